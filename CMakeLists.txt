@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.20)
+project(sparring LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+# Fused multiply-adds round differently, and searches must be identical on every CPU.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-psabi)
+
+function(add_core name)
+  pybind11_add_module(${name} NO_EXTRAS native/bindings/module.cpp)
+  target_include_directories(${name} PRIVATE native)
+  target_compile_definitions(${name} PRIVATE SPARRING_MODULE=${name})
+  target_compile_options(${name} PRIVATE ${ARGN})
+  install(TARGETS ${name} DESTINATION sparring)
+endfunction()
+
+# One source, built for any CPU and again for AVX2. sparring/games.py picks at run time.
+add_core(_core)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+  add_core(_core_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+endif()

@@ -1,0 +1,1 @@
+"""Self-play: plain classes that need neither Ray nor torch."""

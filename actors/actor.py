@@ -1,0 +1,82 @@
+"""The self-play loop."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from sparring.actors.augment import augment
+from sparring.actors.sizing import GamesInFlight
+from sparring.config.schema import Config
+from sparring.games import draw_seed, get_game
+from sparring.inference.weights import Weights, load_checked
+from sparring.replay.batch import GameBatch
+
+
+@dataclass(frozen=True)
+class ActorReport:
+    """What one call of play() did."""
+
+    games: int
+    positions: int
+    evaluations: int  # rows through the network
+    version_sum: int  # over the positions, to give their mean age
+    games_in_flight: int
+    int8_error: float | None
+    fallback: str | None  # why the actor is playing with float weights
+
+
+class Actor:
+    """Plays many games at once. They carry on from call to call, and across new weights."""
+
+    def __init__(self, config: Config, weights: Weights, seed: np.random.SeedSequence) -> None:
+        self._config = config
+        self._game = get_game(config.game)
+        self._rng = np.random.default_rng(seed)
+        self._games = self._game.SelfPlay(
+            config.search, config.actors.opening_moves, draw_seed(self._rng)
+        )
+        self.load(weights)
+        # A game has about as many moves as the board has cells.
+        per_game = self._game.cells * (config.search.simulations + 1)
+        self._in_flight = GamesInFlight(config.actors, per_game)
+        started = time.perf_counter()
+        self._loaded.model.evaluate(weights.probe.states)
+        self._in_flight.observe(len(weights.probe.states), time.perf_counter() - started)
+
+    def load(self, weights: Weights) -> None:
+        self._loaded = load_checked(weights, self._config.actors.int8_tolerance)
+        self._version = weights.version
+
+    def play(self, seconds: float, max_games: int) -> tuple[ActorReport, GameBatch]:
+        """Plays until the time is up or `max_games` have finished, and hands over at most those."""
+        games, evaluate = self._games, self._loaded.model.evaluate
+        in_flight = self._in_flight.count()
+        games.set_games_in_flight(in_flight)
+        evaluations = 0
+        started = time.perf_counter()
+        while games.finished() < max_games and time.perf_counter() - started < seconds:
+            leaves = games.leaves()
+            games.advance(*evaluate(leaves), self._version)
+            evaluations += len(leaves)
+        self._in_flight.observe(evaluations, time.perf_counter() - started)
+
+        played = self._take(max_games)
+        report = ActorReport(
+            games=played.games,
+            positions=played.positions,
+            evaluations=evaluations,
+            version_sum=int(played.version.sum(dtype=np.int64)),
+            games_in_flight=in_flight,
+            int8_error=self._loaded.int8_error,
+            fallback=self._loaded.fallback,
+        )
+        return report, augment(self._game, played, self._config.replay.orientations, self._rng)
+
+    def _take(self, limit: int) -> GameBatch:
+        columns = self._games.take(limit)
+        del columns["visits"]
+        columns["policy"] = columns["policy"].astype(np.float16)
+        zeros = np.zeros(len(columns["length"]), np.uint8)
+        margin = self._game.margin(columns["final_state"])
+        return GameBatch(**columns, margin=margin, symmetry=zeros, copy=zeros)

@@ -1,0 +1,1 @@
+"""Measuring players: plain classes that need neither Ray nor torch."""

@@ -1,0 +1,59 @@
+"""Openings for arenas. Without them, two players with no randomness play one game over and over."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from sparring.errors import UsageError
+from sparring.games import Game, States, draw_seed, is_over
+from sparring.text import read_text
+from sparring.transcripts import Moves, parse_moves, positions_after
+
+RANDOM_PLIES = 8
+MAX_FILE_BYTES = 2**21
+
+
+def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[Moves]:
+    """Random lines to different positions, symmetries counted as the same."""
+    found: dict[bytes, Moves] = {}
+    for _ in range(20):
+        states, lines = game.start(2 * count), np.zeros((2 * count, RANDOM_PLIES), np.int64)
+        for ply in range(RANDOM_PLIES):
+            lines[:, ply] = game.random_moves(states, draw_seed(rng))
+            states = game.play(states, lines[:, ply])
+            going = ~is_over(game, states)
+            states, lines = states[going], lines[going]
+        for key, line in zip(canonical(game, states), lines.tolist(), strict=True):
+            found.setdefault(key, tuple(line))
+        if len(found) >= count:
+            break
+    return list(found.values())[:count]
+
+
+def canonical(game: Game, states: States) -> list[bytes]:
+    """A key for each position that all its symmetric images share."""
+    images = [game.transform(states, np.full(len(states), s)) for s in range(game.symmetries)]
+    return [min(image.tobytes() for image in row) for row in np.stack(images, axis=1)]
+
+
+def read_openings(game: Game, path: Path) -> list[Moves]:
+    """One transcript a line. Blank lines and anything after # or % are left out."""
+    openings: dict[int, Moves] = {}
+    for number, line in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), start=1):
+        try:
+            if moves := parse_moves(game, line.partition("#")[0].partition("%")[0]):
+                openings[number] = moves
+        except UsageError as error:
+            raise UsageError(f"{path}, line {number}: {error}") from None
+    if not openings:
+        raise UsageError(f"{path} holds no openings")
+    over = is_over(game, positions_after(game, list(openings.values())))
+    if over.any():
+        raise UsageError(f"{path}, line {list(openings)[over.argmax()]}: the game is already over")
+    return list(openings.values())
+
+
+def draw(openings: Sequence[Moves], count: int, rng: np.random.Generator) -> list[Moves]:
+    """In a random order, and none a second time until all have had a turn."""
+    return [openings[i] for i in np.resize(rng.permutation(len(openings)), count)]

@@ -1,0 +1,1 @@
+"""Training: plain classes that need neither Ray nor Zarr."""

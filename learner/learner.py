@@ -1,0 +1,84 @@
+"""The learner: takes in games, trains on them, and hands out weights and checkpoints."""
+
+import json
+import time
+
+import numpy as np
+import torch
+
+from sparring.config.schema import Config
+from sparring.errors import DivergedError
+from sparring.games import States, get_game, random_positions
+from sparring.inference.model import Model
+from sparring.inference.quantise import quantise
+from sparring.inference.weights import Probe, Weights
+from sparring.learner.reports import Hardware, LearnerReport
+from sparring.learner.trainer import Trainer
+from sparring.networks import build_network
+from sparring.networks.network import Heads
+from sparring.replay.window import Window
+from sparring.run.checkpoints import MODEL_FILE
+from sparring.run.files import Files
+
+TENSORS_FILE = "learner.safetensors"
+STATE_FILE = "learner.json"
+CALIBRATION_POSITIONS = 256
+PROBE_POSITIONS = 128
+
+
+class Learner:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._game = get_game(config.game)
+        self._rng = np.random.default_rng(config.seed)
+        torch.manual_seed(int(self._rng.integers(2**32)))
+        self.trainer = Trainer(build_network(self._game, config.network), config.learner)
+        self.window = Window(self._game, config.replay, config.learner.value_lambda)
+
+    def hardware(self) -> Hardware:
+        parameters = sum(parameter.numel() for parameter in self.trainer.network.parameters())
+        return Hardware(self.trainer.device.type, self.trainer.precision, parameters)
+
+    def train(self, steps: int, seconds: float = float("inf")) -> LearnerReport:
+        """At least one step and at most `steps`, stopping early when the time is up."""
+        losses: list[torch.Tensor] = []
+        started = time.perf_counter()
+        while not losses or (len(losses) < steps and time.perf_counter() - started < seconds):
+            samples = self.window.sample(self._config.learner.batch_size, self._rng)
+            losses.append(self.trainer.step(samples))
+        means = torch.stack(losses).mean(dim=0)
+        if not means.isfinite().all():
+            raise DivergedError(f"the loss is NaN or infinite at step {self.trainer.steps}")
+        by_head = dict(zip(Heads._fields, means.tolist(), strict=True))
+        return LearnerReport(len(losses), by_head, len(self.window))
+
+    def weights(self, version: int) -> Weights:
+        model = self._export(search_only=True)
+        # Its own generator, so that how often weights are asked for does not change training.
+        rng = np.random.default_rng(version)
+        probe = Probe.of(Model(model), self._typical_positions(PROBE_POSITIONS, rng))
+        int8 = None
+        if self._config.actors.int8:
+            int8 = quantise(model, self._typical_positions(CALIBRATION_POSITIONS, rng))
+        return Weights(version, model, int8, probe)
+
+    def checkpoint(self) -> Files:
+        tensors, rest = self.trainer.save()
+        state = json.dumps({"trainer": rest, "sampler": self._rng.bit_generator.state})
+        model = self._export(search_only=False)
+        return {MODEL_FILE: model, TENSORS_FILE: tensors, STATE_FILE: state.encode()}
+
+    def restore(self, files: Files) -> None:
+        state = json.loads(files[STATE_FILE])
+        self.trainer.restore(files[TENSORS_FILE], state["trainer"])
+        self._rng.bit_generator.state = state["sampler"]
+
+    def _export(self, *, search_only: bool) -> bytes:
+        if not self.trainer.is_finite():
+            raise DivergedError(f"the weights are NaN or infinite at step {self.trainer.steps}")
+        return self.trainer.averaged.to_onnx(search_only=search_only)
+
+    def _typical_positions(self, count: int, rng: np.random.Generator) -> States:
+        if len(self.window) < count:
+            return random_positions(self._game, count, rng)
+        return self.window.sample(count, rng).state

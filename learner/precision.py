@@ -1,0 +1,33 @@
+"""Chooses the device, and the arithmetic that is fast on it."""
+
+from pathlib import Path
+
+import torch
+
+from sparring.errors import UsageError
+
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+FIRST_BF16_CAPABILITY = (8, 0)  # Ampere; torch also claims bf16 for a T4, where it is emulated
+
+
+def choose_device(wanted: str) -> torch.device:
+    if wanted == "cuda" and not torch.cuda.is_available():
+        raise UsageError(f"learner.device is cuda, but torch {torch.__version__} finds no GPU")
+    return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def choose_precision(wanted: str, device: torch.device) -> str:
+    if wanted != "auto":
+        return wanted
+    if device.type == "cuda":
+        return gpu_precision(torch.cuda.get_device_capability(device))
+    cpuinfo = Path("/proc/cpuinfo")
+    return cpu_precision(cpuinfo.read_text() if cpuinfo.exists() else "")
+
+
+def gpu_precision(capability: tuple[int, int]) -> str:
+    return "bf16" if capability >= FIRST_BF16_CAPABILITY else "fp16"
+
+
+def cpu_precision(cpuinfo: str) -> str:
+    return "bf16" if {"avx512_bf16", "amx_bf16"} & set(cpuinfo.split()) else "fp32"

@@ -1,0 +1,19 @@
+"""What the learner says of itself. The coordinator reads these without importing torch."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: str
+    precision: str
+    parameters: int
+
+
+@dataclass(frozen=True)
+class LearnerReport:
+    """What one call of train() did."""
+
+    steps: int
+    losses: dict[str, float]  # by head, the mean over those steps
+    window: int  # positions being sampled

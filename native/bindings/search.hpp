@@ -1,0 +1,101 @@
+// Batched search and self-play: Python carries one array of leaves to the network and back.
+#pragma once
+
+#include "bindings/rules.hpp"
+#include "search/batch_search.hpp"
+#include "search/self_play.hpp"
+
+namespace sparring::bindings {
+
+inline SearchSettings read_settings(const py::object& config, bool explore) {
+  const bool gumbel = config.attr("algorithm").cast<std::string>() == "gumbel";
+  return {.algorithm = gumbel ? Algorithm::kGumbel : Algorithm::kPuct,
+          .simulations = config.attr("simulations").cast<int>(),
+          .explore = explore,
+          .root_moves = config.attr("root_moves").cast<int>(),
+          .visit_offset = config.attr("visit_offset").cast<double>(),
+          .value_scale = config.attr("value_scale").cast<double>(),
+          .c_puct = config.attr("c_puct").cast<double>(),
+          .fpu_reduction = config.attr("fpu_reduction").cast<double>(),
+          .dirichlet_alpha = config.attr("dirichlet_alpha").cast<double>(),
+          .dirichlet_fraction = config.attr("dirichlet_fraction").cast<double>(),
+          .sampled_moves = config.attr("sampled_moves").cast<int>()};
+}
+
+template <Game G, class Engine>
+Array<uint64_t> leaves(const Engine& engine) {
+  return pack_all<G>(engine.waiting(), [&](size_t row) { return engine.leaf(row); });
+}
+
+template <Game G, class Engine, class... Extra>
+void advance(Engine& engine, const Array<float>& logits, const Array<float>& values,
+             Extra... extra) {
+  const auto rows = static_cast<py::ssize_t>(engine.waiting());
+  require_shape(logits, {rows, G::kActions}, "logits");
+  require_shape(values, {rows}, "values");
+  py::gil_scoped_release released;
+  engine.advance(logits.data(), values.data(), extra...);
+}
+
+// The columns of sparring.search.Decisions, from decision(i).
+template <Game G, class At>
+py::dict decision_columns(size_t rows, At decision) {
+  py::dict columns;
+  columns["state"] = pack_all<G>(rows, [&](size_t i) { return decision(i).position; });
+  columns["policy"] = tabulate<float>(rows, {G::kActions}, [&](size_t i, float* out) {
+    std::ranges::copy(decision(i).policy, out);
+  });
+  columns["visits"] = tabulate<int32_t>(rows, {G::kActions}, [&](size_t i, int32_t* out) {
+    std::ranges::copy(decision(i).visits, out);
+  });
+  columns["value"] = column<float>(rows, [&](size_t i) { return decision(i).value; });
+  columns["action"] = column<int16_t>(rows, [&](size_t i) { return decision(i).action; });
+  return columns;
+}
+
+template <Game G>
+py::dict take_games(SelfPlay<G>& self_play, size_t limit) {
+  const auto games = self_play.take(limit);
+  std::vector<const Decision<G>*> decisions;
+  std::vector<int32_t> versions;
+  for (const Trajectory<G>& game : games) {
+    for (const Decision<G>& decision : game.decisions) decisions.push_back(&decision);
+    versions.insert(versions.end(), game.versions.begin(), game.versions.end());
+  }
+  py::dict columns = decision_columns<G>(
+      decisions.size(), [&](size_t i) -> const Decision<G>& { return *decisions[i]; });
+  const size_t n = games.size();
+  columns["version"] = column<int32_t>(versions.size(), [&](size_t i) { return versions[i]; });
+  columns["length"] = column<int32_t>(n, [&](size_t i) { return games[i].decisions.size(); });
+  columns["opening_moves"] = column<int16_t>(n, [&](size_t i) { return games[i].opening_moves; });
+  columns["final_state"] = pack_all<G>(n, [&](size_t i) { return games[i].last; });
+  return columns;
+}
+
+template <Game G>
+void bind_search(py::class_<Rules<G>>& game) {
+  py::class_<BatchSearch<G>>(game, "BatchSearch", py::module_local())
+      .def(py::init(
+          [](const Array<uint64_t>& states, const py::object& config, bool explore, uint64_t seed) {
+            return BatchSearch<G>(unpack_all<G>(states), read_settings(config, explore), seed);
+          }))
+      .def("leaves", &leaves<G, BatchSearch<G>>)
+      .def("advance", &advance<G, BatchSearch<G>>)
+      .def("decisions", [](BatchSearch<G>& search) {
+        const auto decisions = search.decisions();
+        return decision_columns<G>(decisions.size(),
+                                   [&](size_t i) -> const Decision<G>& { return decisions[i]; });
+      });
+
+  py::class_<SelfPlay<G>>(game, "SelfPlay", py::module_local())
+      .def(py::init([](const py::object& config, int max_opening_moves, uint64_t seed) {
+        return SelfPlay<G>(read_settings(config, true), max_opening_moves, seed);
+      }))
+      .def("set_games_in_flight", &SelfPlay<G>::set_games_in_flight)
+      .def("leaves", &leaves<G, SelfPlay<G>>)
+      .def("advance", &advance<G, SelfPlay<G>, int32_t>)
+      .def("finished", &SelfPlay<G>::finished)
+      .def("take", &take_games<G>);
+}
+
+}  // namespace sparring::bindings

@@ -1,0 +1,169 @@
+// One position's tree search, paused wherever it needs the network so that many can share a batch.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <span>
+#include <stdexcept>
+#include <variant>
+#include <vector>
+
+#include "games/game.hpp"
+#include "numeric/random.hpp"
+#include "search/gumbel.hpp"
+#include "search/node.hpp"
+#include "search/puct.hpp"
+#include "search/settings.hpp"
+
+namespace sparring {
+
+template <Game G>
+struct Decision {
+  G position;
+  std::array<float, G::kActions> policy{};  // the training target
+  std::array<int32_t, G::kActions> visits{};
+  float value = 0.0f;  // for the mover
+  int action = 0;
+};
+
+// Use: start(), then resume() with the evaluation of leaf() until done(), then decide().
+// The tree's memory is kept from one search to the next. Not thread-safe.
+template <Game G>
+class Search {
+ public:
+  Search(const SearchSettings& settings, uint64_t seed)
+      : simulations_(settings.simulations), random_(seed), rule_(make_rule(settings)) {
+    if (settings.simulations < 1 || settings.root_moves < 1 || !(settings.dirichlet_alpha > 0.0)) {
+      throw std::invalid_argument("simulations, root_moves and dirichlet_alpha must be positive");
+    }
+  }
+
+  void start(const G& position) {
+    nodes_.clear();
+    edges_.clear();
+    path_.clear();
+    if (add_node(position).edge_count == 0) throw std::invalid_argument("the game is over");
+  }
+
+  bool done() const { return nodes_[0].visits == simulations_; }
+  bool at_root() const { return nodes_.size() == 1; }
+  const G& leaf() const { return nodes_.back().position; }
+  Random& random() { return random_; }
+
+  // logits: [G::kActions], of which only the legal ones are read. value: for leaf()'s mover.
+  void resume(const float* logits, float value) {
+    expand(nodes_.back(), logits, value);
+    std::visit(
+        [&](auto& rule) {
+          if (at_root()) rule.begin(view(nodes_[0]), random_);
+          back_up(nodes_.back());
+          // Finished games need no network, so carry on through them.
+          while (!done()) {
+            const Node& reached = descend(rule);
+            if (reached.edge_count > 0) return;
+            back_up(reached);
+          }
+        },
+        rule_);
+  }
+
+  Decision<G> decide(int move_number) {
+    const NodeView root = view(nodes_[0]);
+    Decision<G> decision{.position = nodes_[0].position};
+    std::array<double, G::kActions> policy;
+    std::visit(
+        [&](const auto& rule) {
+          decision.value = static_cast<float>(rule.target(root, policy));
+          decision.action = root.edges[rule.choose(root, move_number, random_)].action;
+        },
+        rule_);
+    for (int i = 0; i < root.size(); ++i) {
+      decision.policy[root.edges[i].action] = static_cast<float>(policy[i]);
+      decision.visits[root.edges[i].action] = root.edges[i].visits;
+    }
+    return decision;
+  }
+
+ private:
+  using Rule = std::variant<Gumbel<G::kActions>, Puct<G::kActions>>;
+
+  struct Node {
+    G position;
+    double value;  // for the mover: the network's, or the result if the game is over
+    int first_edge;
+    int edge_count;
+    int visits;
+  };
+
+  struct Step {
+    int node, edge;
+  };
+
+  static Rule make_rule(const SearchSettings& settings) {
+    if (settings.algorithm == Algorithm::kGumbel) return Gumbel<G::kActions>(settings);
+    return Puct<G::kActions>(settings);
+  }
+
+  NodeView view(const Node& node) {
+    return {std::span(edges_).subspan(node.first_edge, node.edge_count), node.value, node.visits};
+  }
+
+  const Node& add_node(const G& position) {
+    const auto actions = position.legal();
+    const double value = actions.empty() ? seen_by(position.mover(), outcome(position)) : 0;
+    nodes_.push_back({position, value, static_cast<int>(edges_.size()), actions.size(), 0});
+    for (const int action : actions) edges_.push_back({.action = action});
+    return nodes_.back();
+  }
+
+  // Masks first and normalises second, so that an illegal move's logit cannot matter.
+  void expand(Node& node, const float* logits, float value) {
+    const std::span<Edge> edges = view(node).edges;
+    std::array<double, G::kActions> priors;
+    bool finite = std::isfinite(value);
+    for (int i = 0; i < node.edge_count; ++i) {
+      priors[i] = edges[i].logit = logits[edges[i].action];
+      finite &= std::isfinite(priors[i]);
+    }
+    if (!finite) throw std::domain_error("the network gave NaN or infinity");
+    softmax(std::span(priors).first(node.edge_count));
+    for (int i = 0; i < node.edge_count; ++i) edges[i].prior = priors[i];
+    node.value = value;
+  }
+
+  // Follows the rule from the root to a new node or a finished game, and notes the path.
+  template <class Selection>
+  const Node& descend(const Selection& rule) {
+    for (int index = 0;;) {
+      const Node& node = nodes_[index];
+      if (node.edge_count == 0) return node;
+      const int choice = index == 0 ? rule.select_at_root(view(node)) : rule.select(view(node));
+      path_.push_back({index, node.first_edge + choice});
+      Edge& edge = edges_[node.first_edge + choice];
+      if (edge.child < 0) {
+        edge.child = static_cast<int>(nodes_.size());
+        return add_node(node.position.after(edge.action));
+      }
+      index = edge.child;
+    }
+  }
+
+  void back_up(const Node& reached) {
+    const double for_first_player = seen_by(reached.position.mover(), reached.value);
+    for (const auto [node, edge] : path_) {
+      nodes_[node].visits += 1;
+      edges_[edge].visits += 1;
+      edges_[edge].value_sum += seen_by(nodes_[node].position.mover(), for_first_player);
+    }
+    path_.clear();
+  }
+
+  int simulations_;
+  Random random_;
+  Rule rule_;
+  std::vector<Node> nodes_;
+  std::vector<Edge> edges_;
+  std::vector<Step> path_;
+};
+
+}  // namespace sparring

@@ -1,0 +1,115 @@
+// Many self-play games at once. Each waits on one leaf, so a batch has one row for each game.
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "search/search.hpp"
+
+namespace sparring {
+
+template <Game G>
+struct Trajectory {
+  int opening_moves = 0;  // random, and not among the decisions
+  std::vector<Decision<G>> decisions;
+  std::vector<int32_t> versions;  // of the weights that evaluated each decision's root
+  G last;
+};
+
+// Use: advance() with the evaluations of the leaves, for ever, and take() what has finished.
+// The nth game depends on the seed and the evaluations, not on the batch. Not thread-safe.
+template <Game G>
+class SelfPlay {
+ public:
+  SelfPlay(const SearchSettings& settings, int max_opening_moves, uint64_t seed)
+      : settings_(settings), max_opening_moves_(max_opening_moves), seeds_(seed) {
+    if (max_opening_moves < 0) throw std::invalid_argument("opening moves cannot be negative");
+  }
+
+  // More games start at once. Fewer takes effect as games end, so none is thrown away.
+  void set_games_in_flight(size_t games) {
+    wanted_ = games;
+    while (tables_.size() < wanted_) deal(tables_.emplace_back(Search<G>(settings_, 0)));
+  }
+
+  size_t waiting() const { return tables_.size(); }
+  const G& leaf(size_t row) const { return tables_[row].search.leaf(); }
+
+  // logits: [waiting(), G::kActions]; values: [waiting()].
+  void advance(const float* logits, const float* values, int32_t version) {
+    size_t playing = tables_.size();
+    for (size_t row = 0; row < tables_.size(); ++row) {
+      Table& table = tables_[row];
+      if (table.search.at_root()) table.game.versions.push_back(version);
+      table.search.resume(logits + row * G::kActions, values[row]);
+      if (!table.search.done() || play_move(table)) continue;
+      finished_.push_back(std::exchange(table.game, {}));
+      if (playing > wanted_) {
+        table.closed = true;
+        --playing;
+      } else {
+        deal(table);
+      }
+    }
+    if (playing < tables_.size()) std::erase_if(tables_, [](const Table& t) { return t.closed; });
+  }
+
+  size_t finished() const { return finished_.size(); }
+
+  // At most `limit` finished games, oldest first.
+  std::vector<Trajectory<G>> take(size_t limit) {
+    const auto end = finished_.begin() + std::min(limit, finished_.size());
+    std::vector<Trajectory<G>> games(std::move_iterator(finished_.begin()),
+                                     std::move_iterator(end));
+    finished_.erase(finished_.begin(), end);
+    return games;
+  }
+
+ private:
+  struct Table {
+    explicit Table(Search<G> search) : search(std::move(search)) {}
+
+    Search<G> search;
+    Trajectory<G> game;
+    bool closed = false;
+  };
+
+  // Starts a game after 0 to max_opening_moves_ random moves, drawn again if they end it.
+  void deal(Table& table) {
+    Random& random = table.search.random() = Random(seeds_.bits());
+    G position;
+    do {
+      position = G{};
+      table.game.opening_moves = random.below(max_opening_moves_ + 1);
+      for (int move = 0; move < table.game.opening_moves; ++move) {
+        const auto actions = position.legal();
+        if (actions.empty()) break;
+        position = position.after(actions[random.below(actions.size())]);
+      }
+    } while (position.legal().empty());
+    table.search.start(position);
+  }
+
+  // Returns whether the game goes on.
+  bool play_move(Table& table) {
+    Trajectory<G>& game = table.game;
+    const int move_number = game.opening_moves + static_cast<int>(game.decisions.size());
+    const Decision<G>& decision = game.decisions.emplace_back(table.search.decide(move_number));
+    game.last = decision.position.after(decision.action);
+    if (game.last.legal().empty()) return false;
+    table.search.start(game.last);
+    return true;
+  }
+
+  SearchSettings settings_;
+  int max_opening_moves_;
+  Random seeds_;
+  size_t wanted_ = 0;
+  std::vector<Table> tables_;
+  std::deque<Trajectory<G>> finished_;
+};
+
+}  // namespace sparring

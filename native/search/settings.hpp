@@ -1,0 +1,24 @@
+// The `search` section of the config, where each setting is documented.
+#pragma once
+
+namespace sparring {
+
+enum class Algorithm { kGumbel, kPuct };
+
+struct SearchSettings {
+  Algorithm algorithm = Algorithm::kGumbel;
+  int simulations = 1;
+  bool explore = false;  // noise at the root and sampled moves, as in self-play
+
+  int root_moves = 1;
+  double visit_offset = 0.0;
+  double value_scale = 0.0;
+
+  double c_puct = 0.0;
+  double fpu_reduction = 0.0;
+  double dirichlet_alpha = 1.0;
+  double dirichlet_fraction = 0.0;
+  int sampled_moves = 0;
+};
+
+}  // namespace sparring

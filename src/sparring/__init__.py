@@ -1,0 +1,57 @@
+"""Sparring: AlphaZero-style self-play training for board games.
+
+The names in `__all__` are the whole public API. They load on first use, so that playing a match
+does not wait for Ray.
+"""
+
+import importlib
+import os
+from typing import TYPE_CHECKING, Any
+
+# ONNX Runtime reports usage to its makers unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+if TYPE_CHECKING:
+    from sparring.config.loading import load_config
+    from sparring.config.schema import Config
+    from sparring.errors import SparringError, UsageError
+    from sparring.evaluator.match import match
+    from sparring.evaluator.scores import MatchResult
+    from sparring.run.status import Status, status
+    from sparring.training import resume, train
+
+__all__ = [
+    "Config",
+    "MatchResult",
+    "SparringError",
+    "Status",
+    "UsageError",
+    "load_config",
+    "match",
+    "resume",
+    "status",
+    "train",
+]
+
+_HOMES = {
+    "Config": "config.schema",
+    "MatchResult": "evaluator.scores",
+    "SparringError": "errors",
+    "Status": "run.status",
+    "UsageError": "errors",
+    "load_config": "config.loading",
+    "match": "evaluator.match",
+    "resume": "training",
+    "status": "run.status",
+    "train": "training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sparring' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"sparring.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,86 @@
+"""The native core. `states` is always uint64 [N, game.words], a position to a row.
+
+Anything that loops releases the GIL. BatchSearch and SelfPlay objects are not thread-safe.
+"""
+
+from collections.abc import Sequence
+from typing import Any, type_check_only
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sparring.config.schema import SearchConfig
+
+_States = NDArray[np.uint64]
+_Floats = NDArray[np.float32]
+_Ints = NDArray[np.int64]
+
+@type_check_only
+class _Encoder:
+    def __init__(self, groups: Sequence[Sequence[int]], offsets: Sequence[int], /) -> None: ...
+    def encode(self, states: _States, /) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
+        """Bit planes [N, planes, rows, columns] and pattern indices [N, groups]."""
+
+@type_check_only
+class _BatchSearch:
+    def __init__(
+        self, states: _States, config: SearchConfig, explore: bool, seed: int, /
+    ) -> None: ...
+    def leaves(self) -> _States:
+        """The positions waiting for the network; none once every search is done."""
+    def advance(self, logits: _Floats, values: _Floats, /) -> None: ...
+    def decisions(self) -> dict[str, Any]: ...
+
+@type_check_only
+class _SelfPlay:
+    def __init__(self, config: SearchConfig, max_opening_moves: int, seed: int, /) -> None: ...
+    def set_games_in_flight(self, games: int, /) -> None: ...
+    def leaves(self) -> _States:
+        """The positions waiting for the network, one for each game in flight."""
+    def advance(self, logits: _Floats, values: _Floats, version: int, /) -> None: ...
+    def finished(self) -> int: ...
+    def take(self, limit: int, /) -> dict[str, Any]:
+        """Removes finished games, as the columns of a GameBatch and `visits`."""
+
+@type_check_only
+class Game:
+    name: str
+    rows: int
+    columns: int
+    cells: int
+    actions: int
+    pass_action: int  # -1 in a game without passes
+    planes: int
+    words: int
+    symmetries: int
+    patterns: tuple[str, ...]
+    cell_names: tuple[str, ...]
+    action_names: tuple[str, ...]
+    cell_actions: tuple[int, ...]  # the action that puts a stone on each cell
+    cell_images: _Ints  # [symmetries, cells]: where each symmetry sends each cell
+    action_images: _Ints  # [symmetries, actions]
+
+    Encoder: type[_Encoder]
+    BatchSearch: type[_BatchSearch]
+    SelfPlay: type[_SelfPlay]
+
+    def start(self, count: int, /) -> _States: ...
+    def mover(self, states: _States, /) -> NDArray[np.int8]: ...
+    def legal(self, states: _States, /) -> NDArray[np.bool_]:
+        """[N, actions]. A row with no legal action is a finished game."""
+    def play(self, states: _States, actions: ArrayLike, /) -> _States: ...
+    def margin(self, states: _States, /) -> NDArray[np.int16]:
+        """Player 0's lead in finished games."""
+    def board(self, states: _States, /) -> NDArray[np.int8]:
+        """[N, cells]: +1 for player 0, -1 for player 1, 0 where empty."""
+    def transform(self, states: _States, symmetries: ArrayLike, /) -> _States: ...
+    def perft(self, depth: int, /) -> int: ...
+    def random_moves(self, states: _States, seed: int, /) -> _Ints: ...
+    def greedy_moves(self, states: _States, seed: int, /) -> _Ints: ...
+    def positional_moves(self, states: _States, seed: int, /) -> _Ints: ...
+    def alpha_beta_moves(self, states: _States, seed: int, depth: int, /) -> _Ints: ...
+
+GAMES: dict[str, Game]
+MAX_PATTERN_CELLS: int
+
+def cpu_has_avx2() -> bool: ...

@@ -1,0 +1,23 @@
+"""What the commands' output has in common."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
+
+
+def print_json(result: Any) -> None:
+    print(json.dumps(asdict(result), allow_nan=False))
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def listed(values: dict[str, float]) -> str:
+    return ", ".join(f"{name} {value:.2f}" for name, value in values.items())

@@ -1,0 +1,107 @@
+"""Shows a run as it trains: a live panel on a terminal, and plain lines anywhere else."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+
+from rich.console import Console, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+
+from sparring.cli.output import clock, listed
+from sparring.run.events import Evaluated, Event, Notice, Observer, Progress, Saved, Started
+
+LINE_SECONDS = 10.0
+
+
+@contextlib.contextmanager
+def watching(to_stderr: bool) -> Iterator[Observer]:
+    console = Console(stderr=to_stderr, markup=False, emoji=False, highlight=False)
+    if not console.is_interactive:
+        yield Lines(console)
+        return
+    with Live("Starting...", console=console, auto_refresh=False, transient=True) as live:
+        live.refresh()
+        yield Panel(live)
+
+
+def describe(event: Started | Saved | Evaluated | Notice) -> str:
+    match event:
+        case Started():
+            verb = f"Resuming {event.run} from checkpoint {event.checkpoint}"
+            actors = f"{event.actors} actor{'s' * (event.actors != 1)}"
+            return (
+                f"{verb if event.checkpoint else f'Training {event.run}'}: {actors}, "
+                f"{event.parameters:,} parameters on {event.device} in {event.precision}. "
+                "Ctrl-C saves and stops."
+            )
+        case Saved():
+            return f"checkpoint {event.checkpoint} saved at step {event.step:,}"
+        case Evaluated():
+            return f"checkpoint {event.checkpoint} scores: {listed(event.scores)}"
+        case Notice():
+            return f"note: {event.message}"
+
+
+class Lines:
+    def __init__(self, console: Console) -> None:
+        self._file = console.file
+        self._shown: float | None = None
+
+    def __call__(self, event: Event) -> None:
+        if not isinstance(event, Progress):
+            self._print(describe(event))
+        elif self._shown is None:
+            self._shown = math.floor(event.seconds)
+        elif event.seconds - self._shown >= LINE_SECONDS:
+            self._shown = event.seconds
+            parts = [
+                f"{clock(event.seconds)}  {event.games:,} games ({event.games_per_second:.1f}/s)",
+                f"step {event.step:,}",
+                f"loss: {listed(event.losses)}" if event.losses else "gathering games",
+            ]
+            if event.seconds_left is not None:
+                parts.append(f"{clock(event.seconds_left)} left")
+            self._print(" | ".join(parts))
+
+    def _print(self, line: str) -> None:
+        with contextlib.suppress(OSError):  # a closed pipe is no reason to stop training
+            print(line, file=self._file, flush=True)
+
+
+class Panel:
+    def __init__(self, live: Live) -> None:
+        self._live = live
+
+    def __call__(self, event: Event) -> None:
+        with contextlib.suppress(OSError):  # the terminal has closed, and the run is saving
+            if isinstance(event, Progress):
+                self._live.update(self._render(event), refresh=True)
+            elif not isinstance(event, Saved):
+                self._live.console.print(describe(event))
+
+    def _render(self, progress: Progress) -> RenderableType:
+        table = Table.grid(padding=(0, 2))
+        table.add_column(style="bold cyan", no_wrap=True)
+        table.add_column()
+        time = Table.grid(padding=(0, 2))
+        if progress.done is None or progress.seconds_left is None:
+            time.add_row(clock(progress.seconds))
+        else:
+            bar = ProgressBar(1, progress.done, width=30)
+            time.add_row(clock(progress.seconds), bar, f"{clock(progress.seconds_left)} left")
+        table.add_row()
+        table.add_row("time", time)
+        table.add_row(
+            "self-play",
+            f"{progress.games:,} games, {progress.games_per_second:.1f} games/s, "
+            f"{progress.evaluations_per_second:,.0f} evaluations/s",
+        )
+        table.add_row(
+            "learner",
+            f"step {progress.step:,}, {progress.steps_per_second:.1f} steps/s, "
+            f"window of {progress.window:,} positions",
+        )
+        table.add_row("losses", listed(progress.losses) or "gathering games")
+        return table

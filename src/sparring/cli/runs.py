@@ -1,0 +1,117 @@
+"""The commands that make and inspect runs."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import sparring
+from sparring.cli.output import Json, clock, listed, print_json
+
+Source = Annotated[
+    str,
+    typer.Argument(metavar="[PRESET|FILE]", help="laptop, smoke, gpu, t4-classic or a YAML file."),
+]
+Run = Annotated[Path, typer.Argument(metavar="RUN", help="The run's folder.")]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a config key; may be repeated."),
+]
+Minutes = Annotated[float | None, typer.Option(help="Stop after this many minutes of training.")]
+Games = Annotated[int | None, typer.Option(help="Stop after this many self-play games.")]
+Address = Annotated[
+    str | None, typer.Option(help="A Ray cluster to use, such as auto, instead of a private one.")
+]
+
+
+def train(
+    source: Source = "laptop",
+    run: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A new folder [default: runs/PRESET-TIME].")
+    ] = None,
+    assignments: Assignments = None,
+    minutes: Minutes = None,
+    games: Games = None,
+    address: Address = None,
+    as_json: Json = False,
+) -> None:
+    """Train a new player from nothing. Without a limit, it goes on until Ctrl-C."""
+    from sparring.cli.progress import watching
+    from sparring.config.loading import parse_assignments
+
+    with watching(as_json) as display:
+        result = sparring.train(
+            source,
+            run=run,
+            overrides=parse_assignments(assignments or ()),
+            minutes=minutes,
+            games=games,
+            address=address,
+            on_event=display,
+        )
+    _show(result, as_json, advice=True)
+
+
+def resume(
+    run: Run,
+    assignments: Assignments = None,
+    minutes: Minutes = None,
+    games: Games = None,
+    address: Address = None,
+    as_json: Json = False,
+) -> None:
+    """Train a run further, from its last checkpoint. Limits count from now."""
+    from sparring.cli.progress import watching
+    from sparring.config.loading import parse_assignments
+
+    with watching(as_json) as display:
+        result = sparring.resume(
+            run,
+            overrides=parse_assignments(assignments or ()),
+            minutes=minutes,
+            games=games,
+            address=address,
+            on_event=display,
+        )
+    _show(result, as_json, advice=True)
+
+
+def status(run: Run, as_json: Json = False) -> None:
+    """Show a run's state, committed games and checkpoints."""
+    _show(sparring.status(run), as_json, advice=False)
+
+
+def config(
+    source: Source = "laptop", assignments: Assignments = None, as_json: Json = False
+) -> None:
+    """Print a config with every key explained, as YAML that `train` reads."""
+    from sparring.config.loading import parse_assignments
+    from sparring.config.manual import commented_yaml
+
+    loaded = sparring.load_config(source, parse_assignments(assignments or ()))
+    print(json.dumps(loaded.model_dump()) if as_json else commented_yaml(loaded))
+
+
+def _show(result: "sparring.Status", as_json: bool, *, advice: bool) -> None:
+    if as_json:
+        print_json(result)
+        return
+    print(f"{result.run}: {result.state}" + (f" ({result.cause})" if result.cause else ""))
+    print(f"  played      {result.games:,} games of {result.game}, {result.positions:,} positions")
+    if result.checkpoint is not None:
+        when = f"at step {result.step:,}, after {clock(result.seconds)} of training"
+        print(f"  checkpoint  {result.checkpoint}, {when}")
+    if result.best is not None:
+        print(f"  best        checkpoint {result.best}")
+    if result.scores:
+        print(f"  its scores  {listed(result.scores)}")
+    for warning in result.warnings:
+        print(f"  warning     {warning}")
+    if advice:
+        run = shlex.quote(result.run)
+        print("\nWhat to try next:")
+        print(f"  sparring match {run} alphabeta:depth=6    # a bot that it has not met")
+        print(f"  sparring match {run} 'gtp:gtp-rhino -l 3 -b 0'    # an outside engine")
+        print(f"  sparring resume {run} --minutes 10")

@@ -1,0 +1,1 @@
+"""Runs the roles as Ray actors. No other package imports Ray."""

@@ -1,0 +1,62 @@
+"""One launch of a run, new or resumed: from connecting to Ray to recording how it ended."""
+
+import contextlib
+import threading
+from contextlib import ExitStack
+
+import ray
+
+from sparring.cluster.connection import connected
+from sparring.cluster.coordinator import Coordinator
+from sparring.cluster.placement import Node, plan
+from sparring.cluster.signals import stopping_on_signals
+from sparring.config.schema import Config, LimitConfig
+from sparring.errors import TrainingError
+from sparring.run.events import Event, Observer
+from sparring.run.folder import RunFolder, State
+from sparring.run.metrics import MetricsLog
+
+
+def launch(
+    run: RunFolder,
+    config: Config,
+    limit: LimitConfig,
+    address: str | None,
+    observer: Observer | None,
+    *,
+    new: bool,
+) -> None:
+    """A resumed run's lock is already held. A new run's folder is made once its config fits."""
+    stop = threading.Event()
+    with ExitStack() as stack:
+        stack.enter_context(stopping_on_signals(stop))
+        stack.enter_context(connected(address))
+        stack.enter_context(stopping_on_signals(stop))  # again, as Ray has taken SIGTERM
+        placement = plan(config, _nodes())
+        if new:
+            stack.enter_context(run.writing())
+            run.require_unused()
+        try:
+            run.write_config(config)
+            run.write_state(State("running"))
+            log = MetricsLog(run.path)
+
+            def emit(event: Event) -> None:
+                log(event)
+                if observer:
+                    observer(event)
+
+            Coordinator(run, config, placement, emit, stop).run(limit)
+            log.flush()
+            run.write_state(State("stopped" if stop.is_set() else "finished"))
+        except Exception as error:
+            with contextlib.suppress(OSError):
+                run.write_state(State("failed", str(error).partition("\n")[0]))
+            if isinstance(error, OSError):
+                raise TrainingError(f"cannot write to {run.path}: {error}") from error
+            raise
+
+
+def _nodes() -> list[Node]:
+    free = ray._private.state.available_resources_per_node().values()
+    return [Node(int(f.get("CPU", 0)), int(f.get("GPU", 0)), f.get("memory", 0)) for f in free]

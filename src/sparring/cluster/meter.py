@@ -1,0 +1,86 @@
+"""Turns the roles' reports into Progress events, and knows when the limit is reached."""
+
+import math
+import time
+from collections import Counter, deque
+
+from sparring.actors.actor import ActorReport
+from sparring.config.schema import Config, LimitConfig
+from sparring.learner.reports import LearnerReport
+from sparring.run.checkpoints import Counters
+from sparring.run.events import Progress
+
+RECENT_SECONDS = 20.0
+
+
+class Meter:
+    """Counts from the moment it is made, which is when self-play starts."""
+
+    def __init__(self, config: Config, limit: LimitConfig) -> None:
+        self._limit = limit
+        self._batch_size = config.learner.batch_size
+        self._started = time.monotonic()
+        self._sums: Counter[str] = Counter()
+        self._history: deque[tuple[float, Counter[str]]] = deque([(0.0, Counter())])
+        self._actors: dict[int, ActorReport] = {}
+        self._learner = LearnerReport(0, {}, 0)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def games(self) -> int:
+        return self._sums["games"]
+
+    @property
+    def games_wanted(self) -> float:
+        return (self._limit.games or math.inf) - self.games
+
+    @property
+    def out_of_time(self) -> bool:
+        return self.seconds >= 60 * (self._limit.minutes or math.inf)
+
+    def played(self, slot: int, report: ActorReport, version: int) -> None:
+        self._actors[slot] = report
+        age = version * report.positions - report.version_sum
+        self._sums.update(
+            games=report.games, positions=report.positions, evaluations=report.evaluations, age=age
+        )
+
+    def trained(self, report: LearnerReport) -> None:
+        self._learner = report
+        self._sums.update(steps=report.steps)
+
+    def progress(self, counters: Counters, lag_steps: int) -> Progress:
+        now = self.seconds
+        while len(self._history) > 1 and now - self._history[1][0] >= RECENT_SECONDS:
+            self._history.popleft()
+        then, earlier = self._history[0]
+        recent, span = self._sums - earlier, max(now - then, 1e-9)
+        self._history.append((now, self._sums.copy()))
+
+        shares = [now / 60 / self._limit.minutes] if self._limit.minutes else []
+        shares += [self.games / self._limit.games] if self._limit.games else []
+        done = min(1.0, max(shares)) if shares else None
+        errors = [each.int8_error for each in self._actors.values() if each.int8_error is not None]
+        samples, positions = self._sums["steps"] * self._batch_size, self._sums["positions"]
+        return Progress(
+            seconds=counters.seconds,
+            games=counters.games,
+            positions=counters.positions,
+            step=counters.step,
+            version=counters.version,
+            games_per_second=recent["games"] / span,
+            evaluations_per_second=recent["evaluations"] / span,
+            steps_per_second=recent["steps"] / span,
+            losses=self._learner.losses,
+            reuse=samples / positions if positions else None,
+            staleness=recent["age"] / recent["positions"] if recent["positions"] else None,
+            lag_steps=lag_steps,
+            window=self._learner.window,
+            games_in_flight=sum(each.games_in_flight for each in self._actors.values()),
+            int8_error=max(errors, default=None),
+            done=done,
+            seconds_left=now * (1 - done) / done if done else None,
+        )

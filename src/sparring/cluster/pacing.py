@@ -1,0 +1,44 @@
+"""Keeps training and self-play in step."""
+
+from sparring.config.schema import Config
+
+FIRST_PUBLISH_STEPS = 10
+PUBLISH_GROWTH = 0.2  # of the steps so far: a young network changes fast
+
+
+class Pacer:
+    """Each position played earns `reuse` samples of training.
+
+    The learner never takes a step that is not earned, and actors wait while it owes too many.
+    """
+
+    def __init__(self, config: Config, positions: int, positions_used: float, held: int) -> None:
+        """`held` is how many of the run's positions the learner's window has been given."""
+        self._config = config
+        self._positions_per_step = config.learner.batch_size / config.pacing.reuse
+        self._held = held
+        self.positions = positions
+        # Nothing is owed on positions that the window no longer holds.
+        self.positions_used = min(max(positions_used, positions - held), positions)
+
+    def played(self, positions: int) -> None:
+        self.positions += positions
+        self._held += positions
+
+    def trained(self, steps: int) -> None:
+        self.positions_used += steps * self._positions_per_step
+
+    @property
+    def steps_owed(self) -> int:
+        if self._held < self._config.replay.min_positions:
+            return 0
+        return int((self.positions - self.positions_used) / self._positions_per_step)
+
+    @property
+    def actors_may_play(self) -> bool:
+        return self.steps_owed <= self._config.pacing.max_lag_steps
+
+    def next_publish(self, step: int) -> int:
+        """The step at which weights published at `step` are to be replaced."""
+        interval = max(FIRST_PUBLISH_STEPS, int(PUBLISH_GROWTH * step))
+        return step + min(interval, self._config.pacing.publish_steps)

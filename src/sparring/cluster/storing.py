@@ -1,0 +1,90 @@
+"""The writer of replay and checkpoints on Ray. It runs beside the coordinator, with the disk."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import ray
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from sparring.cluster.role import Ref, Role
+from sparring.config.schema import Config
+from sparring.errors import DamagedError
+from sparring.replay.batch import GameBatch, concatenate
+from sparring.run.checkpoints import Checkpoint, Checkpoints, Counters, Warn
+from sparring.run.files import Disk, Files
+
+MAX_SEGMENT_ROWS = 500_000  # about 85 MB in the object store
+
+
+class StoreActor:
+    """A method that may have something to report returns the messages first."""
+
+    def start(self, root: Path, config: Config) -> list[str]:
+        from sparring.replay.store import ReplayStore
+
+        self._messages: list[str] = []
+        self._checkpoints = Checkpoints(Disk(root))
+        self._replay = ReplayStore(Disk(root), config, self._messages.append)
+        return self._take_messages()
+
+    def commit(self, batches: list[Ref]) -> list[str]:
+        self._replay.commit(concatenate(ray.get(batches)))
+        return self._take_messages()
+
+    def read(self, segment: int) -> tuple[int | str, GameBatch | None]:
+        """The segment's positions and its games, or what is wrong with it."""
+        try:
+            batch = self._replay.read(segment).once_each()
+        except DamagedError as error:
+            return f"skipping damaged segment {segment}: {error}", None
+        return batch.positions, batch
+
+    def save(self, counters: Counters, files: Files) -> Checkpoint:
+        return self._checkpoints.write(self._checkpoints.next_number(), counters, files)
+
+    def _take_messages(self) -> list[str]:
+        messages = self._messages.copy()
+        self._messages.clear()
+        return messages
+
+
+class Storing(Role):
+    """Gathers games into segments, since a Zarr write costs the same however small it is."""
+
+    def __init__(self, root: Path, config: Config, warn: Warn) -> None:
+        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+        super().__init__("the replay store", StoreActor, num_cpus=0, scheduling_strategy=here)
+        self._config = config.replay
+        self._warn = warn
+        self._batches: list[Ref] = []
+        self._rows = 0
+        self._committed_at = time.monotonic()
+        self.call("start", root, config, then=self._report)
+
+    @property
+    def keeping_up(self) -> bool:
+        return self._rows < 2 * MAX_SEGMENT_ROWS
+
+    def add(self, batch: Ref, positions: int) -> None:
+        self._batches.append(batch)
+        self._rows += positions * self._config.orientations
+
+    def dispatch(self) -> None:
+        overdue = time.monotonic() - self._committed_at >= self._config.commit_seconds
+        if not self.busy and (overdue or self._rows >= MAX_SEGMENT_ROWS):
+            self.commit()
+
+    def commit(self) -> None:
+        if self._batches:
+            self.call("commit", self._batches, then=self._report)
+            self._batches, self._rows, self._committed_at = [], 0, time.monotonic()
+
+    def save(self, counters: Counters, files: Ref, then: Callable[[Checkpoint], None]) -> None:
+        """Games go first, so a checkpoint has never learnt from a game that is not committed."""
+        self.commit()
+        self.call("save", counters, files, then=then)
+
+    def _report(self, messages: list[str]) -> None:
+        for message in messages:
+            self._warn(message)

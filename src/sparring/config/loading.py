@@ -1,0 +1,132 @@
+"""Builds a Config from a preset or a YAML file, and overrides."""
+
+import secrets
+from collections.abc import Hashable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from sparring.config.keys import KEYS, SECTIONS, explain_unknown
+from sparring.config.schema import Config
+from sparring.encoding import Encoding
+from sparring.errors import UsageError
+from sparring.games import get_game
+from sparring.text import read_text, suggestion
+
+DEFAULT_PRESET = "laptop"
+MAX_FILE_BYTES = 2**18
+PRESETS = {
+    path.stem: path for path in sorted((Path(__file__).parents[1] / "configs").glob("*.yaml"))
+}
+
+Overrides = Mapping[str, Any]  # by dotted key, or nested as in a file
+
+
+def load_config(source: str | Path = DEFAULT_PRESET, overrides: Overrides | None = None) -> Config:
+    """The config of a preset or a YAML file. A file may build on a preset with `preset: NAME`."""
+    return override(override(Config(), _read(source)), overrides or {})
+
+
+def override(config: Config, overrides: Overrides) -> Config:
+    values = config.model_dump()
+    for key, value in _flatten(overrides).items():
+        section, _, name = key.rpartition(".")
+        (values[section] if section else values)[name] = value
+    return validate(values)
+
+
+def validate(values: Any) -> Config:
+    try:
+        config = Config.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"][:2]))
+        message = problem["msg"].removeprefix("Value error, ")
+        given = problem["input"]
+        shown = "" if isinstance(given, dict | list) else f" (got {given!r:.60})"
+        raise UsageError(f"config key {key}: {message[0].lower()}{message[1:]}{shown}") from None
+    game = get_game(config.game)
+    Encoding(game, config.network.patterns or ())
+    if config.replay.orientations > game.symmetries:
+        raise UsageError(
+            f"config key replay.orientations: {game.name} has only {game.symmetries} symmetries"
+        )
+    return config
+
+
+def resolve(config: Config) -> Config:
+    """Fills in the defaults that must stay as they are for the life of a run."""
+    chosen: dict[str, Any] = {}
+    if config.seed is None:
+        chosen["seed"] = secrets.randbits(32)
+    if config.network.kind == "pattern" and config.network.patterns is None:
+        chosen["network.patterns"] = get_game(config.game).patterns
+    return override(config, chosen)
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """Reads `key=value` strings, whose values are YAML."""
+    overrides = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals or not value.strip():
+            raise UsageError(f"--set takes key=value, as in search.simulations=64: {assignment!r}")
+        overrides[key.strip()] = _parse_yaml(value, f"--set {key}")
+    return overrides
+
+
+def _read(source: str | Path) -> dict[str, Any]:
+    path = PRESETS.get(source.lower(), Path(source)) if isinstance(source, str) else source
+    if not path.exists():
+        raise UsageError(f"no preset or file named {source}; {suggestion(path.stem, PRESETS)}")
+    values = _parse_yaml(read_text(path, MAX_FILE_BYTES), str(path))
+    if not isinstance(values, dict | None):
+        raise UsageError(f"{path} must hold `key: value` lines")
+    values = {str(key).lower(): value for key, value in (values or {}).items()}
+    if "preset" not in values:
+        return _flatten(values)
+    base = str(values.pop("preset")).lower()
+    if base not in PRESETS:
+        raise UsageError(f"{path}: no preset named {base}; {suggestion(base, PRESETS)}")
+    return _read(base) | _flatten(values)
+
+
+def _flatten(values: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in values.items():
+        key = prefix + str(name).lower()
+        if key in KEYS:
+            flat[key] = value
+        elif key in SECTIONS and isinstance(value, Mapping | None):
+            flat |= _flatten(value or {}, f"{key}.")
+        elif isinstance(value, Mapping) and value:
+            raise UsageError(explain_unknown(f"{key}.{next(iter(value))}"))
+        else:
+            raise UsageError(explain_unknown(key))
+    return flat
+
+
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """PyYAML keeps the last of two equal keys, which would silently drop a whole section."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value.lower() in seen:
+                    problem = f"{key.value} appears twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value.lower())
+        return super().construct_mapping(node, deep)
+
+
+def _parse_yaml(text: str, where: str) -> Any:
+    try:
+        return yaml.load(text, _UniqueKeyLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UsageError(f"{where}, line {line}: {error.problem}") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise UsageError(f"{where} is not YAML: {str(error).splitlines()[0]}") from None

@@ -1,0 +1,217 @@
+"""Every config key, beside its default. docs/config.md is generated from this file."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[float, Field(gt=0)]
+NonNegative = Annotated[float, Field(ge=0)]
+Count = Annotated[int, Field(ge=1, le=10**12)]
+
+MAX_SIMULATIONS = 1_000_000
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _read_as_meant(cls, value: Any, info: ValidationInfo) -> Any:
+        """Choices ignore case, and YAML's `yes` is never taken for the number 1."""
+        field = cls.model_fields[str(info.field_name)]
+        if isinstance(value, bool) and field.annotation is not bool:
+            raise ValueError("a yes or no does not fit here")
+        return value.lower() if isinstance(value, str) and isinstance(field.default, str) else value
+
+
+class NetworkConfig(Section):
+    """The policy and value network. It cannot change when a run is resumed."""
+
+    kind: Literal["pattern", "resnet"] = "pattern"
+    """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `resnet` is
+    convolutional, with global pooling."""
+    width: int = Field(256, ge=8, le=4096)
+    """Units in each layer, or channels in a ResNet."""
+    blocks: int = Field(2, ge=1, le=64)
+    """Residual blocks."""
+    embedding: int = Field(8, ge=1, le=128)
+    """Numbers that the pattern network learns for each arrangement of a pattern."""
+    patterns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
+    """Groups of up to 10 cells, such as `a1 b1 a2 b2`; their symmetric images are added. Null
+    takes the game's own."""
+
+
+class SearchConfig(Section):
+    """The tree search in self-play."""
+
+    algorithm: Literal["gumbel", "puct"] = "gumbel"
+    """`gumbel` pays at a few dozen simulations, `puct` at hundreds."""
+    simulations: int = Field(32, ge=1, le=MAX_SIMULATIONS)
+    """Simulations for each move."""
+    root_moves: int = Field(8, ge=2, le=256)
+    """Gumbel: moves drawn at the root for sequential halving."""
+    visit_offset: NonNegative = 50.0
+    """Gumbel: the paper's c_visit, in sigma(q) = (c_visit + most visits) c_scale q."""
+    value_scale: float = Field(0.15, gt=0, le=100)
+    """Gumbel: the paper's c_scale, for q in [-1, 1]."""
+    c_puct: Positive = 1.5
+    """PUCT: the weight of the prior against the value."""
+    fpu_reduction: NonNegative = 0.2
+    """PUCT: how far below its parent an unvisited move is valued."""
+    dirichlet_alpha: float = Field(0.8, ge=0.01, le=100)
+    """PUCT: concentration of the noise at the root."""
+    dirichlet_fraction: Fraction = 0.25
+    """PUCT: the share of the root's prior that is noise."""
+    sampled_moves: int = Field(20, ge=0, le=1000)
+    """PUCT: until this move of the game, moves are drawn in proportion to their visits."""
+
+
+class ActorsConfig(Section):
+    """The self-play processes."""
+
+    count: Count | None = None
+    """Actors, one CPU each. Null uses every CPU that the learner leaves."""
+    opening_moves: int = Field(12, ge=0, le=40)
+    """Games start after 0 to this many random moves. Without them, play narrows to a few lines."""
+    max_games_in_flight: int = Field(256, ge=1, le=16384)
+    """The most games an actor plays at once, which is also its batch size."""
+    game_seconds: Positive = 45.0
+    """With a slow network an actor plays fewer games at once, to finish each in about this time."""
+    int8: bool = True
+    """Play with 8-bit weights, two to four times as fast as floats."""
+    int8_tolerance: Positive = 0.08
+    """An actor uses the float weights of any version whose int8 value or policy (in total
+    variation) is off by more than this on average."""
+
+
+class ReplayConfig(Section):
+    """Stored games, and the window of recent ones that the learner samples."""
+
+    orientations: int = Field(1, ge=1, le=8)
+    """In how many randomly drawn symmetries each game is stored. The learner draws a fresh one for
+    every sample whatever this is."""
+    window_positions: Count = 1_000_000
+    """The most positions in the window."""
+    window_fraction: float = Field(0.4, gt=0, le=1)
+    """Until it is full, the window is this share of all positions so far."""
+    min_positions: Count = 8_000
+    """Training starts at this many positions, and the window is never smaller."""
+    commit_seconds: Positive = 8.0
+    """How often finished games are made durable. A crash loses no more than this."""
+    disk_budget_gb: Positive = 10.0
+    """Beyond this size the oldest segments are deleted."""
+
+    @model_validator(mode="after")
+    def _window_can_start(self) -> Self:
+        if self.min_positions > self.window_positions:
+            raise ValueError(
+                f"min_positions ({self.min_positions}) is more than "
+                f"window_positions ({self.window_positions})"
+            )
+        return self
+
+
+class LearnerConfig(Section):
+    """Gradient descent, with AdamW."""
+
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    """`auto` takes a GPU if Ray has one."""
+    precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
+    """`auto` is bf16 where the hardware has it, fp16 with loss scaling on older GPUs such as the
+    T4, and otherwise fp32."""
+    threads: Count | None = None
+    """CPU threads. Null is one beside a GPU, and otherwise a third of the CPUs, up to 8."""
+    batch_size: int = Field(512, ge=2, le=65536)
+    """Positions in each step."""
+    learning_rate: Positive = 3e-3
+    """The rate at step t is this times min(1, t / warmup_steps) / sqrt(1 + t / decay_steps)."""
+    warmup_steps: Count = 50
+    """See `learning_rate`."""
+    decay_steps: Count = 4_000
+    """See `learning_rate`."""
+    weight_decay: NonNegative = 0.02
+    """AdamW's decay of everything but biases and normalisation."""
+    averaging: Fraction = 0.04
+    """The weights that play are a running average over this share of the steps so far. It does
+    the work of a final decay of the rate, at every step, so a run needs no planned end."""
+    max_averaging_steps: Count = 2_000
+    """The longest that average gets."""
+    value_lambda: Fraction = 0.85
+    """The value target is a lambda-return of search values: 1 is the game's result alone, and 0
+    the position's own search value."""
+    value_weight: NonNegative = 1.5
+    """Weight of the value loss; the policy loss has 1."""
+    ownership_weight: NonNegative = 1.0
+    """Weight of the loss on who ends up with each cell."""
+    margin_weight: NonNegative = 0.5
+    """Weight of the loss on the final margin."""
+
+
+class PacingConfig(Section):
+    """How self-play and training wait for each other."""
+
+    reuse: Positive = 3.0
+    """Samples trained for each position played. The learner waits rather than exceed it."""
+    max_lag_steps: Count = 300
+    """Actors wait while the learner owes more steps than this."""
+    publish_steps: Count = 200
+    """The most steps between broadcasts of the weights. A young run broadcasts more often."""
+
+
+class CheckpointsConfig(Section):
+    """When checkpoints are saved. One is also saved whenever a run stops."""
+
+    seconds: Positive = 30.0
+    """The shortest interval."""
+    growth: Fraction = 0.05
+    """The interval grows to this share of the time trained so far."""
+    max_seconds: Positive = 600.0
+    """The interval grows no further than this."""
+
+
+class EvaluatorConfig(Section):
+    """Games between each checkpoint and fixed opponents."""
+
+    opponents: tuple[str, ...] = (
+        "random",
+        "greedy",
+        "positional",
+        "alphabeta:depth=2",
+        "alphabeta:depth=4",
+    )
+    """Players, spelled as for `sparring match`. An empty list turns evaluation off."""
+    pairs: int = Field(16, ge=1, le=10_000)
+    """Openings for each opponent, each played from both sides."""
+    simulations: int = Field(16, ge=1, le=MAX_SIMULATIONS)
+    """The checkpoint's simulations for each move."""
+
+
+class LimitConfig(Section):
+    """When `train` or `resume` stops, counted from its own start. With neither, Ctrl-C stops it."""
+
+    minutes: Positive | None = None
+    """Minutes of training, as `--minutes`."""
+    games: Count | None = None
+    """Self-play games, as `--games`."""
+
+
+class Config(Section):
+    """What is played."""
+
+    game: str = "othello"
+    """The game. It cannot change when a run is resumed."""
+    seed: Annotated[int, Field(ge=0, lt=2**53)] | None = None
+    """Seeds the first weights, self-play and sampling. Null draws one, which `run.json` records.
+    Runs with one seed still differ, because actors and learner do not move in step."""
+    network: NetworkConfig = NetworkConfig()
+    search: SearchConfig = SearchConfig()
+    actors: ActorsConfig = ActorsConfig()
+    replay: ReplayConfig = ReplayConfig()
+    learner: LearnerConfig = LearnerConfig()
+    pacing: PacingConfig = PacingConfig()
+    checkpoints: CheckpointsConfig = CheckpointsConfig()
+    evaluator: EvaluatorConfig = EvaluatorConfig()
+    limit: LimitConfig = LimitConfig()

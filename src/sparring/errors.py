@@ -1,0 +1,25 @@
+"""The errors that Sparring raises on purpose. Each message names its cause."""
+
+
+class SparringError(Exception):
+    """Something failed. The command line prints the message and exits 1."""
+
+
+class UsageError(SparringError):
+    """A mistake in a command, a config or an input file. The command line exits 2."""
+
+
+class DamagedError(UsageError):
+    """A stored file is incomplete, or differs from its checksum."""
+
+
+class EngineError(SparringError):
+    """An outside engine crashed, hung or broke the rules."""
+
+
+class TrainingError(SparringError):
+    """A run stopped on a fault. It can be resumed."""
+
+
+class DivergedError(TrainingError):
+    """The loss or the weights stopped being finite."""

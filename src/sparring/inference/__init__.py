@@ -1,0 +1,1 @@
+"""Runs exported networks on ONNX Runtime, without torch."""

@@ -1,0 +1,54 @@
+"""A model file, loaded and ready to evaluate positions."""
+
+import json
+from typing import Any
+
+import onnxruntime
+from numpy.typing import NDArray
+
+from sparring.encoding import Encoding
+from sparring.errors import DamagedError, UsageError
+from sparring.games import Floats, States, get_game
+from sparring.versions import MODEL_FORMAT, check_format
+
+_FATAL_ONLY = 4  # errors reach us as exceptions, and need not be printed as well
+
+
+def describe(encoding: Encoding) -> dict[str, str]:
+    """The metadata that makes an ONNX file a Sparring model."""
+    return {
+        "sparring.format": str(MODEL_FORMAT),
+        "sparring.game": encoding.game.name,
+        "sparring.patterns": json.dumps(encoding.patterns),
+    }
+
+
+class Model:
+    """Evaluates on one CPU thread: parallelism comes from running more actors."""
+
+    def __init__(self, data: bytes, name: str = "the model") -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = _FATAL_ONLY
+        try:
+            self.session = onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no narrower base
+            raise DamagedError(f"{name} is not a readable ONNX file: {error}") from None
+        metadata = self.session.get_modelmeta().custom_metadata_map
+        try:
+            check_format(name, int(metadata["sparring.format"]), MODEL_FORMAT)
+            self.game = get_game(metadata["sparring.game"])
+            self.encoding = Encoding(self.game, json.loads(metadata["sparring.patterns"]))
+        except (KeyError, ValueError, TypeError, AttributeError):
+            raise UsageError(f"{name} is an ONNX file, but not a Sparring model") from None
+
+    def feed(self, states: States) -> dict[str, NDArray[Any]]:
+        inputs = self.encoding(states)
+        if self.encoding.groups:
+            return {"planes": inputs.planes, "patterns": inputs.patterns}
+        return {"planes": inputs.planes}
+
+    def evaluate(self, states: States) -> tuple[Floats, Floats]:
+        """Policy logits [N, actions], not masked, and values [N] for the mover."""
+        logits, values = self.session.run(["policy", "value"], self.feed(states))
+        return logits, values[:, 0]

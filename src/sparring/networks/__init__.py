@@ -1,0 +1,11 @@
+"""The PyTorch networks. Only the learner imports them; everything else plays their ONNX export."""
+
+from sparring.config.schema import NetworkConfig
+from sparring.games import Game
+from sparring.networks.network import Network
+from sparring.networks.pattern import PatternNetwork
+from sparring.networks.resnet import ResNet
+
+
+def build_network(game: Game, config: NetworkConfig) -> Network:
+    return PatternNetwork(game, config) if config.kind == "pattern" else ResNet(game, config)

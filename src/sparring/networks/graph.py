@@ -1,0 +1,82 @@
+"""Writes ONNX graphs from torch layers.
+
+Weights are broadcast every few seconds, and torch.onnx.export takes longer than that.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from torch import nn
+
+OPSET = 17
+IR_VERSION = 8  # the oldest that knows this opset, so that old runtimes can load the file
+
+
+class Graph:
+    """Each method adds to the graph and returns the name of the tensor that it made."""
+
+    def __init__(self) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+
+    def input(self, name: str, dtype: str, row_shape: Sequence[int]) -> str:
+        element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._inputs.append(helper.make_tensor_value_info(name, element, ["N", *row_shape]))
+        return name
+
+    def output(self, name: str, tensor: str, row_shape: Sequence[int]) -> None:
+        self._nodes.append(helper.make_node("Identity", [tensor], [name], name=name))
+        shape: list[str | int] = ["N", *row_shape]
+        self._outputs.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape))
+
+    def constant(self, value: torch.Tensor | float) -> str:
+        array = torch.as_tensor(value).detach().float().cpu().contiguous().numpy()
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(array, name))
+        return name
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        name = f"{kind}{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, inputs, [name], name=name, **attributes))
+        return name
+
+    def to_float(self, x: str) -> str:
+        return self.op("Cast", x, to=onnx.TensorProto.FLOAT)
+
+    def linear(self, x: str, layer: nn.Linear) -> str:
+        return self.op("Gemm", x, self.constant(layer.weight), self.constant(layer.bias), transB=1)
+
+    def conv(self, x: str, layer: nn.Conv2d, norm: nn.BatchNorm2d | None = None) -> str:
+        """A convolution, with the batch normalisation that follows it folded in."""
+        if norm is not None:
+            layer = nn.utils.fuse_conv_bn_eval(layer, norm)
+        parameters = [self.constant(p) for p in (layer.weight, layer.bias) if p is not None]
+        return self.op("Conv", x, *parameters, pads=[*layer.padding] * 2)
+
+    def serialise(self, metadata: dict[str, str]) -> bytes:
+        """The model's bytes, without whatever no output depends on."""
+        needed = {output.name for output in self._outputs}
+        for node in reversed(self._nodes):
+            if node.name in needed:
+                needed.update(node.input)
+        graph = helper.make_graph(
+            [node for node in self._nodes if node.name in needed],
+            "sparring",
+            self._inputs,
+            self._outputs,
+            [constant for constant in self._constants if constant.name in needed],
+        )
+        model = helper.make_model(
+            graph,
+            producer_name="sparring",
+            opset_imports=[helper.make_opsetid("", OPSET)],
+            ir_version=IR_VERSION,
+        )
+        helper.set_model_props(model, metadata)
+        return bytes(model.SerializeToString())

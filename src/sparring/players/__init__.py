@@ -1,0 +1,1 @@
+"""Everything that can choose a move: bots, networks and outside engines."""

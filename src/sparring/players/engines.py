@@ -1,0 +1,119 @@
+"""Outside engines as players. Sparring is the referee: an engine is only ever asked for a move."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from sparring.games import Game, States
+from sparring.players.options import Options
+from sparring.players.player import Actions, Player
+from sparring.players.process import EngineProcess
+from sparring.transcripts import action_named, format_moves
+
+Turns = list[tuple[int, int]]  # (player, action) from the start position
+
+
+class Engine(Player):
+    def __init__(self, game: Game, command: str, options: Options) -> None:
+        super().__init__(game)
+        timeout, folder = options.number("timeout", 60, 0.1, 86_400), options.text("cwd")
+        options.finish()
+        self._process = EngineProcess(command, timeout, folder)
+        try:
+            self._greet()
+        except BaseException:
+            self.close()
+            raise
+
+    @abstractmethod
+    def _greet(self) -> None: ...
+
+    @abstractmethod
+    def _ask(self, turns: Turns, mover: int) -> str:
+        """The engine's move after these turns. The whole game is sent, as many share one engine."""
+
+    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
+        game = self.game
+        movers = np.zeros((len(states), max(map(len, histories)) + 1), np.int8)
+        replayed = game.start(len(states))
+        for ply in range(movers.shape[1]):
+            movers[:, ply] = game.mover(replayed)
+            rows = [row for row, history in enumerate(histories) if len(history) > ply]
+            replayed[rows] = game.play(replayed[rows], [histories[row][ply] for row in rows])
+
+        actions = []
+        for history, players, legal in zip(
+            histories, movers.tolist(), game.legal(states), strict=True
+        ):
+            reply = self._ask(list(zip(players, history, strict=False)), players[len(history)])
+            action = action_named(game, reply)
+            if action is None or not legal[action]:
+                line = format_moves(game, history) or "the start"
+                raise self._process.error(f"played {reply[:20]!r}, which is illegal at {line}")
+            actions.append(action)
+        return np.array(actions, np.int64)
+
+    def close(self) -> None:
+        self._process.close()
+
+
+class GtpEngine(Engine):
+    """Keeps to what gtp-rhino and Edax both accept: lower case, no ids, and no passes sent."""
+
+    COLOURS = ("black", "white")
+
+    def _greet(self) -> None:
+        self._command(f"boardsize {self.game.rows}")
+
+    def _ask(self, turns: Turns, mover: int) -> str:
+        self._command("clear_board")
+        for player, action in turns:
+            if action != self.game.pass_action:
+                self._command(f"play {self.COLOURS[player]} {self.game.action_names[action]}")
+        return self._command(f"genmove {self.COLOURS[mover]}")
+
+    def _command(self, line: str) -> str:
+        self._process.send(line)
+        while not (reply := self._process.read_line()).startswith(("=", "?")):
+            pass  # a banner
+        while self._process.read_line():
+            pass  # a reply ends with an empty line
+        if reply.startswith("?"):
+            raise self._process.error(f"refused a command: {reply[1:80].strip()!r}")
+        return reply[1:].strip()
+
+
+class NBoardEngine(Engine):
+    def __init__(self, game: Game, command: str, options: Options) -> None:
+        self._depth = options.integer("depth", 4, 1, 60)
+        super().__init__(game, command, options)
+
+    def _greet(self) -> None:
+        for line in ("nboard 2", f"set depth {self._depth}", "ping 1"):
+            self._process.send(line)
+        self._await("pong")
+
+    def _ask(self, turns: Turns, mover: int) -> str:
+        game = self.game
+        board = "".join("-*O"[stone] for stone in game.board(game.start(1))[0])
+        moves = "".join(f"{'BW'[player]}[{self._spell(action)}]" for player, action in turns)
+        self._process.send(
+            f"set game (;GM[Othello]TY[{game.rows}]BO[{game.rows} {board} *]{moves};)"
+        )
+        self._process.send("go")
+        return self._await("===")[:2]  # an evaluation may follow, after a slash or a space
+
+    def _spell(self, action: int) -> str:
+        return "PA" if action == self.game.pass_action else self.game.action_names[action].upper()
+
+    def _await(self, word: str) -> str:
+        while not (line := self._process.read_line()).startswith(word):
+            pass  # status lines and free text
+        return line.removeprefix(word).strip()
+
+
+PROTOCOLS: dict[str, Callable[[Game, str, Options], Engine]] = {
+    "gtp": GtpEngine,
+    "nboard": NBoardEngine,
+}

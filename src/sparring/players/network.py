@@ -1,0 +1,31 @@
+"""A network with tree search."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sparring.config.schema import SearchConfig
+from sparring.games import States
+from sparring.inference.model import Model
+from sparring.players.player import Actions, Player
+from sparring.search import search
+
+DEFAULT_SIMULATIONS = 400
+MAX_NODES = 2**20  # in the trees searched at one time, at about 400 bytes each
+
+
+class NetworkPlayer(Player):
+    """Searches without noise, so the same position always gets the same move."""
+
+    def __init__(self, model: Model, simulations: int) -> None:
+        super().__init__(model.game)
+        self.model = model
+        self.search = SearchConfig(algorithm="puct", simulations=simulations)
+
+    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
+        size = max(1, MAX_NODES // self.search.simulations)
+        parts = [
+            search(self.game, states[first : first + size], self.model.evaluate, self.search).action
+            for first in range(0, len(states), size)
+        ]
+        return np.concatenate(parts).astype(np.int64)

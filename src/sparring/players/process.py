@@ -1,0 +1,115 @@
+"""A child process spoken to in lines, which may crash or hang at any time."""
+
+import contextlib
+import os
+import selectors
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from sparring.errors import EngineError, UsageError
+
+GAMES_FOLDERS = ("/usr/games", "/usr/local/games")  # Debian's engines; not on every PATH
+MAX_LINE_BYTES = 2**20
+QUIT_SECONDS = 1.0
+
+
+class EngineProcess:
+    def __init__(self, command: str, timeout: float, folder: str | None = None) -> None:
+        """`command` is split as a shell would, but no shell runs it."""
+        self._command = command
+        self._timeout = timeout
+        self._unread = b""
+        self._asked = ""
+        self._deadline = 0.0
+        words = _locate(command)
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - lives until close()
+        try:
+            self._process = subprocess.Popen(
+                words,
+                cwd=Path(folder).expanduser() if folder else None,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._errors,
+                bufsize=0,
+                start_new_session=True,  # so that a wrapper script's children can be ended too
+            )
+        except OSError as error:
+            self._errors.close()
+            raise UsageError(f"cannot start the engine {command!r}: {error}") from None
+        assert self._process.stdin and self._process.stdout
+        self._input, self._output = self._process.stdin, self._process.stdout
+        os.set_blocking(self._input.fileno(), False)
+
+    def send(self, line: str) -> None:
+        """Also starts the clock for the answer."""
+        self._asked, self._deadline = line, time.monotonic() + self._timeout
+        data = line.encode() + b"\n"
+        while data:
+            self._wait(self._input.fileno(), selectors.EVENT_WRITE)
+            try:
+                data = data[self._input.write(data) or 0 :]
+            except BrokenPipeError:
+                raise self._crashed() from None
+
+    def read_line(self) -> str:
+        while b"\n" not in self._unread:
+            self._wait(self._output.fileno(), selectors.EVENT_READ)
+            if not (data := self._output.read(2**16)):
+                raise self._crashed()
+            self._unread += data
+            if len(self._unread) > MAX_LINE_BYTES:
+                raise self.error("sent an endless line")
+        line, _, self._unread = self._unread.partition(b"\n")
+        return line.decode(errors="replace").strip()
+
+    def error(self, what: str) -> EngineError:
+        return EngineError(f"the engine {self._command!r} {what} (after {self._asked[:60]!r})")
+
+    def close(self) -> None:
+        if self._input.closed:
+            return
+        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+            self._input.write(b"quit\n")
+            self._process.wait(QUIT_SECONDS)
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        for stream in (self._input, self._output, self._errors):
+            stream.close()
+
+    def _wait(self, descriptor: int, event: int) -> None:
+        with selectors.DefaultSelector() as selector:
+            selector.register(descriptor, event)
+            left = self._deadline - time.monotonic()
+            if left <= 0 or not selector.select(left):
+                raise self.error(f"did not answer within {self._timeout:g} s")
+
+    def _crashed(self) -> EngineError:
+        try:
+            what = f"exited with status {self._process.wait(QUIT_SECONDS)}"
+        except subprocess.TimeoutExpired:
+            what = "closed its output"
+        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - 300))
+        last_words = self._errors.read().decode(errors="replace").strip().splitlines()
+        return self.error(f"{what}, saying {last_words[-1]!r}" if last_words else what)
+
+
+def _locate(command: str) -> list[str]:
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise UsageError(f"cannot read the engine command {command!r}: {error}") from None
+    if not words:
+        raise UsageError("an engine needs a command, as in 'gtp:gtp-rhino -l 3 -b 0'")
+    folders = os.pathsep.join([*os.get_exec_path(), *GAMES_FOLDERS])
+    program = shutil.which(
+        Path(words[0]).expanduser() if "~" in words[0] else words[0], path=folders
+    )
+    if program is None:
+        raise UsageError(f"cannot start the engine {command!r}: no program named {words[0]}")
+    return [str(Path(program).absolute()), *words[1:]]

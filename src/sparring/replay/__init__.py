@@ -1,0 +1,1 @@
+"""Self-play games: in batches, in the Zarr store, and in the learner's window."""

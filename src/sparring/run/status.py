@@ -1,0 +1,52 @@
+"""A run's standing, read from its folder. It is safe to ask while the run trains."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sparring.replay.segments import Segments
+from sparring.run.arena import read_evaluations
+from sparring.run.best import best_checkpoint
+from sparring.run.checkpoints import Counters
+from sparring.run.folder import RunFolder
+
+
+@dataclass(frozen=True)
+class Status:
+    run: str
+    state: str  # running, finished, stopped, failed or killed
+    cause: str | None  # of a failure
+    game: str
+    games: int  # committed, counted once whatever the orientations, evicted ones included
+    positions: int
+    step: int  # at the newest intact checkpoint
+    seconds: float
+    checkpoint: int | None
+    best: int | None
+    scores: dict[str, float]  # the best checkpoint's, by opponent
+    warnings: tuple[str, ...]  # one for each damaged file that was met
+
+
+def status(run: str | Path) -> Status:
+    """The state, committed totals and checkpoints of the run in this folder."""
+    folder = RunFolder.existing(run)
+    warnings: list[str] = []
+    state = folder.state()
+    newest, _ = next(folder.checkpoints.intact(warnings.append), (None, None))
+    counters = newest.counters if newest else Counters()
+    totals = Segments(folder.disk.root).totals(warnings.append)
+    best = best_checkpoint(folder, warnings.append)
+    evaluations = read_evaluations(folder.disk, warnings.append)
+    return Status(
+        run=str(folder.path),
+        state=state.state,
+        cause=state.cause,
+        game=folder.config().game,
+        games=totals.games,
+        positions=totals.positions,
+        step=counters.step,
+        seconds=counters.seconds,
+        checkpoint=newest.number if newest else None,
+        best=best,
+        scores=next((each.scores() for each in evaluations if each.checkpoint == best), {}),
+        warnings=tuple(dict.fromkeys(warnings)),
+    )

@@ -1,0 +1,19 @@
+"""The version of each stored format. docs/formats.md describes them."""
+
+from sparring.errors import DamagedError, UsageError
+
+RUN_FORMAT = 1
+REPLAY_FORMAT = 1
+CHECKPOINT_FORMAT = 1
+MODEL_FORMAT = 1
+ARENA_FORMAT = 1
+METRICS_FORMAT = 1
+
+
+def check_format(name: object, found: object, known: int) -> None:
+    if not isinstance(found, int) or found < 1:
+        raise DamagedError(f"{name} has no format version")
+    if found > known:
+        raise UsageError(
+            f"{name} has format {found}, and this Sparring reads up to {known}: upgrade Sparring"
+        )
