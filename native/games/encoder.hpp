@@ -21,16 +21,16 @@ template <Game G>
 class Encoder {
  public:
   Encoder(const std::vector<std::vector<int>>& groups, std::vector<int32_t> offsets)
-      : offsets_(std::move(offsets)), blocks_((groups.size() + kLanes - 1) / kLanes) {
+      : offsets_(std::move(offsets)), blocks_((groups.size() + kBlock - 1) / kBlock) {
     if (groups.size() != offsets_.size()) throw std::invalid_argument("one offset for each group");
     for (size_t group = 0; group < groups.size(); ++group) {
       if (groups[group].size() > kMaxPatternCells) throw std::invalid_argument("group too large");
       uint16_t power = 1;
       for (const int cell : groups[group]) {
         if (cell < 0 || cell >= kCells<G>) throw std::invalid_argument("no such cell");
-        auto& sums = blocks_[group / kLanes].sums[cell / 4];
+        auto& sums = blocks_[group / kBlock].sums[cell / 4];
         for (int nibble = 0; nibble < 16; ++nibble) {
-          if (nibble >> (cell % 4) & 1) sums[nibble][group % kLanes] += power;
+          if (nibble >> (cell % 4) & 1) sums[nibble][group % kBlock] += power;
         }
         power *= 3;
       }
@@ -48,23 +48,23 @@ class Encoder {
                     std::min(8, kCells<G> - cell));
       }
     }
-    for (int first = 0; first < groups(); first += kLanes) {
-      const Block& block = blocks_[first / kLanes];
+    for (int first = 0; first < groups(); first += kBlock) {
+      const Block& block = blocks_[first / kBlock];
       Lanes own = {}, other = {};
       for (int n = 0; n < kNibbles; ++n) {
         own += block.sums[n][masks[0] >> (4 * n) & 0xF];
         other += block.sums[n][masks[1] >> (4 * n) & 0xF];
       }
       const Lanes number = own + other + other;
-      const int count = std::min(kLanes, groups() - first);
+      const int count = std::min(kBlock, groups() - first);
       for (int i = 0; i < count; ++i) indices[first + i] = offsets_[first + i] + number[i];
     }
   }
 
  private:
-  static constexpr int kLanes = 16;
+  static constexpr int kBlock = 16;
   static constexpr int kNibbles = (kCells<G> + 3) / 4;
-  using Lanes = uint16_t __attribute__((vector_size(2 * kLanes)));
+  using Lanes = uint16_t __attribute__((vector_size(2 * kBlock)));
 
   // sums[n][bits]: what stones on those of cells 4n to 4n + 3 add to each of 16 groups.
   struct Block {

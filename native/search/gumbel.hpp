@@ -2,10 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <limits>
-#include <span>
 #include <vector>
 
 #include "numeric/random.hpp"
@@ -24,27 +22,28 @@ class Gumbel {
     plan_halving(std::min(settings_.root_moves, root.size()));
   }
 
-  int select_at_root(const NodeView& root) const { return best_with(root, plan_[root.visits]); }
+  int select_at_root(const NodeView& root) const {
+    return best_with(root, plan_[root.total_visits]);
+  }
 
   // Below the root, visits follow the improved policy: the edge furthest behind it is next.
   int select(const NodeView& node) const {
-    if (node.visits == 0 || node.size() == 1) {
-      return argmax(node.size(), [&](int i) { return node.edges[i].prior; });
+    if (node.total_visits == 0 || node.size() == 1) {
+      return argmax(node.size(), [&](int i) { return node.logit(i); });
     }
-    Row policy;
+    Row<kMaxEdges> policy;
     improved_policy(node, policy);
-    return argmax(node.size(),
-                  [&](int i) { return policy[i] - node.edges[i].visits / (1.0 + node.visits); });
+    const double share = 1.0 / (1.0 + node.total_visits);
+    return argmax(node.size(), [&](int i) { return policy[i] - share * node.visits(i); });
   }
 
   // Writes the policy target and returns the value of following it.
-  double target(const NodeView& root, std::span<double> policy) const {
+  double target(const NodeView& root, Row<kMaxEdges>& policy) const {
     improved_policy(root, policy);
-    const double unvisited = mixed_value(root);
+    Row<kMaxEdges> q;
+    complete_q(root, q);
     double value = 0.0;
-    for (int i = 0; i < root.size(); ++i) {
-      value += policy[i] * (root.edges[i].visits ? root.edges[i].q() : unvisited);
-    }
+    for (int i = 0; i < root.size(); ++i) value += policy[i] * q[i];
     return value;
   }
 
@@ -53,8 +52,6 @@ class Gumbel {
   }
 
  private:
-  using Row = std::array<double, kMaxEdges>;
-
   // Sequential halving, written as the visits that each simulation's edge must already have:
   // every round gives its moves an equal share, and the better half go on.
   void plan_halving(int moves) {
@@ -69,49 +66,51 @@ class Gumbel {
     }
   }
 
-  // The highest g + logit + sigma(q) among the edges with exactly this many visits.
+  // The highest g + logit + sigma(q) among the edges with exactly this many visits. Unvisited
+  // edges all have the same completed q, so it can be left out.
   int best_with(const NodeView& root, int visits) const {
-    Row logits;
-    improved_logits(root, logits);
+    const double scale = visits ? sigma_scale(root) / visits : 0.0;
     return argmax(root.size(), [&](int i) {
-      return root.edges[i].visits == visits ? noise_[i] + logits[i]
-                                            : -std::numeric_limits<double>::infinity();
+      const double score = noise_[i] + root.logit(i) + scale * root.value_sum(i);
+      return root.visits(i) == visits ? score : -std::numeric_limits<double>::infinity();
     });
   }
 
-  void improved_policy(const NodeView& node, std::span<double> policy) const {
-    improved_logits(node, policy);
-    softmax(policy.first(node.size()));
+  // softmax(logit + sigma(completed q)).
+  void improved_policy(const NodeView& node, Row<kMaxEdges>& policy) const {
+    complete_q(node, policy);
+    const double scale = sigma_scale(node);
+    for (int i = 0; i < node.size(); ++i) policy[i] = node.logit(i) + scale * policy[i];
+    softmax(policy, node.size());
   }
 
-  // logit + sigma(completed q), where sigma(q) = (visit_offset + most visits) value_scale q.
-  void improved_logits(const NodeView& node, std::span<double> logits) const {
-    const double scale = (settings_.visit_offset + most_visits(node)) * settings_.value_scale;
-    const double unvisited = mixed_value(node);
-    for (int i = 0; i < node.size(); ++i) {
-      const Edge& edge = node.edges[i];
-      logits[i] = edge.logit + scale * (edge.visits ? edge.q() : unvisited);
-    }
-  }
-
-  // The paper's v_mix: the network's value blended with the visited edges' q, by their priors.
-  static double mixed_value(const NodeView& node) {
+  // An unvisited edge gets the paper's v_mix: the network's value, blended with the visited
+  // edges' q by their priors.
+  static void complete_q(const NodeView& node, Row<kMaxEdges>& q) {
     double mass = 0.0, weighted = 0.0;
-    for (const Edge& edge : node.edges) {
-      if (edge.visits == 0) continue;
-      mass += edge.prior;
-      weighted += edge.prior * edge.q();
+    for (int i = 0; i < node.size(); ++i) {
+      q[i] = node.value_sum(i) / std::max(1, node.visits(i));
+      mass += node.prior(i) * (node.visits(i) > 0);
+      weighted += node.prior(i) * q[i];
     }
-    if (mass == 0.0) return node.value;
-    return (node.value + node.visits * (weighted / mass)) / (1.0 + node.visits);
+    const double mean = mass > 0.0 ? weighted / mass : node.value;
+    const double mixed = (node.value + node.total_visits * mean) / (1.0 + node.total_visits);
+    for (int i = 0; i < node.size(); ++i) q[i] += mixed * (node.visits(i) == 0);
+  }
+
+  // sigma(q) is this times q.
+  double sigma_scale(const NodeView& node) const {
+    return (settings_.visit_offset + most_visits(node)) * settings_.value_scale;
   }
 
   static int most_visits(const NodeView& node) {
-    return std::ranges::max(node.edges, {}, &Edge::visits).visits;
+    int most = 0;
+    for (int i = 0; i < node.size(); ++i) most = std::max(most, node.visits(i));
+    return most;
   }
 
   SearchSettings settings_;
-  Row noise_{};
+  Row<kMaxEdges> noise_{};
   std::vector<int> plan_;
 };
 

@@ -2,32 +2,47 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "numeric/math.hpp"
 
 namespace sparring {
 
-// Values are in [-1, 1], for the player who moves at the edge's parent.
+// Hundreds of trees share the cache with the network, so an edge is small. Most are never
+// visited, and what a visit adds is kept apart, in a Visited.
 struct Edge {
-  double prior = 0.0;
-  double value_sum = 0.0;
   float logit = 0.0f;
-  int32_t visits = 0;
-  int32_t child = -1;  // index of the node, or -1 before the first visit
+  float prior = 0.0f;
+  int32_t child = 0;  // index of the node and of its Visited; 0, the root, stands for none
   int32_t action = 0;
+};
 
-  double q() const { return value_sum / visits; }
+// Values are in [-1, 1], for the player who moves at the edge's parent.
+struct Visited {
+  double value_sum = 0.0;
+  int32_t visits = 0;
 };
 
 struct NodeView {
-  std::span<Edge> edges;  // one for each legal action
-  double value;           // the network's estimate
-  int visits;             // the sum over edges
+  std::span<Edge> edges;   // one for each legal action
+  const Visited* visited;  // by child; entry 0 is all zeros
+  double value;            // the network's estimate
+  int total_visits;
 
   int size() const { return static_cast<int>(edges.size()); }
+  double logit(int i) const { return edges[i].logit; }
+  double prior(int i) const { return edges[i].prior; }
+  int visits(int i) const { return visited[edges[i].child].visits; }
+  double value_sum(int i) const { return visited[edges[i].child].value_sum; }
+  double q(int i) const { return value_sum(i) / visits(i); }
 };
+
+// A number for each edge, with room to run over by a vector.
+template <int kMaxEdges>
+using Row = std::array<double, kMaxEdges + kLanes>;
 
 // The first i in [0, n) with the highest score(i).
 template <class Score>
@@ -36,19 +51,27 @@ int argmax(int n, Score score) {
   double highest = score(0);
   for (int i = 1; i < n; ++i) {
     const double candidate = score(i);
-    if (candidate > highest) {
-      best = i;
-      highest = candidate;
-    }
+    best = candidate > highest ? i : best;
+    highest = std::max(highest, candidate);
   }
   return best;
 }
 
-inline void softmax(std::span<double> x) {
-  const double highest = *std::max_element(x.begin(), x.end());
+// In place, over the first n entries of a Row.
+inline void softmax(std::span<double> row, int n) {
+  double highest = row[0];
+  for (int i = 1; i < n; ++i) highest = std::max(highest, row[i]);
+  std::fill_n(&row[n], kLanes, highest);
+  for (int i = 0; i < n; i += kLanes) {
+    Doubles terms;
+    std::memcpy(&terms, &row[i], sizeof terms);
+    terms = portable_exp(terms - highest);
+    std::memcpy(&row[i], &terms, sizeof terms);
+  }
   double sum = 0.0;
-  for (double& term : x) sum += term = portable_exp(term - highest);
-  for (double& term : x) term /= sum;
+  for (int i = 0; i < n; ++i) sum += row[i];
+  const double scale = 1.0 / sum;
+  for (int i = 0; i < n; ++i) row[i] *= scale;
 }
 
 }  // namespace sparring

@@ -1,9 +1,7 @@
 // AlphaZero's PUCT, with Dirichlet noise at the root and a first-play urgency below the parent.
 #pragma once
 
-#include <array>
 #include <cmath>
-#include <span>
 
 #include "numeric/random.hpp"
 #include "search/node.hpp"
@@ -18,13 +16,12 @@ class Puct {
 
   void begin(const NodeView& root, Random& random) const {
     if (!settings_.explore) return;
-    std::array<double, kMaxEdges> noise;
+    Row<kMaxEdges> noise;
     double sum = 0.0;
     for (int i = 0; i < root.size(); ++i) sum += noise[i] = random.gamma(settings_.dirichlet_alpha);
-    if (sum == 0.0) return;  // a tiny alpha can underflow every draw
     const double fraction = settings_.dirichlet_fraction;
     for (int i = 0; i < root.size(); ++i) {
-      root.edges[i].prior = (1.0 - fraction) * root.edges[i].prior + fraction * (noise[i] / sum);
+      root.edges[i].prior = static_cast<float>((1.0 - fraction) * root.prior(i) + fraction * (noise[i] / sum));
     }
   }
 
@@ -35,25 +32,24 @@ class Puct {
   int select(const NodeView& node) const { return best(node, settings_.fpu_reduction); }
 
   // Writes the policy target and returns the value of following it.
-  double target(const NodeView& root, std::span<double> policy) const {
+  double target(const NodeView& root, Row<kMaxEdges>& policy) const {
     double value_sum = 0.0;
     for (int i = 0; i < root.size(); ++i) {
-      policy[i] = static_cast<double>(root.edges[i].visits) / root.visits;
-      value_sum += root.edges[i].value_sum;
+      policy[i] = static_cast<double>(root.visits(i)) / root.total_visits;
+      value_sum += root.value_sum(i);
     }
-    return value_sum / root.visits;
+    return value_sum / root.total_visits;
   }
 
   int choose(const NodeView& root, int move_number, Random& random) const {
     if (settings_.explore && move_number < settings_.sampled_moves) {
       int i = 0;
-      for (int ticket = random.below(root.visits); (ticket -= root.edges[i].visits) >= 0;) ++i;
+      for (int ticket = random.below(root.total_visits); (ticket -= root.visits(i)) >= 0;) ++i;
       return i;
     }
     // q / 4 is too small to outweigh a visit, so it only breaks ties.
     return argmax(root.size(), [&](int i) {
-      const Edge& edge = root.edges[i];
-      return edge.visits ? edge.visits + edge.q() / 4.0 : 0.0;
+      return root.visits(i) ? root.visits(i) + root.q(i) / 4.0 : 0.0;
     });
   }
 
@@ -62,16 +58,15 @@ class Puct {
   // value, less more the more of the prior has been tried.
   int best(const NodeView& node, double reduction) const {
     double tried = 0.0, value_sum = node.value;
-    for (const Edge& edge : node.edges) {
-      if (edge.visits == 0) continue;
-      tried += edge.prior;
-      value_sum += edge.value_sum;
+    for (int i = 0; i < node.size(); ++i) {
+      tried += node.prior(i) * (node.visits(i) > 0);
+      value_sum += node.value_sum(i);
     }
-    const double unvisited = value_sum / (1.0 + node.visits) - reduction * std::sqrt(tried);
-    const double scale = settings_.c_puct * std::sqrt(1.0 + node.visits);
+    const double unvisited = value_sum / (1.0 + node.total_visits) - reduction * std::sqrt(tried);
+    const double scale = settings_.c_puct * std::sqrt(1.0 + node.total_visits);
     return argmax(node.size(), [&](int i) {
-      const Edge& edge = node.edges[i];
-      return (edge.visits ? edge.q() : unvisited) + scale * edge.prior / (1.0 + edge.visits);
+      const double q = node.visits(i) ? node.q(i) : unvisited;
+      return q + scale * node.prior(i) / (1.0 + node.visits(i));
     });
   }
 

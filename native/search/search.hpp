@@ -41,6 +41,7 @@ class Search {
   void start(const G& position) {
     nodes_.clear();
     edges_.clear();
+    visited_.clear();
     path_.clear();
     if (add_node(position).edge_count == 0) throw std::invalid_argument("the game is over");
   }
@@ -49,6 +50,15 @@ class Search {
   bool at_root() const { return nodes_.size() == 1; }
   const G& leaf() const { return nodes_.back().position; }
   Random& random() { return random_; }
+
+  // Starts loading the two ends of the tree, the root and the leaf, which the network has pushed
+  // out of the cache. GCC drops a call that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void prefetch() const {
+    prefetch_ends(edges_, 3);
+    prefetch_ends(nodes_, 1);
+    prefetch_ends(visited_, 2);
+    __builtin_prefetch(path_.data());
+  }
 
   // logits: [G::kActions], of which only the legal ones are read. value: for leaf()'s mover.
   void resume(const float* logits, float value) {
@@ -70,7 +80,7 @@ class Search {
   Decision<G> decide(int move_number) {
     const NodeView root = view(nodes_[0]);
     Decision<G> decision{.position = nodes_[0].position};
-    std::array<double, G::kActions> policy;
+    Row<G::kActions> policy;
     std::visit(
         [&](const auto& rule) {
           decision.value = static_cast<float>(rule.target(root, policy));
@@ -79,7 +89,7 @@ class Search {
         rule_);
     for (int i = 0; i < root.size(); ++i) {
       decision.policy[root.edges[i].action] = static_cast<float>(policy[i]);
-      decision.visits[root.edges[i].action] = root.edges[i].visits;
+      decision.visits[root.edges[i].action] = root.visits(i);
     }
     return decision;
   }
@@ -89,15 +99,24 @@ class Search {
 
   struct Node {
     G position;
-    double value;  // for the mover: the network's, or the result if the game is over
+    float value;  // for the mover: the network's, or the result if the game is over
     int first_edge;
     int edge_count;
     int visits;
   };
 
-  struct Step {
-    int node, edge;
-  };
+  // Cache lines from the start, before the end, and past it where the next entries will go.
+  template <class T>
+  [[gnu::always_inline]] static void prefetch_ends(const std::vector<T>& all, uintptr_t lines) {
+    constexpr uintptr_t kLine = 64;
+    const auto begin = reinterpret_cast<uintptr_t>(all.data());
+    const uintptr_t end = begin + all.size() * sizeof(T);
+    for (uintptr_t offset = 0; offset < lines * kLine; offset += kLine) {
+      __builtin_prefetch(reinterpret_cast<void*>(begin + offset));
+      __builtin_prefetch(reinterpret_cast<void*>(end - 1 - offset));
+      __builtin_prefetch(reinterpret_cast<void*>(end + kLine - 1 + offset));
+    }
+  }
 
   static Rule make_rule(const SearchSettings& settings) {
     if (settings.algorithm == Algorithm::kGumbel) return Gumbel<G::kActions>(settings);
@@ -105,13 +124,14 @@ class Search {
   }
 
   NodeView view(const Node& node) {
-    return {std::span(edges_).subspan(node.first_edge, node.edge_count), node.value, node.visits};
+    return {std::span(edges_).subspan(node.first_edge, node.edge_count), visited_.data(), node.value, node.visits};
   }
 
   const Node& add_node(const G& position) {
     const auto actions = position.legal();
-    const double value = actions.empty() ? seen_by(position.mover(), outcome(position)) : 0;
+    const float value = actions.empty() ? seen_by(position.mover(), outcome(position)) : 0;
     nodes_.push_back({position, value, static_cast<int>(edges_.size()), actions.size(), 0});
+    visited_.emplace_back();
     for (const int action : actions) edges_.push_back({.action = action});
     return nodes_.back();
   }
@@ -119,15 +139,15 @@ class Search {
   // Masks first and normalises second, so that an illegal move's logit cannot matter.
   void expand(Node& node, const float* logits, float value) {
     const std::span<Edge> edges = view(node).edges;
-    std::array<double, G::kActions> priors;
+    Row<G::kActions> priors;
     bool finite = std::isfinite(value);
     for (int i = 0; i < node.edge_count; ++i) {
       priors[i] = edges[i].logit = logits[edges[i].action];
       finite &= std::isfinite(priors[i]);
     }
     if (!finite) throw std::domain_error("the network gave NaN or infinity");
-    softmax(std::span(priors).first(node.edge_count));
-    for (int i = 0; i < node.edge_count; ++i) edges[i].prior = priors[i];
+    softmax(priors, node.edge_count);
+    for (int i = 0; i < node.edge_count; ++i) edges[i].prior = static_cast<float>(priors[i]);
     node.value = value;
   }
 
@@ -138,22 +158,22 @@ class Search {
       const Node& node = nodes_[index];
       if (node.edge_count == 0) return node;
       const int choice = index == 0 ? rule.select_at_root(view(node)) : rule.select(view(node));
-      path_.push_back({index, node.first_edge + choice});
       Edge& edge = edges_[node.first_edge + choice];
-      if (edge.child < 0) {
-        edge.child = static_cast<int>(nodes_.size());
-        return add_node(node.position.after(edge.action));
-      }
-      index = edge.child;
+      const bool is_new = edge.child == 0;
+      if (is_new) edge.child = static_cast<int>(nodes_.size());
+      path_.push_back(index = edge.child);
+      if (is_new) return add_node(node.position.after(edge.action));
     }
   }
 
   void back_up(const Node& reached) {
     const double for_first_player = seen_by(reached.position.mover(), reached.value);
-    for (const auto [node, edge] : path_) {
-      nodes_[node].visits += 1;
-      edges_[edge].visits += 1;
-      edges_[edge].value_sum += seen_by(nodes_[node].position.mover(), for_first_player);
+    Node* parent = &nodes_[0];
+    for (const int child : path_) {
+      parent->visits += 1;
+      visited_[child].visits += 1;
+      visited_[child].value_sum += seen_by(parent->position.mover(), for_first_player);
+      parent = &nodes_[child];
     }
     path_.clear();
   }
@@ -163,7 +183,8 @@ class Search {
   Rule rule_;
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;
-  std::vector<Step> path_;
+  std::vector<Visited> visited_;  // of the edge into each node
+  std::vector<int> path_;  // the nodes below the root, down to the leaf
 };
 
 }  // namespace sparring

@@ -43,6 +43,7 @@ class SelfPlay {
     size_t playing = tables_.size();
     for (size_t row = 0; row < tables_.size(); ++row) {
       Table& table = tables_[row];
+      if (row + 1 < tables_.size()) tables_[row + 1].search.prefetch();
       if (table.search.at_root()) table.game.versions.push_back(version);
       table.search.resume(logits + row * G::kActions, values[row]);
       if (!table.search.done() || play_move(table)) continue;

@@ -92,7 +92,7 @@ def _local_instance() -> Iterator[str]:
 
 
 def _private_home(folder: Path) -> dict[str, str]:
-    """Ray's processes get their own HOME and temporary folder, and still find the user's packages."""
+    """Ray's processes get a HOME of their own, and still find the user's packages."""
     return {
         "HOME": str(folder),
         "TMPDIR": str(folder),

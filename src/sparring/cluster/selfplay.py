@@ -60,7 +60,7 @@ class SelfPlay:
         self._on_games = on_games
 
     def dispatch(self, version: int, weights: Ref, games_wanted: float) -> None:
-        """`games_wanted` may be infinite. Quotas never add up to more, so a limit is met exactly."""
+        """`games_wanted` may be infinite. Quotas never add up to more, so a limit is exact."""
         unassigned = games_wanted - sum(role.quota for role in self.roles)
         share = math.ceil(min(games_wanted / len(self.roles), self._batch_games))
         for role in self.roles:

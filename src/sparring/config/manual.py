@@ -1,4 +1,4 @@
-"""Writes the config out with its documentation. Run as a module, it prints docs/config.md's keys."""
+"""Writes the config out with its documentation. As a module, prints docs/config.md's tables."""
 
 import json
 import textwrap
