@@ -56,4 +56,4 @@ def read_openings(game: Game, path: Path) -> list[Moves]:
 
 def draw(openings: Sequence[Moves], count: int, rng: np.random.Generator) -> list[Moves]:
     """In a random order, and none a second time until all have had a turn."""
-    return [openings[i] for i in np.resize(rng.permutation(len(openings)), count)]
+    return [openings[i] for i in np.resize(rng.permutation(len(openings)), count).tolist()]

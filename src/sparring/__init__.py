@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from sparring.errors import SparringError, UsageError
     from sparring.evaluator.match import match
     from sparring.evaluator.scores import MatchResult
-    from sparring.run.status import Status, status
+    from sparring.standing import Status, status
     from sparring.training import resume, train
 
 __all__ = [
@@ -37,12 +37,12 @@ _HOMES = {
     "Config": "config.schema",
     "MatchResult": "evaluator.scores",
     "SparringError": "errors",
-    "Status": "run.status",
+    "Status": "standing",
     "UsageError": "errors",
     "load_config": "config.loading",
     "match": "evaluator.match",
     "resume": "training",
-    "status": "run.status",
+    "status": "standing",
     "train": "training",
 }
 

@@ -10,7 +10,7 @@ from sparring.games import get_game
 from sparring.players.spelling import open_player
 from sparring.run.events import Observer
 from sparring.run.folder import RunFolder
-from sparring.run.status import Status, status
+from sparring.standing import Status, status
 
 FIXED_FOR_LIFE = ("game", "seed", "network")
 

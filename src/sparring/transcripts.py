@@ -4,8 +4,6 @@ import functools
 import re
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from sparring.errors import UsageError
 from sparring.games import Game, States
 
@@ -48,7 +46,7 @@ def action_named(game: Game, name: str) -> int | None:
 def positions_after(game: Game, lines: Sequence[Sequence[int]]) -> States:
     states = game.start(len(lines))
     for ply in range(max(map(len, lines), default=0)):
-        rows = np.flatnonzero([len(line) > ply for line in lines])
+        rows = [row for row, line in enumerate(lines) if len(line) > ply]
         states[rows] = game.play(states[rows], [lines[row][ply] for row in rows])
     return states
 

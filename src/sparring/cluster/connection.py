@@ -16,7 +16,7 @@ from unittest import mock
 
 import ray
 from ray._private import ray_constants
-from ray._raylet import AuthenticationTokenLoader
+from ray._raylet import AuthenticationTokenLoader  # type: ignore[attr-defined]
 
 from sparring.cluster import supervisor
 from sparring.errors import SparringError, UsageError

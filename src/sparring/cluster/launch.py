@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from contextlib import ExitStack
 
 import ray
@@ -15,6 +16,8 @@ from sparring.errors import TrainingError
 from sparring.run.events import Event, Observer
 from sparring.run.folder import RunFolder, State
 from sparring.run.metrics import MetricsLog
+
+SETTLE_SECONDS = 5.0
 
 
 def launch(
@@ -58,5 +61,12 @@ def launch(
 
 
 def _nodes() -> list[Node]:
+    # CPUs that a run has just given back take a moment to show as free.
+    deadline = time.monotonic() + SETTLE_SECONDS
+    while time.monotonic() < deadline and any(
+        ray.available_resources().get(kind) != ray.cluster_resources().get(kind)
+        for kind in ("CPU", "GPU")
+    ):
+        time.sleep(0.1)
     free = ray._private.state.available_resources_per_node().values()
     return [Node(int(f.get("CPU", 0)), int(f.get("GPU", 0)), f.get("memory", 0)) for f in free]

@@ -1,7 +1,6 @@
 """The learner on Ray."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import ray
 
@@ -10,12 +9,10 @@ from sparring.cluster.placement import Plan
 from sparring.cluster.role import CALL_SECONDS, Ref, Role
 from sparring.config.loading import override
 from sparring.config.schema import Config
+from sparring.inference.weights import Weights
 from sparring.learner.reports import Hardware, LearnerReport
+from sparring.replay.batch import GameBatch
 from sparring.run.files import Files
-
-if TYPE_CHECKING:
-    from sparring.inference.weights import Weights
-    from sparring.replay.batch import GameBatch
 
 
 class LearnerActor:
@@ -31,7 +28,7 @@ class LearnerActor:
             self._learner.restore(checkpoint)
         return self._learner.hardware()
 
-    def add(self, batch: "GameBatch") -> None:
+    def add(self, batch: GameBatch) -> None:
         self._learner.window.add(batch)
 
     def set_positions_before(self, positions: int) -> None:
@@ -42,7 +39,7 @@ class LearnerActor:
             self.add(batch)
         return self._learner.train(steps, CALL_SECONDS)
 
-    def weights(self, version: int) -> "tuple[int, Weights]":
+    def weights(self, version: int) -> tuple[int, Weights]:
         return version, self._learner.weights(version)
 
     def checkpoint(self) -> tuple[int, Files]:

@@ -1,14 +1,16 @@
 """The coordinator's end of one Ray actor: calls that never block, and what follows each."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import ray
 from ray.exceptions import RayError, RayTaskError
 
 from sparring.errors import SparringError, TrainingError, UsageError
 
-Ref = Any  # a ray.ObjectRef: a value that stays in the object store until a role needs it
+Ref: TypeAlias = (
+    Any  # a ray.ObjectRef: a value that stays in the object store until a role needs it
+)
 
 CALL_SECONDS = 0.5  # of work in one call, which is how long a role takes to hear of anything new
 
@@ -51,7 +53,7 @@ class Role:
 
 def settle(roles: Iterable[Role], timeout: float) -> None:
     """Waits up to `timeout` seconds for a call to end, and follows up all that have."""
-    oldest = {next(iter(role._calls)): role for role in roles if role.busy}
+    oldest: dict[Ref, Role] = {next(iter(role._calls)): role for role in roles if role.busy}
     if ray.wait(list(oldest), timeout=timeout)[0]:
         for ref in ray.wait(list(oldest), num_returns=len(oldest), timeout=0)[0]:
             oldest[ref]._finish(ref)

@@ -3,33 +3,29 @@
 import math
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sparring.actors.actor import Actor, ActorReport
 from sparring.cluster.role import CALL_SECONDS, Ref, Role
 from sparring.config.schema import Config
-
-if TYPE_CHECKING:
-    from sparring.actors.actor import ActorReport
-    from sparring.inference.weights import Weights
-    from sparring.replay.batch import GameBatch
+from sparring.inference.weights import Weights
+from sparring.replay.batch import GameBatch
 
 NICENESS = 5  # where CPUs are shared, the learner goes first and self-play fills the rest
 
 
 class SelfPlayActor:
     def __init__(self, config: Config, seed: np.random.SeedSequence) -> None:
-        from sparring.actors.actor import Actor
-
         os.nice(NICENESS)
-        self._build = lambda weights: Actor(config, weights, seed)
+        self._config, self._seed = config, seed
         self._actor: Actor | None = None
 
-    def play(self, weights: "Weights | None", max_games: int) -> "tuple[ActorReport, GameBatch]":
+    def play(self, weights: Weights | None, max_games: int) -> tuple[ActorReport, GameBatch]:
         """`weights` is None when there are no newer ones."""
         if self._actor is None:
-            self._actor = self._build(weights)
+            assert weights is not None
+            self._actor = Actor(self._config, weights, self._seed)
         elif weights is not None:
             self._actor.load(weights)
         return self._actor.play(CALL_SECONDS, max_games)
@@ -53,7 +49,7 @@ class SelfPlay:
     """Keeps every actor playing, with the newest weights."""
 
     def __init__(
-        self, config: Config, count: int, on_games: "Callable[[int, ActorReport, Ref], None]"
+        self, config: Config, count: int, on_games: Callable[[int, ActorReport, Ref], None]
     ) -> None:
         self.roles = [SelfPlayRole(config, slot) for slot in range(count)]
         self._batch_games = config.actors.max_games_in_flight
@@ -71,7 +67,7 @@ class SelfPlay:
                 role.version = version
 
     def _play(self, role: SelfPlayRole, weights: Ref | None) -> None:
-        def played(report: "ActorReport", batch: Ref) -> None:
+        def played(report: ActorReport, batch: Ref) -> None:
             role.quota = 0
             self._on_games(role.slot, report, batch)
 

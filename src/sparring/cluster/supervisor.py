@@ -48,14 +48,14 @@ def main(folder: Path) -> None:
     watcher.start()
     import ray
 
-    context = ray.init(
+    ray.init(
         address="local",
         include_dashboard=False,
         log_to_driver=False,
         object_store_memory=OBJECT_STORE_BYTES,
         _temp_dir=str(folder),
     )
-    (folder / "starting").write_text(context.address_info["gcs_address"])
+    (folder / "starting").write_text(ray.get_runtime_context().gcs_address)
     (folder / "starting").rename(folder / ADDRESS_FILE)
     watcher.join()
 

@@ -55,7 +55,7 @@ class SearchConfig(Section):
     """Gumbel: moves drawn at the root for sequential halving."""
     visit_offset: NonNegative = 50.0
     """Gumbel: the paper's c_visit, in sigma(q) = (c_visit + most visits) c_scale q."""
-    value_scale: float = Field(0.15, gt=0, le=100)
+    value_scale: float = Field(0.4, gt=0, le=100)
     """Gumbel: the paper's c_scale, for q in [-1, 1]."""
     c_puct: Positive = 1.5
     """PUCT: the weight of the prior against the value."""

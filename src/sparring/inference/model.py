@@ -41,6 +41,13 @@ class Model:
             self.encoding = Encoding(self.game, json.loads(metadata["sparring.patterns"]))
         except (KeyError, ValueError, TypeError, AttributeError):
             raise UsageError(f"{name} is an ONNX file, but not a Sparring model") from None
+        try:
+            logits, values = self.evaluate(self.game.start(2))
+            fits = logits.shape == (2, self.game.actions) and values.shape == (2,)
+        except Exception:
+            fits = False
+        if not fits:
+            raise UsageError(f"the network in {name} does not fit its own game and patterns")
 
     def feed(self, states: States) -> dict[str, NDArray[Any]]:
         inputs = self.encoding(states)

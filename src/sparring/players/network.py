@@ -12,6 +12,8 @@ from sparring.search import search
 
 DEFAULT_SIMULATIONS = 400
 MAX_NODES = 2**20  # in the trees searched at one time, at about 400 bytes each
+# Less exploration than self-play wants: a match needs the best move, not a training target.
+PLAY_SEARCH = SearchConfig(algorithm="puct", c_puct=0.6, fpu_reduction=0.1)
 
 
 class NetworkPlayer(Player):
@@ -20,7 +22,7 @@ class NetworkPlayer(Player):
     def __init__(self, model: Model, simulations: int) -> None:
         super().__init__(model.game)
         self.model = model
-        self.search = SearchConfig(algorithm="puct", simulations=simulations)
+        self.search = PLAY_SEARCH.model_copy(update={"simulations": simulations})
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         size = max(1, MAX_NODES // self.search.simulations)

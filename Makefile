@@ -1,0 +1,53 @@
+PYTHON ?= python3
+PRESET ?= laptop
+RUN ?= runs/demo
+MINUTES ?= 5
+
+BIN := .venv/bin
+CPP := $(shell find native tests -name '*.[ch]pp')
+CORE := pyproject.toml constraints.txt CMakeLists.txt $(filter native/%,$(CPP))
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: train test test-slow lint format install
+
+# Trains a player. Run it again to train the same player further.
+train: install
+	@if [ -e "$(RUN)/run.json" ]; then set -- resume "$(RUN)"; \
+	else set -- train "$(PRESET)" --run "$(RUN)"; fi; \
+	exec $(BIN)/sparring "$$@" --minutes "$(MINUTES)"
+
+test: .venv/tools install
+	$(BIN)/pytest
+
+test-slow: .venv/tools install
+	$(BIN)/pytest -m slow
+
+lint: .venv/tools install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(CPP)
+	$(BIN)/lint-imports --no-cache
+
+format: .venv/tools install
+	$(BIN)/ruff format
+	$(BIN)/clang-format -i $(CPP)
+	{ sed '/^## Keys/q' docs/config.md; echo; $(BIN)/python -m sparring.config.manual; } > .venv/config.md
+	mv .venv/config.md docs/config.md
+
+install: .venv/installed
+
+.venv/installed: $(CORE) | $(BIN)/python
+	@echo "Installing Sparring and its dependencies into .venv"
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/tools: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Sparring with its test and lint tools into .venv"
+	$(INSTALL) --editable '.[test,lint]'
+	@touch $@ .venv/installed
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	{ echo "Sparring needs Python 3.11 or later: try make PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }

@@ -1,0 +1,41 @@
+"""Trains a run and prints the memory of all its processes as it goes.
+
+    python benchmarks/memory.py --minutes 10 --run runs/memory
+
+The arguments go to `sparring train`. The figure is the sum of proportional set sizes, which counts
+a shared page once, so this needs Linux.
+"""
+
+import contextlib
+import subprocess
+import sys
+import time
+
+import psutil
+
+SAMPLE_SECONDS = 10
+
+
+def megabytes(root: psutil.Process) -> float:
+    total = 0
+    for process in (root, *root.children(recursive=True)):
+        with contextlib.suppress(psutil.Error):
+            total += process.memory_full_info().pss
+    return total / 1e6
+
+
+def main() -> int:
+    started, peak = time.monotonic(), 0.0
+    with subprocess.Popen([sys.executable, "-m", "sparring", "train", *sys.argv[1:]]) as run:
+        while run.poll() is None:
+            used = megabytes(psutil.Process(run.pid))
+            peak = max(peak, used)
+            print(f"memory at {time.monotonic() - started:.0f} s: {used:,.0f} MB", flush=True)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                run.wait(SAMPLE_SECONDS)
+    print(f"peak: {peak:,.0f} MB")
+    return run.returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())

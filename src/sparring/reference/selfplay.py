@@ -1,0 +1,51 @@
+"""Self-play, one game after another."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sparring.config.schema import SearchConfig
+from sparring.reference.gumbel import gumbel_search
+from sparring.reference.numeric import Random, single
+from sparring.reference.puct import puct_search
+from sparring.reference.tree import Evaluate, Node, Position
+
+
+@dataclass(frozen=True)
+class Decision:
+    position: Position
+    visits: dict[int, int]  # by legal action
+    policy: dict[int, float]
+    value: float
+    action: int
+
+
+def self_play(
+    start: Position, evaluate: Evaluate, config: SearchConfig, max_opening_moves: int, seed: int
+) -> Iterator[list[Decision]]:
+    seeds = Random(seed)
+    while True:
+        random = Random(seeds.bits())
+        position, move_number = _opening(start, max_opening_moves, random)
+        game = []
+        while position.legal():
+            root = Node(position, evaluate)
+            if config.algorithm == "gumbel":
+                policy, value, choice = gumbel_search(root, evaluate, config, random)
+            else:
+                policy, value, choice = puct_search(root, evaluate, config, random, move_number)
+            visits = dict(zip(root.actions, root.visits, strict=True))
+            target = dict(zip(root.actions, map(single, policy), strict=True))
+            game.append(Decision(position, visits, target, single(value), root.actions[choice]))
+            position, move_number = position.after(root.actions[choice]), move_number + 1
+        yield game
+
+
+def _opening(start: Position, max_moves: int, random: Random) -> tuple[Position, int]:
+    """0 to `max_moves` random moves, drawn again if they end the game."""
+    while True:
+        position, moves = start, random.below(max_moves + 1)
+        for _ in range(moves):
+            if actions := position.legal():
+                position = position.after(actions[random.below(len(actions))])
+        if position.legal():
+            return position, moves

@@ -1,0 +1,85 @@
+import io
+import subprocess
+import sys
+
+import pytest
+from rich.console import Console
+from rich.live import Live
+
+import sparring as api
+from sparring.cli.progress import Lines, Panel
+from sparring.run.events import Evaluated, Notice, Progress
+from support import make_run, sparring, sparring_json
+
+
+def test_match_prints_one_json_value_with_the_promised_keys():
+    result = sparring_json("match", "positional", "random", "--games", 20)
+    assert result.keys() >= {"distinct_games", "score", "elo", "low", "high"}
+    assert result["wins"] + result["draws"] + result["losses"] == result["games"] == 20
+
+
+def test_status_prints_one_json_value_with_the_promised_keys(tmp_path):
+    make_run(tmp_path, checkpoints=2)
+    expected = {
+        "state": "killed",
+        "games": 0,
+        "positions": 0,
+        "step": 20,
+        "checkpoint": 2,
+        "best": 2,
+    }
+    assert sparring_json("status", tmp_path).items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("train laptpo", "did you mean laptop"),
+        ("train --set search.sims=4", "search.sims"),
+        ("train --minutes 0", "minutes"),
+        ("train --set evaluator.opponents=[gredy]", "did you mean greedy"),
+        ("resume nowhere", "no such folder"),
+        ("status .", "no run.json"),
+        ("match greedy random --games 3", "even number"),
+        ("match greedy random --openings nowhere.txt", "cannot read nowhere.txt"),
+    ],
+)
+def test_a_mistake_exits_2_with_one_line_and_writes_nothing(tmp_path, arguments, cause):
+    done = sparring(*arguments.split(), "--json", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+    assert done.stderr.count("\n") == 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_playing_and_acting_load_neither_torch_nor_ray(tmp_path):
+    make_run(tmp_path)
+    code = (
+        "import sys, sparring, sparring.cli, sparring.actors.actor;"
+        "sparring.match(sys.argv[1] + ':sims=2', 'greedy', games=2); sparring.status(sys.argv[1]);"
+        "print(*{'torch', 'ray', 'zarr'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path]).strip() == b""
+
+
+def test_every_public_name_loads():
+    assert [getattr(api, name).__name__ for name in api.__all__] == api.__all__
+
+
+def progress(seconds):
+    rates = {"games_per_second": 81.25, "evaluations_per_second": 1e5, "steps_per_second": 9}
+    known = {"seconds": seconds, "losses": {"policy": 1.5}, "done": 0.2, "seconds_left": 245}
+    return Progress(**dict.fromkeys(Progress.__dataclass_fields__, 7) | rates | known)
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+def test_progress_shows_rate_losses_scores_and_time_left(terminal):
+    console = Console(file=io.StringIO(), force_terminal=terminal, markup=False, highlight=False)
+    with Live(console=console, auto_refresh=False) as live:
+        show = Panel(live) if terminal else Lines(console)
+        for event in (progress(1), Evaluated(1, {"greedy": 0.75}), Notice("[red]x"), progress(61)):
+            show(event)
+    shown = console.file.getvalue()
+    for part in ("81.2", "policy 1.50", "greedy 0.75", "4:05 left", "[red]x"):
+        assert part in shown
+    assert ("\x1b" in shown) == terminal

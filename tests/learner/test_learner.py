@@ -1,0 +1,104 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+
+from sparring.config.schema import LearnerConfig
+from sparring.errors import DivergedError, UsageError
+from sparring.learner.losses import head_losses
+from sparring.learner.precision import choose_device, cpu_precision, gpu_precision
+from sparring.learner.schedule import averaging_rate, learning_rate
+from sparring.networks.network import Heads
+from support import new_learner, play_games, small_config
+
+DEVICES = [
+    "cpu",
+    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
+]
+
+
+@pytest.fixture(scope="module")
+def batch():
+    return play_games(20)
+
+
+def fed(batch, **config):
+    learner = new_learner(
+        small_config(**{"learner__batch_size": 32, "network__width": 16} | config)
+    )
+    learner.window.add(batch)
+    return learner
+
+
+@pytest.mark.parametrize(
+    ("kind", "precision"), [("pattern", "fp32"), ("pattern", "fp16"), ("resnet", "fp32")]
+)
+def test_a_restored_learner_goes_on_exactly_as_the_original(batch, kind, precision):
+    config = {"network__kind": kind, "learner__precision": precision, "learner__device": "cpu"}
+    original, restored = fed(batch, **config), fed(batch, seed=2, **config)
+    original.train(40)
+    restored.restore(original.checkpoint())
+    original.weights(3)  # broadcasting must not disturb it
+    assert original.train(10) == restored.train(10)
+    assert original.checkpoint() == restored.checkpoint()
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("precision", ["fp32", "bf16", "fp16"])
+def test_every_precision_lowers_every_loss(batch, precision, device):
+    learner = fed(batch.select(np.arange(2)), learner__precision=precision, learner__device=device)
+    seen = set()
+    learner.trainer.network.stem.register_forward_hook(lambda *call: seen.add(call[2].dtype))
+    before = learner.train(10).losses
+    learner.train(150)
+    after = learner.train(10).losses
+    assert seen == {{"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.half}[precision]}
+    assert all(after[head] < before[head] for head in Heads._fields)
+
+
+def test_fp16_skips_a_step_that_overflows_and_lowers_its_scale(batch):
+    learner = fed(batch, learner__precision="fp16", learner__value_weight=1e6)
+    before = learner.trainer.network.stem.weight.clone()
+    learner.train(1)
+    assert torch.equal(learner.trainer.network.stem.weight, before)
+    assert json.loads(learner.checkpoint()["learner.json"])["trainer"]["scaler"]["scale"] == 2**15
+
+
+def test_precision_suits_the_hardware():
+    assert [gpu_precision(card) for card in [(7, 5), (8, 0), (9, 0)]] == ["fp16", "bf16", "bf16"]
+    assert cpu_precision("flags : avx2 avx512_vnni") == "fp32"
+    assert cpu_precision("flags : avx2 avx512_bf16") == "bf16"
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_asking_for_a_missing_gpu_is_an_error():
+    assert choose_device("auto").type == "cpu"
+    with pytest.raises(UsageError, match="no GPU"):
+        choose_device("cuda")
+
+
+def test_illegal_moves_get_no_gradient_however_extreme_their_logits(batch):
+    samples = fed(batch).window.sample(64, np.random.default_rng(0))
+    logits = torch.where(torch.from_numpy(samples.legal), 0.0, 1e30).requires_grad_()
+    zeros = torch.zeros(64, 64)
+    loss = head_losses(Heads(logits, zeros, zeros, zeros), samples).policy
+    loss.backward()
+    assert loss.item() == pytest.approx(np.log(samples.legal.sum(axis=1)).mean(), rel=1e-3)
+    assert logits.grad[samples.legal].any()
+    assert not logits.grad[~samples.legal].any()
+
+
+def test_nan_is_never_broadcast_or_saved(batch):
+    learner = fed(batch)
+    learner.trainer.network.stem.weight.data[0, 0] = torch.nan
+    for action in (lambda: learner.train(1), lambda: learner.weights(1), learner.checkpoint):
+        with pytest.raises(DivergedError, match="NaN"):
+            action()
+
+
+def test_the_schedule_warms_up_and_then_never_runs_out():
+    config = LearnerConfig(learning_rate=1, warmup_steps=10, decay_steps=1000, averaging=0.1)
+    rates = [learning_rate(config, step) for step in (1, 10, 3000, 10**7)]
+    assert rates == pytest.approx([0.1, 1, 0.5, 0.01], rel=0.01)
+    assert [averaging_rate(config, step) for step in (1, 1000, 10**7)] == [1, 0.01, 1 / 2000]

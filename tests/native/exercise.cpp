@@ -1,0 +1,58 @@
+// Plays self-play games and bots through the native core, and prints a digest of all it saw.
+// test_portability.py builds it with sanitizers, and for other CPUs.
+#include <bit>
+#include <cstdio>
+#include <vector>
+
+#include "bots/alpha_beta.hpp"
+#include "games/encoder.hpp"
+#include "games/othello.hpp"
+#include "search/self_play.hpp"
+
+using namespace sparring;
+
+namespace {
+
+uint64_t digest = 0;
+
+void note(uint64_t value) { digest = Random(digest ^ value).bits(); }
+
+void self_play(Algorithm algorithm) {
+  const SearchSettings settings{algorithm, 24, true, 8, 50.0, 0.15, 1.5, 0.2, 0.8, 0.25, 20};
+  const Encoder<Othello> encoder({{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, {63}}, {0, 59049});
+  SelfPlay<Othello> games(settings, 12, 7);
+  for (size_t played = 0; played < 24;) {
+    games.set_games_in_flight(played < 12 ? 8 : 3);
+    std::vector<float> logits, values;
+    for (size_t row = 0; row < games.waiting(); ++row) {
+      uint8_t planes[Othello::kPlanes * kCells<Othello>];
+      int32_t indices[2];
+      encoder.encode(games.leaf(row), planes, indices);
+      Random random(games.leaf(row).stones(0) + indices[0] + planes[140]);
+      for (int a = 0; a < Othello::kActions; ++a) logits.push_back(random.uniform() * 4);
+      values.push_back(random.uniform() * 2 - 1);
+    }
+    games.advance(logits.data(), values.data(), 0);
+    for (const auto& game : games.take(1)) {
+      ++played;
+      for (const auto& decision : game.decisions) {
+        for (const float chance : decision.policy) note(std::bit_cast<uint32_t>(chance));
+        note(std::bit_cast<uint32_t>(decision.value));
+        note(decision.action);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+int main() {
+  self_play(Algorithm::kGumbel);
+  self_play(Algorithm::kPuct);
+  Random random(1);
+  for (Othello position; !position.legal().empty();) {
+    position = position.after(alpha_beta_move(position, 3, random));
+    note(position.stones(0));
+  }
+  std::printf("%llx\n", static_cast<unsigned long long>(digest));
+}

@@ -1,0 +1,44 @@
+"""The core under sanitizers, and on CPUs other than this one by way of QEMU."""
+
+import platform
+import subprocess
+import sys
+
+import pytest
+
+from support import ROOT
+
+pytestmark = pytest.mark.slow
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="cross-checks run from x86-64")
+
+
+def exercise(folder, compiler, *flags, emulator=()):
+    source, program = ROOT / "tests/native/exercise.cpp", folder / "exercise"
+    common = ["-std=c++20", "-ffp-contract=off", "-Wno-psabi", f"-I{ROOT / 'native'}"]
+    subprocess.run([compiler, *common, *flags, source, "-o", program], check=True)
+    done = subprocess.run([*emulator, program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return int(done.stdout, 16)
+
+
+@pytest.fixture(scope="module")
+def digest(tmp_path_factory):
+    return exercise(tmp_path_factory.mktemp("plain"), "c++", "-O3")
+
+
+def test_sanitizers_find_no_leak_overflow_or_undefined_behaviour(tmp_path, digest):
+    flags = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"]
+    assert exercise(tmp_path, "c++", "-O1", *flags) == digest
+
+
+@on_x86
+def test_arm_plays_the_same_games_bit_for_bit(tmp_path, digest, need):
+    compiler, emulator = need("aarch64-linux-gnu-g++"), [need("qemu-aarch64")]
+    assert exercise(tmp_path, compiler, "-O3", "-static", emulator=emulator) == digest
+
+
+@on_x86
+def test_the_installed_package_runs_on_a_cpu_without_avx(need):
+    code = "from sparring.games import *; print(CORE, GAMES['othello'].perft(6))"
+    command = [need("qemu-x86_64"), "-cpu", "Nehalem", sys.executable, "-c", code]
+    assert subprocess.check_output(command, text=True).split() == ["sparring._core", "8200"]

@@ -1,0 +1,141 @@
+import functools
+import sys
+import threading
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sparring.config.schema import SearchConfig
+from sparring.games import random_positions
+from sparring.search import search
+from support import OTHELLO, endgames, flat_evaluator, hash_evaluator
+
+both_searches = pytest.mark.parametrize("algorithm", ["gumbel", "puct"])
+
+
+@functools.cache
+def solve(row):
+    """The mover's result under perfect play, and whether any line from here has a pass."""
+    state = np.array([row], np.uint64)
+    actions = np.flatnonzero(OTHELLO.legal(state))
+    if not len(actions):
+        return int(np.sign(OTHELLO.margin(state)[0])) * (1 - 2 * row[2]), False
+    children = OTHELLO.play(state.repeat(len(actions), axis=0), actions)
+    results, passes = zip(*(solve(tuple(child)) for child in children.tolist()), strict=True)
+    return -min(results), any(passes) or OTHELLO.pass_action in actions
+
+
+@both_searches
+def test_search_finds_the_perfect_result_in_endgames_with_passes(algorithm):
+    states = np.concatenate([endgames(200, 4, seed=1), endgames(200, 5, seed=2)])
+    states = states[[solve(tuple(row))[1] for row in states.tolist()]]
+    truth = np.array([solve(tuple(row))[0] for row in states.tolist()])
+    assert len(states) > 100
+    assert set(OTHELLO.mover(states)) == {0, 1}
+    config = SearchConfig(algorithm=algorithm, simulations=3000)
+    found = search(OTHELLO, states, flat_evaluator, config)
+    reached = OTHELLO.play(states, found.action)
+    assert [-solve(tuple(row))[0] for row in reached.tolist()] == truth.tolist()
+    assert np.array_equal(found.value.round(), truth)
+
+
+@both_searches
+@given(
+    scale=st.sampled_from([1e3, 1e20, 1e38]), illegal=st.floats(width=32), seed=st.integers(0, 99)
+)
+def test_extreme_logits_still_give_a_distribution_over_legal_moves(algorithm, scale, illegal, seed):
+    def evaluate(states):
+        logits, values = hash_evaluator(states)
+        return np.where(OTHELLO.legal(states), logits * scale, illegal), values
+
+    states = random_positions(OTHELLO, 8, np.random.default_rng(seed))
+    config = SearchConfig(algorithm=algorithm, simulations=16)
+    found = search(OTHELLO, states, evaluate, config, explore=True, seed=seed)
+    legal = OTHELLO.legal(states)
+    np.testing.assert_allclose(found.policy.sum(axis=1), 1, atol=1e-6)
+    assert not found.policy[~legal].any()
+    assert legal[np.arange(8), found.action].all()
+    assert (found.visits.sum(axis=1) == 16).all()
+
+
+def test_a_network_that_gives_nan_stops_the_search():
+    def evaluate(states):
+        logits, values = flat_evaluator(states)
+        return logits, values + np.nan
+
+    with pytest.raises(ValueError, match="NaN"):
+        search(OTHELLO, OTHELLO.start(1), evaluate, SearchConfig())
+
+
+def test_sequential_halving_spends_its_visits_as_in_the_paper():
+    states = random_positions(OTHELLO, 100, np.random.default_rng(0))
+    states = states[OTHELLO.legal(states).sum(axis=1) >= 8]
+    found = search(OTHELLO, states, hash_evaluator, SearchConfig(simulations=48), explore=True)
+    # Three rounds of 16 simulations, over 8, 4 and 2 moves.
+    assert (np.sort(found.visits)[:, -9:] == [0, 2, 2, 2, 2, 6, 6, 14, 14]).all()
+
+
+def test_gumbel_with_equal_values_draws_moves_from_the_prior():
+    chances = np.array([0.1, 0.2, 0.3, 0.4])
+    openings = np.flatnonzero(OTHELLO.legal(OTHELLO.start(1)))
+
+    def evaluate(states):
+        logits, values = flat_evaluator(states)
+        logits[:, openings] = np.log(chances)
+        return logits, values
+
+    config = SearchConfig(simulations=4)
+    found = search(OTHELLO, OTHELLO.start(4000), evaluate, config, explore=True)
+    np.testing.assert_allclose(np.bincount(found.action)[openings] / 4000, chances, atol=0.03)
+
+
+@both_searches
+def test_only_exploring_searches_depend_on_the_seed(algorithm):
+    states = random_positions(OTHELLO, 50, np.random.default_rng(0))
+
+    def visits(**options):
+        config = SearchConfig(algorithm=algorithm)
+        return search(OTHELLO, states, hash_evaluator, config, **options).visits
+
+    assert np.array_equal(visits(seed=1), visits(seed=2))
+    assert not np.array_equal(visits(seed=1, explore=True), visits(seed=2, explore=True))
+
+
+def test_other_threads_run_while_the_search_does():
+    # Every line from here soon ends, so the last advance() runs a million simulations by itself.
+    searches = OTHELLO.BatchSearch(endgames(8, 1, 0), SearchConfig(simulations=10**6), False, 0)
+    gate, seen, inside = threading.Lock(), [], False
+
+    def watch():
+        with gate:
+            seen.append(inside)
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # the watcher now runs only if the GIL is given up
+    try:
+        gate.acquire()
+        watcher = threading.Thread(target=watch)
+        watcher.start()
+        while len(leaves := searches.leaves()):
+            outputs = flat_evaluator(leaves)
+            if gate.locked() and not seen:
+                gate.release()
+            inside = True
+            searches.advance(*outputs)
+            inside = False
+    finally:
+        sys.setswitchinterval(interval)
+    watcher.join()
+    assert seen == [True]
+
+
+def test_fewer_games_in_flight_throws_no_game_away():
+    games = OTHELLO.SelfPlay(SearchConfig(simulations=2), 4, 0)
+    games.set_games_in_flight(10)
+    games.set_games_in_flight(2)
+    assert len(games.leaves()) == 10
+    while len(leaves := games.leaves()) > 2:
+        games.advance(*flat_evaluator(leaves), 0)
+    assert games.finished() >= 8

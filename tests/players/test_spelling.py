@@ -1,0 +1,46 @@
+import pytest
+
+from sparring.errors import UsageError
+from sparring.players.spelling import find_checkpoint, open_player
+from support import OTHELLO, flip_byte, make_run
+
+
+@pytest.mark.parametrize("name", ["demo", "with space", "me@work:2"])
+def test_runs_checkpoints_and_files_are_players(tmp_path, name):
+    run = make_run(tmp_path / name, checkpoints=2).path
+    assert open_player(str(run), None).search.simulations == 400
+    for spelling in (f"{run}@1", f"{run}@latest", f"{run}/checkpoints/000002/model.onnx"):
+        assert open_player(f"{spelling}:SIMS=7", OTHELLO).search.simulations == 7
+
+
+def test_a_damaged_checkpoint_is_passed_over_unless_it_is_asked_for(tmp_path, caplog):
+    run = make_run(tmp_path, checkpoints=2)
+    flip_byte(tmp_path / "checkpoints/000002/model.onnx")
+    assert find_checkpoint(run, "best") == find_checkpoint(run, "latest") == 1
+    assert "damaged checkpoint 2" in caplog.text
+    with pytest.raises(UsageError, match="checksum"):
+        open_player(f"{tmp_path}@2", None)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "message"),
+    [
+        ("gredy", "did you mean greedy"),
+        ("", "no bot, run or model file"),
+        ("alphabeta:4", "key=value"),
+        ("alphabeta:deph=4", "did you mean depth"),
+        ("alphabeta:depth=99", "depth must be a whole number from 1 to"),
+        ("alphabeta:depth=1,depth=2", "each option once"),
+        ("greedy:depth=2", "unknown option"),
+        ("RUN@9", "no checkpoint '9'; choose from 1 to 1"),
+        ("RUN:sims=0", "sims must be"),
+        ("RUN/checkpoints", "is not a run"),
+        ("RUN/run.json", "not a readable ONNX file"),
+        ("gtp:", "needs a command"),
+        ("gtp:no-such-engine", "no program named no-such-engine"),
+    ],
+)
+def test_a_bad_spelling_is_explained(tmp_path, spelling, message):
+    make_run(tmp_path)
+    with pytest.raises(UsageError, match=message):
+        open_player(spelling.replace("RUN", str(tmp_path)), OTHELLO)

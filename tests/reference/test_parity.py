@@ -1,0 +1,73 @@
+import importlib
+import itertools
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from sparring.config.schema import SearchConfig
+from sparring.games import CORE
+from sparring.reference import numeric
+from sparring.reference.othello import PASS, Othello
+from sparring.reference.selfplay import self_play
+from support import hash_evaluator
+
+GAMES = 4
+CONFIGS = [
+    SearchConfig(),
+    SearchConfig(simulations=5, root_moves=16, value_scale=1.0),
+    SearchConfig(algorithm="puct", simulations=24),
+    SearchConfig(algorithm="puct", simulations=7, dirichlet_alpha=0.03, sampled_moves=99),
+]
+
+
+def evaluate_one(position):
+    logits, values = hash_evaluator(np.array([position.pack()], np.uint64))
+    return logits[0].tolist(), float(values[0])
+
+
+def dense(by_action):
+    return tuple(by_action.get(action, 0) for action in range(PASS + 1))
+
+
+def native_games(build, config, in_flight, count):
+    games = importlib.import_module(build).GAMES["othello"].SelfPlay(config, 12, 5)
+    games.set_games_in_flight(in_flight)
+    while games.finished() < count:
+        games.advance(*hash_evaluator(games.leaves()), 0)
+    columns = games.take(count)
+    tables = (map(tuple, columns[name].tolist()) for name in ("state", "visits", "policy"))
+    rows = zip(*tables, columns["value"].tolist(), columns["action"].tolist(), strict=True)
+    return [list(itertools.islice(rows, length)) for length in columns["length"]]
+
+
+@pytest.mark.parametrize("config", CONFIGS, ids=lambda c: f"{c.algorithm}-{c.simulations}")
+def test_native_self_play_equals_the_reference_bit_for_bit(config):
+    expected = [
+        [(d.position.pack(), dense(d.visits), dense(d.policy), d.value, d.action) for d in game]
+        for game in itertools.islice(self_play(Othello(), evaluate_one, config, 12, 5), GAMES)
+    ]
+    for build in {"sparring._core", CORE}:
+        assert native_games(build, config, 1, GAMES) == expected
+    batched = native_games(CORE, config, GAMES, 2 * GAMES)
+    assert all(game in batched for game in expected)
+
+
+def test_exp_and_log_are_accurate():
+    for x in np.linspace(-290, 290, 2001):
+        assert numeric.exp(x) == pytest.approx(math.exp(x), rel=1e-8, abs=0)
+        assert numeric.log(math.exp(x)) == pytest.approx(x, abs=1e-11)
+
+
+@pytest.mark.parametrize(
+    ("draw", "law"),
+    [
+        (lambda random: random.gumbel(), stats.gumbel_r()),
+        (lambda random: random.gamma(0.3), stats.gamma(0.3)),
+        (lambda random: random.gamma(4.0), stats.gamma(4.0)),
+    ],
+)
+def test_noise_follows_its_distribution(draw, law):
+    random = numeric.Random(3)
+    assert stats.kstest([draw(random) for _ in range(5000)], law.cdf).pvalue > 0.01

@@ -1,0 +1,152 @@
+"""Small real things for tests to work with."""
+
+import functools
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from sparring.actors.actor import Actor
+from sparring.config.loading import load_config, resolve
+from sparring.games import get_game, is_over
+from sparring.run.checkpoints import Counters
+from sparring.run.folder import RunFolder
+
+OTHELLO = get_game("othello")
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared" / "data"
+SPARRING = [sys.executable, "-m", "sparring"]
+
+
+def small_config(**overrides):
+    """The smoke preset. In a keyword, two underscores stand for a dot."""
+    dotted = {key.replace("__", "."): value for key, value in overrides.items()}
+    return resolve(load_config("smoke", {"seed": 1, **dotted}))
+
+
+def new_learner(config=None):
+    from sparring.learner.learner import Learner
+
+    return Learner(config or small_config())
+
+
+@functools.cache
+def first_weights():
+    return new_learner().weights(0)
+
+
+def play_games(count, config=None, seed=0):
+    actor = Actor(config or small_config(), first_weights(), np.random.SeedSequence(seed))
+    return actor.play(60, count)[1]
+
+
+@functools.cache
+def checkpoint_files():
+    return new_learner().checkpoint()
+
+
+def make_run(path, checkpoints=1):
+    """A run folder with untrained checkpoints, made without Ray."""
+    run = RunFolder(path)
+    with run.writing():
+        run.write_config(small_config())
+        for number in range(1, checkpoints + 1):
+            run.checkpoints.write(number, Counters(step=10 * number), checkpoint_files())
+    return run
+
+
+def flat_evaluator(states):
+    return np.zeros((len(states), OTHELLO.actions), np.float32), np.zeros(len(states), np.float32)
+
+
+def hash_evaluator(states):
+    """Arbitrary outputs that depend on the position alone."""
+    digests = b"".join(hashlib.shake_128(row.tobytes()).digest(2 * 66) for row in states)
+    noise = np.frombuffer(digests, np.int16).reshape(len(states), 66).astype(np.float32) / 2**15
+    return 3 * noise[:, :65], noise[:, 65]
+
+
+def endgames(count, empties, seed):
+    """Unfinished positions from random play, with this many empty squares."""
+    states = OTHELLO.start(count)
+    for ply in range(100):
+        rows = ((OTHELLO.board(states) == 0).sum(axis=1) > empties) & ~is_over(OTHELLO, states)
+        states[rows] = OTHELLO.play(states[rows], OTHELLO.random_moves(states[rows], seed + ply))
+    return states[~is_over(OTHELLO, states)]
+
+
+def flip_byte(path):
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 0xFF
+    path.write_bytes(data)
+
+
+def sparring(*arguments, **options):
+    command = [*SPARRING, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def sparring_json(*arguments, **options):
+    done = sparring(*arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+class Background:
+    """A `sparring` command in a session of its own, as a terminal would start it."""
+
+    def __init__(self, log, *arguments):
+        self._log = log
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                [*SPARRING, *map(str, arguments)],
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def wait_for(self, text, times=1):
+        wait_until(lambda: self.output.count(text) >= times or self.process.poll() is not None)
+        assert self.output.count(text) >= times, self.output
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def role(self, class_name):
+        title = f"ray::{class_name}"
+        return next(p for p in self.descendants() if "".join(p.cmdline()).startswith(title))
+
+    def signal_group(self, number):
+        os.killpg(self.process.pid, number)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
