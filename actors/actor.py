@@ -11,6 +11,7 @@ from sparring.config.schema import Config
 from sparring.games import draw_seed, get_game
 from sparring.inference.weights import Weights, load_checked
 from sparring.replay.batch import GameBatch
+from sparring.run.exploration import Exploration
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ class Actor:
     def load(self, weights: Weights) -> None:
         self._loaded = load_checked(weights, self._config.actors.int8_tolerance)
         self._version = weights.version
+
+    def explore(self, exploration: Exploration) -> None:
+        self._games.set_exploration(exploration.opening_moves, exploration.opening_temperature)
 
     def play(self, seconds: float, max_games: int) -> tuple[ActorReport, GameBatch]:
         """Plays until the time is up or `max_games` have finished, and hands over at most those."""

@@ -6,5 +6,9 @@ replay: {window_positions: 50000, min_positions: 2000, commit_seconds: 1}
 learner: {threads: 1, batch_size: 256, warmup_steps: 10}
 pacing: {reuse: 2, max_lag_steps: 100, publish_steps: 100}
 checkpoints: {seconds: 3}
-evaluator: {pairs: 4, simulations: 8}
+evaluator:
+  league: [random, greedy, positional, "alphabeta:depth=2"]
+  league_pairs: 16
+  direct_pairs: 4
+  simulations: 8
 limit: {games: 500}

@@ -1,7 +1,7 @@
 # AlphaZero as it is usually built: a ResNet of 3 million parameters, PUCT with Dirichlet noise,
 # the game's result as the value target, and all eight orientations stored.
 network: {kind: resnet, width: 128, blocks: 10}
-search: {algorithm: puct, simulations: 200}
+search: {algorithm: puct, simulations: 200, opening_temperature: 1.25}
 actors: {opening_moves: 8, max_games_in_flight: 32, game_seconds: 60}
 replay:
   orientations: 8
@@ -19,4 +19,4 @@ learner:
   value_weight: 1
 pacing: {reuse: 8, max_lag_steps: 1000, publish_steps: 400}
 checkpoints: {seconds: 600, max_seconds: 1800}
-evaluator: {pairs: 8}
+evaluator: {league_pairs: 64, direct_pairs: 8}

@@ -8,16 +8,18 @@ import numpy as np
 
 from sparring.errors import UsageError
 from sparring.evaluator.arena import play_pairs
-from sparring.evaluator.openings import draw, random_openings, read_openings
+from sparring.evaluator.openings import balanced_openings, draw, read_openings
 from sparring.evaluator.scores import MatchResult, summarise
+from sparring.evaluator.sprt import check_hypotheses
 from sparring.games import get_game
 from sparring.players.player import Player
 from sparring.players.spelling import is_model, open_player
 from sparring.run.arena import Games
 
-DEFAULT_GAME = "othello"
+DEFAULT_GAMES = 100
 MAX_GAMES = 100_000
 PAIRS_AT_ONCE = 64
+SPRT_PAIRS_AT_ONCE = 16
 
 
 def match(
@@ -25,33 +27,44 @@ def match(
     b: str,
     *,
     game: str | None = None,
-    games: int = 100,
+    games: int | None = None,
     openings: str | Path | None = None,
+    sprt: tuple[float, float] | None = None,
     seed: int = 0,
     on_progress: Callable[[MatchResult], None] | None = None,
 ) -> MatchResult:
-    """Plays each opening from both sides, and returns A's result."""
-    if not 2 <= games <= MAX_GAMES or games % 2:
+    """Plays each opening from both sides, and returns A's result.
+
+    With `sprt`, two Elo differences, it stops once the games favour one of them. `games` is then
+    the most to play, and defaults to a pair for every opening.
+    """
+    if games is not None and (not 2 <= games <= MAX_GAMES or games % 2):
         raise UsageError(
             f"games must be an even number from 2 to {MAX_GAMES:,}, not {games}: "
             "each opening is played from both sides"
         )
     if seed < 0:
         raise UsageError(f"the seed cannot be negative: {seed}")
+    if sprt:
+        check_hypotheses(*sprt)
     rng = np.random.default_rng(seed)
     with ExitStack() as stack:
         first, second = _open_both(a, b, game, stack)
         if openings is None:
-            lines = random_openings(first.game, games // 2, rng)
+            lines = balanced_openings(first.game)
         else:
-            lines = read_openings(first.game, Path(openings))
+            lines = read_openings(first.game, Path(openings).expanduser())
+        games = games or (2 * len(lines) if sprt else DEFAULT_GAMES)
         lines = draw(lines, games // 2, rng)
-        played = Games((), ())
-        for start in range(0, len(lines), PAIRS_AT_ONCE):
-            played += play_pairs(first, second, lines[start : start + PAIRS_AT_ONCE], rng)
+        played, size = Games((), ()), SPRT_PAIRS_AT_ONCE if sprt else PAIRS_AT_ONCE
+        for start in range(0, len(lines), size):
+            played += play_pairs(first, second, lines[start : start + size], rng)
+            result = summarise(played, sprt)
             if on_progress:
-                on_progress(summarise(played))
-    return summarise(played)
+                on_progress(result)
+            if result.sprt and result.sprt.accepted:
+                break
+    return result
 
 
 def _open_both(a: str, b: str, name: str | None, stack: ExitStack) -> tuple[Player, Player]:
@@ -59,6 +72,6 @@ def _open_both(a: str, b: str, name: str | None, stack: ExitStack) -> tuple[Play
     game = get_game(name.lower()) if name else None
     players = {}
     for side, spelling in sorted(enumerate((a, b)), key=lambda entry: not is_model(entry[1])):
-        players[side] = stack.enter_context(open_player(spelling, game, get_game(DEFAULT_GAME)))
+        players[side] = stack.enter_context(open_player(spelling, game))
         game = players[side].game
     return players[0], players[1]

@@ -1,5 +1,6 @@
 """Openings for arenas. Without them, two players with no randomness play one game over and over."""
 
+import functools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,11 +8,18 @@ import numpy as np
 
 from sparring.errors import UsageError
 from sparring.games import Game, States, draw_seed, is_over
+from sparring.leagues import league_file
 from sparring.text import read_text
 from sparring.transcripts import Moves, parse_moves, positions_after
 
 RANDOM_PLIES = 8
 MAX_FILE_BYTES = 2**21
+
+
+@functools.cache
+def balanced_openings(game: Game) -> list[Moves]:
+    """The league's: random lines that its frozen network finds level."""
+    return read_openings(game, league_file(game.name, "openings.txt"))
 
 
 def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[Moves]:
@@ -20,7 +28,7 @@ def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[Mo
     for _ in range(20):
         states, lines = game.start(2 * count), np.zeros((2 * count, RANDOM_PLIES), np.int64)
         for ply in range(RANDOM_PLIES):
-            lines[:, ply] = game.random_moves(states, draw_seed(rng))
+            lines[:, ply] = game.style_moves(states, draw_seed(rng), "random")
             states = game.play(states, lines[:, ply])
             going = ~is_over(game, states)
             states, lines = states[going], lines[going]

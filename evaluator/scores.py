@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sparring.evaluator.sprt import Sprt, sprt
 from sparring.run.arena import Games
 
 Z95 = 1.959964
-PRIOR_PAIRS = 2  # imagined pairs of the widest spread, so that few or equal pairs claim little
+PRIOR_FLIPS = 2  # imagined scores of the widest spread, so that few or equal ones claim little
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,17 @@ class MatchResult:
     elo: float
     low: float
     high: float
+    sprt: Sprt | None
 
 
-def summarise(games: Games) -> MatchResult:
+def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> MatchResult:
     margins = np.array(games.margins)
     scores = games.pair_scores()
     # A pair that repeats another move for move is no new evidence.
     pairs = list(zip(games.transcripts[::2], games.transcripts[1::2], strict=True))
     score = float(scores.mean())
-    low, high = score_interval(scores, len(set(pairs)))
+    flips = coin_flips(score, scores.var(), len(set(pairs)))
+    low, high = score_interval(score, flips)
     return MatchResult(
         games=len(margins),
         distinct_games=len(set(games.transcripts)),
@@ -48,18 +50,22 @@ def summarise(games: Games) -> MatchResult:
         elo=elo(score, len(margins)),
         low=elo(low, len(margins)),
         high=elo(high, len(margins)),
+        sprt=sprt(score, flips, *hypotheses) if hypotheses else None,
     )
 
 
-def score_interval(pair_scores: NDArray[np.float64], independent: int) -> tuple[float, float]:
-    """Wilson's interval, with the pair as the unit.
+def coin_flips(mean: float, variance: float, count: int) -> float:
+    """How many independent wins and losses would pin the mean down as well as these scores do.
 
-    Pairs spread less than coin flips with the same mean do, and count for that many more flips.
+    Scores with draws among them, or those of pairs, spread less than coin flips and count for more.
     """
-    p = float(pair_scores.mean())
-    prior = PRIOR_PAIRS / 4
-    spread = (independent * pair_scores.var() + prior) / (independent * p * (1 - p) + prior)
-    k = Z95**2 * float(spread) / independent
+    prior = PRIOR_FLIPS / 4
+    return float(count * (count * mean * (1 - mean) + prior) / (count * variance + prior))
+
+
+def score_interval(p: float, flips: float) -> tuple[float, float]:
+    """Wilson's."""
+    k = Z95**2 / flips
     centre, half = p + k / 2, math.sqrt(k * p * (1 - p) + k * k / 4)
     return max(0.0, min(p, (centre - half) / (1 + k))), min(1.0, max(p, (centre + half) / (1 + k)))
 

@@ -15,7 +15,7 @@ import psutil
 from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, resolve
 from sparring.games import get_game, is_over
-from sparring.run.checkpoints import Counters
+from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.folder import RunFolder
 
 OTHELLO = get_game("othello")
@@ -57,7 +57,9 @@ def make_run(path, checkpoints=1):
     with run.writing():
         run.write_config(small_config())
         for number in range(1, checkpoints + 1):
-            run.checkpoints.write(number, Counters(step=10 * number), checkpoint_files())
+            run.checkpoints.write(
+                number, Counters(step=10 * number), checkpoint_files(), Lineage(number - 1)
+            )
     return run
 
 
@@ -77,7 +79,9 @@ def endgames(count, empties, seed):
     states = OTHELLO.start(count)
     for ply in range(100):
         rows = ((OTHELLO.board(states) == 0).sum(axis=1) > empties) & ~is_over(OTHELLO, states)
-        states[rows] = OTHELLO.play(states[rows], OTHELLO.random_moves(states[rows], seed + ply))
+        states[rows] = OTHELLO.play(
+            states[rows], OTHELLO.style_moves(states[rows], seed + ply, "random")
+        )
     return states[~is_over(OTHELLO, states)]
 
 

@@ -1,38 +1,97 @@
-// The bots, each choosing moves for a whole array of positions.
+// The bots and the solver, each over a whole array of positions.
 #pragma once
+
+#include <string>
 
 #include "bindings/rules.hpp"
 #include "bots/alpha_beta.hpp"
-#include "bots/one_ply.hpp"
+#include "bots/minimax.hpp"
+#include "bots/uct.hpp"
 
 namespace sparring::bindings {
 
+// Lets Ctrl-C end a long search.
+inline void poll_signals() {
+  py::gil_scoped_acquire held;
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
 template <Game G, class Bot>
 Array<int64_t> bot_moves(const Array<uint64_t>& states, uint64_t seed, Bot bot) {
+  constexpr size_t kPollRows = 8;
   const auto positions = unpack_all<G>(states);
   Random random(seed);
   return column<int64_t>(positions.size(), [&](size_t i) {
+    if (i % kPollRows == kPollRows - 1) poll_signals();
     if (positions[i].legal().empty()) throw std::invalid_argument("the game is over");
     return bot(positions[i], random);
   });
 }
 
+// "random" is the absence of a style.
+template <Game G>
+const Style<G>* find_style(const std::string& name) {
+  for (const Style<G>& style : Lore<G>::kStyles) {
+    if (style.name == name) return &style;
+  }
+  if (name != "random") throw std::invalid_argument("no style named " + name);
+  return nullptr;
+}
+
 template <Game G>
 void bind_bots(py::class_<Rules<G>>& game) {
-  const auto simple = [&](const char* name, int (*bot)(const G&, Random&)) {
-    game.def(name, [bot](const Rules<G>&, const Array<uint64_t>& states, uint64_t seed) {
-      return bot_moves<G>(states, seed, bot);
+  using Self = const Rules<G>&;
+  using States = const Array<uint64_t>&;
+  py::list styles;
+  styles.append("random");
+  for (const Style<G>& style : Lore<G>::kStyles) styles.append(style.name);
+  game.attr("styles") = py::tuple(styles);
+
+  game.def("style_moves", [](Self, States states, uint64_t seed, const std::string& name) {
+    return bot_moves<G>(states, seed, [style = find_style<G>(name)](const G& at, Random& random) {
+      return any_of(liked_moves(at, style), random);
     });
-  };
-  simple("random_moves", random_move<G>);
-  simple("greedy_moves", greedy_move<G>);
-  simple("positional_moves", positional_move<G>);
-  game.def("alpha_beta_moves",
-           [](const Rules<G>&, const Array<uint64_t>& states, uint64_t seed, int depth) {
-             return bot_moves<G>(states, seed, [depth](const G& position, Random& random) {
-               return alpha_beta_move(position, depth, random);
+  });
+  game.def("club_moves", [](Self, States states, uint64_t seed, int depth, double blunders) {
+    return bot_moves<G>(states, seed, [&](const G& at, Random& random) {
+      return club_move(at, depth, blunders, random);
+    });
+  });
+  game.def("minimax_moves", [](Self, States states, uint64_t seed, int depth) {
+    return bot_moves<G>(
+        states, seed, [&](const G& at, Random& random) { return minimax_move(at, depth, random); });
+  });
+  game.def("expectimax_moves",
+           [](Self, States states, uint64_t seed, int depth, const std::string& opponent) {
+             const Style<G>* style = find_style<G>(opponent);
+             return bot_moves<G>(states, seed, [&](const G& at, Random& random) {
+               return expectimax_move(at, depth, style, random);
              });
            });
+  game.def("alpha_beta_moves", [](Self, States states, uint64_t seed, int depth, int width) {
+    if (depth < 1) throw std::invalid_argument("the depth must be positive");
+    AlphaBeta<G> bot(depth, width, poll_signals);
+    return bot_moves<G>(states, seed,
+                        [&](const G& at, Random& random) { return bot.move(at, random); });
+  });
+  game.def("uct_moves", [](Self, States states, uint64_t seed, int simulations) {
+    Uct<G> bot(simulations);
+    return bot_moves<G>(states, seed,
+                        [&](const G& at, Random& random) { return bot.move(at, random); });
+  });
+}
+
+template <Game G>
+void bind_solver(py::class_<Rules<G>>& game) {
+  game.def("solve", [](const Rules<G>&, const Array<uint64_t>& states) {
+    const auto positions = unpack_all<G>(states);
+    Solver<G> solver(poll_signals);
+    return tabulate<int64_t>(positions.size(), {2}, [&](size_t i, int64_t* out) {
+      const Solution solution = solver.solve(positions[i]);
+      out[0] = solution.action;
+      out[1] = solution.margin;
+    });
+  });
 }
 
 }  // namespace sparring::bindings

@@ -1,7 +1,8 @@
 #include "bindings/bots.hpp"
 #include "bindings/rules.hpp"
 #include "bindings/search.hpp"
-#include "games/othello.hpp"
+#include "games/othello_lore.hpp"
+#include "games/othello_solver.hpp"
 
 namespace sparring::bindings {
 namespace {
@@ -15,6 +16,7 @@ void add_game(py::module_& module) {
   bind_rules(game);
   bind_encoder(game);
   bind_bots(game);
+  bind_solver(game);
   bind_search(game);
   module.attr("GAMES")[name.c_str()] = Rules<G>{};
 }

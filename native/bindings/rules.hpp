@@ -70,6 +70,16 @@ void bind_rules(py::class_<Rules<G>>& game) {
       }
     });
   });
+  game.def("from_board", [](Self, const Array<int8_t>& boards, const Array<bool>& movers) {
+    require_shape(boards, {movers.size(), kCells<G>}, "boards");
+    return pack_all<G>(movers.size(), [board = boards.data(), mover = movers.data()](size_t i) {
+      Cells stones[2] = {};
+      for (int cell = 0; cell < kCells<G>; ++cell) {
+        if (const int stone = board[i * kCells<G> + cell]) stones[stone < 0] |= Cells{1} << cell;
+      }
+      return G::arranged(stones[0], stones[1], mover[i]);
+    });
+  });
   game.def("play", [](Self, States states, const Array<int64_t>& actions) {
     const auto positions = unpack_all<G>(states);
     require_shape(actions, {states.shape(0)}, "actions");

@@ -19,7 +19,9 @@ inline SearchSettings read_settings(const py::object& config, bool explore) {
           .fpu_reduction = config.attr("fpu_reduction").cast<double>(),
           .dirichlet_alpha = config.attr("dirichlet_alpha").cast<double>(),
           .dirichlet_fraction = config.attr("dirichlet_fraction").cast<double>(),
-          .sampled_moves = config.attr("sampled_moves").cast<int>()};
+          .sampled_moves = config.attr("sampled_moves").cast<int>(),
+          .opening_temperature = config.attr("opening_temperature").cast<double>(),
+          .opening_plies = config.attr("opening_plies").cast<int>()};
 }
 
 template <Game G, class Engine>
@@ -75,10 +77,12 @@ py::dict take_games(SelfPlay<G>& self_play, size_t limit) {
 template <Game G>
 void bind_search(py::class_<Rules<G>>& game) {
   py::class_<BatchSearch<G>>(game, "BatchSearch", py::module_local())
-      .def(py::init(
-          [](const Array<uint64_t>& states, const py::object& config, bool explore, uint64_t seed) {
-            return BatchSearch<G>(unpack_all<G>(states), read_settings(config, explore), seed);
-          }))
+      .def(py::init([](const Array<uint64_t>& states, const Array<int64_t>& move_numbers,
+                       const py::object& config, bool explore, uint64_t seed) {
+        const auto positions = unpack_all<G>(states);
+        require_shape(move_numbers, {states.shape(0)}, "move_numbers");
+        return BatchSearch<G>(positions, move_numbers.data(), read_settings(config, explore), seed);
+      }))
       .def("leaves", &leaves<G, BatchSearch<G>>)
       .def("advance", &advance<G, BatchSearch<G>>)
       .def("decisions", [](BatchSearch<G>& search) {
@@ -92,6 +96,7 @@ void bind_search(py::class_<Rules<G>>& game) {
         return SelfPlay<G>(read_settings(config, true), max_opening_moves, seed);
       }))
       .def("set_games_in_flight", &SelfPlay<G>::set_games_in_flight)
+      .def("set_exploration", &SelfPlay<G>::set_exploration)
       .def("leaves", &leaves<G, SelfPlay<G>>)
       .def("advance", &advance<G, SelfPlay<G>, int32_t>)
       .def("finished", &SelfPlay<G>::finished)

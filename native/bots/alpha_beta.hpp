@@ -1,48 +1,122 @@
-// Fixed-depth alpha-beta over the game's hand-written evaluation.
+// Alpha-beta with iterative deepening, a transposition table and move ordering.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <functional>
+#include <vector>
 
-#include "bots/one_ply.hpp"
-#include "games/game.hpp"
+#include "bots/choice.hpp"
 
 namespace sparring {
 
-inline constexpr int kWinScore = 1 << 20;  // beyond any evaluation
-inline constexpr int kInfiniteScore = 2 * kWinScore;
-
-// The minimax value for player 0, who maximises.
+// Without pruning it chooses exactly as minimax does. Scores are for the mover. Not thread-safe.
 template <Game G>
-int alpha_beta(const G& position, int depth, int alpha, int beta) {
-  const auto actions = position.legal();
-  if (actions.empty()) return outcome(position) * kWinScore + position.margin();
-  if (depth <= 0) return position.evaluation();
-  const bool maximising = position.mover() == 0;
-  for (const int action : actions) {
-    const int value = alpha_beta(position.after(action), depth - 1, alpha, beta);
-    if (maximising) {
-      alpha = std::max(alpha, value);
-    } else {
-      beta = std::min(beta, value);
+class AlphaBeta {
+ public:
+  // `width`, if not 0, prunes forward: below the root, only that many moves are searched, the best
+  // by the evaluation. `poll` is called now and then, and may throw to end the search.
+  AlphaBeta(int depth, int width, void (*poll)() = nullptr)
+      : depth_(depth), width_(width), poll_(poll), table_(size_t{1} << std::min(2 * depth, 18)) {}
+
+  int move(const G& position, Random& random) {
+    // Shallower searches leave their best moves in the table, to be tried first.
+    for (int depth = 2 - depth_ % 2; depth < depth_; depth += 2) {
+      search(position, depth, -kInfiniteScore, kInfiniteScore);
     }
-    if (alpha >= beta) break;
+    Moves moves;
+    const int count = order(position, depth_, moves);
+    std::array<int, G::kActions> scores{};
+    int best = -kInfiniteScore;
+    for (int i = 0; i < count; ++i) {
+      // The window opens a point below the best, so that a tie is known to be one.
+      const int action = moves[i].action;
+      scores[action] = below(position, action, depth_, best - 1, kInfiniteScore);
+      best = std::max(best, scores[action]);
+    }
+    ActionList<G::kActions> ties;
+    for (const int action : position.legal()) {
+      if (scores[action] == best) ties.push_back(action);
+    }
+    return any_of(ties, random);
   }
-  return maximising ? alpha : beta;
-}
 
-template <Game G>
-int alpha_beta_move(const G& position, int depth, Random& random) {
-  // The window opens one point short of the best move so far, so that ties keep exact values.
-  int alpha = -kInfiniteScore, beta = kInfiniteScore;
-  return best_move(position, random, [&](const G& next) {
-    const int value = alpha_beta(next, depth - 1, alpha, beta);
-    if (position.mover() == 0) {
-      alpha = std::max(alpha, value - 1);
-    } else {
-      beta = std::min(beta, value + 1);
+ private:
+  static constexpr int kPollDepth = 6;
+
+  struct Entry {
+    G position;
+    int depth = 0;
+    int low = -kInfiniteScore, high = kInfiniteScore;
+    int best = -1;
+  };
+
+  struct Move {
+    int promise, action;
+    auto operator<=>(const Move&) const = default;
+  };
+  using Moves = std::array<Move, G::kActions>;
+
+  int search(const G& position, int depth, int alpha, int beta) {
+    if (position.legal().empty()) return seen_by(position.mover(), final_score(position));
+    if (depth <= 0) return seen_by(position.mover(), Lore<G>::evaluation(position));
+    if (poll_ && depth == kPollDepth) poll_();
+    // A deeper entry would be a better guess, but would make moves depend on earlier searches.
+    if (const Entry& known = slot(position); known.position == position && known.depth == depth) {
+      if (known.low >= beta || known.low == known.high) return known.low;
+      if (known.high <= alpha) return known.high;
     }
-    return value;
-  });
-}
+    Moves moves;
+    const int count = order(position, depth, moves, width_);
+    Entry found{position, depth};
+    int best = -kInfiniteScore;
+    for (int i = 0; i < count && best < beta; ++i) {
+      const int score = below(position, moves[i].action, depth, std::max(alpha, best), beta);
+      if (score > best) {
+        best = score;
+        found.best = moves[i].action;
+      }
+    }
+    if (best > alpha) found.low = best;
+    if (best < beta) found.high = best;
+    slot(position) = found;
+    return best;
+  }
+
+  int below(const G& position, int action, int depth, int alpha, int beta) {
+    const G next = position.after(action);
+    if (next.mover() == position.mover()) return search(next, depth - 1, alpha, beta);
+    return -search(next, depth - 1, -beta, -alpha);
+  }
+
+  // The table's move, then the others by the evaluation. Returns how many to search.
+  int order(const G& position, int depth, Moves& moves, int width = 0) {
+    const bool judged = depth > 1;  // one ply from the leaves, judging a move is searching it
+    int count = 0;
+    for (const int action : position.legal()) {
+      const int promise = judged ? Lore<G>::evaluation(position.after(action)) : 0;
+      moves[count++] = {seen_by(position.mover(), promise), action};
+    }
+    if (judged) std::sort(moves.begin(), moves.begin() + count, std::greater{});
+    if (judged && width > 0) count = std::min(count, width);
+    if (const Entry& known = slot(position); known.position == position) {
+      const auto end = moves.begin() + count;
+      const auto first = std::ranges::find(moves.begin(), end, known.best, &Move::action);
+      if (first != end) std::rotate(moves.begin(), first, first + 1);
+    }
+    return count;
+  }
+
+  Entry& slot(const G& position) {
+    uint64_t hash = 0;
+    for (const uint64_t word : position.pack()) hash = Random(hash ^ word).bits();
+    return table_[hash & (table_.size() - 1)];
+  }
+
+  int depth_;
+  int width_;
+  void (*poll_)();
+  std::vector<Entry> table_;
+};
 
 }  // namespace sparring

@@ -64,10 +64,8 @@ concept Game = std::regular<G> && requires(const G position, int action, int cel
   // The stored form of a position.
   { position.pack() } -> std::same_as<std::array<uint64_t, G::kWords>>;
   { G::unpack(words) } -> std::same_as<G>;
-
-  // Hand-written opinions for the bots, positive when player 0 stands better.
-  { position.placement() } -> std::same_as<int>;
-  { position.evaluation() } -> std::same_as<int>;
+  // From player 0's stones, player 1's, and the mover.
+  { G::arranged(Cells{}, Cells{}, player) } -> std::same_as<G>;
 };
 
 template <Game G>

@@ -5,7 +5,6 @@
 #include <bit>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "games/game.hpp"
@@ -47,12 +46,7 @@ class Othello {
     return {other_ ^ flipped, own_ | flipped | placed, 1 - mover_};
   }
 
-  // Empty squares go to the winner.
-  int margin() const {
-    const int lead = lead_on(~Cells{0});
-    const int empties = std::popcount(~(own_ | other_));
-    return lead > 0 ? lead + empties : lead < 0 ? lead - empties : 0;
-  }
+  int margin() const { return othello::final_margin(stones(0), stones(1)); }
 
   static int map_cell(int symmetry, int cell) {
     return std::countr_zero(othello::transform(Cells{1} << cell, symmetry));
@@ -89,39 +83,14 @@ class Othello {
     return {stones(0), stones(1), static_cast<uint64_t>(mover_)};
   }
   static Othello unpack(const uint64_t* words) {
-    const int mover = static_cast<int>(words[2] & 1);
-    return {words[mover], words[1 - mover], mover};
+    return arranged(words[0], words[1], static_cast<int>(words[2] & 1));
   }
-
-  // A beginner's square weights: corners are gold, and their neighbours give them away.
-  int placement() const {
-    using othello::orbit;
-    static constexpr std::pair<Cells, int> kWeights[] = {{orbit(0), 40},   // a1
-                                                         {orbit(1), -8},   // b1
-                                                         {orbit(2), 5},    // c1
-                                                         {orbit(3), 3},    // d1
-                                                         {orbit(9), -16},  // b2
-                                                         {orbit(10) | orbit(11), -1},
-                                                         {orbit(18) | orbit(19) | orbit(27), 1}};
-    int score = 0;
-    for (const auto& [cells, weight] : kWeights) score += weight * lead_on(cells);
-    return score;
-  }
-
-  int evaluation() const {
-    constexpr int kMoveWorth = 4;
-    const int mobility =
-        std::popcount(othello::moves(own_, other_)) - std::popcount(othello::moves(other_, own_));
-    return placement() + kMoveWorth * seen_by(mover_, mobility);
+  static Othello arranged(Cells black, Cells white, int mover) {
+    return mover == 0 ? Othello(black, white, 0) : Othello(white, black, 1);
   }
 
  private:
   Othello(Cells own, Cells other, int mover) : own_(own), other_(other), mover_(mover) {}
-
-  // Black's discs less White's, among `cells`.
-  int lead_on(Cells cells) const {
-    return seen_by(mover_, std::popcount(own_ & cells) - std::popcount(other_ & cells));
-  }
 
   Cells own_ = 0x0000000810000000;    // e4 and d5
   Cells other_ = 0x0000001008000000;  // d4 and e5

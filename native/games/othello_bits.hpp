@@ -1,6 +1,7 @@
 // Othello's bitboard arithmetic. Bit 0 is a1, bit 7 is h1 and bit 63 is h8.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "games/game.hpp"
@@ -52,6 +53,13 @@ inline Cells flips(Cells own, Cells other, Cells placed) {
   const auto closed_up = reinterpret_cast<Axes>(((runs.up << kStep) & own) != 0);
   const auto closed_down = reinterpret_cast<Axes>(((runs.down >> kStep) & own) != 0);
   return merged((runs.up & closed_up) | (runs.down & closed_down));
+}
+
+// Own's lead in a finished game, with the empty squares going to the winner.
+inline int final_margin(Cells own, Cells other) {
+  const int lead = std::popcount(own) - std::popcount(other);
+  const int empties = std::popcount(~(own | other));
+  return lead > 0 ? lead + empties : lead < 0 ? lead - empties : 0;
 }
 
 // Exchanges each bit of `mask` with the one `distance` above it.

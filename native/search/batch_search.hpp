@@ -13,11 +13,15 @@ namespace sparring {
 template <Game G>
 class BatchSearch {
  public:
-  BatchSearch(std::span<const G> positions, const SearchSettings& settings, uint64_t seed) {
+  // move_numbers: [positions], how far into its game each one is.
+  BatchSearch(std::span<const G> positions, const int64_t* move_numbers,
+              const SearchSettings& settings, uint64_t seed) {
     Random seeds(seed);
     for (const G& position : positions) {
       waiting_.push_back(searches_.size());
-      searches_.emplace_back(settings, seeds.bits()).start(position);
+      const int move = static_cast<int>(*move_numbers++);
+      searches_.emplace_back(settings, seeds.bits())
+          .start(position, move, settings.root_temperature(move));
     }
   }
 
@@ -35,7 +39,7 @@ class BatchSearch {
   std::vector<Decision<G>> decisions() {
     if (waiting() > 0) throw std::logic_error("the search has not finished");
     std::vector<Decision<G>> decisions;
-    for (Search<G>& search : searches_) decisions.push_back(search.decide(0));
+    for (Search<G>& search : searches_) decisions.push_back(search.decide());
     return decisions;
   }
 

@@ -21,7 +21,8 @@ class Puct {
     for (int i = 0; i < root.size(); ++i) sum += noise[i] = random.gamma(settings_.dirichlet_alpha);
     const double fraction = settings_.dirichlet_fraction;
     for (int i = 0; i < root.size(); ++i) {
-      root.edges[i].prior = static_cast<float>((1.0 - fraction) * root.prior(i) + fraction * (noise[i] / sum));
+      root.edges[i].prior =
+          static_cast<float>((1.0 - fraction) * root.prior(i) + fraction * (noise[i] / sum));
     }
   }
 
@@ -48,9 +49,8 @@ class Puct {
       return i;
     }
     // q / 4 is too small to outweigh a visit, so it only breaks ties.
-    return argmax(root.size(), [&](int i) {
-      return root.visits(i) ? root.visits(i) + root.q(i) / 4.0 : 0.0;
-    });
+    return argmax(root.size(),
+                  [&](int i) { return root.visits(i) ? root.visits(i) + root.q(i) / 4.0 : 0.0; });
   }
 
  private:

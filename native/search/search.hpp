@@ -38,7 +38,10 @@ class Search {
     }
   }
 
-  void start(const G& position) {
+  // The root's logits are divided by `temperature`.
+  void start(const G& position, int move_number, double temperature) {
+    move_number_ = move_number;
+    temperature_ = temperature;
     nodes_.clear();
     edges_.clear();
     visited_.clear();
@@ -77,14 +80,14 @@ class Search {
         rule_);
   }
 
-  Decision<G> decide(int move_number) {
+  Decision<G> decide() {
     const NodeView root = view(nodes_[0]);
     Decision<G> decision{.position = nodes_[0].position};
     Row<G::kActions> policy;
     std::visit(
         [&](const auto& rule) {
           decision.value = static_cast<float>(rule.target(root, policy));
-          decision.action = root.edges[rule.choose(root, move_number, random_)].action;
+          decision.action = root.edges[rule.choose(root, move_number_, random_)].action;
         },
         rule_);
     for (int i = 0; i < root.size(); ++i) {
@@ -124,7 +127,8 @@ class Search {
   }
 
   NodeView view(const Node& node) {
-    return {std::span(edges_).subspan(node.first_edge, node.edge_count), visited_.data(), node.value, node.visits};
+    return {std::span(edges_).subspan(node.first_edge, node.edge_count), visited_.data(),
+            node.value, node.visits};
   }
 
   const Node& add_node(const G& position) {
@@ -140,9 +144,10 @@ class Search {
   void expand(Node& node, const float* logits, float value) {
     const std::span<Edge> edges = view(node).edges;
     Row<G::kActions> priors;
+    const double cooling = at_root() ? 1.0 / temperature_ : 1.0;
     bool finite = std::isfinite(value);
     for (int i = 0; i < node.edge_count; ++i) {
-      priors[i] = edges[i].logit = logits[edges[i].action];
+      priors[i] = edges[i].logit = static_cast<float>(logits[edges[i].action] * cooling);
       finite &= std::isfinite(priors[i]);
     }
     if (!finite) throw std::domain_error("the network gave NaN or infinity");
@@ -179,12 +184,14 @@ class Search {
   }
 
   int simulations_;
+  int move_number_ = 0;
+  double temperature_ = 1.0;
   Random random_;
   Rule rule_;
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;
   std::vector<Visited> visited_;  // of the edge into each node
-  std::vector<int> path_;  // the nodes below the root, down to the leaf
+  std::vector<int> path_;         // the nodes below the root, down to the leaf
 };
 
 }  // namespace sparring

@@ -25,8 +25,15 @@ template <Game G>
 class SelfPlay {
  public:
   SelfPlay(const SearchSettings& settings, int max_opening_moves, uint64_t seed)
-      : settings_(settings), max_opening_moves_(max_opening_moves), seeds_(seed) {
+      : settings_(settings), seeds_(seed) {
+    set_exploration(max_opening_moves, settings.opening_temperature);
+  }
+
+  // For the games and searches that start from now on.
+  void set_exploration(int max_opening_moves, double opening_temperature) {
     if (max_opening_moves < 0) throw std::invalid_argument("opening moves cannot be negative");
+    max_opening_moves_ = max_opening_moves;
+    settings_.opening_temperature = opening_temperature;
   }
 
   // More games start at once. Fewer takes effect as games end, so none is thrown away.
@@ -91,22 +98,26 @@ class SelfPlay {
         position = position.after(actions[random.below(actions.size())]);
       }
     } while (position.legal().empty());
-    table.search.start(position);
+    start_search(table, position);
+  }
+
+  void start_search(Table& table, const G& position) {
+    const int move = table.game.opening_moves + static_cast<int>(table.game.decisions.size());
+    table.search.start(position, move, settings_.root_temperature(move));
   }
 
   // Returns whether the game goes on.
   bool play_move(Table& table) {
     Trajectory<G>& game = table.game;
-    const int move_number = game.opening_moves + static_cast<int>(game.decisions.size());
-    const Decision<G>& decision = game.decisions.emplace_back(table.search.decide(move_number));
+    const Decision<G>& decision = game.decisions.emplace_back(table.search.decide());
     game.last = decision.position.after(decision.action);
     if (game.last.legal().empty()) return false;
-    table.search.start(game.last);
+    start_search(table, game.last);
     return true;
   }
 
   SearchSettings settings_;
-  int max_opening_moves_;
+  int max_opening_moves_ = 0;
   Random seeds_;
   size_t wanted_ = 0;
   std::vector<Table> tables_;

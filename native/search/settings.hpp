@@ -19,6 +19,13 @@ struct SearchSettings {
   double dirichlet_alpha = 1.0;
   double dirichlet_fraction = 0.0;
   int sampled_moves = 0;
+
+  double opening_temperature = 1.0;
+  int opening_plies = 0;
+
+  double root_temperature(int move_number) const {
+    return explore && move_number < opening_plies ? opening_temperature : 1.0;
+  }
 };
 
 }  // namespace sparring

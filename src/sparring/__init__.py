@@ -15,33 +15,44 @@ if TYPE_CHECKING:
     from sparring.config.loading import load_config
     from sparring.config.schema import Config
     from sparring.errors import SparringError, UsageError
+    from sparring.evaluator.ladder.analysis import Ladder
+    from sparring.evaluator.ladder.report import ladder
     from sparring.evaluator.match import match
     from sparring.evaluator.scores import MatchResult
+    from sparring.solving import Solution, solve
     from sparring.standing import Status, status
     from sparring.training import resume, train
 
 __all__ = [
     "Config",
+    "Ladder",
     "MatchResult",
+    "Solution",
     "SparringError",
     "Status",
     "UsageError",
+    "ladder",
     "load_config",
     "match",
     "resume",
+    "solve",
     "status",
     "train",
 ]
 
 _HOMES = {
     "Config": "config.schema",
+    "Ladder": "evaluator.ladder.analysis",
     "MatchResult": "evaluator.scores",
+    "Solution": "solving",
     "SparringError": "errors",
     "Status": "standing",
     "UsageError": "errors",
+    "ladder": "evaluator.ladder.report",
     "load_config": "config.loading",
     "match": "evaluator.match",
     "resume": "training",
+    "solve": "solving",
     "status": "standing",
     "train": "training",
 }

@@ -23,7 +23,9 @@ Floats = NDArray[np.float32]
 _AVX2 = "sparring._core_avx2"
 CORE = _AVX2 if _core.cpu_has_avx2() and importlib.util.find_spec(_AVX2) else "sparring._core"
 GAMES: dict[str, Game] = importlib.import_module(CORE).GAMES
+DEFAULT_GAME = "othello"
 MAX_PATTERN_CELLS = _core.MAX_PATTERN_CELLS
+MAX_SOLVE_EMPTIES = 34  # each one more takes about three times as long
 
 
 def get_game(name: str) -> Game:
@@ -41,9 +43,13 @@ def is_over(game: Game, states: States) -> NDArray[np.bool_]:
     return np.asarray(~game.legal(states).any(axis=1))
 
 
+def empty_cells(game: Game, states: States) -> NDArray[np.int64]:
+    return np.asarray((game.board(states) == 0).sum(axis=1))
+
+
 def draw_seed(rng: np.random.Generator) -> int:
     """A seed for the native core."""
-    return int(rng.integers(2**63))
+    return int(rng.integers(2**62))
 
 
 def random_positions(game: Game, count: int, rng: np.random.Generator) -> States:
@@ -51,7 +57,7 @@ def random_positions(game: Game, count: int, rng: np.random.Generator) -> States
     states = game.start(count)
     lengths = rng.integers(game.cells, size=count)
     for ply in range(game.cells):
-        following = game.play(states, game.random_moves(states, draw_seed(rng)))
+        following = game.play(states, game.style_moves(states, draw_seed(rng), "random"))
         moving = (ply < lengths) & ~is_over(game, following)
         states[moving] = following[moving]
     return states

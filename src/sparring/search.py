@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from sparring.config.schema import SearchConfig
 from sparring.games import Floats, Game, States
@@ -30,9 +30,12 @@ def search(
     *,
     explore: bool = False,
     seed: int = 0,
+    move_numbers: ArrayLike = 0,
 ) -> Decisions:
-    """Searches each position. Without `explore` there is no noise and the seed is unused."""
-    searches = game.BatchSearch(states, config, explore, seed)
+    """Searches each position. Without `explore` there is no noise, and the rest is unused."""
+    searches = game.BatchSearch(
+        states, np.broadcast_to(move_numbers, len(states)), config, explore, seed
+    )
     while len(leaves := searches.leaves()):
         searches.advance(*evaluate(leaves))
     return Decisions(**searches.decisions())

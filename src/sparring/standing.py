@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sparring.replay.segments import Segments
-from sparring.run.arena import read_evaluations
 from sparring.run.best import best_checkpoint
 from sparring.run.checkpoints import Counters
 from sparring.run.folder import RunFolder
+from sparring.run.verdict import Alarm, read_verdict
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,8 @@ class Status:
     seconds: float
     checkpoint: int | None
     best: int | None
-    scores: dict[str, float]  # the best checkpoint's, by opponent
+    league_elo: float | None  # the best checkpoint's
+    alarms: tuple[Alarm, ...]
     warnings: tuple[str, ...]  # one for each damaged file that was met
 
 
@@ -35,7 +36,7 @@ def status(run: str | Path) -> Status:
     counters = newest.counters if newest else Counters()
     totals = Segments(folder.disk.root).totals(warnings.append)
     best = best_checkpoint(folder, warnings.append)
-    evaluations = read_evaluations(folder.disk, warnings.append)
+    verdict = read_verdict(folder.disk, warnings.append)
     return Status(
         run=str(folder.path),
         state=state.state,
@@ -47,6 +48,7 @@ def status(run: str | Path) -> Status:
         seconds=counters.seconds,
         checkpoint=newest.number if newest else None,
         best=best,
-        scores=next((each.scores() for each in evaluations if each.checkpoint == best), {}),
+        league_elo=verdict.league_elo.get(best or 0),
+        alarms=verdict.alarms,
         warnings=tuple(dict.fromkeys(warnings)),
     )

@@ -1,15 +1,19 @@
 """Starts and resumes runs. Everything that can be refused without Ray is refused first."""
 
 import time
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, override, resolve
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import UsageError
-from sparring.games import get_game
-from sparring.players.spelling import open_player
-from sparring.run.events import Observer
+from sparring.evaluator.evaluator import gather_league
+from sparring.players.spelling import find_checkpoint
+from sparring.replay.segments import Segments
+from sparring.run.events import Notice, Observer
 from sparring.run.folder import RunFolder
+from sparring.run.lineage import roll_back
 from sparring.standing import Status, status
 
 FIXED_FOR_LIFE = ("game", "seed", "network")
@@ -37,20 +41,29 @@ def train(
         Path("runs", f"{name}-{time.strftime('%m%d-%H%M%S')}") if run is None else run
     )
     folder.require_unused()
-    _launch(folder, config, _limit(config, minutes, games), address, on_event, new=True)
+
+    def create(stack: ExitStack) -> None:
+        stack.enter_context(folder.writing())
+        folder.require_unused()
+
+    _launch(folder, config, _limit(config, minutes, games), address, on_event, create)
     return status(folder.path)
 
 
 def resume(
     run: str | Path,
     *,
+    from_checkpoint: int | str | None = None,
     overrides: Overrides | None = None,
     minutes: float | None = None,
     games: int | None = None,
     address: str | None = None,
     on_event: Observer | None = None,
 ) -> Status:
-    """Trains a run for `minutes` or `games` more. Overrides stay in force for later resumes."""
+    """Trains a run for `minutes` or `games` more. Overrides stay in force for later resumes.
+
+    `from_checkpoint`, a number or `best`, goes back to that checkpoint and keeps the later ones.
+    """
     folder = RunFolder.existing(run)
     with folder.writing():
         stored = folder.config()
@@ -58,7 +71,19 @@ def resume(
         for key in FIXED_FOR_LIFE:
             if getattr(config, key) != getattr(stored, key):
                 raise UsageError(f"a run's {key} cannot change; start a new run with `train`")
-        _launch(folder, config, _limit(config, minutes, games), address, on_event, new=False)
+        origin = None
+        if from_checkpoint is not None:
+            origin = find_checkpoint(folder, str(from_checkpoint).removeprefix("@"))
+            folder.checkpoints.load(origin)  # refuses a damaged one before Ray starts
+
+        def go_back(_: ExitStack) -> None:
+            if origin is not None:
+                totals = Segments(folder.disk.root).totals(_ignore)
+                number = roll_back(folder, origin, totals.games, totals.positions, _ignore)
+                if on_event:
+                    on_event(Notice(f"rolled back: checkpoint {number} is a copy of {origin}"))
+
+        _launch(folder, config, _limit(config, minutes, games), address, on_event, go_back)
     return status(folder.path)
 
 
@@ -75,11 +100,13 @@ def _launch(
     limit: LimitConfig,
     address: str | None,
     observer: Observer | None,
-    *,
-    new: bool,
+    prepare: Callable[[ExitStack], None],
 ) -> None:
-    for opponent in config.evaluator.opponents:
-        open_player(opponent, get_game(config.game)).close()
+    league = gather_league(config)
     from sparring.cluster.launch import launch
 
-    launch(run, config, limit, address, observer, new=new)
+    launch(run, config, limit, league, address, observer, prepare)
+
+
+def _ignore(warning: str) -> None:
+    """For damage that the coordinator is about to meet, and name, itself."""

@@ -37,7 +37,9 @@ def test_status_prints_one_json_value_with_the_promised_keys(tmp_path):
         ("train laptpo", "did you mean laptop"),
         ("train --set search.sims=4", "search.sims"),
         ("train --minutes 0", "minutes"),
-        ("train --set evaluator.opponents=[gredy]", "did you mean greedy"),
+        ("train --set evaluator.extra_opponents=[gredy]", "did you mean greedy"),
+        ("match greedy random --sprt 5", "two Elo differences"),
+        ("ladder nowhere.csv", "no run or results file"),
         ("resume nowhere", "no such folder"),
         ("status .", "no run.json"),
         ("match greedy random --games 3", "even number"),
@@ -77,9 +79,14 @@ def test_progress_shows_rate_losses_scores_and_time_left(terminal):
     console = Console(file=io.StringIO(), force_terminal=terminal, markup=False, highlight=False)
     with Live(console=console, auto_refresh=False) as live:
         show = Panel(live) if terminal else Lines(console)
-        for event in (progress(1), Evaluated(1, {"greedy": 0.75}), Notice("[red]x"), progress(61)):
+        for event in (
+            progress(1),
+            Evaluated(1, 640, {"greedy": 0.75}, 0.9, 0.2),
+            Notice("[red]x"),
+            progress(61),
+        ):
             show(event)
     shown = console.file.getvalue()
-    for part in ("81.2", "policy 1.50", "greedy 0.75", "4:05 left", "[red]x"):
+    for part in ("81.2", "policy 1.50", "greedy 0.75", "league Elo 640", "4:05 left", "[red]x"):
         assert part in shown
     assert ("\x1b" in shown) == terminal

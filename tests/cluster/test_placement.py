@@ -16,8 +16,8 @@ def test_every_preset_fits_without_asking_for_more_cpus_than_there_are(preset, c
 
 def test_the_learner_takes_a_gpu_unless_told_not_to():
     nodes = [Node(4, 1, 16e9), Node(16, 0, 32e9)]
-    assert plan(load_config("gpu"), nodes) == Plan(20, 1, 0, 1)
-    assert plan(load_config("gpu", {"learner.device": "cpu"}), nodes) == Plan(16, 5, 4, 0)
+    assert plan(load_config("gpu"), nodes) == Plan(20, 20, 1, 0, 1)
+    assert plan(load_config("gpu", {"learner.device": "cpu"}), nodes) == Plan(20, 16, 5, 4, 0)
 
 
 @pytest.mark.parametrize(

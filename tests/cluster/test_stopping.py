@@ -8,7 +8,7 @@ import sparring
 from support import Background, is_alive, sparring_json, wait_until
 from support import sparring as run_sparring
 
-ENDLESS = ["--minutes", 10, "--set", "evaluator.opponents=[greedy]"]
+ENDLESS = ["--minutes", 10, "--set", "evaluator.league=[greedy]"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -9,7 +9,8 @@ import zarr
 
 import sparring
 from sparring.cluster.connection import connected
-from sparring.run.events import Evaluated, Notice, Progress, Started
+from sparring.replay.segments import Segments
+from sparring.run.events import Alarmed, Evaluated, Notice, Progress, Started
 from sparring.run.folder import RunFolder
 from support import OTHELLO, flip_byte
 
@@ -37,6 +38,7 @@ def first_run(tmp_path_factory):
         "replay.orientations": 2,
         "checkpoints.seconds": 0.5,
         "replay.commit_seconds": 0.2,
+        "evaluator": {"cpu_share": 1, "workers": 2},
     }
     status = sparring.train(
         "smoke", run=run, overrides=overrides, games=700, on_event=events.append
@@ -63,11 +65,19 @@ def test_a_run_holds_its_reuse_and_keeps_actors_weights_fresh(first_run):
     assert len(set(stored(run, "version").tolist())) > 2
 
 
-def test_every_checkpoint_meets_every_bot(first_run):
+def test_checkpoints_meet_the_league_and_the_run_keeps_its_ladder(first_run):
     run, status, events = first_run
-    evaluated = only(Evaluated, events)
-    assert sorted(each.checkpoint for each in evaluated) == list(range(1, status.checkpoint + 1))
-    assert set(status.scores) == set(RunFolder(run).config().evaluator.opponents)
+    evaluated = {each.checkpoint: each for each in only(Evaluated, events)}
+    assert list(evaluated[status.checkpoint].scores) == list(
+        RunFolder(run).config().evaluator.league
+    )
+    ladder = sparring.ladder(run)
+    assert [point.checkpoint for point in ladder.checkpoints] == sorted(evaluated)
+    assert ladder.checkpoints[-1].direct.low < ladder.checkpoints[-1].direct.high
+    assert (ladder.best, ladder.anchor) == (status.best, "random")
+    page = (run / "ladder.html").read_text()
+    assert all(f"Chart: {title}" in page for title in ("Elo", "Variety", "Losses", "Throughput"))
+    assert "refresh" not in page
 
 
 def test_a_resume_adds_new_games_and_carries_on_the_counters(first_run, copy):
@@ -116,7 +126,7 @@ def test_a_nan_ends_the_run_with_its_cause_and_keeps_the_games(copy, first_run):
 
 
 def test_an_int8_fallback_is_reported(tmp_path):
-    events, overrides = [], {"actors.int8_tolerance": 1e-9, "evaluator.opponents": []}
+    events, overrides = [], {"actors.int8_tolerance": 1e-9, "evaluator.workers": 0}
     sparring.train("smoke", run=tmp_path, overrides=overrides, games=10, on_event=events.append)
     assert "actor 0 is playing with float weights" in only(Notice, events)[0].message
 
@@ -134,7 +144,7 @@ SMALL_RESNET = {
     ("preset", "overrides", "games"), [("laptop", {}, 2000), ("t4-classic", SMALL_RESNET, 1000)]
 )
 def test_training_really_learns(tmp_path, preset, overrides, games):
-    overrides = overrides | {"seed": 1, "evaluator.opponents": []}
+    overrides = overrides | {"seed": 1, "evaluator.workers": 0}
     sparring.train(preset, run=tmp_path, overrides=overrides, games=1)
     sparring.resume(tmp_path, games=games)
     untrained, trained = (
@@ -143,3 +153,58 @@ def test_training_really_learns(tmp_path, preset, overrides, games):
     )
     assert untrained < 0.45
     assert trained > 0.65
+
+
+def test_resume_from_goes_back_without_destroying_anything(first_run, copy):
+    newest, events = first_run[1].checkpoint, []
+    before = {path: path.read_bytes() for path in copy.glob("checkpoints/*/*")}
+    first = RunFolder(copy).checkpoints.manifest(1).counters
+    after = sparring.resume(copy, from_checkpoint=1, games=50, on_event=events.append)
+    assert all(path.read_bytes() == data for path, data in before.items())
+    assert (copy / f"checkpoints/{newest + 1:06d}/model.onnx").read_bytes() == before[
+        copy / "checkpoints/000001/model.onnx"
+    ]
+    played = after.positions - first_run[1].positions
+    assert (after.games, after.step) == (750, first.step + played * 2 // 256)
+    # It samples nothing from the branch that it left, and the ladder sets that branch apart.
+    lineage = RunFolder(copy).checkpoints.manifest(after.checkpoint).lineage
+    segments = Segments(copy)
+    kept = segments.covering(10**9, pytest.fail, lineage.abandoned)
+    assert len(kept) < len(segments.numbers())
+    assert segments.numbers()[-1] in kept
+    abandoned = [point.checkpoint for point in sparring.ladder(copy).checkpoints if point.abandoned]
+    assert newest in abandoned
+    assert 1 not in abandoned
+
+
+def test_an_alarm_is_announced_and_raises_exploration_for_good(tmp_path):
+    """A search that trusts its prior, sharpened at every step, really does collapse in seconds."""
+    events, run = [], tmp_path / "run"
+    overrides = {
+        "actors.opening_moves": 0,
+        "search": {"opening_temperature": 1, "value_scale": 30, "root_moves": 2, "simulations": 2},
+        "replay": {"window_positions": 3000, "min_positions": 1000},
+        "learner": {"learning_rate": 0.02, "averaging": 0},
+        "pacing": {"reuse": 3, "max_lag_steps": 20, "publish_steps": 30},
+        "evaluator": {"cpu_share": 1, "league": ["greedy"]},
+        "response.max_raises": 1,
+    }
+    sparring.train("smoke", run=run, overrides=overrides, games=1)
+    for _ in range(4):
+        if not only(Alarmed, events):
+            sparring.resume(run, games=1000, on_event=events.append)
+    assert only(Alarmed, events)[0].kind == "collapse"
+    assert any("up to 12 random opening moves" in each.message for each in only(Notice, events))
+    assert sparring.status(run).alarms[0].kind == "collapse"
+    assert "Collapse at checkpoint" in (run / "ladder.html").read_text()
+    assert stored(run, "opening_moves")[:500].max() == 0
+    sparring.resume(run, games=100)
+    assert stored(run, "opening_moves")[-100:].max() > 8
+
+
+def test_a_starved_evaluator_skips_checkpoints_but_not_the_first_or_last(tmp_path):
+    events, overrides = [], {"checkpoints.seconds": 0.1, "evaluator.cpu_share": 0.001}
+    status = sparring.train("smoke", run=tmp_path, overrides=overrides, on_event=events.append)
+    evaluated = [each.checkpoint for each in only(Evaluated, events)]
+    assert (len(evaluated), evaluated[-1]) == (2, status.checkpoint)
+    assert status.checkpoint > 3

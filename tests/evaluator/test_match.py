@@ -6,7 +6,7 @@ import pytest
 import sparring
 from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import canonical, random_openings, read_openings
-from sparring.evaluator.scores import score_interval
+from sparring.evaluator.scores import coin_flips, score_interval
 from sparring.games import is_over
 from sparring.players.spelling import open_player
 from sparring.transcripts import format_moves, parse_moves, positions_after
@@ -56,7 +56,9 @@ def test_a_clean_sweep_has_a_finite_elo():
 @pytest.mark.parametrize("linked", [False, True])
 def test_intervals_cover_the_truth_whether_or_not_a_pairs_games_go_together(chance, linked):
     wins = np.random.default_rng(0).random((1000, 50, 1 if linked else 2)) < chance
-    low, high = np.transpose([score_interval(pairs, 50) for pairs in wins.mean(axis=2)])
+    low, high = np.transpose(
+        [score_interval(p.mean(), coin_flips(p.mean(), p.var(), 50)) for p in wins.mean(axis=2)]
+    )
     assert 0.93 <= ((low <= chance) & (chance <= high)).mean() < 0.995
 
 

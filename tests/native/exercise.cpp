@@ -5,8 +5,11 @@
 #include <vector>
 
 #include "bots/alpha_beta.hpp"
+#include "bots/minimax.hpp"
+#include "bots/uct.hpp"
 #include "games/encoder.hpp"
-#include "games/othello.hpp"
+#include "games/othello_lore.hpp"
+#include "games/othello_solver.hpp"
 #include "search/self_play.hpp"
 
 using namespace sparring;
@@ -18,7 +21,8 @@ uint64_t digest = 0;
 void note(uint64_t value) { digest = Random(digest ^ value).bits(); }
 
 void self_play(Algorithm algorithm) {
-  const SearchSettings settings{algorithm, 24, true, 8, 50.0, 0.15, 1.5, 0.2, 0.8, 0.25, 20};
+  const SearchSettings settings{algorithm, 24,  true, 8,  50.0, 0.15, 1.5,
+                                0.2,       0.8, 0.25, 20, 1.5,  12};
   const Encoder<Othello> encoder({{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, {63}}, {0, 59049});
   SelfPlay<Othello> games(settings, 12, 7);
   for (size_t played = 0; played < 24;) {
@@ -50,8 +54,17 @@ int main() {
   self_play(Algorithm::kGumbel);
   self_play(Algorithm::kPuct);
   Random random(1);
+  AlphaBeta<Othello> alpha_beta(4, 3);
+  Uct<Othello> uct(50);
+  Solver<Othello> solver;
   for (Othello position; !position.legal().empty();) {
-    position = position.after(alpha_beta_move(position, 3, random));
+    note(uct.move(position, random));
+    note(club_move(position, 2, 0.1, random));
+    note(expectimax_move(position, 2, &Lore<Othello>::kStyles[0], random));
+    if (std::popcount(position.stones(0) | position.stones(1)) >= 48) {
+      note(solver.solve(position).action);
+    }
+    position = position.after(alpha_beta.move(position, random));
     note(position.stones(0));
   }
   std::printf("%llx\n", static_cast<unsigned long long>(digest));

@@ -55,7 +55,7 @@ def test_a_wipe_out_gives_the_winner_the_empty_squares():
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_every_symmetry_commutes_with_the_rules(game):
     states = random_positions(game, 300, np.random.default_rng(1))
-    actions = game.random_moves(states, 2)
+    actions = game.style_moves(states, 2, "random")
     assert len({tuple(images) for images in game.cell_images.tolist()}) == game.symmetries
     for symmetry, images in enumerate(game.action_images):
         which = np.full(len(states), symmetry)

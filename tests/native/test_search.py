@@ -77,16 +77,19 @@ def test_sequential_halving_spends_its_visits_as_in_the_paper():
     assert (np.sort(found.visits)[:, -9:] == [0, 2, 2, 2, 2, 6, 6, 14, 14]).all()
 
 
-def test_gumbel_with_equal_values_draws_moves_from_the_prior():
+@pytest.mark.parametrize("temperature", [1, 3])
+def test_gumbel_with_equal_values_draws_moves_from_the_prior(temperature):
     chances = np.array([0.1, 0.2, 0.3, 0.4])
     openings = np.flatnonzero(OTHELLO.legal(OTHELLO.start(1)))
 
     def evaluate(states):
         logits, values = flat_evaluator(states)
-        logits[:, openings] = np.log(chances)
+        logits[:, openings] = np.log([1, 2, 3, 4])
         return logits, values
 
-    config = SearchConfig(simulations=4)
+    config = SearchConfig(simulations=4, opening_temperature=temperature)
+    chances = chances ** (1 / temperature)
+    chances /= chances.sum()
     found = search(OTHELLO, OTHELLO.start(4000), evaluate, config, explore=True)
     np.testing.assert_allclose(np.bincount(found.action)[openings] / 4000, chances, atol=0.03)
 
@@ -105,7 +108,9 @@ def test_only_exploring_searches_depend_on_the_seed(algorithm):
 
 def test_other_threads_run_while_the_search_does():
     # Every line from here soon ends, so the last advance() runs a million simulations by itself.
-    searches = OTHELLO.BatchSearch(endgames(8, 1, 0), SearchConfig(simulations=10**6), False, 0)
+    searches = OTHELLO.BatchSearch(
+        endgames(1, 1, 0), [0], SearchConfig(simulations=10**6), False, 0
+    )
     gate, seen, inside = threading.Lock(), [], False
 
     def watch():

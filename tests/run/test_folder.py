@@ -3,7 +3,7 @@ import json
 import pytest
 
 import sparring
-from sparring.run.checkpoints import Counters
+from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.events import Notice
 from sparring.run.folder import RunFolder, State
 from sparring.run.metrics import MetricsLog, read_metrics
@@ -57,7 +57,7 @@ def test_a_damaged_checkpoint_is_named_and_skipped(tmp_path, file, damage):
 def test_a_checkpoint_is_never_written_over(tmp_path):
     run = make_run(tmp_path)
     with pytest.raises(OSError, match="not empty"):
-        run.checkpoints.write(1, Counters(step=99), checkpoint_files())
+        run.checkpoints.write(1, Counters(step=99), checkpoint_files(), Lineage())
     assert sparring.status(tmp_path).step == 10
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sparring.cli import playing, runs
+from sparring.cli import ladder, playing, runs
 from sparring.errors import SparringError, UsageError
 
 app = typer.Typer(
@@ -17,7 +17,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (runs.train, runs.resume, runs.status, runs.config, playing.match):
+for command in (
+    runs.train,
+    runs.resume,
+    runs.status,
+    runs.config,
+    ladder.ladder,
+    playing.match,
+    playing.solve,
+):
     app.command()(command)
 
 

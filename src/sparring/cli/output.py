@@ -10,7 +10,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON
 
 
 def print_json(result: Any) -> None:
-    print(json.dumps(asdict(result), allow_nan=False))
+    print(json.dumps(result, default=asdict, allow_nan=False))
 
 
 def clock(seconds: float) -> str:
@@ -21,3 +21,8 @@ def clock(seconds: float) -> str:
 
 def listed(values: dict[str, float]) -> str:
     return ", ".join(f"{name} {value:.2f}" for name, value in values.items())
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a name in someone's file could drive a terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

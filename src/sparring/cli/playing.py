@@ -1,5 +1,6 @@
-"""The commands that set players against each other."""
+"""The commands that play: matches and exact endgames."""
 
+import itertools
 from pathlib import Path
 from typing import Annotated
 
@@ -7,9 +8,10 @@ import typer
 
 import sparring
 from sparring.cli.output import Json, print_json
+from sparring.errors import UsageError
 
 PLAYER_HELP = (
-    "random, greedy, positional, alphabeta:depth=4, RUN, RUN@12:sims=400, FILE.onnx, "
+    "A bot such as greedy, club or alphabeta:depth=4; RUN; RUN@12:sims=400,solve=16; FILE.onnx; "
     "'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
 )
 
@@ -18,9 +20,17 @@ def match(
     a: Annotated[str, typer.Argument(metavar="A", help=PLAYER_HELP)],
     b: Annotated[str, typer.Argument(metavar="B", help="The opponent, spelled the same way.")],
     game: Annotated[str | None, typer.Option(help="[default: a model's own, or othello]")] = None,
-    games: Annotated[int, typer.Option(help="An even number: two for each opening.")] = 100,
+    games: Annotated[
+        int | None, typer.Option(help="Two for each opening [default: 100, or all with --sprt].")
+    ] = None,
     openings: Annotated[
         Path | None, typer.Option(metavar="FILE", help="One opening a line, such as f5d6c3.")
+    ] = None,
+    sprt: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LO,HI", help="Stop once A is shown to be LO or HI Elo ahead, as in 0,20."
+        ),
     ] = None,
     seed: Annotated[int, typer.Option(help="Seeds the choice of openings and the bots.")] = 0,
     as_json: Json = False,
@@ -28,16 +38,17 @@ def match(
     """Play A against B, each opening from both sides, and report A's result."""
     from rich.console import Console
 
-    with Console(stderr=True).status(f"playing {games} games") as spinner:
+    with Console(stderr=True).status("playing") as spinner:
         result = sparring.match(
             a,
             b,
             game=game,
             games=games,
             openings=openings,
+            sprt=None if sprt is None else _two_numbers(sprt),
             seed=seed,
             on_progress=lambda so_far: spinner.update(
-                f"{so_far.games} of {games} games, score {so_far.score:.2f}"
+                f"{so_far.games} games, score {so_far.score:.2f}"
             ),
         )
     if as_json:
@@ -48,3 +59,34 @@ def match(
     print(f"  won {result.wins}, drew {result.draws}, lost {result.losses}")
     print(f"  score  {result.score:.3f} (95%: {result.score_low:.3f} to {result.score_high:.3f})")
     print(f"  Elo    {result.elo:+.0f} (95%: {result.low:+.0f} to {result.high:+.0f})")
+    if test := result.sprt:
+        verdicts = {
+            "H1": f"H1 accepted: the lead is nearer {test.elo1:g} Elo than {test.elo0:g}, or more",
+            "H0": f"H0 accepted: the lead is nearer {test.elo0:g} Elo than {test.elo1:g}, or less",
+            None: "undecided when the games ran out",
+        }
+        print(f"  SPRT   {verdicts[test.accepted]} (LLR {test.llr:.2f}, bounds ±{test.bound:.2f})")
+
+
+def solve(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Positions in OBF, one a line.")],
+    game: Annotated[str, typer.Option(help="The game that they are from.")] = "othello",
+    as_json: Json = False,
+) -> None:
+    """Print a best move and the exact final lead of the side to move, for each position."""
+    numbers = itertools.count(1)
+
+    def show(solution: "sparring.Solution") -> None:
+        print(f"{next(numbers):4}  {solution.move or 'over':4}  {solution.score:+d}", flush=True)
+
+    solutions = sparring.solve(file, game=game, on_solved=None if as_json else show)
+    if as_json:
+        print_json(solutions)
+
+
+def _two_numbers(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        raise UsageError(f"--sprt takes two Elo differences, as in 0,20, not {text!r}") from None
+    return low, high

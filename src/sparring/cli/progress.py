@@ -10,7 +10,16 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from sparring.cli.output import clock, listed
-from sparring.run.events import Evaluated, Event, Notice, Observer, Progress, Saved, Started
+from sparring.run.events import (
+    Alarmed,
+    Evaluated,
+    Event,
+    Notice,
+    Observer,
+    Progress,
+    Saved,
+    Started,
+)
 
 LINE_SECONDS = 10.0
 
@@ -26,7 +35,7 @@ def watching(to_stderr: bool) -> Iterator[Observer]:
         yield Panel(live)
 
 
-def describe(event: Started | Saved | Evaluated | Notice) -> str:
+def describe(event: Started | Saved | Evaluated | Alarmed | Notice) -> str:
     match event:
         case Started():
             verb = f"Resuming {event.run} from checkpoint {event.checkpoint}"
@@ -39,7 +48,13 @@ def describe(event: Started | Saved | Evaluated | Notice) -> str:
         case Saved():
             return f"checkpoint {event.checkpoint} saved at step {event.step:,}"
         case Evaluated():
-            return f"checkpoint {event.checkpoint} scores: {listed(event.scores)}"
+            elo = "" if event.league_elo is None else f"league Elo {event.league_elo:.0f}, "
+            # The league is long, and lopsided scores are no news.
+            closest = sorted(event.scores, key=lambda name: abs(event.scores[name] - 0.5))[:3]
+            scores = listed({name: s for name, s in event.scores.items() if name in closest})
+            return f"checkpoint {event.checkpoint}: {elo}variety {event.variety:.0%} | {scores}"
+        case Alarmed():
+            return f"ALARM ({event.kind}) at checkpoint {event.checkpoint}: {event.message}"
         case Notice():
             return f"note: {event.message}"
 
@@ -79,7 +94,8 @@ class Panel:
             if isinstance(event, Progress):
                 self._live.update(self._render(event), refresh=True)
             elif not isinstance(event, Saved):
-                self._live.console.print(describe(event))
+                style = "bold red" if isinstance(event, Alarmed) else None
+                self._live.console.print(describe(event), style=style)
 
     def _render(self, progress: Progress) -> RenderableType:
         table = Table.grid(padding=(0, 2))

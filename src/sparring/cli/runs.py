@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli.output import Json, clock, listed, print_json
+from sparring.cli.output import Json, clock, print_json
 
 Source = Annotated[
     str,
-    typer.Argument(metavar="[PRESET|FILE]", help="laptop, smoke, gpu, t4-classic or a YAML file."),
+    typer.Argument(
+        metavar="[PRESET|FILE]", help="laptop, smoke, gpu, t4-classic, narrow or a YAML file."
+    ),
 ]
 Run = Annotated[Path, typer.Argument(metavar="RUN", help="The run's folder.")]
 Assignments = Annotated[
@@ -56,6 +58,14 @@ def train(
 
 def resume(
     run: Run,
+    from_checkpoint: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="CHECKPOINT",
+            help="Go back to this number, or to best. Later ones are kept.",
+        ),
+    ] = None,
     assignments: Assignments = None,
     minutes: Minutes = None,
     games: Games = None,
@@ -69,6 +79,7 @@ def resume(
     with watching(as_json) as display:
         result = sparring.resume(
             run,
+            from_checkpoint=from_checkpoint,
             overrides=parse_assignments(assignments or ()),
             minutes=minutes,
             games=games,
@@ -104,14 +115,16 @@ def _show(result: "sparring.Status", as_json: bool, *, advice: bool) -> None:
         when = f"at step {result.step:,}, after {clock(result.seconds)} of training"
         print(f"  checkpoint  {result.checkpoint}, {when}")
     if result.best is not None:
-        print(f"  best        checkpoint {result.best}")
-    if result.scores:
-        print(f"  its scores  {listed(result.scores)}")
+        elo = "" if result.league_elo is None else f", league Elo {result.league_elo:.0f}"
+        print(f"  best        checkpoint {result.best}{elo}")
+    for alarm in result.alarms:
+        print(f"  ALARM       {alarm.message}")
     for warning in result.warnings:
         print(f"  warning     {warning}")
     if advice:
         run = shlex.quote(result.run)
         print("\nWhat to try next:")
-        print(f"  sparring match {run} alphabeta:depth=6    # a bot that it has not met")
-        print(f"  sparring match {run} 'gtp:gtp-rhino -l 3 -b 0'    # an outside engine")
-        print(f"  sparring resume {run} --minutes 10")
+        print(f"  sparring ladder {run}    # is it really getting stronger? Also in ladder.html")
+        print(f"  sparring match {run} alphabeta:depth=8    # a bot that it has not met")
+        back = " --from best" * bool(result.alarms and result.best != result.checkpoint)
+        print(f"  sparring resume {run}{back} --minutes 10")

@@ -2,10 +2,11 @@
 
 import contextlib
 import time
+from dataclasses import replace
 from threading import Event as Flag
 
 from sparring.actors.actor import ActorReport
-from sparring.cluster.evaluating import Evaluating
+from sparring.cluster.evaluating import Evaluating, League
 from sparring.cluster.learning import Learning
 from sparring.cluster.meter import Meter
 from sparring.cluster.pacing import Pacer
@@ -13,10 +14,11 @@ from sparring.cluster.placement import Plan
 from sparring.cluster.role import Ref, Role, settle
 from sparring.cluster.selfplay import SelfPlay
 from sparring.cluster.storing import Storing
+from sparring.cluster.watch import Watch
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import SparringError
 from sparring.replay.segments import Segments
-from sparring.run.checkpoints import Checkpoint, Counters
+from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.events import Notice, Observer, Saved, Started
 from sparring.run.folder import RunFolder
 
@@ -27,16 +29,23 @@ LAST_EVALUATION_SECONDS = 60.0
 
 class Coordinator:
     def __init__(
-        self, run: RunFolder, config: Config, plan: Plan, emit: Observer, stop: Flag
+        self, run: RunFolder, config: Config, plan: Plan, league: League, emit: Observer, stop: Flag
     ) -> None:
         self._run, self._config, self._emit, self._stop = run, config, emit, stop
+        self._cpus = plan.cpus
+        self._watch = Watch(run, config, emit)
         self._said: set[str] = set()
         self._falling_back: set[int] = set()
         self._learning = Learning(config, plan, lambda report: self._meter.trained(report))
         self._storing = Storing(run.disk.root, config, self._warn)
         self._self_play = SelfPlay(config, plan.actors, self._played)
-        self._evaluating = Evaluating(run, config, emit)
-        self._roles = [self._learning, self._storing, self._evaluating, *self._self_play.roles]
+        self._evaluating = Evaluating(run, config, league, self._warn, self._watch)
+        self._roles = [
+            self._learning,
+            self._storing,
+            *self._evaluating.roles,
+            *self._self_play.roles,
+        ]
 
     def run(self, limit: LimitConfig) -> None:
         """Trains until the limit or the stop flag, and saves. After a fault, saves what it can."""
@@ -65,9 +74,14 @@ class Coordinator:
                 self._checkpoint()
             learning.dispatch(pacer)
             if pacer.actors_may_play and self._storing.keeping_up:
-                self._self_play.dispatch(learning.version, learning.weights, meter.games_wanted)
+                self._self_play.dispatch(
+                    learning.version,
+                    learning.weights,
+                    meter.games_wanted,
+                    self._watch.exploration,
+                )
             self._storing.dispatch()
-            self._evaluating.dispatch()
+            self._evaluating.dispatch(self._config.evaluator.cpu_share * self._cpus * meter.seconds)
             settle(self._roles, TICK_SECONDS)
             if meter.seconds - reported >= PROGRESS_SECONDS:
                 reported = meter.seconds
@@ -90,6 +104,11 @@ class Coordinator:
         learning = self._learning
         checkpoint, files = next(self._run.checkpoints.intact(self._warn), (None, None))
         saved = checkpoint.counters if checkpoint else Counters(version=-1)
+        self._lineage = (
+            replace(checkpoint.lineage, parent=checkpoint.number) if checkpoint else Lineage()
+        )
+        self._next_number = self._run.checkpoints.next_number()
+        self._evaluating.newest = self._lineage.parent
         totals = Segments(self._run.disk.root).totals(self._warn)
         # Actors may have used versions later than the checkpoint's, and none is issued twice.
         learning.start(files, saved.step, max(saved.version, totals.version))
@@ -126,7 +145,9 @@ class Coordinator:
                 self._learning.call("add", batch, then=lambda _: None)
 
         wanted = self._config.replay.window_positions
-        for segment in Segments(self._run.disk.root).covering(wanted, self._warn):
+        for segment in Segments(self._run.disk.root).covering(
+            wanted, self._warn, self._lineage.abandoned
+        ):
             self._storing.call_for_ref("read", segment, then=add)
             self._finish(self._storing, self._learning)
         return held
@@ -149,14 +170,17 @@ class Coordinator:
     def _checkpoint(self) -> None:
         """The learner must be idle, so that the counters describe its state."""
         counters = self._saved = self._counters()
+        number, lineage = self._next_number, self._lineage
+        self._next_number, self._lineage = number + 1, replace(lineage, parent=number)
 
-        def written(checkpoint: Checkpoint) -> None:
-            self._evaluating.waiting.append(checkpoint.number)
-            self._emit(Saved(checkpoint.number, counters.step, counters.games))
+        def written() -> None:
+            self._evaluating.newest = number
+            self._emit(Saved(number, counters.step, counters.games))
 
-        self._learning.call_for_ref(
-            "checkpoint", then=lambda _, files: self._storing.save(counters, files, written)
-        )
+        def taken(_: int, files: Ref) -> None:
+            self._storing.save(number, counters, files, lineage, written)
+
+        self._learning.call_for_ref("checkpoint", then=taken)
 
     def _save_all(self) -> None:
         """Commits every finished game, and saves the learner unless it is the one that failed."""
@@ -172,22 +196,26 @@ class Coordinator:
     def _evaluate_last(self) -> None:
         for role in (self._learning, *self._self_play.roles):
             role.stop()
-        deadline = time.monotonic() + LAST_EVALUATION_SECONDS
-        while not self._stop.is_set():
-            self._evaluating.dispatch()
-            if not self._evaluating.busy:
+        evaluating, deadline = self._evaluating, time.monotonic() + LAST_EVALUATION_SECONDS
+        while not evaluating.finished:
+            if self._stop.is_set():
                 return
             if time.monotonic() > deadline:
-                self._warn("the evaluator has not finished; a resume will complete its games")
+                self._warn("the last checkpoint's evaluation is left for the next resume")
                 return
-            settle([self._evaluating], TICK_SECONDS)
+            evaluating.dispatch()
+            settle(evaluating.roles, TICK_SECONDS)
+        if not self._stop.is_set():
+            evaluating.review(live=False)
+            self._finish(*evaluating.roles)
 
     def _finish(self, *roles: Role) -> None:
         while any(role.busy for role in roles):
             settle(roles, TICK_SECONDS)
 
     def _report(self) -> None:
-        self._emit(self._meter.progress(self._counters(), self._pacer.steps_owed))
+        share = self._evaluating.cpu_seconds / (self._cpus * self._meter.seconds)
+        self._emit(self._meter.progress(self._counters(), self._pacer.steps_owed, share))
 
     def _warn(self, message: str) -> None:
         if message not in self._said:

@@ -1,39 +1,146 @@
-"""The evaluator on Ray. Nothing waits for it."""
+"""The evaluator on Ray. Nothing waits for it, and it keeps to its share of the CPUs."""
 
-from sparring.cluster.role import Role
+import itertools
+import math
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from sparring.cluster.role import Role, beside_coordinator
 from sparring.config.schema import Config
 from sparring.errors import DamagedError
-from sparring.evaluator.evaluator import Evaluator
+from sparring.evaluator.allocation import LOOK_BACK, recent_scores
+from sparring.evaluator.evaluator import Assignment, Evaluator
 from sparring.run.arena import Evaluation, read_evaluations, write_evaluation
-from sparring.run.checkpoints import MODEL_FILE
-from sparring.run.events import Evaluated, Notice, Observer
+from sparring.run.checkpoints import MODEL_FILE, Warn
 from sparring.run.folder import RunFolder
+from sparring.run.lineage import ancestors
+from sparring.run.verdict import Verdict
+
+League = dict[str, bytes | None]
+
+# Besides its predecessor a checkpoint meets one ancestor further back, which can close a cycle.
+STEPS_BACK = (2, 3, 2, 5)
 
 
-class Evaluating(Role):
-    """Works through the checkpoints that have no evaluation, newest first."""
+class EvaluatorActor:
+    """Each method also returns the CPU seconds that the process has used, engines included."""
 
-    def __init__(self, run: RunFolder, config: Config, emit: Observer) -> None:
-        super().__init__("the evaluator", Evaluator, config, num_cpus=0)
-        self._run = run
-        self._emit = emit
-        self._enabled = bool(config.evaluator.opponents)
-        done = {each.checkpoint for each in read_evaluations(run.disk, self._warn)}
-        self.waiting = [number for number in run.checkpoints.numbers() if number not in done]
+    def start(self, config: Config, league: League) -> float:
+        self._evaluator = Evaluator(config, league)
+        return _cpu_seconds()
 
-    def dispatch(self) -> None:
-        while self._enabled and self.waiting and not self.busy:
-            number = self.waiting.pop()
+    def evaluate(self, job: Assignment) -> tuple[Evaluation, float]:
+        return self._evaluator.evaluate(job), _cpu_seconds()
+
+    def review(self, root: Path, live: bool) -> tuple[Verdict, float]:
+        from sparring.evaluator.ladder.report import review
+
+        return review(RunFolder(root), live=live), _cpu_seconds()
+
+
+def _cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """New evaluations, oldest first, and the verdict that takes them in."""
+
+    evaluations: list[Evaluation]
+    verdict: Verdict
+
+
+class Worker(Role):
+    def __init__(self, index: int, config: Config, league: League) -> None:
+        # The first also writes the run's page, so it needs the folder.
+        strategy = "SPREAD" if index else beside_coordinator()
+        super().__init__(
+            f"evaluator {index}", EvaluatorActor, num_cpus=0, scheduling_strategy=strategy
+        )
+        self.cpu_seconds = 0.0
+        self.call("start", config, league, then=self.used)
+
+    def used(self, cpu_seconds: float) -> None:
+        self.cpu_seconds = cpu_seconds
+
+
+class Evaluating:
+    """Evaluates the newest checkpoint when it can afford to. Older ones are then skipped."""
+
+    def __init__(
+        self,
+        run: RunFolder,
+        config: Config,
+        league: League,
+        warn: Warn,
+        on_reviewed: Callable[[Reviewed], None],
+    ) -> None:
+        self._run, self._warn, self._on_reviewed = run, warn, on_reviewed
+        self.roles = [Worker(index, config, league) for index in range(config.evaluator.workers)]
+        earlier = read_evaluations(run.disk, warn)
+        self._taken = {each.checkpoint for each in earlier}
+        self._recent = earlier[-LOOK_BACK:]
+        self._unreviewed: list[Evaluation] = []
+        self._launched = 0
+        self.newest: int | None = None  # the checkpoint to evaluate next
+
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(worker.cpu_seconds for worker in self.roles)
+
+    @property
+    def finished(self) -> bool:
+        waiting = self.newest is not None and self.newest not in self._taken
+        return not self.roles or not (waiting or any(worker.busy for worker in self.roles))
+
+    def dispatch(self, cpu_budget: float = math.inf) -> None:
+        """`cpu_budget` is the CPU seconds that evaluation may have used by now."""
+        idle = [worker for worker in self.roles if not worker.busy]
+        if not idle or self.newest is None or self.newest in self._taken:
+            return
+        # What has been spent, plus the mean cost for each evaluation under way or about to be.
+        running = len(self.roles) - len(idle) + 1
+        if self._launched and self.cpu_seconds * (1 + running / self._launched) > cpu_budget:
+            return
+        self._taken.add(self.newest)
+        if job := self._assignment(self.newest):
+            self._launched += 1
+            self._evaluate(idle[-1], job)
+
+    def review(self, *, live: bool) -> None:
+        def reviewed(result: tuple[Verdict, float]) -> None:
+            self.roles[0].used(result[1])
+            self._on_reviewed(Reviewed(evaluations, result[0]))
+
+        evaluations, self._unreviewed = self._unreviewed, []
+        if self.roles:
+            self.roles[0].call("review", self._run.disk.root, live, then=reviewed)
+
+    def _evaluate(self, worker: Worker, job: Assignment) -> None:
+        def evaluated(result: tuple[Evaluation, float]) -> None:
+            evaluation = result[0]
+            worker.used(result[1])
+            write_evaluation(self._run.disk, evaluation)
+            for problem in evaluation.problems:
+                self._warn(problem)
+            self._recent = [*self._recent, evaluation][-LOOK_BACK:]
+            self._unreviewed.append(evaluation)
+            self.review(live=True)
+
+        worker.call("evaluate", job, then=evaluated)
+
+    def _assignment(self, number: int) -> Assignment | None:
+        line = (n for n in ancestors(self._run.checkpoints, number) if n in self._taken)
+        nearest = tuple(itertools.islice(line, max(STEPS_BACK)))
+        back = STEPS_BACK[len(self._taken) % len(STEPS_BACK)]
+        models = {}
+        for each in (number, *nearest[:1], *nearest[back - 1 : back]):
             try:
-                model = self._run.checkpoints.read(number, MODEL_FILE)
+                models[each] = self._run.checkpoints.read(each, MODEL_FILE)
             except DamagedError as error:
-                self._warn(f"skipping damaged checkpoint {number}: {error}")
-            else:
-                self.call("evaluate", number, model, then=self._evaluated)
-
-    def _evaluated(self, evaluation: Evaluation) -> None:
-        write_evaluation(self._run.disk, evaluation)
-        self._emit(Evaluated(evaluation.checkpoint, evaluation.scores()))
-
-    def _warn(self, message: str) -> None:
-        self._emit(Notice(message))
+                self._warn(f"skipping damaged checkpoint {each}: {error}")
+        if number not in models:
+            return None
+        return Assignment(number, models.pop(number), nearest, models, recent_scores(self._recent))

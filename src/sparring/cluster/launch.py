@@ -3,12 +3,14 @@
 import contextlib
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 
 import ray
 
 from sparring.cluster.connection import connected
 from sparring.cluster.coordinator import Coordinator
+from sparring.cluster.evaluating import League
 from sparring.cluster.placement import Node, plan
 from sparring.cluster.signals import stopping_on_signals
 from sparring.config.schema import Config, LimitConfig
@@ -24,21 +26,19 @@ def launch(
     run: RunFolder,
     config: Config,
     limit: LimitConfig,
+    league: League,
     address: str | None,
     observer: Observer | None,
-    *,
-    new: bool,
+    prepare: Callable[[ExitStack], None],
 ) -> None:
-    """A resumed run's lock is already held. A new run's folder is made once its config fits."""
+    """`prepare` readies the folder, once the config is known to fit, and holds its lock."""
     stop = threading.Event()
     with ExitStack() as stack:
         stack.enter_context(stopping_on_signals(stop))
         stack.enter_context(connected(address))
         stack.enter_context(stopping_on_signals(stop))  # again, as Ray has taken SIGTERM
         placement = plan(config, _nodes())
-        if new:
-            stack.enter_context(run.writing())
-            run.require_unused()
+        prepare(stack)
         try:
             run.write_config(config)
             run.write_state(State("running"))
@@ -49,7 +49,7 @@ def launch(
                 if observer:
                     observer(event)
 
-            Coordinator(run, config, placement, emit, stop).run(limit)
+            Coordinator(run, config, placement, league, emit, stop).run(limit)
             log.flush()
             run.write_state(State("stopped" if stop.is_set() else "finished"))
         except Exception as error:

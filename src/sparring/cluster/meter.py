@@ -52,7 +52,7 @@ class Meter:
         self._learner = report
         self._sums.update(steps=report.steps)
 
-    def progress(self, counters: Counters, lag_steps: int) -> Progress:
+    def progress(self, counters: Counters, lag_steps: int, evaluator_share: float) -> Progress:
         now = self.seconds
         while len(self._history) > 1 and now - self._history[1][0] >= RECENT_SECONDS:
             self._history.popleft()
@@ -81,6 +81,7 @@ class Meter:
             window=self._learner.window,
             games_in_flight=sum(each.games_in_flight for each in self._actors.values()),
             int8_error=max(errors, default=None),
+            evaluator_share=evaluator_share,
             done=done,
             seconds_left=now * (1 - done) / done if done else None,
         )

@@ -11,7 +11,7 @@ from sparring.replay.window import row_type
 
 MAX_LEARNER_THREADS = 8
 MAX_PARAMETERS = 200_000_000  # an ONNX file holds 2 GB
-TREE_NODE_BYTES = 400
+TREE_NODE_BYTES = 250
 COPIES_OF_WEIGHTS = 12  # trained, averaged, gradient, two moments, and a checkpoint in transit
 
 
@@ -26,6 +26,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Plan:
+    cpus: int
     actors: int
     learner_threads: int
     learner_cpus: int  # reserved from Ray
@@ -50,7 +51,7 @@ def plan(config: Config, nodes: Sequence[Node]) -> Plan:
     if threads > max(1, home.cpus):
         raise UsageError(f"learner.threads is {threads}, but its machine has {home.cpus} CPUs free")
     _check_memory(config, home, actors / cpus, on_gpu=bool(gpu_nodes))
-    return Plan(actors, threads, min(threads - 1, cpus - actors), int(bool(gpu_nodes)))
+    return Plan(cpus, actors, threads, min(threads - 1, cpus - actors), int(bool(gpu_nodes)))
 
 
 def _check_memory(config: Config, home: Node, actors_per_cpu: float, *, on_gpu: bool) -> None:

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import ray
 from ray.exceptions import RayError, RayTaskError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from sparring.errors import SparringError, TrainingError, UsageError
 
@@ -49,6 +50,11 @@ class Role:
             self._calls.clear()
             raise _explain(self.name, error) from error
         then(value)
+
+
+def beside_coordinator() -> NodeAffinitySchedulingStrategy:
+    """Places an actor on this machine, which has the run's folder."""
+    return NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
 
 
 def settle(roles: Iterable[Role], timeout: float) -> None:

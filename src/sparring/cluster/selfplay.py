@@ -11,6 +11,7 @@ from sparring.cluster.role import CALL_SECONDS, Ref, Role
 from sparring.config.schema import Config
 from sparring.inference.weights import Weights
 from sparring.replay.batch import GameBatch
+from sparring.run.exploration import Exploration
 
 NICENESS = 5  # where CPUs are shared, the learner goes first and self-play fills the rest
 
@@ -21,13 +22,16 @@ class SelfPlayActor:
         self._config, self._seed = config, seed
         self._actor: Actor | None = None
 
-    def play(self, weights: Weights | None, max_games: int) -> tuple[ActorReport, GameBatch]:
+    def play(
+        self, weights: Weights | None, max_games: int, exploration: Exploration
+    ) -> tuple[ActorReport, GameBatch]:
         """`weights` is None when there are no newer ones."""
         if self._actor is None:
             assert weights is not None
             self._actor = Actor(self._config, weights, self._seed)
         elif weights is not None:
             self._actor.load(weights)
+        self._actor.explore(exploration)
         return self._actor.play(CALL_SECONDS, max_games)
 
 
@@ -55,7 +59,9 @@ class SelfPlay:
         self._batch_games = config.actors.max_games_in_flight
         self._on_games = on_games
 
-    def dispatch(self, version: int, weights: Ref, games_wanted: float) -> None:
+    def dispatch(
+        self, version: int, weights: Ref, games_wanted: float, exploration: Exploration
+    ) -> None:
         """`games_wanted` may be infinite. Quotas never add up to more, so a limit is exact."""
         unassigned = games_wanted - sum(role.quota for role in self.roles)
         share = math.ceil(min(games_wanted / len(self.roles), self._batch_games))
@@ -63,12 +69,12 @@ class SelfPlay:
             if not role.busy and unassigned > 0:
                 role.quota = int(min(share, unassigned))
                 unassigned -= role.quota
-                self._play(role, weights if role.version != version else None)
+                self._play(role, weights if role.version != version else None, exploration)
                 role.version = version
 
-    def _play(self, role: SelfPlayRole, weights: Ref | None) -> None:
+    def _play(self, role: SelfPlayRole, weights: Ref | None, exploration: Exploration) -> None:
         def played(report: ActorReport, batch: Ref) -> None:
             role.quota = 0
             self._on_games(role.slot, report, batch)
 
-        role.call_for_ref("play", weights, role.quota, then=played)
+        role.call_for_ref("play", weights, role.quota, exploration, then=played)

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import ray
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from sparring.cluster.role import Ref, Role
+from sparring.cluster.role import Ref, Role, beside_coordinator
 from sparring.config.schema import Config
 from sparring.errors import DamagedError
 from sparring.replay.batch import GameBatch, concatenate
-from sparring.run.checkpoints import Checkpoint, Checkpoints, Counters, Warn
+from sparring.run.checkpoints import Checkpoints, Counters, Lineage, Warn
 from sparring.run.files import Disk, Files
 
 MAX_SEGMENT_ROWS = 500_000  # about 85 MB in the object store
@@ -40,8 +39,8 @@ class StoreActor:
             return f"skipping damaged segment {segment}: {error}", None
         return batch.positions, batch
 
-    def save(self, counters: Counters, files: Files) -> Checkpoint:
-        return self._checkpoints.write(self._checkpoints.next_number(), counters, files)
+    def save(self, number: int, counters: Counters, files: Files, lineage: Lineage) -> None:
+        self._checkpoints.write(number, counters, files, lineage)
 
     def _take_messages(self) -> list[str]:
         messages = self._messages.copy()
@@ -53,7 +52,7 @@ class Storing(Role):
     """Gathers games into segments, since a Zarr write costs the same however small it is."""
 
     def __init__(self, root: Path, config: Config, warn: Warn) -> None:
-        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+        here = beside_coordinator()
         super().__init__("the replay store", StoreActor, num_cpus=0, scheduling_strategy=here)
         self._config = config.replay
         self._warn = warn
@@ -80,10 +79,17 @@ class Storing(Role):
             self.call("commit", self._batches, then=self._report)
             self._batches, self._rows, self._committed_at = [], 0, time.monotonic()
 
-    def save(self, counters: Counters, files: Ref, then: Callable[[Checkpoint], None]) -> None:
+    def save(
+        self,
+        number: int,
+        counters: Counters,
+        files: Ref,
+        lineage: Lineage,
+        then: Callable[[], None],
+    ) -> None:
         """Games go first, so a checkpoint has never learnt from a game that is not committed."""
         self.commit()
-        self.call("save", counters, files, then=then)
+        self.call("save", number, counters, files, lineage, then=lambda _: then())
 
     def _report(self, messages: list[str]) -> None:
         for message in messages:

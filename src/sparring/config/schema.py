@@ -10,6 +10,7 @@ NonNegative = Annotated[float, Field(ge=0)]
 Count = Annotated[int, Field(ge=1, le=10**12)]
 
 MAX_SIMULATIONS = 1_000_000
+MAX_OPENING_MOVES = 40
 
 
 class Section(BaseModel):
@@ -67,6 +68,11 @@ class SearchConfig(Section):
     """PUCT: the share of the root's prior that is noise."""
     sampled_moves: int = Field(20, ge=0, le=1000)
     """PUCT: until this move of the game, moves are drawn in proportion to their visits."""
+    opening_temperature: float = Field(2.0, ge=1, le=100)
+    """Early in a game the root's logits are divided by this. Each target builds on the last policy,
+    so at 1 the smallest preference grows until only one opening is played."""
+    opening_plies: int = Field(12, ge=0, le=1000)
+    """For how many moves of a game that lasts."""
 
 
 class ActorsConfig(Section):
@@ -74,7 +80,7 @@ class ActorsConfig(Section):
 
     count: Count | None = None
     """Actors, one CPU each. Null uses every CPU that the learner leaves."""
-    opening_moves: int = Field(12, ge=0, le=40)
+    opening_moves: int = Field(12, ge=0, le=MAX_OPENING_MOVES)
     """Games start after 0 to this many random moves. Without them, play narrows to a few lines."""
     max_games_in_flight: int = Field(256, ge=1, le=16384)
     """The most games an actor plays at once, which is also its batch size."""
@@ -173,20 +179,39 @@ class CheckpointsConfig(Section):
 
 
 class EvaluatorConfig(Section):
-    """Games between each checkpoint and fixed opponents."""
+    """Measuring checkpoints."""
 
-    opponents: tuple[str, ...] = (
-        "random",
-        "greedy",
-        "positional",
-        "alphabeta:depth=2",
-        "alphabeta:depth=4",
-    )
-    """Players, spelled as for `sparring match`. An empty list turns evaluation off."""
-    pairs: int = Field(16, ge=1, le=10_000)
-    """Openings for each opponent, each played from both sides."""
+    workers: int = Field(1, ge=0, le=256)
+    """Checkpoints evaluated at one time. 0 turns evaluation off."""
+    cpu_share: float = Field(0.12, gt=0, le=1)
+    """Checkpoints are skipped to keep evaluation within this share of the run's CPUs. A launch's
+    first and last are always evaluated."""
+    league: Annotated[tuple[str, ...], Field(min_length=1, max_length=100)] | None = None
+    """The fixed opponents, spelled as for `sparring match`. Null is the game's standard league."""
+    extra_opponents: tuple[str, ...] = Field((), max_length=100)
+    """More of them, such as an outside engine or another run's checkpoint."""
+    league_pairs: int = Field(192, ge=1, le=100_000)
+    """Openings for each checkpoint, each played from both sides. Every opponent gets two, and the
+    rest go where the result is uncertain."""
+    direct_pairs: int = Field(48, ge=1, le=10_000)
+    """Openings in each match against an earlier checkpoint."""
     simulations: int = Field(16, ge=1, le=MAX_SIMULATIONS)
-    """The checkpoint's simulations for each move."""
+    """The checkpoint's simulations for each move. League Elo compares only at equal values."""
+
+
+class ResponseConfig(Section):
+    """What the run does about an alarm."""
+
+    enabled: bool = True
+    """Explore more while an alarm holds. Alarms are reported either way."""
+    opening_moves: int = Field(12, ge=0, le=MAX_OPENING_MOVES)
+    """Added to `actors.opening_moves` by each raise, up to 40 in all."""
+    opening_temperature: float = Field(1.0, ge=0, le=10)
+    """Added to `search.opening_temperature` by each raise."""
+    max_raises: int = Field(2, ge=0, le=10)
+    """In the life of the run."""
+    patience: Count = 6
+    """Checkpoints that a raise is given to work before the next."""
 
 
 class LimitConfig(Section):
@@ -214,4 +239,5 @@ class Config(Section):
     pacing: PacingConfig = PacingConfig()
     checkpoints: CheckpointsConfig = CheckpointsConfig()
     evaluator: EvaluatorConfig = EvaluatorConfig()
+    response: ResponseConfig = ResponseConfig()
     limit: LimitConfig = LimitConfig()

@@ -11,23 +11,35 @@ from sparring.players.player import Actions, Player
 from sparring.search import search
 
 DEFAULT_SIMULATIONS = 400
-MAX_NODES = 2**20  # in the trees searched at one time, at about 400 bytes each
-# Less exploration than self-play wants: a match needs the best move, not a training target.
-PLAY_SEARCH = SearchConfig(algorithm="puct", c_puct=0.6, fpu_reduction=0.1)
+MAX_NODES = 2**20  # in the trees searched at one time, at about 250 bytes each
+
+
+def playing(simulations: int) -> SearchConfig:
+    """The search for matches. It explores little: it needs the best move, not a training target."""
+    return SearchConfig(algorithm="puct", simulations=simulations, c_puct=0.6, fpu_reduction=0.1)
 
 
 class NetworkPlayer(Player):
-    """Searches without noise, so the same position always gets the same move."""
+    """Without `explore` there is no noise, so the same position always gets the same move."""
 
-    def __init__(self, model: Model, simulations: int) -> None:
+    def __init__(self, model: Model, config: SearchConfig, *, explore: bool = False) -> None:
         super().__init__(model.game)
         self.model = model
-        self.search = PLAY_SEARCH.model_copy(update={"simulations": simulations})
+        self.search = config
+        self._explore = explore
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         size = max(1, MAX_NODES // self.search.simulations)
         parts = [
-            search(self.game, states[first : first + size], self.model.evaluate, self.search).action
+            search(
+                self.game,
+                states[first : first + size],
+                self.model.evaluate,
+                self.search,
+                explore=self._explore,
+                seed=seed + first,
+                move_numbers=[len(history) for history in histories[first : first + size]],
+            ).action
             for first in range(0, len(states), size)
         ]
         return np.concatenate(parts).astype(np.int64)

@@ -1,6 +1,6 @@
 """The `key=value,key=value` part of a player's spelling."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from sparring.errors import UsageError
@@ -31,6 +31,13 @@ class Options:
 
     def number(self, key: str, default: float, low: float, high: float) -> float:
         return self._ranged(float, "a number", key, default, low, high)
+
+    def choice(self, key: str, choices: Sequence[str]) -> str:
+        """The first choice is the default."""
+        text = (self.text(key) or choices[0]).lower()
+        if text not in choices:
+            raise self._error(f"{key} cannot be {text!r}; {suggestion(text, choices)}")
+        return text
 
     def finish(self) -> None:
         for key in self._given:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from sparring.config.schema import MAX_SIMULATIONS
 from sparring.errors import UsageError
-from sparring.games import Game
+from sparring.games import DEFAULT_GAME, GAMES, MAX_SOLVE_EMPTIES, Game, get_game
 from sparring.inference.model import Model
-from sparring.players.bots import BOTS, Bot
+from sparring.leagues import FROZEN, league_file
+from sparring.players.bots import bot_names, make_bot
+from sparring.players.endgame import WithSolver
 from sparring.players.engines import PROTOCOLS
-from sparring.players.network import DEFAULT_SIMULATIONS, NetworkPlayer
+from sparring.players.network import DEFAULT_SIMULATIONS, NetworkPlayer, playing
 from sparring.players.options import Options
 from sparring.players.player import Player
 from sparring.run.best import best_checkpoint
@@ -24,49 +26,63 @@ _WITH_OPTIONS = re.compile(r"(.*):(\s*\w+\s*=[^:]*)", re.DOTALL)
 _log = logging.getLogger("sparring")
 
 
-def open_player(spelling: str, game: Game | None, default: Game | None = None) -> Player:
-    """A model must be for `game` if that is given. Other players play `game` or else `default`."""
+def open_player(spelling: str, game: Game | None, model: bytes | None = None) -> Player:
+    """If no game is given, a model plays its own and other players the default one.
+
+    `model` stands in for the file that the spelling names, on a machine that does not have it.
+    """
     name, options = _split(spelling)
-    if is_model(spelling):
-        simulations = options.integer("sims", DEFAULT_SIMULATIONS, 1, MAX_SIMULATIONS)
-        model = load_model(name)
-        options.finish()
-        if game is not None and model.game is not game:
-            raise UsageError(f"{name} plays {model.game.name}, not {game.name}")
-        return NetworkPlayer(model, simulations)
-    game = game or default
-    assert game is not None
-    if name.lower() in BOTS:
-        chooser = BOTS[name.lower()](game, options)
-        options.finish()
-        return Bot(game, chooser)
+    played = game or get_game(DEFAULT_GAME)
     protocol, _, command = name.partition(":")
-    return PROTOCOLS[protocol.lower()](game, command, options)
+    if protocol.lower() in PROTOCOLS:
+        return PROTOCOLS[protocol.lower()](played, command, options)
+    player: Player
+    if name.lower() in bot_names(played):
+        player = make_bot(played, name.lower(), options)
+    else:
+        loaded = Model(model or read_model(spelling, played), name)
+        if game is not None and loaded.game is not game:
+            raise UsageError(f"{name} plays {loaded.game.name}, not {game.name}")
+        simulations = options.integer("sims", DEFAULT_SIMULATIONS, 1, MAX_SIMULATIONS)
+        player = NetworkPlayer(loaded, playing(simulations))
+    empties = options.integer("solve", 0, 0, MAX_SOLVE_EMPTIES)
+    options.finish()
+    return WithSolver(player, empties) if empties else player
 
 
 def is_model(spelling: str) -> bool:
     """Models say which game they play; bots and engines have to be told."""
     name = _split(spelling)[0].lower()
-    return name not in BOTS and name.partition(":")[0] not in PROTOCOLS
+    is_bot = any(name in bot_names(game) for game in GAMES.values())
+    return not is_bot and name.partition(":")[0] not in PROTOCOLS
 
 
-def load_model(name: str) -> Model:
-    """From an ONNX file, a run (its best checkpoint) or RUN@CHECKPOINT."""
-    path = Path(name).expanduser()
+def read_model(spelling: str, game: Game) -> bytes:
+    """From the league's frozen network, an ONNX file, a run (its best) or RUN@CHECKPOINT."""
+    name = _split(spelling)[0]
+    path = (
+        league_file(game.name, f"{FROZEN}.onnx")
+        if name.lower() == FROZEN
+        else Path(name).expanduser()
+    )
     if path.is_file():
         if path.stat().st_size > MAX_MODEL_BYTES:
             raise UsageError(f"{name} is larger than the limit of 1 GiB for a model")
-        return Model(path.read_bytes(), name)
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise UsageError(f"cannot read {name}: {error.strerror}") from None
     folder, which = name, "best"
     if not path.is_dir() and "@" in name:
         folder, _, which = name.rpartition("@")
     if not folder or not Path(folder).expanduser().is_dir():
-        hint = suggestion(name.partition(":")[0], [*BOTS, "gtp:COMMAND", "nboard:COMMAND"])
-        if name.partition(":")[0].lower() in BOTS:
+        stem, known = name.partition(":")[0], [*bot_names(game), FROZEN]
+        hint = suggestion(stem, [*known, "gtp:COMMAND", "nboard:COMMAND"])
+        if stem.lower() in known:
             hint = "options are written key=value, as in alphabeta:depth=4"
         raise UsageError(f"no bot, run or model file named {name!r}; {hint}")
     run = RunFolder.existing(folder)
-    return Model(run.checkpoints.read(find_checkpoint(run, which), MODEL_FILE), name)
+    return run.checkpoints.read(find_checkpoint(run, which), MODEL_FILE)
 
 
 def find_checkpoint(run: RunFolder, which: str) -> int:

@@ -28,7 +28,8 @@ def self_play(
         position, move_number = _opening(start, max_opening_moves, random)
         game = []
         while position.legal():
-            root = Node(position, evaluate)
+            early = move_number < config.opening_plies
+            root = Node(position, evaluate, config.opening_temperature if early else 1)
             if config.algorithm == "gumbel":
                 policy, value, choice = gumbel_search(root, evaluate, config, random)
             else:

@@ -20,7 +20,7 @@ Evaluate = Callable[[Position], tuple[Sequence[float], float]]  # logits, and th
 class Node:
     """Its lists have an entry for each legal action. Values are for its mover."""
 
-    def __init__(self, position: Position, evaluate: Evaluate) -> None:
+    def __init__(self, position: Position, evaluate: Evaluate, temperature: float = 1) -> None:
         self.position = position
         self.actions = position.legal()
         self.children: dict[int, Node] = {}
@@ -28,7 +28,7 @@ class Node:
         self.value_sums = [0.0] * len(self.actions)
         if self.actions:
             logits, self.value = evaluate(position)
-            self.logits = [logits[action] for action in self.actions]
+            self.logits = [single(logits[action] * (1 / temperature)) for action in self.actions]
             self.priors = [single(prior) for prior in softmax(self.logits)]
         else:
             result = (position.margin() > 0) - (position.margin() < 0)

@@ -1,6 +1,6 @@
 """What the replay store holds, read from its segments' attributes without loading Zarr."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,11 +67,18 @@ class Segments:
     def totals(self, warn: Warn) -> Totals:
         return next((segment.totals for _, segment in self.newest_first(warn)), Totals())
 
-    def covering(self, positions: int, warn: Warn) -> list[int]:
-        """The fewest recent segments that hold this many positions, oldest first."""
+    def covering(
+        self, positions: int, warn: Warn, abandoned: Sequence[tuple[int, int]] = ()
+    ) -> list[int]:
+        """The fewest recent segments that hold this many positions, oldest first.
+
+        Those that begin within an `abandoned` stretch of the run's positions are left out.
+        """
         numbers = []
         for number, segment in self.newest_first(warn):
-            numbers.append(number)
-            if (positions := positions - segment.positions) <= 0:
-                break
+            first = segment.totals.positions - segment.positions
+            if not any(start <= first < end for start, end in abandoned):
+                numbers.append(number)
+                if (positions := positions - segment.positions) <= 0:
+                    break
         return numbers[::-1]

@@ -4,11 +4,10 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import TypeAdapter, ValidationError
 
 from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
-from sparring.run.files import Disk, numbered, read_json
+from sparring.run.files import Disk, numbered, read_record
 from sparring.versions import ARENA_FORMAT
 
 
@@ -29,15 +28,20 @@ class Games:
 
 @dataclass(frozen=True)
 class Evaluation:
+    """In all its games the checkpoint is A, and they are keyed by the opponent's name."""
+
     checkpoint: int
+    ancestors: tuple[int, ...]  # the nearest evaluated ones, newest first
     simulations: int
-    games: dict[str, Games]  # by opponent; the checkpoint is A
+    league: dict[str, Games]
+    direct: dict[str, Games]  # against earlier checkpoints
+    home: dict[str, Games]  # against its predecessor, from the start with self-play's settings
+    variety: float
+    endgame_error: float
+    problems: tuple[str, ...] = ()  # opponents that failed
 
     def scores(self) -> dict[str, float]:
-        return {name: float(games.pair_scores().mean()) for name, games in self.games.items()}
-
-
-_EVALUATION = TypeAdapter(Evaluation)
+        return {name: float(games.pair_scores().mean()) for name, games in self.league.items()}
 
 
 def write_evaluation(disk: Disk, evaluation: Evaluation) -> None:
@@ -50,7 +54,7 @@ def read_evaluations(disk: Disk, warn: Warn) -> list[Evaluation]:
     evaluations = []
     for path in numbered(disk.root / "arena").values():
         try:
-            evaluations.append(_EVALUATION.validate_python(read_json(path, ARENA_FORMAT)))
-        except (DamagedError, ValidationError):
-            warn(f"skipping damaged evaluation {path}")
+            evaluations.append(read_record(path, Evaluation, ARENA_FORMAT))
+        except DamagedError as error:
+            warn(f"skipping damaged evaluation: {error}")
     return evaluations

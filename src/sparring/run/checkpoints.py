@@ -3,12 +3,10 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
-
-from pydantic import TypeAdapter, ValidationError
+from dataclasses import asdict, dataclass, replace
 
 from sparring.errors import DamagedError
-from sparring.run.files import Disk, Files, numbered, read_json
+from sparring.run.files import Disk, Files, numbered, read_record
 from sparring.versions import CHECKPOINT_FORMAT
 
 MANIFEST_FILE = "checkpoint.json"
@@ -30,13 +28,18 @@ class Counters:
 
 
 @dataclass(frozen=True)
+class Lineage:
+    parent: int | None = None
+    # Stretches [from, to) of the run's positions that were played on a branch since rolled back.
+    abandoned: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True)
 class Checkpoint:
     number: int
     counters: Counters
+    lineage: Lineage
     checksums: dict[str, str]  # SHA-256 by file name
-
-
-_MANIFEST = TypeAdapter(Checkpoint)
 
 
 class Checkpoints:
@@ -51,9 +54,9 @@ class Checkpoints:
     def next_number(self) -> int:
         return max(self.numbers(), default=0) + 1
 
-    def write(self, number: int, counters: Counters, files: Files) -> Checkpoint:
+    def write(self, number: int, counters: Counters, files: Files, lineage: Lineage) -> Checkpoint:
         checksums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-        checkpoint = Checkpoint(number, counters, checksums)
+        checkpoint = Checkpoint(number, counters, lineage, checksums)
         manifest = json.dumps({"format": CHECKPOINT_FORMAT, **asdict(checkpoint)}, indent=2)
         everything = {**files, MANIFEST_FILE: manifest.encode()}
         self._disk.write_folder(self.folder / f"{number:06d}", everything)
@@ -61,12 +64,7 @@ class Checkpoints:
 
     def manifest(self, number: int) -> Checkpoint:
         path = self.folder / f"{number:06d}" / MANIFEST_FILE
-        try:
-            return _MANIFEST.validate_python(
-                read_json(path, CHECKPOINT_FORMAT) | {"number": number}
-            )
-        except ValidationError:
-            raise DamagedError(f"{path} lacks some of its fields") from None
+        return replace(read_record(path, Checkpoint, CHECKPOINT_FORMAT), number=number)
 
     def read(self, number: int, name: str) -> bytes:
         path = self.folder / f"{number:06d}" / name
@@ -79,13 +77,14 @@ class Checkpoints:
             raise DamagedError(f"{path} does not match its checksum")
         return data
 
+    def load(self, number: int) -> tuple[Checkpoint, Files]:
+        checkpoint = self.manifest(number)
+        return checkpoint, {name: self.read(number, name) for name in checkpoint.checksums}
+
     def intact(self, warn: Warn) -> Iterator[tuple[Checkpoint, Files]]:
         """Whole checkpoints, newest first. Each damaged one on the way is named and skipped."""
         for number in reversed(self.numbers()):
             try:
-                checkpoint = self.manifest(number)
-                files = {name: self.read(number, name) for name in checkpoint.checksums}
+                yield self.load(number)
             except DamagedError as error:
                 warn(f"skipping damaged checkpoint {number}: {error}")
-            else:
-                yield checkpoint, files

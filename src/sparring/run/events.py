@@ -33,6 +33,7 @@ class Progress:
     window: int
     games_in_flight: int
     int8_error: float | None
+    evaluator_share: float  # of the CPU time that this launch has had
     done: float | None  # the share of this launch's limit, if it has one
     seconds_left: float | None
 
@@ -47,7 +48,18 @@ class Saved:
 @dataclass(frozen=True)
 class Evaluated:
     checkpoint: int
+    league_elo: float | None
     scores: dict[str, float]  # by opponent, from 0 to 1
+    variety: float
+    endgame_error: float
+
+
+@dataclass(frozen=True)
+class Alarmed:
+    kind: str
+    checkpoint: int
+    opponent: str
+    message: str
 
 
 @dataclass(frozen=True)
@@ -55,5 +67,5 @@ class Notice:
     message: str
 
 
-Event = Started | Progress | Saved | Evaluated | Notice
+Event = Started | Progress | Saved | Evaluated | Alarmed | Notice
 Observer = Callable[[Event], None]

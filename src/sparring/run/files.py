@@ -1,16 +1,20 @@
 """Writes that survive a kill or a power cut: a reader sees all of one or none of it."""
 
+import functools
 import json
 import os
 import shutil
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
 
 from sparring.errors import DamagedError
 from sparring.versions import check_format
 
+Record = TypeVar("Record")
 Files = Mapping[str, bytes]  # contents by relative path
 
 
@@ -78,6 +82,18 @@ def read_json(path: Path, known_format: int | None = None) -> dict[str, Any]:
     if known_format is not None:
         check_format(path, value.get("format"), known_format)
     return value
+
+
+def read_record(path: Path, kind: type[Record], known_format: int) -> Record:
+    """A JSON file as a dataclass, with the types of its fields checked."""
+    try:
+        record: Record = _adapter(kind).validate_python(read_json(path, known_format))
+    except ValidationError as error:
+        raise DamagedError(f"{path} has a bad {error.errors()[0]['loc'][0]!r}") from None
+    return record
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
 
 
 def _write_synced(path: Path, data: bytes) -> None:

@@ -1,0 +1,147 @@
+"""The ladder page's charts, as SVG text."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from sparring.evaluator.ladder.alarms import COLLAPSED_VARIETY
+from sparring.evaluator.ladder.analysis import Ladder
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+BLUE, ORANGE, GREEN, PURPLE, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
+MAX_POINTS = 400
+STYLE: Any = {
+    "svg.fonttype": "none",
+    "font.family": "sans-serif",
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#999999",
+    "axes.grid": True,
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, PURPLE]),
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+}
+CURVES = (
+    ("league", "against the league", BLUE, "-"),
+    ("direct", "between checkpoints", ORANGE, "-"),
+    ("home", "between checkpoints, from the start position", PURPLE, "--"),
+)
+
+
+@dataclass
+class Chart:
+    title: str
+    caption: str
+    svg: str = ""
+
+
+def elo_chart(ladder: Ladder) -> Chart | None:
+    points = [point for point in ladder.checkpoints if not point.abandoned]
+    if not any(point.league or point.direct for point in points):
+        return None
+    chart = Chart(
+        "Elo",
+        "Believe the league curve. The others start from its first point, and when they keep "
+        "rising while it does not, the run is only learning to beat itself. Bands are 95%.",
+    )
+    with _drawing(chart, (9.6, 4.4), "checkpoint") as axes:
+        for curve, label, colour, dashes in CURVES:
+            rated = [(p.checkpoint, *vars(r).values()) for p in points if (r := getattr(p, curve))]
+            if rated:
+                x, elo, low, high = np.transpose(rated)
+                axes.plot(x, elo, dashes, color=colour, label=label, marker="o", markersize=3)
+                axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
+        left = [
+            (p.checkpoint, p.league.elo) for p in ladder.checkpoints if p.abandoned and p.league
+        ]
+        if left:
+            axes.plot(*np.transpose(left), "x", color="#777777", label="rolled back")
+        for point in ladder.checkpoints:
+            if point.checkpoint == ladder.best and point.league:
+                axes.plot(
+                    ladder.best, point.league.elo, "*", color=BLUE, markersize=14, label="best"
+                )
+        _mark_alarms(axes, ladder, {alarm.kind for alarm in ladder.alarms})
+        axes.legend()
+    return chart
+
+
+def checkpoint_charts(ladder: Ladder) -> Iterator[Chart]:
+    points = [p for p in ladder.checkpoints if not p.abandoned and p.variety is not None]
+    if not points:
+        return
+    numbers = [point.checkpoint for point in points]
+    chart = Chart("Variety", "Of self-play games from the start, the share that differ at move 10.")
+    with _drawing(chart, (4.7, 2.7), "checkpoint") as axes:
+        axes.plot(numbers, np.array([point.variety for point in points]), marker="o", markersize=3)
+        axes.axhline(COLLAPSED_VARIETY, color="#777777", linestyle=":")
+        axes.set_ylim(0, 1.05)
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        _mark_alarms(axes, ladder, {"collapse"})
+    yield chart
+    chart = Chart("Endgame error", "Solved endgames in which its first instinct spoils the result.")
+    with _drawing(chart, (4.7, 2.7), "checkpoint") as axes:
+        axes.plot(numbers, np.array([p.endgame_error for p in points]), marker="o", markersize=3)
+        axes.set_ylim(bottom=0)
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    yield chart
+
+
+def progress_charts(rows: Sequence[dict[str, Any]]) -> Iterator[Chart]:
+    rows = [row for row in rows[:: len(rows) // MAX_POINTS + 1] if row["losses"]]
+    if not rows:
+        return
+    minutes = [row["seconds"] / 60 for row in rows]
+    chart = Chart("Losses", "On the run's own games, so they say little about strength.")
+    with _drawing(chart, (4.7, 2.7), "minutes") as axes:
+        for head in rows[-1]["losses"]:
+            axes.plot(minutes, [row["losses"].get(head) for row in rows], label=head)
+        axes.set_ylim(bottom=0)
+        axes.legend(ncols=2)
+    yield chart
+    chart = Chart("Throughput", "Self-play games a second.")
+    with _drawing(chart, (4.7, 2.7), "minutes") as axes:
+        axes.plot(minutes, [row["games_per_second"] for row in rows])
+        axes.set_ylim(bottom=0)
+    yield chart
+
+
+def _mark_alarms(axes: Axes, ladder: Ladder, kinds: set[str]) -> None:
+    """Each at the checkpoint that raised it, with its number in the page's list."""
+    numbers: dict[int, list[str]] = {}
+    for i, alarm in enumerate(ladder.alarms, start=1):
+        if alarm.kind in kinds:
+            numbers.setdefault(alarm.checkpoint, []).append(str(i))
+    for checkpoint, labels in numbers.items():
+        axes.axvline(checkpoint, color=RED, linewidth=1)
+        label = ",".join(labels) if len(labels) < 3 else f"{labels[0]}-{labels[-1]}"
+        top = axes.get_xaxis_transform()
+        axes.text(
+            checkpoint, 1.01, f"!{label}", transform=top, color=RED, ha="center", weight="bold"
+        )
+
+
+@contextmanager
+def _drawing(chart: Chart, inches: tuple[float, float], across: str) -> Iterator[Axes]:
+    with matplotlib.rc_context(STYLE | {"svg.hashsalt": chart.title}):
+        figure = Figure(inches, layout="tight")
+        axes = figure.subplots()
+        axes.set_xlabel(across)
+        if across == "checkpoint":
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        yield axes
+        text = io.StringIO()
+        figure.savefig(
+            text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        )
+    chart.svg = text.getvalue()[text.getvalue().index("<svg") :]

@@ -1,0 +1,65 @@
+"""The maximum-entropy Nash mixture (Balduzzi et al., "Re-evaluating evaluation", 2018).
+
+Unlike Elo, it does not change when a player is entered twice, and it makes sense of cycles.
+"""
+
+import numpy as np
+from scipy import optimize, sparse, special
+
+from sparring.errors import SparringError
+from sparring.evaluator.ladder.ratings import Fit, Vector
+from sparring.evaluator.ladder.results import Pairing
+
+
+def payoffs(pairings: list[Pairing], fitted: Fit) -> Vector:
+    """The row's score less a half. Pairs that have not played are filled in from the ratings."""
+    table: Vector = special.expit(fitted.ratings[:, None] - fitted.ratings) - 0.5
+    for pairing in pairings:
+        if pairing.a in fitted.index:
+            a, b = fitted.index[pairing.a], fitted.index[pairing.b]
+            table[a, b], table[b, a] = pairing.score - 0.5, 0.5 - pairing.score
+    return table
+
+
+def nash_mixture(table: Vector) -> Vector:
+    """Among the mixtures p that no player beats (table @ p <= 0), the most even one."""
+    mixture = np.zeros(len(table))
+    support = _support(table)
+    columns = table[:, support] / max(np.abs(table[:, support]).max(), 1e-12)
+
+    # The dual: p is a softmax, with a multiplier for each constraint. Its optimum is finite only
+    # because the players that no equilibrium uses have been taken out.
+    def dual(multipliers: Vector) -> tuple[float, Vector]:
+        logits = -multipliers @ columns
+        return special.logsumexp(logits), -columns @ special.softmax(logits)
+
+    found = optimize.minimize(
+        dual,
+        np.zeros(len(table)),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(None if used else 0, None) for used in support],
+        options={"ftol": 0, "gtol": 1e-10, "maxiter": 20_000, "maxfun": 50_000},
+    )
+    mixture[support] = special.softmax(-found.x @ columns)
+    return mixture
+
+
+def _support(table: Vector) -> np.ndarray:
+    """The players that some equilibrium uses.
+
+    Every player is either used by some equilibrium or beaten by some, and one equilibrium x shows
+    which for all of them at once: it has x - table @ x > 0 (Tucker, 1956). This finds that x.
+    """
+    n = len(table)
+    ones, zeros = np.ones((n, 1)), np.zeros((n, 1))
+    found = optimize.linprog(
+        np.append(np.zeros(n), -1),  # maximise the least entry of x - table @ x
+        A_ub=sparse.csr_array(np.block([[table, zeros], [table - np.eye(n), ones]])),
+        b_ub=np.zeros(2 * n),
+        A_eq=np.append(ones, 0)[None],
+        b_eq=[1],
+    )
+    if not found.success:
+        raise SparringError(f"the Nash mixture could not be found: {found.message}")
+    return np.asarray(found.x[:n] > np.maximum(-table @ found.x[:n], 1e-9))

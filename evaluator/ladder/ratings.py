@@ -1,0 +1,108 @@
+"""Bradley-Terry ratings: A scores 1 / (1 + exp(rating B - rating A)) against B."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse, special
+from scipy.sparse.csgraph import connected_components
+
+from sparring.evaluator.ladder.results import Pairing, players_of
+from sparring.evaluator.scores import Z95
+
+ELO = 400 / math.log(10)  # for each unit of log-odds
+MAX_ITERATIONS = 200
+
+Vector = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Rating:
+    """In Elo, with a 95% interval."""
+
+    elo: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    """In log-odds, for the players that games connect to the anchors."""
+
+    index: dict[str, int]
+    ratings: Vector
+    covariance: Vector
+
+    def rating(self, name: str) -> Rating | None:
+        if name not in self.index:
+            return None
+        i = self.index[name]
+        elo, half = ELO * self.ratings[i], Z95 * ELO * math.sqrt(max(0, self.covariance[i, i]))
+        return Rating(float(elo), float(elo - half), float(elo + half))
+
+
+def fit(pairings: list[Pairing], anchors: Mapping[str, float]) -> Fit:
+    """Anchors keep their given Elo. If none has played, the largest group is rated, around 0."""
+    names = _connected(pairings, anchors)
+    if not names:
+        return Fit({}, np.zeros(0), np.zeros((0, 0)))
+    index = {name: i for i, name in enumerate(names)}
+    ratings = np.array([anchors.get(name, 0) / ELO for name in names])
+    free = np.array([name not in anchors for name in names])
+    if centred := bool(free.all()):
+        free[0] = False
+    covariance = _maximise([p for p in pairings if p.a in index], index, ratings, free)
+    if centred:
+        ratings -= ratings.mean()
+        means = covariance.mean(axis=0)
+        covariance += means.mean() - means - means[:, None]
+    return Fit(index, ratings, covariance)
+
+
+def _connected(pairings: list[Pairing], anchors: Mapping[str, float]) -> list[str]:
+    names = players_of(pairings)
+    if not names:
+        return []
+    index = {name: i for i, name in enumerate(names)}
+    ends = ([index[p.a] for p in pairings], [index[p.b] for p in pairings])
+    graph = sparse.coo_array((np.ones(len(pairings)), ends), shape=(len(names),) * 2)
+    _, groups = connected_components(graph, directed=False)
+    kept = {groups[index[name]] for name in anchors if name in index}
+    kept = kept or {np.bincount(groups).argmax()}
+    return [name for name, group in zip(names, groups, strict=True) if group in kept]
+
+
+def _maximise(
+    pairings: list[Pairing], index: dict[str, int], ratings: Vector, free: NDArray[np.bool_]
+) -> Vector:
+    """Newton's method on the free ratings, in place. Returns their covariance.
+
+    The likelihood has Firth's (1993) penalty, which adds to each pairing its leverage in drawn
+    games. That keeps a 100% score finite, and takes out most of the bias of small samples.
+    """
+    a, b = np.array([(index[p.a], index[p.b]) for p in pairings]).T
+    weight, score = np.array([(p.weight, p.score) for p in pairings]).T
+    rows = np.tile(np.arange(len(a)), 2)
+    design = sparse.csr_array((np.repeat([1.0, -1.0], len(a)), (rows, np.concatenate([a, b]))))
+    design = design[:, np.flatnonzero(free)]
+
+    def information(weights: Vector) -> Vector:
+        return np.asarray((design.T @ (design * weights[:, None])).toarray())
+
+    covariance = np.zeros((len(ratings),) * 2)
+    for _ in range(MAX_ITERATIONS):
+        expected = special.expit(ratings[a] - ratings[b])
+        spread = np.maximum(expected * (1 - expected), 1e-12)
+        covariance[np.ix_(free, free)] = np.linalg.inv(information(weight * spread))
+        leverage = weight * spread * (covariance[a, a] + covariance[b, b] - 2 * covariance[a, b])
+        gradient = design.T @ (weight * (score - expected) + leverage * (0.5 - expected))
+        step = np.zeros(len(ratings))
+        step[free] = np.linalg.solve(information((weight + leverage) * spread), gradient)
+        # Far from the optimum Newton overshoots, so no gap moves by more than 2 at a time.
+        longest = np.abs(step[a] - step[b]).max()
+        ratings += step / max(1, longest / 2)
+        if longest < 1e-6:
+            break
+    return covariance

@@ -1,0 +1,68 @@
+"""The ladder of a run or of a results file, and the files that a live run keeps it in."""
+
+import logging
+from pathlib import Path
+
+from sparring.errors import UsageError
+from sparring.evaluator.ladder.analysis import Ladder, analyse, preference
+from sparring.evaluator.ladder.results import History
+from sparring.evaluator.ladder.sources import from_evaluations, from_file
+from sparring.leagues import league_ratings
+from sparring.run.arena import read_evaluations
+from sparring.run.checkpoints import Warn
+from sparring.run.exploration import read_raises
+from sparring.run.folder import RunFolder
+from sparring.run.metrics import read_metrics
+from sparring.run.verdict import Verdict, write_verdict
+
+PAGE_FILE = "ladder.html"
+
+
+def ladder(source: str | Path, *, html: str | Path | None = None) -> Ladder:
+    """Ratings, cycles and alarms for a run or a results file; `html` is a page to write."""
+    path = Path(source).expanduser()
+    if not path.exists():
+        raise UsageError(f"no run or results file named {source}")
+    run = RunFolder.existing(path) if path.is_dir() else None
+    history = _history(run, logging.getLogger("sparring").warning) if run else from_file(path)
+    result = analyse(history)
+    if html is not None:
+        page = Path(html).expanduser()
+        if page.exists() and page.samefile(path):
+            raise UsageError(f"the page would overwrite {source}; give --html another name")
+        try:
+            page.write_text(_page(path.resolve().name, history, result, run), encoding="utf-8")
+        except OSError as error:
+            raise UsageError(f"cannot write {html}: {error.strerror}") from None
+    return result
+
+
+def review(run: RunFolder, *, live: bool) -> Verdict:
+    """Brings the run's verdict and page up to date. Only its coordinator may ask for this."""
+    history = _history(run, lambda _: None)  # the coordinator has already named damaged files
+    result = analyse(history)
+    verdict = Verdict(
+        preference=tuple(preference(result.checkpoints)),
+        league_elo={p.checkpoint: p.league.elo for p in result.checkpoints if p.league},
+        alarms=result.alarms,
+        league_outgrown=result.league_outgrown,
+    )
+    write_verdict(run.disk, verdict)
+    page = _page(run.disk.root.name, history, result, run, live=live)
+    run.disk.write(run.disk.root / PAGE_FILE, page.encode())
+    return verdict
+
+
+def _history(run: RunFolder, warn: Warn) -> History:
+    return from_evaluations(read_evaluations(run.disk, warn), league_ratings(run.config().game))
+
+
+def _page(
+    title: str, history: History, result: Ladder, run: RunFolder | None, live: bool = False
+) -> str:
+    from sparring.evaluator.ladder.page import render_page  # Matplotlib is slow to load
+
+    if run is None:
+        return render_page(title, history, result)
+    progress = list(read_metrics(run.path, "progress"))
+    return render_page(title, history, result, progress, read_raises(run.disk), live)

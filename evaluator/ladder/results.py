@@ -1,0 +1,87 @@
+"""Results, as the statistics see them."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sparring.evaluator.scores import coin_flips
+from sparring.run.arena import Games
+
+ANCHOR = "random"  # the player whose rating is 0
+
+
+@dataclass(frozen=True)
+class Pairing:
+    a: str
+    b: str
+    games: int
+    score: float  # A's, from 0 to 1
+    weight: float  # the number of independent wins and losses that would say as much
+
+    @classmethod
+    def of_counts(cls, a: str, b: str, wins: int, draws: int, losses: int) -> "Pairing":
+        """Games that are independent of each other."""
+        games = wins + draws + losses
+        score = (wins + draws / 2) / games
+        variance = (wins + draws / 4) / games - score**2
+        return cls(a, b, games, score, coin_flips(score, variance, games))
+
+    @classmethod
+    def of_pairs(cls, a: str, b: str, games: Games) -> "Pairing":
+        scores = games.pair_scores()
+        score = float(scores.mean())
+        return cls(a, b, 2 * len(scores), score, coin_flips(score, scores.var(), len(scores)))
+
+    def turned(self) -> "Pairing":
+        return Pairing(self.b, self.a, self.games, 1 - self.score, self.weight)
+
+    def gap(self) -> tuple[float, float]:
+        """A's lead in log-odds, and its variance. Half a win each way keeps both finite."""
+        won, lost = self.weight * self.score + 0.5, self.weight * (1 - self.score) + 0.5
+        return float(np.log(won / lost)), 1 / won + 1 / lost
+
+
+@dataclass(frozen=True)
+class History:
+    pairings: list[Pairing]  # one at most for any two players
+    line: list[int]  # checkpoints, each descended from the one before
+    anchors: dict[str, float] = field(default_factory=lambda: {ANCHOR: 0.0})  # known Elo
+    # Checkpoints against their predecessors from the start position, with self-play's settings.
+    home_pairings: list[Pairing] = field(default_factory=list)
+    variety: dict[int, float] = field(default_factory=dict)  # the share of games that differ
+    endgame_error: dict[int, float] = field(default_factory=dict)
+
+    def direct(self) -> list[Pairing]:
+        return [pairing for pairing in self.pairings if _between_checkpoints(pairing)]
+
+    def league(self) -> list[Pairing]:
+        return [pairing for pairing in self.pairings if not _between_checkpoints(pairing)]
+
+    def league_scores(self) -> dict[int, dict[str, Pairing]]:
+        """By checkpoint and opponent, from the checkpoint's side."""
+        scores: dict[int, dict[str, Pairing]] = {}
+        for (a, b), pairing in both_ways(self.league()).items():
+            if (number := number_of(a)) is not None:
+                scores.setdefault(number, {})[b] = pairing
+        return scores
+
+
+def name_of(checkpoint: int) -> str:
+    return f"@{checkpoint}"
+
+
+def number_of(player: str) -> int | None:
+    return int(player[1:]) if re.fullmatch(r"@[0-9]{1,9}", player) else None
+
+
+def both_ways(pairings: list[Pairing]) -> dict[tuple[str, str], Pairing]:
+    return {(p.a, p.b): p for pairing in pairings for p in (pairing, pairing.turned())}
+
+
+def players_of(pairings: list[Pairing]) -> list[str]:
+    return list(dict.fromkeys(name for pairing in pairings for name in (pairing.a, pairing.b)))
+
+
+def _between_checkpoints(pairing: Pairing) -> bool:
+    return number_of(pairing.a) is not None and number_of(pairing.b) is not None

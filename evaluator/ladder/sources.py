@@ -1,0 +1,123 @@
+"""Reads a History from a run's evaluations, or from anyone's results file."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sparring.errors import UsageError
+from sparring.evaluator.ladder.results import ANCHOR, History, Pairing, name_of, number_of
+from sparring.run.arena import Evaluation
+from sparring.text import read_text
+
+COLUMNS = ("a", "b", "wins", "draws", "losses")
+MAX_FILE_BYTES = 2**23
+MAX_PLAYERS = 1000
+MAX_COUNT = 10**9
+
+
+def from_evaluations(evaluations: Sequence[Evaluation], anchors: dict[str, float]) -> History:
+    def pairings(part: str) -> list[Pairing]:
+        return [
+            Pairing.of_pairs(name_of(each.checkpoint), opponent, games)
+            for each in evaluations
+            for opponent, games in getattr(each, part).items()
+        ]
+
+    # Back from the newest, which leaves out a branch abandoned by `resume --from`. Scores at
+    # another number of simulations would not compare.
+    by_number = {each.checkpoint: each for each in evaluations}
+    line: list[Evaluation] = []
+    at = evaluations[-1] if evaluations else None
+    while at and at.simulations == evaluations[-1].simulations:
+        line.append(at)
+        at = next(
+            (by_number[n] for n in at.ancestors if n in by_number and n < at.checkpoint), None
+        )
+    return History(
+        pairings=pairings("league") + pairings("direct"),
+        line=[each.checkpoint for each in reversed(line)],
+        anchors=anchors,
+        home_pairings=pairings("home"),
+        variety={each.checkpoint: each.variety for each in evaluations},
+        endgame_error={each.checkpoint: each.endgame_error for each in evaluations},
+    )
+
+
+def from_file(path: Path) -> History:
+    """Rows for the same two players add up, whichever way round they are written."""
+    counts: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+    spellings: dict[str, str] = {}
+    for line, (*names, wins, draws, losses) in _rows(path):
+        where = f"{path}, line {line}"
+        a, b = (_player(name, spellings, where) for name in names)
+        if a == b:
+            raise UsageError(f"{where}: {a} plays itself")
+        row = [
+            _count(*cell, where) for cell in zip((wins, draws, losses), COLUMNS[2:], strict=True)
+        ]
+        key, row = ((b, a), row[::-1]) if (b, a) in counts else ((a, b), row)
+        counts[key] = [old + new for old, new in zip(counts[key], row, strict=True)]
+    pairings = [Pairing.of_counts(*key, *row) for key, row in counts.items() if any(row)]
+    if not pairings:
+        raise UsageError(f"{path} holds no games")
+    numbers = {number_of(name) for pairing in pairings for name in (pairing.a, pairing.b)}
+    order = sorted(number for number in numbers if number is not None)
+    return History(pairings, order, {spellings.get(ANCHOR, ANCHOR): 0.0})
+
+
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Line numbers and cells in the order of COLUMNS. Anything above the header is a title."""
+    text = read_text(path, MAX_FILE_BYTES)
+    for delimiter in ",;\t":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            for header in reader:
+                if set(COLUMNS) <= set(header := [cell.strip().lower() for cell in header]):
+                    break
+            else:
+                continue
+        except csv.Error:
+            continue
+        if repeated := [name for name in COLUMNS if header.count(name) > 1]:
+            raise UsageError(f"{path}: the header has {repeated[0]} twice")
+        try:
+            for row in reader:
+                cells = [cell.strip() for cell in row]
+                if any(cells[len(header) :]):
+                    raise csv.Error("more cells than the header has; quote a name that holds one")
+                cells += [""] * (len(header) - len(cells))
+                cells = [cells[header.index(name)] for name in COLUMNS]
+                comment = row and row[0].startswith("#") and not cells[-1].isdigit()
+                if any(cells) and not comment and tuple(map(str.lower, cells)) != COLUMNS:
+                    yield reader.line_num, cells
+        except csv.Error as error:
+            raise UsageError(f"{path}, line {reader.line_num}: {error}") from None
+        return
+    raise UsageError(f"{path} has no header with the columns {','.join(COLUMNS)}")
+
+
+def _player(text: str, spellings: dict[str, str], where: str) -> str:
+    """Names that differ only in case or spacing are one player, spelled as it first was."""
+    name = " ".join(text.split())
+    if not name:
+        raise UsageError(f"{where}: a player has no name")
+    if (number := number_of(name)) is not None:
+        name = name_of(number)
+    name = spellings.setdefault(name.casefold(), name)
+    if len(spellings) > MAX_PLAYERS:
+        raise UsageError(f"{where}: more players than the limit of {MAX_PLAYERS:,}")
+    return name
+
+
+def _count(text: str, column: str, where: str) -> int:
+    # 12.0 is 12, but 1.000 and 1,000 could be one or a thousand.
+    whole = re.fullmatch(r"\+?([0-9]{1,10})([.,]00?)?", text)
+    if not whole or int(whole[1]) > MAX_COUNT:
+        raise UsageError(
+            f"{where}: {column} must be a whole number from 0 to {MAX_COUNT}, "
+            f"without separators, not {text[:20]!r}"
+        )
+    return int(whole[1])

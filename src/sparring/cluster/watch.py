@@ -1,0 +1,43 @@
+"""Announces what the evaluator finds, and answers alarms with more exploration."""
+
+from sparring.cluster.evaluating import Reviewed
+from sparring.config.schema import Config
+from sparring.evaluator.response import exploration, respond
+from sparring.run.events import Alarmed, Evaluated, Notice, Observer
+from sparring.run.exploration import Exploration, read_raises, write_raises
+from sparring.run.folder import RunFolder
+from sparring.run.verdict import read_verdict
+
+
+class Watch:
+    def __init__(self, run: RunFolder, config: Config, emit: Observer) -> None:
+        self._run, self._config, self._emit = run, config, emit
+        self._raises = read_raises(run.disk)
+        self._verdict = read_verdict(run.disk, lambda _: None)
+
+    @property
+    def exploration(self) -> Exploration:
+        return exploration(self._config, len(self._raises))
+
+    def __call__(self, reviewed: Reviewed) -> None:
+        before, verdict = self._verdict, reviewed.verdict
+        self._verdict = verdict
+        for each in reviewed.evaluations:
+            elo = verdict.league_elo.get(each.checkpoint)
+            self._emit(
+                Evaluated(each.checkpoint, elo, each.scores(), each.variety, each.endgame_error)
+            )
+        known = {(alarm.kind, alarm.checkpoint, alarm.opponent) for alarm in before.alarms}
+        for alarm in verdict.alarms:
+            if (alarm.kind, alarm.checkpoint, alarm.opponent) not in known:
+                self._emit(Alarmed(alarm.kind, alarm.checkpoint, alarm.opponent, alarm.message))
+        if verdict.league_outgrown and not before.league_outgrown:
+            self._emit(
+                Notice("league outgrown: add a stronger player to evaluator.extra_opponents")
+            )
+
+        for each in reviewed.evaluations:
+            if step := respond(self._config, self._raises, verdict.alarms, each.checkpoint):
+                self._raises.append(step)
+                write_raises(self._run.disk, self._raises)
+                self._emit(Notice(f"answering the {step.alarm} alarm: self-play now has {step.to}"))

@@ -1,0 +1,19 @@
+"""What ships for each game's league: its members' ratings, balanced openings, a frozen network.
+
+benchmarks/league.py makes these files. They are fixed points, so that runs can be compared.
+"""
+
+import json
+from pathlib import Path
+
+FROZEN = "veteran"  # the frozen network's name as a player
+
+
+def league_file(game: str, name: str) -> Path:
+    return Path(__file__).parent / game / name
+
+
+def league_ratings(game: str) -> dict[str, float]:
+    """Elo by spelling, weakest first. `random` is 0."""
+    ratings: dict[str, float] = json.loads(league_file(game, "league.json").read_text())["elo"]
+    return ratings

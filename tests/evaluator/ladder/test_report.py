@@ -1,0 +1,88 @@
+import codecs
+import re
+import subprocess
+
+import pytest
+
+import sparring
+from sparring.evaluator.ladder.sources import from_file
+from support import sparring as run_sparring
+from support import sparring_json
+
+CLEAN = "a,b,wins,draws,losses\n@1,random,60,2,38\n@2,random,80,0,20\n@2,@1,70,1,29\n"
+
+
+def write(tmp_path, data):
+    (tmp_path / "results.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
+    return tmp_path / "results.csv"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n\r\n").encode(),
+        "My results, May\n\n" + CLEAN.replace("a,b,wins", "A, B ,Wins") + ",,,,\n",
+        CLEAN.replace("@2,random", "@02,Random"),
+        CLEAN.replace("@2,@1,70,1,29", "@2,@1,30.0,0,9\n@1,@2,20,1,40\nx,y,0,0,0"),
+        "note,losses,draws,wins,b,a\n,38,2,60,random,@1\nok,20,0,80,random,@2\n,29,1,70,@1,@2",
+    ],
+)
+def test_a_results_file_reads_the_same_however_it_was_saved(tmp_path, data):
+    assert from_file(write(tmp_path, data)) == from_file(write(tmp_path, CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n1,2", "no header with the columns"),
+        ("a,b,wins,draws,losses", "no games"),
+        (CLEAN + "x,y,-1,0,0", "line 5: wins must be a whole number"),
+        (CLEAN + "x,y,1.000,0,0", "line 5: wins"),
+        (CLEAN + "x,y,1,000,0,0", "line 5: more cells"),
+        (CLEAN + "x,y,1,0", "line 5: losses"),
+        (CLEAN + "x,X,1,0,0", "line 5: x plays itself"),
+        (CLEAN + "".join(f"x,{n},1,0,0\n" for n in range(1000)), "limit of 1,000"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_a_bad_results_file_is_refused_with_its_line(tmp_path, text, message):
+    with pytest.raises(sparring.UsageError, match=message):
+        sparring.ladder(write(tmp_path, text))
+
+
+def test_the_command_prints_the_promised_keys_and_a_table(tmp_path):
+    path = write(tmp_path, CLEAN + "@10,random,5,0,95\n[red]\x1b[2J,random,1,0,1\n")
+    ladder = sparring_json("ladder", path)
+    assert ladder["players"][0].keys() >= {"name", "elo", "low", "high", "nash"}
+    assert ladder["cycles"] == []
+    expected = {"kind": "fall", "checkpoint": 10, "opponent": "random"}
+    assert ladder["alarms"][0].items() >= expected.items()
+    table = run_sparring("ladder", path).stdout
+    assert "ALARM (fall) at checkpoint 10" in table
+    assert "[red]?[2J" in table
+
+
+def test_the_page_never_replaces_the_results(tmp_path):
+    path = write(tmp_path, CLEAN)
+    with pytest.raises(sparring.UsageError, match="overwrite"):
+        sparring.ladder(path, html=path)
+    assert path.read_text() == CLEAN
+
+
+def test_the_page_is_offline_and_a_browser_shows_names_as_text(tmp_path, need):
+    name = "<script>document.title=6*7</script><img src=x>$\\bad$"
+    page = tmp_path / "page.html"
+    sparring.ladder(write(tmp_path, f"{CLEAN}@2,{name},99,0,1\n@3,{name},1,0,99\n"), html=page)
+    assert not re.search(r"""(src|href)=["'](?!#|data:)|@import""", page.read_text())
+    # In a network of its own, because Chromium calls home.
+    browser = [need("unshare"), "--user", "--map-root-user", "--net", need("chromium")]
+    flags = ["--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={tmp_path}/profile"]
+    shown = subprocess.check_output(
+        [*browser, *flags, "--dump-dom", page.as_uri()], text=True, timeout=120
+    )
+    assert "Against &lt;script&gt;" in shown
+    assert "<script" not in re.sub(r'title="[^"]*"', "", shown)
+    assert shown.count("<svg") == 1
+    assert "!1" in shown  # the alarm's mark on the chart

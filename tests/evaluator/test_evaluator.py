@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+from sparring.config.schema import SearchConfig
+from sparring.evaluator.allocation import allocate
+from sparring.evaluator.evaluator import Assignment, Evaluator, gather_league
+from sparring.evaluator.openings import balanced_openings, canonical, random_openings
+from sparring.evaluator.response import exploration, respond
+from sparring.evaluator.yardsticks import Endgames, variety
+from sparring.inference.model import Model
+from sparring.players.spelling import read_model
+from sparring.run.exploration import Exploration
+from sparring.run.verdict import Alarm
+from sparring.transcripts import positions_after
+from support import OTHELLO, checkpoint_files, flat_evaluator, hash_evaluator, small_config
+
+VETERAN = read_model("veteran", OTHELLO)
+
+
+def test_an_evaluation_has_league_direct_and_home_games_and_outlives_a_broken_engine():
+    config = small_config()
+    evaluator = Evaluator(config, gather_league(config) | {"gtp:false": None})
+    job = Assignment(
+        3, VETERAN, (2, 1), dict.fromkeys((2, 1), checkpoint_files()["model.onnx"]), {}
+    )
+    found = evaluator.evaluate(job)
+    assert list(found.league) == list(config.evaluator.league)
+    assert "no result against gtp:false" in found.problems[0]
+    assert (list(found.direct), list(found.home)) == (["@2", "@1"], ["@2"])
+    assert found.direct["@1"].pair_scores().mean() > 0.8
+    # Home games start at the start, and differ by the search's own noise.
+    assert len({line[:2] for line in found.home["@2"].transcripts}) > 1
+    assert evaluator.evaluate(job) == found
+
+
+def test_games_go_where_the_result_is_uncertain_and_nobody_is_dropped():
+    pairs = allocate(
+        ["beaten", "close", "far", "new"], {"beaten": 0.999, "close": 0.5, "far": 0.1}, 100
+    )
+    assert sum(pairs.values()) == 100
+    assert (
+        2 == pairs["beaten"] < pairs["far"] < pairs["close"] == pytest.approx(pairs["new"], abs=1)
+    )
+
+
+def test_variety_sees_a_narrow_policy_through_any_temperature():
+    def narrow(states):
+        logits, values = hash_evaluator(states)
+        return 50 * logits, 0 * values
+
+    rng, config = np.random.default_rng(0), SearchConfig(simulations=8, opening_temperature=100)
+    assert variety(OTHELLO, flat_evaluator, config, rng) > 0.99
+    assert variety(OTHELLO, narrow, config, rng) < 0.05
+
+
+def test_endgame_error_is_zero_for_a_perfect_policy_and_falls_with_training():
+    endgames = Endgames(OTHELLO)
+
+    def perfect(states):
+        return np.eye(OTHELLO.actions)[OTHELLO.solve(states)[:, 0]], None
+
+    assert len(endgames.states) > 400
+    assert endgames.error(perfect) == 0
+    assert endgames.error(Model(VETERAN).evaluate) < endgames.error(hash_evaluator) / 2
+
+
+def test_the_balanced_openings_are_distinct_and_more_level_than_random_ones():
+    def tilt(lines):
+        return np.abs(Model(VETERAN).evaluate(positions_after(OTHELLO, lines))[1]).mean()
+
+    lines = balanced_openings(OTHELLO)
+    assert len(set(canonical(OTHELLO, positions_after(OTHELLO, lines)))) == len(lines) == 4000
+    assert tilt(lines) < 0.7 * tilt(random_openings(OTHELLO, 1000, np.random.default_rng(1)))
+
+
+def test_the_response_is_patient_bounded_and_can_be_turned_off():
+    def raises_in(config, until):
+        raises = []
+        for checkpoint in range(3, 40):
+            alarms = [Alarm("collapse", 3, "@3", "", min(checkpoint, until))]
+            raises += filter(None, [respond(config, raises, alarms, checkpoint)])
+        return [(step.checkpoint, step.to) for step in raises]
+
+    config = small_config(actors__opening_moves=20)
+    assert raises_in(config, 99) == [(3, Exploration(32, 3)), (9, Exploration(40, 4))]
+    assert raises_in(config, 8) == [(3, Exploration(32, 3))]
+    off = small_config(response__enabled=False)
+    assert (raises_in(off, 99), exploration(off, 2)) == ([], exploration(off, 0))
