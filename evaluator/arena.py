@@ -9,19 +9,28 @@ from sparring.players.player import Player
 from sparring.run.arena import Games
 from sparring.transcripts import Moves, format_moves, positions_after
 
+Fixture = tuple[Player, Sequence[Moves]]  # an opponent, and the openings to play against it
+
 
 def play_pairs(a: Player, b: Player, openings: Sequence[Moves], rng: np.random.Generator) -> Games:
     """Each opening twice, with A on either side. Forced moves are played without asking."""
+    return play_fixtures(a, [(b, openings)], rng)[0]
+
+
+def play_fixtures(a: Player, fixtures: Sequence[Fixture], rng: np.random.Generator) -> list[Games]:
+    """Several opponents at once, so that all of A's games share its batches."""
     game = a.game
-    histories = [list(opening) for opening in openings for _ in range(2)]
-    side_of_a = np.tile([0, 1], len(openings))
+    histories = [list(line) for _, openings in fixtures for line in openings for _ in range(2)]
+    players = [a, *(opponent for opponent, _ in fixtures)]
+    opponent_of = np.repeat(np.arange(1, len(players)), [2 * len(lines) for _, lines in fixtures])
+    side_of_a = np.arange(len(histories)) % 2
     states = positions_after(game, histories)
     while (legal := game.legal(states)).any():
         choices = legal.sum(axis=1)
         actions = legal.argmax(axis=1)
-        a_moves = game.mover(states) == side_of_a
-        for player, to_move in ((a, a_moves), (b, ~a_moves)):
-            if len(rows := np.flatnonzero(to_move & (choices > 1))):
+        to_move = np.where(game.mover(states) == side_of_a, 0, opponent_of)
+        for i, player in enumerate(players):
+            if len(rows := np.flatnonzero((to_move == i) & (choices > 1))):
                 lines = [histories[row] for row in rows]
                 actions[rows] = player.choose(states[rows], lines, draw_seed(rng))
         rows = np.flatnonzero(choices)
@@ -29,4 +38,10 @@ def play_pairs(a: Player, b: Player, openings: Sequence[Moves], rng: np.random.G
         for row, action in zip(rows.tolist(), actions[rows].tolist(), strict=True):
             histories[row].append(action)
     margins = game.margin(states) * (1 - 2 * side_of_a)
-    return Games(tuple(format_moves(game, line) for line in histories), tuple(margins.tolist()))
+    transcripts = np.array([format_moves(game, line) for line in histories])
+    return [
+        Games(
+            tuple(transcripts[opponent_of == i].tolist()), tuple(margins[opponent_of == i].tolist())
+        )
+        for i in range(1, len(players))
+    ]

@@ -7,17 +7,19 @@ import numpy as np
 from sparring.config.schema import Config
 from sparring.errors import SparringError
 from sparring.evaluator.allocation import allocate
-from sparring.evaluator.arena import play_pairs
+from sparring.evaluator.arena import play_fixtures, play_pairs
 from sparring.evaluator.ladder.results import name_of
 from sparring.evaluator.openings import balanced_openings, draw
 from sparring.evaluator.yardsticks import Endgames, variety
-from sparring.games import get_game
+from sparring.games import get_game, random_positions
 from sparring.inference.model import Model
+from sparring.inference.quantise import quantise
+from sparring.inference.weights import Probe, Weights, load_checked
 from sparring.leagues import league_ratings
 from sparring.players.network import NetworkPlayer, playing
 from sparring.players.player import Player
-from sparring.players.spelling import is_model, open_player, read_model
-from sparring.run.arena import Evaluation, Games
+from sparring.players.spelling import is_engine, is_model, open_player, read_model
+from sparring.run.arena import Evaluation
 
 
 @dataclass(frozen=True)
@@ -51,43 +53,58 @@ class Evaluator:
         self._game = get_game(config.game)
         self._league = league
         self._openings = balanced_openings(self._game)
+        self._positions = random_positions(self._game, 512, np.random.default_rng(0))
         self._endgames = Endgames(self._game)
 
     def evaluate(self, job: Assignment) -> Evaluation:
         config, self_play = self._config.evaluator, self._config.search
         rng = np.random.default_rng([self._config.seed or 0, job.checkpoint])
-        model = Model(job.model)
+        model = self._quickened(job.model)
+        rivals = {name_of(number): self._quickened(data) for number, data in job.rivals.items()}
         player = NetworkPlayer(model, playing(config.simulations))
 
-        def meet(opponent: Player, pairs: int) -> Games:
-            openings = draw(self._openings, min(pairs, len(self._openings)), rng)
-            return play_pairs(player, opponent, openings, rng)
-
-        league, problems = {}, []
-        for name, pairs in allocate(list(self._league), job.expected, config.league_pairs).items():
-            try:
-                with open_player(name, self._game, model=self._league[name]) as opponent:
-                    league[name] = meet(opponent, pairs)
-            except SparringError as error:  # an outside engine's fault must not end the run
+        pairs = allocate(list(self._league), job.expected, config.league_pairs)
+        pairs |= dict.fromkeys(rivals, config.direct_pairs)
+        openings = {
+            name: draw(self._openings, min(n, len(self._openings)), rng)
+            for name, n in pairs.items()
+        }
+        opponents: dict[str, Player] = {
+            name: NetworkPlayer(rival, player.search) for name, rival in rivals.items()
+        }
+        games, problems = {}, []
+        for name, data in self._league.items():
+            if not is_engine(name):
+                opponents[name] = open_player(name, self._game, data)
+                continue
+            try:  # in an arena of its own, so that its failure costs no other result
+                with open_player(name, self._game) as engine:
+                    games[name] = play_pairs(player, engine, openings[name], rng)
+            except SparringError as error:
                 problems.append(f"no result against {name}: {error}")
+        fixtures = [(opponent, openings[name]) for name, opponent in opponents.items()]
+        games |= zip(opponents, play_fixtures(player, fixtures, rng), strict=True)
 
-        direct: dict[str, Games] = {}
-        home: dict[str, Games] = {}
-        for number, data in job.rivals.items():
-            rival = Model(data)
-            direct[name_of(number)] = meet(NetworkPlayer(rival, player.search), config.direct_pairs)
-            if not home:
-                a, b = (NetworkPlayer(each, self_play, explore=True) for each in (model, rival))
-                home[name_of(number)] = play_pairs(a, b, [()] * config.direct_pairs, rng)
+        home = {}
+        for name in list(rivals)[:1]:
+            a, b = (NetworkPlayer(each, self_play, explore=True) for each in (model, rivals[name]))
+            home[name] = play_pairs(a, b, [()] * config.direct_pairs, rng)
 
         return Evaluation(
             checkpoint=job.checkpoint,
             ancestors=job.ancestors,
             simulations=config.simulations,
-            league=league,
-            direct=direct,
+            league={name: games[name] for name in self._league if name in games},
+            direct={name: games[name] for name in rivals},
             home=home,
             variety=variety(self._game, model.evaluate, self_play, rng),
             endgame_error=self._endgames.error(model.evaluate),
             problems=tuple(problems),
         )
+
+    def _quickened(self, data: bytes) -> Model:
+        """In int8, as the actors play it and on the same condition. That doubles the games."""
+        config, (calibration, probe) = self._config.actors, np.split(self._positions, 2)
+        int8 = quantise(data, calibration) if config.int8 else None
+        weights = Weights(0, data, int8, Probe.of(Model(data), probe))
+        return load_checked(weights, config.int8_tolerance).model

@@ -24,7 +24,7 @@ HALF_SPENT_LOOKS = 10  # half of a budget goes on this many first looks
 HONEST_SHARE = 0.5  # games between checkpoints overstate real gains, but not by more than this
 SHORTEST_CLIMB = 3  # steps from one checkpoint to the next
 SMALLEST_FALL = 50  # Elo; checkpoints really do wobble a little
-COLLAPSED_VARIETY = 0.2
+COLLAPSED_VARIETY = 1 / 3
 OUTGROWN_SCORE = 0.95
 
 

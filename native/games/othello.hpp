@@ -48,6 +48,16 @@ class Othello {
 
   int margin() const { return othello::final_margin(stones(0), stones(1)); }
 
+  // The first move that takes the opponent's last disc.
+  int knockout() const {
+    constexpr int kMostFlips = 20;  // more than any move can turn
+    if (std::popcount(other_) > kMostFlips) return -1;
+    for (Cells rest = othello::moves(own_, other_); rest; rest &= rest - 1) {
+      if (othello::flips(own_, other_, rest & -rest) == other_) return std::countr_zero(rest);
+    }
+    return -1;
+  }
+
   static int map_cell(int symmetry, int cell) {
     return std::countr_zero(othello::transform(Cells{1} << cell, symmetry));
   }

@@ -132,8 +132,15 @@ class Search {
   }
 
   const Node& add_node(const G& position) {
-    const auto actions = position.legal();
-    const float value = actions.empty() ? seen_by(position.mover(), outcome(position)) : 0;
+    auto actions = position.legal();
+    float value = actions.empty() ? seen_by(position.mover(), outcome(position)) : 0;
+    // A win on the spot is not left to the policy to find. Self-play seldom offers one, so the
+    // policy does not expect it, and a disc-greedy beginner would wipe the network out.
+    if (const int knockout = position.knockout(); knockout >= 0) {
+      actions = {};
+      value = 1;
+      if (nodes_.empty()) actions.push_back(knockout);  // the root still needs its move
+    }
     nodes_.push_back({position, value, static_cast<int>(edges_.size()), actions.size(), 0});
     visited_.emplace_back();
     for (const int action : actions) edges_.push_back({.action = action});

@@ -18,7 +18,7 @@ VETERAN = read_model("veteran", OTHELLO)
 
 
 def test_an_evaluation_has_league_direct_and_home_games_and_outlives_a_broken_engine():
-    config = small_config()
+    config = small_config(actors__int8=False)  # the veteran is in int8 already
     evaluator = Evaluator(config, gather_league(config) | {"gtp:false": None})
     job = Assignment(
         3, VETERAN, (2, 1), dict.fromkeys((2, 1), checkpoint_files()["model.onnx"]), {}

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sparring.config.schema import SearchConfig
 from sparring.games import random_positions
 from sparring.search import search
+from sparring.transcripts import parse_moves, positions_after
 from support import OTHELLO, endgames, flat_evaluator, hash_evaluator
 
 both_searches = pytest.mark.parametrize("algorithm", ["gumbel", "puct"])
@@ -34,7 +35,7 @@ def test_search_finds_the_perfect_result_in_endgames_with_passes(algorithm):
     truth = np.array([solve(tuple(row))[0] for row in states.tolist()])
     assert len(states) > 100
     assert set(OTHELLO.mover(states)) == {0, 1}
-    config = SearchConfig(algorithm=algorithm, simulations=3000)
+    config = SearchConfig(algorithm=algorithm, simulations=3000, value_scale=0.15)
     found = search(OTHELLO, states, flat_evaluator, config)
     reached = OTHELLO.play(states, found.action)
     assert [-solve(tuple(row))[0] for row in reached.tolist()] == truth.tolist()
@@ -144,3 +145,18 @@ def test_fewer_games_in_flight_throws_no_game_away():
     while len(leaves := games.leaves()) > 2:
         games.advance(*flat_evaluator(leaves), 0)
     assert games.finished() >= 8
+
+
+@both_searches
+def test_a_wipe_out_is_taken_and_avoided_however_little_the_policy_expects_it(algorithm):
+    *before, careless, wipe_out = parse_moves(OTHELLO, "d3c3b3d2e1d6d7e3f4")
+
+    def evaluate(states):
+        logits, values = flat_evaluator(states)
+        logits[:, careless], logits[:, wipe_out] = 1, -50
+        return logits, values
+
+    states = positions_after(OTHELLO, [before, [*before, careless]])
+    found = search(OTHELLO, states, evaluate, SearchConfig(algorithm=algorithm, simulations=8))
+    assert found.action[0] != careless
+    assert found.action[1] == wipe_out

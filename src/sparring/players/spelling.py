@@ -34,7 +34,7 @@ def open_player(spelling: str, game: Game | None, model: bytes | None = None) ->
     name, options = _split(spelling)
     played = game or get_game(DEFAULT_GAME)
     protocol, _, command = name.partition(":")
-    if protocol.lower() in PROTOCOLS:
+    if is_engine(name):
         return PROTOCOLS[protocol.lower()](played, command, options)
     player: Player
     if name.lower() in bot_names(played):
@@ -50,11 +50,15 @@ def open_player(spelling: str, game: Game | None, model: bytes | None = None) ->
     return WithSolver(player, empties) if empties else player
 
 
+def is_engine(spelling: str) -> bool:
+    return spelling.strip().lower().partition(":")[0] in PROTOCOLS
+
+
 def is_model(spelling: str) -> bool:
     """Models say which game they play; bots and engines have to be told."""
     name = _split(spelling)[0].lower()
     is_bot = any(name in bot_names(game) for game in GAMES.values())
-    return not is_bot and name.partition(":")[0] not in PROTOCOLS
+    return not is_bot and not is_engine(spelling)
 
 
 def read_model(spelling: str, game: Game) -> bytes:

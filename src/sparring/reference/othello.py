@@ -30,6 +30,10 @@ class Othello:
         black, white = map(len, self.discs)
         return 0 if black == white else PASS - 2 * white if black > white else 2 * black - PASS
 
+    def knockout(self) -> int | None:
+        """The first move that takes the opponent's last disc."""
+        return next((a for a in self.legal() if not self.after(a).discs[1 - self.mover]), None)
+
     def pack(self) -> tuple[int, ...]:
         """The native core's row for this position."""
         return (*(sum(1 << square for square in discs) for discs in self.discs), self.mover)

@@ -12,6 +12,7 @@ class Position(Protocol):
     def legal(self) -> list[int]: ...
     def after(self, action: int) -> Self: ...
     def margin(self) -> int: ...
+    def knockout(self) -> int | None: ...
 
 
 Evaluate = Callable[[Position], tuple[Sequence[float], float]]  # logits, and the mover's value
@@ -22,7 +23,8 @@ class Node:
 
     def __init__(self, position: Position, evaluate: Evaluate, temperature: float = 1) -> None:
         self.position = position
-        self.actions = position.legal()
+        self.knockout = knockout = position.knockout()
+        self.actions = position.legal() if knockout is None else [knockout]
         self.children: dict[int, Node] = {}
         self.visits = [0] * len(self.actions)
         self.value_sums = [0.0] * len(self.actions)
@@ -47,7 +49,9 @@ class Node:
         if is_new:
             self.children[i] = Node(self.position.after(self.actions[i]), evaluate)
         child = self.children[i]
-        if is_new or not child.actions:
+        if child.knockout is not None:
+            value = 1.0
+        elif is_new or not child.actions:
             value = child.value
         else:
             value = child.simulate(select(child), select, evaluate)

@@ -75,5 +75,5 @@ def test_an_outgrown_league_is_said_plainly_and_is_no_alarm():
 
 
 def test_a_collapse_of_variety_holds_until_variety_returns():
-    (alarm,) = analyse(history(300, 200, variety=[1, 0.9, 0.4, 0.1, 0.05, 0.5])).alarms
+    (alarm,) = analyse(history(300, 200, variety=[1, 0.9, 0.4, 0.2, 0.05, 0.5])).alarms
     assert (alarm.kind, alarm.checkpoint, alarm.until) == ("collapse", 4, 5)
