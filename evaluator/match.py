@@ -15,6 +15,7 @@ from sparring.games import get_game
 from sparring.players.player import Player
 from sparring.players.spelling import is_model, open_player
 from sparring.run.arena import Games
+from sparring.text import user_path
 
 DEFAULT_GAMES = 100
 MAX_GAMES = 100_000
@@ -53,7 +54,7 @@ def match(
         if openings is None:
             lines = balanced_openings(first.game)
         else:
-            lines = read_openings(first.game, Path(openings).expanduser())
+            lines = read_openings(first.game, user_path(openings))
         games = games or (2 * len(lines) if sprt else DEFAULT_GAMES)
         lines = draw(lines, games // 2, rng)
         played, size = Games((), ()), SPRT_PAIRS_AT_ONCE if sprt else PAIRS_AT_ONCE

@@ -141,9 +141,9 @@ class Background:
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)
 
-    def role(self, class_name):
+    def roles(self, class_name):
         title = f"ray::{class_name}"
-        return next(p for p in self.descendants() if "".join(p.cmdline()).startswith(title))
+        return [p for p in self.descendants() if "".join(p.cmdline()).startswith(title)]
 
     def signal_group(self, number):
         os.killpg(self.process.pid, number)

@@ -74,7 +74,7 @@ def _hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:
         )
         if pairings
     }
-    for end in np.flatnonzero(measured).tolist():
+    for end in np.flatnonzero(measured).tolist() if chains else ():
         # Spans of 3, 4, 6, 8, 12... steps, and the whole run.
         spans = {n << k for n in (3, 4) for k in range(end.bit_length())} | {end}
         spans = {span for span in spans if SHORTEST_CLIMB <= span <= end}
@@ -200,11 +200,12 @@ def _collapses(history: History) -> Iterator[Alarm]:
     peak, peak_at = 0.0, 0
     for number in history.line:
         variety = history.variety.get(number, math.nan)
-        if variety < min(COLLAPSED_VARIETY, peak / 2):
+        if variety < COLLAPSED_VARIETY:
+            before = f", down from {peak:.0%} at checkpoint {peak_at}" if peak > variety else ""
             message = (
                 f"Playing itself from the start position, checkpoint {number} keeps to a few "
-                f"lines: its variety is {variety:.0%}, down from {peak:.0%} at checkpoint "
-                f"{peak_at}. It will know little of the positions that other players lead it into."
+                f"lines: its variety is {variety:.0%}{before}. It will know little of the "
+                "positions that other players lead it into."
             )
             yield Alarm("collapse", number, name_of(number), message, number)
         if variety > peak:

@@ -1,13 +1,11 @@
 """Everything that a History shows."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sparring.evaluator.ladder.alarms import find_alarms, outgrown
 from sparring.evaluator.ladder.cycles import find_cycles
 from sparring.evaluator.ladder.nash import nash_mixture, payoffs
-from sparring.evaluator.ladder.ratings import Rating, fit
+from sparring.evaluator.ladder.ratings import Fit, Rating, fit
 from sparring.evaluator.ladder.results import History, name_of, number_of, players_of
 from sparring.evaluator.scores import Z95
 from sparring.run.verdict import Alarm
@@ -42,11 +40,23 @@ class Point:
 
 
 @dataclass(frozen=True)
+class Trend:
+    """The change in league Elo over the newer half of the checkpoints, with a 95% interval."""
+
+    since: int
+    elo: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class Ladder:
     players: tuple[Rung, ...]  # strongest first
     cycles: tuple[tuple[str, ...], ...]  # each beats the next, and the last beats the first
     alarms: tuple[Alarm, ...]
     checkpoints: tuple[Point, ...]
+    trend: Trend | None
+    preference: tuple[int, ...]  # checkpoints, best first, on league games alone
     best: int | None
     league_outgrown: bool
     anchor: str | None  # the player rated 0; with none, the mean is 0
@@ -74,6 +84,7 @@ def analyse(history: History) -> Ladder:
         first = next((name for name in map(name_of, history.line) if name in playing), "")
         start = league.rating(first)
         curves.append(fit(pairings, {first: start.elo if start else 0.0}))
+    scores, preference = history.league_scores(), _preference(league)
     points = [
         Point(
             number,
@@ -84,36 +95,42 @@ def analyse(history: History) -> Ladder:
             history.endgame_error.get(number),
             abandoned=number not in history.line,
         )
-        for number in sorted(n for n in map(number_of, games) if n is not None)
+        for number in sorted({*history.line, *scores})
     ]
     anchored = any(name in games for name in history.anchors)
-    scores = history.league_scores()
     return Ladder(
         players=tuple(rungs),
         cycles=tuple(map(tuple, find_cycles(history.pairings))),
         alarms=tuple(find_alarms(history, league)),
         checkpoints=tuple(points),
-        best=next(iter(preference(points)), None),
+        trend=_trend(history.line, league),
+        preference=preference,
+        best=preference[0] if preference else None,
         league_outgrown=bool(scores) and outgrown(scores[max(scores)]),
         anchor=min(history.anchors, key=lambda n: abs(history.anchors[n])) if anchored else None,
         unconnected=unconnected,
     )
 
 
-def preference(points: Sequence[Point]) -> list[int]:
-    """Checkpoints, best first, on league games alone.
-
-    Those not clearly below the top come first, newest first: a longer run is usually better, and
+def _preference(league: Fit) -> tuple[int, ...]:
+    """Those not clearly below the top come first, newest first: a longer run is usually better, and
     the top score is usually luck. The rest follow by their Elo.
     """
-    rated = {point.checkpoint: point.league for point in points if point.league}
-    top = max(rated.values(), key=lambda rating: rating.low, default=None)
+    rated = [number for number in map(number_of, league.index) if number is not None]
+    top = max(map(name_of, rated), key=lambda name: league.ratings[league.index[name]], default="")
 
     def rank(number: int) -> tuple[bool, float]:
-        assert top is not None
-        own = rated[number]
-        error = math.hypot(top.high - top.elo, own.high - own.elo) / Z95
-        contender = top.elo - own.elo <= CLEARLY_WORSE * error
-        return contender, number if contender else own.elo
+        behind, error = league.lead(top, name_of(number))
+        contender = behind <= CLEARLY_WORSE * error
+        return contender, number if contender else -behind
 
-    return sorted(rated, key=rank, reverse=True)
+    return tuple(sorted(rated, key=rank, reverse=True))
+
+
+def _trend(line: list[int], league: Fit) -> Trend | None:
+    rated = [number for number in line if name_of(number) in league.index]
+    if len(rated) < 2:
+        return None
+    since = rated[(len(rated) - 1) // 2]
+    change, error = league.lead(name_of(rated[-1]), name_of(since))
+    return Trend(since, change, change - Z95 * error, change + Z95 * error)

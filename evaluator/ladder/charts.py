@@ -72,7 +72,7 @@ def elo_chart(ladder: Ladder) -> Chart | None:
                     ladder.best, point.league.elo, "*", color=BLUE, markersize=14, label="best"
                 )
         _mark_alarms(axes, ladder, {alarm.kind for alarm in ladder.alarms})
-        axes.legend()
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=4, columnspacing=1.2)
     return chart
 
 

@@ -42,6 +42,12 @@ class Fit:
         elo, half = ELO * self.ratings[i], Z95 * ELO * math.sqrt(max(0, self.covariance[i, i]))
         return Rating(float(elo), float(elo - half), float(elo + half))
 
+    def lead(self, a: str, b: str) -> tuple[float, float]:
+        """A's Elo less B's, and its standard error, in which their shared error cancels."""
+        i, j, covariance = self.index[a], self.index[b], self.covariance
+        variance = covariance[i, i] + covariance[j, j] - 2 * covariance[i, j]
+        return float(ELO * (self.ratings[i] - self.ratings[j])), ELO * math.sqrt(max(0, variance))
+
 
 def fit(pairings: list[Pairing], anchors: Mapping[str, float]) -> Fit:
     """Anchors keep their given Elo. If none has played, the largest group is rated, around 0."""

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.evaluator.ladder.analysis import Ladder, analyse, preference
+from sparring.evaluator.ladder.analysis import Ladder, analyse
 from sparring.evaluator.ladder.results import History
 from sparring.evaluator.ladder.sources import from_evaluations, from_file
 from sparring.leagues import league_ratings
@@ -14,20 +14,21 @@ from sparring.run.exploration import read_raises
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 from sparring.run.verdict import Verdict, write_verdict
+from sparring.text import user_path
 
 PAGE_FILE = "ladder.html"
 
 
 def ladder(source: str | Path, *, html: str | Path | None = None) -> Ladder:
     """Ratings, cycles and alarms for a run or a results file; `html` is a page to write."""
-    path = Path(source).expanduser()
+    path = user_path(source)
     if not path.exists():
         raise UsageError(f"no run or results file named {source}")
     run = RunFolder.existing(path) if path.is_dir() else None
     history = _history(run, logging.getLogger("sparring").warning) if run else from_file(path)
     result = analyse(history)
     if html is not None:
-        page = Path(html).expanduser()
+        page = user_path(html)
         if page.exists() and page.samefile(path):
             raise UsageError(f"the page would overwrite {source}; give --html another name")
         try:
@@ -42,7 +43,7 @@ def review(run: RunFolder, *, live: bool) -> Verdict:
     history = _history(run, lambda _: None)  # the coordinator has already named damaged files
     result = analyse(history)
     verdict = Verdict(
-        preference=tuple(preference(result.checkpoints)),
+        preference=result.preference,
         league_elo={p.checkpoint: p.league.elo for p in result.checkpoints if p.league},
         alarms=result.alarms,
         league_outgrown=result.league_outgrown,
@@ -65,4 +66,6 @@ def _page(
     if run is None:
         return render_page(title, history, result)
     progress = list(read_metrics(run.path, "progress"))
-    return render_page(title, history, result, progress, read_raises(run.disk), live)
+    return render_page(
+        title, history, result, progress, read_raises(run.disk, lambda _: None), live
+    )

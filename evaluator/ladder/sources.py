@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,6 +20,9 @@ MAX_COUNT = 10**9
 
 
 def from_evaluations(evaluations: Sequence[Evaluation], anchors: dict[str, float]) -> History:
+    """Only those at the newest one's simulations are used: the others would not compare."""
+    evaluations = [each for each in evaluations if each.simulations == evaluations[-1].simulations]
+
     def pairings(part: str) -> list[Pairing]:
         return [
             Pairing.of_pairs(name_of(each.checkpoint), opponent, games)
@@ -26,12 +30,11 @@ def from_evaluations(evaluations: Sequence[Evaluation], anchors: dict[str, float
             for opponent, games in getattr(each, part).items()
         ]
 
-    # Back from the newest, which leaves out a branch abandoned by `resume --from`. Scores at
-    # another number of simulations would not compare.
+    # Back from the newest, which leaves out a branch abandoned by `resume --from`.
     by_number = {each.checkpoint: each for each in evaluations}
     line: list[Evaluation] = []
     at = evaluations[-1] if evaluations else None
-    while at and at.simulations == evaluations[-1].simulations:
+    while at:
         line.append(at)
         at = next(
             (by_number[n] for n in at.ancestors if n in by_number and n < at.checkpoint), None
@@ -101,7 +104,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 def _player(text: str, spellings: dict[str, str], where: str) -> str:
     """Names that differ only in case or spacing are one player, spelled as it first was."""
-    name = " ".join(text.split())
+    name = " ".join(unicodedata.normalize("NFKC", text).split())
     if not name:
         raise UsageError(f"{where}: a player has no name")
     if (number := number_of(name)) is not None:
@@ -113,11 +116,12 @@ def _player(text: str, spellings: dict[str, str], where: str) -> str:
 
 
 def _count(text: str, column: str, where: str) -> int:
-    # 12.0 is 12, but 1.000 and 1,000 could be one or a thousand.
-    whole = re.fullmatch(r"\+?([0-9]{1,10})([.,]00?)?", text)
-    if not whole or int(whole[1]) > MAX_COUNT:
+    # 12.0 and 1.2E+01 are 12, but 1.000 and 1,000 could be one or a thousand.
+    written = re.fullmatch(r"\+?[0-9]{1,10}([.,]00?|(\.[0-9]+)?[eE]\+?[0-9]{1,2})?", text)
+    count = float(text.replace(",", ".")) if written else -1.0
+    if not (count.is_integer() and 0 <= count <= MAX_COUNT):
         raise UsageError(
             f"{where}: {column} must be a whole number from 0 to {MAX_COUNT}, "
             f"without separators, not {text[:20]!r}"
         )
-    return int(whole[1])
+    return int(count)

@@ -9,7 +9,7 @@ import numpy as np
 
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, MAX_SOLVE_EMPTIES, Game, States, get_game
-from sparring.text import read_text
+from sparring.text import read_text, user_path
 
 MAX_FILE_BYTES = 2**23
 STONES = {"x": 1, "*": 1, "b": 1, "o": -1, "w": -1, "-": 0, ".": 0}
@@ -30,7 +30,7 @@ def solve(
     """The whole file is checked before any position is solved."""
     rules = get_game(game.lower())
     solutions = []
-    for state in read_obf(rules, Path(file).expanduser()):
+    for state in read_obf(rules, user_path(file)):
         action, score = rules.solve(state[None])[0].tolist()
         solutions.append(Solution(rules.action_names[action] if action >= 0 else None, score))
         if on_solved:

@@ -2,10 +2,21 @@
 
 import codecs
 import difflib
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from sparring.errors import UsageError
+
+
+def user_path(name: str | Path) -> Path:
+    """With `~` expanded, and safe to ask about."""
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises on an unknown user
+    try:
+        path.exists()
+    except OSError as error:
+        raise UsageError(f"cannot use {str(name)[:80]}: {error.strerror}") from None
+    return path
 
 
 def read_text(path: Path, limit: int) -> str:

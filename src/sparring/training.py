@@ -9,7 +9,7 @@ from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, over
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import UsageError
 from sparring.evaluator.evaluator import gather_league
-from sparring.players.spelling import find_checkpoint
+from sparring.players.spelling import find_checkpoint, pinned
 from sparring.replay.segments import Segments
 from sparring.run.events import Notice, Observer
 from sparring.run.folder import RunFolder
@@ -102,6 +102,10 @@ def _launch(
     observer: Observer | None,
     prepare: Callable[[ExitStack], None],
 ) -> None:
+    # An opponent that changed between launches would look like a change in this run's strength.
+    named = {key: getattr(config.evaluator, key) for key in ("league", "extra_opponents")}
+    pins = {key: [*map(pinned, names)] for key, names in named.items() if names}
+    config = override(config, {"evaluator": pins})
     league = gather_league(config)
     from sparring.cluster.launch import launch
 

@@ -1,5 +1,7 @@
 """The real command, stopped in every way that a run gets stopped."""
 
+import os
+import re
 import signal
 
 import pytest
@@ -48,11 +50,18 @@ def test_after_kill_9_nothing_is_left_and_resume_has_every_committed_game(tmp_pa
     assert resumed["step"] == resumed["positions"] * 2 // 256
 
 
-def test_a_dead_actor_ends_the_run_with_its_cause(tmp_path):
-    run = tmp_path / "run"
-    with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS) as job:
-        job.wait_for("checkpoint 1 saved")
-        job.role("SelfPlayActor").kill()
+@pytest.mark.skipif(os.cpu_count() < 2, reason="needs two actors")
+@pytest.mark.parametrize("other", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_dead_actor_ends_the_run_saved_even_if_another_dies_or_hangs(tmp_path, other):
+    run, two = tmp_path / "run", ["--set", "actors.count=2", "--set", "checkpoints.seconds=999"]
+    with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS, *two) as job:
+        job.wait_for("Training")
+        wait_until(lambda: sparring.status(run).games > 200)
+        first, second = job.roles("SelfPlayActor")
+        second.send_signal(other)
+        first.kill()
         assert job.process.wait(60) == 1
-    assert "error: actor 0 died" in job.output
-    assert sparring.status(run).state == "failed"
+    status = sparring.status(run)
+    assert (status.state, status.checkpoint) == ("failed", 1)
+    assert re.search(r"error: actor \d died", job.output)
+    assert not is_alive(second)

@@ -1,8 +1,9 @@
 import pytest
 
 from sparring.errors import UsageError
-from sparring.players.spelling import find_checkpoint, open_player
-from support import OTHELLO, flip_byte, make_run
+from sparring.players.spelling import find_checkpoint, open_player, pinned
+from sparring.run.verdict import Verdict, write_verdict
+from support import OTHELLO, flip_byte, make_run, small_config
 
 
 @pytest.mark.parametrize("name", ["demo", "with space", "me@work:2"])
@@ -36,6 +37,8 @@ def test_a_damaged_checkpoint_is_passed_over_unless_it_is_asked_for(tmp_path, ca
         ("RUN:sims=0", "sims must be"),
         ("RUN/checkpoints", "is not a run"),
         ("RUN/run.json", "not a readable ONNX file"),
+        ("~nobody-at-all/x", "no bot, run or model file"),
+        pytest.param("x" * 300, "too long", id="long"),
         ("gtp:", "needs a command"),
         ("gtp:no-such-engine", "no program named no-such-engine"),
     ],
@@ -44,3 +47,12 @@ def test_a_bad_spelling_is_explained(tmp_path, spelling, message):
     make_run(tmp_path)
     with pytest.raises(UsageError, match=message):
         open_player(spelling.replace("RUN", str(tmp_path)), OTHELLO)
+
+
+def test_a_runs_name_follows_the_verdict_and_can_be_pinned(tmp_path):
+    run = make_run(tmp_path, checkpoints=3)
+    write_verdict(run.disk, Verdict(preference=(2, 1)))
+    assert pinned(f"{tmp_path}:sims=8") == f"{tmp_path}@2:sims=8"
+    assert [pinned(name) for name in ("veteran", "club:depth=1")] == ["veteran", "club:depth=1"]
+    run.write_config(small_config(evaluator__workers=0))
+    assert find_checkpoint(run, "best") == 3

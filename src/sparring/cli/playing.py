@@ -58,7 +58,10 @@ def match(
     print(f"  games  {result.games} ({result.distinct_games} distinct)")
     print(f"  won {result.wins}, drew {result.draws}, lost {result.losses}")
     print(f"  score  {result.score:.3f} (95%: {result.score_low:.3f} to {result.score_high:.3f})")
-    print(f"  Elo    {result.elo:+.0f} (95%: {result.low:+.0f} to {result.high:+.0f})")
+    interval = f"{result.low:+.0f} to {result.high:+.0f}"
+    if result.score in (0, 1):
+        interval = f"{result.low:+.0f} or more" if result.score else f"{result.high:+.0f} or less"
+    print(f"  Elo    {result.elo:+.0f} (95%: {interval})")
     if test := result.sprt:
         verdicts = {
             "H1": f"H1 accepted: the lead is nearer {test.elo1:g} Elo than {test.elo0:g}, or more",

@@ -126,5 +126,5 @@ def _show(result: "sparring.Status", as_json: bool, *, advice: bool) -> None:
         print("\nWhat to try next:")
         print(f"  sparring ladder {run}    # is it really getting stronger? Also in ladder.html")
         print(f"  sparring match {run} alphabeta:depth=8    # a bot that it has not met")
-        back = " --from best" * bool(result.alarms and result.best != result.checkpoint)
+        back = " --from best" * any(alarm.until > (result.best or 0) for alarm in result.alarms)
         print(f"  sparring resume {run}{back} --minutes 10")

@@ -1,6 +1,5 @@
 """The coordinator: routes games and weights between the roles, and paces them."""
 
-import contextlib
 import time
 from dataclasses import replace
 from threading import Event as Flag
@@ -11,7 +10,7 @@ from sparring.cluster.learning import Learning
 from sparring.cluster.meter import Meter
 from sparring.cluster.pacing import Pacer
 from sparring.cluster.placement import Plan
-from sparring.cluster.role import Ref, Role, settle
+from sparring.cluster.role import TICK_SECONDS, Ref, drain, finish, settle
 from sparring.cluster.selfplay import SelfPlay
 from sparring.cluster.storing import Storing
 from sparring.cluster.watch import Watch
@@ -22,7 +21,7 @@ from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.events import Notice, Observer, Saved, Started
 from sparring.run.folder import RunFolder
 
-TICK_SECONDS = 0.1
+ACTOR_PATIENCE_SECONDS = 10.0  # for a last batch of games, from an actor that may be hung
 PROGRESS_SECONDS = 1.0
 LAST_EVALUATION_SECONDS = 60.0
 
@@ -53,12 +52,11 @@ class Coordinator:
             self._restore(limit)
             try:
                 self._train()
+            except Exception:
                 self._save_all()
-            except BaseException as error:
-                if not isinstance(error, KeyboardInterrupt):
-                    with contextlib.suppress(SparringError):
-                        self._save_all()
                 raise
+            for fault in self._save_all():
+                raise fault
             self._evaluate_last()
         finally:
             for role in self._roles:
@@ -115,9 +113,9 @@ class Coordinator:
         held = self._refill_window()
         learning.call("set_positions_before", totals.positions - held, then=lambda _: None)
         self._pacer = Pacer(self._config, totals.positions, saved.positions_used, held)
-        self._finish(learning, self._storing)
+        finish(learning, self._storing)
         learning.dispatch(self._pacer)
-        self._finish(learning)
+        finish(learning)
 
         self._games_before, self._seconds_before = totals.games, saved.seconds
         self._saved = saved if checkpoint else None
@@ -149,7 +147,7 @@ class Coordinator:
             wanted, self._warn, self._lineage.abandoned
         ):
             self._storing.call_for_ref("read", segment, then=add)
-            self._finish(self._storing, self._learning)
+            finish(self._storing, self._learning)
         return held
 
     def _counters(self) -> Counters:
@@ -182,20 +180,25 @@ class Coordinator:
 
         self._learning.call_for_ref("checkpoint", then=taken)
 
-    def _save_all(self) -> None:
-        """Commits every finished game, and saves the learner unless it is the one that failed."""
-        self._finish(self._learning, *self._self_play.roles)
-        if not self._storing.failed:
-            self._storing.commit()
-            unsaved = self._saved is None or self._learning.step > self._saved.step
-            if unsaved and not self._learning.failed:
-                self._checkpoint()
-            self._finish(self._learning, self._storing)
+    def _save_all(self) -> list[SparringError]:
+        """Commits every finished game and saves the learner, as far as those two still work."""
+        learning, storing, actors = self._learning, self._storing, self._self_play.roles
+        faults = drain(actors, ACTOR_PATIENCE_SECONDS)
+        for actor in actors:
+            actor.stop()
+        faults += drain([storing])
+        if not storing.failed:
+            storing.commit()
+        faults += drain([learning, storing])
+        unsaved = self._saved is None or learning.step > self._saved.step
+        if unsaved and not (learning.failed or storing.failed):
+            self._checkpoint()
+            faults += drain([learning, storing])
         self._report()
+        return faults
 
     def _evaluate_last(self) -> None:
-        for role in (self._learning, *self._self_play.roles):
-            role.stop()
+        self._learning.stop()
         evaluating, deadline = self._evaluating, time.monotonic() + LAST_EVALUATION_SECONDS
         while not evaluating.finished:
             if self._stop.is_set():
@@ -207,11 +210,7 @@ class Coordinator:
             settle(evaluating.roles, TICK_SECONDS)
         if not self._stop.is_set():
             evaluating.review(live=False)
-            self._finish(*evaluating.roles)
-
-    def _finish(self, *roles: Role) -> None:
-        while any(role.busy for role in roles):
-            settle(roles, TICK_SECONDS)
+            finish(*evaluating.roles)
 
     def _report(self) -> None:
         share = self._evaluating.cpu_seconds / (self._cpus * self._meter.seconds)

@@ -27,17 +27,23 @@ STEPS_BACK = (2, 3, 2, 5)
 class EvaluatorActor:
     """Each method also returns the CPU seconds that the process has used, engines included."""
 
-    def start(self, config: Config, league: League) -> float:
+    def start(self, config: Config, league: League, home: Path) -> float:
+        if home.is_dir():  # a local Ray has a HOME of its own, but engines live in the user's
+            os.environ["HOME"] = str(home)
         self._evaluator = Evaluator(config, league)
         return _cpu_seconds()
 
     def evaluate(self, job: Assignment) -> tuple[Evaluation, float]:
         return self._evaluator.evaluate(job), _cpu_seconds()
 
-    def review(self, root: Path, live: bool) -> tuple[Verdict, float]:
+    def review(self, root: Path, live: bool) -> tuple[Verdict | str, float]:
+        """The verdict, or why there is none. Trouble with a report must not end a run."""
         from sparring.evaluator.ladder.report import review
 
-        return review(RunFolder(root), live=live), _cpu_seconds()
+        try:
+            return review(RunFolder(root), live=live), _cpu_seconds()
+        except Exception as error:
+            return f"the ladder could not be brought up to date: {error!r}", _cpu_seconds()
 
 
 def _cpu_seconds() -> float:
@@ -60,7 +66,7 @@ class Worker(Role):
             f"evaluator {index}", EvaluatorActor, num_cpus=0, scheduling_strategy=strategy
         )
         self.cpu_seconds = 0.0
-        self.call("start", config, league, then=self.used)
+        self.call("start", config, league, Path.home(), then=self.used)
 
     def used(self, cpu_seconds: float) -> None:
         self.cpu_seconds = cpu_seconds
@@ -110,9 +116,13 @@ class Evaluating:
             self._evaluate(idle[-1], job)
 
     def review(self, *, live: bool) -> None:
-        def reviewed(result: tuple[Verdict, float]) -> None:
-            self.roles[0].used(result[1])
-            self._on_reviewed(Reviewed(evaluations, result[0]))
+        def reviewed(result: tuple[Verdict | str, float]) -> None:
+            verdict, cpu_seconds = result
+            self.roles[0].used(cpu_seconds)
+            if isinstance(verdict, str):
+                self._warn(verdict)
+            else:
+                self._on_reviewed(Reviewed(evaluations, verdict))
 
         evaluations, self._unreviewed = self._unreviewed, []
         if self.roles:

@@ -1,6 +1,8 @@
 """The coordinator's end of one Ray actor: calls that never block, and what follows each."""
 
-from collections.abc import Callable, Iterable
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import ray
@@ -13,6 +15,7 @@ Ref: TypeAlias = (
     Any  # a ray.ObjectRef: a value that stays in the object store until a role needs it
 )
 
+TICK_SECONDS = 0.1
 CALL_SECONDS = 0.5  # of work in one call, which is how long a role takes to hear of anything new
 
 
@@ -63,6 +66,23 @@ def settle(roles: Iterable[Role], timeout: float) -> None:
     if ray.wait(list(oldest), timeout=timeout)[0]:
         for ref in ray.wait(list(oldest), num_returns=len(oldest), timeout=0)[0]:
             oldest[ref]._finish(ref)
+
+
+def drain(roles: Sequence[Role], seconds: float = math.inf) -> list[SparringError]:
+    """Waits for every call to end, or for that long. One role's failure does not cut it short."""
+    deadline, faults = time.monotonic() + seconds, []
+    while any(role.busy for role in roles) and time.monotonic() < deadline:
+        try:
+            settle(roles, TICK_SECONDS)
+        except SparringError as error:
+            faults.append(error)
+    return faults
+
+
+def finish(*roles: Role) -> None:
+    """Waits for every call to end, and raises the first failure."""
+    for fault in drain(roles):
+        raise fault
 
 
 def _explain(name: str, error: RayError) -> SparringError:

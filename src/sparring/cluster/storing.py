@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import ray
 
@@ -28,7 +29,14 @@ class StoreActor:
         return self._take_messages()
 
     def commit(self, batches: list[Ref]) -> list[str]:
-        self._replay.commit(concatenate(ray.get(batches)))
+        arrived: list[Any] = []
+        for batch in batches:
+            try:
+                arrived.append(ray.get(batch))
+            except ray.exceptions.RayError:
+                self._messages.append("some games were lost with their machine before their commit")
+        if arrived:
+            self._replay.commit(concatenate(arrived))
         return self._take_messages()
 
     def read(self, segment: int) -> tuple[int | str, GameBatch | None]:

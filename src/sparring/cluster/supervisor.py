@@ -21,6 +21,9 @@ OBJECT_STORE_BYTES = 2**29  # only games in transit, weights and one checkpoint 
 def end_session(session: int) -> None:
     """Kills every process of that session but the caller, until none is left to start others."""
     while members := [process for process in psutil.process_iter() if _within(process, session)]:
+        for process in members.copy():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                members += process.children(recursive=True)  # engines lead sessions of their own
         for process in members:
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.kill()

@@ -12,7 +12,7 @@ from sparring.run.verdict import read_verdict
 class Watch:
     def __init__(self, run: RunFolder, config: Config, emit: Observer) -> None:
         self._run, self._config, self._emit = run, config, emit
-        self._raises = read_raises(run.disk)
+        self._raises = read_raises(run.disk, lambda message: emit(Notice(message)))
         self._verdict = read_verdict(run.disk, lambda _: None)
 
     @property

@@ -13,7 +13,7 @@ from sparring.config.schema import Config
 from sparring.encoding import Encoding
 from sparring.errors import UsageError
 from sparring.games import get_game
-from sparring.text import read_text, suggestion
+from sparring.text import read_text, suggestion, user_path
 
 DEFAULT_PRESET = "laptop"
 MAX_FILE_BYTES = 2**18
@@ -78,7 +78,7 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
 
 
 def _read(source: str | Path) -> dict[str, Any]:
-    path = PRESETS.get(source.lower(), Path(source)) if isinstance(source, str) else source
+    path = PRESETS.get(source.lower(), user_path(source)) if isinstance(source, str) else source
     if not path.exists():
         raise UsageError(f"no preset or file named {source}; {suggestion(path.stem, PRESETS)}")
     values = _parse_yaml(read_text(path, MAX_FILE_BYTES), str(path))

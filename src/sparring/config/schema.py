@@ -184,8 +184,8 @@ class EvaluatorConfig(Section):
     workers: int = Field(1, ge=0, le=256)
     """Checkpoints evaluated at one time. 0 turns evaluation off."""
     cpu_share: float = Field(0.12, gt=0, le=1)
-    """Checkpoints are skipped to keep evaluation within this share of the run's CPUs. A launch's
-    first and last are always evaluated."""
+    """Checkpoints are skipped to keep evaluation within this share of the run's CPUs. A launch
+    always evaluates its first, and its last if it reaches its limit."""
     league: Annotated[tuple[str, ...], Field(min_length=1, max_length=100)] | None = None
     """The fixed opponents, spelled as for `sparring match`. Null is the game's standard league."""
     extra_opponents: tuple[str, ...] = Field((), max_length=100)

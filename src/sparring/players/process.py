@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from sparring.errors import EngineError, UsageError
+from sparring.text import user_path
 
 GAMES_FOLDERS = ("/usr/games", "/usr/local/games")  # Debian's engines; not on every PATH
 MAX_LINE_BYTES = 2**20
@@ -31,7 +32,7 @@ class EngineProcess:
         try:
             self._process = subprocess.Popen(
                 words,
-                cwd=Path(folder).expanduser() if folder else None,
+                cwd=user_path(folder) if folder else None,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,
@@ -107,9 +108,7 @@ def _locate(command: str) -> list[str]:
     if not words:
         raise UsageError("an engine needs a command, as in 'gtp:gtp-rhino -l 3 -b 0'")
     folders = os.pathsep.join([*os.get_exec_path(), *GAMES_FOLDERS])
-    program = shutil.which(
-        Path(words[0]).expanduser() if "~" in words[0] else words[0], path=folders
-    )
+    program = shutil.which(user_path(words[0]) if "~" in words[0] else words[0], path=folders)
     if program is None:
         raise UsageError(f"cannot start the engine {command!r}: no program named {words[0]}")
     return [str(Path(program).absolute()), *words[1:]]

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from pathlib import Path
 
 from sparring.config.schema import MAX_SIMULATIONS
 from sparring.errors import UsageError
@@ -18,7 +17,7 @@ from sparring.players.player import Player
 from sparring.run.best import best_checkpoint
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.folder import RunFolder
-from sparring.text import suggestion
+from sparring.text import suggestion, user_path
 
 MAX_MODEL_BYTES = 2**30
 
@@ -64,11 +63,7 @@ def is_model(spelling: str) -> bool:
 def read_model(spelling: str, game: Game) -> bytes:
     """From the league's frozen network, an ONNX file, a run (its best) or RUN@CHECKPOINT."""
     name = _split(spelling)[0]
-    path = (
-        league_file(game.name, f"{FROZEN}.onnx")
-        if name.lower() == FROZEN
-        else Path(name).expanduser()
-    )
+    path = league_file(game.name, f"{FROZEN}.onnx") if name.lower() == FROZEN else user_path(name)
     if path.is_file():
         if path.stat().st_size > MAX_MODEL_BYTES:
             raise UsageError(f"{name} is larger than the limit of 1 GiB for a model")
@@ -76,10 +71,8 @@ def read_model(spelling: str, game: Game) -> bytes:
             return path.read_bytes()
         except OSError as error:
             raise UsageError(f"cannot read {name}: {error.strerror}") from None
-    folder, which = name, "best"
-    if not path.is_dir() and "@" in name:
-        folder, _, which = name.rpartition("@")
-    if not folder or not Path(folder).expanduser().is_dir():
+    folder, which = _run_and_checkpoint(name)
+    if not folder or not user_path(folder).is_dir():
         stem, known = name.partition(":")[0], [*bot_names(game), FROZEN]
         hint = suggestion(stem, [*known, "gtp:COMMAND", "nboard:COMMAND"])
         if stem.lower() in known:
@@ -87,6 +80,23 @@ def read_model(spelling: str, game: Game) -> bytes:
         raise UsageError(f"no bot, run or model file named {name!r}; {hint}")
     run = RunFolder.existing(folder)
     return run.checkpoints.read(find_checkpoint(run, which), MODEL_FILE)
+
+
+def pinned(spelling: str) -> str:
+    """With a run's `best` or `latest` replaced by the number that it stands for now."""
+    if not is_model(spelling) or (name := _split(spelling)[0]).lower() == FROZEN:
+        return spelling
+    folder, which = _run_and_checkpoint(name)
+    if not (folder and user_path(folder).is_dir()):
+        return spelling
+    return spelling.replace(
+        name, f"{folder}@{find_checkpoint(RunFolder.existing(folder), which)}", 1
+    )
+
+
+def _run_and_checkpoint(name: str) -> tuple[str, str]:
+    folder, at, which = name.rpartition("@")
+    return (folder, which) if at and not user_path(name).exists() else (name, "best")
 
 
 def find_checkpoint(run: RunFolder, which: str) -> int:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
+from sparring.errors import DamagedError
+from sparring.run.checkpoints import Warn
 from sparring.run.files import Disk, read_record
 from sparring.versions import RUN_FORMAT
 
@@ -38,6 +40,10 @@ def write_raises(disk: Disk, raises: Sequence[Raise]) -> None:
     disk.write_json(disk.root / EXPLORATION_FILE, stored, indent=2)
 
 
-def read_raises(disk: Disk) -> list[Raise]:
-    path = disk.root / EXPLORATION_FILE
-    return list(read_record(path, _Stored, RUN_FORMAT).raises) if path.exists() else []
+def read_raises(disk: Disk, warn: Warn) -> list[Raise]:
+    if (disk.root / EXPLORATION_FILE).exists():
+        try:
+            return list(read_record(disk.root / EXPLORATION_FILE, _Stored, RUN_FORMAT).raises)
+        except DamagedError as error:
+            warn(f"{error}; exploration is back at its configured level")
+    return []

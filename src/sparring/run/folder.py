@@ -11,6 +11,7 @@ from sparring.errors import DamagedError, UsageError
 from sparring.run.checkpoints import Checkpoints
 from sparring.run.files import Disk, read_json
 from sparring.run.lock import LOCK_FILE, is_locked, locked
+from sparring.text import user_path
 from sparring.versions import RUN_FORMAT
 
 RUN_FILE = "run.json"
@@ -25,7 +26,7 @@ class State:
 
 class RunFolder:
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser()
+        self.path = user_path(path)
         self.disk = Disk(self.path.absolute())
         self.checkpoints = Checkpoints(self.disk)
 

@@ -1,7 +1,6 @@
 """metrics.jsonl: the run's events, one JSON object a line."""
 
 import json
-import math
 import os
 import time
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ PROGRESS_SECONDS = 10.0  # between progress rows
 class MetricsLog:
     def __init__(self, run: Path) -> None:
         self._path = run / METRICS_FILE
-        self._progress_at = -math.inf
+        self._progress_at: float | None = None
         self._held: Progress | None = None
         with self._path.open("ab+") as file:
             if file.tell():
@@ -30,7 +29,9 @@ class MetricsLog:
     def __call__(self, event: Event) -> None:
         if isinstance(event, Progress):
             self._held = event
-            if event.seconds - self._progress_at >= PROGRESS_SECONDS:
+            if self._progress_at is None:  # the first has no rates to speak of
+                self._progress_at = event.seconds
+            elif event.seconds - self._progress_at >= PROGRESS_SECONDS:
                 self.flush()
         else:
             self._append(event)

@@ -41,8 +41,8 @@ def test_a_slow_slide_is_caught_against_the_runs_early_level():
 
 def test_a_cycle_names_the_checkpoint_that_closes_it():
     edges = {("@5", "@4"): 150, ("@6", "@5"): 150, ("@6", "@4"): -150}
-    (alarm,) = alarms_of(Truth(np.full(CHECKPOINTS, 1000), edges))
-    assert (alarm.kind, alarm.checkpoint, alarm.opponent) == ("cycle", 6, "@4")
+    alarms = alarms_of(Truth(np.full(CHECKPOINTS, 1000), edges))
+    assert [(a.checkpoint, a.opponent) for a in alarms if a.kind == "cycle"] == [(6, "@4")]
 
 
 def history(league_wins, direct_wins, home_wins=200, variety=()):

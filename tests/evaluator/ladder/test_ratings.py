@@ -111,3 +111,10 @@ def test_best_is_the_newest_unless_the_league_finds_it_clearly_worse(last, best)
     ]
     # However it crushes its predecessor.
     assert analyse(History(results(*league, ("@3", "@2", 1000, 0)), [1, 2, 3])).best == best
+
+
+def test_an_anchor_too_weak_to_measure_anyone_by_does_not_blur_the_checkpoints():
+    rows = [(f"@{n}", "edax", wins, 400 - wins) for n, wins in enumerate([200, 240, 320, 80], 1)]
+    rows += [(f"@{n}", "random", 400, 0) for n in range(1, 5)]
+    ladder = analyse(History(results(*rows), [1, 2, 3, 4]))
+    assert (ladder.best, ladder.trend.high < 0) == (3, True)

@@ -6,8 +6,9 @@ import pytest
 
 import sparring
 from sparring.evaluator.ladder.sources import from_file
+from sparring.run.arena import Evaluation, Games, write_evaluation
+from support import make_run, sparring_json
 from support import sparring as run_sparring
-from support import sparring_json
 
 CLEAN = "a,b,wins,draws,losses\n@1,random,60,2,38\n@2,random,80,0,20\n@2,@1,70,1,29\n"
 
@@ -25,7 +26,7 @@ def write(tmp_path, data):
         codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n\r\n").encode(),
         "My results, May\n\n" + CLEAN.replace("a,b,wins", "A, B ,Wins") + ",,,,\n",
         CLEAN.replace("@2,random", "@02,Random"),
-        CLEAN.replace("@2,@1,70,1,29", "@2,@1,30.0,0,9\n@1,@2,20,1,40\nx,y,0,0,0"),
+        CLEAN.replace("@2,@1,70,1,29", "@2,@1,30.0,0,0.9E+01\n@1,@2,20,1,40\nx,y,0,0,0"),
         "note,losses,draws,wins,b,a\n,38,2,60,random,@1\nok,20,0,80,random,@2\n,29,1,70,@1,@2",
     ],
 )
@@ -86,3 +87,13 @@ def test_the_page_is_offline_and_a_browser_shows_names_as_text(tmp_path, need):
     assert "<script" not in re.sub(r'title="[^"]*"', "", shown)
     assert shown.count("<svg") == 1
     assert "!1" in shown  # the alarm's mark on the chart
+
+
+def test_evaluations_at_other_simulations_do_not_compete_for_best(tmp_path):
+    run = make_run(tmp_path, checkpoints=3)
+    for number, simulations, wins in [(1, 64, 95), (2, 16, 30), (3, 16, 50)]:
+        league = {"club": Games(("",) * 100, (2,) * wins + (-2,) * (100 - wins))}
+        write_evaluation(
+            run.disk, Evaluation(number, (number - 1,), simulations, league, {}, {}, 1, 0)
+        )
+    assert sparring.ladder(tmp_path).preference == (3, 2)
