@@ -1,8 +1,8 @@
 """Trains a run and prints the memory of all its processes as it goes.
 
-    python benchmarks/memory.py --minutes 10 --run runs/memory
+    python benchmarks/memory.py train --minutes 10 --run runs/memory
 
-The arguments go to `sparring train`. The figure is the sum of proportional set sizes, which counts
+The arguments go to `sparring`. The figure is the sum of proportional set sizes, which counts
 a shared page once, so this needs Linux.
 """
 
@@ -26,7 +26,7 @@ def megabytes(root: psutil.Process) -> float:
 
 def main() -> int:
     started, peak = time.monotonic(), 0.0
-    with subprocess.Popen([sys.executable, "-m", "sparring", "train", *sys.argv[1:]]) as run:
+    with subprocess.Popen([sys.executable, "-m", "sparring", *sys.argv[1:]]) as run:
         while run.poll() is None:
             used = megabytes(psutil.Process(run.pid))
             peak = max(peak, used)

@@ -97,7 +97,7 @@ class Evaluator:
             league={name: games[name] for name in self._league if name in games},
             direct={name: games[name] for name in rivals},
             home=home,
-            variety=variety(self._game, model.evaluate, self_play, rng),
+            variety=variety(self._game, model.evaluate, rng),
             endgame_error=self._endgames.error(model.evaluate),
             problems=tuple(problems),
         )

@@ -4,42 +4,29 @@ import itertools
 
 import numpy as np
 
-from sparring.config.schema import SearchConfig
 from sparring.evaluator.openings import canonical
-from sparring.games import Game, draw_seed, empty_cells, is_over
-from sparring.search import Evaluate, search
+from sparring.games import Game, empty_cells, is_over
+from sparring.search import Evaluate
 
 VARIETY_GAMES = 512
 VARIETY_PLIES = 10
-MAX_VARIETY_SIMULATIONS = 32  # more would cost a big search minutes, to see the same collapse
 
-ENDGAME_GAMES = 1500  # of which about 600 give a position where the move matters
+ENDGAME_GAMES = 1500  # of which about 500 give a position where the move matters
 ENDGAME_EMPTIES = 10
 
 
-def variety(
-    game: Game, evaluate: Evaluate, config: SearchConfig, rng: np.random.Generator
-) -> float:
+def variety(game: Game, evaluate: Evaluate, rng: np.random.Generator) -> float:
     """The share of games in different positions after ten moves, mirror images counted as one.
 
-    The search is self-play's, but with no random opening moves and no temperature, which would hide
-    a policy that has narrowed to one line.
+    Moves are drawn from the policy alone, from the start. Self-play's random opening moves and
+    noise would hide a policy that has narrowed to one line.
     """
-    simulations = min(config.simulations, MAX_VARIETY_SIMULATIONS)
-    config = config.model_copy(update={"simulations": simulations, "opening_temperature": 1})
     states = game.start(VARIETY_GAMES)
-    for ply in range(VARIETY_PLIES):
+    for _ in range(VARIETY_PLIES):
         going = ~is_over(game, states)
-        found = search(
-            game,
-            states[going],
-            evaluate,
-            config,
-            explore=True,
-            seed=draw_seed(rng),
-            move_numbers=ply,
-        )
-        states[going] = game.play(states[going], found.action)
+        logits = np.where(game.legal(states[going]), evaluate(states[going])[0], -np.inf)
+        drawn = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
+        states[going] = game.play(states[going], drawn)
     return len(set(canonical(game, states))) / VARIETY_GAMES
 
 

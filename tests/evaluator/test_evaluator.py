@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from sparring.config.schema import SearchConfig
 from sparring.evaluator.allocation import allocate
 from sparring.evaluator.evaluator import Assignment, Evaluator, gather_league
 from sparring.evaluator.openings import balanced_openings, canonical, random_openings
@@ -43,14 +42,14 @@ def test_games_go_where_the_result_is_uncertain_and_nobody_is_dropped():
     )
 
 
-def test_variety_sees_a_narrow_policy_through_any_temperature():
+def test_variety_tells_a_narrow_policy_from_a_broad_one():
     def narrow(states):
         logits, values = hash_evaluator(states)
         return 50 * logits, 0 * values
 
-    rng, config = np.random.default_rng(0), SearchConfig(simulations=8, opening_temperature=100)
-    assert variety(OTHELLO, flat_evaluator, config, rng) > 0.99
-    assert variety(OTHELLO, narrow, config, rng) < 0.05
+    rng = np.random.default_rng(0)
+    assert variety(OTHELLO, flat_evaluator, rng) > 0.99
+    assert variety(OTHELLO, narrow, rng) < 0.05
 
 
 def test_endgame_error_is_zero_for_a_perfect_policy_and_falls_with_training():
