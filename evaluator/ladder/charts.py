@@ -81,9 +81,7 @@ def checkpoint_charts(ladder: Ladder) -> Iterator[Chart]:
     if not points:
         return
     numbers = [point.checkpoint for point in points]
-    chart = Chart(
-        "Variety", "Of the policy's games from the start, the share that differ at move 10."
-    )
+    chart = Chart("Variety", "Games by the policy alone: the share that differ at move 10.")
     with _drawing(chart, (4.7, 2.7), "checkpoint") as axes:
         axes.plot(numbers, np.array([point.variety for point in points]), marker="o", markersize=3)
         axes.axhline(COLLAPSED_VARIETY, color="#777777", linestyle=":")

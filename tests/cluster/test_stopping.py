@@ -51,7 +51,9 @@ def test_after_kill_9_nothing_is_left_and_resume_has_every_committed_game(tmp_pa
 
 
 @pytest.mark.skipif(os.cpu_count() < 2, reason="needs two actors")
-@pytest.mark.parametrize("other", [signal.SIGKILL, signal.SIGSTOP])
+@pytest.mark.parametrize(
+    "other", [signal.SIGKILL, pytest.param(signal.SIGSTOP, marks=pytest.mark.slow)]
+)
 def test_a_dead_actor_ends_the_run_saved_even_if_another_dies_or_hangs(tmp_path, other):
     run, two = tmp_path / "run", ["--set", "actors.count=2", "--set", "checkpoints.seconds=999"]
     with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS, *two) as job:

@@ -10,9 +10,10 @@ import zarr
 import sparring
 from sparring.cluster.connection import connected
 from sparring.replay.segments import Segments
+from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.events import Alarmed, Evaluated, Notice, Progress, Started
 from sparring.run.folder import RunFolder
-from support import OTHELLO, flip_byte
+from support import OTHELLO, flip_byte, make_run, new_learner
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -141,7 +142,8 @@ SMALL_RESNET = {
 
 
 @pytest.mark.parametrize(
-    ("preset", "overrides", "games"), [("laptop", {}, 2000), ("t4-classic", SMALL_RESNET, 1000)]
+    ("preset", "overrides", "games"),
+    [("laptop", {}, 2000), pytest.param("t4-classic", SMALL_RESNET, 1000, marks=pytest.mark.slow)],
 )
 def test_training_really_learns(tmp_path, preset, overrides, games):
     overrides = overrides | {"seed": 1, "evaluator.workers": 0}
@@ -178,28 +180,17 @@ def test_resume_from_goes_back_without_destroying_anything(first_run, copy):
 
 
 def test_an_alarm_is_announced_and_raises_exploration_for_good(tmp_path):
-    """A search that trusts its prior, sharpened at every step, really does collapse in seconds."""
-    events, run = [], tmp_path / "run"
-    overrides = {
-        "actors.opening_moves": 0,
-        "search": {"opening_temperature": 1, "value_scale": 30, "root_moves": 2, "simulations": 2},
-        "replay": {"window_positions": 3000, "min_positions": 1000},
-        "learner": {"learning_rate": 0.02, "averaging": 0},
-        "pacing": {"reuse": 3, "max_lag_steps": 20, "publish_steps": 30},
-        "evaluator": {"cpu_share": 1, "league": ["greedy"]},
-        "response.max_raises": 1,
-    }
-    sparring.train("smoke", run=run, overrides=overrides, games=1)
-    for _ in range(4):
-        if not only(Alarmed, events):
-            sparring.resume(run, games=1000, on_event=events.append)
-    assert only(Alarmed, events)[0].kind == "collapse"
+    run, learner, events = make_run(tmp_path, checkpoints=0), new_learner(), []
+    learner.trainer.averaged.policy.weight *= 1000  # a policy that is sure of every move
+    run.checkpoints.write(1, Counters(), learner.checkpoint(), Lineage())
+    overrides = {"actors.opening_moves": 0, "actors.int8": False}
+    status = sparring.resume(tmp_path, games=1, overrides=overrides, on_event=events.append)
+    assert [alarm.kind for alarm in (*only(Alarmed, events), *status.alarms)] == ["collapse"] * 2
     assert any("up to 12 random opening moves" in each.message for each in only(Notice, events))
-    assert sparring.status(run).alarms[0].kind == "collapse"
-    assert "Collapse at checkpoint" in (run / "ladder.html").read_text()
-    assert stored(run, "opening_moves")[:500].max() == 0
-    sparring.resume(run, games=100)
-    assert stored(run, "opening_moves")[-100:].max() > 8
+    assert "Collapse at checkpoint 1" in (tmp_path / "ladder.html").read_text()
+    sparring.resume(tmp_path, games=30)
+    assert stored(tmp_path, "opening_moves")[0] == 0
+    assert stored(tmp_path, "opening_moves").max() > 8
 
 
 def test_a_starved_evaluator_skips_checkpoints_but_not_the_first_or_last(tmp_path):

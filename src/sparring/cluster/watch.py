@@ -13,6 +13,7 @@ class Watch:
     def __init__(self, run: RunFolder, config: Config, emit: Observer) -> None:
         self._run, self._config, self._emit = run, config, emit
         self._raises = read_raises(run.disk, lambda message: emit(Notice(message)))
+        self._said_outgrown = False
         self._verdict = read_verdict(run.disk, lambda _: None)
 
     @property
@@ -31,7 +32,8 @@ class Watch:
         for alarm in verdict.alarms:
             if (alarm.kind, alarm.checkpoint, alarm.opponent) not in known:
                 self._emit(Alarmed(alarm.kind, alarm.checkpoint, alarm.opponent, alarm.message))
-        if verdict.league_outgrown and not before.league_outgrown:
+        if verdict.league_outgrown and not self._said_outgrown:
+            self._said_outgrown = True
             self._emit(
                 Notice("league outgrown: add a stronger player to evaluator.extra_opponents")
             )
