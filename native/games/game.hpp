@@ -49,7 +49,7 @@ concept Game = std::regular<G> && requires(const G position, int action, int cel
   { position.stones(player) } -> std::same_as<Cells>;
   // Player 0's lead when the game is over. Its sign is the result.
   { position.margin() } -> std::same_as<int>;
-  // A move that wins on the spot, or -1. It may miss some, so it need only look where that is cheap.
+  // A move that wins on the spot, or -1. It may miss some, and need only look where it is cheap.
   { position.knockout() } -> std::same_as<int>;
 
   // Symmetry 0 is the identity.
