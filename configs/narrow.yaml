@@ -6,4 +6,4 @@ search: {opening_temperature: 1, simulations: 16, value_scale: 1}
 # Play narrows with each turn of the window, so games are made cheap enough for a dozen turns.
 network: {width: 128}
 pacing: {reuse: 2}
-limit: {games: 75000} # about 15 CPU-minutes
+limit: {games: 75000} # about 13 CPU-minutes
