@@ -86,4 +86,4 @@ def test_games_in_flight_follow_the_networks_speed():
         for _ in range(300):
             sizing.observe(rate, 1.0)
         counts.append(sizing.count())
-    assert counts == [256, 10, 1]
+    assert counts == [128, 10, 1]

@@ -82,8 +82,9 @@ class ActorsConfig(Section):
     """Actors, one CPU each. Null uses every CPU that the learner leaves."""
     opening_moves: int = Field(12, ge=0, le=MAX_OPENING_MOVES)
     """Games start after 0 to this many random moves. Without them, play narrows to a few lines."""
-    max_games_in_flight: int = Field(256, ge=1, le=16384)
-    """The most games an actor plays at once, which is also its batch size."""
+    max_games_in_flight: int = Field(128, ge=1, le=16384)
+    """The most games an actor plays at once, which is also its batch size. With many more, the
+    trees push a small network out of the CPU's cache."""
     game_seconds: Positive = 45.0
     """With a slow network an actor plays fewer games at once, to finish each in about this time."""
     int8: bool = True
