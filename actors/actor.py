@@ -1,7 +1,9 @@
 """The self-play loop."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from sparring.actors.augment import augment
 from sparring.actors.sizing import GamesInFlight
 from sparring.config.schema import Config
 from sparring.games import draw_seed, get_game
-from sparring.inference.weights import Weights, load_checked
+from sparring.inference.weights import Evaluates, Loaded, Weights, load_checked
 from sparring.replay.batch import GameBatch
 from sparring.run.exploration import Exploration
 
@@ -30,8 +32,16 @@ class ActorReport:
 class Actor:
     """Plays many games at once. They carry on from call to call, and across new weights."""
 
-    def __init__(self, config: Config, weights: Weights, seed: np.random.SeedSequence) -> None:
+    def __init__(
+        self,
+        config: Config,
+        weights: Weights,
+        seed: np.random.SeedSequence,
+        loader: Callable[[Weights], Loaded[Evaluates]] | None = None,
+    ) -> None:
+        """`loader` takes the place of ONNX Runtime on this CPU."""
         self._config = config
+        self._loader = loader or partial(load_checked, tolerance=config.actors.int8_tolerance)
         self._game = get_game(config.game)
         self._rng = np.random.default_rng(seed)
         self._games = self._game.SelfPlay(
@@ -46,7 +56,7 @@ class Actor:
         self._in_flight.observe(len(weights.probe.states), time.perf_counter() - started)
 
     def load(self, weights: Weights) -> None:
-        self._loaded = load_checked(weights, self._config.actors.int8_tolerance)
+        self._loaded = self._loader(weights)
         self._version = weights.version
 
     def explore(self, exploration: Exploration) -> None:

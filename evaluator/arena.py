@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sparring.games import draw_seed
+from sparring.heartbeat import beat
 from sparring.players.player import Player
 from sparring.run.arena import Games
 from sparring.transcripts import Moves, format_moves, positions_after
@@ -33,6 +34,7 @@ def play_fixtures(a: Player, fixtures: Sequence[Fixture], rng: np.random.Generat
             if len(rows := np.flatnonzero((to_move == i) & (choices > 1))):
                 lines = [histories[row] for row in rows]
                 actions[rows] = player.choose(states[rows], lines, draw_seed(rng))
+                beat()
         rows = np.flatnonzero(choices)
         states[rows] = game.play(states[rows], actions[rows])
         for row, action in zip(rows.tolist(), actions[rows].tolist(), strict=True):

@@ -9,6 +9,7 @@ import torch
 from sparring.config.schema import Config
 from sparring.errors import DivergedError
 from sparring.games import States, get_game, random_positions
+from sparring.heartbeat import beat
 from sparring.inference.model import Model
 from sparring.inference.quantise import quantise
 from sparring.inference.weights import Probe, Weights
@@ -18,7 +19,7 @@ from sparring.networks import build_network
 from sparring.networks.network import Heads
 from sparring.replay.window import Window
 from sparring.run.checkpoints import MODEL_FILE
-from sparring.run.files import Files
+from sparring.storage.storage import Files
 
 TENSORS_FILE = "learner.safetensors"
 STATE_FILE = "learner.json"
@@ -46,6 +47,7 @@ class Learner:
         while not losses or (len(losses) < steps and time.perf_counter() - started < seconds):
             samples = self.window.sample(self._config.learner.batch_size, self._rng)
             losses.append(self.trainer.step(samples))
+            beat()
         means = torch.stack(losses).mean(dim=0)
         if not means.isfinite().all():
             raise DivergedError(f"the loss is NaN or infinite at step {self.trainer.steps}")
@@ -53,10 +55,11 @@ class Learner:
         return LearnerReport(len(losses), by_head, len(self.window))
 
     def weights(self, version: int) -> Weights:
-        model = self._export(search_only=True)
         # Its own generator, so that how often weights are asked for does not change training.
         rng = np.random.default_rng(version)
-        probe = Probe.of(Model(model), self._typical_positions(PROBE_POSITIONS, rng))
+        model, probe = self._export(rng, search_only=True)
+        if self._config.actors.device == "cuda":
+            return Weights(version, model, None, probe, self.trainer.playing_tensors())
         int8 = None
         if self._config.actors.int8:
             int8 = quantise(model, self._typical_positions(CALIBRATION_POSITIONS, rng))
@@ -65,7 +68,7 @@ class Learner:
     def checkpoint(self) -> Files:
         tensors, rest = self.trainer.save()
         state = json.dumps({"trainer": rest, "sampler": self._rng.bit_generator.state})
-        model = self._export(search_only=False)
+        model, _ = self._export(np.random.default_rng(0), search_only=False)
         return {MODEL_FILE: model, TENSORS_FILE: tensors, STATE_FILE: state.encode()}
 
     def restore(self, files: Files) -> None:
@@ -73,10 +76,15 @@ class Learner:
         self.trainer.restore(files[TENSORS_FILE], state["trainer"])
         self._rng.bit_generator.state = state["sampler"]
 
-    def _export(self, *, search_only: bool) -> bytes:
-        if not self.trainer.is_finite():
-            raise DivergedError(f"the weights are NaN or infinite at step {self.trainer.steps}")
-        return self.trainer.averaged.to_onnx(search_only=search_only)
+    def _export(self, rng: np.random.Generator, *, search_only: bool) -> tuple[bytes, Probe]:
+        """Everything that leaves the learner passes here, so nothing diverged ever does."""
+        if self.trainer.is_finite():
+            model = self.trainer.averaged.to_onnx(search_only=search_only)
+            with np.errstate(invalid="ignore"):  # finite weights can still overflow
+                probe = Probe.of(Model(model), self._typical_positions(PROBE_POSITIONS, rng))
+            if np.isfinite(probe.policy).all() and np.isfinite(probe.value).all():
+                return model, probe
+        raise DivergedError(f"the network is NaN or infinite at step {self.trainer.steps}")
 
     def _typical_positions(self, count: int, rng: np.random.Generator) -> States:
         if len(self.window) < count:

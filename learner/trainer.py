@@ -67,9 +67,11 @@ class Trainer:
         for name, parameter in self.network.named_parameters():
             for key, value in self._optimiser.state.get(parameter, {}).items():
                 tensors[f"optimiser.{name}.{key}"] = value
-        stored = {key: value.cpu().contiguous() for key, value in tensors.items()}
         rest = {"steps": self.steps, "scaler": self._scaler.state_dict()}
-        return safetensors.torch.save(stored), rest
+        return _serialise(tensors), rest
+
+    def playing_tensors(self) -> bytes:
+        return _serialise(self.averaged.state_dict())
 
     def restore(self, stored: bytes, saved: dict[str, Any]) -> None:
         tensors = safetensors.torch.load(stored)
@@ -85,6 +87,10 @@ class Trainer:
         if saved["scaler"]:  # empty unless the run was in fp16, and ignored unless it still is
             self._scaler.load_state_dict(saved["scaler"])
         self.steps = saved["steps"]
+
+
+def _serialise(tensors: dict[str, Tensor]) -> bytes:
+    return safetensors.torch.save({key: value.cpu().contiguous() for key, value in tensors.items()})
 
 
 def _floats(network: Network) -> list[Tensor]:

@@ -1,12 +1,15 @@
 """Small real things for tests to work with."""
 
+import contextlib
 import functools
 import hashlib
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
+import urllib.request
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +19,7 @@ from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, resolve
 from sparring.games import get_game, is_over
 from sparring.run.checkpoints import Counters, Lineage
+from sparring.run.events import Progress
 from sparring.run.folder import RunFolder
 
 OTHELLO = get_game("othello")
@@ -54,12 +58,10 @@ def checkpoint_files():
 def make_run(path, checkpoints=1):
     """A run folder with untrained checkpoints, made without Ray."""
     run = RunFolder(path)
-    with run.writing():
+    with run.storage.locked():
         run.write_config(small_config())
         for number in range(1, checkpoints + 1):
-            run.checkpoints.write(
-                number, Counters(step=10 * number), checkpoint_files(), Lineage(number - 1)
-            )
+            run.checkpoints.write(number, Counters(step=10 * number), checkpoint_files(), Lineage())
     return run
 
 
@@ -117,6 +119,33 @@ def is_alive(process):
         return False
 
 
+def roles(ancestor, class_name):
+    """The living Ray actors of that class among a process's descendants."""
+    found = []
+    for process in ancestor.children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            if "".join(process.cmdline()).startswith(f"ray::{class_name}"):
+                found.append(process)
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def fetch(url):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(url, timeout=30) as reply:
+        return reply.read().decode()
+
+
+def progress(**fields):
+    """A Progress event with a 7 for whatever is not given."""
+    empty = {"losses": {}, "node_games": {}, "by_actor": ()}
+    return Progress(**dict.fromkeys(Progress.__dataclass_fields__, 7) | empty | fields)
+
+
 class Background:
     """A `sparring` command in a session of its own, as a terminal would start it."""
 
@@ -142,8 +171,7 @@ class Background:
         return psutil.Process(self.process.pid).children(recursive=True)
 
     def roles(self, class_name):
-        title = f"ray::{class_name}"
-        return [p for p in self.descendants() if "".join(p.cmdline()).startswith(title)]
+        return roles(psutil.Process(self.process.pid), class_name)
 
     def signal_group(self, number):
         os.killpg(self.process.pid, number)

@@ -15,6 +15,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from sparring.evaluator.ladder.alarms import COLLAPSED_VARIETY
 from sparring.evaluator.ladder.analysis import Ladder
+from sparring.heartbeat import beat
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, PURPLE, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
@@ -144,4 +145,5 @@ def _drawing(chart: Chart, inches: tuple[float, float], across: str) -> Iterator
         figure.savefig(
             text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
         )
+    beat()
     chart.svg = text.getvalue()[text.getvalue().index("<svg") :]

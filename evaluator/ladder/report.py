@@ -1,6 +1,7 @@
 """The ladder of a run or of a results file, and the files that a live run keeps it in."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 from sparring.errors import UsageError
@@ -14,6 +15,7 @@ from sparring.run.exploration import read_raises
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 from sparring.run.verdict import Verdict, write_verdict
+from sparring.storage import is_remote
 from sparring.text import user_path
 
 PAGE_FILE = "ladder.html"
@@ -22,14 +24,14 @@ PAGE_FILE = "ladder.html"
 def ladder(source: str | Path, *, html: str | Path | None = None) -> Ladder:
     """Ratings, cycles and alarms for a run or a results file; `html` is a page to write."""
     path = user_path(source)
-    if not path.exists():
+    if not (is_remote(source) or path.exists()):
         raise UsageError(f"no run or results file named {source}")
-    run = RunFolder.existing(path) if path.is_dir() else None
+    run = RunFolder.existing(source) if is_remote(source) or path.is_dir() else None
     history = _history(run, logging.getLogger("sparring").warning) if run else from_file(path)
-    result = analyse(history)
+    result = _among_kept(analyse(history), run) if run else analyse(history)
     if html is not None:
         page = user_path(html)
-        if page.exists() and page.samefile(path):
+        if page.exists() and path.exists() and page.samefile(path):
             raise UsageError(f"the page would overwrite {source}; give --html another name")
         try:
             page.write_text(_page(path.resolve().name, history, result, run), encoding="utf-8")
@@ -41,21 +43,28 @@ def ladder(source: str | Path, *, html: str | Path | None = None) -> Ladder:
 def review(run: RunFolder, *, live: bool) -> Verdict:
     """Brings the run's verdict and page up to date. Only its coordinator may ask for this."""
     history = _history(run, lambda _: None)  # the coordinator has already named damaged files
-    result = analyse(history)
+    result = _among_kept(analyse(history), run)
     verdict = Verdict(
         preference=result.preference,
         league_elo={p.checkpoint: p.league.elo for p in result.checkpoints if p.league},
         alarms=result.alarms,
         league_outgrown=result.league_outgrown,
     )
-    write_verdict(run.disk, verdict)
-    page = _page(run.disk.root.name, history, result, run, live=live)
-    run.disk.write(run.disk.root / PAGE_FILE, page.encode())
+    write_verdict(run.storage, verdict)
+    page = _page(run.name, history, result, run, live=live)
+    run.storage.write(PAGE_FILE, page.encode())
     return verdict
 
 
+def _among_kept(result: Ladder, run: RunFolder) -> Ladder:
+    """Later games may favour a checkpoint that thinning has deleted, but it cannot be the best."""
+    kept = set(run.checkpoints.numbers())
+    preference = tuple(number for number in result.preference if number in kept)
+    return replace(result, preference=preference, best=preference[0]) if preference else result
+
+
 def _history(run: RunFolder, warn: Warn) -> History:
-    return from_evaluations(read_evaluations(run.disk, warn), league_ratings(run.config().game))
+    return from_evaluations(read_evaluations(run.storage, warn), league_ratings(run.config().game))
 
 
 def _page(
@@ -65,7 +74,7 @@ def _page(
 
     if run is None:
         return render_page(title, history, result)
-    progress = list(read_metrics(run.path, "progress"))
+    progress = list(read_metrics(run.storage, "progress"))
     return render_page(
-        title, history, result, progress, read_raises(run.disk, lambda _: None), live
+        title, history, result, progress, read_raises(run.storage, lambda _: None), live
     )

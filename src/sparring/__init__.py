@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sparring.evaluator.ladder.report import ladder
     from sparring.evaluator.match import match
     from sparring.evaluator.scores import MatchResult
+    from sparring.exporting import export
     from sparring.solving import Solution, solve
     from sparring.standing import Status, status
     from sparring.training import resume, train
@@ -31,6 +32,7 @@ __all__ = [
     "SparringError",
     "Status",
     "UsageError",
+    "export",
     "ladder",
     "load_config",
     "match",
@@ -48,6 +50,7 @@ _HOMES = {
     "SparringError": "errors",
     "Status": "standing",
     "UsageError": "errors",
+    "export": "exporting",
     "ladder": "evaluator.ladder.report",
     "load_config": "config.loading",
     "match": "evaluator.match",

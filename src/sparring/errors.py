@@ -21,5 +21,13 @@ class TrainingError(SparringError):
     """A run stopped on a fault. It can be resumed."""
 
 
+class StorageError(TrainingError):
+    """The place where a run lives cannot be reached, or refuses."""
+
+
+class LockLostError(TrainingError):
+    """Another coordinator has taken the run, so this one must write nothing more."""
+
+
 class DivergedError(TrainingError):
     """The loss or the weights stopped being finite."""

@@ -15,6 +15,7 @@ class Status:
     run: str
     state: str  # running, finished, stopped, failed or killed
     cause: str | None  # of a failure
+    metrics: str | None  # the URL of its Prometheus endpoint, on its own machine
     game: str
     games: int  # committed, counted once whatever the orientations, evicted ones included
     positions: int
@@ -34,13 +35,14 @@ def status(run: str | Path) -> Status:
     state = folder.state()
     newest, _ = next(folder.checkpoints.intact(warnings.append), (None, None))
     counters = newest.counters if newest else Counters()
-    totals = Segments(folder.disk.root).totals(warnings.append)
+    totals = Segments(folder.storage).totals(warnings.append)
     best = best_checkpoint(folder, warnings.append)
-    verdict = read_verdict(folder.disk, warnings.append)
+    verdict = read_verdict(folder.storage, warnings.append)
     return Status(
-        run=str(folder.path),
+        run=folder.location,
         state=state.state,
         cause=state.cause,
+        metrics=state.metrics and f"http://{state.metrics}/metrics",
         game=folder.config().game,
         games=totals.games,
         positions=totals.positions,

@@ -1,5 +1,6 @@
 """Starts and resumes runs. Everything that can be refused without Ray is refused first."""
 
+import secrets
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -13,7 +14,7 @@ from sparring.players.spelling import find_checkpoint, pinned
 from sparring.replay.segments import Segments
 from sparring.run.events import Notice, Observer
 from sparring.run.folder import RunFolder
-from sparring.run.lineage import roll_back
+from sparring.run.rollback import roll_back
 from sparring.standing import Status, status
 
 FIXED_FOR_LIFE = ("game", "seed", "network")
@@ -31,7 +32,8 @@ def train(
 ) -> Status:
     """Trains a new player from a preset, a YAML file or a Config, in a folder that is not in use.
 
-    It returns at the limit, or after saving on Ctrl-C or SIGTERM.
+    `run` is a folder or s3://BUCKET/NAME. It returns at the limit, or after saving on
+    Ctrl-C or SIGTERM.
     """
     name = "run" if isinstance(config, Config) else Path(config).stem
     if not isinstance(config, Config):
@@ -43,11 +45,11 @@ def train(
     folder.require_unused()
 
     def create(stack: ExitStack) -> None:
-        stack.enter_context(folder.writing())
+        stack.enter_context(folder.storage.locked())
         folder.require_unused()
 
     _launch(folder, config, _limit(config, minutes, games), address, on_event, create)
-    return status(folder.path)
+    return status(folder.location)
 
 
 def resume(
@@ -65,7 +67,7 @@ def resume(
     `from_checkpoint`, a number or `best`, goes back to that checkpoint and keeps the later ones.
     """
     folder = RunFolder.existing(run)
-    with folder.writing():
+    with folder.storage.locked():
         stored = folder.config()
         config = override(stored, overrides or {})
         for key in FIXED_FOR_LIFE:
@@ -78,13 +80,15 @@ def resume(
 
         def go_back(_: ExitStack) -> None:
             if origin is not None:
-                totals = Segments(folder.disk.root).totals(_ignore)
-                number = roll_back(folder, origin, totals.games, totals.positions, _ignore)
+                totals = Segments(folder.storage).totals(_ignore)
+                number = roll_back(
+                    folder.checkpoints, origin, totals.games, totals.positions, _ignore
+                )
                 if on_event:
                     on_event(Notice(f"rolled back: checkpoint {number} is a copy of {origin}"))
 
         _launch(folder, config, _limit(config, minutes, games), address, on_event, go_back)
-    return status(folder.path)
+    return status(folder.location)
 
 
 def _limit(config: Config, minutes: float | None, games: int | None) -> LimitConfig:
@@ -106,6 +110,8 @@ def _launch(
     named = {key: getattr(config.evaluator, key) for key in ("league", "extra_opponents")}
     pins = {key: [*map(pinned, names)] for key, names in named.items() if names}
     config = override(config, {"evaluator": pins})
+    if config.wandb.enabled and config.wandb.id is None:
+        config = override(config, {"wandb.id": secrets.token_hex(6)})
     league = gather_league(config)
     from sparring.cluster.launch import launch
 

@@ -8,8 +8,8 @@ from rich.live import Live
 
 import sparring as api
 from sparring.cli.progress import Lines, Panel
-from sparring.run.events import Evaluated, Notice, Progress
-from support import make_run, sparring, sparring_json
+from sparring.run.events import Evaluated, Notice
+from support import make_run, progress, sparring, sparring_json
 
 
 def test_match_prints_one_json_value_with_the_promised_keys():
@@ -41,6 +41,9 @@ def test_status_prints_one_json_value_with_the_promised_keys(tmp_path):
         ("match greedy random --sprt 5", "two Elo differences"),
         ("ladder nowhere.csv", "no run or results file"),
         ("resume nowhere", "no such folder"),
+        ("train --run gs://bucket/name", "use a folder or s3://"),
+        ("status s3://bucket", "needs a bucket and a name"),
+        ("export greedy --out model.onnx", "no network"),
         ("status .", "no run.json"),
         ("match greedy random --games 3", "even number"),
         ("match greedy random --openings nowhere.txt", "cannot read nowhere.txt"),
@@ -64,14 +67,22 @@ def test_playing_and_acting_load_neither_torch_nor_ray(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path]).strip() == b""
 
 
+def test_export_writes_a_model_that_plays_and_never_replaces_a_file(tmp_path):
+    run, out = make_run(tmp_path / "run").location, tmp_path / "model.onnx"
+    assert sparring_json("export", run, "--out", out)["bytes"] == out.stat().st_size
+    assert api.match(f"{out}:sims=2", f"{run}:sims=2", games=4).score == 0.5
+    with pytest.raises(api.UsageError, match="exists"):
+        api.export(run, out)
+
+
 def test_every_public_name_loads():
     assert [getattr(api, name).__name__ for name in api.__all__] == api.__all__
 
 
-def progress(seconds):
+def at(seconds):
     rates = {"games_per_second": 81.25, "evaluations_per_second": 1e5, "steps_per_second": 9}
     known = {"seconds": seconds, "losses": {"policy": 1.5}, "done": 0.2, "seconds_left": 245}
-    return Progress(**dict.fromkeys(Progress.__dataclass_fields__, 7) | rates | known)
+    return progress(**rates, **known)
 
 
 @pytest.mark.parametrize("terminal", [False, True])
@@ -80,10 +91,10 @@ def test_progress_shows_rate_losses_scores_and_time_left(terminal):
     with Live(console=console, auto_refresh=False) as live:
         show = Panel(live) if terminal else Lines(console)
         for event in (
-            progress(1),
-            Evaluated(1, 640, {"greedy": 0.75}, 0.9, 0.2),
+            at(1),
+            Evaluated(1, 640, {"greedy": 0.75}, 0.9, 0.2, (), 1, 640),
             Notice("[red]x"),
-            progress(61),
+            at(61),
         ):
             show(event)
     shown = console.file.getvalue()

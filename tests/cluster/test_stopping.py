@@ -1,13 +1,13 @@
 """The real command, stopped in every way that a run gets stopped."""
 
-import os
-import re
+import json
 import signal
+import subprocess
 
 import pytest
 
 import sparring
-from support import Background, is_alive, sparring_json, wait_until
+from support import SPARRING, Background, is_alive, sparring_json, wait_until
 from support import sparring as run_sparring
 
 ENDLESS = ["--minutes", 10, "--set", "evaluator.league=[greedy]"]
@@ -50,20 +50,40 @@ def test_after_kill_9_nothing_is_left_and_resume_has_every_committed_game(tmp_pa
     assert resumed["step"] == resumed["positions"] * 2 // 256
 
 
-@pytest.mark.skipif(os.cpu_count() < 2, reason="needs two actors")
-@pytest.mark.parametrize(
-    "other", [signal.SIGKILL, pytest.param(signal.SIGSTOP, marks=pytest.mark.slow)]
-)
-def test_a_dead_actor_ends_the_run_saved_even_if_another_dies_or_hangs(tmp_path, other):
-    run, two = tmp_path / "run", ["--set", "actors.count=2", "--set", "checkpoints.seconds=999"]
-    with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS, *two) as job:
-        job.wait_for("Training")
-        wait_until(lambda: sparring.status(run).games > 200)
-        first, second = job.roles("SelfPlayActor")
-        second.send_signal(other)
-        first.kill()
-        assert job.process.wait(60) == 1
-    status = sparring.status(run)
-    assert (status.state, status.checkpoint) == ("failed", 1)
-    assert re.search(r"error: actor \d died", job.output)
-    assert not is_alive(second)
+@pytest.mark.slow
+def test_a_stop_does_not_wait_for_a_hung_actor(tmp_path):
+    run = tmp_path / "run"
+    with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS) as job:
+        job.wait_for("checkpoint 1 saved")
+        (actor,) = job.roles("SelfPlayActor")
+        actor.suspend()
+        job.process.terminate()
+        assert job.process.wait(100) == 0, job.output
+    assert sparring.status(run).state == "stopped"
+    assert "hung" not in job.output
+    assert not is_alive(actor)
+
+
+# A disk of its own, which fills, and is then made larger.
+SMALL_DISK = """
+mount -t tmpfs -o size=12m tmpfs disk
+"$@" train smoke --run disk/run --minutes 5 --set evaluator.workers=0 2> errors; echo $? > code
+"$@" status disk/run --json > failed
+mount -o remount,size=100m disk
+"$@" resume disk/run --games 50 --json > resumed
+"""
+
+
+@pytest.mark.slow
+def test_a_full_disk_stops_the_run_with_its_cause_and_it_can_be_resumed(tmp_path, need):
+    (tmp_path / "disk").mkdir()
+    sandbox = [need("unshare"), "--user", "--map-root-user", "--mount", "sh", "-c", SMALL_DISK]
+    subprocess.run([*sandbox, "sh", *SPARRING], cwd=tmp_path, check=True, timeout=400)
+    code, failed, resumed = (
+        json.loads((tmp_path / name).read_text()) for name in ("code", "failed", "resumed")
+    )
+    assert (code, failed["state"], failed["warnings"]) == (1, "failed", [])
+    assert "No space left" in failed["cause"]
+    assert (tmp_path / "errors").read_text() == f"error: {failed['cause']}\n"
+    assert (resumed["state"], resumed["games"]) == ("finished", failed["games"] + 50)
+    assert resumed["step"] > failed["step"] > 0

@@ -4,16 +4,18 @@ import os
 import shutil
 
 import numpy as np
+import psutil
 import pytest
+import safetensors.numpy
 import zarr
 
 import sparring
 from sparring.cluster.connection import connected
 from sparring.replay.segments import Segments
 from sparring.run.checkpoints import Counters, Lineage
-from sparring.run.events import Alarmed, Evaluated, Notice, Progress, Started
+from sparring.run.events import Alarmed, Evaluated, Notice, Progress, Restarted, Saved, Started
 from sparring.run.folder import RunFolder
-from support import OTHELLO, flip_byte, make_run, new_learner
+from support import OTHELLO, flip_byte, make_run, new_learner, roles
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -29,6 +31,12 @@ def only(kind, events):
 def stored(run, column):
     root = zarr.open(run / "replay.zarr", mode="r")
     return np.concatenate([root[name][column][:] for name in sorted(root.keys())])
+
+
+def distinct_games(run):
+    ends = stored(run, "final_state")
+    images = [OTHELLO.transform(ends, np.full(len(ends), s))[:, 0] for s in range(8)]
+    return len(set(np.min(images, axis=0).tolist()))
 
 
 @pytest.fixture(scope="module")
@@ -94,9 +102,7 @@ def test_a_resume_adds_new_games_and_carries_on_the_counters(first_run, copy):
     assert only(Progress, events)[-1].window == int(0.4 * after.positions)
     assert RunFolder(copy).config().pacing.reuse == 4
     # No two actors, and no actor before and after the resume, played the same game.
-    ends = stored(copy, "final_state")
-    images = [OTHELLO.transform(ends, np.full(len(ends), s))[:, 0] for s in range(8)]
-    assert len(set(np.min(images, axis=0).tolist())) == 900
+    assert distinct_games(copy) == 900
 
 
 def test_a_resume_names_and_skips_what_is_damaged(first_run, copy):
@@ -117,13 +123,57 @@ def test_a_config_that_cannot_fit_is_refused_and_leaves_no_folder(tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-def test_a_nan_ends_the_run_with_its_cause_and_keeps_the_games(copy, first_run):
-    with pytest.raises(sparring.SparringError, match="NaN"):
-        sparring.resume(copy, games=500, overrides={"learner.learning_rate": 1e30})
+def test_a_nan_that_keeps_coming_ends_the_run_with_its_cause_and_keeps_the_games(copy, first_run):
+    overrides = {"learner.learning_rate": 1e30, "faults.max_restarts": 1, "evaluator.workers": 0}
+    with pytest.raises(sparring.SparringError, match="crash loop, 2 failures.*NaN"):
+        sparring.resume(copy, games=500, overrides=overrides)
     status = sparring.status(copy)
     assert (status.state, status.checkpoint) == ("failed", first_run[1].checkpoint)
     assert "NaN" in status.cause
     assert status.games > 700
+
+
+@pytest.mark.slow
+def test_a_nan_rolls_back_past_a_doomed_checkpoint_and_is_never_broadcast(copy, first_run):
+    run, good, events = RunFolder(copy), first_run[1].checkpoint, []
+    checkpoint, files = run.checkpoints.load(good)
+    tensors = safetensors.numpy.load(files["learner.safetensors"])
+    tensors["optimiser.policy.weight.exp_avg"] = tensors["network.policy.weight"] * np.nan
+    doomed = files | {"learner.safetensors": safetensors.numpy.save(tensors)}
+    run.checkpoints.write(good + 1, checkpoint.counters, doomed, checkpoint.lineage)
+
+    overrides = {"evaluator.workers": 0, "actors.int8": False}
+    after = sparring.resume(copy, games=300, overrides=overrides, on_event=events.append)
+    assert [(each.role, each.cause) for each in only(Restarted, events)] == [
+        ("learner", "diverged")
+    ] * 2
+    assert (after.state, after.games, after.step) == ("finished", 1000, after.positions * 2 // 256)
+    ancestors = run.checkpoints.manifest(after.checkpoint).ancestors()
+    assert (good in ancestors, good + 1 in ancestors) == (True, False)
+    assert np.isfinite(stored(copy, "value")).all()
+    assert np.isfinite(stored(copy, "policy")).all()
+
+
+def test_every_role_can_be_killed_and_each_game_is_stored_once(copy):
+    events, victims = [], ["EvaluatorActor", "StoreActor", "LearnerActor", "SelfPlayActor"]
+
+    def kill_one(event):
+        events.append(event)
+        if isinstance(event, Saved) and victims:
+            roles(psutil.Process(), victims.pop())[0].kill()
+
+    overrides = {"checkpoints.seconds": 0.05, "checkpoints.keep": 2, "evaluator.workers": 1}
+    overrides |= {"actors.max_games_in_flight": 16, "pacing.max_lag_steps": 10}
+    after = sparring.resume(copy, games=600, overrides=overrides, on_event=kill_one)
+    assert {(each.role, each.cause) for each in only(Restarted, events)} == {
+        (role, "died") for role in ("actor", "learner", "store", "evaluator")
+    }
+    assert (after.state, after.games, after.step) == ("finished", 1300, after.positions * 2 // 256)
+    assert distinct_games(copy) == len(stored(copy, "length")) // 2 == 1300
+    assert only(Evaluated, events)[-1].checkpoint == after.checkpoint
+    kept = RunFolder(copy).checkpoints.numbers()
+    assert len(kept) < after.checkpoint
+    assert {1, after.best, after.checkpoint} <= set(kept)
 
 
 def test_an_int8_fallback_is_reported(tmp_path):
@@ -170,7 +220,7 @@ def test_resume_from_goes_back_without_destroying_anything(first_run, copy):
     assert (after.games, after.step) == (750, first.step + played * 2 // 256)
     # It samples nothing from the branch that it left, and the ladder sets that branch apart.
     lineage = RunFolder(copy).checkpoints.manifest(after.checkpoint).lineage
-    segments = Segments(copy)
+    segments = Segments(RunFolder(copy).storage)
     kept = segments.covering(10**9, pytest.fail, lineage.abandoned)
     assert len(kept) < len(segments.numbers())
     assert segments.numbers()[-1] in kept

@@ -34,7 +34,7 @@ def test_random_openings_differ_even_under_symmetry():
 
 
 def test_forty_games_that_are_really_two_are_counted_as_two(tmp_path):
-    run = make_run(tmp_path / "run").path
+    run = make_run(tmp_path / "run").location
     (tmp_path / "one.txt").write_text("f5d6\n")
 
     def play(games):

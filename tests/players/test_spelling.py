@@ -8,7 +8,7 @@ from support import OTHELLO, flip_byte, make_run, small_config
 
 @pytest.mark.parametrize("name", ["demo", "with space", "me@work:2"])
 def test_runs_checkpoints_and_files_are_players(tmp_path, name):
-    run = make_run(tmp_path / name, checkpoints=2).path
+    run = make_run(tmp_path / name, checkpoints=2).storage.root
     assert open_player(str(run), None).search.simulations == 400
     for spelling in (f"{run}@1", f"{run}@latest", f"{run}/checkpoints/000002/model.onnx"):
         assert open_player(f"{spelling}:SIMS=7", OTHELLO).search.simulations == 7
@@ -51,7 +51,7 @@ def test_a_bad_spelling_is_explained(tmp_path, spelling, message):
 
 def test_a_runs_name_follows_the_verdict_and_can_be_pinned(tmp_path):
     run = make_run(tmp_path, checkpoints=3)
-    write_verdict(run.disk, Verdict(preference=(2, 1)))
+    write_verdict(run.storage, Verdict(preference=(2, 1)))
     assert pinned(f"{tmp_path}:sims=8") == f"{tmp_path}@2:sims=8"
     assert [pinned(name) for name in ("veteran", "club:depth=1")] == ["veteran", "club:depth=1"]
     run.write_config(small_config(evaluator__workers=0))

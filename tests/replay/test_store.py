@@ -1,4 +1,5 @@
 import json
+from uuid import uuid4
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from sparring.errors import DamagedError, UsageError
 from sparring.replay.batch import COLUMNS
 from sparring.replay.segments import Segments
 from sparring.replay.store import ReplayStore
-from sparring.run.files import Disk
+from sparring.storage.disk import Disk
 from support import ROOT, flip_byte, play_games, small_config
 
 
@@ -24,8 +25,8 @@ def open_store(root, warnings=None, **config):
 
 def test_plain_zarr_reads_what_was_committed(tmp_path, batch):
     store = open_store(tmp_path)
-    store.commit(batch)
-    store.commit(batch)
+    store.commit(batch, uuid4().hex)
+    store.commit(batch, uuid4().hex)
     root = zarr.open(tmp_path / "replay.zarr", mode="r")
     assert dict(root.attrs) == {"format": 1, "game": "othello"}
     assert sorted(root.keys()) == ["00000001", "00000002"]
@@ -44,22 +45,31 @@ def test_the_documented_schema_is_the_real_one(batch):
 
 def test_a_commit_that_is_cut_short_leaves_no_trace(tmp_path, batch, monkeypatch):
     store = open_store(tmp_path)
-    store.commit(batch)
+    store.commit(batch, uuid4().hex)
     syncs = iter(range(5))
     with monkeypatch.context() as patch, pytest.raises(StopIteration):
         patch.setattr("os.fsync", lambda _: next(syncs))
-        store.commit(batch)
+        store.commit(batch, uuid4().hex)
     assert list(zarr.open(tmp_path / "replay.zarr", mode="r").keys()) == ["00000001"]
     reopened = open_store(tmp_path)
-    reopened.commit(batch)
+    reopened.commit(batch, uuid4().hex)
     assert (reopened.totals.games, reopened.totals.positions) == (20, 2 * batch.positions)
+
+
+def test_a_commit_that_is_repeated_after_a_restart_is_stored_once(tmp_path, batch):
+    open_store(tmp_path).commit(batch, "first")
+    restarted = open_store(tmp_path)
+    restarted.commit(batch, "first")
+    assert (restarted.totals.games, Segments(Disk(tmp_path)).numbers()) == (10, [1])
+    restarted.commit(batch, "second")
+    assert restarted.totals.games == 20
 
 
 @pytest.mark.parametrize("file", ["policy/c.0.0", "value/c.0", "state/zarr.json", "zarr.json"])
 @pytest.mark.parametrize("damage", [flip_byte, lambda p: p.unlink(), lambda p: p.write_bytes(b"")])
 def test_a_damaged_segment_is_named(tmp_path, batch, file, damage):
     store = open_store(tmp_path)
-    store.commit(batch)
+    store.commit(batch, uuid4().hex)
     damage(tmp_path / "replay.zarr/00000001" / file)
     with pytest.raises(DamagedError, match="00000001"):
         store.read(1)
@@ -67,12 +77,12 @@ def test_a_damaged_segment_is_named(tmp_path, batch, file, damage):
 
 def test_the_number_of_a_damaged_segment_is_not_used_again(tmp_path, batch):
     store, warnings = open_store(tmp_path), []
-    store.commit(batch)
-    store.commit(batch)
+    store.commit(batch, uuid4().hex)
+    store.commit(batch, uuid4().hex)
     (tmp_path / "replay.zarr/00000002/zarr.json").write_text("{")
-    open_store(tmp_path, warnings).commit(batch)
+    open_store(tmp_path, warnings).commit(batch, uuid4().hex)
     assert "segment 2" in warnings[0]
-    assert Segments(tmp_path).covering(10**6, warnings.append) == [1, 3]
+    assert Segments(Disk(tmp_path)).covering(10**6, warnings.append) == [1, 3]
 
 
 def test_the_budget_evicts_the_oldest_segments_and_totals_stay(tmp_path, batch):
@@ -80,17 +90,17 @@ def test_the_budget_evicts_the_oldest_segments_and_totals_stay(tmp_path, batch):
     for _ in range(2):
         store = open_store(tmp_path, warnings, replay__disk_budget_gb=0.0007)
         for _ in range(4):
-            store.commit(batch)
-    kept = Segments(tmp_path).numbers()
+            store.commit(batch, uuid4().hex)
+    kept = Segments(Disk(tmp_path)).numbers()
     assert 1 < len(kept) < 8
     assert kept == list(range(len(warnings) + 1, 9))
     assert "evicted replay segment 1" in warnings[0]
     assert sum(p.stat().st_size for p in (tmp_path / "replay.zarr").rglob("*")) <= 700_000
-    assert Segments(tmp_path).totals(pytest.fail).games == 80
+    assert Segments(Disk(tmp_path)).totals(pytest.fail).games == 80
 
 
 def test_a_segment_from_a_later_version_is_refused_rather_than_skipped(tmp_path, batch):
-    open_store(tmp_path).commit(batch)
+    open_store(tmp_path).commit(batch, uuid4().hex)
     path = tmp_path / "replay.zarr/00000001/zarr.json"
     group = json.loads(path.read_text())
     group["attributes"]["format"] = 2

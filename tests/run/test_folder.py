@@ -35,7 +35,7 @@ def test_what_defines_a_run_cannot_change_on_resume(tmp_path, key):
 
 def test_a_run_is_running_only_while_its_lock_is_held(tmp_path):
     run = make_run(tmp_path)
-    with run.writing():
+    with run.storage.locked():
         run.write_state(State("running"))
         assert sparring.status(tmp_path).state == "running"
         with pytest.raises(sparring.UsageError, match="another coordinator"):
@@ -69,8 +69,9 @@ def test_a_run_from_a_later_version_is_refused(tmp_path):
 
 
 def test_a_row_torn_by_a_kill_does_not_spoil_the_next(tmp_path):
-    MetricsLog(tmp_path)(Notice("first"))
-    with (tmp_path / "metrics.jsonl").open("a") as file:
-        file.write('{"event": "noti')
-    MetricsLog(tmp_path)(Notice("second"))
-    assert [row["message"] for row in read_metrics(tmp_path, "notice")] == ["first", "second"]
+    storage = RunFolder(tmp_path).storage
+    for message in ("first", "second"):
+        with storage.log("metrics.jsonl") as log:
+            MetricsLog(log)(Notice(message))
+            log.append(b'{"event": "noti')
+    assert [row["message"] for row in read_metrics(storage, "notice")] == ["first", "second"]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sparring.cli import ladder, playing, runs
+from sparring.cli import ladder, monitor, playing, runs
 from sparring.errors import SparringError, UsageError
 
 app = typer.Typer(
@@ -23,8 +23,10 @@ for command in (
     runs.status,
     runs.config,
     ladder.ladder,
+    monitor.monitor,
     playing.match,
     playing.solve,
+    playing.export,
 ):
     app.command()(command)
 

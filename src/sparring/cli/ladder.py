@@ -11,7 +11,7 @@ from sparring.cli.output import Json, print_json, printable
 
 def ladder(
     source: Annotated[
-        Path,
+        str,
         typer.Argument(metavar="RUN|RESULTS.csv", help="A file's columns: a,b,wins,draws,losses."),
     ],
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page.")] = None,

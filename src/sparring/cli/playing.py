@@ -1,4 +1,4 @@
-"""The commands that play: matches and exact endgames."""
+"""The commands for players: matches, exact endgames and export."""
 
 import itertools
 from pathlib import Path
@@ -85,6 +85,20 @@ def solve(
     solutions = sparring.solve(file, game=game, on_solved=None if as_json else show)
     if as_json:
         print_json(solutions)
+
+
+def export(
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help="RUN (its best) or RUN@12.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A new file, such as model.onnx.")],
+    as_json: Json = False,
+) -> None:
+    """Write a player's network as one ONNX file, which is a player by itself."""
+    path = sparring.export(player, out)
+    size = path.stat().st_size
+    if as_json:
+        print_json({"path": str(path), "bytes": size})
+    else:
+        print(f"wrote {path} ({size / 1e6:.1f} MB)")
 
 
 def _two_numbers(text: str) -> tuple[float, float]:

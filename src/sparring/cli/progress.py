@@ -17,6 +17,7 @@ from sparring.run.events import (
     Notice,
     Observer,
     Progress,
+    Restarted,
     Saved,
     Started,
 )
@@ -35,11 +36,11 @@ def watching(to_stderr: bool) -> Iterator[Observer]:
         yield Panel(live)
 
 
-def describe(event: Started | Saved | Evaluated | Alarmed | Notice) -> str:
+def describe(event: Started | Saved | Evaluated | Alarmed | Restarted | Notice) -> str:
     match event:
         case Started():
             verb = f"Resuming {event.run} from checkpoint {event.checkpoint}"
-            actors = f"{event.actors} actor{'s' * (event.actors != 1)}"
+            actors = _actors(event.actors)
             return (
                 f"{verb if event.checkpoint else f'Training {event.run}'}: {actors}, "
                 f"{event.parameters:,} parameters on {event.device} in {event.precision}. "
@@ -55,8 +56,14 @@ def describe(event: Started | Saved | Evaluated | Alarmed | Notice) -> str:
             return f"checkpoint {event.checkpoint}: {elo}variety {event.variety:.0%} | {scores}"
         case Alarmed():
             return f"ALARM ({event.kind}) at checkpoint {event.checkpoint}: {event.message}"
+        case Restarted():
+            return f"restarting: {event.message}"
         case Notice():
             return f"note: {event.message}"
+
+
+def _actors(count: int) -> str:
+    return f"{count} actor{'s' * (count != 1)}"
 
 
 class Lines:
@@ -73,6 +80,7 @@ class Lines:
             self._shown = event.seconds
             parts = [
                 f"{clock(event.seconds)}  {event.games:,} games ({event.games_per_second:.1f}/s)",
+                _actors(event.actors),
                 f"step {event.step:,}",
                 f"loss: {listed(event.losses)}" if event.losses else "gathering games",
             ]
@@ -112,7 +120,7 @@ class Panel:
         table.add_row(
             "self-play",
             f"{progress.games:,} games, {progress.games_per_second:.1f} games/s, "
-            f"{progress.evaluations_per_second:,.0f} evaluations/s",
+            f"{progress.evaluations_per_second:,.0f} evaluations/s, {_actors(progress.actors)}",
         )
         table.add_row(
             "learner",

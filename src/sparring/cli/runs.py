@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,10 +12,11 @@ from sparring.cli.output import Json, clock, print_json
 Source = Annotated[
     str,
     typer.Argument(
-        metavar="[PRESET|FILE]", help="laptop, smoke, gpu, t4-classic, narrow or a YAML file."
+        metavar="[PRESET|FILE]",
+        help="laptop, smoke, gpu, one-gpu, t4-classic, narrow or a file.",
     ),
 ]
-Run = Annotated[Path, typer.Argument(metavar="RUN", help="The run's folder.")]
+Run = Annotated[str, typer.Argument(metavar="RUN", help="A run's folder, or s3://BUCKET/NAME.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a config key; may be repeated."),
@@ -31,7 +31,10 @@ Address = Annotated[
 def train(
     source: Source = "laptop",
     run: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A new folder [default: runs/PRESET-TIME].")
+        str | None,
+        typer.Option(
+            metavar="DIR", help="A new folder, or s3://BUCKET/NAME [default: runs/PRESET-TIME]."
+        ),
     ] = None,
     assignments: Assignments = None,
     minutes: Minutes = None,
@@ -117,6 +120,8 @@ def _show(result: "sparring.Status", as_json: bool, *, advice: bool) -> None:
     if result.best is not None:
         elo = "" if result.league_elo is None else f", league Elo {result.league_elo:.0f}"
         print(f"  best        checkpoint {result.best}{elo}")
+    if result.metrics:
+        print(f"  metrics     {result.metrics}")
     for alarm in result.alarms:
         print(f"  ALARM       {alarm.message}")
     for warning in result.warnings:

@@ -1,22 +1,23 @@
 """The evaluator on Ray. Nothing waits for it, and it keeps to its share of the CPUs."""
 
-import itertools
 import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-from sparring.cluster.role import Role, beside_coordinator
+from sparring.cluster.crew import Crew
+from sparring.cluster.hosting import Hosted
+from sparring.cluster.machines import beside_coordinator
+from sparring.cluster.role import Call, Role
 from sparring.config.schema import Config
 from sparring.errors import DamagedError
 from sparring.evaluator.allocation import LOOK_BACK, recent_scores
 from sparring.evaluator.evaluator import Assignment, Evaluator
 from sparring.run.arena import Evaluation, read_evaluations, write_evaluation
-from sparring.run.checkpoints import MODEL_FILE, Warn
+from sparring.run.checkpoints import MODEL_FILE, Checkpoint, Warn
 from sparring.run.folder import RunFolder
-from sparring.run.lineage import ancestors
 from sparring.run.verdict import Verdict
+from sparring.storage.storage import Storage
 
 League = dict[str, bytes | None]
 
@@ -24,24 +25,22 @@ League = dict[str, bytes | None]
 STEPS_BACK = (2, 3, 2, 5)
 
 
-class EvaluatorActor:
+class EvaluatorActor(Hosted):
     """Each method also returns the CPU seconds that the process has used, engines included."""
 
-    def start(self, config: Config, league: League, home: Path) -> float:
-        if home.is_dir():  # a local Ray has a HOME of its own, but engines live in the user's
-            os.environ["HOME"] = str(home)
+    def start(self, config: Config, league: League) -> float:
         self._evaluator = Evaluator(config, league)
         return _cpu_seconds()
 
     def evaluate(self, job: Assignment) -> tuple[Evaluation, float]:
         return self._evaluator.evaluate(job), _cpu_seconds()
 
-    def review(self, root: Path, live: bool) -> tuple[Verdict | str, float]:
+    def review(self, storage: Storage, live: bool) -> tuple[Verdict | str, float]:
         """The verdict, or why there is none. Trouble with a report must not end a run."""
         from sparring.evaluator.ladder.report import review
 
         try:
-            return review(RunFolder(root), live=live), _cpu_seconds()
+            return review(RunFolder(storage), live=live), _cpu_seconds()
         except Exception as error:
             return f"the ladder could not be brought up to date: {error!r}", _cpu_seconds()
 
@@ -59,17 +58,27 @@ class Reviewed:
 
 
 class Worker(Role):
-    def __init__(self, index: int, config: Config, league: League) -> None:
+    """Its successor takes up the evaluation that it was at."""
+
+    kind = "evaluator"
+    hosted = EvaluatorActor
+    retries = True
+
+    def __init__(self, crew: Crew, index: int, config: Config, league: League) -> None:
+        self._arguments = (config, league)
+        self._cpu_seconds_before = self.cpu_seconds = 0.0
         # The first also writes the run's page, so it needs the folder.
-        strategy = "SPREAD" if index else beside_coordinator()
-        super().__init__(
-            f"evaluator {index}", EvaluatorActor, num_cpus=0, scheduling_strategy=strategy
-        )
-        self.cpu_seconds = 0.0
-        self.call("start", config, league, Path.home(), then=self.used)
+        place = {"scheduling_strategy": "SPREAD"} if index else beside_coordinator()
+        super().__init__(crew, f"evaluator {index}", index, num_cpus=0, **place)
+
+    def opening(self) -> Call:
+        return Call("start", self._arguments, self.used)
+
+    def lost(self, cause: str) -> None:
+        self._cpu_seconds_before = self.cpu_seconds
 
     def used(self, cpu_seconds: float) -> None:
-        self.cpu_seconds = cpu_seconds
+        self.cpu_seconds = self._cpu_seconds_before + cpu_seconds
 
 
 class Evaluating:
@@ -77,6 +86,7 @@ class Evaluating:
 
     def __init__(
         self,
+        crew: Crew,
         run: RunFolder,
         config: Config,
         league: League,
@@ -84,13 +94,13 @@ class Evaluating:
         on_reviewed: Callable[[Reviewed], None],
     ) -> None:
         self._run, self._warn, self._on_reviewed = run, warn, on_reviewed
-        self.roles = [Worker(index, config, league) for index in range(config.evaluator.workers)]
-        earlier = read_evaluations(run.disk, warn)
+        earlier = read_evaluations(run.storage, warn)
+        self.roles = [Worker(crew, i, config, league) for i in range(config.evaluator.workers)]
         self._taken = {each.checkpoint for each in earlier}
         self._recent = earlier[-LOOK_BACK:]
         self._unreviewed: list[Evaluation] = []
         self._launched = 0
-        self.newest: int | None = None  # the checkpoint to evaluate next
+        self.newest: Checkpoint | None = None  # the one to evaluate next
 
     @property
     def cpu_seconds(self) -> float:
@@ -98,19 +108,23 @@ class Evaluating:
 
     @property
     def finished(self) -> bool:
-        waiting = self.newest is not None and self.newest not in self._taken
+        waiting = self.newest is not None and self.newest.number not in self._taken
         return not self.roles or not (waiting or any(worker.busy for worker in self.roles))
+
+    def recently_taken(self) -> list[int]:
+        """Those that the next checkpoint may meet, or whose results are still to come."""
+        return sorted(self._taken)[-(max(STEPS_BACK) + len(self.roles)) :]
 
     def dispatch(self, cpu_budget: float = math.inf) -> None:
         """`cpu_budget` is the CPU seconds that evaluation may have used by now."""
         idle = [worker for worker in self.roles if not worker.busy]
-        if not idle or self.newest is None or self.newest in self._taken:
+        if not idle or self.newest is None or self.newest.number in self._taken:
             return
         # What has been spent, plus the mean cost for each evaluation under way or about to be.
         running = len(self.roles) - len(idle) + 1
         if self._launched and self.cpu_seconds * (1 + running / self._launched) > cpu_budget:
             return
-        self._taken.add(self.newest)
+        self._taken.add(self.newest.number)
         if job := self._assignment(self.newest):
             self._launched += 1
             self._evaluate(idle[-1], job)
@@ -126,13 +140,14 @@ class Evaluating:
 
         evaluations, self._unreviewed = self._unreviewed, []
         if self.roles:
-            self.roles[0].call("review", self._run.disk.root, live, then=reviewed)
+            self.roles[0].call("review", self._run.storage, live, then=reviewed)
 
     def _evaluate(self, worker: Worker, job: Assignment) -> None:
         def evaluated(result: tuple[Evaluation, float]) -> None:
             evaluation = result[0]
             worker.used(result[1])
-            write_evaluation(self._run.disk, evaluation)
+            worker.failures = 0
+            write_evaluation(self._run.storage, evaluation)
             for problem in evaluation.problems:
                 self._warn(problem)
             self._recent = [*self._recent, evaluation][-LOOK_BACK:]
@@ -141,14 +156,15 @@ class Evaluating:
 
         worker.call("evaluate", job, then=evaluated)
 
-    def _assignment(self, number: int) -> Assignment | None:
-        line = (n for n in ancestors(self._run.checkpoints, number) if n in self._taken)
-        nearest = tuple(itertools.islice(line, max(STEPS_BACK)))
+    def _assignment(self, checkpoint: Checkpoint) -> Assignment | None:
+        number, kept = checkpoint.number, self._run.checkpoints.numbers()
+        nearest = tuple(n for n in checkpoint.ancestors() if n in self._taken)[: max(STEPS_BACK)]
         back = STEPS_BACK[len(self._taken) % len(STEPS_BACK)]
         models = {}
         for each in (number, *nearest[:1], *nearest[back - 1 : back]):
             try:
-                models[each] = self._run.checkpoints.read(each, MODEL_FILE)
+                if each in kept:
+                    models[each] = self._run.checkpoints.read(each, MODEL_FILE)
             except DamagedError as error:
                 self._warn(f"skipping damaged checkpoint {each}: {error}")
         if number not in models:

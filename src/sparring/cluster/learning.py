@@ -1,22 +1,30 @@
 """The learner on Ray."""
 
+import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import ray
 
+from sparring.cluster.crew import Crew
+from sparring.cluster.hosting import Hosted
+from sparring.cluster.machines import beside_coordinator
 from sparring.cluster.pacing import Pacer
 from sparring.cluster.placement import Plan
-from sparring.cluster.role import CALL_SECONDS, Ref, Role
+from sparring.cluster.role import CALL_SECONDS, Call, Role
 from sparring.config.loading import override
 from sparring.config.schema import Config
 from sparring.inference.weights import Weights
 from sparring.learner.reports import Hardware, LearnerReport
-from sparring.replay.batch import GameBatch
-from sparring.run.files import Files
+from sparring.replay.batch import GameBatch, concatenate
+from sparring.storage.storage import Files
+
+MAX_INBOX_POSITIONS = 100_000  # beyond this, games are handed over even if no step is owed
 
 
-class LearnerActor:
-    def start(self, config: Config, threads: int, checkpoint: Files | None) -> Hardware:
+class LearnerActor(Hosted):
+    def start(self, config: Config, threads: int) -> Hardware:
         import torch
 
         from sparring.learner.learner import Learner
@@ -24,9 +32,10 @@ class LearnerActor:
         torch.set_num_threads(threads)
         torch.set_flush_denormal(True)  # moments of rarely seen patterns decay into them
         self._learner = Learner(config)
-        if checkpoint is not None:
-            self._learner.restore(checkpoint)
         return self._learner.hardware()
+
+    def restore(self, checkpoint: Files) -> None:
+        self._learner.restore(checkpoint)
 
     def add(self, batch: GameBatch) -> None:
         self._learner.window.add(batch)
@@ -34,59 +43,109 @@ class LearnerActor:
     def set_positions_before(self, positions: int) -> None:
         self._learner.window.positions_before = positions
 
-    def train(self, batches: list[Ref], steps: int) -> LearnerReport:
-        for batch in ray.get(batches):
+    def train(self, batch: GameBatch | None, steps: int) -> LearnerReport:
+        if batch is not None:
             self.add(batch)
         return self._learner.train(steps, CALL_SECONDS)
 
-    def weights(self, version: int) -> tuple[int, Weights]:
-        return version, self._learner.weights(version)
+    def weights(self, version: int) -> Weights:
+        return self._learner.weights(version)
 
-    def checkpoint(self) -> tuple[int, Files]:
-        return self._learner.trainer.steps, self._learner.checkpoint()
+    def checkpoint(self) -> Files:
+        return self._learner.checkpoint()
+
+
+@dataclass(frozen=True)
+class Broadcast:
+    version: int
+    ref: Any  # to Weights on the coordinator's machine, where they outlive the learner's
+    at: float  # by the monotonic clock
 
 
 class Learning(Role):
     """Has the learner take the steps that it owes, and publish weights on the way."""
 
+    kind = "learner"
+    hosted = LearnerActor
+
     def __init__(
-        self, config: Config, plan: Plan, on_trained: Callable[[LearnerReport], None]
+        self, crew: Crew, config: Config, plan: Plan, on_trained: Callable[[LearnerReport], None]
     ) -> None:
-        super().__init__(
-            "the learner", LearnerActor, num_cpus=plan.learner_cpus, num_gpus=plan.learner_gpus
-        )
         # A GPU that Ray did not grant is not ours, even if torch can see it.
         self._config = config if plan.learner_gpus else override(config, {"learner.device": "cpu"})
         self._threads = plan.learner_threads
         self._on_trained = on_trained
+        self._inbox: list[GameBatch] = []  # games that the learner has yet to see
+        self._inbox_positions = 0
         self._publish_at = 0
-        self.inbox: list[Ref] = []  # batches of games that the learner has yet to see
+        self._furthest = 0  # the highest step so far: repeating lost steps is no progress
+        self._idle_since: float | None = None
+        self.pacer = Pacer(config, 0, 0, 0)
+        self.restored = False  # whether it has been given a checkpoint and a window
+        self.losses: list[str] = []  # why each earlier actor was lost
         self.hardware: Hardware | None = None
         self.step = 0
         self.version = -1
-        self.weights: Ref | None = None
+        self.broadcast: Broadcast | None = None
+        self.waited = 0.0  # seconds, for games
+        place = {"num_gpus": plan.learner_gpus} if plan.learner_gpus else beside_coordinator()
+        super().__init__(crew, "the learner", num_cpus=0, **place)
 
-    def start(self, checkpoint: Files | None, step: int, version: int) -> None:
+    def opening(self) -> Call:
         def started(hardware: Hardware) -> None:
             self.hardware = hardware
 
-        self.step, self.version = step, version
-        self.call("start", self._config, self._threads, checkpoint, then=started)
+        return Call("start", (self._config, self._threads), started)
 
-    def dispatch(self, pacer: Pacer) -> None:
-        def published(version: int, weights: Ref) -> None:
-            self.version, self.weights = version, weights
+    def lost(self, cause: str) -> None:
+        self.restored, self._idle_since = False, None
+        self.losses.append(cause)
 
-        def trained(report: LearnerReport) -> None:
-            self.step += report.steps
-            pacer.trained(report.steps)
-            self._on_trained(report)
+    def receive(self, batch: GameBatch, positions: int) -> None:
+        self._inbox.append(batch)
+        self._inbox_positions += positions
+        self.pacer.played(positions)
 
-        if self.busy:
+    def clear_inbox(self) -> None:
+        self._inbox, self._inbox_positions = [], 0
+
+    def carry_on(self, step: int, version: int, stored: int, used: float, held: int) -> None:
+        """From a checkpoint, with `held` of the `stored` positions in its window."""
+        self.pacer = Pacer(self._config, stored, used, held)
+        self.pacer.played(self._inbox_positions)
+        self.step = self._publish_at = step
+        self._furthest = max(self._furthest, step)
+        self.version = max(self.version, version)  # none is issued twice
+        self.restored = True
+
+    def dispatch(self) -> None:
+        if self.busy or not self.restored:
             return
+        now = time.monotonic()
+        self.waited += now - (self._idle_since or now)
+        self._idle_since = None
         if self.step >= self._publish_at:
-            self._publish_at = pacer.next_publish(self.step)
-            self.call_for_ref("weights", self.version + 1, then=published)
-        elif steps := min(pacer.steps_owed, self._publish_at - self.step):
-            batches, self.inbox = self.inbox, []
-            self.call("train", batches, steps, then=trained)
+            self._publish_at = self.pacer.next_publish(self.step)
+            self.call("weights", self.version + 1, then=self._published)
+        elif steps := min(self.pacer.steps_owed, self._publish_at - self.step):
+            self.call("train", self._take_inbox(), steps, then=self._trained)
+        elif self._inbox_positions > MAX_INBOX_POSITIONS:
+            self.call("add", self._take_inbox(), then=lambda _: None)
+        else:
+            self._idle_since = now
+
+    def _take_inbox(self) -> GameBatch | None:
+        batch = concatenate(self._inbox).once_each() if self._inbox else None
+        self.clear_inbox()
+        return batch
+
+    def _published(self, weights: Weights) -> None:
+        self.version = weights.version
+        self.broadcast = Broadcast(weights.version, ray.put(weights), time.monotonic())
+
+    def _trained(self, report: LearnerReport) -> None:
+        self.step += report.steps
+        if self.step > self._furthest:
+            self._furthest, self.failures = self.step, 0
+        self.pacer.trained(report.steps)
+        self._on_trained(report)

@@ -5,6 +5,9 @@ import time
 from collections import Counter, deque
 
 from sparring.actors.actor import ActorReport
+from sparring.cluster.learning import Learning
+from sparring.cluster.selfplay import SelfPlay
+from sparring.cluster.storing import Storing
 from sparring.config.schema import Config, LimitConfig
 from sparring.learner.reports import LearnerReport
 from sparring.run.checkpoints import Counters
@@ -14,16 +17,22 @@ RECENT_SECONDS = 20.0
 
 
 class Meter:
-    """Counts from the moment it is made, which is when self-play starts."""
-
     def __init__(self, config: Config, limit: LimitConfig) -> None:
         self._limit = limit
         self._batch_size = config.learner.batch_size
-        self._started = time.monotonic()
+        self.start(0, 0)
         self._sums: Counter[str] = Counter()
         self._history: deque[tuple[float, Counter[str]]] = deque([(0.0, Counter())])
-        self._actors: dict[int, ActorReport] = {}
         self._learner = LearnerReport(0, {}, 0)
+
+    def start(self, games_before: int, seconds_before: float) -> None:
+        """The limit counts from now, when self-play starts."""
+        self._started = time.monotonic()
+        self._games_before, self._seconds_before = games_before, seconds_before
+
+    @property
+    def run_seconds(self) -> float:
+        return self._seconds_before + self.seconds
 
     @property
     def seconds(self) -> float:
@@ -41,8 +50,7 @@ class Meter:
     def out_of_time(self) -> bool:
         return self.seconds >= 60 * (self._limit.minutes or math.inf)
 
-    def played(self, slot: int, report: ActorReport, version: int) -> None:
-        self._actors[slot] = report
+    def played(self, report: ActorReport, version: int) -> None:
         age = version * report.positions - report.version_sum
         self._sums.update(
             games=report.games, positions=report.positions, evaluations=report.evaluations, age=age
@@ -52,8 +60,22 @@ class Meter:
         self._learner = report
         self._sums.update(steps=report.steps)
 
-    def progress(self, counters: Counters, lag_steps: int, evaluator_share: float) -> Progress:
-        now = self.seconds
+    def counters(self, learning: Learning) -> Counters:
+        return Counters(
+            step=learning.step,
+            version=learning.version,
+            games=self._games_before + self.games,
+            positions=learning.pacer.positions,
+            positions_used=learning.pacer.positions_used,
+            seconds=self.run_seconds,
+        )
+
+    def progress(
+        self, learning: Learning, storing: Storing, self_play: SelfPlay, evaluator_share: float
+    ) -> Progress:
+        assert learning.broadcast is not None
+        now, counters, slots = self.seconds, self.counters(learning), self_play.slots.values()
+        reports = [slot.last for slot in slots if slot.last]
         while len(self._history) > 1 and now - self._history[1][0] >= RECENT_SECONDS:
             self._history.popleft()
         then, earlier = self._history[0]
@@ -63,7 +85,7 @@ class Meter:
         shares = [now / 60 / self._limit.minutes] if self._limit.minutes else []
         shares += [self.games / self._limit.games] if self._limit.games else []
         done = min(1.0, max(shares)) if shares else None
-        errors = [each.int8_error for each in self._actors.values() if each.int8_error is not None]
+        errors = [each.int8_error for each in reports if each.int8_error is not None]
         samples, positions = self._sums["steps"] * self._batch_size, self._sums["positions"]
         return Progress(
             seconds=counters.seconds,
@@ -77,11 +99,19 @@ class Meter:
             losses=self._learner.losses,
             reuse=samples / positions if positions else None,
             staleness=recent["age"] / recent["positions"] if recent["positions"] else None,
-            lag_steps=lag_steps,
+            lag_steps=learning.pacer.steps_owed,
             window=self._learner.window,
-            games_in_flight=sum(each.games_in_flight for each in self._actors.values()),
+            games_in_flight=sum(each.games_in_flight for each in reports),
             int8_error=max(errors, default=None),
             evaluator_share=evaluator_share,
             done=done,
             seconds_left=now * (1 - done) / done if done else None,
+            committed_games=storing.totals.games,
+            replay_bytes=storing.disk_bytes,
+            steps_taken=self._sums["steps"],
+            learner_wait_seconds=learning.waited,
+            weights_age_seconds=time.monotonic() - learning.broadcast.at,
+            actors=len(reports),
+            node_games=dict(self_play.node_games),
+            by_actor=tuple(slot.tally for slot in slots if slot.tally.node),
         )

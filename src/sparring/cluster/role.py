@@ -1,95 +1,207 @@
-"""The coordinator's end of one Ray actor: calls that never block, and what follows each."""
+"""The coordinator's end of a role: calls that never block, and a new Ray actor when one fails."""
 
-import math
+import errno
+import functools
 import time
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from collections import deque
+from collections.abc import Callable, Generator, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import ray
 from ray.exceptions import RayError, RayTaskError
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from sparring.errors import SparringError, TrainingError, UsageError
+from sparring.cluster.hosting import Working
+from sparring.errors import DivergedError, SparringError, TrainingError, UsageError
+from sparring.run.events import Restarted
 
-Ref: TypeAlias = (
-    Any  # a ray.ObjectRef: a value that stays in the object store until a role needs it
-)
+if TYPE_CHECKING:
+    from sparring.cluster.crew import Crew
 
-TICK_SECONDS = 0.1
 CALL_SECONDS = 0.5  # of work in one call, which is how long a role takes to hear of anything new
+PLACEMENT_SECONDS = 120.0  # for Ray to find a machine and start a process
+MAX_PAUSE_SECONDS = 30.0
+NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    arguments: tuple[Any, ...]
+    then: Callable[[Any], None]
 
 
 class Role:
-    def __init__(self, name: str, actor_class: type, *arguments: Any, **options: Any) -> None:
-        self.name = name
-        self.failed = False
-        remote: Any = ray.remote(actor_class)
-        self._actor = remote.options(**options).remote(*arguments)
-        self._calls: dict[Ref, Callable[[Any], None]] = {}
+    """Calls run one at a time, in order. Those not finished when the actor fails are dropped,
+    unless the role `retries`: then they go to its successor, and must be safe to repeat.
+    """
+
+    kind: ClassVar[str]
+    hosted: ClassVar[type]  # a subclass of Hosted
+    retries: ClassVar[bool] = False
+
+    def __init__(
+        self,
+        crew: "Crew",
+        name: str,
+        slot: int = 0,
+        environment: Mapping[str, str] | None = None,
+        **options: Any,
+    ) -> None:
+        self.name, self.slot = name, slot
+        self.node: str | None = None  # its machine, once it has a process there
+        self.failures = 0  # with no progress between them
+        self.stopped = False
+        self._crew, self._options, self._environment = crew, options, dict(environment or {})
+        self._calls: deque[Call] = deque()
+        self._opening: Call | None = None
+        self._sent: Future[Any] | None = None
+        crew.roles.add(self)
+        self._spawn()
+
+    def opening(self) -> Call:
+        """The first call to each new actor."""
+        raise NotImplementedError
+
+    def lost(self, cause: str) -> None:
+        """The actor has failed, and its successor will start afresh."""
+
+    def expendable(self) -> bool:
+        """Whether the run can go on while this role keeps failing."""
+        return False
+
+    def overdue(self) -> None:
+        """Ray has not placed the actor."""
+        wants = "a free GPU" if self._options.get("num_gpus") else "room"
+        self._fail("failed", f"{self.name} found no machine with {wants}")
 
     @property
     def busy(self) -> bool:
-        return bool(self._calls)
+        """Also while it starts, or waits to."""
+        return not self.stopped and bool(self._calls or self._sent or self._actor is None)
 
     def call(self, method: str, *arguments: Any, then: Callable[[Any], None]) -> None:
-        """Calls run in order. `then` gets the result, inside a later settle()."""
-        self._calls[getattr(self._actor, method).remote(*arguments)] = then
+        """`then` gets the result, inside a later Crew.settle()."""
+        if not self.stopped:
+            self._calls.append(Call(method, arguments, then))
+            self._send_next()
 
-    def call_for_ref(self, method: str, *arguments: Any, then: Callable[[Any, Ref], None]) -> None:
-        """For a method that returns a small value and a large one, which is not fetched."""
-        small, large = getattr(self._actor, method).options(num_returns=2).remote(*arguments)
-        self._calls[small] = lambda value: then(value, large)
+    def ask(self, method: str, *arguments: Any) -> Generator[None, None, Any]:
+        """call(), for a generator that is advanced after each settle()."""
+        results: list[Any] = []
+        self.call(method, *arguments, then=results.append)
+        while not results:
+            yield
+        return results[0]
 
     def stop(self) -> None:
+        self.stopped = True
+        self._crew.roles.discard(self)
         self._calls.clear()
-        ray.kill(self._actor)
+        self._kill()
 
-    def _finish(self, ref: Ref) -> None:
-        then = self._calls.pop(ref)
+    def check(self, now: float) -> None:
+        """Notices silence, and ends the pause before a restart."""
+        silence, limit = now - self._heard_at, self._crew.config.heartbeat_seconds
+        if self._actor is None:
+            if now >= self._respawn_at:
+                self._spawn()
+        elif self._sent is None or self._sent.done():
+            return
+        elif self.node is None:
+            if silence > PLACEMENT_SECONDS:
+                self.overdue()
+        elif silence > limit:
+            why = f"no heartbeat for {silence:.0f} s (faults.heartbeat_seconds is {limit:g})"
+            self._fail("hung", f"{self.name} hung: {why}")
+
+    def finish(self, sent: "Future[Any]") -> None:
+        if sent is not self._sent:
+            return  # from an actor that has been replaced
+        self._sent = None
         try:
-            value = ray.get(ref)
+            value = sent.result()
         except RayError as error:
-            self.failed = True
+            self._explain(error)
+            return
+        if isinstance(value, Working):
+            self._send(self._actor.wait.remote())
+        elif self.node is None:
+            self.node, self._opening = value, self.opening()
+            self._send_next()
+        else:
+            call, self._opening = self._opening or self._calls.popleft(), None
+            self._send_next()
+            call.then(value)
+
+    def _spawn(self) -> None:
+        self._actor: Any = _remote(self.hosted).options(**self._options).remote()
+        self._send(self._actor.introduce.remote(self._environment))
+
+    def _kill(self) -> None:
+        if self._actor is not None:
+            ray.kill(self._actor)
+        self._actor = self._sent = self.node = None
+
+    def _send_next(self) -> None:
+        if self.node and not self._sent and (self._opening or self._calls):
+            call = self._opening or self._calls[0]
+            self._send(self._actor.call.remote(call.method, *call.arguments))
+
+    def _send(self, ref: Any) -> None:
+        self._heard_at = time.monotonic()
+        self._ref, self._sent = ref, ref.future()
+        self._crew.expect(self, self._sent)
+
+    def _explain(self, error: RayError) -> None:
+        cause = error.cause if isinstance(error, RayTaskError) else None
+        if isinstance(cause, UsageError):
+            self.stop()
+            raise cause from None
+        if isinstance(cause, OSError) and cause.errno in NO_SPACE and self.kind == "store":
+            self.stop()
+            raise OSError(cause.errno, cause.strerror)
+        if isinstance(cause, DivergedError):
+            self._fail("diverged", f"{self.name} diverged: {cause}")
+        elif isinstance(cause, SparringError | OSError):
+            self._fail("failed", f"{self.name} failed: {cause}")
+        elif isinstance(error, RayTaskError):
+            self._fail("failed", f"{self.name} failed: {cause!r}", error.traceback_str)
+        else:
+            place = f" on {self.node}" if self.node else ""
+            self._fail("died", f"{self.name} died{place}: {_gist(error)}")
+
+    def _fail(self, cause: str, message: str, details: str = "") -> None:
+        self._kill()
+        if not self.retries:
             self._calls.clear()
-            raise _explain(self.name, error) from error
-        then(value)
+        self.lost(cause)
+        self.failures += 1
+        if self.failures > self._crew.config.max_restarts and not self.expendable():
+            self.stop()
+            loop = f"crash loop, {self.failures} failures with no progress between them: "
+            raise TrainingError(f"{loop * (self.failures > 1)}{message}\n{details}".strip())
+        pause = min(2 ** min(self.failures - 1, 10) - 1, MAX_PAUSE_SECONDS)
+        self._respawn_at = time.monotonic() + pause
+        self._crew.emit(Restarted(self.kind, self.slot, cause, message))
 
 
-def beside_coordinator() -> NodeAffinitySchedulingStrategy:
-    """Places an actor on this machine, which has the run's folder."""
-    return NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+@functools.cache
+def _remote(hosted: type) -> Any:
+    """Once for each class, since Ray stores every definition that it is given."""
+    return ray.remote(hosted)
 
 
-def settle(roles: Iterable[Role], timeout: float) -> None:
-    """Waits up to `timeout` seconds for a call to end, and follows up all that have."""
-    oldest: dict[Ref, Role] = {next(iter(role._calls)): role for role in roles if role.busy}
-    if ray.wait(list(oldest), timeout=timeout)[0]:
-        for ref in ray.wait(list(oldest), num_returns=len(oldest), timeout=0)[0]:
-            oldest[ref]._finish(ref)
-
-
-def drain(roles: Sequence[Role], seconds: float = math.inf) -> list[SparringError]:
-    """Waits for every call to end, or for that long. One role's failure does not cut it short."""
-    deadline, faults = time.monotonic() + seconds, []
-    while any(role.busy for role in roles) and time.monotonic() < deadline:
-        try:
-            settle(roles, TICK_SECONDS)
-        except SparringError as error:
-            faults.append(error)
-    return faults
-
-
-def finish(*roles: Role) -> None:
-    """Waits for every call to end, and raises the first failure."""
-    for fault in drain(roles):
-        raise fault
-
-
-def _explain(name: str, error: RayError) -> SparringError:
-    if not isinstance(error, RayTaskError):
-        return TrainingError(f"{name} died: {' '.join(str(error).split())[:400]}")
-    if isinstance(error.cause, UsageError):
-        return error.cause
-    if isinstance(error.cause, SparringError | OSError):
-        return TrainingError(f"{name} stopped: {error.cause}")
-    return TrainingError(f"{name} failed: {error.cause!r}\n{error.traceback_str}")
+def _gist(error: RayError) -> str:
+    """Ray's account runs to paragraphs, most of them guesses."""
+    text = " ".join(str(error).split())
+    for sign, meaning in [
+        ("running low on memory", "its machine ran out of memory"),
+        ("node has died", "its machine is gone"),
+        ("node was terminated", "its machine is gone"),
+        ("worker process has died", "its process was killed, or crashed"),
+    ]:
+        if sign in text:
+            return meaning
+    return text[-400:]

@@ -1,80 +1,175 @@
-"""The self-play actors on Ray."""
+"""The self-play actors on Ray: as many as there are CPUs for, each kept playing."""
 
+import itertools
 import math
 import os
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
 
 from sparring.actors.actor import Actor, ActorReport
-from sparring.cluster.role import CALL_SECONDS, Ref, Role
+from sparring.cluster.crew import Crew
+from sparring.cluster.hosting import Hosted
+from sparring.cluster.learning import Broadcast
+from sparring.cluster.role import CALL_SECONDS, Call, Role
 from sparring.config.schema import Config
 from sparring.inference.weights import Weights
 from sparring.replay.batch import GameBatch
+from sparring.run.events import ActorTally, Notice
 from sparring.run.exploration import Exploration
 
 NICENESS = 5  # where CPUs are shared, the learner goes first and self-play fills the rest
+CALLS_PER_SECOND = 100  # to all actors together: many actors each play for longer at a time
+MAX_CALL_SECONDS = 5.0
 
 
-class SelfPlayActor:
-    def __init__(self, config: Config, seed: np.random.SeedSequence) -> None:
+class SelfPlayActor(Hosted):
+    def start(self, config: Config, slot: int) -> None:
         os.nice(NICENESS)
-        self._config, self._seed = config, seed
+        self._config, self._seed = config, actor_seed(config, slot)
         self._actor: Actor | None = None
+        self._loader = None
+        if config.actors.device == "cuda":
+            from sparring.networks.accelerated import AcceleratedModel
+
+            self._loader = AcceleratedModel(config, "cuda").load
 
     def play(
-        self, weights: Weights | None, max_games: int, exploration: Exploration
+        self, weights: Weights | None, seconds: float, max_games: int, exploration: Exploration
     ) -> tuple[ActorReport, GameBatch]:
         """`weights` is None when there are no newer ones."""
         if self._actor is None:
             assert weights is not None
-            self._actor = Actor(self._config, weights, self._seed)
+            self._actor = Actor(self._config, weights, self._seed, self._loader)
         elif weights is not None:
             self._actor.load(weights)
         self._actor.explore(exploration)
-        return self._actor.play(CALL_SECONDS, max_games)
+        return self._actor.play(seconds, max_games)
 
 
 def actor_seed(config: Config, slot: int) -> np.random.SeedSequence:
-    """Different for every slot and every start, or a resumed run would replay its first games."""
+    """Different for every slot and every start, or a restart would replay its first games."""
     return np.random.SeedSequence([config.seed or 0, slot, int.from_bytes(os.urandom(8))])
 
 
-class SelfPlayRole(Role):
-    def __init__(self, config: Config, slot: int) -> None:
-        seed = actor_seed(config, slot)
-        super().__init__(f"actor {slot}", SelfPlayActor, config, seed, num_cpus=1)
-        self.slot = slot
+class Slot(Role):
+    kind = "actor"
+    hosted = SelfPlayActor
+
+    def __init__(self, crew: Crew, pool: "SelfPlay", slot: int, gpus: float) -> None:
+        self._pool = pool
         self.quota = 0  # the most games that its current call may return
         self.version: int | None = None
+        self.last: ActorReport | None = None  # from its present process
+        self.tally = ActorTally(slot, "", 0, 0, 0)
+        super().__init__(crew, f"actor {slot}", slot, num_cpus=1, num_gpus=gpus)
+
+    def opening(self) -> Call:
+        return Call("start", (self._pool.config, self.slot), lambda _: self._pool.rest(self))
+
+    def lost(self, cause: str) -> None:
+        self._pool.release(self)
+        self.version = self.last = None
+
+    def expendable(self) -> bool:
+        """One bad machine need not stop the others."""
+        return any(slot.node and not slot.failures for slot in self._pool.slots.values())
+
+    def overdue(self) -> None:
+        """Waiting for a CPU is no fault, but a process that is stuck in starting holds one."""
+        self._pool.retire(self)
+
+    def count(self, report: ActorReport) -> None:
+        assert self.node is not None
+        if self._newly_falls_back(report):
+            message = f"{self.name} is playing with float weights: {report.fallback}"
+            self._crew.emit(Notice(message))
+        if report.games:
+            self.failures = 0
+        was = self.tally if self.tally.node == self.node else ActorTally(self.slot, "", 0, 0, 0)
+        self.last, self.tally = (
+            report,
+            ActorTally(
+                self.slot,
+                self.node,
+                was.games + report.games,
+                was.positions + report.positions,
+                was.evaluations + report.evaluations,
+            ),
+        )
+
+    def _newly_falls_back(self, report: ActorReport) -> bool:
+        return bool(report.fallback) and not (self.last and self.last.fallback)
 
 
 class SelfPlay:
-    """Keeps every actor playing, with the newest weights."""
-
     def __init__(
-        self, config: Config, count: int, on_games: Callable[[int, ActorReport, Ref], None]
+        self,
+        crew: Crew,
+        config: Config,
+        gpus_each: float,
+        on_games: Callable[[ActorReport, GameBatch], None],
     ) -> None:
-        self.roles = [SelfPlayRole(config, slot) for slot in range(count)]
-        self._batch_games = config.actors.max_games_in_flight
-        self._on_games = on_games
+        self.config = config
+        self.slots: dict[int, Slot] = {}
+        self.node_games: Counter[str] = Counter()
+        self._crew, self._gpus_each, self._on_games = crew, gpus_each, on_games
+        self._idle: dict[int, Slot] = {}
+        self._assigned = 0  # the sum of the quotas
+        self._playing = 0
 
-    def dispatch(
-        self, version: int, weights: Ref, games_wanted: float, exploration: Exploration
-    ) -> None:
+    @property
+    def playing(self) -> bool:
+        return bool(self._playing)
+
+    def resize(self, count: int) -> None:
+        """Ray places what it can. The rest wait for a machine, and only those are ever let go."""
+        waiting = sorted(number for number, slot in self.slots.items() if not slot.node)
+        while waiting and len(self.slots) > count:
+            self.retire(self.slots[waiting.pop()])
+        free = (number for number in itertools.count() if number not in self.slots)
+        while len(self.slots) < count:
+            number = next(free)
+            self.slots[number] = Slot(self._crew, self, number, self._gpus_each)
+
+    def dispatch(self, weights: Broadcast, games_wanted: float, exploration: Exploration) -> None:
         """`games_wanted` may be infinite. Quotas never add up to more, so a limit is exact."""
-        unassigned = games_wanted - sum(role.quota for role in self.roles)
-        share = math.ceil(min(games_wanted / len(self.roles), self._batch_games))
-        for role in self.roles:
-            if not role.busy and unassigned > 0:
-                role.quota = int(min(share, unassigned))
-                unassigned -= role.quota
-                self._play(role, weights if role.version != version else None, exploration)
-                role.version = version
+        while self._idle and (unassigned := games_wanted - self._assigned) > 0:
+            count = len(self._idle) + self._playing
+            seconds = min(max(CALL_SECONDS, count / CALLS_PER_SECOND), MAX_CALL_SECONDS)
+            most = self.config.actors.max_games_in_flight * seconds / CALL_SECONDS
+            quota = math.ceil(min(games_wanted / count, most, unassigned))
+            self._play(self._idle.pop(next(iter(self._idle))), weights, seconds, quota, exploration)
 
-    def _play(self, role: SelfPlayRole, weights: Ref | None, exploration: Exploration) -> None:
-        def played(report: ActorReport, batch: Ref) -> None:
-            role.quota = 0
-            self._on_games(role.slot, report, batch)
+    def rest(self, slot: Slot) -> None:
+        self.release(slot)
+        self._idle[slot.slot] = slot
 
-        role.call_for_ref("play", weights, role.quota, exploration, then=played)
+    def release(self, slot: Slot) -> None:
+        self._idle.pop(slot.slot, None)
+        self._playing -= bool(slot.quota)
+        self._assigned, slot.quota = self._assigned - slot.quota, 0
+
+    def retire(self, slot: Slot) -> None:
+        self.release(slot)
+        self.slots.pop(slot.slot).stop()
+
+    def stop(self) -> None:
+        for slot in self.slots.values():
+            slot.stop()
+
+    def _play(
+        self, slot: Slot, weights: Broadcast, seconds: float, quota: int, exploration: Exploration
+    ) -> None:
+        def played(result: tuple[ActorReport, GameBatch]) -> None:
+            self.rest(slot)
+            self._on_games(*result)
+            slot.count(result[0])
+            self.node_games[slot.tally.node] += result[0].games
+
+        news = weights.ref if slot.version != weights.version else None
+        slot.quota, slot.version = quota, weights.version
+        self._assigned += quota
+        self._playing += 1
+        slot.call("play", news, seconds, quota, exploration, then=played)

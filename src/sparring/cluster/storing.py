@@ -1,104 +1,137 @@
-"""The writer of replay and checkpoints on Ray. It runs beside the coordinator, with the disk."""
+"""The writer of replay and checkpoints on Ray. Every call to it is safe to repeat."""
 
 import time
+import uuid
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
-import ray
-
-from sparring.cluster.role import Ref, Role, beside_coordinator
+from sparring.cluster.crew import Crew
+from sparring.cluster.hosting import Hosted
+from sparring.cluster.machines import beside_coordinator
+from sparring.cluster.role import Call, Role
 from sparring.config.schema import Config
 from sparring.errors import DamagedError
 from sparring.replay.batch import GameBatch, concatenate
-from sparring.run.checkpoints import Checkpoints, Counters, Lineage, Warn
-from sparring.run.files import Disk, Files
+from sparring.replay.segments import Segments, Totals
+from sparring.run.checkpoints import Checkpoint, Checkpoints, Counters, Lineage, Warn
+from sparring.run.thinning import thinned
+from sparring.storage.storage import Files, Storage
 
 MAX_SEGMENT_ROWS = 500_000  # about 85 MB in the object store
 
 
-class StoreActor:
-    """A method that may have something to report returns the messages first."""
+@dataclass(frozen=True)
+class RestorePoint:
+    checkpoint: Checkpoint | None
+    files: Files | None
+    next_number: int
+    totals: Totals
+    segments: list[int]  # that fill the window, oldest first
 
-    def start(self, root: Path, config: Config) -> list[str]:
+
+@dataclass(frozen=True)
+class Reply:
+    value: Any
+    messages: list[str]
+    totals: Totals
+    disk_bytes: int
+
+
+class StoreActor(Hosted):
+    def start(self, storage: Storage, config: Config) -> Reply:
         from sparring.replay.store import ReplayStore
 
+        self._config = config
         self._messages: list[str] = []
-        self._checkpoints = Checkpoints(Disk(root))
-        self._replay = ReplayStore(Disk(root), config, self._messages.append)
-        return self._take_messages()
+        self._checkpoints, self._segments = Checkpoints(storage), Segments(storage)
+        self._replay = ReplayStore(storage, config, self._messages.append)
+        return self._reply()
 
-    def commit(self, batches: list[Ref]) -> list[str]:
-        arrived: list[Any] = []
-        for batch in batches:
-            try:
-                arrived.append(ray.get(batch))
-            except ray.exceptions.RayError:
-                self._messages.append("some games were lost with their machine before their commit")
-        if arrived:
-            self._replay.commit(concatenate(arrived))
-        return self._take_messages()
+    def commit(self, batch: GameBatch, name: str) -> Reply:
+        self._replay.commit(batch, name)
+        return self._reply()
 
-    def read(self, segment: int) -> tuple[int | str, GameBatch | None]:
-        """The segment's positions and its games, or what is wrong with it."""
+    def read(self, segment: int) -> Reply:
         try:
-            batch = self._replay.read(segment).once_each()
+            return self._reply(self._replay.read(segment).once_each())
         except DamagedError as error:
-            return f"skipping damaged segment {segment}: {error}", None
-        return batch.positions, batch
+            self._messages.append(f"skipping damaged segment {segment}: {error}")
+            return self._reply()
 
-    def save(self, number: int, counters: Counters, files: Files, lineage: Lineage) -> None:
-        self._checkpoints.write(number, counters, files, lineage)
+    def save(self, number: int, counters: Counters, files: Files, lineage: Lineage) -> Reply:
+        return self._reply(self._checkpoints.write(number, counters, files, lineage))
 
-    def _take_messages(self) -> list[str]:
-        messages = self._messages.copy()
+    def thin(self, keep: int, protected: set[int]) -> Reply:
+        for number in thinned(self._checkpoints.numbers(), keep, protected):
+            self._checkpoints.remove(number)
+        return self._reply()
+
+    def restore_point(self, preferred: list[int]) -> Reply:
+        """The newest whole checkpoint among the preferred ones, or failing that among all."""
+        warn = self._messages.append
+        found = next(self._checkpoints.intact(warn, preferred), None)
+        checkpoint, files = found or next(self._checkpoints.intact(warn), (None, None))
+        abandoned = checkpoint.lineage.abandoned if checkpoint else ()
+        segments = self._segments.covering(self._config.replay.window_positions, warn, abandoned)
+        number = self._checkpoints.next_number()
+        return self._reply(RestorePoint(checkpoint, files, number, self._replay.totals, segments))
+
+    def _reply(self, value: Any = None) -> Reply:
+        reply = Reply(value, self._messages.copy(), self._replay.totals, self._replay.disk_bytes)
         self._messages.clear()
-        return messages
+        return reply
 
 
 class Storing(Role):
-    """Gathers games into segments, since a Zarr write costs the same however small it is."""
+    """Gathers games into segments, since a Zarr write costs the same however small it is.
 
-    def __init__(self, root: Path, config: Config, warn: Warn) -> None:
-        here = beside_coordinator()
-        super().__init__("the replay store", StoreActor, num_cpus=0, scheduling_strategy=here)
-        self._config = config.replay
-        self._warn = warn
-        self._batches: list[Ref] = []
+    The coordinator holds each game until its commit is confirmed, so no other death can lose it.
+    """
+
+    kind = "store"
+    hosted = StoreActor
+    retries = True
+
+    def __init__(self, crew: Crew, storage: Storage, config: Config, warn: Warn) -> None:
+        self._storage, self._config, self._warn = storage, config, warn
+        self._batches: list[GameBatch] = []
         self._rows = 0
         self._committed_at = time.monotonic()
-        self.call("start", root, config, then=self._report)
+        self.totals = Totals()
+        self.disk_bytes = 0
+        super().__init__(crew, "the replay store", num_cpus=0, **beside_coordinator())
+
+    def opening(self) -> Call:
+        return Call("start", (self._storage, self._config), self._note)
+
+    def call(self, method: str, *arguments: Any, then: Callable[[Any], None]) -> None:
+        def replied(reply: Reply) -> None:
+            self.failures = 0
+            then(reply.value)
+            self._note(reply)
+
+        super().call(method, *arguments, then=replied)
 
     @property
     def keeping_up(self) -> bool:
-        return self._rows < 2 * MAX_SEGMENT_ROWS
+        return self._rows < MAX_SEGMENT_ROWS or not self.busy
 
-    def add(self, batch: Ref, positions: int) -> None:
+    def add(self, batch: GameBatch) -> None:
         self._batches.append(batch)
-        self._rows += positions * self._config.orientations
+        self._rows += len(batch.state)
 
     def dispatch(self) -> None:
-        overdue = time.monotonic() - self._committed_at >= self._config.commit_seconds
+        overdue = time.monotonic() - self._committed_at >= self._config.replay.commit_seconds
         if not self.busy and (overdue or self._rows >= MAX_SEGMENT_ROWS):
             self.commit()
 
     def commit(self) -> None:
         if self._batches:
-            self.call("commit", self._batches, then=self._report)
+            self.call("commit", concatenate(self._batches), uuid.uuid4().hex, then=lambda _: None)
             self._batches, self._rows, self._committed_at = [], 0, time.monotonic()
 
-    def save(
-        self,
-        number: int,
-        counters: Counters,
-        files: Ref,
-        lineage: Lineage,
-        then: Callable[[], None],
-    ) -> None:
-        """Games go first, so a checkpoint has never learnt from a game that is not committed."""
-        self.commit()
-        self.call("save", number, counters, files, lineage, then=lambda _: then())
-
-    def _report(self, messages: list[str]) -> None:
-        for message in messages:
+    def _note(self, reply: Reply) -> None:
+        self.totals, self.disk_bytes = reply.totals, reply.disk_bytes
+        for message in reply.messages:
             self._warn(message)

@@ -15,6 +15,7 @@ from pathlib import Path
 import psutil
 
 ADDRESS_FILE = "address"
+PRIVATE = "sparring-private"  # a resource that marks the instance
 OBJECT_STORE_BYTES = 2**29  # only games in transit, weights and one checkpoint live there
 
 
@@ -56,6 +57,7 @@ def main(folder: Path) -> None:
         include_dashboard=False,
         log_to_driver=False,
         object_store_memory=OBJECT_STORE_BYTES,
+        resources={PRIVATE: 1},
         _temp_dir=str(folder),
     )
     (folder / "starting").write_text(ray.get_runtime_context().gcs_address)

@@ -12,22 +12,31 @@ from sparring.run.verdict import read_verdict
 class Watch:
     def __init__(self, run: RunFolder, config: Config, emit: Observer) -> None:
         self._run, self._config, self._emit = run, config, emit
-        self._raises = read_raises(run.disk, lambda message: emit(Notice(message)))
+        self._raises = read_raises(run.storage, lambda message: emit(Notice(message)))
         self._said_outgrown = False
-        self._verdict = read_verdict(run.disk, lambda _: None)
+        self.verdict = read_verdict(run.storage, lambda _: None)
 
     @property
     def exploration(self) -> Exploration:
         return exploration(self._config, len(self._raises))
 
     def __call__(self, reviewed: Reviewed) -> None:
-        before, verdict = self._verdict, reviewed.verdict
-        self._verdict = verdict
+        before, verdict = self.verdict, reviewed.verdict
+        self.verdict = verdict
+        best = next(iter(verdict.preference), None)
         for each in reviewed.evaluations:
-            elo = verdict.league_elo.get(each.checkpoint)
-            self._emit(
-                Evaluated(each.checkpoint, elo, each.scores(), each.variety, each.endgame_error)
+            holding = {alarm.kind for alarm in verdict.alarms if alarm.until == each.checkpoint}
+            evaluated = Evaluated(
+                checkpoint=each.checkpoint,
+                league_elo=verdict.league_elo.get(each.checkpoint),
+                scores=each.scores(),
+                variety=each.variety,
+                endgame_error=each.endgame_error,
+                alarms=tuple(sorted(holding)),
+                best=best,
+                best_league_elo=verdict.league_elo.get(best or 0),
             )
+            self._emit(evaluated)
         known = {(alarm.kind, alarm.checkpoint, alarm.opponent) for alarm in before.alarms}
         for alarm in verdict.alarms:
             if (alarm.kind, alarm.checkpoint, alarm.opponent) not in known:
@@ -41,5 +50,5 @@ class Watch:
         for each in reviewed.evaluations:
             if step := respond(self._config, self._raises, verdict.alarms, each.checkpoint):
                 self._raises.append(step)
-                write_raises(self._run.disk, self._raises)
+                write_raises(self._run.storage, self._raises)
                 self._emit(Notice(f"answering the {step.alarm} alarm: self-play now has {step.to}"))

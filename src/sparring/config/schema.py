@@ -1,6 +1,6 @@
 """Every config key, beside its default. docs/config.md is generated from this file."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
@@ -25,7 +25,8 @@ class Section(BaseModel):
         field = cls.model_fields[str(info.field_name)]
         if isinstance(value, bool) and field.annotation is not bool:
             raise ValueError("a yes or no does not fit here")
-        return value.lower() if isinstance(value, str) and isinstance(field.default, str) else value
+        is_choice = get_origin(field.annotation) is Literal or info.field_name == "game"
+        return value.lower() if is_choice and isinstance(value, str) else value
 
 
 class NetworkConfig(Section):
@@ -79,7 +80,11 @@ class ActorsConfig(Section):
     """The self-play processes."""
 
     count: Count | None = None
-    """Actors, one CPU each. Null uses every CPU that the learner leaves."""
+    """Actors, one CPU each. Null follows the CPUs that the learner leaves, as machines join and
+    go. On a cluster a number is the most, and may be more than it has yet."""
+    device: Literal["cpu", "cuda"] = "cpu"
+    """`cuda` evaluates each actor's batch on a GPU, in half precision. Up to four actors share the
+    learner's GPU, and eight any other."""
     opening_moves: int = Field(12, ge=0, le=MAX_OPENING_MOVES)
     """Games start after 0 to this many random moves. Without them, play narrows to a few lines."""
     max_games_in_flight: int = Field(128, ge=1, le=16384)
@@ -177,6 +182,9 @@ class CheckpointsConfig(Section):
     """The interval grows to this share of the time trained so far."""
     max_seconds: Positive = 600.0
     """The interval grows no further than this."""
+    keep: Annotated[int, Field(ge=2)] | None = 20
+    """This many of the newest are all kept, and ever fewer of the older ones, with `best`. Null
+    keeps all."""
 
 
 class EvaluatorConfig(Section):
@@ -215,6 +223,43 @@ class ResponseConfig(Section):
     """Checkpoints that a raise is given to work before the next."""
 
 
+class FaultsConfig(Section):
+    """When a role is restarted, and when the run gives up."""
+
+    heartbeat_seconds: float = Field(120.0, ge=3)
+    """A role that is at work and shows no sign of life for this long is hung, and is restarted."""
+    max_restarts: int = Field(5, ge=0, le=1000)
+    """Of one role with no progress in between. One more failure stops the run."""
+
+
+class PrometheusConfig(Section):
+    """The metrics endpoint, on the coordinator's machine."""
+
+    enabled: bool = True
+    """Serve `/metrics` while the run trains."""
+    host: str = "127.0.0.1"
+    """The address to listen on. The endpoint has no password."""
+    port: int = Field(9464, ge=0, le=65535)
+    """If it is busy the run takes another, which `sparring status` shows. 0 takes any."""
+
+
+class WandbConfig(Section):
+    """Logging to Weights & Biases. Its own variables, such as WANDB_MODE, apply too."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    enabled: bool = False
+    """Nothing is sent unless this is set."""
+    project: str = "sparring"
+    """The wandb project."""
+    entity: str | None = None
+    """The team or user. Null is the account's default."""
+    name: str | None = None
+    """The run's name in wandb. Null is the name of its folder."""
+    id: Annotated[str, Field(pattern=r"^[\w-]{1,64}$")] | None = None
+    """The wandb run to continue. Null draws a new one, which `run.json` records."""
+
+
 class LimitConfig(Section):
     """When `train` or `resume` stops, counted from its own start. With neither, Ctrl-C stops it."""
 
@@ -241,4 +286,7 @@ class Config(Section):
     checkpoints: CheckpointsConfig = CheckpointsConfig()
     evaluator: EvaluatorConfig = EvaluatorConfig()
     response: ResponseConfig = ResponseConfig()
+    faults: FaultsConfig = FaultsConfig()
+    prometheus: PrometheusConfig = PrometheusConfig()
+    wandb: WandbConfig = WandbConfig()
     limit: LimitConfig = LimitConfig()

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sparring.encoding import Encoding
 from sparring.errors import DamagedError, UsageError
 from sparring.games import Floats, States, get_game
+from sparring.heartbeat import beat
 from sparring.versions import MODEL_FORMAT, check_format
 
 _FATAL_ONLY = 4  # errors reach us as exceptions, and need not be printed as well
@@ -57,5 +58,6 @@ class Model:
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
         """Policy logits [N, actions], not masked, and values [N] for the mover."""
+        beat()
         logits, values = self.session.run(["policy", "value"], self.feed(states))
         return logits, values[:, 0]

@@ -1,4 +1,4 @@
-"""The PyTorch networks. Only the learner imports them; everything else plays their ONNX export."""
+"""The PyTorch networks. Whatever runs on a CPU plays their ONNX export instead."""
 
 from sparring.config.schema import NetworkConfig
 from sparring.games import Game

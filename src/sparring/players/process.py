@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from sparring.errors import EngineError, UsageError
+from sparring.heartbeat import beat
 from sparring.text import user_path
 
 GAMES_FOLDERS = ("/usr/games", "/usr/local/games")  # Debian's engines; not on every PATH
@@ -86,9 +87,11 @@ class EngineProcess:
     def _wait(self, descriptor: int, event: int) -> None:
         with selectors.DefaultSelector() as selector:
             selector.register(descriptor, event)
-            left = self._deadline - time.monotonic()
-            if left <= 0 or not selector.select(left):
-                raise self.error(f"did not answer within {self._timeout:g} s")
+            while (left := self._deadline - time.monotonic()) > 0:
+                beat()  # an engine has a time limit of its own
+                if selector.select(min(left, 1.0)):
+                    return
+            raise self.error(f"did not answer within {self._timeout:g} s")
 
     def _crashed(self) -> EngineError:
         try:

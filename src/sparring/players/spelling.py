@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable
 
 from sparring.config.schema import MAX_SIMULATIONS
 from sparring.errors import UsageError
@@ -17,6 +18,7 @@ from sparring.players.player import Player
 from sparring.run.best import best_checkpoint
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.folder import RunFolder
+from sparring.storage import is_remote
 from sparring.text import suggestion, user_path
 
 MAX_MODEL_BYTES = 2**30
@@ -72,7 +74,7 @@ def read_model(spelling: str, game: Game) -> bytes:
         except OSError as error:
             raise UsageError(f"cannot read {name}: {error.strerror}") from None
     folder, which = _run_and_checkpoint(name)
-    if not folder or not user_path(folder).is_dir():
+    if not _may_be_run(folder):
         stem, known = name.partition(":")[0], [*bot_names(game), FROZEN]
         hint = suggestion(stem, [*known, "gtp:COMMAND", "nboard:COMMAND"])
         if stem.lower() in known:
@@ -87,11 +89,22 @@ def pinned(spelling: str) -> str:
     if not is_model(spelling) or (name := _split(spelling)[0]).lower() == FROZEN:
         return spelling
     folder, which = _run_and_checkpoint(name)
-    if not (folder and user_path(folder).is_dir()):
+    if not _may_be_run(folder):
         return spelling
     return spelling.replace(
         name, f"{folder}@{find_checkpoint(RunFolder.existing(folder), which)}", 1
     )
+
+
+def pinned_in(run: RunFolder, spellings: Iterable[str]) -> set[int]:
+    """The checkpoints of this run that these pinned players stand for."""
+    named = (_run_and_checkpoint(_split(each)[0]) for each in spellings if is_model(each))
+    here = user_path(run.location).resolve()
+    return {int(n) for folder, n in named if n.isdecimal() and user_path(folder).resolve() == here}
+
+
+def _may_be_run(folder: str) -> bool:
+    return bool(folder) and (is_remote(folder) or user_path(folder).is_dir())
 
 
 def _run_and_checkpoint(name: str) -> tuple[str, str]:
@@ -109,13 +122,19 @@ def find_checkpoint(run: RunFolder, which: str) -> int:
         number = next((found.number for found, _ in run.checkpoints.intact(_log.warning)), None)
     elif which.isdecimal() and len(which) < 10 and int(which) in numbers:
         number = int(which)
+    elif numbers and which.isdecimal() and len(which) < 10 and 0 < int(which) < numbers[-1]:
+        nearest = sorted(sorted(numbers, key=lambda kept: abs(kept - int(which)))[:2])
+        raise UsageError(
+            f"{run.location} no longer has checkpoint {which} (see checkpoints.keep); "
+            f"the nearest are {' and '.join(map(str, nearest))}"
+        )
     elif numbers:
         raise UsageError(
-            f"{run.path} has no checkpoint {which!r}; "
+            f"{run.location} has no checkpoint {which!r}; "
             f"choose from {numbers[0]} to {numbers[-1]}, best or latest"
         )
     if number is None:
-        raise UsageError(f"{run.path} has no usable checkpoint yet")
+        raise UsageError(f"{run.location} has no usable checkpoint yet")
     return number
 
 

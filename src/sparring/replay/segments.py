@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
-from sparring.run.files import numbered, read_json
+from sparring.storage.records import read_json
+from sparring.storage.storage import Storage
 from sparring.versions import REPLAY_FORMAT, check_format
+
+REPLAY_FOLDER = "replay.zarr"
+GROUP_FILE = "zarr.json"
 
 
 @dataclass(frozen=True)
@@ -19,12 +22,14 @@ class Totals:
     games: int = 0
     positions: int = 0
     version: int = -1  # the newest weights that played a move
+    disk_bytes: int = 0
 
 
 @dataclass(frozen=True)
 class Segment:
     """A segment's attributes."""
 
+    commit: str  # its name for the coordinator, by which a repeated commit is recognised
     games: int  # counted once, however many orientations are stored
     positions: int
     rows: dict[str, int]  # by array
@@ -37,19 +42,20 @@ _SEGMENT = TypeAdapter(Segment)
 
 
 class Segments:
-    def __init__(self, run: Path) -> None:
-        self.folder = run / "replay.zarr"
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
 
     def numbers(self) -> list[int]:
         """Damaged ones included."""
-        return list(numbered(self.folder))
+        return self._storage.numbers(REPLAY_FOLDER, GROUP_FILE)
 
-    def path(self, number: int) -> Path:
-        return self.folder / f"{number:08d}"
+    def key(self, number: int) -> str:
+        return f"{REPLAY_FOLDER}/{number:08d}"
 
     def describe(self, number: int) -> Segment:
-        path = self.path(number) / "zarr.json"
-        attributes = read_json(path).get("attributes")
+        key = f"{self.key(number)}/{GROUP_FILE}"
+        path = self._storage.describe(key)
+        attributes = read_json(self._storage, key).get("attributes")
         try:
             if isinstance(attributes, dict):
                 check_format(path, attributes.get("format"), REPLAY_FORMAT)

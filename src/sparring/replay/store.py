@@ -6,16 +6,18 @@ from collections import deque
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 import zarr
+from zarr.buffer.cpu import Buffer
 from zarr.codecs import BloscCodec
 from zarr.storage import MemoryStore
 
 from sparring.config.schema import Config
 from sparring.errors import DamagedError
 from sparring.replay.batch import COLUMNS, GameBatch
-from sparring.replay.segments import Segment, Segments, Totals
+from sparring.replay.segments import GROUP_FILE, REPLAY_FOLDER, Segment, Segments, Totals
 from sparring.run.checkpoints import Warn
-from sparring.run.files import Disk, Files
+from sparring.storage.storage import Files, Storage
 from sparring.versions import REPLAY_FORMAT
 
 BLOCK_BYTES = 4096  # what a file system spends on a small file or a folder
@@ -23,69 +25,81 @@ CHUNK_ROWS = 2**18
 
 
 class ReplayStore:
-    def __init__(self, disk: Disk, config: Config, warn: Warn) -> None:
-        self._disk = disk
+    """It reads only the oldest and the newest segment, so a long run costs no more than a short."""
+
+    def __init__(self, storage: Storage, config: Config, warn: Warn) -> None:
+        self._storage = storage
         self._warn = warn
         self._budget = config.replay.disk_budget_gb * 1e9
-        self._segments = Segments(disk.root)
+        self._segments = Segments(storage)
         root: dict[str, Any] = {}
         zarr.create_group(
             MemoryStore(root), attributes={"format": REPLAY_FORMAT, "game": config.game}
         )
-        disk.write(self._segments.folder / "zarr.json", _files(root)["zarr.json"])
-        self.totals = self._segments.totals(warn)
-        self._sizes = deque((n, self._size_of(n)) for n in self._segments.numbers())
-        self.disk_bytes = sum(size for _, size in self._sizes)
+        storage.write(f"{REPLAY_FOLDER}/{GROUP_FILE}", _files(root)[GROUP_FILE])
+        self._numbers = deque(self._segments.numbers())
+        _, newest = next(self._segments.newest_first(warn), (0, None))
+        self.totals = newest.totals if newest else Totals()
+        self._last_commit = newest.commit if newest else None
+        self._evicted_bytes = self._bytes_before_oldest()
 
-    def commit(self, batch: GameBatch) -> None:
-        """Returns once the games are durable."""
-        number = self._sizes[-1][0] + 1 if self._sizes else 1
-        totals = Totals(
-            self.totals.games + batch.games,
-            self.totals.positions + batch.positions,
-            max(self.totals.version, int(batch.version.max())),
-        )
-        segment, files = _encode(batch, totals)
-        self._disk.write_folder(self._segments.path(number), files)
-        self.totals = totals
-        self._sizes.append((number, segment.disk_bytes))
-        self.disk_bytes += segment.disk_bytes
+    @property
+    def disk_bytes(self) -> int:
+        return self.totals.disk_bytes - self._evicted_bytes
+
+    def commit(self, batch: GameBatch, name: str) -> None:
+        """Returns once the games are durable. Repeating the last commit's name stores nothing."""
+        if name != self._last_commit:
+            number = self._numbers[-1] + 1 if self._numbers else 1
+            segment, files = _encode(batch, name, self.totals)
+            self._storage.write_folder(self._segments.key(number), files, GROUP_FILE)
+            self.totals, self._last_commit = segment.totals, name
+            self._numbers.append(number)
         self._evict()
 
     def read(self, number: int) -> GameBatch:
-        path = self._segments.path(number)
+        key = self._segments.key(number)
         segment = self._segments.describe(number)
+        files = self._storage.read_folder(key)
+        stored = MemoryStore({name: Buffer.from_bytes(data) for name, data in files.items()})
         columns: dict[str, Any] = {}
         for name in COLUMNS:
+            path = self._storage.describe(f"{key}/{name}")
             try:
-                array = zarr.open_array(path / name, mode="r")
+                array = zarr.open_array(stored, path=name, mode="r")
                 if array.shape[0] != segment.rows[name]:
                     raise ValueError(f"it has {array.shape[0]} rows, not {segment.rows[name]}")
                 columns[name] = array[:]
             except Exception as error:  # a codec or a parser may raise anything on bad bytes
-                raise DamagedError(f"cannot read {path / name}: {error}") from None
+                raise DamagedError(f"cannot read {path}: {error}") from None
             # Zarr reads a missing chunk as zeros, so only the checksum can tell.
-            if zlib.crc32(columns[name].tobytes()) != segment.crc32.get(name):
-                raise DamagedError(f"{path / name} does not match its checksum")
+            if _checksum(columns[name]) != segment.crc32.get(name):
+                raise DamagedError(f"{path} does not match its checksum")
         return GameBatch(**columns)
 
     def _evict(self) -> None:
         # The newest segment always stays, since it carries the totals.
-        while self.disk_bytes > self._budget and len(self._sizes) > 1:
-            number, size = self._sizes.popleft()
-            self.disk_bytes -= size
-            if self._segments.path(number).exists():
-                self._disk.remove_folder(self._segments.path(number))
-                self._warn(f"evicted replay segment {number} to stay within replay.disk_budget_gb")
+        while self.disk_bytes > self._budget and len(self._numbers) > 1:
+            number = self._numbers.popleft()
+            self._storage.remove_folder(self._segments.key(number), GROUP_FILE)
+            self._evicted_bytes = self._bytes_before_oldest()
+            self._warn(f"evicted replay segment {number} to stay within replay.disk_budget_gb")
 
-    def _size_of(self, number: int) -> int:
-        try:
-            return self._segments.describe(number).disk_bytes
-        except DamagedError:
-            return sum(path.stat().st_size for path in self._segments.path(number).rglob("*"))
+    def _bytes_before_oldest(self) -> int:
+        for number in self._numbers:
+            try:
+                oldest = self._segments.describe(number)
+            except DamagedError:
+                continue
+            return oldest.totals.disk_bytes - oldest.disk_bytes
+        return 0
 
 
-def _encode(batch: GameBatch, totals: Totals) -> tuple[Segment, Files]:
+def _checksum(column: Any) -> int:
+    return zlib.crc32(np.ascontiguousarray(column).data)
+
+
+def _encode(batch: GameBatch, commit: str, before: Totals) -> tuple[Segment, Files]:
     stored: dict[str, Any] = {}
     group = zarr.create_group(MemoryStore(stored))
     columns = batch.columns()
@@ -99,13 +113,20 @@ def _encode(batch: GameBatch, totals: Totals) -> tuple[Segment, Files]:
             config={"write_empty_chunks": True},
         )
     blocks = sum(math.ceil(len(data) / BLOCK_BYTES) for data in stored.values())
+    size = (blocks + len(columns) + 1) * BLOCK_BYTES
     segment = Segment(
+        commit=commit,
         games=batch.games,
         positions=batch.positions,
         rows={name: len(column) for name, column in columns.items()},
-        crc32={name: zlib.crc32(column.tobytes()) for name, column in columns.items()},
-        disk_bytes=(blocks + len(columns) + 1) * BLOCK_BYTES,
-        totals=totals,
+        crc32={name: _checksum(column) for name, column in columns.items()},
+        disk_bytes=size,
+        totals=Totals(
+            before.games + batch.games,
+            before.positions + batch.positions,
+            max(before.version, int(batch.version.max())),
+            before.disk_bytes + size,
+        ),
     )
     group.attrs.put({"format": REPLAY_FORMAT, **asdict(segment)})
     return segment, _files(stored)

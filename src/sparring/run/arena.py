@@ -1,13 +1,14 @@
 """The evaluator's games as stored: one file for each checkpoint."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
-from sparring.run.files import Disk, numbered, read_record
+from sparring.storage.records import encode_record, read_record
+from sparring.storage.storage import Storage
 from sparring.versions import ARENA_FORMAT
 
 
@@ -44,17 +45,18 @@ class Evaluation:
         return {name: float(games.pair_scores().mean()) for name, games in self.league.items()}
 
 
-def write_evaluation(disk: Disk, evaluation: Evaluation) -> None:
-    path = disk.root / "arena" / f"{evaluation.checkpoint:06d}.json"
-    disk.write_json(path, {"format": ARENA_FORMAT, **asdict(evaluation)})
+def write_evaluation(storage: Storage, evaluation: Evaluation) -> None:
+    key = f"arena/{evaluation.checkpoint:06d}.json"
+    storage.write(key, encode_record(evaluation, ARENA_FORMAT))
 
 
-def read_evaluations(disk: Disk, warn: Warn) -> list[Evaluation]:
+def read_evaluations(storage: Storage, warn: Warn) -> list[Evaluation]:
     """Oldest first."""
     evaluations = []
-    for path in numbered(disk.root / "arena").values():
-        try:
-            evaluations.append(read_record(path, Evaluation, ARENA_FORMAT))
-        except DamagedError as error:
-            warn(f"skipping damaged evaluation: {error}")
-    return evaluations
+    for name in storage.names("arena"):
+        if name.removesuffix(".json").isdecimal():
+            try:
+                evaluations.append(read_record(storage, f"arena/{name}", Evaluation, ARENA_FORMAT))
+            except DamagedError as error:
+                warn(f"skipping damaged evaluation: {error}")
+    return sorted(evaluations, key=lambda each: each.checkpoint)

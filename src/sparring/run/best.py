@@ -9,7 +9,9 @@ from sparring.run.verdict import read_verdict
 def best_checkpoint(run: RunFolder, warn: Warn) -> int | None:
     """The ladder's choice, or the newest if none is evaluated. A damaged model is passed over."""
     numbers = run.checkpoints.numbers()
-    preferred = [number for number in read_verdict(run.disk, warn).preference if number in numbers]
+    preferred = [
+        number for number in read_verdict(run.storage, warn).preference if number in numbers
+    ]
     if not run.config().evaluator.workers:  # newer checkpoints will never get their chance
         preferred = []
     for number in dict.fromkeys([*preferred, *reversed(numbers)]):

@@ -1,12 +1,12 @@
 """Numbered checkpoints: a folder each, with a checksum for every file."""
 
 import hashlib
-import json
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass, replace
 
 from sparring.errors import DamagedError
-from sparring.run.files import Disk, Files, numbered, read_record
+from sparring.storage.records import encode_record, read_record
+from sparring.storage.storage import Files, Storage
 from sparring.versions import CHECKPOINT_FORMAT
 
 MANIFEST_FILE = "checkpoint.json"
@@ -29,9 +29,10 @@ class Counters:
 
 @dataclass(frozen=True)
 class Lineage:
-    parent: int | None = None
-    # Stretches [from, to) of the run's positions that were played on a branch since rolled back.
-    abandoned: tuple[tuple[int, int], ...] = ()
+    """Stretches [from, to) that lie on branches since rolled back, and so are no part of a past."""
+
+    abandoned: tuple[tuple[int, int], ...] = ()  # of the run's positions
+    skipped: tuple[tuple[int, int], ...] = ()  # of checkpoint numbers
 
 
 @dataclass(frozen=True)
@@ -41,50 +42,71 @@ class Checkpoint:
     lineage: Lineage
     checksums: dict[str, str]  # SHA-256 by file name
 
+    def ancestors(self) -> list[int]:
+        """Nearest first, whether or not they are still kept."""
+        skipped = self.lineage.skipped
+        earlier = range(self.number - 1, 0, -1)
+        return [n for n in earlier if not any(start <= n < end for start, end in skipped)]
+
+    def lineage_of_child(self, number: int) -> Lineage:
+        between = ((self.number + 1, number),) if number > self.number + 1 else ()
+        return replace(self.lineage, skipped=self.lineage.skipped + between)
+
 
 class Checkpoints:
-    def __init__(self, disk: Disk) -> None:
-        self._disk = disk
-        self.folder = disk.root / "checkpoints"
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
 
     def numbers(self) -> list[int]:
         """Damaged ones included."""
-        return list(numbered(self.folder))
+        return self._storage.numbers("checkpoints", MANIFEST_FILE)
 
     def next_number(self) -> int:
         return max(self.numbers(), default=0) + 1
 
     def write(self, number: int, counters: Counters, files: Files, lineage: Lineage) -> Checkpoint:
+        """Writing the very same checkpoint again does nothing, so a write can be retried."""
         checksums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
         checkpoint = Checkpoint(number, counters, lineage, checksums)
-        manifest = json.dumps({"format": CHECKPOINT_FORMAT, **asdict(checkpoint)}, indent=2)
-        everything = {**files, MANIFEST_FILE: manifest.encode()}
-        self._disk.write_folder(self.folder / f"{number:06d}", everything)
+        written = self._storage.exists(f"{_folder(number)}/{MANIFEST_FILE}")
+        if not (written and self.manifest(number) == checkpoint):
+            manifest = {MANIFEST_FILE: encode_record(checkpoint, CHECKPOINT_FORMAT, indent=2)}
+            self._storage.write_folder(_folder(number), {**files, **manifest}, MANIFEST_FILE)
         return checkpoint
 
+    def remove(self, number: int) -> None:
+        self._storage.remove_folder(_folder(number), MANIFEST_FILE)
+
     def manifest(self, number: int) -> Checkpoint:
-        path = self.folder / f"{number:06d}" / MANIFEST_FILE
-        return replace(read_record(path, Checkpoint, CHECKPOINT_FORMAT), number=number)
+        key = f"{_folder(number)}/{MANIFEST_FILE}"
+        stored = read_record(self._storage, key, Checkpoint, CHECKPOINT_FORMAT)
+        return replace(stored, number=number)
 
     def read(self, number: int, name: str) -> bytes:
-        path = self.folder / f"{number:06d}" / name
-        expected = self.manifest(number).checksums.get(path.name)
-        try:
-            data = path.read_bytes()
-        except OSError as error:
-            raise DamagedError(f"cannot read {path}: {error.strerror}") from None
-        if hashlib.sha256(data).hexdigest() != expected:
-            raise DamagedError(f"{path} does not match its checksum")
-        return data
+        return self._read(self.manifest(number), name)
 
     def load(self, number: int) -> tuple[Checkpoint, Files]:
         checkpoint = self.manifest(number)
-        return checkpoint, {name: self.read(number, name) for name in checkpoint.checksums}
+        return checkpoint, {name: self._read(checkpoint, name) for name in checkpoint.checksums}
 
-    def intact(self, warn: Warn) -> Iterator[tuple[Checkpoint, Files]]:
+    def intact(
+        self, warn: Warn, among: Container[int] | None = None
+    ) -> Iterator[tuple[Checkpoint, Files]]:
         """Whole checkpoints, newest first. Each damaged one on the way is named and skipped."""
         for number in reversed(self.numbers()):
             try:
-                yield self.load(number)
+                if among is None or number in among:
+                    yield self.load(number)
             except DamagedError as error:
                 warn(f"skipping damaged checkpoint {number}: {error}")
+
+    def _read(self, checkpoint: Checkpoint, name: str) -> bytes:
+        key = f"{_folder(checkpoint.number)}/{name}"
+        data = b"" if "/" in name else self._storage.read(key)
+        if hashlib.sha256(data).hexdigest() != checkpoint.checksums.get(name):
+            raise DamagedError(f"{self._storage.describe(key)} does not match its checksum")
+        return data
+
+
+def _folder(number: int) -> str:
+    return f"checkpoints/{number:06d}"

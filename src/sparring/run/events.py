@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+ROLES = ("actor", "learner", "store", "evaluator")
+CAUSES = ("died", "hung", "failed", "diverged")
+
 
 @dataclass(frozen=True)
 class Started:
@@ -12,6 +15,18 @@ class Started:
     precision: str
     parameters: int
     checkpoint: int | None  # resumed from
+    learner_node: str  # its IP address
+
+
+@dataclass(frozen=True)
+class ActorTally:
+    """What one slot has done on its present machine, over any number of restarts."""
+
+    slot: int
+    node: str
+    games: int
+    positions: int
+    evaluations: int
 
 
 @dataclass(frozen=True)
@@ -36,6 +51,14 @@ class Progress:
     evaluator_share: float  # of the CPU time that this launch has had
     done: float | None  # the share of this launch's limit, if it has one
     seconds_left: float | None
+    committed_games: int
+    replay_bytes: int
+    steps_taken: int  # since this launch, those lost to a restart included
+    learner_wait_seconds: float  # for games, since this launch
+    weights_age_seconds: float  # since the last broadcast
+    actors: int  # that are playing
+    node_games: dict[str, int]  # by IP address, since this launch
+    by_actor: tuple[ActorTally, ...]
 
 
 @dataclass(frozen=True)
@@ -52,6 +75,9 @@ class Evaluated:
     scores: dict[str, float]  # by opponent, from 0 to 1
     variety: float
     endgame_error: float
+    alarms: tuple[str, ...]  # the kinds that hold at this checkpoint
+    best: int | None
+    best_league_elo: float | None
 
 
 @dataclass(frozen=True)
@@ -63,9 +89,17 @@ class Alarmed:
 
 
 @dataclass(frozen=True)
+class Restarted:
+    role: str  # one of ROLES
+    slot: int
+    cause: str  # one of CAUSES
+    message: str
+
+
+@dataclass(frozen=True)
 class Notice:
     message: str
 
 
-Event = Started | Progress | Saved | Evaluated | Alarmed | Notice
+Event = Started | Progress | Saved | Evaluated | Alarmed | Restarted | Notice
 Observer = Callable[[Event], None]

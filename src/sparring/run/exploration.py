@@ -1,11 +1,12 @@
 """exploration.json: each time that an alarm made the run explore more."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
-from sparring.run.files import Disk, read_record
+from sparring.storage.records import encode_record, read_record
+from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
 
 EXPLORATION_FILE = "exploration.json"
@@ -35,15 +36,14 @@ class _Stored:
     raises: tuple[Raise, ...]
 
 
-def write_raises(disk: Disk, raises: Sequence[Raise]) -> None:
-    stored = {"format": RUN_FORMAT, **asdict(_Stored(tuple(raises)))}
-    disk.write_json(disk.root / EXPLORATION_FILE, stored, indent=2)
+def write_raises(storage: Storage, raises: Sequence[Raise]) -> None:
+    storage.write(EXPLORATION_FILE, encode_record(_Stored(tuple(raises)), RUN_FORMAT, indent=2))
 
 
-def read_raises(disk: Disk, warn: Warn) -> list[Raise]:
-    if (disk.root / EXPLORATION_FILE).exists():
+def read_raises(storage: Storage, warn: Warn) -> list[Raise]:
+    if storage.exists(EXPLORATION_FILE):
         try:
-            return list(read_record(disk.root / EXPLORATION_FILE, _Stored, RUN_FORMAT).raises)
+            return list(read_record(storage, EXPLORATION_FILE, _Stored, RUN_FORMAT).raises)
         except DamagedError as error:
             warn(f"{error}; exploration is back at its configured level")
     return []

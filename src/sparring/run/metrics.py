@@ -1,14 +1,14 @@
 """metrics.jsonl: the run's events, one JSON object a line."""
 
 import json
-import os
 import time
 from collections.abc import Iterator
-from dataclasses import asdict
-from pathlib import Path
+from dataclasses import asdict, replace
 from typing import Any
 
 from sparring.run.events import Event, Progress
+from sparring.storage.records import encode_record
+from sparring.storage.storage import Log, Storage
 from sparring.versions import METRICS_FORMAT
 
 METRICS_FILE = "metrics.jsonl"
@@ -16,15 +16,10 @@ PROGRESS_SECONDS = 10.0  # between progress rows
 
 
 class MetricsLog:
-    def __init__(self, run: Path) -> None:
-        self._path = run / METRICS_FILE
+    def __init__(self, log: Log) -> None:
+        self._log = log
         self._progress_at: float | None = None
         self._held: Progress | None = None
-        with self._path.open("ab+") as file:
-            if file.tell():
-                file.seek(-1, os.SEEK_END)
-                if file.read(1) != b"\n":  # a kill tore the last row; keep the next apart from it
-                    file.write(b"\n")
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Progress):
@@ -32,33 +27,37 @@ class MetricsLog:
             if self._progress_at is None:  # the first has no rates to speak of
                 self._progress_at = event.seconds
             elif event.seconds - self._progress_at >= PROGRESS_SECONDS:
-                self.flush()
+                self._release()
         else:
-            self._append(event)
+            self._log.append(encode_row(event))
 
     def flush(self) -> None:
-        """Writes the newest progress, however recent the row before it."""
+        """Stores everything, with the newest progress however recent the row before it."""
+        self._release()
+        self._log.flush()
+
+    def _release(self) -> None:
         if self._held is not None:
-            self._append(self._held)
+            self._log.append(encode_row(self._held))
             self._progress_at, self._held = self._held.seconds, None
 
-    def _append(self, event: Event) -> None:
-        kind = type(event).__name__.lower()
-        row = {"format": METRICS_FORMAT, "event": kind, "time": time.time(), **asdict(event)}
-        with self._path.open("a") as file:
-            file.write(json.dumps(row) + "\n")
+
+def encode_row(event: Event) -> bytes:
+    """A line of JSON. It leaves out the figures for each actor, which would swamp the rest."""
+    fields = asdict(replace(event, by_actor=()) if isinstance(event, Progress) else event)
+    fields.pop("by_actor", None)
+    row = {"event": type(event).__name__.lower(), "time": time.time(), **fields}
+    return encode_record(row, METRICS_FORMAT)
 
 
-def read_metrics(run: Path, event: str) -> Iterator[dict[str, Any]]:
+def read_metrics(storage: Storage, event: str) -> Iterator[dict[str, Any]]:
     """The rows of one kind of event, leaving out any that a kill tore."""
-    path = run / METRICS_FILE
-    if not path.exists():
+    if not storage.exists(METRICS_FILE):
         return
-    with path.open("rb") as file:
-        for line in file:
-            try:
-                row = json.loads(line)
-            except ValueError:
-                continue
-            if isinstance(row, dict) and row.get("event") == event:
-                yield row
+    for line in storage.read(METRICS_FILE).splitlines():
+        try:
+            row = json.loads(line)
+        except ValueError:
+            continue
+        if isinstance(row, dict) and row.get("event") == event:
+            yield row

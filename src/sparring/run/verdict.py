@@ -1,18 +1,20 @@
 """verdict.json: the ladder's conclusions, kept so that `status` and players need not refit it."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
-from sparring.run.files import Disk, read_record
+from sparring.storage.records import encode_record, read_record
+from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
 
 VERDICT_FILE = "verdict.json"
+ALARM_KINDS = ("hollow_climb", "fall", "cycle", "collapse")
 
 
 @dataclass(frozen=True)
 class Alarm:
-    kind: str  # hollow_climb, fall, cycle or collapse
+    kind: str  # one of ALARM_KINDS
     checkpoint: int  # where it was raised
     opponent: str
     message: str
@@ -27,14 +29,14 @@ class Verdict:
     league_outgrown: bool = False
 
 
-def write_verdict(disk: Disk, verdict: Verdict) -> None:
-    disk.write_json(disk.root / VERDICT_FILE, {"format": RUN_FORMAT, **asdict(verdict)})
+def write_verdict(storage: Storage, verdict: Verdict) -> None:
+    storage.write(VERDICT_FILE, encode_record(verdict, RUN_FORMAT))
 
 
-def read_verdict(disk: Disk, warn: Warn) -> Verdict:
-    if (disk.root / VERDICT_FILE).exists():
+def read_verdict(storage: Storage, warn: Warn) -> Verdict:
+    if storage.exists(VERDICT_FILE):
         try:
-            return read_record(disk.root / VERDICT_FILE, Verdict, RUN_FORMAT)
+            return read_record(storage, VERDICT_FILE, Verdict, RUN_FORMAT)
         except DamagedError as error:
             warn(f"{error}; a resume will write it again")
     return Verdict()

@@ -94,6 +94,6 @@ def test_evaluations_at_other_simulations_do_not_compete_for_best(tmp_path):
     for number, simulations, wins in [(1, 64, 95), (2, 16, 30), (3, 16, 50)]:
         league = {"club": Games(("",) * 100, (2,) * wins + (-2,) * (100 - wins))}
         write_evaluation(
-            run.disk, Evaluation(number, (number - 1,), simulations, league, {}, {}, 1, 0)
+            run.storage, Evaluation(number, (number - 1,), simulations, league, {}, {}, 1, 0)
         )
     assert sparring.ladder(tmp_path).preference == (3, 2)

@@ -1,0 +1,62 @@
+"""All of a launch's roles: waits for their answers, and watches for their silence."""
+
+import math
+import queue
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+from sparring.cluster.role import Role
+from sparring.config.schema import FaultsConfig
+from sparring.errors import SparringError
+from sparring.run.events import Observer
+
+TICK_SECONDS = 0.1
+CHECK_SECONDS = 0.5
+
+
+class Crew:
+    """Answers arrive in a queue, so each costs the same however many roles there are."""
+
+    def __init__(self, config: FaultsConfig, emit: Observer, guard: Callable[[], None]) -> None:
+        """`guard` raises if the roles must not be given any more to do."""
+        self.config, self.emit = config, emit
+        self.roles: set[Role] = set()
+        self._guard = guard
+        self._answers: queue.SimpleQueue[tuple[Role, Future[Any]]] = queue.SimpleQueue()
+        self._checked_at = 0.0
+
+    def expect(self, role: Role, sent: "Future[Any]") -> None:
+        sent.add_done_callback(lambda done: self._answers.put((role, done)))
+
+    def settle(self) -> None:
+        """Waits a moment for a call to end, and follows up all that have."""
+        try:
+            for _ in range(max(1, self._answers.qsize())):
+                role, sent = self._answers.get(timeout=TICK_SECONDS)
+                self._guard()
+                role.finish(sent)
+        except queue.Empty:
+            pass
+        self._guard()
+        if (now := time.monotonic()) - self._checked_at >= CHECK_SECONDS:
+            self._checked_at = now
+            for role in list(self.roles):
+                role.check(now)
+
+    def drain(self, busy: Callable[[], bool], seconds: float = math.inf) -> list[Exception]:
+        """Settles while `busy`, or for that long. One role's failure does not cut it short."""
+        deadline = time.monotonic() + seconds
+        faults: list[Exception] = []
+        while busy() and time.monotonic() < deadline:
+            self._guard()
+            try:
+                self.settle()
+            except (SparringError, OSError) as error:
+                faults.append(error)
+        return faults
+
+    def stop(self) -> None:
+        for role in list(self.roles):
+            role.stop()

@@ -1,0 +1,58 @@
+"""Takes checkpoints when they are due, and has old ones thinned."""
+
+from collections.abc import Callable
+
+from sparring.cluster.learning import Learning
+from sparring.cluster.storing import RestorePoint, Storing
+from sparring.config.schema import CheckpointsConfig
+from sparring.run.checkpoints import Checkpoint, Counters, Lineage
+from sparring.storage.storage import Files
+
+
+class Saving:
+    def __init__(
+        self,
+        config: CheckpointsConfig,
+        learning: Learning,
+        storing: Storing,
+        on_saved: Callable[[Checkpoint], None],
+    ) -> None:
+        self._config, self._on_saved = config, on_saved
+        self._learning, self._storing = learning, storing
+        self._last: Checkpoint | None = None  # the one that the learner's state descends from
+        self._number = 1
+
+    def carry_on(self, point: RestorePoint) -> None:
+        self._last, self._number = point.checkpoint, point.next_number
+
+    @property
+    def unsaved(self) -> bool:
+        learning = self._learning
+        return learning.restored and (not self._last or learning.step > self._last.counters.step)
+
+    def is_due(self, seconds: float) -> bool:
+        config, last = self._config, self._last.counters if self._last else Counters()
+        interval = max(config.seconds, min(config.growth * seconds, config.max_seconds))
+        return self.unsaved and self._learning.step > 0 and seconds - last.seconds >= interval
+
+    def save(self, counters: Counters) -> None:
+        """The learner must be idle, so that the counters describe its state."""
+
+        def taken(files: Files) -> None:
+            number, self._number = self._number, self._number + 1
+            lineage = self._last.lineage_of_child(number) if self._last else _orphan(number)
+            self._last = Checkpoint(number, counters, lineage, {})
+            # Games go first, so a checkpoint has never learnt from a game that is not committed.
+            self._storing.commit()
+            self._storing.call("save", number, counters, files, lineage, then=self._on_saved)
+
+        self._learning.call("checkpoint", then=taken)
+
+    def thin(self, protected: set[int]) -> None:
+        if self._config.keep is not None:
+            self._storing.call("thin", self._config.keep, protected, then=lambda _: None)
+
+
+def _orphan(number: int) -> Lineage:
+    """Any checkpoints before it were damaged."""
+    return Lineage(skipped=((1, number),) if number > 1 else ())

@@ -1,0 +1,1 @@
+"""What watches a run: metrics.jsonl, Prometheus, Grafana and wandb."""

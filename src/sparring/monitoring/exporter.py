@@ -1,0 +1,138 @@
+"""The Prometheus endpoint. docs/monitoring.md lists its metrics."""
+
+import errno
+import ipaddress
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+from prometheus_client import CollectorRegistry, start_http_server
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from sparring.config.schema import PrometheusConfig
+from sparring.run.checkpoints import Warn
+from sparring.run.events import CAUSES, ROLES, Evaluated, Event, Progress, Restarted
+from sparring.run.verdict import ALARM_KINDS
+
+# By the event's field: the metric's name, and its meaning.
+PROGRESS_GAUGES = {
+    "actors": ("actors", "Actors that are playing."),
+    "committed_games": ("committed_games", "Games that are durable in the store."),
+    "replay_bytes": ("replay_bytes", "Size of the stored games."),
+    "window": ("window_positions", "Positions that the learner samples."),
+    "step": ("learner_step", "The learner's step. A restart takes it back to a checkpoint's."),
+    "lag_steps": ("learner_lag_steps", "Steps that the learner owes."),
+    "reuse": ("sample_reuse", "Samples trained for each position played, in this launch."),
+    "staleness": ("staleness_versions", "Mean age of the weights behind recently finished games."),
+    "version": ("weights_version", "The newest weights broadcast."),
+    "weights_age_seconds": ("weights_age_seconds", "Time since they were broadcast."),
+}
+EVALUATED_GAUGES = {
+    "checkpoint": ("evaluated_checkpoint", "The checkpoint evaluated last."),
+    "league_elo": ("league_elo", "Its Elo against the fixed league."),
+    "variety": ("variety", "The share of its games that differ at move 10."),
+    "endgame_error": ("endgame_error", "The share of solved endgames that it spoils."),
+    "best": ("best_checkpoint", "The checkpoint that the run's name stands for."),
+    "best_league_elo": ("best_league_elo", "Its Elo against the fixed league."),
+}
+
+
+class Exporter(Collector):
+    """Scrapes come from another thread, so state is replaced whole and never changed in place."""
+
+    def __init__(self, evaluated: Mapping[str, Any] | None) -> None:
+        """`evaluated` is an earlier launch's last such row, which holds until there is another."""
+        self._evaluated = evaluated
+        self._progress: Progress | None = None
+        self._restarts: Counter[tuple[str, str]] = Counter()
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Progress):
+            self._progress = event
+        elif isinstance(event, Evaluated):
+            self._evaluated = asdict(event)
+        elif isinstance(event, Restarted):
+            self._restarts = self._restarts + Counter([(event.role, event.cause)])
+
+    def collect(self) -> Iterator[Metric]:
+        # At zero from the start, or Prometheus would not see the first restart as an increase.
+        restarts = {(role, why): self._restarts[role, why] for role in ROLES for why in CAUSES}
+        yield _counter("restarts", "Roles restarted.", restarts, "role", "cause")
+        holding = (self._evaluated or {}).get("alarms", ())
+        alarms = {(kind,): kind in holding for kind in ALARM_KINDS}
+        yield _gauge("alarm_active", "1 if it holds at the last evaluation.", alarms, "kind")
+        if progress := self._progress:
+            yield from _gauges(PROGRESS_GAUGES, vars(progress))
+            yield from _training(progress)
+        if evaluated := self._evaluated:
+            yield from _gauges(EVALUATED_GAUGES, evaluated)
+            scores = {(name,): score for name, score in evaluated.get("scores", {}).items()}
+            yield _gauge("score", "The last evaluation's score, from 0 to 1.", scores, "opponent")
+
+
+def _training(progress: Progress) -> Iterator[Metric]:
+    for what in ("games", "positions", "evaluations"):
+        counts = {(str(each.slot), each.node): getattr(each, what) for each in progress.by_actor}
+        yield _counter(f"actor_{what}", f"Self-play {what}.", counts, "actor", "node")
+    yield _counter("games", "Games in this launch.", {(): sum(progress.node_games.values())})
+    yield _counter("learner_steps", "Steps in this launch.", {(): progress.steps_taken})
+    waited = {(): progress.learner_wait_seconds}
+    yield _counter("learner_wait_seconds", "Time spent waiting for games.", waited)
+    losses = {(head,): loss for head, loss in progress.losses.items()}
+    yield _gauge("learner_loss", "Mean loss over the latest steps.", losses, "head")
+
+
+def _gauges(table: dict[str, tuple[str, str]], fields: Mapping[str, Any]) -> Iterator[Metric]:
+    for field, (name, meaning) in table.items():
+        if fields.get(field) is not None:
+            yield _gauge(name, meaning, {(): fields[field]})
+
+
+def _gauge(name: str, meaning: str, values: Mapping[Any, float], *labels: str) -> Metric:
+    return _filled(GaugeMetricFamily(f"sparring_{name}", meaning, labels=labels), values)
+
+
+def _counter(name: str, meaning: str, values: Mapping[Any, float], *labels: str) -> Metric:
+    return _filled(CounterMetricFamily(f"sparring_{name}", meaning, labels=labels), values)
+
+
+def _filled(family: GaugeMetricFamily | CounterMetricFamily, values: Mapping[Any, float]) -> Metric:
+    for labels, value in values.items():
+        family.add_metric(labels, float(value))
+    return family
+
+
+@contextmanager
+def serving(exporter: Exporter, config: PrometheusConfig, warn: Warn) -> Iterator[str | None]:
+    """Yields the host and port at which this machine can scrape it."""
+    registry = CollectorRegistry()
+    registry.register(exporter)
+    try:
+        try:
+            server, _ = start_http_server(config.port, config.host, registry)
+        except OSError as error:
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                raise
+            server, _ = start_http_server(0, config.host, registry)
+            warn(f"port {config.port} is taken, so metrics are on port {server.server_port}")
+    except (OSError, UnicodeError) as error:
+        warn(f"no Prometheus metrics: cannot listen on prometheus.host {config.host}: {error}")
+        server = None
+    if server is None:
+        yield None
+        return
+    try:
+        yield f"{_reachable(str(server.server_address[0]))}:{server.server_port}"
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+def _reachable(host: str) -> str:
+    address = ipaddress.ip_address(host)
+    if address.version == 6:
+        return "[::1]" if address.is_unspecified else f"[{host}]"
+    return "127.0.0.1" if address.is_unspecified else host

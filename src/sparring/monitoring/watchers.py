@@ -1,0 +1,62 @@
+"""Hands each of a launch's events to everything that watches it."""
+
+from contextlib import ExitStack, suppress
+
+from sparring.config.schema import Config
+from sparring.errors import SparringError
+from sparring.monitoring.exporter import Exporter, serving
+from sparring.monitoring.wandb_feed import WandbFeed
+from sparring.run.events import Event, Notice, Observer
+from sparring.run.folder import RunFolder
+from sparring.run.metrics import METRICS_FILE, MetricsLog, read_metrics
+
+
+class Watchers:
+    """metrics.jsonl is the record. Trouble with Prometheus or wandb is only ever a notice."""
+
+    def __init__(self, run: RunFolder, config: Config, observer: Observer | None) -> None:
+        self._run, self._config = run, config
+        self._observers = [observer] if observer else []
+        self._wandb: WandbFeed | None = None
+        self.endpoint: str | None = None  # Prometheus's, as host:port
+
+    def __enter__(self) -> "Watchers":
+        with ExitStack() as stack:
+            self._record = MetricsLog(stack.enter_context(self._run.storage.log(METRICS_FILE)))
+            self._observers.append(self._record)
+            if self._config.prometheus.enabled:
+                *_, evaluated = None, *read_metrics(self._run.storage, "evaluated")
+                exporter = Exporter(evaluated)
+                served = serving(exporter, self._config.prometheus, self._notice)
+                self.endpoint = stack.enter_context(served)
+                self._observers.append(exporter)
+            if self._config.wandb.enabled:
+                self._wandb = WandbFeed(self._run.location)
+            self._stack = stack.pop_all()
+        return self
+
+    def __call__(self, event: Event) -> None:
+        for observer in self._observers:
+            observer(event)
+        if self._wandb:
+            self._wandb(event)
+            self._relay(self._wandb)
+
+    def flush(self) -> None:
+        self._record.flush()
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        excused = (OSError, SparringError) if kind else ()  # the first fault is the one to report
+        with self._stack, suppress(*excused):
+            if wandb := self._wandb:
+                self._wandb = None
+                wandb.close(succeeded=kind is None)
+                self._relay(wandb)
+            self.flush()
+
+    def _relay(self, wandb: WandbFeed) -> None:
+        while wandb.news:
+            self._notice(wandb.news.popleft())
+
+    def _notice(self, message: str) -> None:
+        self(Notice(message))

@@ -1,0 +1,140 @@
+"""A run in an S3 bucket, laid out as in a folder. A folder counts once its manifest is there."""
+
+import functools
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from sparring.errors import DamagedError, SparringError, StorageError, UsageError
+from sparring.storage.lease import Lease, read_holder
+from sparring.storage.s3 import HASTY, S3
+from sparring.storage.storage import Files, Log, Storage
+
+PARALLEL_REQUESTS = 8
+LOG_SECONDS = 5.0  # at least, between uploads of a log
+LOG_BYTES_PER_SECOND = 50_000  # S3 cannot append, so a long log is uploaded less often
+
+
+class Bucket(Storage):
+    def __init__(self, bucket: str, prefix: str) -> None:
+        self.location = f"s3://{bucket}/{prefix}"
+        self._address = (bucket, prefix)
+        self._lease: Lease | None = None
+
+    @classmethod
+    def reach(cls, url: str) -> "Bucket":
+        """Refuses at once an address or credentials that do not work."""
+        bucket, _, prefix = url[len("s3:") :].strip("/").partition("/")
+        if not prefix:
+            raise UsageError(f"{url} needs a bucket and a name, as in s3://my-bucket/first-run")
+        try:
+            S3(bucket, prefix, HASTY).names("")
+        except StorageError as error:
+            raise UsageError(str(error)) from None
+        return cls(bucket, prefix)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Bucket, self._address  # each process makes its own connection
+
+    @functools.cached_property
+    def _s3(self) -> S3:
+        return S3(*self._address)
+
+    def exists(self, key: str) -> bool:
+        return self._s3.exists(key)
+
+    def names(self, folder: str = "") -> list[str]:
+        return self._s3.names(folder)
+
+    def numbers(self, folder: str, manifest: str) -> list[int]:
+        """Folders are written in order, so only the last can be unfinished."""
+        names = sorted(filter(str.isdecimal, self.names(folder)), key=int)
+        if names and not self.exists(f"{folder}/{names[-1]}/{manifest}"):
+            names.pop()
+        return [int(name) for name in names]
+
+    def read(self, key: str) -> bytes:
+        if (found := self._s3.get(key)) is None:
+            raise DamagedError(f"cannot read {self.describe(key)}: no such object")
+        return found[0]
+
+    def read_folder(self, key: str) -> Files:
+        keys = self._s3.keys_under(key)
+        with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
+            contents = list(pool.map(self.read, keys))
+        return {each[len(key) + 1 :]: data for each, data in zip(keys, contents, strict=True)}
+
+    def write(self, key: str, data: bytes) -> None:
+        self.check_lock()
+        self._s3.put(key, data)
+
+    def write_folder(self, key: str, files: Files, manifest: str) -> None:
+        self.check_lock()
+        present = self._s3.keys_under(key)
+        if f"{key}/{manifest}" not in present:
+            rest = {f"{key}/{name}": data for name, data in files.items() if name != manifest}
+            self._s3.delete([each for each in present if each not in rest])  # of a killed writer
+            with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
+                list(pool.map(self._s3.put, rest, rest.values()))
+            if self._s3.swap(f"{key}/{manifest}", files[manifest], None) is not None:
+                return
+        raise StorageError(f"cannot write {self.describe(key)}: it is not empty")
+
+    def remove_folder(self, key: str, manifest: str) -> None:
+        self._s3.delete([f"{key}/{manifest}"])  # first, so that nobody reads half a folder
+        self._s3.delete(self._s3.keys_under(key))
+
+    @contextmanager
+    def log(self, key: str) -> Iterator[Log]:
+        log = _ObjectLog(self, key)
+        threading.Thread(target=log.keep_uploading, name="log", daemon=True).start()
+        try:
+            yield log
+        finally:
+            log.closed.set()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            with Lease(self._s3, self.location) as self._lease:
+                yield
+        finally:
+            self._lease = None
+
+    def is_locked(self) -> bool:
+        return read_holder(self._s3)[0].expires > time.time()
+
+    def check_lock(self) -> None:
+        if self._lease:
+            self._lease.check()
+
+    def make_room(self) -> None:
+        """A bucket does not fill."""
+
+
+class _ObjectLog:
+    def __init__(self, bucket: Bucket, key: str) -> None:
+        self._bucket, self._key = bucket, key
+        self._data = bytearray(bucket.read(key) if bucket.exists(key) else b"")
+        if self._data and not self._data.endswith(b"\n"):
+            self._data += b"\n"
+        self._uploaded = len(self._data)
+        self._turn = threading.Lock()
+        self.closed = threading.Event()
+
+    def append(self, data: bytes) -> None:
+        self._data += data
+
+    def flush(self) -> None:
+        with self._turn:
+            if len(self._data) > self._uploaded and not self.closed.is_set():
+                self._bucket.write(self._key, data := bytes(self._data))
+                self._uploaded = len(data)
+
+    def keep_uploading(self) -> None:
+        while not self.closed.wait(max(LOG_SECONDS, len(self._data) / LOG_BYTES_PER_SECOND)):
+            with suppress(SparringError):  # the next upload has these rows too
+                self.flush()

@@ -1,0 +1,47 @@
+"""JSON files that carry a format version."""
+
+import functools
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from sparring.errors import DamagedError
+from sparring.storage.storage import Storage
+from sparring.versions import check_format
+
+Record = TypeVar("Record")
+
+
+def read_json(storage: Storage, key: str, known_format: int | None = None) -> dict[str, Any]:
+    name = storage.describe(key)
+    try:
+        value = json.loads(storage.read(key))
+    except (ValueError, RecursionError) as error:
+        raise DamagedError(f"{name} is not valid JSON: {error}") from None
+    if not isinstance(value, dict):
+        raise DamagedError(f"{name} does not hold a JSON object")
+    if known_format is not None:
+        check_format(name, value.get("format"), known_format)
+    return value
+
+
+def read_record(storage: Storage, key: str, kind: type[Record], known_format: int) -> Record:
+    """A JSON file as a dataclass, with the types of its fields checked."""
+    try:
+        record: Record = _adapter(kind).validate_python(read_json(storage, key, known_format))
+    except ValidationError as error:
+        field = error.errors()[0]["loc"][0]
+        raise DamagedError(f"{storage.describe(key)} has a bad {field!r}") from None
+    return record
+
+
+def encode_record(record: Any, version: int, indent: int | None = None) -> bytes:
+    """`record` is a dataclass or a dict."""
+    fields = record if isinstance(record, dict) else asdict(record)
+    return json.dumps({"format": version, **fields}, indent=indent).encode() + b"\n"
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
