@@ -1,0 +1,17 @@
+# The environment of a cluster node: of Ray, and through ~/.bashrc of the user's commands.
+export PATH="$HOME/sparring/venv/bin:$PATH"
+export RAY_AUTH_MODE=token # `ray up` copies the token to ~/.ray/auth_token
+export RAY_USAGE_STATS_ENABLED=0
+export ORT_DISABLE_TELEMETRY=1
+
+# `ray up` asks for the second autoscaler, with which a worker on one's own machine never joins.
+export RAY_enable_autoscaler_v2=0
+# By default it quits for good at its sixth error, however many days apart they come.
+export AUTOSCALER_MAX_NUM_FAILURES=1000000
+
+# Keys for S3, where the head has no instance role.
+if [ -f "$HOME/sparring/keys.env" ]; then
+  set -a
+  . "$HOME/sparring/keys.env"
+  set +a
+fi
