@@ -5,6 +5,7 @@ import functools
 import hashlib
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -180,5 +181,6 @@ class Background:
         return self
 
     def __exit__(self, *_):
-        self.process.kill()
+        with contextlib.suppress(ProcessLookupError):
+            self.signal_group(signal.SIGKILL)
         self.process.wait()

@@ -125,7 +125,7 @@ def test_a_config_that_cannot_fit_is_refused_and_leaves_no_folder(tmp_path):
 
 def test_a_nan_that_keeps_coming_ends_the_run_with_its_cause_and_keeps_the_games(copy, first_run):
     overrides = {"learner.learning_rate": 1e30, "faults.max_restarts": 1, "evaluator.workers": 0}
-    with pytest.raises(sparring.SparringError, match="crash loop, 2 failures.*NaN"):
+    with pytest.raises(sparring.SparringError, match=r"crash loop, 2 failures.*NaN"):
         sparring.resume(copy, games=500, overrides=overrides)
     status = sparring.status(copy)
     assert (status.state, status.checkpoint) == ("failed", first_run[1].checkpoint)

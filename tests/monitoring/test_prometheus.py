@@ -1,0 +1,117 @@
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from sparring.config.schema import PrometheusConfig
+from sparring.monitoring.exporter import Exporter, serving
+from sparring.run.events import ActorTally, Evaluated, Restarted
+from support import ROOT, Background, fetch, is_alive, progress, wait_until
+
+HERE, FILES = Path(__file__).parent, ROOT / "deploy/monitoring"
+ODD_NAME = 'gtp:"my engine" \\ -x\n'
+
+
+def scrape(endpoint):
+    families = text_string_to_metric_families(fetch(f"http://{endpoint}/metrics"))
+    return {(s.name, *s.labels.values()): s.value for each in families for s in each.samples}
+
+
+@pytest.fixture
+def full():
+    exporter = Exporter(None)
+    exporter(progress(losses={"policy": 1.5}, by_actor=(ActorTally(3, "10.0.0.2", 5, 300, 9000),)))
+    exporter(Evaluated(4, 900, {ODD_NAME: 0.25}, 0.9, 0.2, ("fall",), 3, 950))
+    exporter(Restarted("learner", 0, "hung", ""))
+    with serving(exporter, PrometheusConfig(port=0), pytest.fail) as endpoint:
+        yield endpoint
+
+
+def test_events_become_metrics_on_loopback(full):
+    assert full.startswith("127.0.0.1:")
+    expected = {
+        ("sparring_actor_positions_total", "3", "10.0.0.2"): 300,
+        ("sparring_learner_loss", "policy"): 1.5,
+        ("sparring_score", ODD_NAME): 0.25,
+        ("sparring_best_league_elo",): 950,
+        ("sparring_alarm_active", "fall"): 1,
+        ("sparring_alarm_active", "cycle"): 0,
+        ("sparring_restarts_total", "hung", "learner"): 1,
+        ("sparring_restarts_total", "died", "store"): 0,
+    }
+    assert scrape(full).items() >= expected.items()
+
+
+def test_the_rules_and_the_manual_name_the_real_metrics(full):
+    real = {name for name, *_ in scrape(full)}
+    assert set(re.findall(r"sparring_\w+", (FILES / "alerts.yml").read_text())) <= real
+    assert set(re.findall(r"sparring_\w+", (ROOT / "docs/monitoring.md").read_text())) == real
+
+
+def test_a_busy_port_gives_way_and_an_earlier_alarm_still_shows():
+    notices, exporter = [], Exporter({"checkpoint": 9, "alarms": ["collapse"]})
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        config = PrometheusConfig(port=taken.getsockname()[1])
+        with serving(exporter, config, notices.append) as endpoint:
+            assert scrape(endpoint)["sparring_alarm_active", "collapse"] == 1
+    assert notices == [f"port {config.port} is taken, so metrics are on port {endpoint[10:]}"]
+
+
+def test_promtool_accepts_the_config_the_rules_and_the_metrics(full, need):
+    promtool, metrics = need("promtool"), fetch(f"http://{full}/metrics")
+    subprocess.run([promtool, "check", "config", FILES / "prometheus.yml"], check=True)
+    subprocess.run([promtool, "test", "rules", HERE / "alerts_test.yml"], check=True)
+    subprocess.run([promtool, "check", "metrics"], input=metrics, text=True, check=True)
+
+
+@pytest.mark.slow
+def test_every_dashboard_query_has_data_on_a_live_run(tmp_path, need, monkeypatch):
+    need("prometheus")
+    (grafana := tmp_path / "bin/grafana").parent.mkdir()
+    grafana.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{HERE}/fake_grafana.py" "$@"\n')
+    grafana.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{grafana.parent}:{os.environ['PATH']}")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    run = tmp_path / "demo"
+    with Background(tmp_path / "log", "train", "smoke", "--run", run, "--minutes", 10) as job:
+        job.wait_for("Training")
+        with Background(tmp_path / "urls", "monitor", run, "--json") as monitor:
+            monitor.wait_for("}\n")
+            provisioned = json.loads(fetch(json.loads(monitor.output)["grafana"]))
+            source, dashboard = provisioned["source"], provisioned["dashboard"]
+            panels = [panel for panel in dashboard["panels"] if panel["type"] != "row"]
+            assert {panel["datasource"]["uid"] for panel in panels} == {source["uid"]}
+
+            def api(path, **query):
+                return json.loads(fetch(f"{source['url']}/api/v1/{path}?{urlencode(query)}"))[
+                    "data"
+                ]
+
+            def without_data():
+                queries = [target["expr"] for panel in panels for target in panel["targets"]]
+                filled = [
+                    q.replace("$run", "demo").replace("$__rate_interval", "1m") for q in queries
+                ]
+                return [query for query in filled if not api("query", query=query)["result"]]
+
+            wait_until(lambda: not without_data())
+            variable = dashboard["templating"]["list"][0]["query"]
+            metric, label = re.fullmatch(r"label_values\((\w+), (\w+)\)", variable).groups()
+            assert api(f"label/{label}/values", **{"match[]": metric}) == ["demo"]
+            assert len(api("rules")["groups"][0]["rules"]) == 5
+
+            job.process.terminate()
+            assert job.process.wait(100) == 0
+            wait_until(lambda: not api("targets")["activeTargets"])  # so it is not "down"
+            servers = monitor.descendants()
+            monitor.process.terminate()
+            assert monitor.process.wait(60) == 0
+    assert len(servers) == 2
+    assert not any(map(is_alive, servers))
