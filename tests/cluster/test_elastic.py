@@ -20,39 +20,49 @@ from support import sparring as run_sparring
 pytestmark = pytest.mark.slow
 RAY = Path(sys.executable).with_name("ray")
 
+# `ray start` refuses to join a cluster that is confined to loopback.
+NODE = """
+import sys, time
+from ray._private.node import Node
+from ray._private.parameter import RayParams
+
+port, cpus, gpus, index = map(int, sys.argv[1:])
+place = {"gcs_address": f"127.0.0.1:{port}"} if index else {"gcs_server_port": port}
+settings = RayParams(
+    num_cpus=cpus, num_gpus=gpus, include_dashboard=False, object_store_memory=200_000_000, **place
+)
+node = Node(settings, head=not index)
+print("ready", flush=True)
+time.sleep(3600)
+"""
+
 
 @pytest.fixture
 def cluster(monkeypatch):
-    """Starts a node with these `ray start` options. The first is the head."""
+    """Starts a node. The first is the head."""
     port, nodes = free_port(), []
 
-    def start(*options):
-        role = f"--head --port={port} --include-dashboard=false --temp-dir={home}".split()
-        role = [f"--address=127.0.0.1:{port}"] if nodes else role
-        common = ["--block", "--object-store-memory=200000000", "--min-worker-port=0"]
-        with (log := Path(home, f"{len(nodes)}.log")).open("w") as output:
-            command = [RAY, "start", *role, *common, "--max-worker-port=0", *options]
-            node = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
-        nodes.append(node)
-        wait_until(lambda: "Ray runtime started" in log.read_text() or node.poll() is not None)
-        assert node.poll() is None, log.read_text()
-        return psutil.Process(node.pid)
+    def start(cpus, gpus):
+        command = [sys.executable, "-c", NODE, *map(str, (port, cpus, gpus, len(nodes)))]
+        nodes.append(subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True))
+        assert b"ready\n" in nodes[-1].stdout
+        return psutil.Process(nodes[-1].pid)
 
     with tempfile.TemporaryDirectory(prefix="ray", dir="/tmp") as home:
         Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
-        own = {"HOME": home, "RAY_AUTH_TOKEN": secrets.token_hex(32), "PYTHONUNBUFFERED": "1"}
-        own |= {"RAY_TMPDIR": home, "CUDA_VISIBLE_DEVICES": "99"}  # a GPU that only Ray believes in
+        own = {"HOME": home, "RAY_TMPDIR": home, "RAY_AUTH_TOKEN": secrets.token_hex(32)}
+        own["CUDA_VISIBLE_DEVICES"] = "99"  # a GPU that only Ray believes in
         for name, value in (LOCAL_ENVIRONMENT | own).items():
             monkeypatch.setenv(name, value)
         start.address = f"127.0.0.1:{port}"
         yield start
         for node in nodes:
             end_session(node.pid)
-            node.wait()
+            node.communicate()
 
 
 def test_roles_follow_the_machines_and_the_learner_the_gpu(cluster, tmp_path):
-    head, gpu = cluster("--num-cpus=1", "--num-gpus=0"), cluster("--num-cpus=0", "--num-gpus=1")
+    head, gpu = cluster(cpus=1, gpus=0), cluster(cpus=0, gpus=1)
     run, at = tmp_path / "run", ["--address", cluster.address]
     settings = ["actors.count=null", "evaluator.workers=0", "faults.heartbeat_seconds=20"]
     options = [*at, "--minutes", 10, *(f"--set={each}" for each in settings)]
@@ -66,11 +76,12 @@ def test_roles_follow_the_machines_and_the_learner_the_gpu(cluster, tmp_path):
     with Background(tmp_path / "log", "train", "smoke", "--run", run, *options) as job:
         job.wait_for("checkpoint 1 saved")
         assert (len(roles(gpu, "LearnerActor")), roles(head, "LearnerActor")) == (1, [])
+        assert "torch there cannot use it" in job.output
         wait_until(lambda: playing(1))
         wait_until(lambda: "'CPU': 1.0" in demand())  # what an autoscaler adds machines for
 
         end_session(gpu.pid)
-        bigger = cluster("--num-cpus=2", "--num-gpus=1")
+        bigger = cluster(cpus=2, gpus=1)
         wait_until(lambda: playing(3))
         job.wait_for("the learner goes on from checkpoint")
         assert len(roles(bigger, "LearnerActor")) == 1

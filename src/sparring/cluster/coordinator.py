@@ -121,6 +121,8 @@ class Coordinator:
             **vars(learning.hardware),
         )
         self._emit(started)
+        if self._plan.learner_gpus and started.device != "cuda":
+            self._warn(f"Ray has a GPU on {learning.node}, but torch there cannot use it")
         return True
 
     def _played(self, report: ActorReport, batch: GameBatch) -> None:

@@ -167,7 +167,7 @@ class Role:
         elif isinstance(cause, SparringError | OSError):
             self._fail("failed", f"{self.name} failed: {cause}")
         elif isinstance(error, RayTaskError):
-            self._fail("failed", f"{self.name} failed: {cause!r}", error.traceback_str)
+            self._fail("failed", f"{self.name} failed: {cause!r}", str(error))
         else:
             place = f" on {self.node}" if self.node else ""
             self._fail("died", f"{self.name} died{place}: {_gist(error)}")

@@ -100,7 +100,8 @@ def _credentials() -> Any:
         from obstore.auth.boto3 import Boto3CredentialProvider
 
         try:
-            return Boto3CredentialProvider()
+            # botocore renews temporary keys 15 minutes before they expire, so ask more often.
+            return Boto3CredentialProvider(ttl=timedelta(minutes=5))
         except Exception as error:  # botocore's errors, or a ValueError if it finds none
             raise UsageError(f"{advice} ({error})") from None
     if os.environ.get("AWS_EC2_METADATA_DISABLED", "").lower() == "true":
