@@ -1,6 +1,12 @@
 groups:
   - name: sparring
     rules:
+      - record: run_role:sparring_restart_occasions:15m
+        expr: |
+          sum by (run, role) (
+            changes(sparring_restarts_total[15m]) - resets(sparring_restarts_total[15m])
+          )
+
       - alert: SparringDown
         expr: up{job="sparring"} == 0
         for: 2m
@@ -24,9 +30,11 @@ groups:
         annotations:
           summary: "{{ $labels.run }} has a {{ $labels.kind }} alarm; see `sparring ladder`"
 
-      # It counts occasions, not restarts: one lost machine restarts all of its actors at once.
+      # It counts occasions, not restarts: a lost machine restarts all its actors, two or three times.
       - alert: SparringCrashLoop
-        expr: sum by (run, role) (changes(sparring_restarts_total[15m])) >= 4
+        expr: |
+          run_role:sparring_restart_occasions:15m{role!="actor"} >= 4
+          or run_role:sparring_restart_occasions:15m >= 20
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.run }} keeps restarting its {{ $labels.role }}"

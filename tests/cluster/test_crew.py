@@ -69,7 +69,8 @@ def settle(crew):
 
 def test_silence_is_a_hang_and_slow_work_is_not(crew, events):
     slow, stuck = Toy(crew, "slow", 0, num_cpus=0), Toy(crew, "stuck", 1, num_cpus=0)
-    frozen = Toy(crew, "frozen", 2, num_cpus=os.cpu_count())  # its successor needs them back
+    every_cpu = ray.cluster_resources()["CPU"]  # so its successor starts only if it is ended
+    frozen = Toy(crew, "frozen", 2, num_cpus=every_cpu)
     settle(crew)
     before, results = [stuck.process, frozen.process], []
     frozen.process.suspend()

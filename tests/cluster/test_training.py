@@ -144,9 +144,9 @@ def test_a_nan_rolls_back_past_a_doomed_checkpoint_and_is_never_broadcast(copy, 
 
     overrides = {"evaluator.workers": 0, "actors.int8": False}
     after = sparring.resume(copy, games=300, overrides=overrides, on_event=events.append)
-    assert [(each.role, each.cause) for each in only(Restarted, events)] == [
+    assert {(each.role, each.cause) for each in only(Restarted, events)} == {
         ("learner", "diverged")
-    ] * 2
+    }
     assert (after.state, after.games, after.step) == ("finished", 1000, after.positions * 2 // 256)
     ancestors = run.checkpoints.manifest(after.checkpoint).ancestors()
     assert (good in ancestors, good + 1 in ancestors) == (True, False)

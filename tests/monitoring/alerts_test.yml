@@ -43,19 +43,25 @@ tests:
             exp_annotations: {summary: "demo has a fall alarm; see `sparring ladder`"}
       - {eval_time: 5m, alertname: SparringRegression, exp_alerts: []}
 
-  - name: a crash loop, but not two lost machines
-    interval: 1m
+  - name: a crash loop, but not lost machines or a resume
+    interval: 30s
     input_series:
       - series: 'sparring_restarts_total{run="demo", role="learner", cause="died"}'
-        values: "0+1x10"
+        values: "0 1 2 3 4x26"
+      - series: 'sparring_restarts_total{run="demo", role="store", cause="died"}'
+        values: "0 1 2 3 0x26"
       - series: 'sparring_restarts_total{run="demo", role="actor", cause="died"}'
-        values: "0 16 16 32x7"
+        values: "0+16x8 128x22"
+      - series: 'sparring_restarts_total{run="bad-machine", role="actor", cause="failed"}'
+        values: "0+16x30"
     alert_rule_test:
-      - eval_time: 8m
+      - eval_time: 12m
         alertname: SparringCrashLoop
         exp_alerts:
           - exp_labels: {run: demo, role: learner, severity: critical}
             exp_annotations: {summary: demo keeps restarting its learner}
+          - exp_labels: {run: bad-machine, role: actor, severity: critical}
+            exp_annotations: {summary: bad-machine keeps restarting its actor}
 
   - name: weights that lag or are not replaced, but not a run with no actors
     interval: 1m

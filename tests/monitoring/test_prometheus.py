@@ -51,7 +51,7 @@ def test_events_become_metrics_on_loopback(full):
 
 def test_the_rules_and_the_manual_name_the_real_metrics(full):
     real = {name for name, *_ in scrape(full)}
-    assert set(re.findall(r"sparring_\w+", (FILES / "alerts.yml").read_text())) <= real
+    assert set(re.findall(r"(?<!:)sparring_\w+", (FILES / "alerts.yml").read_text())) <= real
     assert set(re.findall(r"sparring_\w+", (ROOT / "docs/monitoring.md").read_text())) == real
 
 
@@ -105,7 +105,7 @@ def test_every_dashboard_query_has_data_on_a_live_run(tmp_path, need, monkeypatc
             variable = dashboard["templating"]["list"][0]["query"]
             metric, label = re.fullmatch(r"label_values\((\w+), (\w+)\)", variable).groups()
             assert api(f"label/{label}/values", **{"match[]": metric}) == ["demo"]
-            assert len(api("rules")["groups"][0]["rules"]) == 5
+            assert len(api("rules", type="alert")["groups"][0]["rules"]) == 5
 
             job.process.terminate()
             assert job.process.wait(100) == 0

@@ -106,6 +106,15 @@ def test_a_segment_cut_short_is_not_counted_and_plain_zarr_reads_the_rest(url):
     assert root["00000002"].attrs["totals"]["games"] == 10
 
 
+def test_a_late_request_from_a_lost_head_cannot_spoil_its_successors_folder(url, monkeypatch):
+    old, new = open_storage(url), open_storage(url)
+    written = {"policy": b"new", "manifest": b"new"}
+    monkeypatch.setattr(old._s3, "delete", lambda _: new.write_folder("1", written, "manifest"))
+    with pytest.raises(StorageError, match="another writer"):
+        old.write_folder("1", {"policy": b"old", "manifest": b"old"}, "manifest")
+    assert new.read_folder("1") == written
+
+
 def test_commands_read_a_run_in_a_bucket(url):
     make_run(url, checkpoints=2)
     assert sparring_json("status", url).items() >= {"run": url, "best": 2}.items()

@@ -19,6 +19,7 @@ from sparring.cluster.selfplay import SelfPlay
 from sparring.cluster.storing import RestorePoint, Storing
 from sparring.cluster.watch import Watch
 from sparring.config.schema import Config, LimitConfig
+from sparring.errors import TrainingError
 from sparring.players.spelling import pinned_in
 from sparring.replay.batch import GameBatch
 from sparring.run.checkpoints import Checkpoint
@@ -52,7 +53,7 @@ class Coordinator:
         self._learning = Learning(crew, config, plan, self._meter.trained)
         self._storing = Storing(crew, run.storage, config, self._warn)
         self._saving = Saving(config.checkpoints, self._learning, self._storing, self._saved)
-        self._restoring = Restoring(self._learning, self._storing, self._restored)
+        self._restoring = Restoring(self._learning, self._storing, self._saving, self._restored)
         self._self_play = SelfPlay(crew, config, plan.actor_gpus, self._played)
         self._scaling = Scaling(config.actors, plan, self._self_play)
         self._first: RestorePoint | None = None
@@ -132,7 +133,6 @@ class Coordinator:
             self._storing.add(batch)
 
     def _restored(self, point: RestorePoint) -> None:
-        self._saving.carry_on(point)
         if self._first is None:
             self._first = replace(point, files=None)
             self._evaluating.newest = point.checkpoint
@@ -161,6 +161,11 @@ class Coordinator:
         if self._saving.unsaved and not (learning.stopped or storing.stopped):
             self._saving.save(self._meter.counters(learning))
             faults += crew.drain(saving)
+        if not (learning.restored or learning.stopped):
+            if last := self._saving.last:
+                self._warn(f"the learner was down at the end: checkpoint {last.number} stands")
+            else:
+                faults.append(TrainingError("the learner failed before its first checkpoint"))
         with suppress(OSError):  # a full disk has been met already, or will be again
             self._report()
         return faults

@@ -34,12 +34,11 @@ class Crew:
         """Waits a moment for a call to end, and follows up all that have."""
         try:
             for _ in range(max(1, self._answers.qsize())):
+                self._guard()  # first, so that no answer is taken and then dropped
                 role, sent = self._answers.get(timeout=TICK_SECONDS)
-                self._guard()
                 role.finish(sent)
         except queue.Empty:
             pass
-        self._guard()
         if (now := time.monotonic()) - self._checked_at >= CHECK_SECONDS:
             self._checked_at = now
             for role in list(self.roles):

@@ -3,16 +3,22 @@
 from collections.abc import Callable, Iterator
 
 from sparring.cluster.learning import Learning
+from sparring.cluster.saving import Saving
 from sparring.cluster.storing import RestorePoint, Storing
 from sparring.run.checkpoints import Checkpoint, Counters
 
 
 class Restoring:
     def __init__(
-        self, learning: Learning, storing: Storing, on_restored: Callable[[RestorePoint], None]
+        self,
+        learning: Learning,
+        storing: Storing,
+        saving: Saving,
+        on_restored: Callable[[RestorePoint], None],
     ) -> None:
-        self._learning, self._storing, self._on_restored = learning, storing, on_restored
-        self._last: Checkpoint | None = None
+        self._learning, self._storing, self._saving = learning, storing, saving
+        self._on_restored = on_restored
+        self._restored: Checkpoint | None = None
         self._losses = 0
         self._steps = self._restore([])
 
@@ -22,8 +28,9 @@ class Restoring:
             self._losses = len(learning.losses)
             # Two NaNs with no headway between them: that checkpoint was already on its way.
             again = learning.failures > 1 and learning.losses[-2:] == ["diverged"] * 2
-            earlier = [*self._last.ancestors(), self._last.number] if again and self._last else []
-            self._steps = self._restore(earlier[:-1] or earlier)
+            last = self._restored if again else self._saving.last
+            line = [last.number, *last.ancestors()] if last else []
+            self._steps = self._restore((line[1:] or line) if again else line)
         next(self._steps, None)
 
     def _restore(self, preferred: list[int]) -> Iterator[None]:
@@ -43,5 +50,6 @@ class Restoring:
         saved = point.checkpoint.counters if point.checkpoint else Counters(version=-1)
         version = max(saved.version, point.totals.version)
         learning.carry_on(saved.step, version, point.totals.positions, saved.positions_used, held)
-        self._last = point.checkpoint
+        self._restored = point.checkpoint
+        self._saving.carry_on(point)
         self._on_restored(point)

@@ -111,6 +111,7 @@ class Role:
             return
         elif self.node is None:
             if silence > PLACEMENT_SECONDS:
+                self._heard_at = now
                 self.overdue()
         elif silence > limit:
             why = f"no heartbeat for {silence:.0f} s (faults.heartbeat_seconds is {limit:g})"
@@ -200,6 +201,7 @@ def _gist(error: RayError) -> str:
         ("running low on memory", "its machine ran out of memory"),
         ("node has died", "its machine is gone"),
         ("node was terminated", "its machine is gone"),
+        ("is unavailable", "the connection to it broke"),
         ("worker process has died", "its process was killed, or crashed"),
     ]:
         if sign in text:

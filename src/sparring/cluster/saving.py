@@ -19,19 +19,19 @@ class Saving:
     ) -> None:
         self._config, self._on_saved = config, on_saved
         self._learning, self._storing = learning, storing
-        self._last: Checkpoint | None = None  # the one that the learner's state descends from
+        self.last: Checkpoint | None = None  # the one that the learner's state descends from
         self._number = 1
 
     def carry_on(self, point: RestorePoint) -> None:
-        self._last, self._number = point.checkpoint, point.next_number
+        self.last, self._number = point.checkpoint, point.next_number
 
     @property
     def unsaved(self) -> bool:
         learning = self._learning
-        return learning.restored and (not self._last or learning.step > self._last.counters.step)
+        return learning.restored and (not self.last or learning.step > self.last.counters.step)
 
     def is_due(self, seconds: float) -> bool:
-        config, last = self._config, self._last.counters if self._last else Counters()
+        config, last = self._config, self.last.counters if self.last else Counters()
         interval = max(config.seconds, min(config.growth * seconds, config.max_seconds))
         return self.unsaved and self._learning.step > 0 and seconds - last.seconds >= interval
 
@@ -40,8 +40,8 @@ class Saving:
 
         def taken(files: Files) -> None:
             number, self._number = self._number, self._number + 1
-            lineage = self._last.lineage_of_child(number) if self._last else _orphan(number)
-            self._last = Checkpoint(number, counters, lineage, {})
+            lineage = self.last.lineage_of_child(number) if self.last else _orphan(number)
+            self.last = Checkpoint(number, counters, lineage, {})
             # Games go first, so a checkpoint has never learnt from a game that is not committed.
             self._storing.commit()
             self._storing.call("save", number, counters, files, lineage, then=self._on_saved)

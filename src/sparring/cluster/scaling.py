@@ -36,7 +36,7 @@ class Scaling:
         nodes = live_nodes()
         self.cpu_seconds += (now - self._surveyed_at) * sum(node.cpus for node in nodes)
         self._surveyed_at = now
-        count = capacity(self._plan, nodes)
+        count = self._self_play.room = capacity(self._plan, nodes)
         if self._plan.can_grow and not self._plan.actor_gpus and now >= self._saturated_until:
             count += min(max(SPARES[0], count // 2), SPARES[1])
         self._self_play.resize(min(count, self._most or count))

@@ -74,11 +74,12 @@ class Slot(Role):
 
     def expendable(self) -> bool:
         """One bad machine need not stop the others."""
-        return any(slot.node and not slot.failures for slot in self._pool.slots.values())
+        return any(slot.last and not slot.failures for slot in self._pool.slots.values())
 
     def overdue(self) -> None:
         """Waiting for a CPU is no fault, but a process that is stuck in starting holds one."""
-        self._pool.retire(self)
+        if sum(bool(slot.node) for slot in self._pool.slots.values()) < self._pool.room:
+            self._pool.retire(self)
 
     def count(self, report: ActorReport) -> None:
         assert self.node is not None
@@ -118,6 +119,8 @@ class SelfPlay:
         self._idle: dict[int, Slot] = {}
         self._assigned = 0  # the sum of the quotas
         self._playing = 0
+        self._failures: dict[int, int] = {}  # of retired slots, or a crash loop could hide in them
+        self.room = 0  # how many the cluster has CPUs for
 
     @property
     def playing(self) -> bool:
@@ -132,6 +135,7 @@ class SelfPlay:
         while len(self.slots) < count:
             number = next(free)
             self.slots[number] = Slot(self._crew, self, number, self._gpus_each)
+            self.slots[number].failures = self._failures.pop(number, 0)
 
     def dispatch(self, weights: Broadcast, games_wanted: float, exploration: Exploration) -> None:
         """`games_wanted` may be infinite. Quotas never add up to more, so a limit is exact."""
@@ -153,6 +157,7 @@ class SelfPlay:
 
     def retire(self, slot: Slot) -> None:
         self.release(slot)
+        self._failures[slot.slot] = slot.failures
         self.slots.pop(slot.slot).stop()
 
     def stop(self) -> None:

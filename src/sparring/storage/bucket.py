@@ -72,16 +72,22 @@ class Bucket(Storage):
         self._s3.put(key, data)
 
     def write_folder(self, key: str, files: Files, manifest: str) -> None:
+        """No object is ever replaced, so a request from a lost head that arrives late fails."""
+
+        def create(name: str) -> None:
+            if self._s3.swap(f"{key}/{name}", files[name], None) is None:
+                found = self._s3.get(f"{key}/{name}")  # ours, if only the answer was lost
+                if not found or found[0] != files[name]:
+                    raise StorageError(f"cannot write {self.describe(key)}: it has another writer")
+
         self.check_lock()
         present = self._s3.keys_under(key)
-        if f"{key}/{manifest}" not in present:
-            rest = {f"{key}/{name}": data for name, data in files.items() if name != manifest}
-            self._s3.delete([each for each in present if each not in rest])  # of a killed writer
-            with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
-                list(pool.map(self._s3.put, rest, rest.values()))
-            if self._s3.swap(f"{key}/{manifest}", files[manifest], None) is not None:
-                return
-        raise StorageError(f"cannot write {self.describe(key)}: it is not empty")
+        if f"{key}/{manifest}" in present:
+            raise StorageError(f"cannot write {self.describe(key)}: it is not empty")
+        self._s3.delete(present)  # of a writer that was killed
+        with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
+            list(pool.map(create, files.keys() - {manifest}))
+        create(manifest)
 
     def remove_folder(self, key: str, manifest: str) -> None:
         self._s3.delete([f"{key}/{manifest}"])  # first, so that nobody reads half a folder

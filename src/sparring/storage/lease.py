@@ -47,6 +47,7 @@ class Lease:
         self._tag: str | None = None
         self._safe_until = 0.0
         self._lost = False
+        self._outage: str | None = None  # why the last renewal failed
         self._turn = threading.Lock()
         self._released = threading.Event()
 
@@ -65,6 +66,8 @@ class Lease:
                 raise UsageError(f"{self._run} is in use by another coordinator ({holder.name})")
             self._tag = tag
         self._renew()
+        if self._outage:
+            raise UsageError(self._outage)
         if self._lost:
             raise UsageError(f"{self._run} has just been taken by another coordinator")
         threading.Thread(target=self._keep, name="lease", daemon=True).start()
@@ -72,27 +75,39 @@ class Lease:
 
     def __exit__(self, *_: object) -> None:
         self._released.set()
-        if time.time() < self._safe_until:  # or else it lapses about now, with no need to wait
+        if not self._in_doubt():  # or else it lapses about now, with no need to wait
             with self._turn, suppress(StorageError):
                 self._write(0.0)
 
     def check(self) -> None:
-        if time.time() >= self._safe_until:  # not the monotonic clock, which stops during sleep
-            self._renew()
+        """Waits while the lease is in doubt. Once an outage has outlasted the retries, raises."""
+        if self._in_doubt() and not self._outage:
+            with self._turn:
+                if self._in_doubt() and not self._outage:
+                    self._renew()
         if self._lost:
             raise LockLostError(f"another coordinator has taken over {self._run}")
+        if (outage := self._outage) and self._in_doubt():
+            raise StorageError(outage)
+
+    def _in_doubt(self) -> bool:
+        return time.time() >= self._safe_until  # not the monotonic clock, which stops during sleep
 
     def _keep(self) -> None:
         while not (self._released.wait(RENEW_SECONDS) or self._lost):
-            with suppress(StorageError):  # check() will try again, and report it
+            with self._turn:
                 self._renew()
 
     def _renew(self) -> None:
-        with self._turn:
-            if not (self._lost or self._released.is_set()):
+        try:
+            while not (self._lost or self._released.is_set()):
                 now = time.time()
                 self._lost = not self._write(now + LEASE_SECONDS)
-                self._safe_until = 0.0 if self._lost else now + SAFE_SECONDS
+                self._safe_until, self._outage = 0.0 if self._lost else now + SAFE_SECONDS, None
+                if not self._in_doubt():  # or else that write sat out an outage, and is old already
+                    return
+        except StorageError as error:
+            self._outage = str(error)
 
     def _write(self, expires: float) -> bool:
         me = Holder(f"pid {os.getpid()} on {socket.gethostname()}", self._token, expires)
