@@ -34,7 +34,7 @@ from sparring.replay.store import ReplayStore
 from sparring.run.events import Event, Progress
 from sparring.run.folder import RunFolder
 
-WARM_UP_SECONDS, SECONDS = 10, 30
+WARM_UP_SECONDS, SECONDS = 10, 40
 SETTINGS = {
     "pacing.reuse": 0.001,
     "replay": {"window_positions": 1_000_000, "commit_seconds": 2, "disk_budget_gb": 4},
@@ -54,7 +54,7 @@ class Case:
 
 CASES = (
     Case(10, 160, 200),  # the default preset's actors
-    Case(100, 160, 200),  # more than the head can take
+    Case(100, 160, 200),  # the most that the head can take
     Case(100, 16, 200),  # the first case's load, from ten times the slots
     Case(10, 160, 2000),
     Case(10, 4, 200),  # the gpu preset's actors
@@ -74,8 +74,8 @@ def synthetic_actor(games: GameBatch, rate: float) -> type:
             self._rng = np.random.default_rng()
 
         def play(self, _: Any, seconds: float, most: int, __: Any) -> tuple[ActorReport, GameBatch]:
-            time.sleep(seconds)
             count = min(round(rate * seconds), most)
+            time.sleep(count / rate)
             batch = games.select(self._rng.choice(games.games, count, replace=False))
             return ActorReport(count, batch.positions, 0, 0, 0, None, None), batch
 

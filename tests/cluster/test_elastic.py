@@ -89,6 +89,7 @@ def test_roles_follow_the_machines_and_the_learner_the_gpu(cluster, tmp_path):
         job.wait_for("saved", job.output.count("saved") + 1)
         job.process.terminate()
         assert job.process.wait(100) == 0, job.output
+    assert "raylet" not in job.output
     wait_until(lambda: "'CPU'" not in demand())
     *_, last = read_metrics(RunFolder(run).storage, "progress")
     assert sparring.status(run).games == last["games"]

@@ -44,6 +44,8 @@ def connected(address: str | None) -> Iterator[None]:
         return
     with ExitStack() as stack:
         address = address or stack.enter_context(_local_instance())
+        # Whatever log_to_driver says, Ray reports each death on standard output, where JSON goes.
+        stack.enter_context(mock.patch("ray._private.worker._worker_logs_enabled", False))
         stack.callback(ray.shutdown)
         try:
             ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)

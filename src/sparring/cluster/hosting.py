@@ -10,7 +10,6 @@ import ray
 
 from sparring.heartbeat import beats
 
-PULSE_SECONDS = 1.0
 START_SECONDS = 300.0  # for loading libraries and models, which cannot beat
 
 
@@ -22,8 +21,9 @@ class Hosted:
     def __init__(self) -> None:
         self._thread = futures.ThreadPoolExecutor(1, "role")
 
-    def introduce(self, environment: Mapping[str, str]) -> str:
+    def introduce(self, environment: Mapping[str, str], pulse_seconds: float) -> str:
         """Returns the machine's address."""
+        self._pulse_seconds = pulse_seconds
         os.environ.update(environment)
         return str(ray.util.get_node_ip_address())
 
@@ -35,7 +35,7 @@ class Hosted:
 
     def wait(self) -> Any:
         """The call's result, or Working after a heartbeat. If the work is stuck, so is this."""
-        while not futures.wait([self._work], PULSE_SECONDS).done:
+        while not futures.wait([self._work], self._pulse_seconds).done:
             if beats() != self._beats or time.monotonic() < self._excused_until:
                 self._beats = beats()
                 return Working()

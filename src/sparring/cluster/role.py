@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 CALL_SECONDS = 0.5  # of work in one call, which is how long a role takes to hear of anything new
 PLACEMENT_SECONDS = 120.0  # for Ray to find a machine and start a process
+PULSES = 5  # that a role at work sends in the time that it may be silent
 MAX_PAUSE_SECONDS = 30.0
 NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
 
@@ -137,8 +138,10 @@ class Role:
             call.then(value)
 
     def _spawn(self) -> None:
-        self._actor: Any = _remote(self.hosted).options(**self._options).remote()
-        self._send(self._actor.introduce.remote(self._environment))
+        remote = _remote(self.hosted).options(enable_task_events=False, **self._options)
+        self._actor: Any = remote.remote()
+        pulse = self._crew.config.heartbeat_seconds / PULSES
+        self._send(self._actor.introduce.remote(self._environment, pulse))
 
     def _kill(self) -> None:
         if self._actor is not None:

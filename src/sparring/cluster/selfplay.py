@@ -20,7 +20,9 @@ from sparring.run.events import ActorTally, Notice
 from sparring.run.exploration import Exploration
 
 NICENESS = 5  # where CPUs are shared, the learner goes first and self-play fills the rest
-CALLS_PER_SECOND = 100  # to all actors together: many actors each play for longer at a time
+# A call costs the head some milliseconds however little it returns. So among many actors, each
+# plays for longer at a time, unless it has a full batch of games sooner.
+CALLS_PER_SECOND = 20
 MAX_CALL_SECONDS = 5.0
 
 
@@ -142,7 +144,7 @@ class SelfPlay:
         while self._idle and (unassigned := games_wanted - self._assigned) > 0:
             count = len(self._idle) + self._playing
             seconds = min(max(CALL_SECONDS, count / CALLS_PER_SECOND), MAX_CALL_SECONDS)
-            most = self.config.actors.max_games_in_flight * seconds / CALL_SECONDS
+            most = self.config.actors.max_games_in_flight
             quota = math.ceil(min(games_wanted / count, most, unassigned))
             self._play(self._idle.pop(next(iter(self._idle))), weights, seconds, quota, exploration)
 
