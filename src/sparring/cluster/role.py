@@ -58,6 +58,7 @@ class Role:
         self._calls: deque[Call] = deque()
         self._opening: Call | None = None
         self._sent: Future[Any] | None = None
+        self._heard_at = self._respawn_at = 0.0
         crew.roles.add(self)
         self._spawn()
 
