@@ -12,7 +12,6 @@ import hashlib
 import json
 import random
 import signal
-import statistics
 import subprocess
 import sys
 import time
@@ -55,7 +54,7 @@ class Chaos:
         self.blows: Counter[str] = Counter()
         self._launch("train", "smoke", "--run", str(run), *(f"--set={each}" for each in SETTINGS))
 
-    def rage(self, victims: list[tuple[str, int]], seconds: float) -> Iterator[float]:
+    def rage(self, victims: list[tuple[str, int]], seconds: float) -> Iterator[Counter[str]]:
         """Strikes each victim once, and then goes on for that long. Yields the memory in use."""
         deadline = time.monotonic() + seconds
         while True:
@@ -145,6 +144,16 @@ class Chaos:
         return result
 
 
+def by_third(samples: list[Counter[str]]) -> dict[str, list[int]]:
+    """Memory dips whenever a role is down, so each third is summed up by its upper quartile."""
+    series = {kind: [each[kind] for each in samples] for kind in set().union(*samples)}
+    series["all"] = [each.total() for each in samples]
+    return {
+        kind: [round(np.quantile(third, 0.75)) for third in np.array_split(values, 3)]
+        for kind, values in sorted(series.items())
+    }
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path, help="a new folder")
@@ -160,9 +169,7 @@ def main() -> int:
         chaos.stop()
     finally:
         chaos.kill()
-    # Memory dips whenever a role is down, so each third is summed up by its upper quartile.
-    thirds = [statistics.quantiles(part)[-1] for part in np.array_split(memory, 3)]
-    report = chaos.audit() | {"megabytes_by_third": [round(each) for each in thirds]}
+    report = chaos.audit() | {"megabytes_by_third": by_third(memory)}
     print(json.dumps(report, indent=2))
     return any(report[key] for key in ("lost", "doubled", "segments_changed", "warnings"))
 

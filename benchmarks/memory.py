@@ -7,28 +7,33 @@ a shared page once, so this needs Linux.
 """
 
 import contextlib
+import re
 import subprocess
 import sys
 import time
+from collections import Counter
 
 import psutil
 
 SAMPLE_SECONDS = 10
 
 
-def megabytes(root: psutil.Process) -> float:
-    total = 0
+def megabytes(root: psutil.Process) -> Counter[str]:
+    """By kind of process."""
+    used: Counter[str] = Counter()
     for process in (root, *root.children(recursive=True)):
         with contextlib.suppress(psutil.Error):
-            total += process.memory_full_info().pss
-    return total / 1e6
+            role = re.match(r"ray::\w+", "".join(process.cmdline()))
+            kind = "coordinator" if process is root else role[0] if role else process.name()
+            used[kind] += process.memory_full_info().pss / 1e6
+    return used
 
 
 def main() -> int:
     started, peak = time.monotonic(), 0.0
     with subprocess.Popen([sys.executable, "-m", "sparring", *sys.argv[1:]]) as run:
         while run.poll() is None:
-            used = megabytes(psutil.Process(run.pid))
+            used = megabytes(psutil.Process(run.pid)).total()
             peak = max(peak, used)
             print(f"memory at {time.monotonic() - started:.0f} s: {used:,.0f} MB", flush=True)
             with contextlib.suppress(subprocess.TimeoutExpired):

@@ -41,5 +41,6 @@ def test_an_installed_copy_trains_and_plays(tmp_path, source):
         )
 
     assert str(home) in run("python", "-c", "import sparring.actors as a; print(a.__file__)")
+    assert (packages / "sparring/monitoring/files/grafana/dashboards/sparring.json").is_file()
     assert json.loads(run("sparring", "train", "smoke", "--run", "run", "--json"))["step"] > 0
     assert json.loads(run("sparring", "match", "run:sims=8", "random", "--json"))["score"] > 0.6

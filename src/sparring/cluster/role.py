@@ -75,8 +75,8 @@ class Role:
 
     def overdue(self) -> None:
         """Ray has not placed the actor."""
-        wants = "a free GPU" if self._options.get("num_gpus") else "room"
-        self._fail("failed", f"{self.name} found no machine with {wants}")
+        hint = "; no GPU may be free" if self._options.get("num_gpus") else ""
+        self._fail("failed", f"{self.name} did not start within {PLACEMENT_SECONDS:g} s{hint}")
 
     @property
     def busy(self) -> bool:
