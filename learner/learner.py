@@ -13,6 +13,7 @@ from sparring.heartbeat import beat
 from sparring.inference.model import Model
 from sparring.inference.quantise import quantise
 from sparring.inference.weights import Probe, Weights
+from sparring.learner.precision import without_denormals
 from sparring.learner.reports import Hardware, LearnerReport
 from sparring.learner.trainer import Trainer
 from sparring.networks import build_network
@@ -44,10 +45,11 @@ class Learner:
         """At least one step and at most `steps`, stopping early when the time is up."""
         losses: list[torch.Tensor] = []
         started = time.perf_counter()
-        while not losses or (len(losses) < steps and time.perf_counter() - started < seconds):
-            samples = self.window.sample(self._config.learner.batch_size, self._rng)
-            losses.append(self.trainer.step(samples))
-            beat()
+        with without_denormals():
+            while not losses or (len(losses) < steps and time.perf_counter() - started < seconds):
+                samples = self.window.sample(self._config.learner.batch_size, self._rng)
+                losses.append(self.trainer.step(samples))
+                beat()
         means = torch.stack(losses).mean(dim=0)
         if not means.isfinite().all():
             raise DivergedError(f"the loss is NaN or infinite at step {self.trainer.steps}")

@@ -1,5 +1,7 @@
 """Chooses the device, and the arithmetic that is fast on it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -31,3 +33,16 @@ def gpu_precision(capability: tuple[int, int]) -> str:
 
 def cpu_precision(cpuinfo: str) -> str:
     return "bf16" if {"avx512_bf16", "amx_bf16"} & set(cpuinfo.split()) else "fp32"
+
+
+@contextmanager
+def without_denormals() -> Iterator[None]:
+    """The moments of rare patterns and idle units decay into denormals, which a CPU is slow at.
+
+    It cannot be set once and for all, because ONNX Runtime resets it.
+    """
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)

@@ -1,6 +1,7 @@
 // One position's tree search, paused wherever it needs the network so that many can share a batch.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <span>
@@ -26,15 +27,23 @@ struct Decision {
   int action = 0;
 };
 
-// Use: start(), then resume() with the evaluation of leaf() until done(), then decide().
-// The tree's memory is kept from one search to the next. Not thread-safe.
+// Use: start() or follow(), then resume() with the evaluations of its leaves until done(), then
+// decide(). The tree's memory is kept from one search to the next. Not thread-safe.
 template <Game G>
 class Search {
  public:
-  Search(const SearchSettings& settings, uint64_t seed)
-      : simulations_(settings.simulations), random_(seed), rule_(make_rule(settings)) {
+  // With a `width` above 1 it gathers up to that many leaves at a time. Each counts as a loss until
+  // its evaluation is in, which steers the next one elsewhere.
+  Search(const SearchSettings& settings, uint64_t seed, int width = 1)
+      : simulations_(settings.simulations),
+        width_(width),
+        random_(seed),
+        rule_(make_rule(settings)) {
     if (settings.simulations < 1 || settings.root_moves < 1 || !(settings.dirichlet_alpha > 0.0)) {
       throw std::invalid_argument("simulations, root_moves and dirichlet_alpha must be positive");
+    }
+    if (width < 1 || (width > 1 && settings.algorithm != Algorithm::kPuct)) {
+      throw std::invalid_argument("only PUCT can gather several leaves at a time");
     }
   }
 
@@ -45,37 +54,59 @@ class Search {
     nodes_.clear();
     edges_.clear();
     visited_.clear();
-    path_.clear();
-    if (add_node(position).edge_count == 0) throw std::invalid_argument("the game is over");
+    leaves_.assign(1, add_node(position, 0));
+    if (nodes_[0].edge_count == 0) throw std::invalid_argument("the game is over");
   }
 
-  bool done() const { return nodes_[0].visits == simulations_; }
-  bool at_root() const { return nodes_.size() == 1; }
-  const G& leaf() const { return nodes_.back().position; }
+  // As start() on the position after the move that was decided, with the very same result. But
+  // the evaluations below that move are kept, so it asks for fewer, and may be done at once.
+  void follow(int action, double temperature) {
+    const auto edges = view(nodes_[0]).edges;
+    const int child = std::ranges::find(edges, action, &Edge::action)->child;
+    if (child == 0 || nodes_[child].edge_count == 0) {
+      return start(nodes_[0].position.after(action), move_number_ + 1, temperature);
+    }
+    move_number_ += 1;
+    temperature_ = temperature;
+    keep_only(child);
+    if (temperature != 1.0) set_priors(nodes_[0]);
+    std::visit(
+        [&](auto& rule) {
+          rule.begin(view(nodes_[0]), random_);
+          gather(rule);
+        },
+        rule_);
+  }
+
+  bool done() const { return leaves_.empty(); }
+  size_t waiting() const { return leaves_.size(); }
+  const G& leaf(size_t i = 0) const { return nodes_[leaves_[i]].position; }
+  bool at_root() const { return leaves_[0] == 0; }
   Random& random() { return random_; }
 
   // Starts loading the two ends of the tree, the root and the leaf, which the network has pushed
   // out of the cache. GCC drops a call that only prefetches, unless it is inlined first.
   [[gnu::always_inline]] void prefetch() const {
     prefetch_ends(edges_, 3);
-    prefetch_ends(nodes_, 1);
+    prefetch_ends(nodes_, 2);
     prefetch_ends(visited_, 2);
-    __builtin_prefetch(path_.data());
+    __builtin_prefetch(leaves_.data());
   }
 
-  // logits: [G::kActions], of which only the legal ones are read. value: for leaf()'s mover.
-  void resume(const float* logits, float value) {
-    expand(nodes_.back(), logits, value);
+  // logits: [waiting(), G::kActions], of which only the legal ones are read.
+  // values: [waiting()], each for its leaf's mover.
+  void resume(const float* logits, const float* values) {
     std::visit(
         [&](auto& rule) {
-          if (at_root()) rule.begin(view(nodes_[0]), random_);
-          back_up(nodes_.back());
-          // Finished games need no network, so carry on through them.
-          while (!done()) {
-            const Node& reached = descend(rule);
-            if (reached.edge_count > 0) return;
-            back_up(reached);
+          for (const int leaf : leaves_) {
+            expand(nodes_[leaf], logits, *values++);
+            logits += G::kActions;
+            if (leaf == 0) rule.begin(view(nodes_[0]), random_);
+            if (width_ > 1) count_as_lost(leaf, -1);
+            back_up(leaf);
           }
+          leaves_.clear();
+          gather(rule);
         },
         rule_);
   }
@@ -105,7 +136,9 @@ class Search {
     float value;  // for the mover: the network's, or the result if the game is over
     int first_edge;
     int edge_count;
-    int visits;
+    int visits;  // through its edges
+    int parent;
+    bool known;  // whether it has its value
   };
 
   // Cache lines from the start, before the end, and past it where the next entries will go.
@@ -131,7 +164,7 @@ class Search {
             node.value, node.visits};
   }
 
-  const Node& add_node(const G& position) {
+  int add_node(const G& position, int parent) {
     auto actions = position.legal();
     float value = actions.empty() ? seen_by(position.mover(), outcome(position)) : 0;
     // A win on the spot is not left to the policy to find. Self-play seldom offers one, so the
@@ -141,56 +174,111 @@ class Search {
       value = 1;
       if (nodes_.empty()) actions.push_back(knockout);  // the root still needs its move
     }
-    nodes_.push_back({position, value, static_cast<int>(edges_.size()), actions.size(), 0});
+    const int first_edge = static_cast<int>(edges_.size());
+    nodes_.push_back({position, value, first_edge, actions.size(), 0, parent, actions.empty()});
     visited_.emplace_back();
     for (const int action : actions) edges_.push_back({.action = action});
-    return nodes_.back();
+    return static_cast<int>(nodes_.size()) - 1;
   }
 
   // Masks first and normalises second, so that an illegal move's logit cannot matter.
   void expand(Node& node, const float* logits, float value) {
-    const std::span<Edge> edges = view(node).edges;
-    Row<G::kActions> priors;
-    const double cooling = at_root() ? 1.0 / temperature_ : 1.0;
     bool finite = std::isfinite(value);
-    for (int i = 0; i < node.edge_count; ++i) {
-      priors[i] = edges[i].logit = static_cast<float>(logits[edges[i].action] * cooling);
-      finite &= std::isfinite(priors[i]);
-    }
+    for (Edge& edge : view(node).edges) finite &= std::isfinite(edge.logit = logits[edge.action]);
     if (!finite) throw std::domain_error("the network gave NaN or infinity");
+    set_priors(node);
+    node.value = value;
+    node.known = true;
+  }
+
+  void set_priors(const Node& node) {
+    const std::span<Edge> edges = view(node).edges;
+    const double cooling = &node == &nodes_[0] ? 1.0 / temperature_ : 1.0;
+    Row<G::kActions> priors;
+    for (int i = 0; i < node.edge_count; ++i) {
+      priors[i] = edges[i].logit = static_cast<float>(edges[i].logit * cooling);
+    }
     softmax(priors, node.edge_count);
     for (int i = 0; i < node.edge_count; ++i) edges[i].prior = static_cast<float>(priors[i]);
-    node.value = value;
   }
 
-  // Follows the rule from the root to a new node or a finished game, and notes the path.
+  // Runs simulations until enough of them wait for the network, or all have been run.
   template <class Selection>
-  const Node& descend(const Selection& rule) {
+  void gather(const Selection& rule) {
+    while (nodes_[0].visits < simulations_ && static_cast<int>(leaves_.size()) < width_) {
+      const int reached = descend(rule);
+      if (nodes_[reached].known) {
+        back_up(reached);
+      } else if (std::ranges::find(leaves_, reached) != leaves_.end()) {
+        return;  // the search wants nothing else
+      } else {
+        leaves_.push_back(reached);
+        if (width_ > 1) count_as_lost(reached, +1);
+      }
+    }
+  }
+
+  // Follows the rule from the root to a node that it has not been to, or cannot go on from.
+  template <class Selection>
+  int descend(const Selection& rule) {
     for (int index = 0;;) {
       const Node& node = nodes_[index];
-      if (node.edge_count == 0) return node;
       const int choice = index == 0 ? rule.select_at_root(view(node)) : rule.select(view(node));
       Edge& edge = edges_[node.first_edge + choice];
-      const bool is_new = edge.child == 0;
-      if (is_new) edge.child = static_cast<int>(nodes_.size());
-      path_.push_back(index = edge.child);
-      if (is_new) return add_node(node.position.after(edge.action));
+      if (edge.child == 0) {
+        edge.child = static_cast<int>(nodes_.size());
+        return add_node(node.position.after(edge.action), index);
+      }
+      index = edge.child;
+      const Node& child = nodes_[index];
+      if (visited_[index].visits == 0 || child.edge_count == 0 || !child.known) return index;
     }
   }
 
-  void back_up(const Node& reached) {
-    const double for_first_player = seen_by(reached.position.mover(), reached.value);
-    Node* parent = &nodes_[0];
-    for (const int child : path_) {
-      parent->visits += 1;
+  void back_up(int reached) {
+    const Node& node = nodes_[reached];
+    const double for_first_player = seen_by(node.position.mover(), node.value);
+    for (int child = reached; child != 0; child = nodes_[child].parent) {
+      Node& parent = nodes_[nodes_[child].parent];
+      parent.visits += 1;
       visited_[child].visits += 1;
-      visited_[child].value_sum += seen_by(parent->position.mover(), for_first_player);
-      parent = &nodes_[child];
+      visited_[child].value_sum += seen_by(parent.position.mover(), for_first_player);
     }
-    path_.clear();
+  }
+
+  // A loss for whoever chose each edge on the way, of either colour. -1 takes it back.
+  void count_as_lost(int leaf, int times) {
+    for (int child = leaf; child != 0; child = nodes_[child].parent) {
+      nodes_[nodes_[child].parent].visits += times;
+      visited_[child].visits += times;
+      visited_[child].value_sum -= times;
+    }
+  }
+
+  // Makes this node the root, drops whatever is not below it, and forgets all visits. A node
+  // comes after its parent, so one pass can move each towards the front.
+  void keep_only(int root) {
+    constexpr int kDropped = -1;
+    moved_to_.assign(nodes_.size(), kDropped);
+    int nodes = 0, edges = 0;
+    for (int old = root; old < static_cast<int>(nodes_.size()); ++old) {
+      Node node = nodes_[old];
+      node.parent = old == root ? 0 : moved_to_[node.parent];
+      if (node.parent == kDropped) continue;
+      for (int i = 0; i < node.edge_count; ++i) edges_[edges + i] = edges_[node.first_edge + i];
+      node.first_edge = edges;
+      node.visits = 0;
+      edges += node.edge_count;
+      nodes_[moved_to_[old] = nodes++] = node;
+    }
+    nodes_.resize(nodes);
+    edges_.resize(edges);
+    visited_.assign(nodes, {});
+    for (Edge& edge : edges_) edge.child = edge.child ? moved_to_[edge.child] : 0;
   }
 
   int simulations_;
+  int width_;
   int move_number_ = 0;
   double temperature_ = 1.0;
   Random random_;
@@ -198,7 +286,8 @@ class Search {
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;
   std::vector<Visited> visited_;  // of the edge into each node
-  std::vector<int> path_;         // the nodes below the root, down to the leaf
+  std::vector<int> leaves_;       // the nodes that wait for the network
+  std::vector<int> moved_to_;     // keep_only()'s scratch space
 };
 
 }  // namespace sparring

@@ -47,13 +47,19 @@ class SelfPlay {
 
   // logits: [waiting(), G::kActions]; values: [waiting()].
   void advance(const float* logits, const float* values, int32_t version) {
+    if (std::exchange(version_, version) != version) {
+      for (Table& table : tables_) table.outdated = true;
+    }
     size_t playing = tables_.size();
     for (size_t row = 0; row < tables_.size(); ++row) {
       Table& table = tables_[row];
       if (row + 1 < tables_.size()) tables_[row + 1].search.prefetch();
-      if (table.search.at_root()) table.game.versions.push_back(version);
-      table.search.resume(logits + row * G::kActions, values[row]);
-      if (!table.search.done() || play_move(table)) continue;
+      if (table.search.at_root()) {
+        table.game.versions.push_back(version);
+        table.outdated = false;
+      }
+      table.search.resume(logits + row * G::kActions, values + row);
+      if (play_on(table)) continue;
       finished_.push_back(std::exchange(table.game, {}));
       if (playing > wanted_) {
         table.closed = true;
@@ -82,6 +88,7 @@ class SelfPlay {
 
     Search<G> search;
     Trajectory<G> game;
+    bool outdated = false;  // its tree holds evaluations by earlier weights
     bool closed = false;
   };
 
@@ -98,21 +105,25 @@ class SelfPlay {
         position = position.after(actions[random.below(actions.size())]);
       }
     } while (position.legal().empty());
-    start_search(table, position);
-  }
-
-  void start_search(Table& table, const G& position) {
-    const int move = table.game.opening_moves + static_cast<int>(table.game.decisions.size());
+    const int move = table.game.opening_moves;
     table.search.start(position, move, settings_.root_temperature(move));
   }
 
-  // Returns whether the game goes on.
-  bool play_move(Table& table) {
+  // Plays the moves that are decided, until a search needs the network. False if the game ends.
+  bool play_on(Table& table) {
     Trajectory<G>& game = table.game;
-    const Decision<G>& decision = game.decisions.emplace_back(table.search.decide());
-    game.last = decision.position.after(decision.action);
-    if (game.last.legal().empty()) return false;
-    start_search(table, game.last);
+    while (table.search.done()) {
+      const Decision<G>& decision = game.decisions.emplace_back(table.search.decide());
+      game.last = decision.position.after(decision.action);
+      if (game.last.legal().empty()) return false;
+      const int move = game.opening_moves + static_cast<int>(game.decisions.size());
+      if (table.outdated) {
+        table.search.start(game.last, move, settings_.root_temperature(move));
+      } else {
+        table.search.follow(decision.action, settings_.root_temperature(move));
+      }
+      if (table.search.done() || !table.search.at_root()) game.versions.push_back(version_);
+    }
     return true;
   }
 
@@ -120,6 +131,7 @@ class SelfPlay {
   int max_opening_moves_ = 0;
   Random seeds_;
   size_t wanted_ = 0;
+  int32_t version_ = 0;
   std::vector<Table> tables_;
   std::deque<Trajectory<G>> finished_;
 };

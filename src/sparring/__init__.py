@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
+    from sparring.benchmarking import Speed, bench
     from sparring.config.loading import load_config
     from sparring.config.schema import Config
     from sparring.errors import SparringError, UsageError
@@ -30,8 +31,10 @@ __all__ = [
     "MatchResult",
     "Solution",
     "SparringError",
+    "Speed",
     "Status",
     "UsageError",
+    "bench",
     "export",
     "ladder",
     "load_config",
@@ -48,8 +51,10 @@ _HOMES = {
     "MatchResult": "evaluator.scores",
     "Solution": "solving",
     "SparringError": "errors",
+    "Speed": "benchmarking",
     "Status": "standing",
     "UsageError": "errors",
+    "bench": "benchmarking",
     "export": "exporting",
     "ladder": "evaluator.ladder.report",
     "load_config": "config.loading",

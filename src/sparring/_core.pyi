@@ -30,6 +30,7 @@ class _BatchSearch:
         config: SearchConfig,
         explore: bool,
         seed: int,
+        width: int,
         /,
     ) -> None: ...
     def leaves(self) -> _States:

@@ -31,11 +31,15 @@ def search(
     explore: bool = False,
     seed: int = 0,
     move_numbers: ArrayLike = 0,
+    leaves: int = 1,
 ) -> Decisions:
-    """Searches each position. Without `explore` there is no noise, and the rest is unused."""
+    """Searches each position. Without `explore` there is no noise, and `seed` is unused.
+
+    `leaves` is how many each search may put into one batch, for when there are few positions.
+    """
     searches = game.BatchSearch(
-        states, np.broadcast_to(move_numbers, len(states)), config, explore, seed
+        states, np.broadcast_to(move_numbers, len(states)), config, explore, seed, leaves
     )
-    while len(leaves := searches.leaves()):
-        searches.advance(*evaluate(leaves))
+    while len(waiting := searches.leaves()):
+        searches.advance(*evaluate(waiting))
     return Decisions(**searches.decisions())

@@ -75,6 +75,13 @@ def test_export_writes_a_model_that_plays_and_never_replaces_a_file(tmp_path):
         api.export(run, out)
 
 
+def test_bench_prints_the_promised_rates():
+    speed = sparring_json("bench", "smoke", "--seconds", 1)
+    rates = ("network_evals_per_second", "selfplay_evals_per_second", "games_per_second")
+    assert all(speed[rate] > 0 for rate in rates)
+    assert speed["ratio"] == pytest.approx(speed[rates[1]] / speed[rates[0]])
+
+
 def test_every_public_name_loads():
     assert [getattr(api, name).__name__ for name in api.__all__] == api.__all__
 

@@ -110,7 +110,7 @@ def test_only_exploring_searches_depend_on_the_seed(algorithm):
 def test_other_threads_run_while_the_search_does():
     # Every line from here soon ends, so the last advance() runs a million simulations by itself.
     searches = OTHELLO.BatchSearch(
-        endgames(1, 1, 0), [0], SearchConfig(simulations=10**6), False, 0
+        endgames(1, 1, 0), [0], SearchConfig(simulations=10**6), False, 0, 1
     )
     gate, seen, inside = threading.Lock(), [], False
 
@@ -160,3 +160,37 @@ def test_a_wipe_out_is_taken_and_avoided_however_little_the_policy_expects_it(al
     found = search(OTHELLO, states, evaluate, SearchConfig(algorithm=algorithm, simulations=8))
     assert found.action[0] != careless
     assert found.action[1] == wipe_out
+
+
+@pytest.mark.parametrize("mover", [0, 1])
+def test_several_leaves_spread_out_and_leave_no_virtual_loss_behind(mover):
+    states = random_positions(OTHELLO, 200, np.random.default_rng(0))
+    early = (OTHELLO.board(states) != 0).sum(axis=1) < 40
+    state = states[early & (OTHELLO.mover(states) == mover) & (OTHELLO.legal(states).sum(1) > 8)][
+        :1
+    ]
+    batches = []
+
+    def evaluate(leaves):  # every position is worth a quarter to Black
+        batches.append(leaves)
+        return flat_evaluator(leaves)[0], 0.25 - 0.5 * OTHELLO.mover(leaves).astype(np.float32)
+
+    config = SearchConfig(algorithm="puct", simulations=203)
+    found = search(OTHELLO, state, evaluate, config, leaves=8)
+    assert all(len(np.unique(batch, axis=0)) == 8 for batch in batches[1:4])
+    assert len(batches) < 203 / 6
+    assert found.visits.sum() == 203
+    assert found.value[0] == pytest.approx(0.25 - 0.5 * mover)
+
+
+def test_self_play_reuses_evaluations_but_not_across_new_weights():
+    def rows_and_moves(version_of):
+        games, rows = OTHELLO.SelfPlay(SearchConfig(), 0, 0), 0
+        games.set_games_in_flight(1)
+        while games.finished() < 3:
+            games.advance(*hash_evaluator(games.leaves()), version_of(rows := rows + 1))
+        return rows, games.take(3)["action"].tolist()
+
+    (kept, moves), (afresh, same_moves) = rows_and_moves(lambda _: 0), rows_and_moves(lambda n: n)
+    assert moves == same_moves
+    assert kept < 0.85 * afresh

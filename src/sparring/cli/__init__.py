@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sparring.cli import ladder, monitor, playing, runs
+from sparring.cli import bench, ladder, monitor, playing, runs
 from sparring.errors import SparringError, UsageError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ for command in (
     playing.match,
     playing.solve,
     playing.export,
+    bench.bench,
 ):
     app.command()(command)
 

@@ -30,7 +30,6 @@ class LearnerActor(Hosted):
         from sparring.learner.learner import Learner
 
         torch.set_num_threads(threads)
-        torch.set_flush_denormal(True)  # moments of rarely seen patterns decay into them
         self._learner = Learner(config)
         return self._learner.hardware()
 

@@ -27,7 +27,9 @@ class PatternNetwork(Network):
         self.margin = nn.Linear(width, 1)
 
     def forward(self, planes: Tensor, patterns: Tensor) -> Heads[Tensor]:
-        looked_up = nn.functional.embedding(patterns, self.table).flatten(1)
+        # The same as an embedding, whose backward pass takes twice as long on a CPU.
+        rows = patterns.long().reshape(-1, 1).expand(-1, self.table.shape[1])
+        looked_up = self.table.gather(0, rows).reshape(len(patterns), -1)
         x = self.stem(torch.cat([looked_up, planes.flatten(1).float()], dim=1)).relu()
         for block in self.blocks:
             x = x + block(x).relu()

@@ -11,6 +11,7 @@ from sparring.players.player import Actions, Player
 from sparring.search import search
 
 DEFAULT_SIMULATIONS = 400
+MAX_LEAVES = 256
 MAX_NODES = 2**20  # in the trees searched at one time, at about 250 bytes each
 
 
@@ -22,11 +23,13 @@ def playing(simulations: int) -> SearchConfig:
 class NetworkPlayer(Player):
     """Without `explore` there is no noise, so the same position always gets the same move."""
 
-    def __init__(self, model: Model, config: SearchConfig, *, explore: bool = False) -> None:
+    def __init__(
+        self, model: Model, config: SearchConfig, *, explore: bool = False, leaves: int = 1
+    ) -> None:
         super().__init__(model.game)
         self.model = model
         self.search = config
-        self._explore = explore
+        self._explore, self._leaves = explore, leaves
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         size = max(1, MAX_NODES // self.search.simulations)
@@ -38,6 +41,7 @@ class NetworkPlayer(Player):
                 self.search,
                 explore=self._explore,
                 seed=seed + first,
+                leaves=self._leaves,
                 move_numbers=[len(history) for history in histories[first : first + size]],
             ).action
             for first in range(0, len(states), size)

@@ -12,7 +12,7 @@ from sparring.leagues import FROZEN, league_file
 from sparring.players.bots import bot_names, make_bot
 from sparring.players.endgame import WithSolver
 from sparring.players.engines import PROTOCOLS
-from sparring.players.network import DEFAULT_SIMULATIONS, NetworkPlayer, playing
+from sparring.players.network import DEFAULT_SIMULATIONS, MAX_LEAVES, NetworkPlayer, playing
 from sparring.players.options import Options
 from sparring.players.player import Player
 from sparring.run.best import best_checkpoint
@@ -45,7 +45,8 @@ def open_player(spelling: str, game: Game | None, model: bytes | None = None) ->
         if game is not None and loaded.game is not game:
             raise UsageError(f"{name} plays {loaded.game.name}, not {game.name}")
         simulations = options.integer("sims", DEFAULT_SIMULATIONS, 1, MAX_SIMULATIONS)
-        player = NetworkPlayer(loaded, playing(simulations))
+        leaves = options.integer("leaves", 1, 1, MAX_LEAVES)
+        player = NetworkPlayer(loaded, playing(simulations), leaves=leaves)
     empties = options.integer("solve", 0, 0, MAX_SOLVE_EMPTIES)
     options.finish()
     return WithSolver(player, empties) if empties else player

@@ -1,0 +1,30 @@
+"""The `bench` command."""
+
+from typing import Annotated
+
+import typer
+
+import sparring
+from sparring.cli.output import Json, print_json
+from sparring.cli.runs import Assignments
+
+
+def bench(
+    source: Annotated[
+        str, typer.Argument(metavar="[PRESET|FILE|RUN]", help="A run brings its trained weights.")
+    ] = "laptop",
+    assignments: Assignments = None,
+    seconds: Annotated[float, typer.Option(help="How long to measure for.")] = 10,
+    as_json: Json = False,
+) -> None:
+    """Time self-play on one core, beside the bare network."""
+    from sparring.config.loading import parse_assignments
+
+    speed = sparring.bench(source, overrides=parse_assignments(assignments or ()), seconds=seconds)
+    if as_json:
+        print_json(speed)
+        return
+    print(f"{source}, on one core in {'int8' if speed.int8 else 'float'}, batch {speed.batch_size}")
+    print(f"  network    {speed.network_evals_per_second:,.0f} evaluations/s")
+    print(f"  self-play  {speed.selfplay_evals_per_second:,.0f} evaluations/s ({speed.ratio:.0%})")
+    print(f"  games      {speed.games_per_second:,.1f} a second")
