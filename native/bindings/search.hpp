@@ -78,11 +78,12 @@ template <Game G>
 void bind_search(py::class_<Rules<G>>& game) {
   py::class_<BatchSearch<G>>(game, "BatchSearch", py::module_local())
       .def(py::init([](const Array<uint64_t>& states, const Array<int64_t>& move_numbers,
-                       const py::object& config, bool explore, uint64_t seed, int width) {
+                       const py::object& config, bool explore, uint64_t seed, int width,
+                       const BatchSearch<G>* earlier) {
         const auto positions = unpack_all<G>(states);
         require_shape(move_numbers, {states.shape(0)}, "move_numbers");
         return BatchSearch<G>(positions, move_numbers.data(), read_settings(config, explore), seed,
-                              width);
+                              width, earlier);
       }))
       .def("leaves", &leaves<G, BatchSearch<G>>)
       .def("advance", &advance<G, BatchSearch<G>>)

@@ -1,6 +1,7 @@
 // Searches many given positions side by side, as an arena does for one move of all its games.
 #pragma once
 
+#include <map>
 #include <span>
 #include <stdexcept>
 #include <utility>
@@ -14,17 +15,25 @@ namespace sparring {
 template <Game G>
 class BatchSearch {
  public:
-  // move_numbers: [positions], how far into its game each one is. width: see Search.
+  // move_numbers: [positions], how far into its game each one is. width: see Search. earlier: null,
+  // or the searches of these games' last moves, whose evaluations need not be asked for again.
   BatchSearch(std::span<const G> positions, const int64_t* move_numbers,
-              const SearchSettings& settings, uint64_t seed, int width) {
+              const SearchSettings& settings, uint64_t seed, int width,
+              const BatchSearch* earlier) {
+    const Sequels sequels = earlier ? earlier->sequels() : Sequels{};
     Random seeds(seed);
     for (const G& position : positions) {
       unfinished_.push_back(searches_.size());
       const int move = static_cast<int>(*move_numbers++);
-      searches_.emplace_back(settings, seeds.bits(), width)
-          .start(position, move, settings.root_temperature(move));
-      leaves_.push_back(position);
+      Search<G>& search = searches_.emplace_back(settings, seeds.bits(), width);
+      if (const auto found = sequels.find(position.pack()); found != sequels.end()) {
+        const auto [tree, node] = found->second;
+        search.follow(*tree, node, move, settings.root_temperature(move));
+      } else {
+        search.start(position, move, settings.root_temperature(move));
+      }
     }
+    collect_leaves();
   }
 
   size_t waiting() const { return leaves_.size(); }
@@ -32,15 +41,12 @@ class BatchSearch {
 
   // logits: [waiting(), G::kActions]; values: [waiting()].
   void advance(const float* logits, const float* values) {
-    leaves_.clear();
     size_t row = 0;
     for (const size_t i : unfinished_) {
-      Search<G>& search = searches_[i];
-      const size_t first = std::exchange(row, row + search.waiting());
-      search.resume(logits + first * G::kActions, values + first);
-      for (size_t leaf = 0; leaf < search.waiting(); ++leaf) leaves_.push_back(search.leaf(leaf));
+      const size_t first = std::exchange(row, row + searches_[i].waiting());
+      searches_[i].resume(logits + first * G::kActions, values + first);
     }
-    std::erase_if(unfinished_, [&](size_t i) { return searches_[i].done(); });
+    collect_leaves();
   }
 
   std::vector<Decision<G>> decisions() {
@@ -51,6 +57,26 @@ class BatchSearch {
   }
 
  private:
+  using Sequels = std::map<std::array<uint64_t, G::kWords>, std::pair<const Search<G>*, int>>;
+
+  Sequels sequels() const {
+    Sequels found;
+    for (const Search<G>& search : searches_) {
+      search.for_each_sequel(
+          [&](const G& position, int node) { found.try_emplace(position.pack(), &search, node); });
+    }
+    return found;
+  }
+
+  void collect_leaves() {
+    std::erase_if(unfinished_, [&](size_t i) { return searches_[i].done(); });
+    leaves_.clear();
+    for (const size_t i : unfinished_) {
+      const Search<G>& search = searches_[i];
+      for (size_t leaf = 0; leaf < search.waiting(); ++leaf) leaves_.push_back(search.leaf(leaf));
+    }
+  }
+
   std::vector<Search<G>> searches_;
   std::vector<size_t> unfinished_;
   std::vector<G> leaves_;

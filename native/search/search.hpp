@@ -66,16 +66,24 @@ class Search {
     if (child == 0 || nodes_[child].edge_count == 0) {
       return start(nodes_[0].position.after(action), move_number_ + 1, temperature);
     }
-    move_number_ += 1;
-    temperature_ = temperature;
-    keep_only(child);
-    if (temperature != 1.0) set_priors(nodes_[0]);
-    std::visit(
-        [&](auto& rule) {
-          rule.begin(view(nodes_[0]), random_);
-          gather(rule);
-        },
-        rule_);
+    start_at(child, move_number_ + 1, temperature);
+  }
+
+  // The same for a node that another search found, with the same evaluator.
+  void follow(const Search& earlier, int node, int move_number, double temperature) {
+    nodes_ = earlier.nodes_;
+    edges_ = earlier.edges_;
+    start_at(node, move_number, temperature);
+  }
+
+  // Calls visit(position, node) wherever the next search of this game may start: at the evaluated
+  // nodes one or two moves on.
+  template <class Visit>
+  void for_each_sequel(Visit visit) const {
+    for (int i = 1; i < static_cast<int>(nodes_.size()); ++i) {
+      const Node& node = nodes_[i];
+      if (node.known && node.edge_count && nodes_[node.parent].parent == 0) visit(node.position, i);
+    }
   }
 
   bool done() const { return leaves_.empty(); }
@@ -152,6 +160,19 @@ class Search {
       __builtin_prefetch(reinterpret_cast<void*>(end - 1 - offset));
       __builtin_prefetch(reinterpret_cast<void*>(end + kLine - 1 + offset));
     }
+  }
+
+  void start_at(int node, int move_number, double temperature) {
+    move_number_ = move_number;
+    temperature_ = temperature;
+    keep_only(node);
+    if (temperature != 1.0) set_priors(nodes_[0]);
+    std::visit(
+        [&](auto& rule) {
+          rule.begin(view(nodes_[0]), random_);
+          gather(rule);
+        },
+        rule_);
   }
 
   static Rule make_rule(const SearchSettings& settings) {

@@ -31,6 +31,7 @@ class _BatchSearch:
         explore: bool,
         seed: int,
         width: int,
+        earlier: _BatchSearch | None,
         /,
     ) -> None: ...
     def leaves(self) -> _States:

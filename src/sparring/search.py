@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,6 +23,36 @@ class Decisions:
     action: NDArray[np.int16]  # [N]
 
 
+class Searcher:
+    """Searches batch after batch, and reuses the evaluations of one in the next where it can.
+
+    Without `explore` there is no noise. `leaves` is how many each search may put into one call of
+    `evaluate`, for when there are few positions.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        evaluate: Evaluate,
+        config: SearchConfig,
+        *,
+        explore: bool = False,
+        leaves: int = 1,
+    ) -> None:
+        self._game, self._evaluate, self._config = game, evaluate, config
+        self._explore, self._leaves = explore, leaves
+        self._trees: Any = None
+
+    def search(self, states: States, *, seed: int = 0, move_numbers: ArrayLike = 0) -> Decisions:
+        moves = np.broadcast_to(move_numbers, len(states))
+        self._trees = trees = self._game.BatchSearch(
+            states, moves, self._config, self._explore, seed, self._leaves, self._trees
+        )
+        while len(waiting := trees.leaves()):
+            trees.advance(*self._evaluate(waiting))
+        return Decisions(**trees.decisions())
+
+
 def search(
     game: Game,
     states: States,
@@ -33,13 +64,6 @@ def search(
     move_numbers: ArrayLike = 0,
     leaves: int = 1,
 ) -> Decisions:
-    """Searches each position. Without `explore` there is no noise, and `seed` is unused.
-
-    `leaves` is how many each search may put into one batch, for when there are few positions.
-    """
-    searches = game.BatchSearch(
-        states, np.broadcast_to(move_numbers, len(states)), config, explore, seed, leaves
-    )
-    while len(waiting := searches.leaves()):
-        searches.advance(*evaluate(waiting))
-    return Decisions(**searches.decisions())
+    """One batch, from nothing."""
+    searcher = Searcher(game, evaluate, config, explore=explore, leaves=leaves)
+    return searcher.search(states, seed=seed, move_numbers=move_numbers)

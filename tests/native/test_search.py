@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sparring.config.schema import SearchConfig
 from sparring.games import random_positions
-from sparring.search import search
+from sparring.search import Searcher, search
 from sparring.transcripts import parse_moves, positions_after
 from support import OTHELLO, endgames, flat_evaluator, hash_evaluator
 
@@ -110,7 +110,7 @@ def test_only_exploring_searches_depend_on_the_seed(algorithm):
 def test_other_threads_run_while_the_search_does():
     # Every line from here soon ends, so the last advance() runs a million simulations by itself.
     searches = OTHELLO.BatchSearch(
-        endgames(1, 1, 0), [0], SearchConfig(simulations=10**6), False, 0, 1
+        endgames(1, 1, 0), [0], SearchConfig(simulations=10**6), False, 0, 1, None
     )
     gate, seen, inside = threading.Lock(), [], False
 
@@ -194,3 +194,31 @@ def test_self_play_reuses_evaluations_but_not_across_new_weights():
     (kept, moves), (afresh, same_moves) = rows_and_moves(lambda _: 0), rows_and_moves(lambda n: n)
     assert moves == same_moves
     assert kept < 0.85 * afresh
+
+
+@both_searches
+@pytest.mark.parametrize("explore", [False, True])
+def test_a_player_reuses_its_last_trees_and_searches_just_the_same(algorithm, explore):
+    config = SearchConfig(algorithm=algorithm, simulations=200, opening_temperature=2)
+    rows = {"kept": 0, "afresh": 0}
+
+    def counted(name):
+        def evaluate(leaves):
+            rows[name] += len(leaves)
+            return hash_evaluator(leaves)
+
+        return evaluate
+
+    searcher, states = Searcher(OTHELLO, counted("kept"), config, explore=explore), OTHELLO.start(3)
+    for move in range(64):
+        options = {"seed": move, "move_numbers": move}
+        evaluate = counted("afresh") if move % 3 else hash_evaluator
+        afresh = search(OTHELLO, states, evaluate, config, explore=explore, **options)
+        if move % 3:  # so it comes back to a game one move later, or two
+            kept = searcher.search(states, **options)
+            assert np.array_equal(kept.visits, afresh.visits)
+            assert np.array_equal(kept.policy, afresh.policy)
+        states = OTHELLO.play(states, afresh.action)[::-1]
+        if not len(states := states[OTHELLO.legal(states).any(axis=1)]):
+            break
+    assert rows["kept"] < 0.95 * rows["afresh"]

@@ -8,7 +8,7 @@ from sparring.config.schema import SearchConfig
 from sparring.games import States
 from sparring.inference.model import Model
 from sparring.players.player import Actions, Player
-from sparring.search import search
+from sparring.search import Searcher
 
 DEFAULT_SIMULATIONS = 400
 MAX_LEAVES = 256
@@ -29,19 +29,14 @@ class NetworkPlayer(Player):
         super().__init__(model.game)
         self.model = model
         self.search = config
-        self._explore, self._leaves = explore, leaves
+        self._searcher = Searcher(self.game, model.evaluate, config, explore=explore, leaves=leaves)
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         size = max(1, MAX_NODES // self.search.simulations)
         parts = [
-            search(
-                self.game,
+            self._searcher.search(
                 states[first : first + size],
-                self.model.evaluate,
-                self.search,
-                explore=self._explore,
                 seed=seed + first,
-                leaves=self._leaves,
                 move_numbers=[len(history) for history in histories[first : first + size]],
             ).action
             for first in range(0, len(states), size)
