@@ -1,6 +1,7 @@
 """The training step, and the state that it changes."""
 
 import copy
+from collections.abc import Iterator
 from typing import Any
 
 import safetensors.torch
@@ -9,6 +10,7 @@ from torch import Tensor
 
 from sparring.config.schema import LearnerConfig
 from sparring.learner.losses import head_losses
+from sparring.learner.muon import Muon
 from sparring.learner.precision import DTYPES, choose_device, choose_precision
 from sparring.learner.schedule import averaging_rate, learning_rate
 from sparring.networks.network import Network
@@ -27,12 +29,7 @@ class Trainer:
         shared = {id(network.encoding): network.encoding}
         self.averaged = copy.deepcopy(network, shared).eval().requires_grad_(False)
         self.steps = 0
-        groups = [
-            {"params": [p for p in network.parameters() if (p.ndim > 1) == decayed]}
-            | {"weight_decay": config.weight_decay * decayed}
-            for decayed in (True, False)
-        ]
-        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+        self._optimisers = _optimisers(network, config)
         self._scaler = torch.amp.GradScaler(self.device.type, enabled=self.precision == "fp16")
         weights = [1.0, config.value_weight, config.ownership_weight, config.margin_weight]
         self._loss_weights = torch.tensor(weights, device=self.device)
@@ -41,8 +38,6 @@ class Trainer:
     def step(self, samples: Samples) -> Tensor:
         """One update. Returns the heads' losses [4], on the device, so a GPU need not wait."""
         self.steps += 1
-        for group in self._optimiser.param_groups:
-            group["lr"] = learning_rate(self._config, self.steps)
         inputs = self.network.encoding(samples.state)
         planes = torch.from_numpy(inputs.planes).to(self.device, non_blocking=True)
         patterns = torch.from_numpy(inputs.patterns).to(self.device, non_blocking=True)
@@ -50,9 +45,12 @@ class Trainer:
             heads = self.network(planes, patterns)
         losses = torch.stack(head_losses(heads, samples))
 
-        self._optimiser.zero_grad()
         self._scaler.scale(losses @ self._loss_weights).backward()
-        self._scaler.step(self._optimiser)
+        for optimiser in self._optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = group.get("pace", 1) * learning_rate(self._config, self.steps)
+            self._scaler.step(optimiser)
+            optimiser.zero_grad()
         self._scaler.update()
         torch._foreach_lerp_(self._average, self._live, averaging_rate(self._config, self.steps))
         return losses.detach()
@@ -64,9 +62,8 @@ class Trainer:
         """Weights and optimiser as safetensors, and the rest as plain values."""
         tensors = {f"network.{key}": value for key, value in self.network.state_dict().items()}
         tensors |= {f"averaged.{key}": value for key, value in self.averaged.state_dict().items()}
-        for name, parameter in self.network.named_parameters():
-            for key, value in self._optimiser.state.get(parameter, {}).items():
-                tensors[f"optimiser.{name}.{key}"] = value
+        for name, moments in self._moments():
+            tensors |= {f"optimiser.{name}.{key}": value for key, value in moments.items()}
         rest = {"steps": self.steps, "scaler": self._scaler.state_dict()}
         return _serialise(tensors), rest
 
@@ -81,12 +78,35 @@ class Trainer:
 
         self.network.load_state_dict(under("network."))
         self.averaged.load_state_dict(under("averaged."))
-        for name, parameter in self.network.named_parameters():
-            moments = under(f"optimiser.{name}.").items()
-            self._optimiser.state[parameter] = {k: v.to(self.device, copy=True) for k, v in moments}
+        for name, moments in self._moments():
+            kept = under(f"optimiser.{name}.")
+            moments.clear()
+            moments.update({key: value.to(self.device, copy=True) for key, value in kept.items()})
         if saved["scaler"]:  # empty unless the run was in fp16, and ignored unless it still is
             self._scaler.load_state_dict(saved["scaler"])
         self.steps = saved["steps"]
+
+    def _moments(self) -> Iterator[tuple[str, dict[str, Tensor]]]:
+        """What the optimisers keep for each parameter. Muon's is apart, so a run may switch."""
+        names = {parameter: name for name, parameter in self.network.named_parameters()}
+        for optimiser in self._optimisers:
+            kind = type(optimiser).__name__.lower()
+            for group in optimiser.param_groups:
+                for parameter in group["params"]:
+                    yield f"{kind}.{names[parameter]}", optimiser.state[parameter]
+
+
+def _optimisers(network: Network, config: LearnerConfig) -> list[torch.optim.Optimizer]:
+    tables, matrices = network.tables(), network.hidden_matrices() if config.muon else []
+    rest = [p for p in network.parameters() if p not in {*tables, *matrices}]
+    groups: list[dict[str, Any]] = [
+        {"params": tables, "pace": config.table_rate},
+        {"params": [p for p in rest if p.ndim > 1]},
+        {"params": [p for p in rest if p.ndim == 1], "weight_decay": 0.0},
+    ]
+    decay = config.weight_decay
+    adam = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=decay, fused=True)
+    return [adam, Muon(matrices, decay)] if matrices else [adam]
 
 
 def _serialise(tensors: dict[str, Tensor]) -> bytes:

@@ -27,6 +27,7 @@ class Encoding:
         self.game = game
         self.patterns = tuple(patterns)
         self.groups: list[list[int]] = []
+        self.groups_by_pattern: list[list[list[int]]] = []
         self.table_size = 0
         offsets: list[int] = []
         for pattern in patterns:
@@ -35,6 +36,7 @@ class Encoding:
             for image in game.cell_images[:, cells].tolist():
                 images.setdefault(frozenset(image), image)
             self.groups += images.values()
+            self.groups_by_pattern.append(list(images.values()))
             offsets += [self.table_size] * len(images)
             self.table_size += 3 ** len(cells)
         self._encoder = game.Encoder(self.groups, offsets)

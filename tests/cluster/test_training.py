@@ -138,7 +138,7 @@ def test_a_nan_rolls_back_past_a_doomed_checkpoint_and_is_never_broadcast(copy, 
     run, good, events = RunFolder(copy), first_run[1].checkpoint, []
     checkpoint, files = run.checkpoints.load(good)
     tensors = safetensors.numpy.load(files["learner.safetensors"])
-    tensors["optimiser.policy.weight.exp_avg"] = tensors["network.policy.weight"] * np.nan
+    tensors["optimiser.adamw.heads.weight.exp_avg"] = tensors["network.heads.weight"] * np.nan
     doomed = files | {"learner.safetensors": safetensors.numpy.save(tensors)}
     run.checkpoints.write(good + 1, checkpoint.counters, doomed, checkpoint.lineage)
 
@@ -231,7 +231,7 @@ def test_resume_from_goes_back_without_destroying_anything(first_run, copy):
 
 def test_an_alarm_is_announced_and_raises_exploration_for_good(tmp_path):
     run, learner, events = make_run(tmp_path, checkpoints=0), new_learner(), []
-    learner.trainer.averaged.policy.weight *= 1000  # a policy that is sure of every move
+    learner.trainer.averaged.heads.weight *= 1000  # a policy that is sure of every move
     run.checkpoints.write(1, Counters(), learner.checkpoint(), Lineage())
     overrides = {"actors.opening_moves": 0, "actors.int8": False}
     status = sparring.resume(tmp_path, games=1, overrides=overrides, on_event=events.append)

@@ -102,3 +102,12 @@ def test_the_schedule_warms_up_and_then_never_runs_out():
     rates = [learning_rate(config, step) for step in (1, 10, 3000, 10**7)]
     assert rates == pytest.approx([0.1, 1, 0.5, 0.01], rel=0.01)
     assert [averaging_rate(config, step) for step in (1, 1000, 10**7)] == [1, 0.01, 1 / 2000]
+
+
+@pytest.mark.parametrize("muon", [False, True])
+def test_a_run_may_change_its_optimiser_when_it_resumes(batch, muon):
+    first, second = fed(batch, learner__muon=muon), fed(batch, learner__muon=not muon)
+    before = first.train(20).losses["ownership"]
+    second.restore(first.checkpoint())
+    second.train(100)
+    assert second.train(20).losses["ownership"] < before

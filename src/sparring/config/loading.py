@@ -49,6 +49,12 @@ def validate(values: Any) -> Config:
         raise UsageError(f"config key {key}: {message[0].lower()}{message[1:]}{shown}") from None
     game = get_game(config.game)
     Encoding(game, config.network.patterns or ())
+    network = config.network
+    if network.kind == "pattern" and network.symmetric and network.width % game.symmetries:
+        raise UsageError(
+            f"config key network.width: a symmetric network for {game.name} needs a multiple "
+            f"of {game.symmetries} (got {network.width})"
+        )
     if config.replay.orientations > game.symmetries:
         raise UsageError(
             f"config key replay.orientations: {game.name} has only {game.symmetries} symmetries"

@@ -41,6 +41,9 @@ class NetworkConfig(Section):
     """Residual blocks."""
     embedding: int = Field(8, ge=1, le=128)
     """Numbers that the pattern network learns for each arrangement of a pattern."""
+    symmetric: bool = True
+    """Tie the pattern network's weights, so that it plays the same on a turned or mirrored board.
+    `width` must then be a multiple of the game's symmetries, which for Othello are 8."""
     patterns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     """Groups of up to 10 cells, such as `a1 b1 a2 b2`; their symmetric images are added. Null
     takes the game's own."""
@@ -127,7 +130,7 @@ class ReplayConfig(Section):
 
 
 class LearnerConfig(Section):
-    """Gradient descent, with AdamW."""
+    """Gradient descent, with AdamW and Muon."""
 
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """`auto` takes a GPU if Ray has one."""
@@ -140,12 +143,16 @@ class LearnerConfig(Section):
     """Positions in each step."""
     learning_rate: Positive = 3e-3
     """The rate at step t is this times min(1, t / warmup_steps) / sqrt(1 + t / decay_steps)."""
+    table_rate: Positive = 4.0
+    """The pattern tables, whose rows are seldom read, learn this many times as fast."""
+    muon: bool = True
+    """Train the pattern network's hidden layers with Muon."""
     warmup_steps: Count = 50
     """See `learning_rate`."""
     decay_steps: Count = 4_000
     """See `learning_rate`."""
     weight_decay: NonNegative = 0.02
-    """AdamW's decay of everything but biases and normalisation."""
+    """Decay of everything but biases and normalisation."""
     averaging: Fraction = 0.04
     """The weights that play are a running average over this share of the steps so far. It does
     the work of a final decay of the rate, at every step, so a run needs no planned end."""

@@ -49,8 +49,8 @@ class Graph:
     def to_float(self, x: str) -> str:
         return self.op("Cast", x, to=onnx.TensorProto.FLOAT)
 
-    def linear(self, x: str, layer: nn.Linear) -> str:
-        return self.op("Gemm", x, self.constant(layer.weight), self.constant(layer.bias), transB=1)
+    def linear(self, x: str, weight: torch.Tensor, bias: torch.Tensor) -> str:
+        return self.op("Gemm", x, self.constant(weight), self.constant(bias), transB=1)
 
     def conv(self, x: str, layer: nn.Conv2d, norm: nn.BatchNorm2d | None = None) -> str:
         """A convolution, with the batch normalisation that follows it folded in."""

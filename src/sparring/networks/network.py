@@ -28,6 +28,14 @@ class Network(nn.Module, ABC):
         super().__init__()
         self.encoding = encoding
 
+    def tables(self) -> list[nn.Parameter]:
+        """Of these a position reads only a few entries."""
+        return []
+
+    def hidden_matrices(self) -> list[nn.Parameter]:
+        """The weights that Muon may train."""
+        return []
+
     @abstractmethod
     def forward(self, planes: Tensor, patterns: Tensor) -> Heads[Tensor]:
         """Takes the two arrays of sparring.encoding.Inputs."""

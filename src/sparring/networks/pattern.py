@@ -1,5 +1,6 @@
 """The pattern network: Logistello's tables of cell groups, feeding a small residual MLP."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -8,6 +9,7 @@ from sparring.encoding import Encoding
 from sparring.games import Game
 from sparring.networks.graph import Graph
 from sparring.networks.network import Heads, Network
+from sparring.networks.symmetry import TiedLinear, TiedTable, side_by_side, unit_images
 
 EMBEDDING_SPREAD = 0.05  # small, so that an arrangement never seen in training says nothing
 
@@ -15,32 +17,34 @@ EMBEDDING_SPREAD = 0.05  # small, so that an arrangement never seen in training 
 class PatternNetwork(Network):
     def __init__(self, game: Game, config: NetworkConfig) -> None:
         super().__init__(Encoding(game, config.patterns or game.patterns))
-        width = config.width
-        features = len(self.encoding.groups) * config.embedding + game.planes * game.cells
-        shape = (self.encoding.table_size, config.embedding)
-        self.table = nn.Parameter(EMBEDDING_SPREAD * torch.randn(shape))
-        self.stem = nn.Linear(features, width)
-        self.blocks = nn.ModuleList(nn.Linear(width, width) for _ in range(config.blocks))
-        self.policy = nn.Linear(width, game.actions)
-        self.value = nn.Linear(width, 1)
-        self.ownership = nn.Linear(width, game.cells)
-        self.margin = nn.Linear(width, 1)
+        count = game.symmetries if config.symmetric else 1
+        cells, actions = game.cell_images[:count], game.action_images[:count]
+        units, scalar = unit_images(cells, config.width), np.zeros((count, 1), np.int64)
+        self.table = TiedTable(self.encoding, cells, config.embedding, EMBEDDING_SPREAD)
+        self.stem = TiedLinear(side_by_side(self.table.images, *[cells] * game.planes), units)
+        self._blocks = [TiedLinear(units, units) for _ in range(config.blocks)]
+        self.blocks = nn.ModuleList(self._blocks)
+        heads = Heads(actions, scalar, cells, scalar)
+        self.heads = TiedLinear(units, side_by_side(*heads))
+        self._sizes = [head.shape[1] for head in heads]
+
+    def tables(self) -> list[nn.Parameter]:
+        return [self.table.weight]
+
+    def hidden_matrices(self) -> list[nn.Parameter]:
+        return [layer.weight for layer in (self.stem, *self._blocks)]
 
     def forward(self, planes: Tensor, patterns: Tensor) -> Heads[Tensor]:
-        # The same as an embedding, whose backward pass takes twice as long on a CPU.
-        rows = patterns.long().reshape(-1, 1).expand(-1, self.table.shape[1])
-        looked_up = self.table.gather(0, rows).reshape(len(patterns), -1)
-        x = self.stem(torch.cat([looked_up, planes.flatten(1).float()], dim=1)).relu()
-        for block in self.blocks:
+        x = self.stem(torch.cat([self.table(patterns), planes.flatten(1).float()], dim=1)).relu()
+        for block in self._blocks:
             x = x + block(x).relu()
-        return Heads(self.policy(x), self.value(x), self.ownership(x), self.margin(x))
+        return Heads(*self.heads(x).split(self._sizes, dim=1))
 
     def trace(self, graph: Graph, planes: str, patterns: str) -> Heads[str]:
-        looked_up = graph.op("Flatten", graph.op("Gather", graph.constant(self.table), patterns))
-        x = graph.op("Concat", looked_up, graph.op("Flatten", graph.to_float(planes)), axis=1)
-        x = graph.op("Relu", graph.linear(x, self.stem))
-        for block in self.blocks:
-            assert isinstance(block, nn.Linear)
-            x = graph.op("Add", x, graph.op("Relu", graph.linear(x, block)))
-        heads = (self.policy, self.value, self.ownership, self.margin)
-        return Heads(*(graph.linear(x, head) for head in heads))
+        looked_up = graph.op("Gather", graph.constant(self.table.untied()), patterns)
+        parts = [graph.op("Flatten", part) for part in (looked_up, graph.to_float(planes))]
+        x = graph.op("Relu", graph.linear(graph.op("Concat", *parts, axis=1), *self.stem.untied()))
+        for block in self._blocks:
+            x = graph.op("Add", x, graph.op("Relu", graph.linear(x, *block.untied())))
+        weights, biases = (whole.split(self._sizes) for whole in self.heads.untied())
+        return Heads(*(graph.linear(x, *head) for head in zip(weights, biases, strict=True)))

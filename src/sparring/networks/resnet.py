@@ -100,12 +100,12 @@ class ResNet(Network):
             x = block.trace(graph, x, game)
         x = graph.op("Relu", self.neck.trace(graph, x))
         pooled = graph.op("Flatten", _trace_pool(graph, x, game))
-        summary = graph.op("Relu", graph.linear(pooled, self.summary))
+        summary = graph.op("Relu", graph.linear(pooled, *self.summary.parameters()))
         cells = graph.op("Flatten", graph.conv(x, self.cell_policy))
         by_cell = graph.op("MatMul", cells, graph.constant(self.cell_to_action))
         return Heads(
-            graph.op("Add", by_cell, graph.linear(summary, self.board_policy)),
-            graph.linear(summary, self.value),
+            graph.op("Add", by_cell, graph.linear(summary, *self.board_policy.parameters())),
+            graph.linear(summary, *self.value.parameters()),
             graph.op("Flatten", graph.conv(x, self.ownership)),
-            graph.linear(summary, self.margin),
+            graph.linear(summary, *self.margin.parameters()),
         )
