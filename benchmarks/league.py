@@ -18,7 +18,7 @@ from sparring.evaluator.openings import balanced_openings, draw, random_openings
 from sparring.games import DEFAULT_GAME, draw_seed, get_game, is_over
 from sparring.inference.model import Model
 from sparring.inference.quantise import quantise
-from sparring.leagues import FROZEN, league_file, league_ratings
+from sparring.leagues import VETERAN, league_file, league_ratings
 from sparring.players.network import playing
 from sparring.players.spelling import open_player, read_model
 from sparring.search import search
@@ -35,13 +35,13 @@ def freeze(player: str) -> None:
         seen.append(states)
         states = GAME.play(states, GAME.club_moves(states, draw_seed(rng), 1, 0.3))
     model = quantise(read_model(player, GAME), np.concatenate(seen))
-    league_file(GAME.name, f"{FROZEN}.onnx").write_bytes(model)
+    league_file(GAME.name, f"{VETERAN}.onnx").write_bytes(model)
 
 
 def openings() -> None:
     """Of many random lines, those that the veteran's search finds most level."""
     lines = random_openings(GAME, CANDIDATES, np.random.default_rng(0))
-    judge, config = Model(read_model(FROZEN, GAME)), playing(JUDGE_SIMULATIONS)
+    judge, config = Model(read_model(VETERAN, GAME)), playing(JUDGE_SIMULATIONS)
     parts = np.array_split(positions_after(GAME, lines), CANDIDATES // 250)
     tilt = np.abs(np.concatenate([search(GAME, p, judge.evaluate, config).value for p in parts]))
     kept = np.argsort(tilt, kind="stable")[:OPENINGS]

@@ -25,6 +25,7 @@ file_mounts:
   ~/sparring/source/learner: learner
   ~/sparring/source/native: native
   ~/sparring/source/src: src
+  ~/sparring/source/web: web
 rsync_exclude: [__pycache__]
 
 setup_commands:

@@ -39,11 +39,8 @@ def match(
     With `sprt`, two Elo differences, it stops once the games favour one of them. `games` is then
     the most to play, and defaults to a pair for every opening.
     """
-    if games is not None and (not 2 <= games <= MAX_GAMES or games % 2):
-        raise UsageError(
-            f"games must be an even number from 2 to {MAX_GAMES:,}, not {games}: "
-            "each opening is played from both sides"
-        )
+    if games is not None:
+        check_games(games)
     if seed < 0:
         raise UsageError(f"the seed cannot be negative: {seed}")
     if sprt:
@@ -66,6 +63,14 @@ def match(
             if result.sprt and result.sprt.accepted:
                 break
     return result
+
+
+def check_games(games: int) -> None:
+    if not 2 <= games <= MAX_GAMES or games % 2:
+        raise UsageError(
+            f"games must be an even number from 2 to {MAX_GAMES:,}, not {games}: "
+            "each opening is played from both sides"
+        )
 
 
 def _open_both(a: str, b: str, name: str | None, stack: ExitStack) -> tuple[Player, Player]:

@@ -88,6 +88,21 @@ def endgames(count, empties, seed):
     return states[~is_over(OTHELLO, states)]
 
 
+def random_game(seed, *, with_pass=False):
+    """A whole game's move names, passes included, and Black's lead, by OpenSpiel's rules."""
+    import pyspiel
+
+    rng = np.random.default_rng(seed)
+    while True:
+        state = pyspiel.load_game("othello").new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(rng.choice(state.legal_actions()))
+        empty, black, white = np.reshape(state.observation_tensor(0), (3, 64)).sum(axis=1)
+        if (64 in state.history()) == with_pass:
+            names = [OTHELLO.action_names[action] for action in state.history()]
+            return names, int(black - white + np.sign(black - white) * empty)
+
+
 def flip_byte(path):
     data = bytearray(path.read_bytes())
     data[len(data) // 2] ^= 0xFF

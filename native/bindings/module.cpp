@@ -1,8 +1,7 @@
 #include "bindings/bots.hpp"
 #include "bindings/rules.hpp"
 #include "bindings/search.hpp"
-#include "games/othello_lore.hpp"
-#include "games/othello_solver.hpp"
+#include "games/all.hpp"
 
 namespace sparring::bindings {
 namespace {
@@ -37,7 +36,7 @@ PYBIND11_MODULE(SPARRING_MODULE, module) {
   module.def("cpu_has_avx2", &cpu_has_avx2);
   module.attr("MAX_PATTERN_CELLS") = kMaxPatternCells;
   module.attr("GAMES") = py::dict();
-  add_game<Othello>(module);
+  std::apply([&](auto... game) { (add_game<decltype(game)>(module), ...); }, Games{});
 }
 
 }  // namespace sparring::bindings

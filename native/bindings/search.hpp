@@ -87,6 +87,7 @@ void bind_search(py::class_<Rules<G>>& game) {
       }))
       .def("leaves", &leaves<G, BatchSearch<G>>)
       .def("advance", &advance<G, BatchSearch<G>>)
+      .def("hurry", &BatchSearch<G>::hurry)
       .def("decisions", [](BatchSearch<G>& search) {
         const auto decisions = search.decisions();
         return decision_columns<G>(decisions.size(),

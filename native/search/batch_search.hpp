@@ -49,6 +49,10 @@ class BatchSearch {
     collect_leaves();
   }
 
+  void hurry() {
+    for (Search<G>& search : searches_) search.hurry();
+  }
+
   std::vector<Decision<G>> decisions() {
     if (!unfinished_.empty()) throw std::logic_error("the search has not finished");
     std::vector<Decision<G>> decisions;

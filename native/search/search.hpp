@@ -86,6 +86,9 @@ class Search {
     }
   }
 
+  // Ends it as soon as it has a move to give.
+  void hurry() { simulations_ = 1; }
+
   bool done() const { return leaves_.empty(); }
   size_t waiting() const { return leaves_.size(); }
   const G& leaf(size_t i = 0) const { return nodes_[leaves_[i]].position; }

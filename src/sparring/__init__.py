@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
+    from sparring.analysis import Review, analyze
     from sparring.benchmarking import Speed, bench
     from sparring.config.loading import load_config
     from sparring.config.schema import Config
+    from sparring.distilling import Distilled, distill
     from sparring.errors import SparringError, UsageError
     from sparring.evaluator.ladder.analysis import Ladder
     from sparring.evaluator.ladder.report import ladder
@@ -27,14 +29,18 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Config",
+    "Distilled",
     "Ladder",
     "MatchResult",
+    "Review",
     "Solution",
     "SparringError",
     "Speed",
     "Status",
     "UsageError",
+    "analyze",
     "bench",
+    "distill",
     "export",
     "ladder",
     "load_config",
@@ -47,14 +53,18 @@ __all__ = [
 
 _HOMES = {
     "Config": "config.schema",
+    "Distilled": "distilling",
     "Ladder": "evaluator.ladder.analysis",
     "MatchResult": "evaluator.scores",
+    "Review": "analysis",
     "Solution": "solving",
     "SparringError": "errors",
     "Speed": "benchmarking",
     "Status": "standing",
     "UsageError": "errors",
+    "analyze": "analysis",
     "bench": "benchmarking",
+    "distill": "distilling",
     "export": "exporting",
     "ladder": "evaluator.ladder.report",
     "load_config": "config.loading",

@@ -37,6 +37,8 @@ class _BatchSearch:
     def leaves(self) -> _States:
         """The positions waiting for the network; none once every search is done."""
     def advance(self, logits: _Floats, values: _Floats, /) -> None: ...
+    def hurry(self) -> None:
+        """Ends each search as soon as it has a move to give."""
     def decisions(self) -> dict[str, Any]: ...
 
 @type_check_only

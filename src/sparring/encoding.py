@@ -29,7 +29,7 @@ class Encoding:
         self.groups: list[list[int]] = []
         self.groups_by_pattern: list[list[list[int]]] = []
         self.table_size = 0
-        offsets: list[int] = []
+        self.offsets: list[int] = []  # of each group's table
         for pattern in patterns:
             cells = _cells_of(game, pattern)
             images: dict[frozenset[int], list[int]] = {}
@@ -37,9 +37,9 @@ class Encoding:
                 images.setdefault(frozenset(image), image)
             self.groups += images.values()
             self.groups_by_pattern.append(list(images.values()))
-            offsets += [self.table_size] * len(images)
+            self.offsets += [self.table_size] * len(images)
             self.table_size += 3 ** len(cells)
-        self._encoder = game.Encoder(self.groups, offsets)
+        self._encoder = game.Encoder(self.groups, self.offsets)
 
     def __call__(self, states: States) -> Inputs:
         return Inputs(*self._encoder.encode(states))

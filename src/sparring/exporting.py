@@ -1,27 +1,38 @@
-"""Writes a player's network to a file of its own."""
+"""Writes a player's network to a file of its own, or as a site to play it on."""
 
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, get_game
 from sparring.inference.model import Model
-from sparring.players.spelling import is_model, read_model
-from sparring.text import user_path
+from sparring.players.spelling import bare, is_model, pinned, read_model
+from sparring.text import new_path, write_new
 
 
-def export(player: str | Path, out: str | Path) -> Path:
-    """One ONNX file that carries its game and format version. It never replaces a file."""
-    if not is_model(str(player)):
+def export(player: str | Path, out: str | Path, *, web: bool = False) -> Path:
+    """One ONNX file that carries its game and format version, or with `web` a folder.
+
+    It never replaces anything.
+    """
+    if not is_model(spelling := str(player)):
         raise UsageError(f"{player} has no network to export; name a run or a checkpoint")
-    data, path = read_model(str(player), get_game(DEFAULT_GAME)), user_path(out)
-    Model(data, str(player))
-    if path.exists():
-        raise UsageError(f"{out} exists; choose another --out")
+    data = read_model(spelling := pinned(spelling), get_game(DEFAULT_GAME))
+    model, path = Model(data, spelling), new_path(out, empty_folder=web)
+    if not web:
+        write_new(path, data)
+        return path
+
+    from sparring.browser.site import site_files
+
+    # Its name is for others to see, so the folders that led to it are left out.
+    files = site_files(data, model, Path(bare(spelling)).name.removesuffix(".onnx"))
     try:
-        path.write_bytes(data)
-    except OSError as error:
+        for name, content in files.items():
+            write_new(path / name, content)
+    except UsageError:
         with suppress(OSError):
-            path.unlink()
-        raise UsageError(f"cannot write {out}: {error.strerror}") from None
+            shutil.rmtree(path)
+        raise
     return path

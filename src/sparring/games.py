@@ -26,6 +26,7 @@ GAMES: dict[str, Game] = importlib.import_module(CORE).GAMES
 DEFAULT_GAME = "othello"
 MAX_PATTERN_CELLS = _core.MAX_PATTERN_CELLS
 MAX_SOLVE_EMPTIES = 34  # each one more takes about three times as long
+STONES = {"x": 1, "*": 1, "b": 1, "o": -1, "w": -1, "-": 0, ".": 0}  # as boards are written
 
 
 def get_game(name: str) -> Game:

@@ -1,5 +1,7 @@
 """Runs the native tree search on many positions at once."""
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -43,13 +45,25 @@ class Searcher:
         self._explore, self._leaves = explore, leaves
         self._trees: Any = None
 
-    def search(self, states: States, *, seed: int = 0, move_numbers: ArrayLike = 0) -> Decisions:
+    def search(
+        self,
+        states: States,
+        *,
+        seed: int = 0,
+        move_numbers: ArrayLike = 0,
+        seconds: float | None = None,
+    ) -> Decisions:
+        """`seconds` ends the searches early, which only PUCT takes well."""
+        deadline = time.perf_counter() + (seconds or math.inf)
         moves = np.broadcast_to(move_numbers, len(states))
         self._trees = trees = self._game.BatchSearch(
             states, moves, self._config, self._explore, seed, self._leaves, self._trees
         )
         while len(waiting := trees.leaves()):
-            trees.advance(*self._evaluate(waiting))
+            evaluations = self._evaluate(waiting)
+            if time.perf_counter() > deadline:
+                trees.hurry()
+            trees.advance(*evaluations)
         return Decisions(**trees.decisions())
 
 

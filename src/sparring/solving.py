@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, MAX_SOLVE_EMPTIES, Game, States, get_game
+from sparring.games import DEFAULT_GAME, MAX_SOLVE_EMPTIES, STONES, Game, States, get_game
 from sparring.text import read_text, user_path
 
 MAX_FILE_BYTES = 2**23
-STONES = {"x": 1, "*": 1, "b": 1, "o": -1, "w": -1, "-": 0, ".": 0}
 
 
 @dataclass(frozen=True)

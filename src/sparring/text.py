@@ -1,9 +1,10 @@
-"""Reads the text files that users write, and helps with the names they mistype."""
+"""Reads and writes the files that users name, and helps with the names they mistype."""
 
 import codecs
 import difflib
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from sparring.errors import UsageError
@@ -19,8 +20,37 @@ def user_path(name: str | Path) -> Path:
     return path
 
 
+def new_path(name: str | Path, *, empty_folder: bool = False) -> Path:
+    """Where something may be written without replacing anything. Its folder is made at once."""
+    path = user_path(name)
+    try:
+        if path.exists() and not (empty_folder and path.is_dir() and not any(path.iterdir())):
+            raise UsageError(f"{name} exists; choose another --out")
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot write {name}: {error.strerror}") from None
+    return path
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """All of it or none, and never over another file."""
+    try:
+        path.parent.mkdir(exist_ok=True)
+        with path.open("xb") as file:
+            file.write(data)
+    except OSError as error:
+        if not isinstance(error, FileExistsError):
+            with suppress(OSError):
+                path.unlink()
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
 def read_text(path: Path, limit: int) -> str:
-    """The file's text with plain line ends. `limit` is in bytes."""
+    """`limit` is in bytes."""
+    return decode(read_bytes(path, limit))
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -28,9 +58,18 @@ def read_text(path: Path, limit: int) -> str:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > limit:
         raise UsageError(f"{path} is larger than the limit of {limit / 2**20:g} MiB")
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data
+
+
+def decode(data: bytes) -> str:
+    """From UTF-8, UTF-16 or Latin-1, with plain line ends."""
+    encoding = "utf-8-sig"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif data[:4].count(0) == 2:  # two Latin letters in UTF-16, with no mark
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
     try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+        text = data.decode(encoding)
     except UnicodeDecodeError:
         text = data.decode("latin-1")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -3,13 +3,23 @@
 import functools
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from sparring.errors import UsageError
 from sparring.games import Game, States
 
 Moves = tuple[int, ...]  # actions from the start position, passes included
 
-_PASS_SPELLINGS = ("pass", "pa")
+_PASS_SPELLINGS = ("pass", "pa", "ps")
+
+
+@dataclass(frozen=True)
+class Line:
+    moves: Moves
+    states: States  # one more than the moves: before each, and after the last
+    problem: str | None = None  # with the move that would have come next
 
 
 def format_moves(game: Game, moves: Iterable[int]) -> str:
@@ -18,22 +28,36 @@ def format_moves(game: Game, moves: Iterable[int]) -> str:
 
 def parse_moves(game: Game, text: str) -> Moves:
     """Reads moves in any case, with or without separators and passes, and checks each one."""
-    state = game.start(1)
+    line = follow(game, _tokens(game).findall(text.lower()))
+    if line.problem:
+        raise UsageError(line.problem)
+    return line.moves
+
+
+def follow(game: Game, names: Iterable[str], start: States | None = None) -> Line:
+    """Plays these moves for as long as they are legal, and puts in the passes that are left out."""
+    states = [game.start(1) if start is None else start]
     moves: list[int] = []
-    for number, name in enumerate(_tokens(game).findall(text.lower()), start=1):
-        action = action_named(game, name)
-        if action is None:
-            raise UsageError(f"move {number}, {name[:20]!r}, is not a move in {game.name}")
-        legal = game.legal(state)[0]
-        if action != game.pass_action >= 0 and legal[game.pass_action]:
-            moves.append(game.pass_action)
-            state = game.play(state, moves[-1:])
-            legal = game.legal(state)[0]
-        if not legal[action]:
-            raise UsageError(f"move {number}, {name}, is illegal")
+    problem = None
+
+    def play(action: int) -> None:
         moves.append(action)
-        state = game.play(state, [action])
-    return tuple(moves)
+        states.append(game.play(states[-1], [action]))
+
+    for name in names:
+        action, legal = action_named(game, name), game.legal(states[-1])[0]
+        if action == game.pass_action and not legal.any():
+            continue  # some end a game with passes
+        if action != game.pass_action >= 0 and legal[game.pass_action]:
+            play(game.pass_action)
+            legal = game.legal(states[-1])[0]
+        if action is None or not legal[action]:
+            why = f"{name[:20]!r}, is not a move in {game.name}"
+            why = why if action is None else f"{name.lower()}, is illegal"
+            problem = f"move {len(moves) - moves.count(game.pass_action) + 1}, {why}"
+            break
+        play(action)
+    return Line(tuple(moves), np.concatenate(states), problem)
 
 
 def action_named(game: Game, name: str) -> int | None:

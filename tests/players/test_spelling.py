@@ -1,5 +1,6 @@
 import pytest
 
+import sparring
 from sparring.errors import UsageError
 from sparring.players.spelling import find_checkpoint, open_player, pinned
 from sparring.run.verdict import Verdict, write_verdict
@@ -56,3 +57,20 @@ def test_a_runs_name_follows_the_verdict_and_can_be_pinned(tmp_path):
     assert [pinned(name) for name in ("veteran", "club:depth=1")] == ["veteran", "club:depth=1"]
     run.write_config(small_config(evaluator__workers=0))
     assert find_checkpoint(run, "best") == 3
+
+
+def test_a_player_on_the_clock_stops_at_its_time_or_its_simulations():
+    assert sparring.match("builtin:seconds=0.001", "random", games=4).score > 0.5
+    states = OTHELLO.start(1)
+    capped = open_player("builtin:seconds=3600,sims=50,leaves=1", OTHELLO).choose(states, [()], 0)
+    assert capped == open_player("builtin:sims=50", OTHELLO).choose(states, [()], 0)
+
+
+def test_blunders_and_variety_make_moves_differ():
+    def choices(spelling):
+        states = OTHELLO.play(OTHELLO.start(400), [37] * 400)
+        return open_player(spelling, OTHELLO).choose(states, [(37,)] * 400, 0)
+
+    (best,) = set(choices("builtin:sims=50"))
+    assert (choices("builtin:sims=50,blunders=0.3") != best).mean() == pytest.approx(0.2, abs=0.06)
+    assert len(set(choices("veteran:sims=400,vary=2"))) > 1 == len(set(choices("veteran:vary=1")))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sparring.cli import bench, ladder, monitor, playing, runs
+from sparring.cli import bench, ladder, models, monitor, people, playing, runs
 from sparring.errors import SparringError, UsageError
 
 app = typer.Typer(
@@ -26,7 +26,11 @@ for command in (
     monitor.monitor,
     playing.match,
     playing.solve,
-    playing.export,
+    people.play,
+    people.engine,
+    people.analyze,
+    models.export,
+    models.distill,
     bench.bench,
 ):
     app.command()(command)

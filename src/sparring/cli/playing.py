@@ -1,4 +1,4 @@
-"""The commands for players: matches, exact endgames and export."""
+"""The commands for players: matches and exact endgames."""
 
 import itertools
 from pathlib import Path
@@ -11,15 +11,16 @@ from sparring.cli.output import Json, print_json
 from sparring.errors import UsageError
 
 PLAYER_HELP = (
-    "A bot such as greedy, club or alphabeta:depth=4; RUN; RUN@12:sims=400,solve=16; FILE.onnx; "
-    "'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
+    "builtin; a bot such as greedy, club or alphabeta:depth=4; RUN; RUN@12:sims=400,solve=16; "
+    "FILE.onnx; 'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
 )
+GameName = Annotated[str | None, typer.Option(help="[default: a model's own, or othello]")]
 
 
 def match(
     a: Annotated[str, typer.Argument(metavar="A", help=PLAYER_HELP)],
     b: Annotated[str, typer.Argument(metavar="B", help="The opponent, spelled the same way.")],
-    game: Annotated[str | None, typer.Option(help="[default: a model's own, or othello]")] = None,
+    game: GameName = None,
     games: Annotated[
         int | None, typer.Option(help="Two for each opening [default: 100, or all with --sprt].")
     ] = None,
@@ -55,20 +56,28 @@ def match(
         print_json(result)
         return
     print(f"{a} against {b}")
-    print(f"  games  {result.games} ({result.distinct_games} distinct)")
-    print(f"  won {result.wins}, drew {result.draws}, lost {result.losses}")
-    print(f"  score  {result.score:.3f} (95%: {result.score_low:.3f} to {result.score_high:.3f})")
+    print(describe_match(result))
+
+
+def describe_match(result: "sparring.MatchResult") -> str:
     interval = f"{result.low:+.0f} to {result.high:+.0f}"
     if result.score in (0, 1):
         interval = f"{result.low:+.0f} or more" if result.score else f"{result.high:+.0f} or less"
-    print(f"  Elo    {result.elo:+.0f} (95%: {interval})")
+    lines = [
+        f"games  {result.games} ({result.distinct_games} distinct)",
+        f"won {result.wins}, drew {result.draws}, lost {result.losses}",
+        f"score  {result.score:.3f} (95%: {result.score_low:.3f} to {result.score_high:.3f})",
+        f"Elo    {result.elo:+.0f} (95%: {interval})",
+    ]
     if test := result.sprt:
         verdicts = {
             "H1": f"H1 accepted: the lead is nearer {test.elo1:g} Elo than {test.elo0:g}, or more",
             "H0": f"H0 accepted: the lead is nearer {test.elo0:g} Elo than {test.elo1:g}, or less",
             None: "undecided when the games ran out",
         }
-        print(f"  SPRT   {verdicts[test.accepted]} (LLR {test.llr:.2f}, bounds ±{test.bound:.2f})")
+        bounds = f"LLR {test.llr:.2f}, bounds ±{test.bound:.2f}"
+        lines.append(f"SPRT   {verdicts[test.accepted]} ({bounds})")
+    return "\n".join(f"  {line}" for line in lines)
 
 
 def solve(
@@ -85,20 +94,6 @@ def solve(
     solutions = sparring.solve(file, game=game, on_solved=None if as_json else show)
     if as_json:
         print_json(solutions)
-
-
-def export(
-    player: Annotated[str, typer.Argument(metavar="PLAYER", help="RUN (its best) or RUN@12.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A new file, such as model.onnx.")],
-    as_json: Json = False,
-) -> None:
-    """Write a player's network as one ONNX file, which is a player by itself."""
-    path = sparring.export(player, out)
-    size = path.stat().st_size
-    if as_json:
-        print_json({"path": str(path), "bytes": size})
-    else:
-        print(f"wrote {path} ({size / 1e6:.1f} MB)")
 
 
 def _two_numbers(text: str) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""What ships for each game's league: its members' ratings, balanced openings, a frozen network.
+"""What ships for each game's league: its members' ratings, balanced openings, frozen networks.
 
 benchmarks/league.py makes these files. They are fixed points, so that runs can be compared.
 """
@@ -6,7 +6,7 @@ benchmarks/league.py makes these files. They are fixed points, so that runs can 
 import json
 from pathlib import Path
 
-FROZEN = "veteran"  # the frozen network's name as a player
+VETERAN, BUILTIN = FROZEN = ("veteran", "builtin")  # the frozen networks' names as players
 
 
 def league_file(game: str, name: str) -> Path:

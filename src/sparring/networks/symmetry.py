@@ -26,7 +26,7 @@ def unit_images(cell_images: Images, width: int) -> Images:
     number = {tuple(image): s for s, image in enumerate(cell_images)}
     composed = np.array([[number[tuple(s[g])] for g in cell_images] for s in cell_images])
     sets = width // len(cell_images)
-    return (composed[:, :, None] * sets + np.arange(sets)).reshape(len(cell_images), width)
+    return np.reshape(composed[:, :, None] * sets + np.arange(sets), (len(cell_images), width))
 
 
 class TiedLinear(nn.Module):

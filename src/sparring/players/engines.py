@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from sparring.errors import UsageError
 from sparring.games import Game, States
 from sparring.players.options import Options
 from sparring.players.player import Actions, Player
@@ -41,6 +42,8 @@ class Engine(Player):
             movers[:, ply] = game.mover(replayed)
             rows = [row for row, history in enumerate(histories) if len(history) > ply]
             replayed[rows] = game.play(replayed[rows], [histories[row][ply] for row in rows])
+        if not np.array_equal(replayed, states):
+            raise UsageError("an outside engine can only play games from the usual start")
 
         actions = []
         for history, players, legal in zip(

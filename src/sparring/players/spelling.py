@@ -4,17 +4,16 @@ import logging
 import re
 from collections.abc import Iterable
 
-from sparring.config.schema import MAX_SIMULATIONS
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, GAMES, MAX_SOLVE_EMPTIES, Game, get_game
 from sparring.inference.model import Model
 from sparring.leagues import FROZEN, league_file
 from sparring.players.bots import bot_names, make_bot
-from sparring.players.endgame import WithSolver
 from sparring.players.engines import PROTOCOLS
-from sparring.players.network import DEFAULT_SIMULATIONS, MAX_LEAVES, NetworkPlayer, playing
+from sparring.players.network import NetworkPlayer
 from sparring.players.options import Options
 from sparring.players.player import Player
+from sparring.players.wrappers import WithBlunders, WithSolver
 from sparring.run.best import best_checkpoint
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.folder import RunFolder
@@ -27,7 +26,7 @@ _WITH_OPTIONS = re.compile(r"(.*):(\s*\w+\s*=[^:]*)", re.DOTALL)
 _log = logging.getLogger("sparring")
 
 
-def open_player(spelling: str, game: Game | None, model: bytes | None = None) -> Player:
+def open_player(spelling: str, game: Game | None, model: bytes | Model | None = None) -> Player:
     """If no game is given, a model plays its own and other players the default one.
 
     `model` stands in for the file that the spelling names, on a machine that does not have it.
@@ -41,15 +40,17 @@ def open_player(spelling: str, game: Game | None, model: bytes | None = None) ->
     if name.lower() in bot_names(played):
         player = make_bot(played, name.lower(), options)
     else:
-        loaded = Model(model or read_model(spelling, played), name)
+        stored = model or read_model(spelling, played)
+        loaded = stored if isinstance(stored, Model) else Model(stored, name)
         if game is not None and loaded.game is not game:
             raise UsageError(f"{name} plays {loaded.game.name}, not {game.name}")
-        simulations = options.integer("sims", DEFAULT_SIMULATIONS, 1, MAX_SIMULATIONS)
-        leaves = options.integer("leaves", 1, 1, MAX_LEAVES)
-        player = NetworkPlayer(loaded, playing(simulations), leaves=leaves)
-    empties = options.integer("solve", 0, 0, MAX_SOLVE_EMPTIES)
+        player = NetworkPlayer.spelled(loaded, options)
+    if empties := options.integer("solve", 0, 0, MAX_SOLVE_EMPTIES):
+        player = WithSolver(player, empties)
+    if share := options.number("blunders", 0, 0, 1):
+        player = WithBlunders(player, share)
     options.finish()
-    return WithSolver(player, empties) if empties else player
+    return player
 
 
 def is_engine(spelling: str) -> bool:
@@ -58,15 +59,19 @@ def is_engine(spelling: str) -> bool:
 
 def is_model(spelling: str) -> bool:
     """Models say which game they play; bots and engines have to be told."""
-    name = _split(spelling)[0].lower()
+    name = bare(spelling).lower()
     is_bot = any(name in bot_names(game) for game in GAMES.values())
     return not is_bot and not is_engine(spelling)
 
 
 def read_model(spelling: str, game: Game) -> bytes:
-    """From the league's frozen network, an ONNX file, a run (its best) or RUN@CHECKPOINT."""
-    name = _split(spelling)[0]
-    path = league_file(game.name, f"{FROZEN}.onnx") if name.lower() == FROZEN else user_path(name)
+    """From a frozen network, an ONNX file, a run (its best) or RUN@CHECKPOINT."""
+    name = bare(spelling)
+    path = (
+        league_file(game.name, f"{name.lower()}.onnx")
+        if name.lower() in FROZEN
+        else user_path(name)
+    )
     if path.is_file():
         if path.stat().st_size > MAX_MODEL_BYTES:
             raise UsageError(f"{name} is larger than the limit of 1 GiB for a model")
@@ -76,7 +81,7 @@ def read_model(spelling: str, game: Game) -> bytes:
             raise UsageError(f"cannot read {name}: {error.strerror}") from None
     folder, which = _run_and_checkpoint(name)
     if not _may_be_run(folder):
-        stem, known = name.partition(":")[0], [*bot_names(game), FROZEN]
+        stem, known = name.partition(":")[0], [*bot_names(game), *FROZEN]
         hint = suggestion(stem, [*known, "gtp:COMMAND", "nboard:COMMAND"])
         if stem.lower() in known:
             hint = "options are written key=value, as in alphabeta:depth=4"
@@ -87,19 +92,28 @@ def read_model(spelling: str, game: Game) -> bytes:
 
 def pinned(spelling: str) -> str:
     """With a run's `best` or `latest` replaced by the number that it stands for now."""
-    if not is_model(spelling) or (name := _split(spelling)[0]).lower() == FROZEN:
+    if (run := run_of(spelling)) is None:
         return spelling
-    folder, which = _run_and_checkpoint(name)
-    if not _may_be_run(folder):
-        return spelling
-    return spelling.replace(
-        name, f"{folder}@{find_checkpoint(RunFolder.existing(folder), which)}", 1
-    )
+    folder, which = _run_and_checkpoint(name := bare(spelling))
+    return spelling.replace(name, f"{folder}@{find_checkpoint(run, which)}", 1)
+
+
+def run_of(spelling: str) -> RunFolder | None:
+    """The run that this player is a checkpoint of."""
+    name = bare(spelling)
+    folder = _run_and_checkpoint(name)[0]
+    is_run = is_model(spelling) and name.lower() not in FROZEN and _may_be_run(folder)
+    return RunFolder.existing(folder) if is_run else None
+
+
+def bare(spelling: str) -> str:
+    """Without its options."""
+    return _split(spelling)[0]
 
 
 def pinned_in(run: RunFolder, spellings: Iterable[str]) -> set[int]:
     """The checkpoints of this run that these pinned players stand for."""
-    named = (_run_and_checkpoint(_split(each)[0]) for each in spellings if is_model(each))
+    named = (_run_and_checkpoint(bare(each)) for each in spellings if is_model(each))
     here = user_path(run.location).resolve()
     return {int(n) for folder, n in named if n.isdecimal() and user_path(folder).resolve() == here}
 

@@ -58,24 +58,7 @@ class ReplayStore:
         self._evict()
 
     def read(self, number: int) -> GameBatch:
-        key = self._segments.key(number)
-        segment = self._segments.describe(number)
-        files = self._storage.read_folder(key)
-        stored = MemoryStore({name: Buffer.from_bytes(data) for name, data in files.items()})
-        columns: dict[str, Any] = {}
-        for name in COLUMNS:
-            path = self._storage.describe(f"{key}/{name}")
-            try:
-                array = zarr.open_array(stored, path=name, mode="r")
-                if array.shape[0] != segment.rows[name]:
-                    raise ValueError(f"it has {array.shape[0]} rows, not {segment.rows[name]}")
-                columns[name] = array[:]
-            except Exception as error:  # a codec or a parser may raise anything on bad bytes
-                raise DamagedError(f"cannot read {path}: {error}") from None
-            # Zarr reads a missing chunk as zeros, so only the checksum can tell.
-            if _checksum(columns[name]) != segment.crc32.get(name):
-                raise DamagedError(f"{path} does not match its checksum")
-        return GameBatch(**columns)
+        return read_segment(self._storage, number)
 
     def _evict(self) -> None:
         # The newest segment always stays, since it carries the totals.
@@ -93,6 +76,28 @@ class ReplayStore:
                 continue
             return oldest.totals.disk_bytes - oldest.disk_bytes
         return 0
+
+
+def read_segment(storage: Storage, number: int) -> GameBatch:
+    segments = Segments(storage)
+    key = segments.key(number)
+    segment = segments.describe(number)
+    files = storage.read_folder(key)
+    stored = MemoryStore({name: Buffer.from_bytes(data) for name, data in files.items()})
+    columns: dict[str, Any] = {}
+    for name in COLUMNS:
+        path = storage.describe(f"{key}/{name}")
+        try:
+            array = zarr.open_array(stored, path=name, mode="r")
+            if array.shape[0] != segment.rows[name]:
+                raise ValueError(f"it has {array.shape[0]} rows, not {segment.rows[name]}")
+            columns[name] = array[:]
+        except Exception as error:  # a codec or a parser may raise anything on bad bytes
+            raise DamagedError(f"cannot read {path}: {error}") from None
+        # Zarr reads a missing chunk as zeros, so only the checksum can tell.
+        if _checksum(columns[name]) != segment.crc32.get(name):
+            raise DamagedError(f"{path} does not match its checksum")
+    return GameBatch(**columns)
 
 
 def _checksum(column: Any) -> int:

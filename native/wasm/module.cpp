@@ -1,0 +1,112 @@
+// The rules, search and solver of the game named SPARRING_GAME, for web/core.js.
+#include <optional>
+
+#include "games/all.hpp"
+#include "games/encoder.hpp"
+#include "search/search.hpp"
+#include "wasm/network.hpp"
+
+#define EXPORT(name) __attribute__((export_name(#name))) name
+
+// This target has no exceptions. A throw traps, which reaches JavaScript as an error.
+extern "C" void* __cxa_allocate_exception(size_t) noexcept { __builtin_trap(); }
+extern "C" void __cxa_throw(void*, void*, void (*)(void*)) { __builtin_trap(); }
+
+namespace sparring::wasm {
+
+template <size_t kIndex = 0>
+auto named_game() {
+  using Candidate = std::tuple_element_t<kIndex, Games>;
+  if constexpr (Candidate::kName == SPARRING_GAME) {
+    return Candidate{};
+  } else {
+    return named_game<kIndex + 1>();
+  }
+}
+using G = decltype(named_game());
+
+// The file that program.py writes: this, then the groups, the steps and the floats.
+struct Header {
+  int32_t groups, steps;
+  int32_t planes, policy, value;  // places among the floats
+};
+struct Group {
+  int32_t offset, size, cells[kMaxPatternCells];
+};
+
+std::vector<int32_t> file;
+Header header;
+float* floats;
+std::optional<Encoder<G>> encoder;
+std::optional<Network> network;
+
+G position;
+Solver<G> solver;
+Solution solution;
+std::optional<Search<G>> search;
+Decision<G> decision;
+
+void* EXPORT(reserve)(int bytes) {
+  file.resize(bytes / sizeof(int32_t));
+  return file.data();
+}
+
+void EXPORT(load)() {
+  std::memcpy(&header, file.data(), sizeof header);
+  auto* groups = reinterpret_cast<Group*>(file.data() + sizeof header / sizeof(int32_t));
+  auto* steps = reinterpret_cast<Step*>(groups + header.groups);
+  floats = reinterpret_cast<float*>(steps + header.steps);
+  std::vector<std::vector<int>> cells;
+  std::vector<int32_t> offsets;
+  for (const Group& group : std::span(groups, header.groups)) {
+    cells.emplace_back(group.cells, group.cells + group.size);
+    offsets.push_back(group.offset);
+  }
+  encoder.emplace(cells, offsets);
+  network.emplace(std::span(steps, header.steps), floats, G::kColumns);
+}
+
+void EXPORT(reset)() { position = G{}; }
+bool EXPORT(is_legal)(int action) { return std::ranges::count(position.legal(), action) > 0; }
+void EXPORT(play)(int action) { position = position.after(action); }
+int EXPORT(mover)() { return position.mover(); }
+int EXPORT(margin)() { return position.margin(); }
+int EXPORT(stone)(int cell) {
+  return static_cast<int>((position.stones(0) >> cell & 1) - (position.stones(1) >> cell & 1));
+}
+
+int EXPORT(solve)() { return (solution = solver.solve(position)).action; }
+int EXPORT(solved_margin)() { return solution.margin; }
+
+// A search is begin(), then evaluate() and advance() while waiting(), then decide().
+void EXPORT(begin)(int simulations, double c_puct, double fpu_reduction, int varied_moves,
+                   int move_number, uint64_t seed) {
+  search.emplace(SearchSettings{.algorithm = Algorithm::kPuct,
+                                .simulations = simulations,
+                                .explore = varied_moves > 0,
+                                .c_puct = c_puct,
+                                .fpu_reduction = fpu_reduction,
+                                .sampled_moves = varied_moves},
+                 seed);
+  search->start(position, move_number, 1.0);
+}
+bool EXPORT(waiting)() { return !search->done(); }
+uint64_t EXPORT(leaf)(int word) { return search->leaf().pack()[word]; }
+float* EXPORT(logits)() { return floats + header.policy; }
+float* EXPORT(value)() { return floats + header.value; }
+
+void EXPORT(evaluate)() {
+  static std::array<uint8_t, G::kPlanes * kCells<G>> planes;
+  static std::vector<int32_t> patterns;
+  patterns.resize(header.groups);
+  encoder->encode(search->leaf(), planes.data(), patterns.data());
+  std::ranges::copy(planes, floats + header.planes);
+  network->run(patterns.data());
+}
+void EXPORT(advance)() { search->resume(logits(), value()); }
+
+int EXPORT(decide)() { return (decision = search->decide()).action; }
+float EXPORT(decided_value)() { return decision.value; }
+int EXPORT(decided_visits)(int action) { return decision.visits[action]; }
+
+}  // namespace sparring::wasm

@@ -1,0 +1,1 @@
+"""The board in a browser: served from this machine, or written out as a static site."""

@@ -1,0 +1,69 @@
+"""catalog.json: what the page is told about the game, the opponents and the levels."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sparring.analysis import MAX_TURNING_POINTS, TURNING_LOSS
+from sparring.games import Game
+from sparring.players import judge
+from sparring.players.network import playing
+
+VARIED_MOVES = 6
+
+
+@dataclass(frozen=True)
+class Level:
+    """Each field but the name is the player option of that name."""
+
+    name: str
+    sims: int
+    solve: int = 0
+    blunders: float = 0
+    vary: int = VARIED_MOVES
+
+    def options(self) -> str:
+        return ",".join(f"{key}={value}" for key, value in asdict(self).items() if key != "name")
+
+
+LEVELS = (
+    Level("Beginner", sims=1, blunders=0.95),
+    Level("Casual", sims=1, blunders=0.5),
+    Level("Club", sims=1, blunders=0.1),
+    Level("Strong", sims=8),
+    Level("Expert", sims=400, solve=12),
+    Level("Master", sims=5000, solve=16),
+)
+DEFAULT_LEVEL = 4
+
+
+@dataclass(frozen=True)
+class Opponent:
+    id: str
+    name: str
+    group: str
+    levels: bool  # whether the level changes how it plays
+    note: str = ""
+
+
+def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any]:
+    """The first opponent is the default. It `thinks` on the "server" or in the "browser"."""
+    search = playing(1)
+    shapes = (
+        "name",
+        "rows",
+        "columns",
+        "cell_names",
+        "cell_actions",
+        "action_names",
+        "pass_action",
+    )
+    return {
+        "thinks": thinks,
+        "game": {name: getattr(game, name) for name in shapes},
+        "opponents": [asdict(opponent) for opponent in opponents],
+        "levels": [asdict(level) for level in LEVELS],
+        "default_level": DEFAULT_LEVEL,
+        "search": {"c_puct": search.c_puct, "fpu_reduction": search.fpu_reduction},
+        "judge": {"sims": judge.SIMULATIONS, "solve": judge.EXACT_EMPTIES},
+        "turning_points": {"loss": TURNING_LOSS, "most": MAX_TURNING_POINTS},
+    }

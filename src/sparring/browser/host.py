@@ -1,0 +1,119 @@
+"""Answers the served page's questions. web/core.js answers the same ones in a static site."""
+
+import functools
+import logging
+import secrets
+import threading
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from sparring.browser.catalog import LEVELS, Opponent, catalog
+from sparring.errors import UsageError
+from sparring.games import States, get_game, is_over
+from sparring.inference.model import Model
+from sparring.leagues import BUILTIN, FROZEN, league_ratings
+from sparring.players import judge
+from sparring.players.network import NetworkPlayer, playing
+from sparring.players.spelling import (
+    bare,
+    is_model,
+    open_player,
+    pinned,
+    read_model,
+    run_of,
+)
+from sparring.run.verdict import read_verdict
+from sparring.transcripts import positions_after
+
+MODELS_KEPT = 8
+_log = logging.getLogger("sparring")
+
+
+class Host:
+    """The page names an opponent from those offered, and can never spell one. Thread-safe."""
+
+    def __init__(self, player: str, game: str | None) -> None:
+        self._run = run_of(player)
+        self._model = functools.lru_cache(MODELS_KEPT)(self._load)
+        self._offered: dict[str, Opponent] = {}
+        self._lock = threading.Lock()
+        rules = get_game(game.lower()) if game else None
+        if self._run and not self._run.checkpoints.numbers():
+            _log.warning(f"{self._run.location} has no checkpoint yet; each will be offered")
+            player, rules = BUILTIN, rules or get_game(self._run.config().game)
+        self._player = pinned(player)
+        with open_player(self._player, rules) as opened:
+            self.game = opened.game
+
+    def catalog(self) -> dict[str, Any]:
+        listed = {each.id: each for each in (*self._checkpoints(), *self._league())}
+        tunable = is_model(self._player) and bare(self._player) == self._player
+        given = listed.pop(self._player, Opponent(self._player, self._player, "", tunable))
+        with self._lock:
+            self._offered |= {given.id: given, **listed}
+        return catalog(self.game, [given, *listed.values()], thinks="server")
+
+    def position(self, moves: list[int]) -> dict[str, Any]:
+        game, state = self.game, self._after(moves)
+        return {
+            "board": game.board(state)[0].tolist(),
+            "mover": int(game.mover(state)[0]),
+            "legal": np.flatnonzero(game.legal(state)[0]).tolist(),
+            "margin": int(game.margin(state)[0]),
+        }
+
+    def move(self, moves: list[int], opponent: str, level: int) -> int:
+        state, found = self._after(moves), self._opponent(opponent)
+        if is_over(self.game, state)[0] or not 0 <= level < len(LEVELS):
+            raise UsageError("the game is over, or there is no such level")
+        spelling = f"{found.id}:{LEVELS[level].options()}" if found.levels else found.id
+        model = self._model(found.id) if is_model(found.id) else None
+        with open_player(spelling, self.game, model) as player:
+            return int(player.choose(state, [moves], secrets.randbits(62))[0])
+
+    def appraise(self, moves: list[int], opponent: str) -> list[dict[str, Any]]:
+        """As the opponent's network sees it. A bot has none, so there it is the builtin's."""
+        name = self._opponent(opponent).id
+        network = NetworkPlayer(
+            self._model(name if is_model(name) else BUILTIN), playing(judge.SIMULATIONS)
+        )
+        return [asdict(move) for move in judge.Judge(network).appraise(self._after(moves))[0]]
+
+    def _after(self, moves: list[int]) -> States:
+        try:
+            return positions_after(self.game, [moves])
+        except (ValueError, OverflowError):
+            raise UsageError("those moves are not a legal game") from None
+
+    def _opponent(self, name: str) -> Opponent:
+        if name not in self._offered:
+            self.catalog()  # the page may be older than this server
+        if name not in self._offered:
+            raise UsageError("that opponent is not on offer")
+        return self._offered[name]
+
+    def _load(self, spelling: str) -> Model:
+        return Model(read_model(spelling, self.game), spelling)
+
+    def _checkpoints(self) -> list[Opponent]:
+        if self._run is None:
+            return []
+        verdict, found = read_verdict(self._run.storage, _log.warning), []
+        for number in reversed(self._run.checkpoints.numbers()):
+            notes = ["best"] * (verdict.preference[:1] == (number,))
+            if number in verdict.league_elo:
+                notes.append(f"Elo {verdict.league_elo[number]:.0f}")
+            name, spelling = f"Checkpoint {number}", f"{self._run.location}@{number}"
+            found.append(Opponent(spelling, name, self._run.name, True, ", ".join(notes)))
+        return found
+
+    def _league(self) -> list[Opponent]:
+        ratings = league_ratings(self.game.name).items()
+        networks = [Opponent(name, name, "Networks", levels=True) for name in FROZEN]
+        return networks + [
+            Opponent(name, name, "Bots", levels=False, note=f"Elo {elo:.0f}")
+            for name, elo in ratings
+            if not is_model(name)
+        ]

@@ -1,0 +1,47 @@
+"""The page as a static site that thinks in the browser."""
+
+import importlib.util
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from sparring.browser.catalog import Opponent, catalog
+from sparring.browser.program import flatten
+from sparring.browser.server import page_files
+from sparring.errors import SparringError, UsageError
+from sparring.games import Game
+from sparring.inference.model import Model
+
+NATIVE = Path(__file__).parent / "native"
+FLAGS = (
+    *("-target", "wasm32-wasi", "-mexec-model=reactor", "-msimd128", "-std=c++20", "-O2", "-s"),
+    "-ffp-contract=off",  # as in CMakeLists.txt, so that both builds search alike
+    "-Wl,-z,stack-size=1048576",
+)
+
+
+def site_files(data: bytes, model: Model, name: str) -> dict[str, bytes]:
+    offered = catalog(model.game, [Opponent("model", name, "", levels=True)], thinks="browser")
+    return page_files() | {
+        "catalog.json": json.dumps(offered).encode(),
+        "network.bin": flatten(data, model.encoding),
+        "core.wasm": compile_core(model.game),
+    }
+
+
+def compile_core(game: Game) -> bytes:
+    if importlib.util.find_spec("ziglang") is None:
+        raise UsageError(
+            "--web needs a WebAssembly compiler: in Sparring's folder, run "
+            "pip install -c constraints.txt '.[web]', or anywhere pip install ziglang"
+        )
+    with tempfile.TemporaryDirectory(prefix="sparring-") as folder:
+        out, source = Path(folder, "core.wasm"), NATIVE / "wasm" / "module.cpp"
+        command = [sys.executable, "-m", "ziglang", "c++", *FLAGS, f'-DSPARRING_GAME="{game.name}"']
+        command += ["-I", str(NATIVE), str(source), "-o", str(out)]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise SparringError(f"the WebAssembly build failed:\n{done.stderr[-2000:]}")
+        return out.read_bytes()

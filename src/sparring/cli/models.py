@@ -1,0 +1,82 @@
+"""The commands that make a model to hand on."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import sparring
+from sparring.cli.output import Json, print_json
+from sparring.cli.playing import PLAYER_HELP, GameName, describe_match
+from sparring.cli.runs import Assignments
+
+
+def export(
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help="RUN, RUN@12 or builtin.")],
+    out: Annotated[Path, typer.Option(metavar="PATH", help="A new file, or with --web a folder.")],
+    web: Annotated[bool, typer.Option("--web", help="A site that plays in the browser.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write a player's network as one ONNX file, or as a static site."""
+    from rich.console import Console
+
+    with Console(stderr=True).status("building; the first site takes a minute"):
+        path = sparring.export(player, out, web=web)
+    size = sum(file.stat().st_size for file in (path.iterdir() if web else [path]))
+    if as_json:
+        print_json({"path": str(path), "bytes": size})
+        return
+    print(f"wrote {path} ({size / 1e6:.1f} MB)")
+    if web:
+        print(
+            f"try it: python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(path))}"
+        )
+
+
+def distill(
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help=f"The teacher. {PLAYER_HELP}")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A new file, such as student.onnx.")],
+    minutes: Annotated[float | None, typer.Option(help="How long it learns [default: 2].")] = None,
+    positions: Annotated[int | None, typer.Option(help="Or from how many positions.")] = None,
+    assignments: Assignments = None,
+    games: Annotated[int, typer.Option(help="In its match against the teacher.")] = 200,
+    move_seconds: Annotated[float, typer.Option(help="For each move of that match.")] = 0.005,
+    game: GameName = None,
+    as_json: Json = False,
+) -> None:
+    """Train a small int8 network to imitate a player, and compare the two."""
+    from rich.console import Console
+
+    from sparring.config.loading import parse_assignments
+
+    with Console(stderr=True).status("starting") as spinner:
+        made = sparring.distill(
+            player,
+            out,
+            minutes=minutes,
+            positions=positions,
+            games=games,
+            move_seconds=move_seconds,
+            overrides=parse_assignments(assignments or ()),
+            game=game,
+            on_progress=spinner.update,
+        )
+    if as_json:
+        print_json(made)
+        return
+    print(
+        f"wrote {made.path} in {'int8' if made.int8 else 'float'}, after learning from "
+        f"{made.replay_positions:,} replay and {made.selfplay_positions:,} self-play positions"
+    )
+    for name, cost in (("teacher", made.teacher), ("student", made.student)):
+        facts = f"{1000 * cost.seconds_per_move:.2f} ms a move"
+        if cost.bytes:
+            facts = (
+                f"{cost.bytes / 1e6:.2f} MB, {cost.evals_per_second:,.0f} evaluations/s, {facts}"
+            )
+        print(f"  {name}  {facts}")
+    error = "" if made.value_error is None else f"; their values differ by {made.value_error:.3f}"
+    print(f"  They like the same move best in {made.move_agreement:.1%} of positions{error}.")
+    print(f"student against teacher, at {1000 * made.match_seconds:.3g} ms a move")
+    print(describe_match(made.match))

@@ -1,0 +1,198 @@
+"""Trains a small, fast network to imitate a player, and measures what was kept."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, override, resolve
+from sparring.config.schema import Config
+from sparring.errors import DamagedError, UsageError
+from sparring.evaluator.match import check_games, match
+from sparring.evaluator.scores import MatchResult
+from sparring.games import States, get_game
+from sparring.inference.model import Model
+from sparring.inference.weights import Probe, load_checked
+from sparring.learner.learner import Learner
+from sparring.learner.lessons import relabelled, self_played
+from sparring.players.network import (
+    DEFAULT_SIMULATIONS,
+    LONGEST_MOVE,
+    SHORTEST_MOVE,
+    TIMED_LEAVES,
+    NetworkPlayer,
+    playing,
+)
+from sparring.players.player import Player
+from sparring.players.spelling import bare, is_model, open_player, pinned, read_model, run_of
+from sparring.replay.batch import GameBatch
+from sparring.replay.segments import Segments
+from sparring.replay.store import read_segment
+from sparring.run.folder import RunFolder
+from sparring.text import new_path, write_new
+
+STUDENT = {"network.width": 128, "pacing.reuse": 4, "replay.window_fraction": 1}
+TIMED_MOVES = 16
+TIMED_BATCH = 128
+DEFAULT_MINUTES = 2
+
+_log = logging.getLogger("sparring")
+
+
+@dataclass(frozen=True)
+class Cost:
+    """On one core. A teacher that is no network has only a time."""
+
+    bytes: int | None
+    evals_per_second: float | None
+    seconds_per_move: float  # a network's at 400 simulations
+
+
+@dataclass(frozen=True)
+class Distilled:
+    path: str
+    int8: bool  # false if the quantised student strayed, or was not asked for
+    replay_positions: int
+    selfplay_positions: int
+    teacher: Cost
+    student: Cost
+    move_agreement: float  # how often both like the same move best, in games not trained on
+    value_error: float | None  # the mean difference between their values there
+    match_seconds: float  # for each move of either side
+    match: MatchResult  # for the student
+
+
+def distill(
+    teacher: str | Path,
+    out: str | Path,
+    *,
+    minutes: float | None = None,
+    positions: int | None = None,
+    games: int = 200,
+    move_seconds: float = 0.005,
+    overrides: Overrides | None = None,
+    game: str | None = None,
+    on_progress: Callable[[str], None] = lambda _: None,
+) -> Distilled:
+    """It learns for `minutes` or from `positions`, whichever ends first; with neither, two minutes.
+
+    `overrides` are config keys for the student, such as `network.width`.
+    """
+    if not all(limit is None or 0 < limit < math.inf for limit in (minutes, positions)):
+        raise UsageError("minutes and positions must be above 0")
+    if not SHORTEST_MOVE <= move_seconds <= LONGEST_MOVE:
+        raise UsageError(f"a move must take from {SHORTEST_MOVE} to {LONGEST_MOVE} seconds")
+    seconds = 60 * (minutes or (math.inf if positions else DEFAULT_MINUTES))
+    check_games(games)
+    spelling, path = pinned(str(teacher)), new_path(out)
+    config = override(load_config(DEFAULT_PRESET, STUDENT), overrides or {})
+    rules = get_game(game.lower()) if game else None
+    with open_player(spelling, rules) as player:
+        data = read_model(spelling, player.game) if is_model(spelling) else None
+        source = Model(data) if data else player
+        # A network's values are worth more than the results of its games. A bot has no values.
+        fixed = {"game": player.game.name, "learner.value_lambda": 0 if data else 1}
+        config = resolve(override(config, fixed | {"actors.device": "cpu"}))
+        rng = np.random.default_rng(config.seed)
+        exam = self_played(source, rng)
+        lessons = _lessons(source, run_of(spelling), rng)
+        learner, counts = _train(config, lessons, seconds, positions or math.inf, on_progress)
+        weights = learner.weights(0)
+        loaded = load_checked(weights, config.actors.int8_tolerance)
+        int8 = None if loaded.fallback else weights.int8_model
+        write_new(path, stored := int8 or weights.float_model)
+
+        on_progress("timing")
+        choices = player.game.legal(exam.state).sum(axis=1) > 1
+        seen = Probe.of(loaded.model, exam.state[choices])
+        agreed = seen.policy.argmax(axis=1) == exam.policy[choices].argmax(axis=1)
+        teacher_cost = _cost(source, data, exam)
+
+    if data:
+        spelling = f"{bare(spelling)}:seconds={move_seconds}"
+    else:  # a bot keeps its own pace, and the student gets as long
+        move_seconds = min(max(SHORTEST_MOVE, teacher_cost.seconds_per_move), LONGEST_MOVE)
+    return Distilled(
+        path=str(path),
+        int8=bool(int8),
+        replay_positions=counts["replay"],
+        selfplay_positions=counts["selfplay"],
+        teacher=teacher_cost,
+        student=_cost(loaded.model, stored, exam),
+        move_agreement=float(agreed.mean()),
+        value_error=float(np.abs(seen.value - exam.value[choices]).mean()) if data else None,
+        match_seconds=move_seconds,
+        match=match(
+            f"{path.absolute()}:seconds={move_seconds}",
+            spelling,
+            games=games,
+            on_progress=lambda so_far: on_progress(f"{so_far.games} games played"),
+        ),
+    )
+
+
+def _lessons(
+    teacher: Model | Player, run: RunFolder | None, rng: np.random.Generator
+) -> Iterator[tuple[str, GameBatch]]:
+    """The teacher's replay, newest first, and when that runs out its self-play."""
+    if run and isinstance(teacher, Model):
+        for number in reversed(Segments(run.storage).numbers()):
+            try:
+                games = read_segment(run.storage, number).once_each()
+            except DamagedError as error:
+                _log.warning(f"skipping damaged segment {number}: {error}")
+                continue
+            yield from (("replay", batch) for batch in relabelled(teacher, games))
+    while True:
+        yield "selfplay", self_played(teacher, rng)
+
+
+def _train(
+    config: Config,
+    lessons: Iterator[tuple[str, GameBatch]],
+    seconds: float,
+    positions: float,
+    on_progress: Callable[[str], None],
+) -> tuple[Learner, dict[str, int]]:
+    learner, counts = Learner(config), {"replay": 0, "selfplay": 0}
+    threads, deadline = torch.get_num_threads(), time.monotonic() + seconds
+    torch.set_num_threads(config.learner.threads or 1)
+    try:
+        for origin, batch in lessons:
+            learner.window.add(batch)
+            counts[origin] += batch.positions
+            learner.train(round(config.pacing.reuse * batch.positions / config.learner.batch_size))
+            if (learnt := sum(counts.values())) >= positions or time.monotonic() > deadline:
+                break
+            on_progress(f"{learnt:,} positions learnt")
+    finally:
+        torch.set_num_threads(threads)
+    return learner, counts
+
+
+def _cost(source: Model | Player, data: bytes | None, games: GameBatch) -> Cost:
+    """Over the moves of one game, and for a network also in batches."""
+    player, rate = source, None
+    if isinstance(player, Model):
+        rate = _evaluations_per_second(player, games.state)
+        player = NetworkPlayer(player, playing(DEFAULT_SIMULATIONS), leaves=TIMED_LEAVES)
+    choices = source.game.legal(games.state[: games.length[0]]).sum(axis=1)
+    plies = np.flatnonzero(choices > 1).tolist()
+    plies = plies[:: max(1, len(plies) // TIMED_MOVES)]
+    started = time.perf_counter()
+    for ply in plies:
+        player.choose(games.state[ply : ply + 1], [games.action[:ply].tolist()], 0)
+    return Cost(len(data) if data else None, rate, (time.perf_counter() - started) / len(plies))
+
+
+def _evaluations_per_second(model: Model, states: States) -> float:
+    rows, started = 0, time.perf_counter()
+    while (spent := time.perf_counter() - started) < 0.5:
+        model.evaluate(states.take(range(rows, rows + TIMED_BATCH), axis=0, mode="wrap"))
+        rows += TIMED_BATCH
+    return rows / spent

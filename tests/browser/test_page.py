@@ -1,0 +1,144 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from sparring.run.checkpoints import Counters, Lineage
+from sparring.transcripts import follow, parse_moves, positions_after
+from support import OTHELLO, checkpoint_files, make_run, random_game
+
+expect.set_options(timeout=60_000)
+WRITTEN, MARGIN = random_game(0, with_pass=True)
+RECORD_SPEECH = """window.heard = []; const spoken = document.getElementById("spoken");
+    new MutationObserver(() => heard.push(spoken.textContent)).observe(spoken, {childList: true})"""
+
+
+@pytest.fixture(params=["served", pytest.param("static", marks=pytest.mark.slow)])
+def url(request, serve):
+    return serve("builtin") if request.param == "served" else request.getfixturevalue("site")[1]
+
+
+def transcript(page):
+    return page.locator("#transcript").input_value()
+
+
+def settle(page):
+    expect(page.locator("#status")).to_contain_text(re.compile("Your turn|Game over"))
+
+
+def move(page, act):
+    before = transcript(page)
+    act()
+    expect(page.locator("#transcript")).not_to_have_value(before)
+    settle(page)
+
+
+def shown_board(page):
+    labels = page.locator(".cell").evaluate_all("all => all.map(cell => cell.ariaLabel)")
+    return [("black" in label) - ("white" in label) for label in labels]
+
+
+def load(page, text):
+    settle(page)
+    page.get_by_label("Transcript").fill(text)
+    page.get_by_role("button", name="Load").click()
+
+
+def test_a_whole_game_with_a_pass_is_played_and_then_reviewed(visit, url):
+    page = visit(url)
+    settle(page)
+    page.evaluate(RECORD_SPEECH)
+    for _ in range(5):  # the opponent varies its opening; nearly every such game has a pass
+        while "Game over" not in page.locator("#status").inner_text():
+            move(page, page.locator(".playable").first.click)
+        moves = parse_moves(OTHELLO, transcript(page))
+        if OTHELLO.pass_action in moves:
+            break
+        move(page, page.get_by_role("button", name="New game").click)
+    end = positions_after(OTHELLO, [moves])
+    assert OTHELLO.pass_action in moves
+    assert any("cannot move and must pass" in words for words in page.evaluate("heard"))
+    assert shown_board(page) == OTHELLO.board(end)[0].tolist()
+    expect(page.locator("#status")).to_contain_text(f"builtin won by {-OTHELLO.margin(end)[0]}.")
+    expect(page.locator("#review p")).to_contain_text("turned the game")
+    expect(page.locator("#chance")).to_have_text("Black 0%")
+
+
+def test_a_pasted_game_is_checked_reviewed_copied_and_played_on(visit, url):
+    page = visit(url)
+    load(page, "f5 d6 <b>a1</b>")
+    expect(page.locator("#record-note")).to_have_text("Move 3, <b>a1</b>, is not a move.")
+    load(page, "1. E6 F4\n2. E3 F6, G5 D6 E7 F5 C5")
+    expect(page.locator("#status")).to_contain_text("Black won by 64")
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator("#record-note")).to_have_text("Copied.")
+    assert page.evaluate("navigator.clipboard.readText()") == "e6f4e3f6g5d6e7f5c5"
+    page.get_by_role("button", name=re.compile(r"Move 8: White played f5 \(0%\)")).click()
+    expect(page.locator(".next")).to_have_attribute("data-cell", "f5")
+    move(page, page.get_by_role("button", name="Play from here").click)
+    assert re.fullmatch("e6f4e3f6g5d6e7(?!f5)..", transcript(page))
+
+
+def test_hints_in_the_ending_are_the_solvers(visit, url):
+    page, state = visit(url), follow(OTHELLO, WRITTEN[:48]).states[-1:]
+    load(page, "".join(WRITTEN[:48]))
+    expect(page.locator("#record-note")).to_have_text("Loaded.")
+    page.get_by_role("button", name="Hints").click()
+    expect(page.locator(".hinted")).to_have_count(int(OTHELLO.legal(state).sum()))
+    best = page.locator(".best").first.inner_text().replace("\u2212", "-")
+    assert int(best) == OTHELLO.solve(state)[0, 1]
+
+
+def test_the_keyboard_alone_plays_asks_for_hints_and_undoes(visit, serve):
+    page = visit(serve("builtin"))
+    settle(page)
+    for key in ["Tab", *["ArrowDown"] * 4, "End", "ArrowRight", "ArrowLeft", "ArrowLeft"]:
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="f5, empty, legal")).to_be_focused()
+    move(page, lambda: page.keyboard.press("Enter"))
+    assert re.fullmatch("f5..", transcript(page))
+    assert [page.locator(kind).count() for kind in (".last", ".flipped")] == [1, 1]
+    page.keyboard.press("h")
+    expect(page.locator("#spoken")).to_contain_text(re.compile(r"played .*Your moves: \w\d \d+%"))
+    move(page, lambda: page.keyboard.press("u"))
+    assert shown_board(page) == OTHELLO.board(OTHELLO.start(1))[0].tolist()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Undo")).to_be_focused()
+
+
+def test_a_phone_plays_white_by_touch_without_scrolling_sideways(visit, serve):
+    phone = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
+    page = visit(serve("greedy"), **phone)
+    settle(page)
+    expect(page.get_by_label("Level")).to_be_disabled()
+    move(page, lambda: page.get_by_label("You play").select_option("White"))
+    move(page, page.locator(".playable").first.tap)
+    assert len(transcript(page)) == 6
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert (
+        np.min([page.locator(".cell").first.bounding_box()[side] for side in ("width", "height")])
+        > 30
+    )
+
+
+def test_a_checkpoint_saved_while_the_page_is_open_is_offered(visit, serve, tmp_path):
+    run = make_run(tmp_path / "<i>mine", checkpoints=1)
+    page = visit(serve(run.location))
+    settle(page)
+    with run.storage.locked():
+        run.checkpoints.write(2, Counters(), checkpoint_files(), Lineage())
+    expect(page.locator('optgroup[label="<i>mine"] option')).to_have_count(2)
+    page.get_by_label("Opponent").select_option(label="Checkpoint 2")
+    move(page, page.locator(".playable").first.click)
+    expect(page.locator("#status")).to_contain_text("Checkpoint 2 played")
+
+
+def test_a_lost_server_is_reported_and_the_game_goes_on_when_it_is_back(visit, serve):
+    page = visit(serve("greedy"))
+    settle(page)
+    page.route("**/api/move", lambda route: route.abort(), times=1)
+    page.locator(".playable").first.click()
+    expect(page.get_by_role("alert")).to_contain_text("the server does not answer")
+    move(page, page.get_by_role("button", name="Try again").click)
+    assert len(transcript(page)) == 4

@@ -1,0 +1,81 @@
+// The native core in WebAssembly. It answers what sparring/browser/host.py answers for a served page.
+
+export async function loadCore(catalog) {
+  const [code, network] = await Promise.all(["core.wasm", "network.bin"].map(download));
+  // The C library asks for a few system calls, which only a crash would make.
+  const system = new Proxy({}, { get: () => () => 0 });
+  const { instance } = await WebAssembly.instantiate(code, { wasi_snapshot_preview1: system });
+  const native = instance.exports;
+  native._initialize();
+  const place = native.reserve(network.byteLength);
+  new Uint8Array(native.memory.buffer, place).set(new Uint8Array(network));
+  native.load();
+  return new Core(native, catalog);
+}
+
+async function download(name) {
+  const reply = await fetch(new URL(name, import.meta.url));
+  if (!reply.ok) throw new Error(`${name} is missing from this site`);
+  return reply.arrayBuffer();
+}
+
+const draw = (count) => Math.floor(Math.random() * count);
+const empties = (position) => position.board.filter((stone) => !stone).length;
+
+class Core {
+  constructor(native, catalog) {
+    this.native = native;
+    this.catalog = catalog;
+  }
+
+  // Also makes it the position that the native calls work on.
+  position({ moves }) {
+    const { native, catalog: { game } } = this;
+    native.reset();
+    for (const action of moves) {
+      if (!native.is_legal(action)) throw new Error("those moves are not a legal game");
+      native.play(action);
+    }
+    return {
+      board: game.cell_names.map((_, cell) => native.stone(cell)),
+      mover: native.mover(),
+      legal: [...game.action_names.keys()].filter((action) => native.is_legal(action)),
+      margin: native.margin(),
+    };
+  }
+
+  move({ moves, level }) {
+    const { sims, solve, blunders, vary } = this.catalog.levels[level];
+    const position = this.position({ moves });
+    if (Math.random() < blunders) return position.legal[draw(position.legal.length)];
+    if (empties(position) <= solve) return this.native.solve();
+    return this.search({ sims, vary, moveNumber: moves.length, seed: draw(2 ** 48) });
+  }
+
+  appraise({ moves }) {
+    const { native, catalog: { judge } } = this;
+    const before = this.position({ moves });
+    const appraisals = before.legal.map((action) => {
+      const after = this.position({ moves: [...moves, action] });
+      const sign = after.mover === before.mover ? 1 : -1;
+      if (empties(before) > judge.solve && after.legal.length) {
+        this.search({ sims: judge.sims });
+        return { action, value: sign * native.decided_value(), margin: null };
+      }
+      native.solve();
+      const margin = sign * native.solved_margin() || 0;
+      return { action, value: Math.sign(margin), margin };
+    });
+    return appraisals.sort((a, b) => b.value - a.value || b.margin - a.margin);
+  }
+
+  search({ sims, vary = 0, moveNumber = 0, seed = 0, evaluate = this.native.evaluate }) {
+    const { native, catalog: { search } } = this;
+    native.begin(sims, search.c_puct, search.fpu_reduction, vary, moveNumber, BigInt(seed));
+    while (native.waiting()) {
+      evaluate();
+      native.advance();
+    }
+    return native.decide();
+  }
+}

@@ -1,0 +1,44 @@
+// The win chance move by move: Black's share is the black area.
+import { percent, valueForBlack } from "./review.js";
+
+const [WIDTH, HEIGHT] = [300, 96];
+
+export class Graph {
+  constructor(svg, usualLength, onPick) {
+    this.svg = svg;
+    this.plies = this.usualLength = usualLength;
+    svg.addEventListener("click", (event) => {
+      const { left, width } = svg.getBoundingClientRect();
+      onPick(Math.round(((event.clientX - left) / width) * this.plies));
+    });
+  }
+
+  show(line, cursor, turningPoints) {
+    this.plies = Math.max(this.usualLength, line.length - 1);
+    const x = (ply) => (ply / this.plies) * WIDTH;
+    const y = (value) => ((1 - value) / 2) * HEIGHT;
+    const known = line
+      .map((position, ply) => [ply, valueForBlack(position)])
+      .filter(([, value]) => value !== undefined);
+    const end = x(known.at(-1)?.[0] ?? 0);
+    const points = known.map(([ply, value]) => `${x(ply)},${y(value)}`);
+    this.svg.replaceChildren(
+      shape("polygon", "black", { points: `0,${HEIGHT} ${points.join(" ")} ${end},${HEIGHT}` }),
+      shape("rect", "unknown", { x: end, width: WIDTH - end, height: HEIGHT }),
+      shape("line", "level", { x2: WIDTH, y1: y(0), y2: y(0) }),
+      shape("line", "cursor", { x1: x(cursor), x2: x(cursor), y2: HEIGHT }),
+      ...turningPoints.map(({ ply }) => {
+        const cy = Math.min(HEIGHT - 5, Math.max(5, y(valueForBlack(line[ply]))));
+        return shape("circle", "turn", { cx: x(ply), cy, r: 3.5 });
+      }),
+    );
+    const everyTenth = known.filter(([ply]) => ply % 10 === 0).map(([, value]) => `${percent(value)}%`);
+    this.svg.setAttribute("aria-label", `Black's chance at every tenth move: ${everyTenth.join(", ")}`);
+  }
+}
+
+function shape(tag, kind, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries({ class: kind, ...attributes })) element.setAttribute(name, value);
+  return element;
+}

@@ -1,0 +1,39 @@
+// What the judge's appraisals say about a game.
+import { isOver, lastAction } from "./line.js";
+
+export const percent = (value) => Math.round(50 * (1 + value));
+export const signed = (margin) => (margin > 0 ? `+${margin}` : `${margin}`.replace("-", "\u2212"));
+
+// From -1 to 1, or undefined until it has been judged.
+export function valueForBlack(position) {
+  if (isOver(position)) return Math.sign(position.margin);
+  return position.appraisals && position.appraisals[0].value * (position.mover ? -1 : 1);
+}
+
+// The move played from line[ply] beside the best one, once both are known.
+export function verdict(line, ply) {
+  const { appraisals, mover } = line[ply];
+  if (!appraisals || ply + 1 >= line.length) return null;
+  const played = appraisals.find(({ action }) => action === lastAction(line[ply + 1]));
+  const [best] = appraisals;
+  const loss = best.value - played.value;
+  const discs = best.margin === null || played.margin === null ? 0 : best.margin - played.margin;
+  return { ply, mover, played, best, loss, discs };
+}
+
+export function turningPoints(line, { loss, most }) {
+  return line
+    .map((_, ply) => verdict(line, ply))
+    .filter((found) => found?.loss >= loss)
+    .sort((a, b) => b.loss - a.loss)
+    .slice(0, most)
+    .sort((a, b) => a.ply - b.ply);
+}
+
+// As in "played g2 (20%) instead of c4 (71%)".
+export function explain({ played, best, discs }, rules) {
+  const move = `played ${rules.name(played.action)}`;
+  const [high, low] = [best, played].map((each) => (discs ? signed(each.margin) : `${percent(each.value)}%`));
+  if (high === low) return `${move}, as good as any`;
+  return `${move} (${low}) instead of ${rules.name(best.action)} (${high})`;
+}
