@@ -27,10 +27,10 @@ def relabelled(teacher: Evaluates, games: GameBatch) -> Iterator[GameBatch]:
         yield replace(part, policy=policy, value=np.concatenate([each.value for each in opinions]))
 
 
-def self_played(teacher: Evaluates | Player, rng: np.random.Generator) -> GameBatch:
+def self_played(teacher: Evaluates | Player, rng: np.random.Generator, games: int) -> GameBatch:
     """A network draws its moves from its policy. Any other player shows only the one it chooses."""
     game = teacher.game
-    states = game.start(GAMES_AT_ONCE)
+    states = game.start(games)
     plies: list[tuple[NDArray[Any], ...]] = []
     histories: list[list[int]] = [[] for _ in states]
     openings = rng.integers(RANDOM_OPENING_MOVES + 1, size=len(states))

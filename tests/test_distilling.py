@@ -15,7 +15,7 @@ TEACHER = Model(read_model("builtin", OTHELLO))
 
 
 def test_lessons_are_whole_games_with_the_teachers_opinion_of_each_position():
-    own = self_played(TEACHER, np.random.default_rng(0))
+    own = self_played(TEACHER, np.random.default_rng(0), 20)
     ends = np.cumsum(own.length) - 1
     after = OTHELLO.play(own.state, own.action)
     assert np.array_equal(after[ends], own.final_state)
@@ -72,6 +72,7 @@ def test_a_bot_can_teach(tmp_path):
         ({"out": "taken"}, "exists"),
         ({"out": "taken/student.onnx"}, "cannot write"),
         ({"minutes": 0}, "minutes"),
+        ({"teacher": "builtin:sims=8"}, "name builtin alone"),
         ({"games": 3}, "even number"),
         ({"overrides": {"network.wdth": 8}}, "did you mean"),
     ],
@@ -80,5 +81,5 @@ def test_a_mistake_is_refused_before_any_training(tmp_path, monkeypatch, options
     monkeypatch.chdir(tmp_path)
     (tmp_path / "taken").write_text("mine")
     with pytest.raises(UsageError, match=message):
-        sparring.distill("builtin", **{"out": "a", "minutes": 10**4} | options)
+        sparring.distill(**{"teacher": "builtin", "out": "a", "minutes": 10**4} | options)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -17,8 +17,8 @@ export function connect(catalog) {
       fetchJson(`api/${method}`, { method: "POST", headers, body: JSON.stringify(request) });
   }
   // A worker for each, so that a move never waits for a hint, nor the board for either.
-  const workers = {};
-  return (method, request) => (workers[method] ??= startWorker(catalog))(method, request);
+  const workers = Object.fromEntries(["position", "move", "appraise"].map((name) => [name, startWorker(catalog)]));
+  return (method, request) => workers[method](method, request);
 }
 
 function startWorker(catalog) {

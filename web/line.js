@@ -28,6 +28,11 @@ export class Rules {
     return { moves, ...(await this.ask("position", { moves })) };
   }
 
+  // Every position on the way.
+  lineOf(moves) {
+    return Promise.all(Array.from({ length: moves.length + 1 }, (_, ply) => this.at(moves.slice(0, ply))));
+  }
+
   after(position, action) {
     return this.at([...position.moves, action]);
   }
@@ -36,14 +41,18 @@ export class Rules {
     return this.written(line.at(-1)).map((action) => this.name(action)).join("");
   }
 
-  // In any case, with or without separators, move numbers and passes.
+  // One game in any case, with or without separators, numbers, passes, tags, comments and a title.
   async read(text) {
-    const names = [...this.game.action_names].sort((a, b) => b.length - a.length);
-    const tokens = new RegExp(`\\b\\d+\\.|${names.join("|")}|pa|ps|[^\\s,;.-]+`, "g");
+    const names = [...this.game.action_names, "pa", "ps"].sort((a, b) => b.length - a.length).join("|");
+    const ggf = [...text.matchAll(/\b[BW]\[(\w+)/g)].map((found) => found[1]);
+    const plain = ggf.length ? ggf.join(" ") : text.replace(/\[[^\]]*\]|\{[^}]*\}|\([^()]*\)/g, " ");
+    const words = plain.toLowerCase().split(/[^\p{L}\d]+/u).filter((word) => /\D/.test(word));
+    const opening = new RegExp(`^(${(await this.at([])).legal.map((action) => this.name(action)).join("|")})`);
+    const written = words.slice(Math.max(0, words.findIndex((word) => opening.test(word)))).join(" ");
     const line = [await this.at([])];
     const extend = async (action) => line.push(await this.after(line.at(-1), action));
-    for (const token of text.toLowerCase().replace(/\[[^\]]*\]/g, " ").match(tokens) ?? []) {
-      if (/^(\d+\.|pass|pa|ps)$/.test(token)) continue;
+    for (const token of written.match(new RegExp(`${names}|\\S+`, "g")) ?? []) {
+      if (/^(pass|pa|ps)$/.test(token)) continue;
       if (this.mustPass(line.at(-1))) await extend(this.game.pass_action);
       const action = this.game.action_names.indexOf(token);
       if (!line.at(-1).legal.includes(action)) {

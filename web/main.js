@@ -29,11 +29,42 @@ function offer(listed) {
   byId("opponent-field").hidden = all.length === 1;
 }
 
-function readSettings() {
+function readSettings(human = +byId("colour").value) {
   const opponent = opponents.find(({ id }) => id === byId("opponent").value);
-  byId("level").disabled = !opponent.levels;
   view.opponentName = opponent.name;
-  session.settings = { opponent: opponent.id, level: +byId("level").value, human: +byId("colour").value };
+  session.settings = { opponent: opponent.id, level: +byId("level").value, human };
+}
+
+function showWhetherLevelsApply() {
+  byId("level").disabled = !opponents.find(({ id }) => id === byId("opponent").value).levels;
+}
+
+// The opponent and level change at once. Sides change only before one's first move.
+function settingsChanged() {
+  showWhetherLevelsApply();
+  if (session.last && session.reviewing) return;
+  readSettings(session.last && session.canUndo ? session.settings.human : undefined);
+  session.carryOn();
+}
+
+function save() {
+  const { last, paused, settings } = session;
+  try {
+    sessionStorage.setItem(location.pathname, JSON.stringify({ moves: last.moves, paused, settings }));
+  } catch {
+    // With no storage, a reload starts a new game.
+  }
+}
+
+async function restore() {
+  const { moves, paused, settings } = JSON.parse(sessionStorage.getItem(location.pathname));
+  const line = await rules.lineOf(moves);
+  if (opponents.some(({ id }) => id === settings.opponent)) byId("opponent").value = settings.opponent;
+  byId("level").value = settings.level;
+  byId("colour").value = settings.human;
+  readSettings();
+  showWhetherLevelsApply();
+  session.load(line, paused);
 }
 
 function onSubmit(id, action) {
@@ -50,13 +81,15 @@ async function note(work) {
 async function load() {
   const line = await rules.read(byId("transcript").value);
   if (line.length === 1) return "There are no moves to load.";
+  view.editing = false;
   await session.load(line);
   return "Loaded.";
 }
 
 async function copy() {
   const box = byId("transcript");
-  box.value = rules.transcript(session.line);
+  view.editing = false;
+  view.draw();
   box.select();
   // There is no clipboard object on a site served over plain HTTP.
   if (navigator.clipboard) await navigator.clipboard.writeText(box.value);
@@ -72,6 +105,7 @@ const clicks = {
   copy: () => note(copy),
   resume() {
     document.querySelector('.cell[tabindex="0"]').focus(); // this button is about to go
+    readSettings();
     session.playFromCursor();
   },
   hints() {
@@ -86,11 +120,12 @@ document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select");
   if (!typing && !event.ctrlKey && !event.metaKey && !event.altKey) keys[event.key.toLowerCase()]?.();
 });
-byId("setup").addEventListener("change", () => {
-  readSettings();
-  session.carryOn();
-});
+byId("setup").addEventListener("change", settingsChanged);
+byId("transcript").addEventListener("input", () => (view.editing = true));
+addEventListener("pagehide", save);
 onSubmit("setup", () => {
+  view.editing = false;
+  readSettings();
   session.restart();
   byId("record-note").textContent = "";
   byId("board").scrollIntoView({ block: "nearest" });
@@ -101,10 +136,11 @@ byId("level").append(...catalog.levels.map(({ name }, i) => new Option(`${i + 1}
 byId("level").value = catalog.default_level;
 offer(catalog.opponents);
 readSettings();
+showWhetherLevelsApply();
 if (catalog.thinks === "server") {
   // A failure here is let go: the next move reports it.
   setInterval(() => fetchJson("catalog.json").then((fresh) => offer(fresh.opponents), () => {}), REFRESH);
 }
 byId("loading").hidden = true;
 document.querySelector("main").hidden = false;
-session.restart();
+restore().catch(() => session.restart());

@@ -31,15 +31,19 @@ export class Session {
   }
 
   get canUndo() {
-    return this.#lastChoice() >= 0;
+    return !this.paused && this.#lastChoice() >= 0;
+  }
+
+  get reviewing() {
+    return this.paused || isOver(this.last);
   }
 
   restart() {
     return this.#run(async () => [await this.rules.at([])]);
   }
 
-  load(line) {
-    return this.#run(() => line, { paused: true });
+  load(line, paused = true) {
+    return this.#run(() => line, { paused });
   }
 
   play(action) {

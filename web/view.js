@@ -13,6 +13,7 @@ function say(node, text) {
 
 export class View {
   hints = false;
+  editing = false; // the transcript box holds something typed, which a move must not wipe
   opponentName = "";
   #shown = {};
 
@@ -29,7 +30,7 @@ export class View {
     say(byId("problem").firstChild, `Something went wrong: ${session.problem}.`);
     if (!session.last) return;
     const position = session.line[session.cursor];
-    const reviewing = session.paused || isOver(session.last);
+    const { reviewing } = session;
     const turns = reviewing ? turningPoints(session.line, this.catalog.turning_points) : [];
     const hints = ((this.hints || (reviewing && !session.atEnd)) && position.appraisals) || [];
     this.#drawBoard(position, hints);
@@ -44,8 +45,8 @@ export class View {
     byId("back").ariaDisabled = session.cursor === 0;
     byId("forward").ariaDisabled = session.atEnd;
     byId("resume").hidden = isOver(position) || (session.atEnd && !session.paused);
-    // Not at every drawing, or it would wipe what is being typed.
-    if (this.#changes("line", session.line)) byId("transcript").value = this.rules.transcript(session.line);
+    const [box, transcript] = [byId("transcript"), this.rules.transcript(session.line)];
+    if (!this.editing && box.value !== transcript) box.value = transcript;
   }
 
   #changes(name, value) {
@@ -55,6 +56,7 @@ export class View {
   #pick(cell) {
     const { session, catalog: { game } } = this;
     if (!session.atEnd || !session.humansTurn) return;
+    this.editing = false;
     if (session.last.legal.includes(game.cell_actions[cell])) session.play(game.cell_actions[cell]);
     else say(byId("spoken"), `${game.cell_names[cell]} is not a legal move.`);
   }

@@ -1,15 +1,14 @@
 // Thinks away from the page, so that the page never freezes. The first message is the catalog.
 import { loadCore } from "./core.js";
 
-let core;
-onmessage = async ({ data: { catalog, id, method, request } }) => {
-  if (catalog) {
-    core = loadCore(catalog);
-    return;
-  }
+let catalog, core;
+onmessage = async ({ data: { id, method, request, ...first } }) => {
+  catalog ??= first.catalog;
   try {
-    postMessage({ id, answer: (await core)[method](request) });
+    const loaded = await (core ??= loadCore(catalog));
+    if (method) postMessage({ id, answer: loaded[method](request) });
   } catch (error) {
-    postMessage({ id, error: error.message });
+    core = null; // the next request downloads it again
+    if (method) postMessage({ id, error: error.message });
   }
 };

@@ -19,7 +19,7 @@ from sparring.games import States, get_game
 from sparring.inference.model import Model
 from sparring.inference.weights import Probe, load_checked
 from sparring.learner.learner import Learner
-from sparring.learner.lessons import relabelled, self_played
+from sparring.learner.lessons import GAMES_AT_ONCE, relabelled, self_played
 from sparring.players.network import (
     DEFAULT_SIMULATIONS,
     LONGEST_MOVE,
@@ -37,6 +37,7 @@ from sparring.run.folder import RunFolder
 from sparring.text import new_path, write_new
 
 STUDENT = {"network.width": 128, "pacing.reuse": 4, "replay.window_fraction": 1}
+BOT_GAMES_AT_ONCE = 4  # it may be slow, and the clock is read between batches
 TIMED_MOVES = 16
 TIMED_BATCH = 128
 DEFAULT_MINUTES = 2
@@ -91,6 +92,8 @@ def distill(
     check_games(games)
     spelling, path = pinned(str(teacher)), new_path(out)
     config = override(load_config(DEFAULT_PRESET, STUDENT), overrides or {})
+    if is_model(spelling) and bare(spelling) != spelling.strip():
+        raise UsageError(f"a network teaches with no options; name {bare(spelling)} alone")
     rules = get_game(game.lower()) if game else None
     with open_player(spelling, rules) as player:
         data = read_model(spelling, player.game) if is_model(spelling) else None
@@ -99,7 +102,8 @@ def distill(
         fixed = {"game": player.game.name, "learner.value_lambda": 0 if data else 1}
         config = resolve(override(config, fixed | {"actors.device": "cpu"}))
         rng = np.random.default_rng(config.seed)
-        exam = self_played(source, rng)
+        on_progress("the teacher plays the games that the student will be tested on")
+        exam = self_played(source, rng, GAMES_AT_ONCE if data else 4 * BOT_GAMES_AT_ONCE)
         lessons = _lessons(source, run_of(spelling), rng)
         learner, counts = _train(config, lessons, seconds, positions or math.inf, on_progress)
         weights = learner.weights(0)
@@ -114,7 +118,7 @@ def distill(
         teacher_cost = _cost(source, data, exam)
 
     if data:
-        spelling = f"{bare(spelling)}:seconds={move_seconds}"
+        spelling = f"{spelling}:seconds={move_seconds}"
     else:  # a bot keeps its own pace, and the student gets as long
         move_seconds = min(max(SHORTEST_MOVE, teacher_cost.seconds_per_move), LONGEST_MOVE)
     return Distilled(
@@ -149,7 +153,12 @@ def _lessons(
                 continue
             yield from (("replay", batch) for batch in relabelled(teacher, games))
     while True:
-        yield "selfplay", self_played(teacher, rng)
+        yield (
+            "selfplay",
+            self_played(
+                teacher, rng, GAMES_AT_ONCE if isinstance(teacher, Model) else BOT_GAMES_AT_ONCE
+            ),
+        )
 
 
 def _train(

@@ -18,6 +18,10 @@ def export(player: str | Path, out: str | Path, *, web: bool = False) -> Path:
     """
     if not is_model(spelling := str(player)):
         raise UsageError(f"{player} has no network to export; name a run or a checkpoint")
+    if bare(spelling) != spelling.strip():
+        raise UsageError(f"an export keeps no options; name {bare(spelling)} alone")
+    if not web and str(out).endswith("/"):
+        raise UsageError(f"{out} names a folder; give a file's name, or add --web")
     data = read_model(spelling := pinned(spelling), get_game(DEFAULT_GAME))
     model, path = Model(data, spelling), new_path(out, empty_folder=web)
     if not web:
@@ -27,7 +31,7 @@ def export(player: str | Path, out: str | Path, *, web: bool = False) -> Path:
     from sparring.browser.site import site_files
 
     # Its name is for others to see, so the folders that led to it are left out.
-    files = site_files(data, model, Path(bare(spelling)).name.removesuffix(".onnx"))
+    files = site_files(data, model, Path(spelling).name.removesuffix(".onnx"))
     try:
         for name, content in files.items():
             write_new(path / name, content)

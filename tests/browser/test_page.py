@@ -67,9 +67,9 @@ def test_a_whole_game_with_a_pass_is_played_and_then_reviewed(visit, url):
 
 def test_a_pasted_game_is_checked_reviewed_copied_and_played_on(visit, url):
     page = visit(url)
-    load(page, "f5 d6 <b>a1</b>")
-    expect(page.locator("#record-note")).to_have_text("Move 3, <b>a1</b>, is not a move.")
-    load(page, "1. E6 F4\n2. E3 F6, G5 D6 E7 F5 C5")
+    load(page, "f5 d6 zz")
+    expect(page.locator("#record-note")).to_have_text("Move 3, zz, is not a move.")
+    load(page, "My game, table B2\n1) E6 F4 {not a1}\n2 E3/F6, G5D6 E7 F5 C5 64-0")
     expect(page.locator("#status")).to_contain_text("Black won by 64")
     page.get_by_role("button", name="Copy").click()
     expect(page.locator("#record-note")).to_have_text("Copied.")
@@ -142,3 +142,43 @@ def test_a_lost_server_is_reported_and_the_game_goes_on_when_it_is_back(visit, s
     expect(page.get_by_role("alert")).to_contain_text("the server does not answer")
     move(page, page.get_by_role("button", name="Try again").click)
     assert len(transcript(page)) == 4
+
+
+def test_a_game_outlasts_a_reload_and_the_next_games_colour_leaves_it_alone(visit, serve):
+    page = visit(serve("greedy"))
+    settle(page)
+    move(page, page.locator(".playable").first.click)
+    played = transcript(page)
+    page.reload()
+    settle(page)
+    page.get_by_label("You play").select_option("White")
+    move(page, page.locator(".playable").first.click)
+    assert re.fullmatch(f"{played}....", transcript(page))
+    move(page, page.get_by_role("button", name="New game").click)
+    assert len(transcript(page)) == 2
+
+
+def test_a_reply_that_comes_after_an_undo_is_dropped_and_wipes_nothing_typed(visit, serve):
+    page, held = visit(serve("greedy")), []
+    settle(page)
+    page.route("**/api/move", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/move"):
+        page.locator(".playable").first.click()
+    move(page, page.get_by_role("button", name="Undo").click)
+    page.get_by_label("Transcript").fill("c4e3")
+    with page.expect_response("**/api/position"):
+        held[0].continue_()
+    page.get_by_role("button", name="Hints").click()
+    expect(page.locator(".hinted")).to_have_count(4)
+    assert (transcript(page), np.count_nonzero(shown_board(page))) == ("c4e3", 4)
+
+
+@pytest.mark.slow
+def test_a_site_recovers_from_a_failed_download(visit, site):
+    page = visit(site[1])
+    page.context.route("**/network.bin", lambda route: route.fulfill(status=503))
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("network.bin")
+    page.context.unroute("**/network.bin")
+    page.get_by_role("button", name="Try again").click()
+    settle(page)

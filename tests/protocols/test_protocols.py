@@ -119,9 +119,13 @@ def test_nboard_hints_are_best_first_and_exact_in_the_ending():
     assert converse("nboard 2", set_game(TURNS[:2]), "analyze").count("analysis") == 3
 
 
-@pytest.mark.parametrize(
-    "line", ["move A1", "move", "hint x", "set game junk", set_game([("b", "a1")]), "dance"]
-)
+@pytest.mark.parametrize("line", ["set game junk", set_game([("b", "a1")])])
+def test_nboard_makes_no_move_in_a_game_that_it_refused(line):
+    replies = converse("nboard 2", line, "go", set_game([]), "go").splitlines()
+    assert [reply.split()[0] for reply in replies] == ["status", "status", "==="]
+
+
+@pytest.mark.parametrize("line", ["move A1", "move", "hint x", "dance"])
 def test_nboard_reports_a_bad_line_and_keeps_its_game(line):
     replies = converse(set_game([], "8 O*" + "-" * 62 + " O"), line, "go", protocol="nboard")
     refusal, move = replies.splitlines()

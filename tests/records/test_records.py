@@ -1,4 +1,5 @@
 import struct
+import textwrap
 
 import pytest
 from hypothesis import given
@@ -66,6 +67,16 @@ def as_wthor(*games, size=8):
         lambda moves: in_rows(moves, 1),
         lambda moves: in_rows(moves, 10),
         lambda moves: in_rows(moves, 2, lambda i: f"{i + 1}) "),
+        lambda moves: in_rows(moves, 1).replace("\n", "\n\n"),
+        lambda moves: in_rows(moves, 12).replace("\n", "\n\n"),
+        lambda moves: "\n".join(textwrap.wrap("".join(moves).replace("pass", ""), 33)),
+        lambda moves: "Game # 3: " + "".join(moves),
+        lambda moves: "2. Table B2\nG1: " + "".join(moves),
+        lambda moves: "R2 " + " ".join(moves),
+        lambda moves: '[Event "Round # 3"] ' + "".join(moves),
+        lambda moves: in_rows(moves, 2, lambda i: f"{i + 1}. ").replace("\n", " is best I say\n"),
+        lambda moves: as_pgn(moves).replace("\n", " (1... f6 (1... f4) 2. e6) ; or a1\n"),
+        lambda moves: in_rows(moves, 1, lambda i: f"{i // 2 + 1}{'...' if i % 2 else '.'} "),
         as_pgn,
         lambda moves: as_pgn(moves, lambda i: f"{2 * i + 1}. {{ a1 was no move }} ") + "34-30",
         as_ggf,
@@ -82,6 +93,20 @@ def test_games_read_the_same_however_they_are_written(tmp_path, write, between):
 def test_names_and_results_survive_any_encoding(tmp_path, write, encoding):
     (record,) = read(tmp_path, write(WRITTEN).replace("\n", "\r\n").encode(encoding))
     assert (played(record), record.black, record.white, record.margin) == (WRITTEN, "Zoë", "Al", 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "margin"),
+    [("f5d6 40-24", 16), ("f5d6\n40-24", 16), ("f5d6\n2024-03-15", None), ("15:30 f5d6 1-0", None)],
+)
+def test_a_result_is_told_from_a_date_or_a_time(tmp_path, text, margin):
+    assert [record.margin for record in read(tmp_path, text)] == [margin]
+
+
+def test_ggf_among_transcripts_loses_neither_and_a_cut_game_is_named(tmp_path):
+    first, second, third, cut = read(tmp_path, f"f5d6\n{as_ggf(OTHER)}f5f6\n{as_ggf(OTHER)[:-9]}")
+    assert [played(each) for each in (first, second, third)] == [["f5", "d6"], OTHER, ["f5", "f6"]]
+    assert "cut short" in cut.problem
 
 
 def test_wthor_takes_names_from_beside_it_and_allows_unfinished_games(tmp_path):
@@ -119,6 +144,11 @@ def test_a_variant_is_named_and_the_next_game_is_still_read(tmp_path, kind, name
         ("f5d6c3d3i9f4", "move 5, 'i9', is not a move"),
         ("f5d6c3d3cf4f6", "move 5, 'c', is not a move"),
         ("f5 d6 c3 oops d3 c4", "move 4, 'oops', is not a move"),
+        ("f5 d6 c3 d3 c4 4f", "move 6, '4f', is not a move"),
+        ("1. f5 d6\n2. c3 ff", "move 4, 'ff', is not a move"),
+        ("The Tiger opening: f5d6c3x", "move 4, 'x', is not a move"),
+        (in_rows([*OTHER[:20], "d4", *OTHER[21:]], 20), "move 21, d4, is illegal"),
+        (in_rows([*OTHER[:18], "d4", *OTHER[19:]], 20), "move 19, d4, is illegal"),
         ("a1 d6 c3", "move 1, a1, is illegal"),
         ("f5 pass", "move 2, pass, is illegal"),
     ],

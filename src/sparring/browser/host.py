@@ -14,14 +14,14 @@ from sparring.errors import UsageError
 from sparring.games import States, get_game, is_over
 from sparring.inference.model import Model
 from sparring.leagues import BUILTIN, FROZEN, league_ratings
-from sparring.players import judge
-from sparring.players.network import NetworkPlayer, playing
+from sparring.players.judge import Judge
 from sparring.players.spelling import (
     bare,
     is_model,
     open_player,
     pinned,
     read_model,
+    run_and_checkpoint,
     run_of,
 )
 from sparring.run.verdict import read_verdict
@@ -35,7 +35,7 @@ class Host:
     """The page names an opponent from those offered, and can never spell one. Thread-safe."""
 
     def __init__(self, player: str, game: str | None) -> None:
-        self._run = run_of(player)
+        self._run, self._folder = run_of(player), run_and_checkpoint(bare(player))[0]
         self._model = functools.lru_cache(MODELS_KEPT)(self._load)
         self._offered: dict[str, Opponent] = {}
         self._lock = threading.Lock()
@@ -76,10 +76,8 @@ class Host:
     def appraise(self, moves: list[int], opponent: str) -> list[dict[str, Any]]:
         """As the opponent's network sees it. A bot has none, so there it is the builtin's."""
         name = self._opponent(opponent).id
-        network = NetworkPlayer(
-            self._model(name if is_model(name) else BUILTIN), playing(judge.SIMULATIONS)
-        )
-        return [asdict(move) for move in judge.Judge(network).appraise(self._after(moves))[0]]
+        judge = Judge(self._model(name if is_model(name) else BUILTIN))
+        return [asdict(move) for move in judge.appraise(self._after(moves))[0]]
 
     def _after(self, moves: list[int]) -> States:
         try:
@@ -105,7 +103,7 @@ class Host:
             notes = ["best"] * (verdict.preference[:1] == (number,))
             if number in verdict.league_elo:
                 notes.append(f"Elo {verdict.league_elo[number]:.0f}")
-            name, spelling = f"Checkpoint {number}", f"{self._run.location}@{number}"
+            name, spelling = f"Checkpoint {number}", f"{self._folder}@{number}"
             found.append(Opponent(spelling, name, self._run.name, True, ", ".join(notes)))
         return found
 

@@ -14,7 +14,7 @@ from sparring.cli.runs import Assignments
 
 def export(
     player: Annotated[str, typer.Argument(metavar="PLAYER", help="RUN, RUN@12 or builtin.")],
-    out: Annotated[Path, typer.Option(metavar="PATH", help="A new file, or with --web a folder.")],
+    out: Annotated[str, typer.Option(metavar="PATH", help="A new file, or with --web a folder.")],
     web: Annotated[bool, typer.Option("--web", help="A site that plays in the browser.")] = False,
     as_json: Json = False,
 ) -> None:

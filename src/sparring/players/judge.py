@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparring.games import States, empty_cells, is_over
-from sparring.players.network import NetworkPlayer
+from sparring.inference.model import Model
+from sparring.players.network import NetworkPlayer, playing
 from sparring.players.player import Player
 from sparring.players.wrappers import WithSolver, Wrapper
 
@@ -25,9 +26,11 @@ class Appraisal:
 class Judge:
     """Gives each move a search of its own. One search from the root would neglect the bad ones."""
 
-    def __init__(self, network: NetworkPlayer, exact_empties: int = EXACT_EMPTIES) -> None:
-        self.game = network.game
-        self._network = network
+    def __init__(
+        self, model: Model, simulations: int = SIMULATIONS, exact_empties: int = EXACT_EMPTIES
+    ) -> None:
+        self.game = model.game
+        self._network = NetworkPlayer(model, playing(simulations))
         self._exact_empties = exact_empties
 
     @classmethod
@@ -37,7 +40,11 @@ class Judge:
         while isinstance(player, Wrapper):
             empties = max(empties, player.empties if isinstance(player, WithSolver) else 0)
             player = player.inner
-        return cls(player, empties) if isinstance(player, NetworkPlayer) else None
+        if not isinstance(player, NetworkPlayer):
+            return None
+        # A move's time, spent on every legal move, would be ten times as long.
+        simulations = SIMULATIONS if player.seconds else player.search.simulations
+        return cls(player.model, simulations, empties)
 
     def appraise(self, states: States) -> list[list[Appraisal]]:
         """Each position's moves, best first."""

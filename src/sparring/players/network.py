@@ -49,7 +49,7 @@ class NetworkPlayer(Player):
         super().__init__(model.game)
         self.model = model
         self.search = config
-        self._seconds = seconds
+        self.seconds = seconds
         self._searcher = Searcher(self.game, model.evaluate, config, explore=explore, leaves=leaves)
 
     @classmethod
@@ -73,13 +73,13 @@ class NetworkPlayer(Player):
 
     def _decide(self, states: States, move_numbers: list[int], seed: int) -> list[Decisions]:
         # Against the clock each position is searched alone, as it would be in a real game.
-        size = 1 if self._seconds else max(1, MAX_NODES // self.search.simulations)
+        size = 1 if self.seconds else max(1, MAX_NODES // self.search.simulations)
         return [
             self._searcher.search(
                 states[first : first + size],
                 seed=seed + first,
                 move_numbers=move_numbers[first : first + size],
-                seconds=self._seconds,
+                seconds=self.seconds,
             )
             for first in range(0, len(states), size)
         ]

@@ -79,7 +79,7 @@ def read_model(spelling: str, game: Game) -> bytes:
             return path.read_bytes()
         except OSError as error:
             raise UsageError(f"cannot read {name}: {error.strerror}") from None
-    folder, which = _run_and_checkpoint(name)
+    folder, which = run_and_checkpoint(name)
     if not _may_be_run(folder):
         stem, known = name.partition(":")[0], [*bot_names(game), *FROZEN]
         hint = suggestion(stem, [*known, "gtp:COMMAND", "nboard:COMMAND"])
@@ -94,14 +94,14 @@ def pinned(spelling: str) -> str:
     """With a run's `best` or `latest` replaced by the number that it stands for now."""
     if (run := run_of(spelling)) is None:
         return spelling
-    folder, which = _run_and_checkpoint(name := bare(spelling))
+    folder, which = run_and_checkpoint(name := bare(spelling))
     return spelling.replace(name, f"{folder}@{find_checkpoint(run, which)}", 1)
 
 
 def run_of(spelling: str) -> RunFolder | None:
     """The run that this player is a checkpoint of."""
     name = bare(spelling)
-    folder = _run_and_checkpoint(name)[0]
+    folder = run_and_checkpoint(name)[0]
     is_run = is_model(spelling) and name.lower() not in FROZEN and _may_be_run(folder)
     return RunFolder.existing(folder) if is_run else None
 
@@ -113,7 +113,7 @@ def bare(spelling: str) -> str:
 
 def pinned_in(run: RunFolder, spellings: Iterable[str]) -> set[int]:
     """The checkpoints of this run that these pinned players stand for."""
-    named = (_run_and_checkpoint(bare(each)) for each in spellings if is_model(each))
+    named = (run_and_checkpoint(bare(each)) for each in spellings if is_model(each))
     here = user_path(run.location).resolve()
     return {int(n) for folder, n in named if n.isdecimal() and user_path(folder).resolve() == here}
 
@@ -122,9 +122,11 @@ def _may_be_run(folder: str) -> bool:
     return bool(folder) and (is_remote(folder) or user_path(folder).is_dir())
 
 
-def _run_and_checkpoint(name: str) -> tuple[str, str]:
+def run_and_checkpoint(name: str) -> tuple[str, str]:
     folder, at, which = name.rpartition("@")
-    return (folder, which) if at and not user_path(name).exists() else (name, "best")
+    if not at or user_path(name).exists():
+        folder, which = name, "best"
+    return folder.rstrip("/") or folder, which
 
 
 def find_checkpoint(run: RunFolder, which: str) -> int:

@@ -17,6 +17,7 @@ class NBoard(Protocol):
     def __init__(self, table: Table, name: str) -> None:
         self._table, self._name = table, name
         self._judge = Judge.within(table.player)
+        self._lost = False  # the program is in a game that this engine could not follow
 
     def answer(self, line: str) -> str:
         try:
@@ -35,6 +36,8 @@ class NBoard(Protocol):
                 return [f"set myname {self._name}"]
             case ["set", "game", *text]:
                 self._set_game(" ".join(text))
+            case ["move" | "go" | "hint" | "analyze", *_] if self._lost:
+                raise UsageError("there is no game, since the last one was refused")
             case ["move", move, *_]:
                 self._table.play(move.partition("/")[0])
             case ["go"]:
@@ -56,14 +59,14 @@ class NBoard(Protocol):
         return []
 
     def _set_game(self, text: str) -> None:
-        game = self._table.game
+        game, self._lost = self._table.game, True
         record = next(ggf.read(game, text), None)
         if record is None:
             raise UsageError("`set game` takes a game in GGF")
         line = follow(game, record.moves, record.start)
         if problem := record.problem or line.problem:
             raise UsageError(problem)
-        self._table.line = line
+        self._table.line, self._lost = line, False
 
     def _hints(self, count: int) -> list[str]:
         (moves,) = self._require_judge().appraise(self._table.state)
@@ -76,7 +79,11 @@ class NBoard(Protocol):
 
     def _analysis(self) -> list[str]:
         found = self._require_judge().appraise(self._table.line.states)
-        return [f"analysis {i} {_discs(moves[0]):.2f}" for i, moves in enumerate(found) if moves]
+        lines = [f"analysis {i} {_discs(moves[0]):.2f}" for i, moves in enumerate(found) if moves]
+        if self._table.over:
+            _, margin = self._table.game.solve(self._table.state)[0]
+            lines.append(f"analysis {len(lines)} {margin:.2f}")
+        return lines
 
     def _require_judge(self) -> Judge:
         if self._judge is None:

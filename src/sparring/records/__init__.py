@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.games import Game
-from sparring.records import ggf, plain, wthor
+from sparring.records import ggf, wthor
 from sparring.records.record import Record
 from sparring.text import decode, read_bytes
 
@@ -19,4 +19,4 @@ def read_records(game: Game, path: Path) -> Iterator[Record]:
     text = decode(data)
     if "\0" in text:
         raise UsageError(f"{path} is neither text nor a WTHOR file of games (.wtb)")
-    return ggf.read(game, text) if ggf.is_ggf(text) else plain.read(game, text)
+    return ggf.read(game, text)

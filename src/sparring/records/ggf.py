@@ -6,19 +6,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from sparring.games import STONES, Game, States
+from sparring.records import plain
 from sparring.records.record import Record
 
 _GAME_START = re.compile(r"\(;(?=\s*[A-Za-z]{1,3}\[)")
+_GAME_END = re.compile(r"(?<=\])\s*;\s*\)")
 _PROPERTY = re.compile(r"(?<![A-Za-z])([A-Za-z]+)\[([^\[\]]*)\]")
 _VARIANTS = {"a": "anti-Othello", "k": "komi"}
 
 
-def is_ggf(text: str) -> bool:
-    return bool(_GAME_START.search(text))
-
-
 def read(game: Game, text: str) -> Iterator[Record]:
-    return (_record(game, part) for part in _GAME_START.split(text)[1:])
+    """Whatever stands outside GGF's brackets is read as plain text."""
+    before, *parts = _GAME_START.split(text)
+    yield from plain.read(game, before)
+    for part in parts:
+        inside, *after = _GAME_END.split(part, maxsplit=1)
+        yield _record(game, inside) if after else Record(problem="it is cut short, with no `;)`")
+        yield from plain.read(game, "".join(after))
 
 
 def _record(game: Game, text: str) -> Record:
