@@ -2,6 +2,7 @@ PYTHON ?= python3
 PRESET ?= laptop
 RUN ?= runs/demo
 MINUTES ?= 5
+SLOW ?= slow
 
 BIN := .venv/bin
 CPP := $(shell find native tests -name '*.[ch]pp')
@@ -20,7 +21,7 @@ test: .venv/tools install
 	$(BIN)/pytest
 
 test-slow: .venv/tools install
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -m "$(SLOW)"
 
 lint: .venv/tools install
 	$(BIN)/ruff check

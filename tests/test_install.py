@@ -10,7 +10,7 @@ import pytest
 
 from support import ROOT
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.builds]
 
 
 def from_wheel(folder):
@@ -44,3 +44,5 @@ def test_an_installed_copy_trains_and_plays(tmp_path, source):
     assert (packages / "sparring/monitoring/files/grafana/dashboards/sparring.json").is_file()
     assert json.loads(run("sparring", "train", "smoke", "--run", "run", "--json"))["step"] > 0
     assert json.loads(run("sparring", "match", "run:sims=8", "random", "--json"))["score"] > 0.6
+    site_made = json.loads(run("sparring", "export", "builtin", "--web", "--out", "site", "--json"))
+    assert {"index.html", "core.wasm"} <= {p.name for p in (tmp_path / site_made["path"]).iterdir()}

@@ -96,6 +96,7 @@ def test_every_kind_of_model_evaluates_in_the_browser_as_on_onnx_runtime(visit, 
 
 
 @pytest.mark.slow
+@pytest.mark.builds
 def test_the_site_is_small_and_is_not_written_over(site):
     folder, _ = site
     assert sum(path.stat().st_size for path in folder.iterdir()) < 20e6
