@@ -1,5 +1,6 @@
 # A GPU learner fed by many CPU actors. The ResNet is small enough for a core to play it in int8.
 network: {kind: resnet, width: 64, blocks: 6}
+search: {simulations: 32}
 actors: {max_games_in_flight: 64}
 replay:
   window_positions: 5000000

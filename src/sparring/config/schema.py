@@ -35,7 +35,7 @@ class NetworkConfig(Section):
     kind: Literal["pattern", "resnet"] = "pattern"
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `resnet` is
     convolutional, with global pooling."""
-    width: int = Field(256, ge=8, le=4096)
+    width: int = Field(192, ge=8, le=4096)
     """Units in each layer, or channels in a ResNet."""
     blocks: int = Field(2, ge=1, le=64)
     """Residual blocks."""
@@ -54,7 +54,7 @@ class SearchConfig(Section):
 
     algorithm: Literal["gumbel", "puct"] = "gumbel"
     """`gumbel` pays at a few dozen simulations, `puct` at hundreds."""
-    simulations: int = Field(32, ge=1, le=MAX_SIMULATIONS)
+    simulations: int = Field(64, ge=1, le=MAX_SIMULATIONS)
     """Simulations for each move."""
     root_moves: int = Field(8, ge=2, le=256)
     """Gumbel: moves drawn at the root for sequential halving."""
