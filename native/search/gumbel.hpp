@@ -17,7 +17,9 @@ class Gumbel {
  public:
   explicit Gumbel(const SearchSettings& settings) : settings_(settings) {}
 
-  void begin(const NodeView& root, Random& random) {
+  void begin(const NodeView& root, int move_number, Random& random) {
+    const bool early = settings_.in_opening(move_number);
+    value_scale_ = early ? settings_.opening_value_scale : settings_.value_scale;
     for (int i = 0; i < root.size(); ++i) noise_[i] = settings_.explore ? random.gumbel() : 0.0;
     plan_halving(std::min(settings_.root_moves, root.size()));
   }
@@ -100,7 +102,7 @@ class Gumbel {
 
   // sigma(q) is this times q.
   double sigma_scale(const NodeView& node) const {
-    return (settings_.visit_offset + most_visits(node)) * settings_.value_scale;
+    return (settings_.visit_offset + most_visits(node)) * value_scale_;
   }
 
   static int most_visits(const NodeView& node) {
@@ -110,6 +112,7 @@ class Gumbel {
   }
 
   SearchSettings settings_;
+  double value_scale_ = 0.0;
   Row<kMaxEdges> noise_{};
   std::vector<int> plan_;
 };

@@ -14,7 +14,7 @@ class Puct {
  public:
   explicit Puct(const SearchSettings& settings) : settings_(settings) {}
 
-  void begin(const NodeView& root, Random& random) const {
+  void begin(const NodeView& root, int /*move_number*/, Random& random) const {
     if (!settings_.explore) return;
     Row<kMaxEdges> noise;
     double sum = 0.0;

@@ -112,7 +112,7 @@ class Search {
           for (const int leaf : leaves_) {
             expand(nodes_[leaf], logits, *values++);
             logits += G::kActions;
-            if (leaf == 0) rule.begin(view(nodes_[0]), random_);
+            if (leaf == 0) rule.begin(view(nodes_[0]), move_number_, random_);
             if (width_ > 1) count_as_lost(leaf, -1);
             back_up(leaf);
           }
@@ -172,7 +172,7 @@ class Search {
     if (temperature != 1.0) set_priors(nodes_[0]);
     std::visit(
         [&](auto& rule) {
-          rule.begin(view(nodes_[0]), random_);
+          rule.begin(view(nodes_[0]), move_number_, random_);
           gather(rule);
         },
         rule_);

@@ -21,10 +21,12 @@ struct SearchSettings {
   int sampled_moves = 0;
 
   double opening_temperature = 1.0;
+  double opening_value_scale = 0.0;
   int opening_plies = 0;
 
+  bool in_opening(int move_number) const { return explore && move_number < opening_plies; }
   double root_temperature(int move_number) const {
-    return explore && move_number < opening_plies ? opening_temperature : 1.0;
+    return in_opening(move_number) ? opening_temperature : 1.0;
   }
 };
 

@@ -75,8 +75,11 @@ class SearchConfig(Section):
     opening_temperature: float = Field(2.0, ge=1, le=100)
     """Early in a game the root's logits are divided by this. Each target builds on the last policy,
     so at 1 the smallest preference grows until only one opening is played."""
+    opening_value_scale: float = Field(0.12, gt=0, le=100)
+    """Gumbel: takes the place of `value_scale` early in a game. With the full scale, a network that
+    can tell good openings apart soon plays only the very best."""
     opening_plies: int = Field(12, ge=0, le=1000)
-    """For how many moves of a game that lasts."""
+    """For how many moves of a game those two last."""
 
 
 class ActorsConfig(Section):

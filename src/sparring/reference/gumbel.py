@@ -10,14 +10,15 @@ from sparring.reference.tree import Evaluate, Node
 
 
 def gumbel_search(
-    root: Node, evaluate: Evaluate, config: SearchConfig, random: Random
+    root: Node, evaluate: Evaluate, config: SearchConfig, random: Random, early: bool
 ) -> tuple[list[float], float, int]:
     """Returns the policy target, the root's value and the index of the move to play."""
     edges = range(len(root.actions))
     noise = [random.gumbel() for _ in edges]
+    value_scale = config.opening_value_scale if early else config.value_scale
 
     def sigma_scale(node: Node) -> float:
-        return (config.visit_offset + max(node.visits)) * config.value_scale
+        return (config.visit_offset + max(node.visits)) * value_scale
 
     def improved_policy(node: Node) -> list[float]:
         pairs = zip(node.logits, completed_q(node), strict=True)

@@ -31,7 +31,7 @@ def self_play(
             early = move_number < config.opening_plies
             root = Node(position, evaluate, config.opening_temperature if early else 1)
             if config.algorithm == "gumbel":
-                policy, value, choice = gumbel_search(root, evaluate, config, random)
+                policy, value, choice = gumbel_search(root, evaluate, config, random, early)
             else:
                 policy, value, choice = puct_search(root, evaluate, config, random, move_number)
             visits = dict(zip(root.actions, root.visits, strict=True))
