@@ -1,6 +1,7 @@
 """Makes the files of src/sparring/leagues. Changing them moves every run's league Elo.
 
 python benchmarks/league.py freeze RUN@CHECKPOINT    # veteran.onnx
+sparring export RUN@CHECKPOINT --out builtin.onnx
 python benchmarks/league.py openings                 # openings.txt, judged by the veteran
 python benchmarks/league.py rate                     # league.json, from games among its members
 """

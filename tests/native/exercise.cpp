@@ -22,7 +22,7 @@ void note(uint64_t value) { digest = Random(digest ^ value).bits(); }
 
 void self_play(Algorithm algorithm) {
   const SearchSettings settings{algorithm, 24,  true, 8,  50.0, 0.15, 1.5,
-                                0.2,       0.8, 0.25, 20, 1.5,  12};
+                                0.2,       0.8, 0.25, 20, 1.5,  0.1,  12};
   const Encoder<Othello> encoder({{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, {63}}, {0, 59049});
   SelfPlay<Othello> games(settings, 12, 7);
   for (size_t played = 0; played < 24;) {

@@ -222,3 +222,14 @@ def test_a_player_reuses_its_last_trees_and_searches_just_the_same(algorithm, ex
         if not len(states := states[OTHELLO.legal(states).any(axis=1)]):
             break
     assert rows["kept"] < 0.95 * rows["afresh"]
+
+
+def test_only_self_play_softens_its_opening_targets():
+    def sharpness(scale, **options):
+        config = SearchConfig(opening_value_scale=scale)
+        found = search(OTHELLO, endgames(50, 50, 0), hash_evaluator, config, **options)
+        return found.policy.max(axis=1).mean()
+
+    assert sharpness(0.02, explore=True) < sharpness(0.4, explore=True) - 0.1
+    for options in ({"explore": False}, {"explore": True, "move_numbers": 12}):
+        assert sharpness(0.02, **options) == sharpness(0.4, **options)
