@@ -19,26 +19,13 @@ def main() -> None:
     parser.add_argument("opponents", nargs="+", metavar="LABEL=PLAYER")
     parser.add_argument("--minutes", type=float, nargs="+", default=[1, 2.5, 5, 10, 25, 60])
     parser.add_argument("--cores", type=int, default=2)
-    parser.add_argument(
-        "--quiet",
-        type=float,
-        default=float("inf"),
-        help="The run had its cores to itself for this many minutes. Later CPU time is reckoned "
-        "from the games played, at that pace.",
-    )
     parser.add_argument("--games", type=int, default=400)
     options = parser.parse_args()
 
     checkpoints = RunFolder.existing(options.run).checkpoints
-    counters = {number: checkpoints.manifest(number).counters for number in checkpoints.numbers()}
-    ages = {number: each.seconds / 60 for number, each in counters.items()}
-
-    def nearest(minutes: float) -> int:
-        return min(ages, key=lambda number: abs(ages[number] - min(minutes, max(ages.values()))))
-
-    chosen, quiet = sorted(set(map(nearest, options.minutes))), nearest(options.quiet)
-    pace = ages[quiet] / counters[quiet].games
-    spent = [options.cores * (ages[n] if n <= quiet else pace * counters[n].games) for n in chosen]
+    ages = {n: checkpoints.manifest(n).counters.seconds / 60 for n in checkpoints.numbers()}
+    chosen = sorted({min(ages, key=lambda n: abs(ages[n] - wanted)) for wanted in options.minutes})
+    spent = [options.cores * ages[number] for number in chosen]
     figure = Figure(figsize=(7, 3.8), layout="constrained")
     axes = figure.subplots()
     for label, _, opponent in (each.partition("=") for each in options.opponents):

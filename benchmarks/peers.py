@@ -7,18 +7,21 @@ import multiprocessing
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyspiel
 import torch
 from open_spiel.python.algorithms import mcts
+from torch.nn import functional
 
 from sparring.actors.actor import Actor
 from sparring.benchmarking import config_and_weights
 from sparring.games import Floats, States, get_game
 from sparring.inference.weights import Loaded, Weights, load_checked
 from sparring.networks import build_network
+from sparring.networks.symmetry import TiedLinear, TiedTable
 from sparring.players.network import playing
 from sparring.players.spelling import open_player
 from sparring.search import search
@@ -47,10 +50,20 @@ def self_play(actor: Actor) -> Work:
 
 
 class TorchModel:
+    """Runs plain layers, as the exported model does, so that torch is not charged for the tying."""
+
     game = OTHELLO
 
+    @torch.no_grad()
     def __init__(self, network: Any) -> None:
         self._network = network
+        for layer in network.modules():
+            if isinstance(layer, TiedLinear):
+                weight, bias = layer.untied()
+                layer.forward = partial(functional.linear, weight=weight, bias=bias)
+            elif isinstance(layer, TiedTable):
+                table = layer.untied()
+                layer.forward = lambda rows, t=table: functional.embedding(rows, t).flatten(1)
 
     @torch.inference_mode()
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
