@@ -29,21 +29,58 @@ class Gumbel {
   }
 
   // Below the root, visits follow the improved policy: the edge furthest behind it is next.
+  // Unvisited edges share one q, so they are weighed as one, and only the likeliest can be next.
   int select(const NodeView& node) const {
     if (node.total_visits == 0 || node.size() == 1) {
       return argmax(node.size(), [&](int i) { return node.logit(i); });
     }
+    std::array<int, kMaxEdges + 1> tried;
+    int count = 0, best = 0;
+    double untried = 0.0, likeliest = 0.0;
+    for (int i = 0; i < node.size(); ++i) {
+      const double prior = node.prior(i) * (node.visits(i) == 0);
+      tried[count] = i;
+      count += node.visits(i) > 0;
+      untried += prior;
+      best = prior > likeliest ? i : best;
+      likeliest = std::max(likeliest, prior);
+    }
+
+    Row<kMaxEdges> q;
+    double mass = 0.0, weighted = 0.0, top = -1.0;
+    int most = 0;
+    for (int k = 0; k < count; ++k) {
+      top = std::max(top, q[k] = node.q(tried[k]));
+      mass += node.prior(tried[k]);
+      weighted += node.prior(tried[k]) * q[k];
+      most = std::max(most, node.visits(tried[k]));
+    }
+    const double mixed = untried > 0.0 ? v_mix(node, mass, weighted) : top;
+    top = std::max(top, mixed);
+    const auto boost = [&](double value) {
+      return portable_exp(sigma_scale(most) * (value - top));
+    };
+
+    // The policy is not normalised; the visits are scaled to its sum instead.
     Row<kMaxEdges> policy;
-    improved_policy(node, policy);
-    const double share = 1.0 / (1.0 + node.total_visits);
-    return argmax(node.size(), [&](int i) { return policy[i] - share * node.visits(i); });
+    double sum = untried * boost(mixed), highest = likeliest * boost(mixed);
+    for (int k = 0; k < count; ++k) sum += policy[k] = node.prior(tried[k]) * boost(q[k]);
+    const double share = sum / (1.0 + node.total_visits);
+    for (int k = 0; k < count; ++k) {
+      const double lag = policy[k] - share * node.visits(tried[k]);
+      best = lag > highest ? tried[k] : best;
+      highest = std::max(highest, lag);
+    }
+    return best;
   }
 
-  // Writes the policy target and returns the value of following it.
+  // Writes the improved policy, softmax(logit + sigma(q)), and returns the value of following it.
   double target(const NodeView& root, Row<kMaxEdges>& policy) const {
-    improved_policy(root, policy);
     Row<kMaxEdges> q;
     complete_q(root, q);
+    const double scale = sigma_scale(most_visits(root));
+    for (int i = 0; i < root.size(); ++i) policy[i] = root.logit(i) + scale * q[i];
+    softmax(policy, root.size());
     double value = 0.0;
     for (int i = 0; i < root.size(); ++i) value += policy[i] * q[i];
     return value;
@@ -71,23 +108,20 @@ class Gumbel {
   // The highest g + logit + sigma(q) among the edges with exactly this many visits. Unvisited
   // edges all have the same completed q, so it can be left out.
   int best_with(const NodeView& root, int visits) const {
-    const double scale = visits ? sigma_scale(root) / visits : 0.0;
+    const double scale = visits ? sigma_scale(most_visits(root)) / visits : 0.0;
     return argmax(root.size(), [&](int i) {
       const double score = noise_[i] + root.logit(i) + scale * root.value_sum(i);
       return root.visits(i) == visits ? score : -std::numeric_limits<double>::infinity();
     });
   }
 
-  // softmax(logit + sigma(completed q)).
-  void improved_policy(const NodeView& node, Row<kMaxEdges>& policy) const {
-    complete_q(node, policy);
-    const double scale = sigma_scale(node);
-    for (int i = 0; i < node.size(); ++i) policy[i] = node.logit(i) + scale * policy[i];
-    softmax(policy, node.size());
+  // What an unvisited edge gets for q: the network's value, blended with the visited edges' q by
+  // their priors. `mass` is the sum of those priors, and `weighted` of prior times q.
+  static double v_mix(const NodeView& node, double mass, double weighted) {
+    const double mean = mass > 0.0 ? weighted / mass : node.value;
+    return (node.value + node.total_visits * mean) / (1.0 + node.total_visits);
   }
 
-  // An unvisited edge gets the paper's v_mix: the network's value, blended with the visited
-  // edges' q by their priors.
   static void complete_q(const NodeView& node, Row<kMaxEdges>& q) {
     double mass = 0.0, weighted = 0.0;
     for (int i = 0; i < node.size(); ++i) {
@@ -95,14 +129,13 @@ class Gumbel {
       mass += node.prior(i) * (node.visits(i) > 0);
       weighted += node.prior(i) * q[i];
     }
-    const double mean = mass > 0.0 ? weighted / mass : node.value;
-    const double mixed = (node.value + node.total_visits * mean) / (1.0 + node.total_visits);
+    const double mixed = v_mix(node, mass, weighted);
     for (int i = 0; i < node.size(); ++i) q[i] += mixed * (node.visits(i) == 0);
   }
 
   // sigma(q) is this times q.
-  double sigma_scale(const NodeView& node) const {
-    return (settings_.visit_offset + most_visits(node)) * value_scale_;
+  double sigma_scale(int most_visits) const {
+    return (settings_.visit_offset + most_visits) * value_scale_;
   }
 
   static int most_visits(const NodeView& node) {

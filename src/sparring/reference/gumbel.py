@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from sparring.config.schema import SearchConfig
-from sparring.reference.numeric import Random, argmax, softmax, total
+from sparring.reference.numeric import Random, argmax, exp, softmax, total
 from sparring.reference.tree import Evaluate, Node
 
 
@@ -20,17 +20,23 @@ def gumbel_search(
     def sigma_scale(node: Node) -> float:
         return (config.visit_offset + max(node.visits)) * value_scale
 
-    def improved_policy(node: Node) -> list[float]:
-        pairs = zip(node.logits, completed_q(node), strict=True)
-        return softmax([logit + sigma_scale(node) * q for logit, q in pairs])
-
     def select(node: Node) -> int:
-        """Below the root: the move whose visits lag furthest behind the improved policy."""
+        """Below the root: the move whose visits lag furthest behind the improved policy.
+
+        That is prior * e^sigma(q), left unnormalised. Untried moves share a q, so they are weighed
+        as one, and only the likeliest of them can be next.
+        """
         if not any(node.visits):
             return argmax(node.logits)
-        share = 1 / (1 + sum(node.visits))
-        pairs = zip(improved_policy(node), node.visits, strict=True)
-        return argmax([chance - share * n for chance, n in pairs])
+        tried = [i for i, n in enumerate(node.visits) if n]
+        untried = [prior * (n == 0) for prior, n in zip(node.priors, node.visits, strict=True)]
+        q = [node.q()[i] for i in tried]
+        q.append(v_mix(node) if any(untried) else max(q))
+        *boosts, boost = (exp(sigma_scale(node) * (value - max(q))) for value in q)
+        policy = [node.priors[i] * each for i, each in zip(tried, boosts, strict=True)]
+        share = total([total(untried) * boost, *policy]) / (1 + sum(node.visits))
+        lags = [each - share * node.visits[i] for i, each in zip(tried, policy, strict=True)]
+        return [argmax(untried), *tried][argmax([max(untried) * boost, *lags])]
 
     def best_with(visits: int) -> int:
         """At the root: the highest g + logit + sigma(q) among the moves with this many visits."""
@@ -41,8 +47,9 @@ def gumbel_search(
     plan = halving(min(config.root_moves, len(edges)), config.simulations)
     for visits in islice(plan, config.simulations):
         root.simulate(best_with(visits), select, evaluate)
-    policy = improved_policy(root)
-    value = total(chance * q for chance, q in zip(policy, completed_q(root), strict=True))
+    q = [root.q()[i] if root.visits[i] else v_mix(root) for i in edges]
+    policy = softmax([root.logits[i] + sigma_scale(root) * q[i] for i in edges])
+    value = total(policy[i] * q[i] for i in edges)
     return policy, value, best_with(max(root.visits))
 
 
@@ -55,9 +62,8 @@ def halving(moves: int, budget: int) -> Iterator[int]:
         moves = max(min(2, moves), moves // 2)
 
 
-def completed_q(node: Node) -> list[float]:
-    """Unvisited moves get v_mix, the node's own value blended with the visited moves' q."""
+def v_mix(node: Node) -> float:
+    """The q of an untried move: the node's own value, blended with the tried moves' q."""
     mass, n = total(node.visited_prior()), sum(node.visits)
     weighted = total(prior * q for prior, q in zip(node.priors, node.q(), strict=True))
-    mixed = (node.value + n * (weighted / mass if mass else node.value)) / (1 + n)
-    return [q if visits else mixed for q, visits in zip(node.q(), node.visits, strict=True)]
+    return (node.value + n * (weighted / mass if mass else node.value)) / (1 + n)
