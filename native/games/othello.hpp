@@ -50,9 +50,14 @@ class Othello {
 
   // The first move that takes the opponent's last disc.
   int knockout() const {
-    constexpr int kMostFlips = 20;  // more than any move can turn
-    if (std::popcount(other_) > kMostFlips) return -1;
-    for (Cells rest = othello::moves(own_, other_); rest; rest &= rest - 1) {
+    if (!other_) return -1;
+    // Such a move is in line with every disc. Asking that of a few rules out nearly all.
+    Cells rest = ~(own_ | other_) & othello::kInLine[63 - std::countl_zero(other_)];
+    Cells discs = other_;
+    for (int i = 0; i < 5 && discs; ++i, discs &= discs - 1) {
+      rest &= othello::kInLine[std::countr_zero(discs)];
+    }
+    for (; rest; rest &= rest - 1) {
       if (othello::flips(own_, other_, rest & -rest) == other_) return std::countr_zero(rest);
     }
     return -1;

@@ -1,6 +1,7 @@
 // Othello's bitboard arithmetic. Bit 0 is a1, bit 7 is h1 and bit 63 is h8.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -54,6 +55,18 @@ inline Cells flips(Cells own, Cells other, Cells placed) {
   const auto closed_down = reinterpret_cast<Axes>(((runs.down >> kStep) & own) != 0);
   return merged((runs.up & closed_up) | (runs.down & closed_down));
 }
+
+// The cells that share a row, column or diagonal with each cell.
+inline constexpr auto kInLine = [] {
+  std::array<Cells, 64> lines{};
+  for (int a = 0; a < 64; ++a) {
+    for (int b = 0; b < 64; ++b) {
+      const int rows = a / 8 - b / 8, files = a % 8 - b % 8;
+      if (rows == 0 || files == 0 || rows == files || rows == -files) lines[a] |= Cells{1} << b;
+    }
+  }
+  return lines;
+}();
 
 // Own's lead in a finished game, with the empty squares going to the winner.
 inline int final_margin(Cells own, Cells other) {

@@ -15,6 +15,8 @@ namespace sparring {
 template <int kMaxEdges>
 class Gumbel {
  public:
+  static constexpr int kVisitsBeforePriors = 1;  // the first goes by the logits
+
   explicit Gumbel(const SearchSettings& settings) : settings_(settings) {}
 
   void begin(const NodeView& root, int move_number, Random& random) {

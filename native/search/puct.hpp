@@ -12,6 +12,8 @@ namespace sparring {
 template <int kMaxEdges>
 class Puct {
  public:
+  static constexpr int kVisitsBeforePriors = 0;
+
   explicit Puct(const SearchSettings& settings) : settings_(settings) {}
 
   void begin(const NodeView& root, int /*move_number*/, Random& random) const {

@@ -149,7 +149,8 @@ class Search {
     int edge_count;
     int visits;  // through its edges
     int parent;
-    bool known;  // whether it has its value
+    bool known;               // whether it has its value
+    bool has_priors = false;  // most nodes are never asked for them
   };
 
   // Cache lines from the start, before the end, and past it where the next entries will go.
@@ -169,7 +170,7 @@ class Search {
     move_number_ = move_number;
     temperature_ = temperature;
     keep_only(node);
-    if (temperature != 1.0) set_priors(nodes_[0]);
+    set_priors(nodes_[0]);
     std::visit(
         [&](auto& rule) {
           rule.begin(view(nodes_[0]), move_number_, random_);
@@ -210,12 +211,13 @@ class Search {
     bool finite = std::isfinite(value);
     for (Edge& edge : view(node).edges) finite &= std::isfinite(edge.logit = logits[edge.action]);
     if (!finite) throw std::domain_error("the network gave NaN or infinity");
-    set_priors(node);
+    if (&node == &nodes_[0]) set_priors(node);
     node.value = value;
     node.known = true;
   }
 
-  void set_priors(const Node& node) {
+  void set_priors(Node& node) {
+    node.has_priors = true;
     const std::span<Edge> edges = view(node).edges;
     const double cooling = &node == &nodes_[0] ? 1.0 / temperature_ : 1.0;
     Row<G::kActions> priors;
@@ -246,7 +248,8 @@ class Search {
   template <class Selection>
   int descend(const Selection& rule) {
     for (int index = 0;;) {
-      const Node& node = nodes_[index];
+      Node& node = nodes_[index];
+      if (!node.has_priors && node.visits >= Selection::kVisitsBeforePriors) set_priors(node);
       const int choice = index == 0 ? rule.select_at_root(view(node)) : rule.select(view(node));
       Edge& edge = edges_[node.first_edge + choice];
       if (edge.child == 0) {

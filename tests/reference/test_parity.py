@@ -9,9 +9,10 @@ from scipy import stats
 from sparring.config.schema import SearchConfig
 from sparring.games import CORE
 from sparring.reference import numeric
-from sparring.reference.othello import PASS, Othello
+from sparring.reference.othello import DIRECTIONS, PASS, Othello
 from sparring.reference.selfplay import self_play
-from support import hash_evaluator
+from sparring.search import search
+from support import OTHELLO, flat_evaluator, hash_evaluator
 
 GAMES = 4
 CONFIGS = [
@@ -71,3 +72,28 @@ def test_exp_and_log_are_accurate():
 def test_noise_follows_its_distribution(draw, law):
     random = numeric.Random(3)
     assert stats.kstest([draw(random) for _ in range(5000)], law.cdf).pvalue > 0.01
+
+
+def star(rng):
+    """Black to move, with runs of white discs around one empty square, and perhaps a stray one."""
+    row, column = rng.integers(8, size=2).tolist()
+    black, white = set(), set(rng.integers(64, size=rng.integers(2)).tolist())
+    for down, right in DIRECTIONS:
+        ray = [(row + down * i, column + right * i) for i in range(1, rng.integers(3, 9))]
+        if all(0 <= n < 8 for n in ray[-1]):
+            *run, end = (8 * r + c for r, c in ray)
+            white.update(run)
+            black.add(end)
+    return Othello((frozenset(black), frozenset(white - black)))
+
+
+def test_both_find_the_same_wipe_outs():
+    rng = np.random.default_rng(0)
+    positions = [each for each in (star(rng) for _ in range(1500)) if each.legal()]
+    states = np.array([each.pack() for each in positions], np.uint64)
+    found = search(OTHELLO, states, flat_evaluator, SearchConfig(simulations=1))
+    wipe_outs = [each.knockout() for each in positions]
+    pairs = list(zip(wipe_outs, (each.legal()[0] for each in positions), strict=True))
+    assert sum(wipe_out not in (None, first) for wipe_out, first in pairs) > 50
+    # One flat simulation knows no better than the first legal move.
+    assert found.action.tolist() == [first if out is None else out for out, first in pairs]
