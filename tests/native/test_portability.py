@@ -38,7 +38,9 @@ def test_arm_plays_the_same_games_bit_for_bit(tmp_path, digest, need):
 
 
 @on_x86
-def test_the_installed_package_runs_on_a_cpu_without_avx(need):
+def test_the_installed_package_runs_on_a_cpu_without_avx(need, monkeypatch):
+    # It would force kernels for the real CPU on NumPy.
+    monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)
     code = "from sparring.games import *; print(CORE, GAMES['othello'].perft(6))"
     command = [need("qemu-x86_64"), "-cpu", "Nehalem", sys.executable, "-c", code]
     assert subprocess.check_output(command, text=True).split() == ["sparring._core", "8200"]
