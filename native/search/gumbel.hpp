@@ -65,7 +65,8 @@ class Gumbel {
 
     // The policy is not normalised; the visits are scaled to its sum instead.
     Row<kMaxEdges> policy;
-    double sum = untried * boost(mixed), highest = likeliest * boost(mixed);
+    const double untried_boost = boost(mixed);
+    double sum = untried * untried_boost, highest = likeliest * untried_boost;
     for (int k = 0; k < count; ++k) sum += policy[k] = node.prior(tried[k]) * boost(q[k]);
     const double share = sum / (1.0 + node.total_visits);
     for (int k = 0; k < count; ++k) {

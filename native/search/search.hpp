@@ -112,7 +112,7 @@ class Search {
           for (const int leaf : leaves_) {
             expand(nodes_[leaf], logits, *values++);
             logits += G::kActions;
-            if (leaf == 0) rule.begin(view(nodes_[0]), move_number_, random_);
+            if (leaf == 0) begin(rule);
             if (width_ > 1) count_as_lost(leaf, -1);
             back_up(leaf);
           }
@@ -170,13 +170,19 @@ class Search {
     move_number_ = move_number;
     temperature_ = temperature;
     keep_only(node);
-    set_priors(nodes_[0]);
     std::visit(
         [&](auto& rule) {
-          rule.begin(view(nodes_[0]), move_number_, random_);
+          begin(rule);
           gather(rule);
         },
         rule_);
+  }
+
+  // Once the root has its evaluation.
+  template <class Selection>
+  void begin(Selection& rule) {
+    set_priors(nodes_[0]);
+    rule.begin(view(nodes_[0]), move_number_, random_);
   }
 
   static Rule make_rule(const SearchSettings& settings) {
@@ -211,7 +217,6 @@ class Search {
     bool finite = std::isfinite(value);
     for (Edge& edge : view(node).edges) finite &= std::isfinite(edge.logit = logits[edge.action]);
     if (!finite) throw std::domain_error("the network gave NaN or infinity");
-    if (&node == &nodes_[0]) set_priors(node);
     node.value = value;
     node.known = true;
   }

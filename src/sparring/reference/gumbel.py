@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import compress, count, islice
 
 from sparring.config.schema import SearchConfig
 from sparring.reference.numeric import Random, argmax, exp, softmax, total
@@ -30,9 +30,10 @@ def gumbel_search(
             return argmax(node.logits)
         tried = [i for i, n in enumerate(node.visits) if n]
         untried = [prior * (n == 0) for prior, n in zip(node.priors, node.visits, strict=True)]
-        q = [node.q()[i] for i in tried]
+        q = list(compress(node.q(), node.visits))
         q.append(v_mix(node) if any(untried) else max(q))
-        *boosts, boost = (exp(sigma_scale(node) * (value - max(q))) for value in q)
+        scale, top = sigma_scale(node), max(q)
+        *boosts, boost = (exp(scale * (value - top)) for value in q)
         policy = [node.priors[i] * each for i, each in zip(tried, boosts, strict=True)]
         share = total([total(untried) * boost, *policy]) / (1 + sum(node.visits))
         lags = [each - share * node.visits[i] for i, each in zip(tried, policy, strict=True)]
@@ -47,8 +48,9 @@ def gumbel_search(
     plan = halving(min(config.root_moves, len(edges)), config.simulations)
     for visits in islice(plan, config.simulations):
         root.simulate(best_with(visits), select, evaluate)
-    q = [root.q()[i] if root.visits[i] else v_mix(root) for i in edges]
-    policy = softmax([root.logits[i] + sigma_scale(root) * q[i] for i in edges])
+    means, mixed, scale = root.q(), v_mix(root), sigma_scale(root)
+    q = [means[i] if root.visits[i] else mixed for i in edges]
+    policy = softmax([root.logits[i] + scale * q[i] for i in edges])
     value = total(policy[i] * q[i] for i in edges)
     return policy, value, best_with(max(root.visits))
 
