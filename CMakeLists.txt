@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
 project(sparring LANGUAGES CXX)
 
+# Each is a folder of native/games.
+set(GAMES othello othello6 connect4 hex)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -11,8 +14,14 @@ find_package(pybind11 CONFIG REQUIRED)
 # Fused multiply-adds round differently, and searches must be identical on every CPU.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-psabi)
 
+foreach(game IN LISTS GAMES)
+  file(CONFIGURE OUTPUT ${game}.cpp
+       CONTENT "#define SPARRING_GAME ${game}\n#include \"bindings/game.cpp\"\n")
+  list(APPEND GAME_SOURCES ${CMAKE_BINARY_DIR}/${game}.cpp)
+endforeach()
+
 function(add_core name)
-  pybind11_add_module(${name} NO_EXTRAS native/bindings/module.cpp)
+  pybind11_add_module(${name} NO_EXTRAS native/bindings/module.cpp ${GAME_SOURCES})
   target_include_directories(${name} PRIVATE native)
   target_compile_definitions(${name} PRIVATE SPARRING_MODULE=${name})
   target_compile_options(${name} PRIVATE ${ARGN})

@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from sparring.actors.augment import augment
 from sparring.actors.sizing import GamesInFlight
 from sparring.config.schema import Config
-from sparring.games import draw_seed, get_game
+from sparring.games import Game, draw_seed, get_game
 from sparring.inference.weights import Evaluates, Loaded, Weights, load_checked
 from sparring.replay.batch import GameBatch
 from sparring.run.exploration import Exploration
@@ -75,7 +76,7 @@ class Actor:
             evaluations += len(leaves)
         self._in_flight.observe(evaluations, time.perf_counter() - started)
 
-        played = self._take(max_games)
+        played = as_batch(self._game, games.take(max_games))
         report = ActorReport(
             games=played.games,
             positions=played.positions,
@@ -87,10 +88,11 @@ class Actor:
         )
         return report, augment(self._game, played, self._config.replay.orientations, self._rng)
 
-    def _take(self, limit: int) -> GameBatch:
-        columns = self._games.take(limit)
-        del columns["visits"]
-        columns["policy"] = columns["policy"].astype(np.float16)
-        zeros = np.zeros(len(columns["length"]), np.uint8)
-        margin = self._game.margin(columns["final_state"])
-        return GameBatch(**columns, margin=margin, symmetry=zeros, copy=zeros)
+
+def as_batch(game: Game, columns: dict[str, Any]) -> GameBatch:
+    """From the native core's finished games."""
+    del columns["visits"]
+    columns["policy"] = columns["policy"].astype(np.float16)
+    zeros = np.zeros(len(columns["length"]), np.uint8)
+    margin = game.margin(columns["final_state"])
+    return GameBatch(**columns, margin=margin, symmetry=zeros, copy=zeros)

@@ -17,12 +17,14 @@ def augment(
     symmetry = order[:, :orientations].ravel()
     copies = played.select(np.repeat(np.arange(games), orientations))
     by_row = np.repeat(symmetry, copies.length)
+    final_state = game.transform(copies.final_state, symmetry)
     return replace(
         copies,
         state=game.transform(copies.state, by_row),
         policy=transform_policy(game, copies.policy, by_row),
         action=game.action_images[by_row, copies.action].astype(np.int16),
-        final_state=game.transform(copies.final_state, symmetry),
+        final_state=final_state,
+        margin=game.margin(final_state),  # a symmetry may exchange the players
         symmetry=symmetry,
         copy=np.tile(np.arange(orientations, dtype=np.uint8), games),
     )

@@ -1,9 +1,9 @@
 """Makes the files of src/sparring/leagues. Changing them moves every run's league Elo.
 
-python benchmarks/league.py freeze RUN@CHECKPOINT    # veteran.onnx
-sparring export RUN@CHECKPOINT --out builtin.onnx
-python benchmarks/league.py openings                 # openings.txt, judged by the veteran
-python benchmarks/league.py rate                     # league.json, from games among its members
+sparring export RUN@CHECKPOINT --out src/sparring/leagues/GAME/builtin.onnx
+python benchmarks/league.py GAME freeze RUN@CHECKPOINT  # veteran.onnx, if there is to be one
+python benchmarks/league.py GAME openings               # openings.txt, judged by the older network
+python benchmarks/league.py GAME rate [PLAYER...]       # league.json, from its members' games
 """
 
 import itertools
@@ -16,47 +16,50 @@ from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.ladder.ratings import ELO, fit
 from sparring.evaluator.ladder.results import ANCHOR, Pairing
 from sparring.evaluator.openings import balanced_openings, draw, random_openings
-from sparring.games import DEFAULT_GAME, draw_seed, get_game, is_over
+from sparring.games import Game, draw_seed, get_game, is_over
 from sparring.inference.model import Model
 from sparring.inference.quantise import quantise
-from sparring.leagues import VETERAN, league_file, league_ratings
+from sparring.leagues import VETERAN, frozen_networks, league_file, league_ratings
 from sparring.players.network import playing
 from sparring.players.spelling import open_player, read_model
 from sparring.search import search
 from sparring.transcripts import format_moves, positions_after
 
-GAME = get_game(DEFAULT_GAME)
 CANDIDATES, OPENINGS, JUDGE_SIMULATIONS = 16_000, 4_000, 200
 PAIRS, NEIGHBOURS = 100, 5  # each member meets this many of those above it
 
 
-def freeze(player: str) -> None:
-    rng, states, seen = np.random.default_rng(0), GAME.start(64), []
-    while len(states := states[~is_over(GAME, states)]):
+def freeze(game: Game, player: str) -> None:
+    rng, states, seen = np.random.default_rng(0), game.start(64), []
+    while len(states := states[~is_over(game, states)]):
         seen.append(states)
-        states = GAME.play(states, GAME.club_moves(states, draw_seed(rng), 1, 0.3))
-    model = quantise(read_model(player, GAME), np.concatenate(seen))
-    league_file(GAME.name, f"{VETERAN}.onnx").write_bytes(model)
+        states = game.play(states, game.club_moves(states, draw_seed(rng), 1, 0.3))
+    model = quantise(read_model(player, game), np.concatenate(seen))
+    league_file(game.name, f"{VETERAN}.onnx").write_bytes(model)
 
 
-def openings() -> None:
-    """Of many random lines, those that the veteran's search finds most level."""
-    lines = random_openings(GAME, CANDIDATES, np.random.default_rng(0))
-    judge, config = Model(read_model(VETERAN, GAME)), playing(JUDGE_SIMULATIONS)
-    parts = np.array_split(positions_after(GAME, lines), CANDIDATES // 250)
-    tilt = np.abs(np.concatenate([search(GAME, p, judge.evaluate, config).value for p in parts]))
+def openings(game: Game) -> None:
+    """Of many random lines, those that the frozen network's search finds most level."""
+    lines = random_openings(game, CANDIDATES, np.random.default_rng(0))
+    judge, config = (
+        Model(read_model(frozen_networks(game.name)[0], game)),
+        playing(JUDGE_SIMULATIONS),
+    )
+    parts = np.array_split(positions_after(game, lines), CANDIDATES // 250)
+    tilt = np.abs(np.concatenate([search(game, p, judge.evaluate, config).value for p in parts]))
     kept = np.argsort(tilt, kind="stable")[:OPENINGS]
     print(f"values within {tilt[kept].max():.3f}; the candidates' mean is {tilt.mean():.3f}")
-    text = "".join(sorted(format_moves(GAME, lines[i]) + "\n" for i in kept))
-    league_file(GAME.name, "openings.txt").write_text(text)
+    text = "".join(sorted(format_moves(game, lines[i]) + "\n" for i in kept))
+    league_file(game.name, "openings.txt").write_text(text)
 
 
-def rate() -> None:
-    rng, lines, pairings = np.random.default_rng(0), balanced_openings(GAME), []
-    names = list(league_ratings(GAME.name))
+def rate(game: Game, *members: str) -> None:
+    """`members`, roughly weakest first, replace the present ones."""
+    rng, lines, pairings = np.random.default_rng(0), balanced_openings(game), []
+    names = list(members or league_ratings(game.name))
     for (i, a), (j, b) in itertools.combinations(enumerate(names), 2):
         if j - i <= NEIGHBOURS:
-            players = open_player(a, GAME), open_player(b, GAME)
+            players = open_player(a, game), open_player(b, game)
             pairings.append(
                 Pairing.of_pairs(a, b, play_pairs(*players, draw(lines, PAIRS, rng), rng))
             )
@@ -65,9 +68,9 @@ def rate() -> None:
         print(name, fitted.rating(name))
     elo = sorted((round(ELO * fitted.ratings[i]), name) for name, i in fitted.index.items())
     stored = {"format": 1, "elo": {name: rating for rating, name in elo}}
-    league_file(GAME.name, "league.json").write_text(json.dumps(stored, indent=2) + "\n")
+    league_file(game.name, "league.json").write_text(json.dumps(stored, indent=2) + "\n")
 
 
 if __name__ == "__main__":
     commands = {"freeze": freeze, "openings": openings, "rate": rate}
-    commands[sys.argv[1]](*sys.argv[2:])
+    commands[sys.argv[2]](get_game(sys.argv[1]), *sys.argv[3:])

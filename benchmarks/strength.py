@@ -18,18 +18,21 @@ import torch
 
 import sparring
 from sparring.actors.actor import Actor
+from sparring.actors.linear import LinearActor
 from sparring.cluster.pacing import Pacer
 from sparring.config.loading import parse_assignments, resolve
 from sparring.learner.learner import Learner
+from sparring.learner.linear import LinearLearner
 from sparring.run.checkpoints import MODEL_FILE
 
 TURN_GAMES = 32
 
 
 def train(config: sparring.Config, seconds: float) -> tuple[bytes, dict[str, float]]:
-    learner, pacer = Learner(config), Pacer(config, 0, 0, 0)
-    actor = Actor(config, learner.weights(0), np.random.SeedSequence(config.seed))
-    games = version = 0
+    learner = LinearLearner(config) if config.is_linear else Learner(config)
+    pacer, kind = Pacer(config, 0, 0, 0), LinearActor if config.is_linear else Actor
+    actor = kind(config, learner.weights(0), np.random.SeedSequence(config.seed))
+    games = steps = version = 0
     publish_at, playing, started = pacer.next_publish(0), 0.0, time.process_time()
     while (now := time.process_time()) - started < seconds:
         report, batch = actor.play(10, TURN_GAMES)
@@ -38,23 +41,24 @@ def train(config: sparring.Config, seconds: float) -> tuple[bytes, dict[str, flo
         learner.window.add(batch)
         pacer.played(report.positions)
         if pacer.steps_owed:
-            pacer.trained(learner.train(pacer.steps_owed).steps)
-        if learner.trainer.steps >= publish_at:
-            publish_at, version = pacer.next_publish(learner.trainer.steps), version + 1
+            pacer.trained(taken := learner.train(pacer.steps_owed).steps)
+            steps += taken
+        if steps >= publish_at:
+            publish_at, version = pacer.next_publish(steps), version + 1
             actor.load(learner.weights(version))
-    spent = {"games": games, "steps": learner.trainer.steps, "playing": round(playing / seconds, 2)}
+    spent = {"games": games, "steps": steps, "playing": round(playing / seconds, 2)}
     return learner.checkpoint()[MODEL_FILE], spent
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("opponent")
-    parser.add_argument("openings")
+    parser.add_argument("openings", nargs="?")
     parser.add_argument("--preset", default="laptop")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--sims", type=int, default=400)
+    parser.add_argument("--options", default="sims=400", help="how the model plays")
     parser.add_argument("--out", type=Path, help="keeps the model")
     options = parser.parse_args()
 
@@ -63,7 +67,7 @@ def main() -> None:
     model, spent = train(config, options.seconds)
     with tempfile.TemporaryDirectory() as folder:
         (path := options.out or Path(folder, MODEL_FILE)).write_bytes(model)
-        player = f"{path}:sims={options.sims}"
+        player = f"{path}:{options.options}"
         result = sparring.match(
             player, options.opponent, games=options.games, openings=options.openings
         )

@@ -105,6 +105,8 @@ class Evaluator:
     def _quickened(self, data: bytes) -> Model:
         """In int8, as the actors play it and on the same condition. That doubles the games."""
         config, (calibration, probe) = self._config.actors, np.split(self._positions, 2)
-        int8 = quantise(data, calibration) if config.int8 else None
-        weights = Weights(0, data, int8, Probe.of(Model(data), probe))
+        model = Model(data)
+        if model.linear or not config.int8:
+            return model
+        weights = Weights(0, data, quantise(data, calibration), Probe.of(model, probe))
         return load_checked(weights, config.int8_tolerance).model

@@ -13,7 +13,7 @@ from sparring.evaluator.scores import MatchResult, summarise
 from sparring.evaluator.sprt import check_hypotheses
 from sparring.games import get_game
 from sparring.players.player import Player
-from sparring.players.spelling import is_model, open_player
+from sparring.players.spelling import is_frozen, is_model, open_player
 from sparring.run.arena import Games
 from sparring.text import user_path
 
@@ -74,10 +74,11 @@ def check_games(games: int) -> None:
 
 
 def _open_both(a: str, b: str, name: str | None, stack: ExitStack) -> tuple[Player, Player]:
-    """A model goes first, since it settles the game when none is named."""
+    """A model of one's own goes first, since it settles the game when none is named."""
     game = get_game(name.lower()) if name else None
     players = {}
-    for side, spelling in sorted(enumerate((a, b)), key=lambda entry: not is_model(entry[1])):
+    sides = sorted(enumerate((a, b)), key=lambda side: not is_model(side[1]) or is_frozen(side[1]))
+    for side, spelling in sides:
         players[side] = stack.enter_context(open_player(spelling, game))
         game = players[side].game
     return players[0], players[1]

@@ -18,8 +18,10 @@ MAX_FILE_BYTES = 2**21
 
 @functools.cache
 def balanced_openings(game: Game) -> list[Moves]:
-    """The league's: random lines that its frozen network finds level."""
-    return read_openings(game, league_file(game.name, "openings.txt"))
+    """The league's: random lines that its frozen network finds level. A new game has any."""
+    if not (path := league_file(game.name, "openings.txt")).is_file():
+        return random_openings(game, 1000, np.random.default_rng(0))
+    return read_openings(game, path)
 
 
 def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[Moves]:

@@ -5,14 +5,15 @@ import itertools
 import numpy as np
 
 from sparring.evaluator.openings import canonical
-from sparring.games import Game, empty_cells, is_over
+from sparring.games import Game, States, empty_cells, is_over
 from sparring.search import Evaluate
 
 VARIETY_GAMES = 512
 VARIETY_PLIES = 10
 
-ENDGAME_GAMES = 1500  # of which about 500 give a position where the move matters
-ENDGAME_EMPTIES = 10
+ENDGAME_GAMES = 1500  # of which in Othello about 500 give a position where the move matters
+ENDGAME_BLUNDERS = (0.2, 0.6, 1.0)  # the first at which most games last long enough
+ENDGAME_MARGIN = 6  # so many fewer empty cells than are quick, since thousands are solved
 
 
 def variety(game: Game, evaluate: Evaluate, rng: np.random.Generator) -> float:
@@ -37,14 +38,9 @@ class Endgames:
     """
 
     def __init__(self, game: Game) -> None:
-        states = game.start(ENDGAME_GAMES)
-        for ply in itertools.count():
-            states = states[~is_over(game, states)]
-            early = empty_cells(game, states) > ENDGAME_EMPTIES
-            if not early.any():
+        for blunders in ENDGAME_BLUNDERS:
+            if len(states := _late_positions(game, blunders)) > ENDGAME_GAMES // 2:
                 break
-            states[early] = game.play(states[early], game.club_moves(states[early], ply, 1, 0.2))
-
         legal = game.legal(states)
         rows, actions = np.nonzero(legal)
         after = game.play(states[rows], actions)
@@ -59,3 +55,14 @@ class Endgames:
         """How often the policy's first choice, with no search, spoils the result."""
         choices = np.where(self._legal, evaluate(self.states)[0], -np.inf).argmax(axis=1)
         return 1 - float(self.sound[np.arange(len(choices)), choices].mean())
+
+
+def _late_positions(game: Game, blunders: float) -> States:
+    states = game.start(ENDGAME_GAMES)
+    for ply in itertools.count():
+        states = states[~is_over(game, states)]
+        early = empty_cells(game, states) > game.quick_solve_empties - ENDGAME_MARGIN
+        if not early.any():
+            break
+        states[early] = game.play(states[early], game.club_moves(states[early], ply, 1, blunders))
+    return states

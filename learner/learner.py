@@ -19,11 +19,9 @@ from sparring.learner.trainer import Trainer
 from sparring.networks import build_network
 from sparring.networks.network import Heads
 from sparring.replay.window import Window
-from sparring.run.checkpoints import MODEL_FILE
+from sparring.run.checkpoints import MODEL_FILE, STATE_FILE, TENSORS_FILE
 from sparring.storage.storage import Files
 
-TENSORS_FILE = "learner.safetensors"
-STATE_FILE = "learner.json"
 CALIBRATION_POSITIONS = 256
 PROBE_POSITIONS = 128
 

@@ -70,11 +70,11 @@ def flat_evaluator(states):
     return np.zeros((len(states), OTHELLO.actions), np.float32), np.zeros(len(states), np.float32)
 
 
-def hash_evaluator(states):
+def hash_evaluator(states, game=OTHELLO):
     """Arbitrary outputs that depend on the position alone."""
     digests = b"".join(hashlib.shake_128(row.tobytes()).digest(2 * 66) for row in states)
     noise = np.frombuffer(digests, np.int16).reshape(len(states), 66).astype(np.float32) / 2**15
-    return 3 * noise[:, :65], noise[:, 65]
+    return 3 * noise[:, : game.actions], noise[:, 65]
 
 
 def endgames(count, empties, seed):

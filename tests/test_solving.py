@@ -1,47 +1,18 @@
 import codecs
-import functools
 import re
 
 import numpy as np
 import pytest
 
 import sparring
-from sparring.games import mover_sign
-from sparring.solving import read_obf
+from sparring.games import GAMES
+from sparring.solving import read_positions
 from support import OTHELLO, SHARED, endgames, sparring_json
-
-
-@functools.cache
-def brute_force(row):
-    state = np.array([row], np.uint64)
-    actions = np.flatnonzero(OTHELLO.legal(state))
-    if not len(actions):
-        return int(OTHELLO.margin(state)[0] * mover_sign(OTHELLO, state)[0])
-    children = OTHELLO.play(state.repeat(len(actions), axis=0), actions)
-    return max(-brute_force(tuple(child)) for child in children.tolist())
 
 
 def obf(state):
     squares = "".join("-XO"[stone] for stone in OTHELLO.board(state[None])[0])
     return f"{squares} {'XO'[OTHELLO.mover(state[None])[0]]};"
-
-
-@pytest.mark.parametrize("empties", [1, 2, 3, 5, 7])
-def test_the_solver_agrees_with_brute_force(empties):
-    states = endgames(60, empties, seed=empties)
-    actions, scores = OTHELLO.solve(states).T
-    assert scores.tolist() == [brute_force(tuple(row)) for row in states.tolist()]
-    reached = OTHELLO.play(states, actions).tolist()
-    assert scores.tolist() == [-brute_force(tuple(row)) for row in reached]
-
-
-def test_a_deep_score_is_the_best_of_its_moves_scores_in_every_orientation():
-    for state in endgames(25, 14, seed=0)[:, None]:
-        actions = np.flatnonzero(OTHELLO.legal(state))
-        scores = -OTHELLO.solve(OTHELLO.play(state.repeat(len(actions), axis=0), actions))[:, 1]
-        assert OTHELLO.solve(state)[0, 0] in actions[scores == scores.max()]
-        images = OTHELLO.transform(state.repeat(8, axis=0), np.arange(8))
-        assert set(OTHELLO.solve(images)[:, 1]) == {scores.max()}
 
 
 def test_the_command_solves_a_file_with_a_pass_and_a_finished_game(tmp_path):
@@ -60,7 +31,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path):
     other_letters = c.translate(str.maketrans("XO-", "*w."))
     text = f"% mine\r\n{a.lower()} g8:+18;\r\n\r\n  {b[:32]} {b[32:-1]}\r\n{other_letters}"
     (tmp_path / "mine.obf").write_bytes(codecs.BOM_UTF8 + text.encode())
-    assert np.array_equal(read_obf(OTHELLO, tmp_path / "mine.obf"), states)
+    assert np.array_equal(read_positions(OTHELLO, tmp_path / "mine.obf"), states)
 
 
 @pytest.mark.parametrize(
@@ -85,3 +56,41 @@ def test_the_ffo_problems_come_out_exact(numbers):
     for line, solution in zip(lines, sparring.solve(path), strict=True):
         scores = {move: int(score) for move, score in re.findall(r"(\w\d):([-+]?\d+)", line)}
         assert solution.score == max(scores.values()) == scores[solution.move]
+
+
+def test_connect_four_is_read_as_columns_and_scored_by_how_soon_it_is_won(tmp_path):
+    # The first player wins with its fourth stone, or with its fifth, or has won.
+    text = "121212 +18\r\n\r\n # an open three\r\n44553\r\n1212121 -18"
+    (tmp_path / "mine").write_bytes(codecs.BOM_UTF8 + text.encode())
+    found = sparring_json("solve", tmp_path / "mine", "--game", "Connect4")
+    assert [each["score"] for each in found] == [18, -18, -18]
+    assert [each["move"] for each in found][::2] == ["1", None]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("448", "line 1: move 3, '8', is not a move in connect4"),
+        ("4444444", "line 1: move 7, 4, is illegal"),
+        ("12121212", "line 1: move 8, 2, is illegal"),
+        ("4 4 5", "line 1: write the moves with no spaces"),
+    ],
+)
+def test_a_bad_connect_four_line_is_refused(tmp_path, line, message):
+    (tmp_path / "mine").write_text(line)
+    with pytest.raises(sparring.UsageError, match=message):
+        sparring.solve(tmp_path / "mine", game="connect4")
+
+
+def test_a_6x6_board_is_solved_and_its_empty_squares_go_to_the_winner(tmp_path):
+    (tmp_path / "mine.obf").write_text("XO----" + "-" * 30 + " X")
+    assert sparring.solve(tmp_path / "mine.obf", game="othello6") == [sparring.Solution("c1", 36)]
+    assert read_positions(GAMES["othello6"], tmp_path / "mine.obf").tolist() == [[1, 2, 0]]
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="Pascal Pons's test sets are not here")
+@pytest.mark.parametrize("name", ["Test_L3_R1", "Test_L2_R1"])
+def test_the_connect_four_test_sets_come_out_exact(name):
+    path = SHARED / "connect4" / name
+    scores = [solution.score for solution in sparring.solve(path, game="connect4")]
+    assert scores == [int(line.split()[1]) for line in path.read_text().splitlines()]

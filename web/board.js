@@ -1,5 +1,5 @@
 // The board: a grid of buttons, with one stop for the Tab key and arrow keys within.
-import { percent, signed } from "./review.js";
+import { figure } from "./review.js";
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -8,8 +8,9 @@ export function element(tag, properties = {}, ...children) {
 }
 
 export class Board {
-  constructor(root, game, onPick) {
-    this.game = game;
+  constructor(root, rules, onPick) {
+    const { game } = rules;
+    Object.assign(this, { game, rules });
     this.cells = game.cell_names.map((name, cell) => {
       const parts = ["disc", "mark"].map((className) => element("span", { className }));
       const button = element("button", { tabIndex: cell ? -1 : 0 }, ...parts);
@@ -20,11 +21,12 @@ export class Board {
       return button;
     });
     const rows = Array.from({ length: game.rows }, () => element("div", { role: "row" }));
+    rows.forEach((row, number) => row.style.setProperty("--row", number));
     this.cells.forEach((button, cell) => {
       const [name, box] = [game.cell_names[cell], element("div", { role: "gridcell" }, button)];
       const label = (kind, text) =>
         box.append(element("span", { className: `coordinate ${kind}`, ariaHidden: "true" }, text));
-      if (cell < game.columns) label("file", name[0]);
+      if (cell < game.columns) label("file", game.action_names[game.cell_actions[cell]][0]);
       if (cell % game.columns === 0) label("rank", name.slice(1));
       rows[Math.floor(cell / game.columns)].append(box);
     });
@@ -52,24 +54,26 @@ export class Board {
     this.cells.forEach((button, cell) => {
       const [stone, earlier] = [position.board[cell], before.board[cell]];
       const action = this.game.cell_actions[cell];
-      const hint = hints.find((each) => each.action === action);
+      const lands = this.rules.landing(position, action) === cell;
+      const hint = lands ? hints.find((each) => each.action === action) : undefined;
       const marks = {
         black: stone > 0,
         white: stone < 0,
         last: stone && !earlier,
         flipped: stone && earlier === -stone,
-        legal: legal.includes(action),
+        legal: lands && legal.includes(action),
         best: hint && hint.value === hints[0].value && hint.margin === hints[0].margin,
-        next: action === next,
+        next: lands && action === next,
       };
       const said = Object.keys(marks).filter((name) => marks[name]);
-      const usable = playable && marks.legal;
+      const usable = playable && legal.includes(action);
       button.className = ["cell", ...said, hint && "hinted", usable && "playable"].filter(Boolean).join(" ");
       button.ariaDisabled = !usable;
-      const figure = hint && (hint.margin === null ? `${percent(hint.value)}%` : signed(hint.margin));
-      button.lastChild.textContent = figure ?? "";
-      const words = said.map((name) => ({ last: "last move", next: "played next" })[name] ?? name);
-      button.ariaLabel = [this.game.cell_names[cell], !stone && "empty", ...words, figure].filter(Boolean).join(", ");
+      const rating = hint && figure(hint, this.game);
+      button.lastChild.textContent = rating ?? "";
+      const [black, white] = this.game.sides;
+      const words = said.map((name) => ({ black, white, last: "last move", next: "played next" })[name] ?? name);
+      button.ariaLabel = [this.game.cell_names[cell], !stone && "empty", ...words, rating].filter(Boolean).join(", ");
     });
   }
 }

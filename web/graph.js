@@ -1,11 +1,11 @@
-// The win chance move by move: Black's share is the black area.
+// The win chance move by move: the first player's share is the area in its colour.
 import { percent, valueForBlack } from "./review.js";
 
 const [WIDTH, HEIGHT] = [300, 96];
 
 export class Graph {
-  constructor(svg, usualLength, onPick) {
-    this.svg = svg;
+  constructor(svg, usualLength, side, onPick) {
+    Object.assign(this, { svg, side });
     this.plies = this.usualLength = usualLength;
     svg.addEventListener("click", (event) => {
       const { left, width } = svg.getBoundingClientRect();
@@ -33,7 +33,7 @@ export class Graph {
       }),
     );
     const everyTenth = known.filter(([ply]) => ply % 10 === 0).map(([, value]) => `${percent(value)}%`);
-    this.svg.setAttribute("aria-label", `Black's chance at every tenth move: ${everyTenth.join(", ")}`);
+    this.svg.setAttribute("aria-label", `${this.side}'s chance at every tenth move: ${everyTenth.join(", ")}`);
   }
 }
 

@@ -1,7 +1,6 @@
 // A game is an array of positions. Each has the `moves` that led to it, passes included, and its
 // `board`, `mover`, `legal` actions and `margin`. The judge adds `appraisals` later, best first.
 
-export const COLOURS = ["Black", "White"];
 export const isOver = (position) => position.legal.length === 0;
 export const lastAction = (position) => position.moves.at(-1);
 
@@ -9,6 +8,12 @@ export class Rules {
   constructor(game, ask) {
     this.game = game;
     this.ask = ask;
+    this.sides = game.sides.map((side) => side[0].toUpperCase() + side.slice(1));
+  }
+
+  // The cell on which this action puts a stone. Where a column is one action, the stone falls.
+  landing(position, action) {
+    return this.game.cell_actions.findLastIndex((each, cell) => each === action && !position.board[cell]);
   }
 
   name(action) {
@@ -46,7 +51,8 @@ export class Rules {
     const names = [...this.game.action_names, "pa", "ps"].sort((a, b) => b.length - a.length).join("|");
     const ggf = [...text.matchAll(/\b[BW]\[(\w+)/g)].map((found) => found[1]);
     const plain = ggf.length ? ggf.join(" ") : text.replace(/\[[^\]]*\]|\{[^}]*\}|\([^()]*\)/g, " ");
-    const words = plain.toLowerCase().split(/[^\p{L}\d]+/u).filter((word) => /\D/.test(word));
+    const mayBeMoves = (word) => /\D/.test(word) || (word && /^\d$/.test(this.name(0)));
+    const words = plain.toLowerCase().split(/[^\p{L}\d]+/u).filter(mayBeMoves);
     const opening = new RegExp(`^(${(await this.at([])).legal.map((action) => this.name(action)).join("|")})`);
     const written = words.slice(Math.max(0, words.findIndex((word) => opening.test(word)))).join(" ");
     const line = [await this.at([])];

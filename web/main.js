@@ -8,6 +8,7 @@ import { View, byId } from "./view.js";
 const REFRESH = 5000; // ms between looks for a training run's new checkpoints
 
 const catalog = await fetchJson("catalog.json");
+const SAVED = `${location.pathname} ${catalog.game.name}`;
 const rules = new Rules(catalog.game, connect(catalog));
 const session = new Session(rules, {}, () => view.draw());
 const view = new View(catalog, session);
@@ -50,14 +51,14 @@ function settingsChanged() {
 function save() {
   const { last, paused, settings } = session;
   try {
-    sessionStorage.setItem(location.pathname, JSON.stringify({ moves: last.moves, paused, settings }));
+    sessionStorage.setItem(SAVED, JSON.stringify({ moves: last.moves, paused, settings }));
   } catch {
     // With no storage, a reload starts a new game.
   }
 }
 
 async function restore() {
-  const { moves, paused, settings } = JSON.parse(sessionStorage.getItem(location.pathname));
+  const { moves, paused, settings } = JSON.parse(sessionStorage.getItem(SAVED));
   const line = await rules.lineOf(moves);
   if (opponents.some(({ id }) => id === settings.opponent)) byId("opponent").value = settings.opponent;
   byId("level").value = settings.level;

@@ -2,7 +2,12 @@
 import { isOver, lastAction } from "./line.js";
 
 export const percent = (value) => Math.round(50 * (1 + value));
-export const signed = (margin) => (margin > 0 ? `+${margin}` : `${margin}`.replace("-", "\u2212"));
+const signed = (margin) => (margin > 0 ? `+${margin}` : `${margin}`.replace("-", "\u2212"));
+
+// The final lead where that is known and people count it, and otherwise the chance of winning.
+export function figure({ value, margin }, game) {
+  return margin === null || !game.counted ? `${percent(value)}%` : signed(margin);
+}
 
 // From -1 to 1, or undefined until it has been judged.
 export function valueForBlack(position) {
@@ -33,7 +38,7 @@ export function turningPoints(line, { loss, most }) {
 // As in "played g2 (20%) instead of c4 (71%)".
 export function explain({ played, best, discs }, rules) {
   const move = `played ${rules.name(played.action)}`;
-  const [high, low] = [best, played].map((each) => (discs ? signed(each.margin) : `${percent(each.value)}%`));
+  const [high, low] = [best, played].map((each) => (discs && rules.game.counted ? signed(each.margin) : `${percent(each.value)}%`));
   if (high === low) return `${move}, as good as any`;
   return `${move} (${low}) instead of ${rules.name(best.action)} (${high})`;
 }

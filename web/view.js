@@ -1,8 +1,8 @@
 // Draws a session, in words as well as on the board.
 import { Board, element } from "./board.js";
 import { Graph } from "./graph.js";
-import { COLOURS, isOver, lastAction } from "./line.js";
-import { explain, percent, signed, turningPoints, valueForBlack, verdict } from "./review.js";
+import { isOver, lastAction } from "./line.js";
+import { explain, figure, percent, turningPoints, valueForBlack, verdict } from "./review.js";
 
 export const byId = (id) => document.getElementById(id);
 
@@ -19,8 +19,12 @@ export class View {
 
   constructor(catalog, session) {
     Object.assign(this, { catalog, session, rules: session.rules });
-    this.board = new Board(byId("board"), catalog.game, (cell) => this.#pick(cell));
-    this.graph = new Graph(byId("graph"), catalog.game.cell_names.length - 4, (ply) => session.look(ply));
+    this.board = new Board(byId("board"), this.rules, (cell) => this.#pick(cell));
+    this.graph = new Graph(byId("graph"), catalog.game.plies, this.rules.sides[0], (ply) => session.look(ply));
+    this.rules.sides.forEach((side, player) => {
+      byId("colour").append(new Option(side, player));
+      byId(`player-${player}`).querySelector(".unseen").textContent = `${side}:`;
+    });
     byId("game-name").textContent = catalog.game.name;
   }
 
@@ -39,7 +43,7 @@ export class View {
     this.#drawReview(reviewing, turns);
     this.graph.show(session.line, session.cursor, turns);
     const value = valueForBlack(position);
-    if (value !== undefined) say(byId("chance"), `Black ${percent(value)}%`);
+    if (value !== undefined) say(byId("chance"), `${this.rules.sides[0]} ${percent(value)}%`);
     byId("hints").ariaPressed = this.hints;
     byId("undo").ariaDisabled = !session.canUndo;
     byId("back").ariaDisabled = session.cursor === 0;
@@ -63,7 +67,7 @@ export class View {
 
   #who(player) {
     const { paused, settings } = this.session;
-    if (paused) return COLOURS[player];
+    if (paused) return this.rules.sides[player];
     return player === settings.human ? "You" : this.opponentName;
   }
 
@@ -91,7 +95,8 @@ export class View {
       const card = byId(`player-${player}`);
       card.classList.toggle("to-move", position.mover === player && !isOver(position));
       say(card.querySelector(".who"), this.#who(player));
-      say(card.querySelector(".count"), `${position.board.filter((each) => each === stone).length}`);
+      const count = position.board.filter((each) => each === stone).length;
+      say(card.querySelector(".count"), this.catalog.game.counted ? `${count}` : "");
     });
   }
 
@@ -103,8 +108,7 @@ export class View {
     byId("status").classList.toggle("notable", passed || rules.mustPass(position) || isOver(position));
     let spoken = text;
     if (session.atEnd && session.humansTurn) {
-      const figure = ({ value, margin }) => (margin === null ? `${percent(value)}%` : signed(margin));
-      const rated = hints.map((hint) => `${rules.name(hint.action)} ${figure(hint)}`);
+      const rated = hints.map((hint) => `${rules.name(hint.action)} ${figure(hint, rules.game)}`);
       spoken += ` Your moves: ${(rated.length ? rated : position.legal.map((each) => rules.name(each))).join(", ")}.`;
     }
     if (this.#changes("spoken", spoken)) say(byId("spoken"), spoken);
@@ -122,9 +126,10 @@ export class View {
   #turn(position) {
     const { margin, mover } = position;
     if (isOver(position)) {
-      return `Game over: ${margin ? `${this.#who(margin > 0 ? 0 : 1)} won by ${Math.abs(margin)}` : "a draw"}.`;
+      const by = this.catalog.game.counted ? ` by ${Math.abs(margin)}` : "";
+      return `Game over: ${margin ? `${this.#who(margin > 0 ? 0 : 1)} won${by}` : "a draw"}.`;
     }
-    if (this.session.paused) return `${COLOURS[mover]} to move.`;
+    if (this.session.paused) return `${this.rules.sides[mover]} to move.`;
     if (this.rules.mustPass(position)) return `${this.#who(mover)} cannot move and must pass.`;
     return this.session.humansTurn ? "Your turn." : `${this.opponentName} is thinking\u2026`;
   }

@@ -69,7 +69,6 @@ void bind_bots(py::class_<Rules<G>>& game) {
              });
            });
   game.def("alpha_beta_moves", [](Self, States states, uint64_t seed, int depth, int width) {
-    if (depth < 1) throw std::invalid_argument("the depth must be positive");
     AlphaBeta<G> bot(depth, width, poll_signals);
     return bot_moves<G>(states, seed,
                         [&](const G& at, Random& random) { return bot.move(at, random); });
@@ -83,6 +82,8 @@ void bind_bots(py::class_<Rules<G>>& game) {
 
 template <Game G>
 void bind_solver(py::class_<Rules<G>>& game) {
+  game.attr("max_solve_empties") = Solver<G>::kMaxEmpties;
+  game.attr("quick_solve_empties") = Solver<G>::kQuickEmpties;
   game.def("solve", [](const Rules<G>&, const Array<uint64_t>& states) {
     const auto positions = unpack_all<G>(states);
     Solver<G> solver(poll_signals);

@@ -25,6 +25,8 @@ void bind_shapes(py::class_<Rules<G>>& game) {
     });
   };
   game.attr("name") = G::kName;
+  game.attr("sides") = py::make_tuple(G::kSides[0], G::kSides[1]);
+  game.attr("counted") = G::kCounted;
   game.attr("rows") = G::kRows;
   game.attr("columns") = G::kColumns;
   game.attr("cells") = kCells<G>;

@@ -57,8 +57,7 @@ py::dict decision_columns(size_t rows, At decision) {
 }
 
 template <Game G>
-py::dict take_games(SelfPlay<G>& self_play, size_t limit) {
-  const auto games = self_play.take(limit);
+py::dict game_columns(const std::vector<Trajectory<G>>& games) {
   std::vector<const Decision<G>*> decisions;
   std::vector<int32_t> versions;
   for (const Trajectory<G>& game : games) {
@@ -104,7 +103,8 @@ void bind_search(py::class_<Rules<G>>& game) {
       .def("leaves", &leaves<G, SelfPlay<G>>)
       .def("advance", &advance<G, SelfPlay<G>, int32_t>)
       .def("finished", &SelfPlay<G>::finished)
-      .def("take", &take_games<G>);
+      .def("take",
+           [](SelfPlay<G>& games, size_t limit) { return game_columns(games.take(limit)); });
 }
 
 }  // namespace sparring::bindings

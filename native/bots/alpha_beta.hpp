@@ -4,20 +4,32 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <stdexcept>
 #include <vector>
 
 #include "bots/choice.hpp"
 
 namespace sparring {
 
-// Without pruning it chooses exactly as minimax does. Scores are for the mover. Not thread-safe.
 template <Game G>
+struct LoreScore {
+  int operator()(const G& position) const { return Lore<G>::evaluation(position); }
+};
+
+// Without pruning it chooses exactly as minimax does. Scores are for the mover. Not thread-safe.
+template <Game G, class Evaluation = LoreScore<G>>
 class AlphaBeta {
  public:
   // `width`, if not 0, prunes forward: below the root, only that many moves are searched, the best
   // by the evaluation. `poll` is called now and then, and may throw to end the search.
-  AlphaBeta(int depth, int width, void (*poll)() = nullptr)
-      : depth_(depth), width_(width), poll_(poll), table_(size_t{1} << std::min(2 * depth, 18)) {}
+  AlphaBeta(int depth, int width, void (*poll)() = nullptr, Evaluation evaluate = {})
+      : depth_(depth), width_(width), poll_(poll), evaluate_(evaluate) {
+    if (depth < 1) throw std::invalid_argument("the depth must be positive");
+    table_.resize(size_t{1} << std::min(2 * depth, 18));
+  }
+
+  // Of the last move that it chose.
+  int score() const { return score_; }
 
   int move(const G& position, Random& random) {
     // Shallower searches leave their best moves in the table, to be tried first.
@@ -34,6 +46,7 @@ class AlphaBeta {
       scores[action] = below(position, action, depth_, best - 1, kInfiniteScore);
       best = std::max(best, scores[action]);
     }
+    score_ = best;
     ActionList<G::kActions> ties;
     for (const int action : position.legal()) {
       if (scores[action] == best) ties.push_back(action);
@@ -59,7 +72,7 @@ class AlphaBeta {
 
   int search(const G& position, int depth, int alpha, int beta) {
     if (position.legal().empty()) return seen_by(position.mover(), final_score(position));
-    if (depth <= 0) return seen_by(position.mover(), Lore<G>::evaluation(position));
+    if (depth <= 0) return seen_by(position.mover(), evaluate_(position));
     if (poll_ && depth == kPollDepth) poll_();
     // A deeper entry would be a better guess, but would make moves depend on earlier searches.
     if (const Entry& known = slot(position); known.position == position && known.depth == depth) {
@@ -94,7 +107,7 @@ class AlphaBeta {
     const bool judged = depth > 1;  // one ply from the leaves, judging a move is searching it
     int count = 0;
     for (const int action : position.legal()) {
-      const int promise = judged ? Lore<G>::evaluation(position.after(action)) : 0;
+      const int promise = judged ? evaluate_(position.after(action)) : 0;
       moves[count++] = {seen_by(position.mover(), promise), action};
     }
     if (judged) std::sort(moves.begin(), moves.begin() + count, std::greater{});
@@ -116,6 +129,8 @@ class AlphaBeta {
   int depth_;
   int width_;
   void (*poll_)();
+  Evaluation evaluate_;
+  int score_ = 0;
   std::vector<Entry> table_;
 };
 

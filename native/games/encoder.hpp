@@ -48,12 +48,17 @@ class Encoder {
                     std::min(8, kCells<G> - cell));
       }
     }
+    index(masks[0], masks[1], indices);
+  }
+
+  // The indices alone, from the mover's stones and the other's.
+  void index(Cells own_stones, Cells other_stones, int32_t* indices) const {
     for (int first = 0; first < groups(); first += kBlock) {
       const Block& block = blocks_[first / kBlock];
       Lanes own = {}, other = {};
       for (int n = 0; n < kNibbles; ++n) {
-        own += block.sums[n][masks[0] >> (4 * n) & 0xF];
-        other += block.sums[n][masks[1] >> (4 * n) & 0xF];
+        own += block.sums[n][own_stones >> (4 * n) & 0xF];
+        other += block.sums[n][other_stones >> (4 * n) & 0xF];
       }
       const Lanes number = own + other + other;
       const int count = std::min(kBlock, groups() - first);

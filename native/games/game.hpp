@@ -39,6 +39,8 @@ concept Game = std::regular<G> && requires(const G position, int action, int cel
   { G::kColumns } -> std::convertible_to<int>;
   { G::kActions } -> std::convertible_to<int>;
   { G::kPass } -> std::convertible_to<int>;  // the action that transcripts leave out, or -1
+  { G::kSides[player] } -> std::convertible_to<std::string_view>;  // their colours, in lower case
+  { G::kCounted } -> std::convertible_to<bool>;  // whether margin() is a count of stones
   { G::action_name(action) } -> std::same_as<std::string>;
   { G::action_at(cell) } -> std::same_as<int>;  // the action that puts a stone on this cell
 
@@ -52,7 +54,7 @@ concept Game = std::regular<G> && requires(const G position, int action, int cel
   // A move that wins on the spot, or -1. It may miss some, and need only look where it is cheap.
   { position.knockout() } -> std::same_as<int>;
 
-  // Symmetry 0 is the identity.
+  // Symmetry 0 is the identity. Another may exchange the players as well as move the cells.
   { G::kSymmetries } -> std::convertible_to<int>;
   { G::map_cell(symmetry, cell) } -> std::same_as<int>;
   { G::map_action(symmetry, action) } -> std::same_as<int>;

@@ -26,7 +26,11 @@ struct Solution {
   int margin;  // the mover's final lead under perfect play
 };
 
-// Each game specialises this too, with `Solution solve(const G&)`.
+// Each game specialises this too, with:
+//   Solver(poll)   which takes a function to call now and then, that may throw to end a search;
+//   solve()        which gives a position's Solution;
+//   kMaxEmpties    the most empty cells that users may ask it to solve;
+//   kQuickEmpties  how many it solves in a few hundredths of a second.
 template <Game G>
 class Solver;
 

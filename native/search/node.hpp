@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <span>
 
 #include "numeric/math.hpp"
@@ -42,7 +43,7 @@ struct NodeView {
 
 // A number for each edge, with room to run over by a vector.
 template <int kMaxEdges>
-using Row = std::array<double, kMaxEdges + kLanes>;
+using Row = std::array<double, (kMaxEdges / kLanes + 2) * kLanes>;
 
 // The first i in [0, n) with the highest score(i).
 template <class Score>
@@ -59,8 +60,8 @@ int argmax(int n, Score score) {
 
 // In place, over the first n entries of a Row.
 inline void softmax(std::span<double> row, int n) {
-  double highest = row[0];
-  for (int i = 1; i < n; ++i) highest = std::max(highest, row[i]);
+  double highest = -std::numeric_limits<double>::infinity();
+  for (int i = 0; i < n; ++i) highest = std::max(highest, row[i]);
   std::fill_n(&row[n], kLanes, highest);
   for (int i = 0; i < n; i += kLanes) {
     Doubles terms;

@@ -15,17 +15,9 @@
 #include "search/node.hpp"
 #include "search/puct.hpp"
 #include "search/settings.hpp"
+#include "search/trajectory.hpp"
 
 namespace sparring {
-
-template <Game G>
-struct Decision {
-  G position;
-  std::array<float, G::kActions> policy{};  // the training target
-  std::array<int32_t, G::kActions> visits{};
-  float value = 0.0f;  // for the mover
-  int action = 0;
-};
 
 // Use: start() or follow(), then resume() with the evaluations of its leaves until done(), then
 // decide(). The tree's memory is kept from one search to the next. Not thread-safe.

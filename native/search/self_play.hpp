@@ -11,14 +11,6 @@
 
 namespace sparring {
 
-template <Game G>
-struct Trajectory {
-  int opening_moves = 0;  // random, and not among the decisions
-  std::vector<Decision<G>> decisions;
-  std::vector<int32_t> versions;  // of the weights that evaluated each decision's root
-  G last;
-};
-
 // Use: advance() with the evaluations of the leaves, for ever, and take() what has finished.
 // The nth game depends on the seed and the evaluations, not on the batch. Not thread-safe.
 template <Game G>
@@ -92,19 +84,9 @@ class SelfPlay {
     bool closed = false;
   };
 
-  // Starts a game after 0 to max_opening_moves_ random moves, drawn again if they end it.
   void deal(Table& table) {
     Random& random = table.search.random() = Random(seeds_.bits());
-    G position;
-    do {
-      position = G{};
-      table.game.opening_moves = random.below(max_opening_moves_ + 1);
-      for (int move = 0; move < table.game.opening_moves; ++move) {
-        const auto actions = position.legal();
-        if (actions.empty()) break;
-        position = position.after(actions[random.below(actions.size())]);
-      }
-    } while (position.legal().empty());
+    const G position = random_opening<G>(max_opening_moves_, random, table.game.opening_moves);
     const int move = table.game.opening_moves;
     table.search.start(position, move, settings_.root_temperature(move));
   }

@@ -1,7 +1,7 @@
 // The rules, search and solver of the game named SPARRING_GAME, for web/core.js.
 #include <optional>
 
-#include "games/all.hpp"
+#include "games/chosen.hpp"
 #include "games/encoder.hpp"
 #include "search/search.hpp"
 #include "wasm/network.hpp"
@@ -14,16 +14,7 @@ extern "C" void __cxa_throw(void*, void*, void (*)(void*)) { __builtin_trap(); }
 
 namespace sparring::wasm {
 
-template <size_t kIndex = 0>
-auto named_game() {
-  using Candidate = std::tuple_element_t<kIndex, Games>;
-  if constexpr (Candidate::kName == SPARRING_GAME) {
-    return Candidate{};
-  } else {
-    return named_game<kIndex + 1>();
-  }
-}
-using G = decltype(named_game());
+using G = Chosen;
 
 // The file that program.py writes: this, then the groups, the steps and the floats.
 struct Header {

@@ -54,8 +54,44 @@ class _SelfPlay:
         """Removes finished games, as the columns of a GameBatch and `visits`."""
 
 @type_check_only
+class _Linear:
+    def __init__(
+        self,
+        groups: Sequence[Sequence[int]],
+        offsets: Sequence[int],
+        table_size: int,
+        stages: int,
+        /,
+    ) -> None: ...
+    @property
+    def weights(self) -> _Floats:
+        """Not a copy."""
+    def features(self, states: _States, /) -> NDArray[np.int32]:
+        """[N, groups]: the places of the weights that count."""
+    def values(self, states: _States, /) -> _Floats:
+        """For player 0."""
+    def moves(self, states: _States, seed: int, depth: int, /) -> _Ints: ...
+    def self_play(
+        self,
+        games: int,
+        depth: int,
+        epsilon: float,
+        max_opening_moves: int,
+        version: int,
+        seed: int,
+        /,
+    ) -> dict[str, Any]:
+        """As SelfPlay.take()."""
+    def learn(
+        self, games: _States, rule: str, depth: int, value_lambda: float, rate: float, /
+    ) -> float:
+        """`games` is positions in order, each game's last included. Returns the squared error."""
+
+@type_check_only
 class Game:
     name: str
+    sides: tuple[str, str]  # their colours
+    counted: bool  # whether a margin is a count of stones
     rows: int
     columns: int
     cells: int
@@ -64,6 +100,8 @@ class Game:
     planes: int
     words: int
     symmetries: int
+    max_solve_empties: int  # the most empty cells that users may ask to have solved
+    quick_solve_empties: int  # how many are solved in a few hundredths of a second
     patterns: tuple[str, ...]
     styles: tuple[str, ...]  # the bots that look one move ahead, `random` first
     cell_names: tuple[str, ...]
@@ -73,6 +111,7 @@ class Game:
     action_images: _Ints  # [symmetries, actions]
 
     Encoder: type[_Encoder]
+    Linear: type[_Linear]
     BatchSearch: type[_BatchSearch]
     SelfPlay: type[_SelfPlay]
 

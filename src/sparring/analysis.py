@@ -14,7 +14,6 @@ from sparring.records.record import Record
 from sparring.text import user_path
 from sparring.transcripts import follow
 
-COLOURS = ("black", "white")
 DEFAULT_PLAYER = f"{BUILTIN}:sims={SIMULATIONS}"
 TURNING_LOSS = 0.3  # 15 points of win chance
 MAX_TURNING_POINTS = 3
@@ -37,7 +36,8 @@ class ReviewedMove:
 @dataclass(frozen=True)
 class Review:
     number: int  # in the file, from 1
-    black: str | None
+    game: str
+    black: str | None  # whoever moves first
     white: str | None
     moves: tuple[ReviewedMove, ...]  # up to the error, if there is one
     result: int | None  # Black's lead on the board; None if the game is not over
@@ -76,13 +76,14 @@ def _review(judge: Judge, number: int, record: Record) -> Review:
     states, last = line.states[plies], line.states[-1:]
     turns = zip(plies, game.mover(states), judge.appraise(states), strict=True)
     moves = tuple(
-        _reviewed(game, count, COLOURS[mover], line.moves[ply], options)
+        _reviewed(game, count, game.sides[mover], line.moves[ply], options)
         for count, (ply, mover, options) in enumerate(turns, start=1)
     )
     costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
     problem = record.problem or line.problem
     return Review(
         number=number,
+        game=game.name,
         black=record.black,
         white=record.white,
         moves=moves,

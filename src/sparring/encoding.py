@@ -29,7 +29,8 @@ class Encoding:
         self.groups: list[list[int]] = []
         self.groups_by_pattern: list[list[list[int]]] = []
         self.table_size = 0
-        self.offsets: list[int] = []  # of each group's table
+        self.tables: list[int] = []  # where each pattern's starts
+        self.offsets: list[int] = []  # the same for each group
         for pattern in patterns:
             cells = _cells_of(game, pattern)
             images: dict[frozenset[int], list[int]] = {}
@@ -37,6 +38,7 @@ class Encoding:
                 images.setdefault(frozenset(image), image)
             self.groups += images.values()
             self.groups_by_pattern.append(list(images.values()))
+            self.tables.append(self.table_size)
             self.offsets += [self.table_size] * len(images)
             self.table_size += 3 ** len(cells)
         self._encoder = game.Encoder(self.groups, self.offsets)

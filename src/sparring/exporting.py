@@ -11,7 +11,9 @@ from sparring.players.spelling import bare, is_model, pinned, read_model
 from sparring.text import new_path, write_new
 
 
-def export(player: str | Path, out: str | Path, *, web: bool = False) -> Path:
+def export(
+    player: str | Path, out: str | Path, *, web: bool = False, game: str | None = None
+) -> Path:
     """One ONNX file that carries its game and format version, or with `web` a folder.
 
     It never replaces anything.
@@ -22,8 +24,12 @@ def export(player: str | Path, out: str | Path, *, web: bool = False) -> Path:
         raise UsageError(f"an export keeps no options; name {bare(spelling)} alone")
     if not web and str(out).endswith("/"):
         raise UsageError(f"{out} names a folder; give a file's name, or add --web")
-    data = read_model(spelling := pinned(spelling), get_game(DEFAULT_GAME))
-    model, path = Model(data, spelling), new_path(out, empty_folder=web)
+    rules = get_game((game or DEFAULT_GAME).lower())
+    data = read_model(spelling := pinned(spelling), rules)
+    model = Model(data, spelling, rules if game else None)
+    if web and model.linear:
+        raise UsageError(f"{player} is linear, and a site needs a network; `distill` makes one")
+    path = new_path(out, empty_folder=web)
     if not web:
         write_new(path, data)
         return path

@@ -1,4 +1,4 @@
-"""Solves the endgames in an OBF file exactly."""
+"""Solves the positions in a file exactly."""
 
 import re
 from collections.abc import Callable
@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, MAX_SOLVE_EMPTIES, STONES, Game, States, get_game
+from sparring.games import DEFAULT_GAME, STONES, Game, States, empty_cells, get_game
 from sparring.text import read_text, user_path
+from sparring.transcripts import follow
 
 MAX_FILE_BYTES = 2**23
 
@@ -17,7 +18,7 @@ MAX_FILE_BYTES = 2**23
 @dataclass(frozen=True)
 class Solution:
     move: str | None  # one of the best; None if the game is over
-    score: int  # the mover's final lead under perfect play, empty squares going to the winner
+    score: int  # the mover's final lead under perfect play, as the game counts it
 
 
 def solve(
@@ -29,7 +30,7 @@ def solve(
     """The whole file is checked before any position is solved."""
     rules = get_game(game.lower())
     solutions = []
-    for state in read_obf(rules, user_path(file)):
+    for state in read_positions(rules, user_path(file)):
         action, score = rules.solve(state[None])[0].tolist()
         solutions.append(Solution(rules.action_names[action] if action >= 0 else None, score))
         if on_solved:
@@ -37,24 +38,45 @@ def solve(
     return solutions
 
 
-def read_obf(game: Game, path: Path) -> States:
-    """A line is the squares from a1 on, then the side to move. What follows a `;` is not read."""
-    rows = []
+def read_positions(game: Game, path: Path) -> States:
+    """One a line. What follows a `;`, `%` or `#` is not read."""
+    # Where a move is a column, most arrangements of stones are no position at all.
+    read = _board if game.actions >= game.cells else _columns
+    states = []
     for number, line in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), start=1):
-        where, text = f"{path}, line {number}", "".join(re.split("[;%#]", line)[0].lower().split())
-        if not text:
+        if not (words := re.split("[;%#]", line)[0].lower().split()):
             continue
-        if strange := [letter for letter in text if letter not in STONES]:
-            raise UsageError(f"{where}: {strange[0]!r} is not a square; use X, O and -")
-        if len(text) != game.cells + 1 or not STONES[text[-1]]:
-            raise UsageError(
-                f"{where}: expected {game.cells} squares and then X or O to move, "
-                f"but found {len(text)} letters ending in {text[-1].upper()}"
-            )
-        rows.append([STONES[letter] for letter in text])
-        if (empties := rows[-1].count(0)) > MAX_SOLVE_EMPTIES:
-            raise UsageError(f"{where}: {empties} empty squares; the limit is {MAX_SOLVE_EMPTIES}")
-    if not rows:
+        try:
+            states.append(read(game, words))
+            if (empties := empty_cells(game, states[-1])[0]) > game.max_solve_empties:
+                raise UsageError(f"{empties} empty squares; the limit is {game.max_solve_empties}")
+        except UsageError as error:
+            raise UsageError(f"{path}, line {number}: {error}") from None
+    if not states:
         raise UsageError(f"{path} holds no positions")
-    table = np.array(rows, np.int8)
-    return game.from_board(table[:, :-1], table[:, -1] < 0)
+    return np.concatenate(states)
+
+
+def _board(game: Game, words: list[str]) -> States:
+    """As in OBF: the squares from a1 on, then the side to move."""
+    text = "".join(words)
+    if strange := [letter for letter in text if letter not in STONES]:
+        raise UsageError(f"{strange[0]!r} is not a square of {game.name}; use X, O and -")
+    if len(text) != game.cells + 1 or not STONES[text[-1]]:
+        raise UsageError(
+            f"expected {game.cells} squares and then X or O to move for {game.name}, "
+            f"but found {len(text)} letters ending in {text[-1].upper()}"
+        )
+    row = np.array([[STONES[letter] for letter in text]], np.int8)
+    return game.from_board(row[:, :-1], row[:, -1] < 0)
+
+
+def _columns(game: Game, words: list[str]) -> States:
+    """As in Pascal Pons's test sets: the moves so far, and perhaps a score, which is not read."""
+    moves, *rest = words
+    if not re.fullmatch(r"([+-]?\d+)?", " ".join(rest)):
+        raise UsageError("write the moves with no spaces, as in 4453; only a score may follow")
+    line = follow(game, moves)
+    if line.problem:
+        raise UsageError(line.problem)
+    return line.states[-1:]

@@ -6,35 +6,34 @@ import sys
 
 import pytest
 
+from sparring.games import DEFAULT_GAME, GAMES
 from support import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.builds]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="cross-checks run from x86-64")
 
 
-def exercise(folder, compiler, *flags, emulator=()):
+def exercise(folder, game, compiler, *flags, emulator=()):
     source, program = ROOT / "tests/native/exercise.cpp", folder / "exercise"
     common = ["-std=c++20", "-ffp-contract=off", "-Wno-psabi", f"-I{ROOT / 'native'}"]
-    subprocess.run([compiler, *common, *flags, source, "-o", program], check=True)
+    command = [compiler, *common, f"-DSPARRING_GAME={game}", *flags, source, "-o", program]
+    subprocess.run(command, check=True)
     done = subprocess.run([*emulator, program], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return int(done.stdout, 16)
 
 
-@pytest.fixture(scope="module")
-def digest(tmp_path_factory):
-    return exercise(tmp_path_factory.mktemp("plain"), "c++", "-O3")
-
-
-def test_sanitizers_find_no_leak_overflow_or_undefined_behaviour(tmp_path, digest):
+@pytest.mark.parametrize("game", GAMES)
+def test_sanitizers_find_no_leak_overflow_or_undefined_behaviour(tmp_path, game):
     flags = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"]
-    assert exercise(tmp_path, "c++", "-O1", *flags) == digest
+    assert exercise(tmp_path, game, "c++", *flags) == exercise(tmp_path, game, "c++", "-O3")
 
 
 @on_x86
-def test_arm_plays_the_same_games_bit_for_bit(tmp_path, digest, need):
+def test_arm_plays_the_same_games_bit_for_bit(tmp_path, need):
     compiler, emulator = need("aarch64-linux-gnu-g++"), [need("qemu-aarch64")]
-    assert exercise(tmp_path, compiler, "-O3", "-static", emulator=emulator) == digest
+    on_arm = exercise(tmp_path, DEFAULT_GAME, compiler, "-O3", "-static", emulator=emulator)
+    assert on_arm == exercise(tmp_path, DEFAULT_GAME, "c++", "-O3")
 
 
 @on_x86

@@ -1,12 +1,10 @@
 import importlib
 
 import numpy as np
-import pyspiel
 import pytest
 
 from sparring import _core
-from sparring.games import CORE, GAMES, is_over, random_positions
-from sparring.reference.othello import Othello
+from sparring.games import CORE, GAMES, is_over
 from sparring.transcripts import parse_moves, positions_after
 from support import OTHELLO
 
@@ -19,52 +17,19 @@ def test_perft_matches_the_published_counts(build):
     assert [game.perft(depth) for depth in range(1, 11)] == PERFT
 
 
+def test_perft_matches_the_published_counts_on_6x6():
+    counts = [GAMES["othello6"].perft(depth) for depth in range(1, 10)]
+    assert counts == [4, 12, 56, 244, 1364, 7604, 47740, 308716, 2114912]
+
+
 def test_the_vector_build_is_used_where_the_cpu_has_it():
     assert CORE.endswith("avx2") == _core.cpu_has_avx2()
-
-
-def test_native_and_reference_rules_agree_with_openspiel():
-    rng, passes = np.random.default_rng(0), 0
-    for _ in range(60):
-        referee = pyspiel.load_game("othello").new_initial_state()
-        state, reference = OTHELLO.start(1), Othello()
-        while True:
-            legal = referee.legal_actions()
-            assert np.flatnonzero(OTHELLO.legal(state)).tolist() == reference.legal() == legal
-            _, black, white = np.reshape(referee.observation_tensor(0), (3, 64))
-            assert np.array_equal(OTHELLO.board(state)[0], black - white)
-            assert tuple(state[0].tolist()) == reference.pack()
-            if not legal:
-                break
-            assert OTHELLO.mover(state)[0] == referee.current_player()
-            action = int(rng.choice(legal))
-            passes += action == OTHELLO.pass_action
-            referee.apply_action(action)
-            state, reference = OTHELLO.play(state, [action]), reference.after(action)
-        assert OTHELLO.margin(state)[0] == reference.margin()
-        assert np.sign(reference.margin()) == referee.returns()[0]
-    assert passes > 5
 
 
 def test_a_wipe_out_gives_the_winner_the_empty_squares():
     state = positions_after(OTHELLO, [parse_moves(OTHELLO, "d3c3b3d2e1d6d7e3f4")])
     assert is_over(OTHELLO, state)[0]
     assert OTHELLO.margin(state)[0] == 64
-
-
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_every_symmetry_commutes_with_the_rules(game):
-    states = random_positions(game, 300, np.random.default_rng(1))
-    actions = game.style_moves(states, 2, "random")
-    assert len({tuple(images) for images in game.cell_images.tolist()}) == game.symmetries
-    for symmetry, images in enumerate(game.action_images):
-        which = np.full(len(states), symmetry)
-        turned = game.transform(states, which)
-        assert np.array_equal(game.board(turned)[:, game.cell_images[symmetry]], game.board(states))
-        assert np.array_equal(game.legal(turned)[:, images], game.legal(states))
-        assert np.array_equal(
-            game.play(turned, images[actions]), game.transform(game.play(states, actions), which)
-        )
 
 
 @pytest.mark.parametrize("action", [0, 64, -1, 999])

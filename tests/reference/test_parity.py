@@ -9,7 +9,7 @@ from scipy import stats
 from sparring.config.schema import SearchConfig
 from sparring.games import CORE
 from sparring.reference import numeric
-from sparring.reference.othello import DIRECTIONS, PASS, Othello
+from sparring.reference.othello import DIRECTIONS, START, Othello
 from sparring.reference.selfplay import self_play
 from sparring.search import search
 from support import OTHELLO, flat_evaluator, hash_evaluator
@@ -29,7 +29,7 @@ def evaluate_one(position):
 
 
 def dense(by_action):
-    return tuple(by_action.get(action, 0) for action in range(PASS + 1))
+    return tuple(by_action.get(action, 0) for action in range(OTHELLO.actions))
 
 
 def native_games(build, config, in_flight, count):
@@ -47,7 +47,7 @@ def native_games(build, config, in_flight, count):
 def test_native_self_play_equals_the_reference_bit_for_bit(config):
     expected = [
         [(d.position.pack(), dense(d.visits), dense(d.policy), d.value, d.action) for d in game]
-        for game in itertools.islice(self_play(Othello(), evaluate_one, config, 12, 5), GAMES)
+        for game in itertools.islice(self_play(START, evaluate_one, config, 12, 5), GAMES)
     ]
     for build in {"sparring._core", CORE}:
         assert native_games(build, config, 1, GAMES) == expected

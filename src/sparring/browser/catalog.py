@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from sparring.analysis import MAX_TURNING_POINTS, TURNING_LOSS
-from sparring.games import Game
+from sparring.games import Game, empty_cells
 from sparring.players import judge
 from sparring.players.network import playing
 
@@ -48,8 +48,11 @@ class Opponent:
 def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any]:
     """The first opponent is the default. It `thinks` on the "server" or in the "browser"."""
     search = playing(1)
+    plies = int(empty_cells(game, game.start(1))[0])
     shapes = (
         "name",
+        "sides",
+        "counted",
         "rows",
         "columns",
         "cell_names",
@@ -59,11 +62,11 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
     )
     return {
         "thinks": thinks,
-        "game": {name: getattr(game, name) for name in shapes},
+        "game": {name: getattr(game, name) for name in shapes} | {"plies": plies},
         "opponents": [asdict(opponent) for opponent in opponents],
         "levels": [asdict(level) for level in LEVELS],
         "default_level": DEFAULT_LEVEL,
         "search": {"c_puct": search.c_puct, "fpu_reduction": search.fpu_reduction},
-        "judge": {"sims": judge.SIMULATIONS, "solve": judge.EXACT_EMPTIES},
+        "judge": {"sims": judge.SIMULATIONS, "solve": game.quick_solve_empties},
         "turning_points": {"loss": TURNING_LOSS, "most": MAX_TURNING_POINTS},
     }

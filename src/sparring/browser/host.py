@@ -13,7 +13,7 @@ from sparring.browser.catalog import LEVELS, Opponent, catalog
 from sparring.errors import UsageError
 from sparring.games import States, get_game, is_over
 from sparring.inference.model import Model
-from sparring.leagues import BUILTIN, FROZEN, league_ratings
+from sparring.leagues import BUILTIN, frozen_networks, league_ratings
 from sparring.players.judge import Judge
 from sparring.players.spelling import (
     bare,
@@ -109,7 +109,8 @@ class Host:
 
     def _league(self) -> list[Opponent]:
         ratings = league_ratings(self.game.name).items()
-        networks = [Opponent(name, name, "Networks", levels=True) for name in FROZEN]
+        frozen = frozen_networks(self.game.name)
+        networks = [Opponent(name, name, "Networks", levels=True) for name in frozen]
         return networks + [
             Opponent(name, name, "Bots", levels=False, note=f"Elo {elo:.0f}")
             for name, elo in ratings

@@ -12,6 +12,7 @@ from pydantic import ValidationError, validate_call
 
 from sparring.browser.host import Host
 from sparring.errors import SparringError, UsageError
+from sparring.games import Game
 
 PAGE = Path(__file__).parent / "page"
 DEFAULT_PORT = 8642
@@ -25,8 +26,11 @@ TYPES = {
 JSON = "application/json"
 
 
-def page_files() -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in PAGE.iterdir() if path.suffix in TYPES}
+def page_files(game: Game) -> dict[str, bytes]:
+    """A game that is not to look like Othello has a style sheet in games/."""
+    files = {path.name: path.read_bytes() for path in PAGE.iterdir() if path.suffix in TYPES}
+    look = PAGE / "games" / f"{game.name}.css"
+    return files | {"game.css": look.read_bytes() if look.exists() else b"\n"}
 
 
 class Server(socketserver.ThreadingTCPServer):
@@ -37,7 +41,7 @@ class Server(socketserver.ThreadingTCPServer):
 
     def __init__(self, host: Host, port: int) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
-        self.host, self.files = host, page_files()
+        self.host, self.files = host, page_files(host.game)
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
         calls = (host.position, host.move, host.appraise)
         self.calls = {f"/api/{call.__name__}": validate_call(call) for call in calls}

@@ -24,7 +24,7 @@ FLAGS = (
 
 def site_files(data: bytes, model: Model, name: str) -> dict[str, bytes]:
     offered = catalog(model.game, [Opponent("model", name, "", levels=True)], thinks="browser")
-    return page_files() | {
+    return page_files(model.game) | {
         "catalog.json": json.dumps(offered).encode(),
         "network.bin": flatten(data, model.encoding),
         "core.wasm": compile_core(model.game),
@@ -39,7 +39,7 @@ def compile_core(game: Game) -> bytes:
         )
     with tempfile.TemporaryDirectory(prefix="sparring-") as folder:
         out, source = Path(folder, "core.wasm"), NATIVE / "wasm" / "module.cpp"
-        command = [sys.executable, "-m", "ziglang", "c++", *FLAGS, f'-DSPARRING_GAME="{game.name}"']
+        command = [sys.executable, "-m", "ziglang", "c++", *FLAGS, f"-DSPARRING_GAME={game.name}"]
         command += ["-I", str(NATIVE), str(source), "-o", str(out)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:

@@ -85,14 +85,23 @@ def analyze(
 
 
 def _described(review: "sparring.Review") -> str:
-    names = f"{review.black or 'Black'} against {review.white or 'White'}"
-    ending = "unfinished" if review.result is None else _outcome(review.result)
+    from sparring.games import get_game
+
+    game = get_game(review.game)
+    first, second = (side.capitalize() for side in game.sides)
+
+    def outcome(margin: int) -> str:
+        by = f" by {abs(margin)}" * game.counted
+        return f"{first if margin > 0 else second} wins{by}" if margin else "a draw"
+
+    names = f"{review.black or first} against {review.white or second}"
+    ending = "unfinished" if review.result is None else outcome(review.result)
     if review.recorded_result not in (None, review.result):
-        ending += f" (the file says: {_outcome(review.recorded_result or 0)})"
+        ending += f" (the file says: {outcome(review.recorded_result or 0)})"
     lines = [f"Game {review.number}: {printable(names)}, {ending}"]
-    lines.append("   #  side   move  best  at best   lost")
+    lines.append("   #  side    move  best  at best   lost")
     for move in review.moves:
-        if move.margin is None:
+        if move.margin is None or not game.counted:
             cost = f"{50 * move.loss:.0f} points" if move.loss >= 0.02 else ""
             outlook = f"{(1 + move.value) / 2:.0%}"
         else:
@@ -102,9 +111,7 @@ def _described(review: "sparring.Review") -> str:
             )
         best = move.best if cost else ""
         mark = "  turning point" * (move.number in review.turning_points)
-        row = (
-            f"{move.number:4}  {move.colour}  {move.move:4}  {best:4}  {outlook:>7}   {cost}{mark}"
-        )
+        row = f"{move.number:4}  {move.colour:6}  {move.move:4}  {best:4}  {outlook:>7}   {cost}{mark}"
         lines.append(row.rstrip())
     for move in (review.moves[number - 1] for number in review.turning_points):
         before, after = (1 + move.value) / 2, (1 + move.value - move.loss) / 2
@@ -113,7 +120,3 @@ def _described(review: "sparring.Review") -> str:
             f"{move.colour.capitalize()}'s chance from {before:.0%} to {after:.0%}."
         )
     return "\n".join(lines) + "\n"
-
-
-def _outcome(margin: int) -> str:
-    return f"{'Black' if margin > 0 else 'White'} wins by {abs(margin)}" if margin else "a draw"

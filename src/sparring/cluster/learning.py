@@ -28,9 +28,10 @@ class LearnerActor(Hosted):
         import torch
 
         from sparring.learner.learner import Learner
+        from sparring.learner.linear import LinearLearner
 
         torch.set_num_threads(threads)
-        self._learner = Learner(config)
+        self._learner = LinearLearner(config) if config.is_linear else Learner(config)
         return self._learner.hardware()
 
     def restore(self, checkpoint: Files) -> None:

@@ -43,10 +43,12 @@ def plan(config: Config, nodes: Sequence[Node], *, can_grow: bool = False) -> Pl
     for key, device in [("learner", config.learner.device), ("actors", config.actors.device)]:
         if device == "cuda" and not gpu_nodes:
             raise UsageError(f"{key}.device is cuda, but Ray has no free GPU; set it to cpu")
-    on_gpu = bool(gpu_nodes) and config.learner.device != "cpu"
+    on_gpu = bool(gpu_nodes) and config.learner.device != "cpu" and not config.is_linear
     home = min(gpu_nodes, key=lambda node: node.memory) if on_gpu else nodes[0]
 
-    usual = 1 if on_gpu else min(max(1, round(home.cpus / 3)), MAX_LEARNER_THREADS)
+    usual = (
+        1 if on_gpu or config.is_linear else min(max(1, round(home.cpus / 3)), MAX_LEARNER_THREADS)
+    )
     threads = config.learner.threads or usual
     if threads > max(1, home.cpus):
         raise UsageError(f"learner.threads is {threads}, but its machine has {home.cpus} CPUs free")
@@ -84,21 +86,25 @@ def _check_memory(config: Config, home: Node, actors_per_cpu: float, *, on_gpu: 
     if network.kind == "resnet":
         parameters = 18 * network.blocks * network.width**2
         activations = 6 * network.blocks * network.width * game.cells
+    elif config.is_linear:
+        table = Encoding(game, network.patterns or game.patterns).table_size
+        parameters, activations = 2 * network.stages * table, game.words
     else:
         table = Encoding(game, network.patterns or game.patterns).table_size * network.embedding
         parameters = table + network.blocks * network.width**2
         activations = 3 * network.blocks * network.width
+    size = "network.stages" if config.is_linear else "network.width"
     if parameters > MAX_PARAMETERS:
+        sizes = f"{size} and network.{'patterns' if config.is_linear else 'blocks'}"
         raise UsageError(
-            f"network.width and network.blocks make about {parameters:,} parameters; "
-            f"the limit is {MAX_PARAMETERS:,}"
+            f"{sizes} make about {parameters:,} parameters; the limit is {MAX_PARAMETERS:,}"
         )
     # An actor keeps fewer games in flight when each is slow, but always one.
     nodes = config.search.simulations * config.actors.max_games_in_flight
     nodes = min(nodes, max(config.search.simulations, 2**20))
     needs = {
         "replay.window_positions": config.replay.window_positions * row_type(game).itemsize,
-        "network.width": 4 * parameters * COPIES_OF_WEIGHTS,
+        size: 4 * parameters * COPIES_OF_WEIGHTS,
         "learner.batch_size": 0 if on_gpu else 4 * activations * config.learner.batch_size,
         "search.simulations": actors_per_cpu * home.cpus * nodes * TREE_NODE_BYTES,
     }

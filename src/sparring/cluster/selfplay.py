@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from sparring.actors.actor import Actor, ActorReport
+from sparring.actors.linear import LinearActor
 from sparring.cluster.crew import Crew
 from sparring.cluster.hosting import Hosted
 from sparring.cluster.learning import Broadcast
@@ -30,7 +31,7 @@ class SelfPlayActor(Hosted):
     def start(self, config: Config, slot: int) -> None:
         os.nice(NICENESS)
         self._config, self._seed = config, actor_seed(config, slot)
-        self._actor: Actor | None = None
+        self._actor: Actor | LinearActor | None = None
         self._loader = None
         if config.actors.device == "cuda":
             from sparring.networks.accelerated import AcceleratedModel
@@ -43,7 +44,9 @@ class SelfPlayActor(Hosted):
         """`weights` is None when there are no newer ones."""
         if self._actor is None:
             assert weights is not None
-            self._actor = Actor(self._config, weights, self._seed, self._loader)
+            start = self._config, weights, self._seed
+            linear = self._config.is_linear
+            self._actor = LinearActor(*start) if linear else Actor(*start, self._loader)
         elif weights is not None:
             self._actor.load(weights)
         self._actor.explore(exploration)

@@ -55,6 +55,8 @@ def validate(values: Any) -> Config:
             f"config key network.width: a symmetric network for {game.name} needs a multiple "
             f"of {game.symmetries} (got {network.width})"
         )
+    if config.is_linear and "cuda" in (config.learner.device, config.actors.device):
+        raise UsageError("config key network.kind: a linear model runs on the CPU, not on cuda")
     if config.replay.orientations > game.symmetries:
         raise UsageError(
             f"config key replay.orientations: {game.name} has only {game.symmetries} symmetries"
@@ -67,7 +69,7 @@ def resolve(config: Config) -> Config:
     chosen: dict[str, Any] = {}
     if config.seed is None:
         chosen["seed"] = secrets.randbits(32)
-    if config.network.kind == "pattern" and config.network.patterns is None:
+    if config.network.kind != "resnet" and config.network.patterns is None:
         chosen["network.patterns"] = get_game(config.game).patterns
     return override(config, chosen)
 

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal, Self, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from sparring.linear import MAX_STAGES
+
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
@@ -32,9 +34,10 @@ class Section(BaseModel):
 class NetworkConfig(Section):
     """The policy and value network. It cannot change when a run is resumed."""
 
-    kind: Literal["pattern", "resnet"] = "pattern"
+    kind: Literal["pattern", "resnet", "linear"] = "pattern"
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `resnet` is
-    convolutional, with global pooling."""
+    convolutional, with global pooling. `linear` only adds up the tables' entries, and is trained as
+    the `linear` section says."""
     width: int = Field(192, ge=8, le=4096)
     """Units in each layer, or channels in a ResNet."""
     blocks: int = Field(2, ge=1, le=64)
@@ -44,6 +47,8 @@ class NetworkConfig(Section):
     symmetric: bool = True
     """Tie the pattern network's weights, so that it plays the same on a turned or mirrored board.
     `width` must then be a multiple of the game's symmetries, which for Othello are 8."""
+    stages: int = Field(4, ge=1, le=MAX_STAGES)
+    """A linear model has separate weights for this many stages, by the stones on the board."""
     patterns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     """Groups of up to 10 cells, such as `a1 b1 a2 b2`; their symmetric images are added. Null
     takes the game's own."""
@@ -172,6 +177,19 @@ class LearnerConfig(Section):
     """Weight of the loss on the final margin."""
 
 
+class LinearConfig(Section):
+    """The classic learners, for `network.kind: linear`. See docs/classic.md."""
+
+    rule: Literal["monte-carlo", "td0", "td-lambda", "td-root", "td-leaf", "treestrap"] = (
+        "td-lambda"
+    )
+    """What is updated towards what."""
+    depth: int = Field(2, ge=1, le=6)
+    """Of the alpha-beta search in self-play and in the rules. 1 is greedy over afterstates."""
+    epsilon: Fraction = 0.05
+    """The share of self-play's moves that are random."""
+
+
 class PacingConfig(Section):
     """How self-play and training wait for each other."""
 
@@ -292,6 +310,7 @@ class Config(Section):
     actors: ActorsConfig = ActorsConfig()
     replay: ReplayConfig = ReplayConfig()
     learner: LearnerConfig = LearnerConfig()
+    linear: LinearConfig = LinearConfig()
     pacing: PacingConfig = PacingConfig()
     checkpoints: CheckpointsConfig = CheckpointsConfig()
     evaluator: EvaluatorConfig = EvaluatorConfig()
@@ -300,3 +319,7 @@ class Config(Section):
     prometheus: PrometheusConfig = PrometheusConfig()
     wandb: WandbConfig = WandbConfig()
     limit: LimitConfig = LimitConfig()
+
+    @property
+    def is_linear(self) -> bool:
+        return self.network.kind == "linear"

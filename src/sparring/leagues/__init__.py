@@ -6,6 +6,8 @@ benchmarks/league.py makes these files. They are fixed points, so that runs can 
 import json
 from pathlib import Path
 
+from sparring.errors import UsageError
+
 VETERAN, BUILTIN = FROZEN = ("veteran", "builtin")  # the frozen networks' names as players
 
 
@@ -13,7 +15,13 @@ def league_file(game: str, name: str) -> Path:
     return Path(__file__).parent / game / name
 
 
+def frozen_networks(game: str) -> list[str]:
+    return [name for name in FROZEN if league_file(game, f"{name}.onnx").is_file()]
+
+
 def league_ratings(game: str) -> dict[str, float]:
     """Elo by spelling, weakest first. `random` is 0."""
-    ratings: dict[str, float] = json.loads(league_file(game, "league.json").read_text())["elo"]
+    if not (path := league_file(game, "league.json")).is_file():
+        raise UsageError(f"{game} has no league yet; train with --set evaluator.workers=0")
+    ratings: dict[str, float] = json.loads(path.read_text())["elo"]
     return ratings

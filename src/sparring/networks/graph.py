@@ -30,9 +30,11 @@ class Graph:
         self._inputs.append(helper.make_tensor_value_info(name, element, ["N", *row_shape]))
         return name
 
-    def output(self, name: str, tensor: str, row_shape: Sequence[int]) -> None:
+    def output(
+        self, name: str, tensor: str, row_shape: Sequence[int], rows: str | int = "N"
+    ) -> None:
         self._nodes.append(helper.make_node("Identity", [tensor], [name], name=name))
-        shape: list[str | int] = ["N", *row_shape]
+        shape = [rows, *row_shape]
         self._outputs.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape))
 
     def constant(self, value: torch.Tensor | float) -> str:

@@ -6,12 +6,12 @@ import numpy as np
 
 from sparring.games import States, empty_cells, is_over
 from sparring.inference.model import Model
+from sparring.players.linear import LinearPlayer
 from sparring.players.network import NetworkPlayer, playing
 from sparring.players.player import Player
 from sparring.players.wrappers import WithSolver, Wrapper
 
 SIMULATIONS = 100  # for each move, where no player is named
-EXACT_EMPTIES = 16
 
 
 @dataclass(frozen=True)
@@ -27,19 +27,21 @@ class Judge:
     """Gives each move a search of its own. One search from the root would neglect the bad ones."""
 
     def __init__(
-        self, model: Model, simulations: int = SIMULATIONS, exact_empties: int = EXACT_EMPTIES
+        self, model: Model, simulations: int = SIMULATIONS, exact_empties: int = 0
     ) -> None:
         self.game = model.game
         self._network = NetworkPlayer(model, playing(simulations))
-        self._exact_empties = exact_empties
+        self._exact_empties = max(exact_empties, self.game.quick_solve_empties)
 
     @classmethod
     def within(cls, player: Player) -> "Judge | None":
         """With this player's network, and its solver if that starts earlier. A bot has neither."""
-        empties = EXACT_EMPTIES
+        empties = 0
         while isinstance(player, Wrapper):
             empties = max(empties, player.empties if isinstance(player, WithSolver) else 0)
             player = player.inner
+        if isinstance(player, LinearPlayer):
+            return cls(player.model, SIMULATIONS, empties)
         if not isinstance(player, NetworkPlayer):
             return None
         # A move's time, spent on every legal move, would be ten times as long.

@@ -22,6 +22,9 @@ class Options:
                 raise self._error(f"write each option once, as key=value, not {option!r}")
             self._given[key.lower()] = value
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._given
+
     def text(self, key: str) -> str | None:
         self._known.append(key)
         return self._given.pop(key, None)

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, GAMES, MAX_SOLVE_EMPTIES, Game, get_game
+from sparring.games import DEFAULT_GAME, GAMES, Game, get_game
 from sparring.inference.model import Model
-from sparring.leagues import FROZEN, league_file
+from sparring.leagues import FROZEN, frozen_networks, league_file
 from sparring.players.bots import bot_names, make_bot
 from sparring.players.engines import PROTOCOLS
-from sparring.players.network import NetworkPlayer
+from sparring.players.linear import model_player
 from sparring.players.options import Options
 from sparring.players.player import Player
 from sparring.players.wrappers import WithBlunders, WithSolver
@@ -39,13 +39,14 @@ def open_player(spelling: str, game: Game | None, model: bytes | Model | None = 
     player: Player
     if name.lower() in bot_names(played):
         player = make_bot(played, name.lower(), options)
+    elif not is_model(name):
+        others = " and ".join(sorted(g for g in GAMES if name.lower() in bot_names(GAMES[g])))
+        raise UsageError(f"{name} is a bot for {others}, not for {played.name}")
     else:
         stored = model or read_model(spelling, played)
-        loaded = stored if isinstance(stored, Model) else Model(stored, name)
-        if game is not None and loaded.game is not game:
-            raise UsageError(f"{name} plays {loaded.game.name}, not {game.name}")
-        player = NetworkPlayer.spelled(loaded, options)
-    if empties := options.integer("solve", 0, 0, MAX_SOLVE_EMPTIES):
+        loaded = stored if isinstance(stored, Model) else Model(stored, name, game)
+        player = model_player(loaded, options)
+    if empties := options.integer("solve", 0, 0, player.game.max_solve_empties):
         player = WithSolver(player, empties)
     if share := options.number("blunders", 0, 0, 1):
         player = WithBlunders(player, share)
@@ -55,6 +56,11 @@ def open_player(spelling: str, game: Game | None, model: bytes | Model | None = 
 
 def is_engine(spelling: str) -> bool:
     return spelling.strip().lower().partition(":")[0] in PROTOCOLS
+
+
+def is_frozen(spelling: str) -> bool:
+    """Such a name stands for another network in each game."""
+    return bare(spelling).lower() in FROZEN
 
 
 def is_model(spelling: str) -> bool:
@@ -67,11 +73,9 @@ def is_model(spelling: str) -> bool:
 def read_model(spelling: str, game: Game) -> bytes:
     """From a frozen network, an ONNX file, a run (its best) or RUN@CHECKPOINT."""
     name = bare(spelling)
-    path = (
-        league_file(game.name, f"{name.lower()}.onnx")
-        if name.lower() in FROZEN
-        else user_path(name)
-    )
+    path = league_file(game.name, f"{name.lower()}.onnx") if is_frozen(name) else user_path(name)
+    if is_frozen(name) and not path.is_file():
+        raise UsageError(f"no {name} network ships for {game.name}")
     if path.is_file():
         if path.stat().st_size > MAX_MODEL_BYTES:
             raise UsageError(f"{name} is larger than the limit of 1 GiB for a model")
@@ -81,7 +85,7 @@ def read_model(spelling: str, game: Game) -> bytes:
             raise UsageError(f"cannot read {name}: {error.strerror}") from None
     folder, which = run_and_checkpoint(name)
     if not _may_be_run(folder):
-        stem, known = name.partition(":")[0], [*bot_names(game), *FROZEN]
+        stem, known = name.partition(":")[0], [*bot_names(game), *frozen_networks(game.name)]
         hint = suggestion(stem, [*known, "gtp:COMMAND", "nboard:COMMAND"])
         if stem.lower() in known:
             hint = "options are written key=value, as in alphabeta:depth=4"
@@ -102,7 +106,7 @@ def run_of(spelling: str) -> RunFolder | None:
     """The run that this player is a checkpoint of."""
     name = bare(spelling)
     folder = run_and_checkpoint(name)[0]
-    is_run = is_model(spelling) and name.lower() not in FROZEN and _may_be_run(folder)
+    is_run = is_model(spelling) and not is_frozen(name) and _may_be_run(folder)
     return RunFolder.existing(folder) if is_run else None
 
 

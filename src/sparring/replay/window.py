@@ -47,14 +47,12 @@ def row_type(game: Game) -> np.dtype[np.void]:
     return np.dtype([*fields, ("policy", np.float16, game.actions)], align=True)
 
 
-class Window:
-    """A ring of the newest positions, each held once: sampling draws the symmetry."""
+class Ring:
+    """The newest rows. Its length is how many of them are sampled, which grows with the run."""
 
-    def __init__(self, game: Game, config: ReplayConfig, value_lambda: float) -> None:
-        self._game = game
+    def __init__(self, config: ReplayConfig, row: np.dtype[np.void]) -> None:
         self._config = config
-        self._lambda = value_lambda
-        self._rows = np.zeros(config.window_positions, row_type(game))
+        self._rows = np.zeros(config.window_positions, row)
         self._added = 0
         self.positions_before = 0  # played by the run but never added, as after a resume
 
@@ -63,20 +61,34 @@ class Window:
         share = int(config.window_fraction * (self.positions_before + self._added))
         return min(max(share, config.min_positions), self._added, len(self._rows))
 
+    def _append(self, rows: NDArray[np.void]) -> None:
+        self._added += len(rows)
+        rows = rows[-len(self._rows) :]
+        self._rows[np.arange(self._added - len(rows), self._added) % len(self._rows)] = rows
+
+    def _aged(self, ages: NDArray[np.int64]) -> NDArray[np.void]:
+        return self._rows.take((self._added - 1 - ages) % len(self._rows))
+
+
+class Window(Ring):
+    """Each position is held once: sampling draws the symmetry."""
+
+    def __init__(self, game: Game, config: ReplayConfig, value_lambda: float) -> None:
+        super().__init__(config, row_type(game))
+        self._game = game
+        self._lambda = value_lambda
+
     def add(self, batch: GameBatch) -> None:
         batch = batch.once_each()
         rows = np.empty(len(batch.state), self._rows.dtype)
         rows["state"], rows["policy"] = batch.state, batch.policy
         rows["final_state"] = np.repeat(batch.final_state, batch.length, axis=0)
         rows["value"] = value_targets(self._game, batch, self._lambda)
-        self._added += len(rows)
-        rows = rows[-len(self._rows) :]
-        self._rows[np.arange(self._added - len(rows), self._added) % len(self._rows)] = rows
+        self._append(rows)
 
     def sample(self, count: int, rng: np.random.Generator) -> Samples:
         game = self._game
-        ages = rng.integers(len(self), size=count)
-        rows = self._rows.take((self._added - 1 - ages) % len(self._rows))
+        rows = self._aged(rng.integers(len(self), size=count))
         symmetries = rng.integers(game.symmetries, size=count)
         state = game.transform(rows["state"], symmetries)
         final_state = game.transform(rows["final_state"], symmetries)

@@ -11,6 +11,8 @@ from sparring.versions import CHECKPOINT_FORMAT
 
 MANIFEST_FILE = "checkpoint.json"
 MODEL_FILE = "model.onnx"
+TENSORS_FILE = "learner.safetensors"
+STATE_FILE = "learner.json"
 
 Warn = Callable[[str], None]
 

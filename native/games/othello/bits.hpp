@@ -1,11 +1,12 @@
-// Othello's bitboard arithmetic. Bit 0 is a1, bit 7 is h1 and bit 63 is h8.
+// Othello's bitboard arithmetic, on 8x8. A smaller board lies in the middle of that, where the
+// same shifts and symmetries work: it only has to keep its moves off the cells around it.
 #pragma once
 
 #include <array>
 #include <bit>
 #include <cstdint>
 
-#include "games/game.hpp"
+#include "games/grid.hpp"
 
 namespace sparring::othello {
 
@@ -16,16 +17,16 @@ using Axes = uint64_t __attribute__((vector_size(32)));
 inline constexpr Axes kStep = {1, 8, 7, 9};
 // A run of flipped discs never includes files a or h unless it is vertical. Masking them out
 // also stops a shift from wrapping round to the next row.
-inline constexpr Cells kInnerFiles = 0x7E7E7E7E7E7E7E7E;
-inline constexpr Axes kFlippable = {kInnerFiles, ~Cells{0}, kInnerFiles, kInnerFiles};
+inline constexpr Bits kInnerFiles = 0x7E7E7E7E7E7E7E7E;
+inline constexpr Axes kFlippable = {kInnerFiles, ~Bits{0}, kInnerFiles, kInnerFiles};
 
-inline Cells merged(const Axes& lanes) { return lanes[0] | lanes[1] | lanes[2] | lanes[3]; }
+inline Bits merged(const Axes& lanes) { return lanes[0] | lanes[1] | lanes[2] | lanes[3]; }
 
 // The unbroken runs of `discs` that start next to `origin`, towards higher and lower bits.
 struct Runs {
   Axes up, down;
 
-  Runs(Cells origin, Cells discs) {
+  Runs(Bits origin, Bits discs) {
     const Axes from = Axes{} | origin;
     const Axes through = kFlippable & discs;
     up = through & (from << kStep);
@@ -43,13 +44,13 @@ struct Runs {
 };
 
 // A move is an empty cell just past a run of the opponent's discs that starts at one's own.
-inline Cells moves(Cells own, Cells other) {
+inline Bits moves(Bits own, Bits other) {
   const Runs runs(own, other);
   return merged((runs.up << kStep) | (runs.down >> kStep)) & ~(own | other);
 }
 
 // A run from the new disc flips if an own disc closes it. A true lane compares as all ones.
-inline Cells flips(Cells own, Cells other, Cells placed) {
+inline Bits flips(Bits own, Bits other, Bits placed) {
   const Runs runs(placed, other);
   const auto closed_up = reinterpret_cast<Axes>(((runs.up << kStep) & own) != 0);
   const auto closed_down = reinterpret_cast<Axes>(((runs.down >> kStep) & own) != 0);
@@ -58,50 +59,37 @@ inline Cells flips(Cells own, Cells other, Cells placed) {
 
 // The cells that share a row, column or diagonal with each cell.
 inline constexpr auto kInLine = [] {
-  std::array<Cells, 64> lines{};
+  std::array<Bits, 64> lines{};
   for (int a = 0; a < 64; ++a) {
     for (int b = 0; b < 64; ++b) {
       const int rows = a / 8 - b / 8, files = a % 8 - b % 8;
-      if (rows == 0 || files == 0 || rows == files || rows == -files) lines[a] |= Cells{1} << b;
+      if (rows == 0 || files == 0 || rows == files || rows == -files) lines[a] |= Bits{1} << b;
     }
   }
   return lines;
 }();
 
-// Own's lead in a finished game, with the empty squares going to the winner.
-inline int final_margin(Cells own, Cells other) {
-  const int lead = std::popcount(own) - std::popcount(other);
-  const int empties = std::popcount(~(own | other));
-  return lead > 0 ? lead + empties : lead < 0 ? lead - empties : 0;
-}
-
-// Exchanges each bit of `mask` with the one `distance` above it.
-constexpr Cells swap_bits(Cells board, Cells mask, int distance) {
-  const Cells differing = (board ^ (board >> distance)) & mask;
-  return board ^ differing ^ (differing << distance);
-}
-
 // Symmetry bits, applied in this order: 1 mirrors the files, 2 the ranks, 4 transposes.
-constexpr Cells transform(Cells board, int symmetry) {
-  if (symmetry & 1) {  // neighbours, then pairs, then nibbles change places
-    board = swap_bits(board, 0x5555555555555555, 1);
-    board = swap_bits(board, 0x3333333333333333, 2);
-    board = swap_bits(board, 0x0F0F0F0F0F0F0F0F, 4);
-  }
-  if (symmetry & 2) board = __builtin_bswap64(board);  // a rank is a byte
-  if (symmetry & 4) {  // the off-diagonal quarters of 2x2, 4x4 and 8x8 blocks change places
-    board = swap_bits(board, 0x00AA00AA00AA00AA, 7);
-    board = swap_bits(board, 0x0000CCCC0000CCCC, 14);
-    board = swap_bits(board, 0x00000000F0F0F0F0, 28);
-  }
+constexpr Bits transform(Bits board, int symmetry) {
+  if (symmetry & 1) board = mirror_columns(board);
+  if (symmetry & 2) board = mirror_rows(board);
+  if (symmetry & 4) board = transpose(board);
   return board;
 }
 
-// A cell and its images under all eight symmetries.
-constexpr Cells orbit(int cell) {
-  Cells cells = 0;
-  for (int symmetry = 0; symmetry < 8; ++symmetry) cells |= transform(Cells{1} << cell, symmetry);
-  return cells;
-}
+template <int kSize>
+struct Board : Grid<kSize, kSize, 9 * (8 - kSize) / 2> {
+  static constexpr Bits kAll = Board::all();
+
+  static Bits empty(Bits own, Bits other) { return kAll & ~(own | other); }
+  static Bits moves(Bits own, Bits other) { return kAll & othello::moves(own, other); }
+
+  // Own's lead in a finished game, with the empty squares going to the winner.
+  static int final_margin(Bits own, Bits other) {
+    const int lead = std::popcount(own) - std::popcount(other);
+    const int empties = std::popcount(empty(own, other));
+    return lead > 0 ? lead + empties : lead < 0 ? lead - empties : 0;
+  }
+};
 
 }  // namespace sparring::othello

@@ -7,25 +7,30 @@
 #include <vector>
 
 #include "games/lore.hpp"
-#include "games/othello.hpp"
-#include "games/othello_regions.hpp"
+#include "games/othello/regions.hpp"
+#include "games/othello/rules.hpp"
 
 namespace sparring {
 
 // Throughout, `own` is to move and a score is own's final margin. test(alpha) returns a bound on
 // the score: an upper one if it is alpha or less, and otherwise a lower one. Not thread-safe.
-template <>
-class Solver<Othello> {
+template <int kSize>
+class Solver<Othello<kSize>> {
+  using Board = othello::Regions<kSize>;
+
  public:
+  static constexpr int kMaxEmpties = 34;  // each one more takes about three times as long
+  static constexpr int kQuickEmpties = 16;
+
   // `poll` is called now and then in a long search, and may throw to end it.
   explicit Solver(void (*poll)() = nullptr) : poll_(poll) {}
 
-  Solution solve(const Othello& position) {
+  Solution solve(const Othello<kSize>& position) {
     const auto actions = position.legal();
     if (actions.empty()) return {-1, seen_by(position.mover(), position.margin())};
-    const Cells own = position.stones(position.mover());
-    const Cells other = position.stones(1 - position.mover());
-    const int empties = std::popcount(~(own | other));
+    const Bits own = position.discs(position.mover());
+    const Bits other = position.discs(1 - position.mover());
+    const int empties = std::popcount(Board::empty(own, other));
     const size_t size = size_t{1} << std::clamp(empties, kMinTableBits, kMaxTableBits);
     if (table_.size() < size) table_.assign(size, {});
 
@@ -42,17 +47,17 @@ class Solver<Othello> {
     }
     if (actions.size() == 1) return {actions[0], low};
     Moves moves;
-    const int count =
-        order(own, other, othello::moves(own, other), hint(own, other), empties, moves);
+    const int count = order(own, other, Board::moves(own, other), hint(own, other), empties, moves);
     for (int i = 0; i + 1 < count; ++i) {
       const Move& move = pick(moves, i, count);
-      if (-test(move.own, move.other, -low + 1, empties - 1) >= low) return {move.cell, low};
+      if (-test(move.own, move.other, -low + 1, empties - 1) >= low)
+        return {Board::cell_of(move.bit), low};
     }
-    return {moves[count - 1].cell, low};
+    return {Board::cell_of(moves[count - 1].bit), low};
   }
 
  private:
-  static constexpr int kMaxMargin = 64;
+  static constexpr int kMaxMargin = kSize * kSize;
   static constexpr int kMinTableBits = 10;
   static constexpr int kMaxTableBits = 22;  // 100 MB
   // With fewer empties than these, the technique costs more than it saves.
@@ -63,28 +68,28 @@ class Solver<Othello> {
   static constexpr int kPollEmpties = 15;
 
   struct Entry {
-    Cells own = 0, other = 0;
+    Bits own = 0, other = 0;
     int8_t low = -kMaxMargin, high = kMaxMargin, best = -1, empties = 0;
   };
 
   // The position after a move, from the side of the player who moves next.
   struct Move {
-    Cells own, other;
-    int cell;
+    Bits own, other;
+    int bit;
     int cost;  // cheap moves are tried first
   };
-  using Moves = std::array<Move, Othello::kPass>;
+  using Moves = std::array<Move, kSize * kSize>;
 
-  int test(Cells own, Cells other, int alpha, int empties) {
+  int test(Bits own, Bits other, int alpha, int empties) {
     if (empties < kSortEmpties) return test_shallow(own, other, alpha, empties);
     // Discs that can never flip cap the score.
     if (kMaxMargin - 2 * std::popcount(other) <= alpha && alpha >= 2 * empties - 8) {
-      const int cap = kMaxMargin - 2 * std::popcount(othello::stable(other, own));
+      const int cap = kMaxMargin - 2 * std::popcount(Board::stable(other, own));
       if (cap <= alpha) return cap;
     }
-    const Cells legal = othello::moves(own, other);
+    const Bits legal = Board::moves(own, other);
     if (!legal) {
-      if (!othello::moves(other, own)) return othello::final_margin(own, other);
+      if (!Board::moves(other, own)) return Board::final_margin(own, other);
       return -test(other, own, -alpha, empties);
     }
     if (poll_ && empties == kPollEmpties) poll_();
@@ -109,7 +114,7 @@ class Solver<Othello> {
       const int score = -test(move.own, move.other, -alpha, empties - 1);
       if (score > best) {
         best = score;
-        if (score > alpha) known.best = static_cast<int8_t>(move.cell);
+        if (score > alpha) known.best = static_cast<int8_t>(move.bit);
       }
     }
     if (empties >= kTableEmpties) {
@@ -122,55 +127,56 @@ class Solver<Othello> {
 
   // No move lists and no table. Whoever moves last in a region tends to keep it, so the quadrants
   // with an odd number of empties go first.
-  static int test_shallow(Cells own, Cells other, int alpha, int empties, bool passed = false) {
-    const Cells empty = ~(own | other);
+  static int test_shallow(Bits own, Bits other, int alpha, int empties, bool passed = false) {
+    const Bits empty = Board::empty(own, other);
     if (empties <= 1) return last_move(own, other, empty);
-    const Cells candidates = empty & othello::neighbours(other);
-    const Cells odd = empties > 2 ? othello::odd_quadrants(empty) : 0;
+    const Bits candidates = empty & othello::neighbours(other);
+    const Bits odd = empties > 2 ? othello::odd_quadrants(empty) : 0;
     int best = -kMaxMargin - 1;
-    for (Cells group : {candidates & odd, candidates & ~odd}) {
+    for (Bits group : {candidates & odd, candidates & ~odd}) {
       for (; group; group &= group - 1) {
-        const Cells placed = group & -group;  // the lowest set bit
-        const Cells flipped = othello::flips(own, other, placed);
+        const Bits placed = group & -group;  // the lowest set bit
+        const Bits flipped = othello::flips(own, other, placed);
         if (!flipped) continue;
-        const Cells next = other ^ flipped, waiting = own | flipped | placed;
+        const Bits next = other ^ flipped, waiting = own | flipped | placed;
         best = std::max(best, empties == 2 ? -last_move(next, waiting, empty ^ placed)
                                            : -test_shallow(next, waiting, -alpha, empties - 1));
         if (best > alpha) return best;
       }
     }
     if (best >= -kMaxMargin) return best;
-    if (passed) return othello::final_margin(own, other);
+    if (passed) return Board::final_margin(own, other);
     return -test_shallow(other, own, -alpha, empties, true);
   }
 
-  static int last_move(Cells own, Cells other, Cells empty) {
-    if (const Cells flipped = othello::flips(own, other, empty)) {
+  static int last_move(Bits own, Bits other, Bits empty) {
+    if (const Bits flipped = othello::flips(own, other, empty)) {
       return 2 * std::popcount(own | flipped | empty) - kMaxMargin;
     }
-    if (const Cells flipped = othello::flips(other, own, empty)) {
+    if (const Bits flipped = othello::flips(other, own, empty)) {
       return 2 * std::popcount(own ^ flipped) - kMaxMargin;
     }
-    return othello::final_margin(own, other);
+    return Board::final_margin(own, other);
   }
 
-  int order(Cells own, Cells other, Cells legal, int first, int empties, Moves& moves) const {
-    const Cells odd = othello::odd_quadrants(~(own | other));
+  int order(Bits own, Bits other, Bits legal, int first, int empties, Moves& moves) const {
+    const Bits odd = othello::odd_quadrants(Board::empty(own, other));
     const int depth = empties < kLookAheadEmpties ? 0 : (empties - kLookAheadEmpties) / 3 + 1;
     int count = 0;
     for (; legal; legal &= legal - 1) {
-      const Cells placed = legal & -legal;
-      const Cells flipped = othello::flips(own, other, placed);
+      const Bits placed = legal & -legal;
+      const Bits flipped = othello::flips(own, other, placed);
       Move& move =
           moves[count++] = {other ^ flipped, own | flipped | placed, std::countr_zero(legal), 0};
       if (empties > kTableEmpties) __builtin_prefetch(&table_[bucket(move.own, move.other)]);
       // Fastest first: the fewer replies, the smaller the tree and usually the better the move.
-      const Cells replies = othello::moves(move.own, move.other);
-      move.cost = 16 * (std::popcount(replies) + std::popcount(replies & othello::kCorners)) +
-                  2 * std::popcount(othello::neighbours(move.other) & ~(move.own | move.other)) -
-                  (placed & odd ? 6 : 0) - (placed & othello::kCorners ? 12 : 0);
+      const Bits replies = Board::moves(move.own, move.other);
+      move.cost =
+          16 * (std::popcount(replies) + std::popcount(replies & Board::kCorners)) +
+          2 * std::popcount(othello::neighbours(move.other) & Board::empty(move.own, move.other)) -
+          (placed & odd ? 6 : 0) - (placed & Board::kCorners ? 12 : 0);
       if (depth) move.cost += look_ahead(move.own, move.other, depth, -kFar, kFar);
-      if (move.cell == first || !move.own) move.cost = -2 * kFar;
+      if (move.bit == first || !move.own) move.cost = -2 * kFar;
     }
     return count;
   }
@@ -184,36 +190,36 @@ class Solver<Othello> {
 
   // A shallow alpha-beta, which only orders moves.
   static constexpr int kFar = 10'000;
-  static int look_ahead(Cells own, Cells other, int depth, int alpha, int beta) {
-    Cells legal = othello::moves(own, other);
+  static int look_ahead(Bits own, Bits other, int depth, int alpha, int beta) {
+    Bits legal = Board::moves(own, other);
     if (depth <= 0)
-      return promise(own, other, legal) - promise(other, own, othello::moves(other, own));
+      return promise(own, other, legal) - promise(other, own, Board::moves(other, own));
     if (!legal) return -look_ahead(other, own, depth - 1, -beta, -alpha);
     for (; legal && alpha < beta; legal &= legal - 1) {
-      const Cells placed = legal & -legal;
-      const Cells flipped = othello::flips(own, other, placed);
+      const Bits placed = legal & -legal;
+      const Bits flipped = othello::flips(own, other, placed);
       alpha = std::max(
           alpha, -look_ahead(other ^ flipped, own | flipped | placed, depth - 1, -beta, -alpha));
     }
     return alpha;
   }
 
-  static int promise(Cells own, Cells other, Cells legal) {
-    const Cells empty = ~(own | other);
-    const Cells beside_open_corners = othello::neighbours(empty & othello::kCorners);
-    return 10 * (std::popcount(legal) + std::popcount(legal & othello::kCorners)) +
+  static int promise(Bits own, Bits other, Bits legal) {
+    const Bits empty = Board::empty(own, other);
+    const Bits beside_open_corners = othello::neighbours(empty & Board::kCorners);
+    return 10 * (std::popcount(legal) + std::popcount(legal & Board::kCorners)) +
            3 * std::popcount(othello::neighbours(other) & empty) +
-           14 * std::popcount(own & othello::kCorners) + 8 * std::popcount(othello::anchored(own)) -
-           10 * std::popcount(own & beside_open_corners & ~othello::kEdges);
+           14 * std::popcount(own & Board::kCorners) + 8 * std::popcount(Board::anchored(own)) -
+           10 * std::popcount(own & beside_open_corners & ~Board::kEdges);
   }
 
   // Two entries to a bucket: the deeper search keeps one, and the newest takes the other.
-  size_t bucket(Cells own, Cells other) const {
+  size_t bucket(Bits own, Bits other) const {
     const uint64_t mixed = (own * 0x9E3779B97F4A7C15) ^ std::rotl(other * 0xC2B2AE3D27D4EB4F, 32);
     return (mixed * 0xBF58476D1CE4E5B9 >> 32) & (table_.size() - 2);
   }
 
-  const Entry* find(Cells own, Cells other) const {
+  const Entry* find(Bits own, Bits other) const {
     const Entry* pair = &table_[bucket(own, other)];
     for (const Entry* entry : {pair, pair + 1}) {
       if (entry->own == own && entry->other == other) return entry;
@@ -221,7 +227,7 @@ class Solver<Othello> {
     return nullptr;
   }
 
-  int hint(Cells own, Cells other) const {
+  int hint(Bits own, Bits other) const {
     const Entry* entry = find(own, other);
     return entry ? entry->best : -1;
   }

@@ -1,0 +1,2 @@
+# Connect Four, on a few CPU cores.
+game: connect4

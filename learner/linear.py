@@ -1,0 +1,106 @@
+"""The classic learners. Their update rules are in native/linear/rules.hpp."""
+
+import json
+import time
+
+import numpy as np
+import safetensors.numpy
+
+from sparring.config.schema import Config, ReplayConfig
+from sparring.encoding import Encoding
+from sparring.errors import DivergedError
+from sparring.games import Game, States, get_game, is_over
+from sparring.heartbeat import beat
+from sparring.inference.weights import Probe, Weights
+from sparring.learner.reports import Hardware, LearnerReport
+from sparring.learner.schedule import averaging_rate, learning_rate
+from sparring.linear import Linear
+from sparring.networks.linear import linear_to_onnx
+from sparring.replay.batch import GameBatch
+from sparring.replay.window import Ring
+from sparring.run.checkpoints import MODEL_FILE, STATE_FILE, TENSORS_FILE
+from sparring.storage.storage import Files
+
+
+class GameWindow(Ring):
+    """The newest games' positions in order, each game's last one included."""
+
+    def __init__(self, game: Game, config: ReplayConfig) -> None:
+        super().__init__(config, np.dtype([("state", np.uint64, game.words)]))
+        self._game = game
+
+    def add(self, batch: GameBatch) -> None:
+        batch = batch.once_each()
+        states = np.insert(batch.state, np.cumsum(batch.length), batch.final_state, axis=0)
+        self._append(states.view(self._rows.dtype)[:, 0])
+
+    def sample(self, count: int, rng: np.random.Generator) -> States:
+        """About so many positions in a row, up to the end of a game."""
+        oldest = int(rng.integers(min(count, len(self)), len(self) + 1))
+        longest_game = 2 * self._game.cells + 1  # with a pass between any two moves
+        states: States = self._aged(np.arange(oldest)[::-1][: count + longest_game])["state"]
+        ends = np.flatnonzero(is_over(self._game, states[min(count, oldest) - 1 :]))
+        return states[: min(count, oldest) + ends[0]]
+
+
+class LinearLearner:
+    """As a Learner. A step goes through `learner.batch_size` positions, one update at a time."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        game = get_game(config.game)
+        self._rng = np.random.default_rng(config.seed)
+        encoding = Encoding(game, config.network.patterns or game.patterns)
+        self._trained, self._averaged = (Linear(encoding, config.network.stages) for _ in range(2))
+        self.window = GameWindow(game, config.replay)
+        self.steps = 0
+
+    def hardware(self) -> Hardware:
+        return Hardware("cpu", "fp32", len(self._trained.weights))
+
+    def train(self, steps: int, seconds: float = float("inf")) -> LearnerReport:
+        """At least one step and at most `steps`, stopping early when the time is up."""
+        errors: list[float] = []
+        started = time.perf_counter()
+        while not errors or (len(errors) < steps and time.perf_counter() - started < seconds):
+            errors.append(self._step())
+        return LearnerReport(len(errors), {"value": float(np.mean(errors))}, len(self.window))
+
+    def _step(self) -> float:
+        config, linear = self._config.learner, self._config.linear
+        self.steps += 1
+        games = self.window.sample(config.batch_size, self._rng)
+        rate = learning_rate(config, self.steps)
+        error = self._trained.native.learn(
+            games, linear.rule, linear.depth, config.value_lambda, rate
+        )
+        average = self._averaged.weights
+        average += averaging_rate(config, self.steps) * (self._trained.weights - average)
+        beat()
+        return error
+
+    def weights(self, version: int) -> Weights:
+        probe = Probe.of(self._averaged, self._averaged.game.start(1))
+        return Weights(version, self._export(), None, probe)
+
+    def checkpoint(self) -> Files:
+        tensors = {"network": self._trained.weights, "averaged": self._averaged.weights}
+        state = {"trainer": {"steps": self.steps}, "sampler": self._rng.bit_generator.state}
+        return {
+            MODEL_FILE: self._export(),
+            TENSORS_FILE: safetensors.numpy.save(tensors),
+            STATE_FILE: json.dumps(state).encode(),
+        }
+
+    def restore(self, files: Files) -> None:
+        state, tensors = json.loads(files[STATE_FILE]), safetensors.numpy.load(files[TENSORS_FILE])
+        self._trained.weights[:], self._averaged.weights[:] = (
+            tensors["network"],
+            tensors["averaged"],
+        )
+        self.steps, self._rng.bit_generator.state = state["trainer"]["steps"], state["sampler"]
+
+    def _export(self) -> bytes:
+        if not np.isfinite(self._averaged.weights).all():
+            raise DivergedError(f"the weights are NaN or infinite at step {self.steps}")
+        return linear_to_onnx(self._averaged)

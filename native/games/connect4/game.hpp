@@ -1,0 +1,8 @@
+#pragma once
+
+#include "games/connect4/lore.hpp"
+#include "games/connect4/solver.hpp"
+
+namespace sparring::connect4 {
+using Type = Connect4;
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "games/othello/lore.hpp"
+#include "games/othello/solver.hpp"
+
+namespace sparring::othello {
+using Type = Othello<8>;
+}

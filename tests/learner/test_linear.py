@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+
+import sparring
+from sparring.actors.linear import LinearActor
+from sparring.config.loading import load_config, resolve
+from sparring.config.schema import LinearConfig
+from sparring.games import GAMES, is_over, mover_sign, random_positions
+from sparring.inference.model import Model
+from sparring.learner.linear import LinearLearner
+from sparring.run.checkpoints import MODEL_FILE
+from support import OTHELLO
+
+RULES = LinearConfig.model_fields["rule"].annotation.__args__
+STATES = random_positions(OTHELLO, 50, np.random.default_rng(0))
+
+
+def trained(rule="td-lambda", rounds=2, **overrides):
+    small = {"seed": 1, "network.stages": 1, "replay.min_positions": 4000}
+    config = resolve(load_config(rule, small | {"learner.batch_size": 4000} | overrides))
+    learner = LinearLearner(config)
+    actor = LinearActor(config, learner.weights(0), np.random.SeedSequence(0))
+    for version in range(1, rounds + 1):
+        batch = actor.play(60, 100)[1]
+        learner.window.add(batch)
+        learner.train(1)
+        actor.load(learner.weights(version))
+    return config, learner, batch
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("linear") / "model.onnx"
+    path.write_bytes(trained()[1].checkpoint()[MODEL_FILE])
+    return path
+
+
+@pytest.mark.parametrize(("rule", "game"), list(zip(RULES, sorted(GAMES) * 2, strict=False)))
+def test_every_rule_learns_from_zero_to_beat_random_play(tmp_path, rule, game):
+    config, learner, _ = trained(rule, rounds=12, game=game)
+    assert config.linear.rule == rule
+    scores = []
+    for name, each in [("zero", LinearLearner(config)), ("trained", learner)]:
+        (path := tmp_path / name).write_bytes(each.checkpoint()[MODEL_FILE])
+        scores.append(sparring.match(f"{path}:depth=1", "random", games=200))
+    assert scores[1].score_low > scores[0].score_high
+
+
+def test_a_sample_is_whole_games_in_order():
+    _, learner, batch = trained(rounds=1)
+    sample = learner.window.sample(300, np.random.default_rng(0))
+    over = is_over(OTHELLO, sample)
+    assert 300 <= len(sample) < 370
+    assert over[-1]
+    played = dict(zip(map(bytes, batch.state), batch.action, strict=True))
+    late = np.flatnonzero(~over & (np.abs(OTHELLO.board(sample)).sum(axis=1) > 20))
+    actions = [played[bytes(state)] for state in sample[late]]
+    assert np.array_equal(OTHELLO.play(sample[late], actions), sample[late + 1])
+
+
+def test_a_restored_learner_goes_on_exactly_as_the_first():
+    config, first, batch = trained(rounds=1)
+    second = LinearLearner(config)
+    second.restore(first.checkpoint())
+    second.window.add(batch)
+    before = first.checkpoint()
+    assert first.train(2) == second.train(2)
+    assert first.checkpoint() == second.checkpoint() != before
+
+
+def test_the_model_files_own_graph_gives_the_native_value(model):
+    loaded = Model(model.read_bytes())
+    (values,) = loaded.session.run(["value"], {"features": loaded.linear.native.features(STATES)})
+    assert values.std() > 0.05
+    native = loaded.linear.native.values(STATES) * mover_sign(OTHELLO, STATES)
+    np.testing.assert_allclose(values[:, 0], native, atol=1e-5)
+
+
+def test_it_plays_under_either_search_and_deeper_is_better(model):
+    for stronger in ("", ":sims=64"):
+        assert sparring.match(f"{model}{stronger}", f"{model}:depth=1", games=60).low > 0
+
+
+def test_what_needs_a_network_says_so(model, tmp_path):
+    with pytest.raises(sparring.UsageError, match="is linear, and a site needs a network"):
+        sparring.export(model, tmp_path / "site", web=True)
+    with pytest.raises(sparring.UsageError, match="needs a neural network"):
+        sparring.bench("td0")
+    with pytest.raises(sparring.UsageError, match="runs on the CPU"):
+        load_config("td0", {"actors.device": "cuda"})
