@@ -5,7 +5,7 @@ actors: {max_games_in_flight: 1024}
 replay: {window_positions: 500000, window_fraction: 0.1, min_positions: 10000}
 learner:
   batch_size: 8192
-  learning_rate: 0.005
+  learning_rate: 0.004
   warmup_steps: 1
   decay_steps: 100
   value_lambda: 0.7

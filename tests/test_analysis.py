@@ -83,3 +83,9 @@ def test_playing_and_reviewing_load_neither_torch_nor_ray():
     code = f"import sys, sparring.{modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"onnxruntime", "torch", "ray", "zarr", "scipy"} & set(loaded) == {"onnxruntime"}
+
+
+def test_connect_four_is_reviewed_from_lines_of_columns(tmp_path):
+    (tmp_path / "games.txt").write_text("# Yellow does not block\n4 4 5 5 3 3 2\n")
+    done = command("analyze", tmp_path / "games.txt", "--player", QUICK, "--game", "connect4")
+    assert "Game 1: Red against Yellow, Red wins\n" in done.stdout

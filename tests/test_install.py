@@ -26,7 +26,9 @@ def from_git(_):
 
 
 @pytest.mark.parametrize("source", [from_wheel, from_git])
-def test_an_installed_copy_trains_and_plays(tmp_path, source):
+def test_an_installed_copy_trains_and_plays(tmp_path, source, monkeypatch):
+    # Optimising takes most of a build's time, and every other test runs an optimised one.
+    monkeypatch.setenv("SKBUILD_CMAKE_BUILD_TYPE", "None")
     home = tmp_path / "venv"
     venv.create(home)
     pip = [sys.executable, "-m", "pip", "--python", home / "bin/python"]
@@ -44,5 +46,9 @@ def test_an_installed_copy_trains_and_plays(tmp_path, source):
     assert (packages / "sparring/monitoring/files/grafana/dashboards/sparring.json").is_file()
     assert json.loads(run("sparring", "train", "smoke", "--run", "run", "--json"))["step"] > 0
     assert json.loads(run("sparring", "match", "run:sims=8", "random", "--json"))["score"] > 0.6
-    site_made = json.loads(run("sparring", "export", "builtin", "--web", "--out", "site", "--json"))
+    assert json.loads(run("sparring", "equilibrium", "coin-toss", "--json"))["nodes"] == 11
+    site_made = json.loads(
+        run("sparring", "export", "builtin", "--game", "hex", "--web", "--out", "site", "--json")
+    )
+    assert "rhombus" in (tmp_path / "site/game.css").read_text()
     assert {"index.html", "core.wasm"} <= {p.name for p in (tmp_path / site_made["path"]).iterdir()}

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sparring.config.loading import load_config
     from sparring.config.schema import Config
     from sparring.distilling import Distilled, distill
+    from sparring.equilibrium.report import Equilibrium, find_equilibrium
     from sparring.errors import SparringError, UsageError
     from sparring.evaluator.ladder.analysis import Ladder
     from sparring.evaluator.ladder.report import ladder
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Config",
     "Distilled",
+    "Equilibrium",
     "Ladder",
     "MatchResult",
     "Review",
@@ -42,6 +44,7 @@ __all__ = [
     "bench",
     "distill",
     "export",
+    "find_equilibrium",
     "ladder",
     "load_config",
     "match",
@@ -54,6 +57,7 @@ __all__ = [
 _HOMES = {
     "Config": "config.schema",
     "Distilled": "distilling",
+    "Equilibrium": "equilibrium.report",
     "Ladder": "evaluator.ladder.analysis",
     "MatchResult": "evaluator.scores",
     "Review": "analysis",
@@ -66,6 +70,7 @@ _HOMES = {
     "bench": "benchmarking",
     "distill": "distilling",
     "export": "exporting",
+    "find_equilibrium": "equilibrium.report",
     "ladder": "evaluator.ladder.report",
     "load_config": "config.loading",
     "match": "evaluator.match",

@@ -1,4 +1,4 @@
-"""The binary-linear evaluator of the classic learners: a weight for each arrangement of a pattern."""
+"""The classic learners' binary-linear evaluator: a weight for each arrangement of a pattern."""
 
 import numpy as np
 

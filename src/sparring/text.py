@@ -25,7 +25,7 @@ def new_path(name: str | Path, *, empty_folder: bool = False) -> Path:
     path = user_path(name)
     try:
         if path.exists() and not (empty_folder and path.is_dir() and not any(path.iterdir())):
-            raise UsageError(f"{name} exists; choose another --out")
+            raise UsageError(f"{name} exists; choose another name")
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UsageError(f"cannot write {name}: {error.strerror}") from None

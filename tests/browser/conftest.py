@@ -26,7 +26,9 @@ def running(server):
 def serve():
     """Starts what `sparring play PLAYER` does, and gives its address."""
     with contextlib.ExitStack() as stack:
-        yield lambda player: stack.enter_context(running(open_server(Host(player, None), 0)))
+        yield lambda player, game=None: stack.enter_context(
+            running(open_server(Host(player, game), 0))
+        )
 
 
 @pytest.fixture(scope="session")

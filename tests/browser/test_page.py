@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from sparring.games import DEFAULT_GAME, GAMES
 from sparring.run.checkpoints import Counters, Lineage
 from sparring.transcripts import follow, parse_moves, positions_after
 from support import OTHELLO, checkpoint_files, make_run, random_game
@@ -34,9 +35,9 @@ def move(page, act):
     settle(page)
 
 
-def shown_board(page):
+def shown_board(page, game=OTHELLO):
     labels = page.locator(".cell").evaluate_all("all => all.map(cell => cell.ariaLabel)")
-    return [("black" in label) - ("white" in label) for label in labels]
+    return [(game.sides[0] in label) - (game.sides[1] in label) for label in labels]
 
 
 def load(page, text):
@@ -182,3 +183,19 @@ def test_a_site_recovers_from_a_failed_download(visit, site):
     page.context.unroute("**/network.bin")
     page.get_by_role("button", name="Try again").click()
     settle(page)
+
+
+@pytest.mark.parametrize("name", sorted(set(GAMES) - {DEFAULT_GAME}))
+def test_every_other_game_is_played_to_its_end_and_loads_again(visit, serve, name):
+    game, page = GAMES[name], visit(serve("builtin:sims=8", name))
+    settle(page)
+    while "Game over" not in page.locator("#status").inner_text():
+        move(page, page.locator(".playable").first.click)
+    end = positions_after(game, [parse_moves(game, played := transcript(page))])
+    status = page.locator("#status").inner_text()
+    assert ("You won" in status, " by " in status) == (game.margin(end)[0] > 0, game.counted)
+    page.get_by_role("button", name="New game").click()
+    expect(page.locator("#transcript")).to_have_value("")
+    load(page, f"My game\n{played}")
+    expect(page.locator("#transcript")).to_have_value(played)
+    assert shown_board(page, game) == game.board(end)[0].tolist()

@@ -249,3 +249,22 @@ def test_a_starved_evaluator_skips_checkpoints_but_not_the_first_or_last(tmp_pat
     evaluated = [each.checkpoint for each in only(Evaluated, events)]
     assert (len(evaluated), evaluated[-1]) == (2, status.checkpoint)
     assert status.checkpoint > 3
+
+
+@pytest.mark.slow
+def test_a_classic_learner_trains_resumes_and_joins_a_networks_league(tmp_path):
+    linear, neural = tmp_path / "linear", tmp_path / "neural"
+    evaluator = {"league": ["random", "blocker"], "league_pairs": 30, "direct_pairs": 4}
+    overrides = {"game": "hex", "linear.depth": 1, "evaluator": evaluator}
+    before = sparring.train("td-leaf", run=linear, overrides=overrides, games=2000)
+    after = sparring.resume(linear, games=2000)
+    assert (after.games, after.step) == (4000, after.positions // 8192)
+    assert after.step > before.step > 0
+    assert sparring.ladder(linear).checkpoints[-1].league.low > 0
+
+    overrides = {"game": "hex", "evaluator.league": ["random", f"{linear}:depth=2"]}
+    sparring.train("smoke", run=neural, overrides=overrides, games=100)
+    ratings = {player.name: player.elo for player in sparring.ladder(neural).players}
+    assert ratings[f"{linear}@{after.best}:depth=2"] > ratings["@1"]
+    with pytest.raises(sparring.UsageError, match="plays hex, not othello"):
+        sparring.train("smoke", run=tmp_path / "no", overrides={"evaluator.league": [str(linear)]})

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sparring.cli import bench, ladder, models, monitor, people, playing, runs
+from sparring.cli import bench, equilibrium, ladder, models, monitor, people, playing, runs
 from sparring.errors import SparringError, UsageError
 
 app = typer.Typer(
@@ -32,6 +32,7 @@ for command in (
     models.export,
     models.distill,
     bench.bench,
+    equilibrium.equilibrium,
 ):
     app.command()(command)
 

@@ -81,7 +81,10 @@ def describe_match(result: "sparring.MatchResult") -> str:
 
 
 def solve(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Positions in OBF, one a line.")],
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="One position a line: OBF, or Connect Four's columns."),
+    ],
     game: Annotated[str, typer.Option(help="The game that they are from.")] = "othello",
     as_json: Json = False,
 ) -> None:

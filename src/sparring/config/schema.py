@@ -38,7 +38,7 @@ class NetworkConfig(Section):
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `resnet` is
     convolutional, with global pooling. `linear` only adds up the tables' entries, and is trained as
     the `linear` section says."""
-    width: int = Field(192, ge=8, le=4096)
+    width: int = Field(384, ge=8, le=4096)
     """Units in each layer, or channels in a ResNet."""
     blocks: int = Field(2, ge=1, le=64)
     """Residual blocks."""
@@ -47,7 +47,7 @@ class NetworkConfig(Section):
     symmetric: bool = True
     """Tie the pattern network's weights, so that it plays the same on a turned or mirrored board.
     `width` must then be a multiple of the game's symmetries, which for Othello are 8."""
-    stages: int = Field(4, ge=1, le=MAX_STAGES)
+    stages: int = Field(2, ge=1, le=MAX_STAGES)
     """A linear model has separate weights for this many stages, by the stones on the board."""
     patterns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     """Groups of up to 10 cells, such as `a1 b1 a2 b2`; their symmetric images are added. Null

@@ -8,7 +8,7 @@ from sparring.networks.graph import Graph
 
 
 def linear_to_onnx(linear: Linear) -> bytes:
-    """Sparring takes the `weights` output and evaluates natively; other runtimes can use `value`."""
+    """Sparring takes the `weights` output and evaluates natively. Others can use `value`."""
     graph = Graph()
     groups = linear.native.features(linear.game.start(1)).shape[1]
     weights = graph.constant(torch.from_numpy(linear.weights)[:, None])

@@ -1,5 +1,6 @@
 """Reads people's games: transcripts, PGN, GGF and WTHOR. The content tells which."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,4 +20,7 @@ def read_records(game: Game, path: Path) -> Iterator[Record]:
     text = decode(data)
     if "\0" in text:
         raise UsageError(f"{path} is neither text nor a WTHOR file of games (.wtb)")
+    if all(name.isdecimal() for name in game.action_names):  # the other readers skip numbers
+        lines = (re.findall(r"\w", line.partition("#")[0]) for line in text.split("\n"))
+        return (Record(tuple(moves)) for moves in lines if moves)
     return ggf.read(game, text)

@@ -1,0 +1,105 @@
+"""The command for small games with chance and hidden information."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import sparring
+from sparring.cli.output import Json, print_json, printable
+
+ROWS_A_PLAYER = 20
+CURVE_ROWS = 10
+BAR_FLOOR, MARKS_A_DECADE = 1e-6, 6
+
+
+def equilibrium(
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME|FILE.efg",
+            help="coin-toss, half-street-kuhn, an OpenSpiel game such as leduc_poker, or a file.",
+        ),
+    ],
+    method: Annotated[
+        str | None,
+        typer.Option(
+            help="expectiminimax, maxn, cfr+, cfr, smooth-uct, uct or best-response "
+            "[default: the first that suits the game]."
+        ),
+    ] = None,
+    iterations: Annotated[int | None, typer.Option(help="[default: by the method]")] = None,
+    strategy: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Measure this strategy, in JSON, instead.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Draw the curve in a new file.")
+    ] = None,
+    results: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.csv", help="Write how its strategies fare, for `ladder`."),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="For the two kinds of UCT.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Solve a small game exactly, or see how near a kind of self-play gets."""
+    from rich.console import Console
+
+    with Console(stderr=True).status("reading the game") as spinner:
+        found = sparring.find_equilibrium(
+            game,
+            method=method,
+            iterations=iterations,
+            strategy=strategy,
+            seed=seed,
+            plot=plot,
+            results=results,
+            on_progress=lambda point: spinner.update(f"{point.iterations:,} iterations"),
+        )
+    if as_json:
+        print_json(found)
+        return
+    how = f"{found.method}, {found.iterations:,} iterations" if found.iterations > 1 else ""
+    print(f"{printable(game)}: {found.nodes:,} nodes; {how or found.method or 'a given strategy'}")
+    for line in (*_summary(found), *_strategy(found), *_curve(found)):
+        print(printable(line))
+
+
+def _summary(found: "sparring.Equilibrium") -> Iterator[str]:
+    yield f"  value           {_signed(found.value)} for the first player"
+    yield f"  exploitability  {found.exploitability:.3g}"
+
+
+def _strategy(found: "sparring.Equilibrium") -> Iterator[str]:
+    """A strategy that was given is shown by its best response, which is the news."""
+    tables = found.strategy if found.method else found.best_response
+    rows = zip(tables.items(), found.values, found.best_response_values, strict=True)
+    for (player, table), value, best in rows:
+        yield ""
+        yield (
+            f"Player {player} gets {_signed(value)}, and would get {_signed(best)} by its best "
+            f"response{'.' if found.method else ', which is:'}"
+        )
+        shown = sorted(table, key=len)[:ROWS_A_PLAYER]  # the early decisions have short names
+        width = max(map(len, shown), default=0)
+        for name in shown:
+            played = (f"{action} {p:.1%}" for action, p in table[name].items() if p >= 0.0005)
+            yield f"  {name:{width}}  {', '.join(played)}"
+        if len(table) > len(shown):
+            yield f"  and {len(table) - len(shown):,} more, which --json gives"
+
+
+def _curve(found: "sparring.Equilibrium") -> Iterator[str]:
+    if len(found.curve) > 1:
+        yield ""
+        yield "  iterations  exploitability, with bars on a log scale"
+        for point in found.curve[:: -math.ceil(len(found.curve) / CURVE_ROWS)][::-1]:
+            decades = math.log10(max(point.exploitability / BAR_FLOOR, 1))
+            bar = "#" * min(round(MARKS_A_DECADE * decades), 50)
+            yield f"  {point.iterations:10,}  {point.exploitability:<9.3g} {bar}".rstrip()
+
+
+def _signed(value: float) -> str:
+    return f"{round(value, 4) + 0:+.4f}"  # adding zero turns -0 into 0

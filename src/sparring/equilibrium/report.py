@@ -1,0 +1,149 @@
+"""Runs a method on a game, and measures what it finds."""
+
+import itertools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sparring.equilibrium.efg import read_efg
+from sparring.equilibrium.methods import METHODS
+from sparring.equilibrium.openspiel import load_game
+from sparring.equilibrium.plot import plot_curve
+from sparring.equilibrium.sequences import Sequences
+from sparring.equilibrium.tables import Table, from_table, read_table, to_table
+from sparring.equilibrium.tree import Strategy, Tree
+from sparring.errors import UsageError
+from sparring.text import new_path, suggestion, user_path, write_new
+
+EXAMPLES = {path.stem: path for path in sorted(Path(__file__).parent.glob("examples/*.efg"))}
+MAX_ITERATIONS = 10**9
+CURVE_POINTS = 40
+RESULT_GAMES = 1000
+
+
+@dataclass(frozen=True)
+class Point:
+    iterations: int
+    exploitability: float
+
+
+@dataclass(frozen=True)
+class Equilibrium:
+    """Or what was found instead: `exploitability` says how far it is from one."""
+
+    method: str | None  # None for a strategy that was given
+    iterations: int
+    nodes: int
+    value: float  # the first player's
+    values: tuple[float, ...]
+    exploitability: float  # the players' mean gain by their best responses
+    strategy: Table
+    best_response: Table  # each player's, against the others' strategies
+    best_response_values: tuple[float, ...]
+    curve: tuple[Point, ...]
+
+
+def find_equilibrium(
+    game: str | Path,
+    *,
+    method: str | None = None,
+    iterations: int | None = None,
+    strategy: str | Path | Mapping[str, Any] | None = None,
+    seed: int = 0,
+    plot: str | Path | None = None,
+    results: str | Path | None = None,
+    on_progress: Callable[[Point], None] = lambda _: None,
+) -> Equilibrium:
+    """Solves a .efg file, an example or an OpenSpiel game, or measures a given `strategy` for it.
+
+    `plot` and `results` are new files: the curve as a picture, and a table for `ladder`.
+    """
+    method = method and method.lower()
+    _check(method, iterations, strategy)
+    plot_path, results_path = (new_path(name) if name else None for name in (plot, results))
+    sequences = Sequences(tree := open_game(game))
+    if results and (tree.players != 2 or not tree.is_zero_sum):
+        raise UsageError(f"{game}: results need two players and a zero sum")
+    if strategy is None:
+        method = _suited(str(game), tree, method)
+        stops = _stops(METHODS[method].iterations and (iterations or METHODS[method].iterations))
+        found = METHODS[method].run(sequences, stops, seed)
+    else:
+        table = read_table(user_path(strategy)) if isinstance(strategy, str | Path) else strategy
+        stops, found = [0], iter([from_table(sequences, table)])
+    curve, kept = [], []
+    for stop, last in zip(stops, found, strict=True):
+        curve.append(Point(stop, sequences.exploitability(last)))
+        kept += [last] * bool(results)
+        on_progress(curve[-1])
+    if plot_path:
+        points = [(point.iterations, point.exploitability) for point in curve]
+        write_new(plot_path, plot_curve(points, f"{Path(game).name}: {method or 'given'}"))
+    if results_path:
+        write_new(results_path, _results(sequences, kept).encode())
+    values, (response, gets) = sequences.values(last).tolist(), sequences.best_response(last)
+    return Equilibrium(
+        method=method,
+        iterations=stops[-1],
+        nodes=len(tree.parent),
+        value=values[0],
+        values=tuple(values),
+        exploitability=curve[-1].exploitability,
+        strategy=to_table(tree, last),
+        best_response=to_table(tree, response),
+        best_response_values=tuple(gets.tolist()),
+        curve=tuple(curve),
+    )
+
+
+def open_game(game: str | Path) -> Tree:
+    name, path = str(game), user_path(game)
+    if (example := EXAMPLES.get(name.lower().replace("_", "-"))) and not path.is_file():
+        return read_efg(example)
+    is_file = path.is_file() or path.suffix.lower() == ".efg" or isinstance(game, Path)
+    return read_efg(path) if is_file else load_game(name, EXAMPLES)
+
+
+def _check(method: str | None, iterations: int | None, strategy: object) -> None:
+    if method and method not in METHODS:
+        raise UsageError(f"no method named {method!r}; {suggestion(method, METHODS)}")
+    if iterations is not None and not 1 <= iterations <= MAX_ITERATIONS:
+        raise UsageError(f"iterations must be from 1 to {MAX_ITERATIONS:,}, not {iterations}")
+    if strategy is not None and (method or iterations):
+        raise UsageError("a given strategy is only measured, and takes no method or iterations")
+
+
+def _suited(name: str, tree: Tree, method: str | None) -> str:
+    """The method asked for, or else the first that suits the game."""
+    is_duel = tree.players == 1 or (tree.players == 2 and tree.is_zero_sum)
+    crowd = f"has {tree.players} players" if tree.players > 2 else "is not zero-sum"
+    hidden = not tree.has_perfect_information
+    suited = [key for key, m in METHODS.items() if m.hidden >= hidden and (m.general or is_duel)]
+    if not suited:
+        raise UsageError(
+            f"{name} hides information and {crowd}; "
+            "with hidden information, the methods need two players and a zero sum"
+        )
+    if method and method not in suited:
+        why = "hides information" if hidden else crowd
+        raise UsageError(f"{method} does not suit {name}, which {why}; use {suited[0]}")
+    return method or suited[0]
+
+
+def _stops(iterations: int | None) -> list[int]:
+    """Every iteration of a short run, and of a longer one some, evenly spread on a log scale."""
+    last = iterations or 1
+    spread = np.linspace if last <= CURVE_POINTS else np.geomspace
+    return sorted({round(float(stop)) for stop in spread(1, last, CURVE_POINTS)})
+
+
+def _results(game: Sequences, strategies: list[Strategy]) -> str:
+    """Every pair's exact value v, as a score of 1/2 + v / (the range of the payoffs)."""
+    rows, spread = ["a,b,wins,draws,losses"], float(np.ptp(game.tree.payoffs[:, 0])) or 1
+    for (i, older), (j, newer) in itertools.combinations(enumerate(strategies, start=1), 2):
+        wins = round(RESULT_GAMES * (0.5 + game.duel(newer, older) / spread))
+        rows.append(f"@{j},@{i},{wins},0,{RESULT_GAMES - wins}")
+    return "\n".join(rows) + "\n"
