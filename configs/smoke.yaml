@@ -7,7 +7,7 @@ learner: {threads: 1, batch_size: 256, warmup_steps: 10}
 pacing: {reuse: 2, max_lag_steps: 100, publish_steps: 100}
 checkpoints: {seconds: 3}
 evaluator:
-  league: [random, greedy, positional, "alphabeta:depth=2"]
+  league: [random, greedy, club, "alphabeta:depth=2"]
   league_pairs: 16
   direct_pairs: 4
   simulations: 8

@@ -21,6 +21,8 @@ from sparring.replay.window import Ring
 from sparring.run.checkpoints import MODEL_FILE, STATE_FILE, TENSORS_FILE
 from sparring.storage.storage import Files
 
+GAMES_AT_ONCE = 1024  # and a quarter as many for each ply of depth
+
 
 class GameWindow(Ring):
     """The newest games' positions in order, each game's last one included."""
@@ -71,13 +73,19 @@ class LinearLearner:
         self.steps += 1
         games = self.window.sample(config.batch_size, self._rng)
         rate = learning_rate(config, self.steps)
-        error = self._trained.native.learn(
-            games, linear.rule, linear.depth, config.value_lambda, rate
-        )
+        # With a deep search a step is long, so it goes a few games at a time.
+        ends = np.flatnonzero(is_over(self._trained.game, games))[:-1] + 1
+        errors = []
+        for part in np.split(games, ends[:: max(1, GAMES_AT_ONCE >> 2 * linear.depth)]):
+            errors.append(
+                self._trained.native.learn(
+                    part, linear.rule, linear.depth, config.value_lambda, rate
+                )
+            )
+            beat()
         average = self._averaged.weights
         average += averaging_rate(config, self.steps) * (self._trained.weights - average)
-        beat()
-        return error
+        return float(np.mean(errors))
 
     def weights(self, version: int) -> Weights:
         probe = Probe.of(self._averaged, self._averaged.game.start(1))

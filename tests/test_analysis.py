@@ -86,6 +86,10 @@ def test_playing_and_reviewing_load_neither_torch_nor_ray():
 
 
 def test_connect_four_is_reviewed_from_lines_of_columns(tmp_path):
-    (tmp_path / "games.txt").write_text("# Yellow does not block\n4 4 5 5 3 3 2\n")
+    (tmp_path / "games.txt").write_text(
+        "# Yellow does not block\n4 4 5 5 3 3 2\n1. 4 4 2. 5\n445 -2"
+    )
     done = command("analyze", tmp_path / "games.txt", "--player", QUICK, "--game", "connect4")
     assert "Game 1: Red against Yellow, Red wins\n" in done.stdout
+    found = sparring.analyze(tmp_path / "games.txt", player=QUICK, game="connect4")
+    assert ["".join(m.move for m in each.moves) for each in found] == ["4455332", "445", "445"]

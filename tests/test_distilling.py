@@ -83,3 +83,12 @@ def test_a_mistake_is_refused_before_any_training(tmp_path, monkeypatch, options
     with pytest.raises(UsageError, match=message):
         sparring.distill(**{"teacher": "builtin", "out": "a", "minutes": 10**4} | options)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_student_plays_its_teachers_game(tmp_path):
+    overrides = TINY | {"network.width": 20}  # which Othello's symmetries would not allow
+    out = tmp_path / "student.onnx"
+    sparring.distill(
+        "builtin", out, game="connect4", positions=20_000, games=2, overrides=overrides
+    )
+    assert sparring.match(f"{out}:sims=16", "greedy").score > 0.6

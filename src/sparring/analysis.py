@@ -65,7 +65,9 @@ def analyze(
         if on_reviewed:
             on_reviewed(reviews[-1])
     if not reviews:
-        raise UsageError(f"{file} holds no games; a transcript looks like f5d6c3d3c4")
+        raise UsageError(
+            f"{file} holds no games of {judge.game.name}; write their moves, or see --game"
+        )
     return reviews
 
 

@@ -91,7 +91,6 @@ def distill(
     seconds = 60 * (minutes or (math.inf if positions else DEFAULT_MINUTES))
     check_games(games)
     spelling, path = pinned(str(teacher)), new_path(out)
-    config = override(load_config(DEFAULT_PRESET, STUDENT), overrides or {})
     if is_model(spelling) and bare(spelling) != spelling.strip():
         raise UsageError(f"a network teaches with no options; name {bare(spelling)} alone")
     rules = get_game(game.lower()) if game else None
@@ -100,7 +99,10 @@ def distill(
         source = Model(data) if data else player
         # A network's values are worth more than the results of its games. A bot has no values.
         fixed = {"game": player.game.name, "learner.value_lambda": 0 if data else 1}
-        config = resolve(override(config, fixed | {"actors.device": "cpu"}))
+        student = load_config(DEFAULT_PRESET, STUDENT | {"game": player.game.name})
+        config = resolve(
+            override(override(student, overrides or {}), fixed | {"actors.device": "cpu"})
+        )
         rng = np.random.default_rng(config.seed)
         on_progress("the teacher plays the games that the student will be tested on")
         exam = self_played(source, rng, GAMES_AT_ONCE if data else 4 * BOT_GAMES_AT_ONCE)

@@ -61,7 +61,9 @@ def _board(game: Game, words: list[str]) -> States:
     """As in OBF: the squares from a1 on, then the side to move."""
     text = "".join(words)
     if strange := [letter for letter in text if letter not in STONES]:
-        raise UsageError(f"{strange[0]!r} is not a square of {game.name}; use X, O and -")
+        raise UsageError(
+            f"{strange[0]!r} is not a square of {game.name}; use X, O and -, or see --game"
+        )
     if len(text) != game.cells + 1 or not STONES[text[-1]]:
         raise UsageError(
             f"expected {game.cells} squares and then X or O to move for {game.name}, "

@@ -39,6 +39,14 @@ def test_its_json_can_be_given_back_to_be_measured(tmp_path):
     assert [point["iterations"] for point in found["curve"]] == [1, 2, 3, 4, 5, 6, 7]
 
 
+def test_half_a_strategy_is_said_to_be_so_and_has_its_worst_case(tmp_path):
+    rows = {"J": {"bet": 1 / 3, "check": 2 / 3}, "q": {"check": 1}, "K": {"BET": 1}}
+    (tmp_path / "mine.json").write_text(json.dumps({"1": rows}))
+    done = command("equilibrium", "half-street-kuhn", "--strategy", tmp_path / "mine.json")
+    assert "player 2 plays at random in 3 information sets" in done.stdout
+    assert "Player 2 gets -0.2222, and would get -0.0556" in done.stdout
+
+
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path):
     untidy = COIN.replace("EFG", "efg").replace(' t "', ' T\t"').replace("\n", " \r\n\r\n")
     untidy = untidy.replace("{ ", "{").replace("1/2", ".5").replace(", ", " ")
@@ -93,7 +101,8 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, message):
         ("pig(players=3,winscore=2,horizon=4)", {"method": "cfr"}, "has 3 players; use maxn"),
         ("coin-toss", {"method": "cfr-"}, "no method named 'cfr-'"),
         ("coin-toss", {"iterations": 0}, "iterations must be from 1"),
-        ("coin-toss", {"plot": __file__}, "exists; choose another"),
+        ("coin-toss", {"results": __file__}, "exists; choose another"),
+        ("coin-toss", {"plot": "curve.svg"}, "must end in .png"),
         ("coin-toss", {"strategy": {"1": {"head": {}}}}, "set, 'head'; did you mean heads?"),
         ("coin-toss", {"strategy": {"1": {"heads": {"sell": 0.5}}}}, "that add up to 1"),
         ("coin-toss", {"strategy": [1]}, "a strategy looks like"),

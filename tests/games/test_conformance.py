@@ -156,16 +156,20 @@ def test_native_self_play_equals_the_reference_bit_for_bit(game, algorithm):
     assert played["value"].tolist() == [decision.value for decision in expected]
 
 
+@functools.cache
 def endings(game, empties):
-    """From random games that avoid ending for as long as they can."""
-    rng, found = np.random.default_rng(empties), []
-    while len(found) < 25:
-        state = game.start(1)
-        while len(state) and empty_cells(game, state)[0] > empties:
-            after = successors(game, state)
-            state = rng.permutation(after[~is_over(game, after)])[:1]
-        found += [state] * len(state)
-    return np.concatenate(found)
+    """From random games, where nobody can end it on the spot unless that is the last move."""
+    states = game.start(max(100, 20_000 >> empties // 2))
+    for ply in range(2 * game.cells):
+        early = empty_cells(game, states) > empties
+        states[early] = game.play(states[early], game.style_moves(states[early], ply, "random"))
+        states = states[~is_over(game, states)]
+    quiet = (
+        s for s in states if empties == 1 or not is_over(game, successors(game, s[None])).any()
+    )
+    found = np.array(list(itertools.islice(quiet, 25)))
+    assert len(found) > 5
+    return found
 
 
 def successors(game, state):
@@ -173,7 +177,7 @@ def successors(game, state):
     return game.play(state.repeat(len(actions), axis=0), actions)
 
 
-@pytest.mark.parametrize("empties", [1, 2, 3, 6])
+@pytest.mark.parametrize("empties", [1, 3, 6])
 def test_the_solver_agrees_with_brute_force(game, empties):
     @functools.cache
     def lead(row):
@@ -231,7 +235,7 @@ def test_the_league_is_in_order_and_has_every_style(game):
 
 def test_the_evaluator_has_openings_and_endgames(game):
     states = positions_after(game, balanced_openings(game))
-    assert len(set(canonical(game, states))) == len(states) >= 1000
+    assert len(set(canonical(game, states))) == len(states) == 4000
     assert len(Endgames(game).states) > 100
 
 

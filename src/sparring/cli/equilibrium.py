@@ -1,6 +1,7 @@
 """The command for small games with chance and hidden information."""
 
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,7 @@ import sparring
 from sparring.cli.output import Json, print_json, printable
 
 ROWS_A_PLAYER = 20
+LONG_NAME = 40
 CURVE_ROWS = 10
 BAR_FLOOR, MARKS_A_DECADE = 1e-6, 6
 
@@ -70,6 +72,9 @@ def equilibrium(
 def _summary(found: "sparring.Equilibrium") -> Iterator[str]:
     yield f"  value           {_signed(found.value)} for the first player"
     yield f"  exploitability  {found.exploitability:.3g}"
+    for player, count in enumerate(found.left_out, start=1):
+        if count:
+            yield f"  where player {player} plays at random in {count} information sets left out"
 
 
 def _strategy(found: "sparring.Equilibrium") -> Iterator[str]:
@@ -82,13 +87,26 @@ def _strategy(found: "sparring.Equilibrium") -> Iterator[str]:
             f"Player {player} gets {_signed(value)}, and would get {_signed(best)} by its best "
             f"response{'.' if found.method else ', which is:'}"
         )
-        shown = sorted(table, key=len)[:ROWS_A_PLAYER]  # the early decisions have short names
-        width = max(map(len, shown), default=0)
-        for name in shown:
+        shown = list(table)[:ROWS_A_PLAYER]
+        labels = _shortened(shown)
+        width = max(map(len, labels), default=0)
+        for name, label in zip(shown, labels, strict=True):
             played = (f"{action} {p:.1%}" for action, p in table[name].items() if p >= 0.0005)
-            yield f"  {name:{width}}  {', '.join(played)}"
+            yield f"  {label:{width}}  {', '.join(played)}"
         if len(table) > len(shown):
             yield f"  and {len(table) - len(shown):,} more, which --json gives"
+
+
+def _shortened(names: list[str]) -> list[str]:
+    """OpenSpiel's names are long, and mostly alike: what they all begin or end with goes."""
+    if max(map(len, names), default=0) <= LONG_NAME:
+        return names
+    words = [re.findall(r"\[[^\]]*\]|\S+ ?", name) for name in names]
+    while all(words) and len({each[0] for each in words}) == 1:
+        words = [each[1:] for each in words]
+    while all(words) and len({each[-1] for each in words}) == 1:
+        words = [each[:-1] for each in words]
+    return ["".join(each).strip() for each in words]
 
 
 def _curve(found: "sparring.Equilibrium") -> Iterator[str]:

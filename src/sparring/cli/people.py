@@ -57,6 +57,10 @@ def engine(
     if protocol and (protocol := protocol.lower()) not in PROTOCOLS:
         raise UsageError(f"no protocol named {protocol!r}; {suggestion(protocol, PROTOCOLS)}")
     with open_player(player, get_game(game.lower()) if game else None) as opened:
+        if not opened.game.name.startswith("othello"):
+            raise UsageError(
+                f"the engine protocols are Othello's, and {player} plays {opened.game.name}"
+            )
         serve(opened, "Sparring", protocol, sys.stdin.buffer, sys.stdout.buffer)
 
 

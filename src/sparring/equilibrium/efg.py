@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from sparring.equilibrium.tree import ROUNDING, Decision, Node, Tree, flatten
+from sparring.equilibrium.tree import Decision, Node, Tree, flatten
 from sparring.errors import UsageError
 from sparring.text import read_text
 
@@ -90,7 +90,10 @@ class _Reader:
         self._optional_name()
         if self.next == "{":
             chances = self._list(lambda: (self._name(), self._number())[1])
-            if abs((total := sum(chances)) - 1) > ROUNDING or min(chances) < 0:
+            # Each may be off by half of the last decimal that any has, from the second on.
+            digits = next((n for n in range(2, 7) if all(p == round(p, n) for p in chances)), 6)
+            rounding = 0.5001 * len(chances) * 10**-digits
+            if abs((total := sum(chances)) - 1) > min(rounding, 0.1) or min(chances) < 0:
                 raise UsageError(f"chances must be 0 or more and add up to 1, not {total:g}")
             self._chances[number] = [chance / total for chance in chances]
         if number not in self._chances:

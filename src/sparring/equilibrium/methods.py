@@ -28,11 +28,13 @@ def backward_induction(game: Sequences, stops: Sequence[int], seed: int) -> Stra
     strategy[0] = 1
     values = np.zeros((len(tree.parent), tree.players))
     values[tree.set_of == END] = tree.payoffs
+    rounding = 1e-13 * np.abs(tree.payoffs).max()
     for node, children in reversed(list(enumerate(tree.children()))):
         if (kind := tree.set_of[node]) == CHANCE:
             values[node] = tree.chance[children] @ values[children]
         elif children:
-            best = values[children, tree.sets[kind].player].argmax()
+            own = values[children, tree.sets[kind].player]
+            best = (own >= own.max() - rounding).argmax()
             values[node] = values[children[best]]
             strategy[tree.sets[kind].first_slot + best] = 1
     yield strategy
@@ -109,6 +111,7 @@ class Method:
     general: bool = False  # whether it copes with more than two players, or two who are not opposed
 
 
+NO_METHOD = "with hidden information, the methods need two players and a zero sum"
 METHODS = {
     "expectiminimax": Method(backward_induction, None, hidden=False),
     "maxn": Method(backward_induction, None, hidden=False, general=True),

@@ -5,19 +5,23 @@ import os
 import random
 import sys
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from typing import Any
 
+from sparring.equilibrium.methods import NO_METHOD
 from sparring.equilibrium.tree import MAX_DEPTH, MAX_NODES, Decision, Node, Tree, flatten
 from sparring.errors import UsageError
-from sparring.text import suggestion
 
 PROBES = 100
 # The probes' mean is unbiased, so fewer than one in this many games that fit could seem so large.
 HOPELESS = 20
 
 
-def load_game(name: str, other_names: Iterable[str] = ()) -> Tree:
-    """`name` may have parameters, as in `kuhn_poker(players=3)`."""
+def load_game(name: str, other_names: Iterable[str] = (), *, to_solve: bool = False) -> Tree:
+    """`name` may have parameters, as in `kuhn_poker(players=3)`.
+
+    With `to_solve`, a game that plainly suits no method is refused before it is read.
+    """
     try:
         import pyspiel
     except ImportError:
@@ -28,7 +32,9 @@ def load_game(name: str, other_names: Iterable[str] = ()) -> Tree:
     short, bracket, parameters = name.partition("(")
     short, known = short.strip().lower().replace("-", "_"), pyspiel.registered_names()
     if short not in known:
-        hint = suggestion(short, [*other_names, *known])
+        names = [*other_names, *known]
+        near = [each for each in names if short in each] or get_close_matches(short, names, 1)
+        hint = f"did you mean {' or '.join(near[:3])}?" if near else "try leduc_poker"
         raise UsageError(f"no file, example or OpenSpiel game named {name!r}; {hint}")
     try:
         with _quiet():
@@ -42,6 +48,10 @@ def load_game(name: str, other_names: Iterable[str] = ()) -> Tree:
             if kind.dynamics == types.Dynamics.SIMULTANEOUS:
                 game, is_open = pyspiel.convert_to_turn_based(game), False
             _refuse_if_hopeless(game)
+            if to_solve and not is_open and game.num_players() > 2:
+                raise UsageError(
+                    f"it hides information and has {game.num_players()} players; {NO_METHOD}"
+                )
             if not is_open and not kind.provides_information_state_string:
                 raise UsageError("OpenSpiel does not say what its players know")
             return flatten(game.num_players(), _nodes(game, is_open))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sparring.equilibrium.efg import read_efg
-from sparring.equilibrium.methods import METHODS
+from sparring.equilibrium.methods import METHODS, NO_METHOD
 from sparring.equilibrium.openspiel import load_game
 from sparring.equilibrium.plot import plot_curve
 from sparring.equilibrium.sequences import Sequences
@@ -43,6 +43,7 @@ class Equilibrium:
     strategy: Table
     best_response: Table  # each player's, against the others' strategies
     best_response_values: tuple[float, ...]
+    left_out: tuple[int, ...]  # how many of each player's sets a given strategy left to chance
     curve: tuple[Point, ...]
 
 
@@ -63,17 +64,23 @@ def find_equilibrium(
     """
     method = method and method.lower()
     _check(method, iterations, strategy)
+    if plot and Path(plot).suffix.lower() != ".png":
+        raise UsageError(f"the plot is a PNG, so {plot} must end in .png")
     plot_path, results_path = (new_path(name) if name else None for name in (plot, results))
-    sequences = Sequences(tree := open_game(game))
+    sequences = Sequences(tree := open_game(game, to_solve=strategy is None))
     if results and (tree.players != 2 or not tree.is_zero_sum):
         raise UsageError(f"{game}: results need two players and a zero sum")
+    left_out = (0,) * tree.players
     if strategy is None:
         method = _suited(str(game), tree, method)
         stops = _stops(METHODS[method].iterations and (iterations or METHODS[method].iterations))
         found = METHODS[method].run(sequences, stops, seed)
     else:
         table = read_table(user_path(strategy)) if isinstance(strategy, str | Path) else strategy
-        stops, found = [0], iter([from_table(sequences, table)])
+        given, left_out = from_table(sequences, table)
+        stops, found = [0], iter([given])
+    if results and len(stops) < 2:
+        raise UsageError("results compare strategies, so they need a method that iterates")
     curve, kept = [], []
     for stop, last in zip(stops, found, strict=True):
         curve.append(Point(stop, sequences.exploitability(last)))
@@ -92,19 +99,20 @@ def find_equilibrium(
         value=values[0],
         values=tuple(values),
         exploitability=curve[-1].exploitability,
-        strategy=to_table(tree, last),
-        best_response=to_table(tree, response),
+        strategy=to_table(sequences, last),
+        best_response=to_table(sequences, response),
         best_response_values=tuple(gets.tolist()),
+        left_out=left_out,
         curve=tuple(curve),
     )
 
 
-def open_game(game: str | Path) -> Tree:
+def open_game(game: str | Path, *, to_solve: bool) -> Tree:
     name, path = str(game), user_path(game)
     if (example := EXAMPLES.get(name.lower().replace("_", "-"))) and not path.is_file():
         return read_efg(example)
     is_file = path.is_file() or path.suffix.lower() == ".efg" or isinstance(game, Path)
-    return read_efg(path) if is_file else load_game(name, EXAMPLES)
+    return read_efg(path) if is_file else load_game(name, EXAMPLES, to_solve=to_solve)
 
 
 def _check(method: str | None, iterations: int | None, strategy: object) -> None:
@@ -123,10 +131,7 @@ def _suited(name: str, tree: Tree, method: str | None) -> str:
     hidden = not tree.has_perfect_information
     suited = [key for key, m in METHODS.items() if m.hidden >= hidden and (m.general or is_duel)]
     if not suited:
-        raise UsageError(
-            f"{name} hides information and {crowd}; "
-            "with hidden information, the methods need two players and a zero sum"
-        )
+        raise UsageError(f"{name} hides information and {crowd}; {NO_METHOD}")
     if method and method not in suited:
         why = "hides information" if hidden else crowd
         raise UsageError(f"{method} does not suit {name}, which {why}; use {suited[0]}")

@@ -40,7 +40,8 @@ class Sequences:
         self.tree = tree
         self._stakes = np.ascontiguousarray(tree.payoffs.T * tree.luck)
         self._last = np.ascontiguousarray(tree.last_slots.T)
-        depth = [0] * tree.slots  # how many actions its player has taken, this one included
+        # For each slot, how many actions its player has taken, that one included.
+        self.depth = depth = [0] * tree.slots
         for each in tree.sets:
             depth[each.slots] = [depth[each.previous_slot] + 1] * len(each.actions)
 

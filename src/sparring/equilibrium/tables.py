@@ -9,20 +9,25 @@ from typing import Any
 import numpy as np
 
 from sparring.equilibrium.sequences import Sequences
-from sparring.equilibrium.tree import ROUNDING, InformationSet, Strategy, Tree
+from sparring.equilibrium.tree import InformationSet, Strategy
 from sparring.errors import UsageError
 from sparring.text import read_text, suggestion
 
 MAX_FILE_BYTES = 2**27
+AVOIDED = 1e-3
+ROUNDING = 0.011  # allowed in a sum of chances, so that 0.33 three times will do
 
 # By player, from "1"; then by information set; then by action.
 Table = dict[str, dict[str, dict[str, float]]]
 
 
-def to_table(tree: Tree, strategy: Strategy) -> Table:
-    table: Table = {str(player + 1): {} for player in range(tree.players)}
-    chances = strategy.tolist()
-    for each in tree.sets:
+def to_table(game: Sequences, strategy: Strategy) -> Table:
+    """Early sets come first, and those that a player's own moves avoid come last."""
+    table: Table = {str(player + 1): {} for player in range(game.tree.players)}
+    chances, avoided = strategy.tolist(), (game.plan(strategy) < AVOIDED).tolist()
+    for each in sorted(
+        game.tree.sets, key=lambda s: (avoided[s.previous_slot], game.depth[s.first_slot])
+    ):
         row = dict(zip(each.actions, chances[each.slots], strict=True))
         table[str(each.player + 1)][each.name] = row
     return table
@@ -37,8 +42,8 @@ def read_table(path: Path) -> Any:
     return found.get("strategy", found) if isinstance(found, dict) else found
 
 
-def from_table(game: Sequences, table: Any) -> Strategy:
-    """A set that is left out is played at random, and an action that is left out never."""
+def from_table(game: Sequences, table: Any) -> tuple[Strategy, tuple[int, ...]]:
+    """And how many of each player's sets it leaves out. Those are played at random."""
     players: dict[str, dict[str, InformationSet]] = {
         str(player + 1): {} for player in range(game.tree.players)
     }
@@ -55,7 +60,10 @@ def from_table(game: Sequences, table: Any) -> Strategy:
                 raise UsageError(
                     f"the strategy's chances at {each.name!r} must be numbers that add up to 1"
                 )
-    return game.normalised(weights)
+    left_out = (
+        sum(not weights[each.slots].any() for each in sets.values()) for sets in players.values()
+    )
+    return game.normalised(weights), tuple(left_out)
 
 
 def _matched(given: Any, known: Mapping[str, Any], what: str) -> list[tuple[Any, Any]]:

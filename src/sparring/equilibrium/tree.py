@@ -11,7 +11,6 @@ from sparring.errors import UsageError
 MAX_NODES = 1_000_000
 MAX_PLAYERS = 10
 MAX_DEPTH = 1_000
-ROUNDING = 0.011  # allowed in a sum of chances, so that 0.33 three times will do
 CHANCE, END = -1, -2  # in the place of a node's information set
 
 Ints = NDArray[np.int64]

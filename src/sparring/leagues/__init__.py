@@ -6,8 +6,6 @@ benchmarks/league.py makes these files. They are fixed points, so that runs can 
 import json
 from pathlib import Path
 
-from sparring.errors import UsageError
-
 VETERAN, BUILTIN = FROZEN = ("veteran", "builtin")  # the frozen networks' names as players
 
 
@@ -20,8 +18,8 @@ def frozen_networks(game: str) -> list[str]:
 
 
 def league_ratings(game: str) -> dict[str, float]:
-    """Elo by spelling, weakest first. `random` is 0."""
+    """Elo by spelling, weakest first. `random` is 0, and in a new game it is all there is."""
     if not (path := league_file(game, "league.json")).is_file():
-        raise UsageError(f"{game} has no league yet; train with --set evaluator.workers=0")
+        return {"random": 0}
     ratings: dict[str, float] = json.loads(path.read_text())["elo"]
     return ratings
