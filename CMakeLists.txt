@@ -32,4 +32,6 @@ endfunction()
 add_core(_core)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
   add_core(_core_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  # Few x86 CPUs lack AVX2, and optimising their build less saves a third of the installation's time.
+  target_compile_options(_core PRIVATE -O1)
 endif()

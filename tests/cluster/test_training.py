@@ -193,7 +193,10 @@ SMALL_RESNET = {
 
 @pytest.mark.parametrize(
     ("preset", "overrides", "games"),
-    [("laptop", {"network.width": 192}, 2000), pytest.param("t4-classic", SMALL_RESNET, 1000, marks=pytest.mark.slow)],
+    [
+        ("laptop", {"network.width": 192}, 2000),
+        pytest.param("t4-classic", SMALL_RESNET, 1000, marks=pytest.mark.slow),
+    ],
 )
 def test_training_really_learns(tmp_path, preset, overrides, games):
     overrides = overrides | {"seed": 1, "evaluator.workers": 0}
