@@ -36,14 +36,13 @@ def model(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("rule", "game"), list(zip(RULES, sorted(GAMES) * 2, strict=False)))
-def test_every_rule_learns_from_zero_to_beat_random_play(tmp_path, rule, game):
+def test_every_rule_learns_to_beat_the_zero_weights_that_it_starts_from(tmp_path, rule, game):
     config, learner, _ = trained(rule, rounds=12, game=game)
     assert config.linear.rule == rule
-    scores = []
     for name, each in [("zero", LinearLearner(config)), ("trained", learner)]:
-        (path := tmp_path / name).write_bytes(each.checkpoint()[MODEL_FILE])
-        scores.append(sparring.match(f"{path}:depth=1", "random", games=200))
-    assert scores[1].score_low > scores[0].score_high
+        (tmp_path / name).write_bytes(each.checkpoint()[MODEL_FILE])
+    players = (f"{tmp_path / name}:depth=1" for name in ("trained", "zero"))
+    assert sparring.match(*players, games=400).score_low > 0.5
 
 
 def test_a_sample_is_whole_games_in_order():
