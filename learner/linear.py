@@ -38,11 +38,13 @@ class GameWindow(Ring):
 
     def sample(self, count: int, rng: np.random.Generator) -> States:
         """About so many positions in a row, up to the end of a game."""
-        oldest = int(rng.integers(min(count, len(self)), len(self) + 1))
+        count = min(count, len(self))
+        oldest = int(rng.integers(count, len(self) + 1))
         longest_game = 2 * self._game.cells + 1  # with a pass between any two moves
-        states: States = self._aged(np.arange(oldest)[::-1][: count + longest_game])["state"]
-        ends = np.flatnonzero(is_over(self._game, states[min(count, oldest) - 1 :]))
-        return states[: min(count, oldest) + ends[0]]
+        ages = oldest - 1 - np.arange(min(oldest, count + longest_game))
+        states: States = self._aged(ages)["state"]
+        ends = np.flatnonzero(is_over(self._game, states[count - 1 :]))
+        return states[: count + ends[0]]
 
 
 class LinearLearner:
