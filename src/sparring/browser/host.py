@@ -93,7 +93,7 @@ class Host:
         return self._offered[name]
 
     def _load(self, spelling: str) -> Model:
-        return Model(read_model(spelling, self.game), spelling)
+        return Model(read_model(spelling, self.game), spelling, self.game)
 
     def _checkpoints(self) -> list[Opponent]:
         if self._run is None:
