@@ -1,8 +1,8 @@
 cmake_minimum_required(VERSION 3.20)
 project(sparring LANGUAGES CXX)
 
-# Each is a folder of native/games.
-set(GAMES othello othello6 connect4 hex)
+# Each is a folder of native/games. To build fewer, pass pip -C cmake.define.GAMES="othello;hex".
+set(GAMES othello othello6 connect4 hex CACHE STRING "The games to build")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

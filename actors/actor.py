@@ -61,6 +61,7 @@ class Actor:
         self._version = weights.version
 
     def explore(self, exploration: Exploration) -> None:
+        assert exploration.opening_temperature is not None
         self._games.set_exploration(exploration.opening_moves, exploration.opening_temperature)
 
     def play(self, seconds: float, max_games: int) -> tuple[ActorReport, GameBatch]:

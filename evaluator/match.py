@@ -11,7 +11,7 @@ from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import balanced_openings, draw, read_openings
 from sparring.evaluator.scores import MatchResult, summarise
 from sparring.evaluator.sprt import check_hypotheses
-from sparring.games import get_game
+from sparring.games import chosen_game
 from sparring.players.player import Player
 from sparring.players.spelling import is_frozen, is_model, open_player
 from sparring.run.arena import Games
@@ -24,8 +24,8 @@ SPRT_PAIRS_AT_ONCE = 16
 
 
 def match(
-    a: str,
-    b: str,
+    a: str | Path,
+    b: str | Path,
     *,
     game: str | None = None,
     games: int | None = None,
@@ -47,7 +47,7 @@ def match(
         check_hypotheses(*sprt)
     rng = np.random.default_rng(seed)
     with ExitStack() as stack:
-        first, second = _open_both(a, b, game, stack)
+        first, second = _open_both(str(a), str(b), game, stack)
         if openings is None:
             lines = balanced_openings(first.game)
         else:
@@ -75,7 +75,7 @@ def check_games(games: int) -> None:
 
 def _open_both(a: str, b: str, name: str | None, stack: ExitStack) -> tuple[Player, Player]:
     """A model of one's own goes first, since it settles the game when none is named."""
-    game = get_game(name.lower()) if name else None
+    game = chosen_game(name)
     players = {}
     sides = sorted(enumerate((a, b)), key=lambda side: not is_model(side[1]) or is_frozen(side[1]))
     for side, spelling in sides:

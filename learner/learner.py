@@ -1,7 +1,6 @@
 """The learner: takes in games, trains on them, and hands out weights and checkpoints."""
 
 import json
-import time
 
 import numpy as np
 import torch
@@ -9,7 +8,7 @@ import torch
 from sparring.config.schema import Config
 from sparring.errors import DivergedError
 from sparring.games import States, get_game, random_positions
-from sparring.heartbeat import beat
+from sparring.heartbeat import beating
 from sparring.inference.model import Model
 from sparring.inference.quantise import quantise
 from sparring.inference.weights import Probe, Weights
@@ -41,13 +40,12 @@ class Learner:
 
     def train(self, steps: int, seconds: float = float("inf")) -> LearnerReport:
         """At least one step and at most `steps`, stopping early when the time is up."""
-        losses: list[torch.Tensor] = []
-        started = time.perf_counter()
+        size = self._config.learner.batch_size
         with without_denormals():
-            while not losses or (len(losses) < steps and time.perf_counter() - started < seconds):
-                samples = self.window.sample(self._config.learner.batch_size, self._rng)
-                losses.append(self.trainer.step(samples))
-                beat()
+            losses = [
+                self.trainer.step(self.window.sample(size, self._rng))
+                for _ in beating(steps, seconds)
+            ]
         means = torch.stack(losses).mean(dim=0)
         if not means.isfinite().all():
             raise DivergedError(f"the loss is NaN or infinite at step {self.trainer.steps}")

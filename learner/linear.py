@@ -1,50 +1,25 @@
 """The classic learners. Their update rules are in native/linear/rules.hpp."""
 
 import json
-import time
 
 import numpy as np
 import safetensors.numpy
 
-from sparring.config.schema import Config, ReplayConfig
+from sparring.config.schema import Config
 from sparring.encoding import Encoding
 from sparring.errors import DivergedError
-from sparring.games import Game, States, get_game, is_over
-from sparring.heartbeat import beat
+from sparring.games import get_game
+from sparring.heartbeat import beat, beating
 from sparring.inference.weights import Probe, Weights
 from sparring.learner.reports import Hardware, LearnerReport
 from sparring.learner.schedule import averaging_rate, learning_rate
 from sparring.linear import Linear
 from sparring.networks.linear import linear_to_onnx
-from sparring.replay.batch import GameBatch
-from sparring.replay.window import Ring
+from sparring.replay.window import GameWindow
 from sparring.run.checkpoints import MODEL_FILE, STATE_FILE, TENSORS_FILE
 from sparring.storage.storage import Files
 
 GAMES_AT_ONCE = 1024  # and a quarter as many for each ply of depth
-
-
-class GameWindow(Ring):
-    """The newest games' positions in order, each game's last one included."""
-
-    def __init__(self, game: Game, config: ReplayConfig) -> None:
-        super().__init__(config, np.dtype([("state", np.uint64, game.words)]))
-        self._game = game
-
-    def add(self, batch: GameBatch) -> None:
-        batch = batch.once_each()
-        states = np.insert(batch.state, np.cumsum(batch.length), batch.final_state, axis=0)
-        self._append(states.view(self._rows.dtype)[:, 0])
-
-    def sample(self, count: int, rng: np.random.Generator) -> States:
-        """About so many positions in a row, up to the end of a game."""
-        count = min(count, len(self))
-        oldest = int(rng.integers(count, len(self) + 1))
-        longest_game = 2 * self._game.cells + 1  # with a pass between any two moves
-        ages = oldest - 1 - np.arange(min(oldest, count + longest_game))
-        states: States = self._aged(ages)["state"]
-        ends = np.flatnonzero(is_over(self._game, states[count - 1 :]))
-        return states[: count + ends[0]]
 
 
 class LinearLearner:
@@ -64,21 +39,17 @@ class LinearLearner:
 
     def train(self, steps: int, seconds: float = float("inf")) -> LearnerReport:
         """At least one step and at most `steps`, stopping early when the time is up."""
-        errors: list[float] = []
-        started = time.perf_counter()
-        while not errors or (len(errors) < steps and time.perf_counter() - started < seconds):
-            errors.append(self._step())
+        errors = [self._step() for _ in beating(steps, seconds)]
         return LearnerReport(len(errors), {"value": float(np.mean(errors))}, len(self.window))
 
     def _step(self) -> float:
         config, linear = self._config.learner, self._config.linear
         self.steps += 1
-        games = self.window.sample(config.batch_size, self._rng)
+        games, ends = self.window.sample(config.batch_size, self._rng)
         rate = learning_rate(config, self.steps)
         # With a deep search a step is long, so it goes a few games at a time.
-        ends = np.flatnonzero(is_over(self._trained.game, games))[:-1] + 1
         errors = []
-        for part in np.split(games, ends[:: max(1, GAMES_AT_ONCE >> 2 * linear.depth)]):
+        for part in np.split(games, ends[:-1][:: max(1, GAMES_AT_ONCE >> 2 * linear.depth)]):
             errors.append(
                 self._trained.native.learn(
                     part, linear.rule, linear.depth, config.value_lambda, rate

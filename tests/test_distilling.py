@@ -72,7 +72,7 @@ def test_a_bot_can_teach(tmp_path):
         ({"out": "taken"}, "exists"),
         ({"out": "taken/student.onnx"}, "cannot write"),
         ({"minutes": 0}, "minutes"),
-        ({"teacher": "builtin:sims=8"}, "name builtin alone"),
+        ({"player": "builtin:sims=8"}, "name builtin alone"),
         ({"games": 3}, "even number"),
         ({"overrides": {"network.wdth": 8}}, "did you mean"),
     ],
@@ -81,7 +81,7 @@ def test_a_mistake_is_refused_before_any_training(tmp_path, monkeypatch, options
     monkeypatch.chdir(tmp_path)
     (tmp_path / "taken").write_text("mine")
     with pytest.raises(UsageError, match=message):
-        sparring.distill(**{"teacher": "builtin", "out": "a", "minutes": 10**4} | options)
+        sparring.distill(**{"player": "builtin", "out": "a", "minutes": 10**4} | options)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 

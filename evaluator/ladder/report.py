@@ -30,13 +30,7 @@ def ladder(source: str | Path, *, html: str | Path | None = None) -> Ladder:
     history = _history(run, logging.getLogger("sparring").warning) if run else from_file(path)
     result = _among_kept(analyse(history), run) if run else analyse(history)
     if html is not None:
-        page = user_path(html)
-        if page.exists() and path.exists() and page.samefile(path):
-            raise UsageError(f"the page would overwrite {source}; give --html another name")
-        try:
-            page.write_text(_page(path.resolve().name, history, result, run), encoding="utf-8")
-        except OSError as error:
-            raise UsageError(f"cannot write {html}: {error.strerror}") from None
+        _replace_page(user_path(html), _page(path.resolve().name, history, result, run))
     return result
 
 
@@ -54,6 +48,16 @@ def review(run: RunFolder, *, live: bool) -> Verdict:
     page = _page(run.name, history, result, run, live=live)
     run.storage.write(PAGE_FILE, page.encode())
     return verdict
+
+
+def _replace_page(path: Path, page: str) -> None:
+    """An earlier page is replaced, but a slip of the hand must not cost a run's file."""
+    try:
+        if path.is_file() and path.suffix.lower() not in (".html", ".htm") and path.stat().st_size:
+            raise UsageError(f"the page would overwrite {path}; give --html a name ending in .html")
+        path.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _among_kept(result: Ladder, run: RunFolder) -> Ladder:

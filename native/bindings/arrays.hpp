@@ -30,10 +30,10 @@ inline void require_shape(const py::array& array, const Shape& shape, const std:
 
 template <Game G>
 std::vector<G> unpack_all(const Array<uint64_t>& states) {
-  require_shape(states, {states.ndim() ? states.shape(0) : 0, G::kWords}, "states");
+  require_shape(states, {states.ndim() ? states.shape(0) : 0, kWords}, "states");
   std::vector<G> positions(states.shape(0));
   for (size_t i = 0; i < positions.size(); ++i) {
-    positions[i] = G::unpack(states.data() + i * G::kWords);
+    positions[i] = unpack<G>(states.data() + i * kWords);
   }
   return positions;
 }
@@ -59,12 +59,11 @@ Array<T> column(size_t rows, Value value) {
   return tabulate<T>(rows, {}, [&](size_t i, T* out) { *out = static_cast<T>(value(i)); });
 }
 
-// The states [rows, G::kWords] of position(i).
+// The states [rows, kWords] of position(i).
 template <Game G, class Position>
 Array<uint64_t> pack_all(size_t rows, Position position) {
-  return tabulate<uint64_t>(rows, {G::kWords}, [&](size_t i, uint64_t* out) {
-    std::ranges::copy(position(i).pack(), out);
-  });
+  return tabulate<uint64_t>(
+      rows, {kWords}, [&](size_t i, uint64_t* out) { std::ranges::copy(pack(position(i)), out); });
 }
 
 }  // namespace sparring::bindings

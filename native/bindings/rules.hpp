@@ -33,7 +33,7 @@ void bind_shapes(py::class_<Rules<G>>& game) {
   game.attr("actions") = G::kActions;
   game.attr("pass_action") = G::kPass;
   game.attr("planes") = G::kPlanes;
-  game.attr("words") = G::kWords;
+  game.attr("words") = kWords;
   game.attr("symmetries") = G::kSymmetries;
   game.attr("patterns") = py::tuple(py::cast(G::patterns()));
   game.attr("cell_names") = names(kCells<G>, G::cell_name);

@@ -122,7 +122,7 @@ class AlphaBeta {
 
   Entry& slot(const G& position) {
     uint64_t hash = 0;
-    for (const uint64_t word : position.pack()) hash = Random(hash ^ word).bits();
+    for (const uint64_t word : pack(position)) hash = Random(hash ^ word).bits();
     return table_[hash & (table_.size() - 1)];
   }
 

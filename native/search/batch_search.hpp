@@ -26,7 +26,7 @@ class BatchSearch {
       unfinished_.push_back(searches_.size());
       const int move = static_cast<int>(*move_numbers++);
       Search<G>& search = searches_.emplace_back(settings, seeds.bits(), width);
-      if (const auto found = sequels.find(position.pack()); found != sequels.end()) {
+      if (const auto found = sequels.find(pack(position)); found != sequels.end()) {
         const auto [tree, node] = found->second;
         search.follow(*tree, node, move, settings.root_temperature(move));
       } else {
@@ -61,13 +61,13 @@ class BatchSearch {
   }
 
  private:
-  using Sequels = std::map<std::array<uint64_t, G::kWords>, std::pair<const Search<G>*, int>>;
+  using Sequels = std::map<Packed, std::pair<const Search<G>*, int>>;
 
   Sequels sequels() const {
     Sequels found;
     for (const Search<G>& search : searches_) {
       search.for_each_sequel(
-          [&](const G& position, int node) { found.try_emplace(position.pack(), &search, node); });
+          [&](const G& position, int node) { found.try_emplace(pack(position), &search, node); });
     }
     return found;
   }

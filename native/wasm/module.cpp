@@ -82,7 +82,7 @@ void EXPORT(begin)(int simulations, double c_puct, double fpu_reduction, int var
   search->start(position, move_number, 1.0);
 }
 bool EXPORT(waiting)() { return !search->done(); }
-uint64_t EXPORT(leaf)(int word) { return search->leaf().pack()[word]; }
+uint64_t EXPORT(leaf)(int word) { return pack(search->leaf())[word]; }
 float* EXPORT(logits)() { return floats + header.policy; }
 float* EXPORT(value)() { return floats + header.value; }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import Game, get_game, is_over
+from sparring.games import Game, chosen_game, is_over
 from sparring.leagues import BUILTIN
 from sparring.players.judge import SIMULATIONS, Appraisal, Judge
 from sparring.players.spelling import is_model, open_player
@@ -49,13 +49,13 @@ class Review:
 def analyze(
     file: str | Path,
     *,
-    player: str | None = None,
+    player: str | Path | None = None,
     game: str | None = None,
     on_reviewed: Callable[[Review], None] | None = None,
 ) -> list[Review]:
     """A game that cannot be played to its end has an `error`, and the others are still reviewed."""
-    player = player or DEFAULT_PLAYER
-    rules = get_game(game.lower()) if game else None
+    player = str(player or DEFAULT_PLAYER)
+    rules = chosen_game(game)
     judge = Judge.within(open_player(player, rules)) if is_model(player) else None
     if judge is None:
         raise UsageError(f"{player} puts no value on moves; name a run, a model or {BUILTIN}")

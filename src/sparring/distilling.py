@@ -15,18 +15,15 @@ from sparring.config.schema import Config
 from sparring.errors import DamagedError, UsageError
 from sparring.evaluator.match import check_games, match
 from sparring.evaluator.scores import MatchResult
-from sparring.games import States, get_game
+from sparring.games import chosen_game
 from sparring.inference.model import Model
 from sparring.inference.weights import Probe, load_checked
 from sparring.learner.learner import Learner
 from sparring.learner.lessons import GAMES_AT_ONCE, relabelled, self_played
+from sparring.players.cost import Cost, measure_cost
 from sparring.players.network import (
-    DEFAULT_SIMULATIONS,
     LONGEST_MOVE,
     SHORTEST_MOVE,
-    TIMED_LEAVES,
-    NetworkPlayer,
-    playing,
 )
 from sparring.players.player import Player
 from sparring.players.spelling import bare, is_model, open_player, pinned, read_model, run_of
@@ -38,20 +35,9 @@ from sparring.text import new_path, write_new
 
 STUDENT = {"network.width": 128, "pacing.reuse": 4, "replay.window_fraction": 1}
 BOT_GAMES_AT_ONCE = 4  # it may be slow, and the clock is read between batches
-TIMED_MOVES = 16
-TIMED_BATCH = 128
 DEFAULT_MINUTES = 2
 
 _log = logging.getLogger("sparring")
-
-
-@dataclass(frozen=True)
-class Cost:
-    """On one core. A teacher that is no network has only a time."""
-
-    bytes: int | None
-    evals_per_second: float | None
-    seconds_per_move: float  # a network's at 400 simulations
 
 
 @dataclass(frozen=True)
@@ -64,12 +50,12 @@ class Distilled:
     student: Cost
     move_agreement: float  # how often both like the same move best, in games not trained on
     value_error: float | None  # the mean difference between their values there
-    match_seconds: float  # for each move of either side
+    move_seconds: float  # for each move of either side
     match: MatchResult  # for the student
 
 
 def distill(
-    teacher: str | Path,
+    player: str | Path,
     out: str | Path,
     *,
     minutes: float | None = None,
@@ -78,10 +64,11 @@ def distill(
     move_seconds: float = 0.005,
     overrides: Overrides | None = None,
     game: str | None = None,
-    on_progress: Callable[[str], None] = lambda _: None,
+    on_progress: Callable[[str], None] | None = None,
 ) -> Distilled:
-    """It learns for `minutes` or from `positions`, whichever ends first; with neither, two minutes.
+    """Writes a student of `player` to the new file `out`.
 
+    It learns for `minutes` or from `positions`, whichever ends first; with neither, two minutes.
     `overrides` are config keys for the student, such as `network.width`.
     """
     if not all(limit is None or 0 < limit < math.inf for limit in (minutes, positions)):
@@ -90,16 +77,17 @@ def distill(
         raise UsageError(f"a move must take from {SHORTEST_MOVE} to {LONGEST_MOVE} seconds")
     seconds = 60 * (minutes or (math.inf if positions else DEFAULT_MINUTES))
     check_games(games)
-    spelling, path = pinned(str(teacher)), new_path(out)
+    on_progress = on_progress or (lambda _: None)
+    spelling, path = pinned(str(player)), new_path(out)
     if is_model(spelling) and bare(spelling) != spelling.strip():
         raise UsageError(f"a network teaches with no options; name {bare(spelling)} alone")
-    rules = get_game(game.lower()) if game else None
-    with open_player(spelling, rules) as player:
-        data = read_model(spelling, player.game) if is_model(spelling) else None
-        source = Model(data) if data else player
+    rules = chosen_game(game)
+    with open_player(spelling, rules) as teacher:
+        data = read_model(spelling, teacher.game) if is_model(spelling) else None
+        source = Model(data) if data else teacher
         # A network's values are worth more than the results of its games. A bot has no values.
-        fixed = {"game": player.game.name, "learner.value_lambda": 0 if data else 1}
-        student = load_config(DEFAULT_PRESET, STUDENT | {"game": player.game.name})
+        fixed = {"game": teacher.game.name, "learner.value_lambda": 0 if data else 1}
+        student = load_config(DEFAULT_PRESET, STUDENT | {"game": teacher.game.name})
         config = resolve(
             override(override(student, overrides or {}), fixed | {"actors.device": "cpu"})
         )
@@ -114,10 +102,10 @@ def distill(
         write_new(path, stored := int8 or weights.float_model)
 
         on_progress("timing")
-        choices = player.game.legal(exam.state).sum(axis=1) > 1
+        choices = teacher.game.legal(exam.state).sum(axis=1) > 1
         seen = Probe.of(loaded.model, exam.state[choices])
         agreed = seen.policy.argmax(axis=1) == exam.policy[choices].argmax(axis=1)
-        teacher_cost = _cost(source, data, exam)
+        teacher_cost = measure_cost(source, data, exam)
 
     if data:
         spelling = f"{spelling}:seconds={move_seconds}"
@@ -129,10 +117,10 @@ def distill(
         replay_positions=counts["replay"],
         selfplay_positions=counts["selfplay"],
         teacher=teacher_cost,
-        student=_cost(loaded.model, stored, exam),
+        student=measure_cost(loaded.model, stored, exam),
         move_agreement=float(agreed.mean()),
         value_error=float(np.abs(seen.value - exam.value[choices]).mean()) if data else None,
-        match_seconds=move_seconds,
+        move_seconds=move_seconds,
         match=match(
             f"{path.absolute()}:seconds={move_seconds}",
             spelling,
@@ -154,13 +142,9 @@ def _lessons(
                 _log.warning(f"skipping damaged segment {number}: {error}")
                 continue
             yield from (("replay", batch) for batch in relabelled(teacher, games))
+    games_at_once = GAMES_AT_ONCE if isinstance(teacher, Model) else BOT_GAMES_AT_ONCE
     while True:
-        yield (
-            "selfplay",
-            self_played(
-                teacher, rng, GAMES_AT_ONCE if isinstance(teacher, Model) else BOT_GAMES_AT_ONCE
-            ),
-        )
+        yield "selfplay", self_played(teacher, rng, games_at_once)
 
 
 def _train(
@@ -184,26 +168,3 @@ def _train(
     finally:
         torch.set_num_threads(threads)
     return learner, counts
-
-
-def _cost(source: Model | Player, data: bytes | None, games: GameBatch) -> Cost:
-    """Over the moves of one game, and for a network also in batches."""
-    player, rate = source, None
-    if isinstance(player, Model):
-        rate = _evaluations_per_second(player, games.state)
-        player = NetworkPlayer(player, playing(DEFAULT_SIMULATIONS), leaves=TIMED_LEAVES)
-    choices = source.game.legal(games.state[: games.length[0]]).sum(axis=1)
-    plies = np.flatnonzero(choices > 1).tolist()
-    plies = plies[:: max(1, len(plies) // TIMED_MOVES)]
-    started = time.perf_counter()
-    for ply in plies:
-        player.choose(games.state[ply : ply + 1], [games.action[:ply].tolist()], 0)
-    return Cost(len(data) if data else None, rate, (time.perf_counter() - started) / len(plies))
-
-
-def _evaluations_per_second(model: Model, states: States) -> float:
-    rows, started = 0, time.perf_counter()
-    while (spent := time.perf_counter() - started) < 0.5:
-        model.evaluate(states.take(range(rows, rows + TIMED_BATCH), axis=0, mode="wrap"))
-        rows += TIMED_BATCH
-    return rows / spent

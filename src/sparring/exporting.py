@@ -24,7 +24,7 @@ def export(
         raise UsageError(f"an export keeps no options; name {bare(spelling)} alone")
     if not web and str(out).endswith("/"):
         raise UsageError(f"{out} names a folder; give a file's name, or add --web")
-    rules = get_game((game or DEFAULT_GAME).lower())
+    rules = get_game(game or DEFAULT_GAME)
     data = read_model(spelling := pinned(spelling), rules)
     model = Model(data, spelling, rules if game else None)
     if web and model.linear:

@@ -25,13 +25,17 @@ CORE = _AVX2 if _core.cpu_has_avx2() and importlib.util.find_spec(_AVX2) else "s
 GAMES: dict[str, Game] = importlib.import_module(CORE).GAMES
 DEFAULT_GAME = "othello"
 MAX_PATTERN_CELLS = _core.MAX_PATTERN_CELLS
-STONES = {"x": 1, "*": 1, "b": 1, "o": -1, "w": -1, "-": 0, ".": 0}  # as boards are written
 
 
 def get_game(name: str) -> Game:
-    if name not in GAMES:
+    if name.lower() not in GAMES:
         raise UsageError(f"unknown game {name!r}; the games are: {', '.join(sorted(GAMES))}")
-    return GAMES[name]
+    return GAMES[name.lower()]
+
+
+def chosen_game(name: str | None) -> Game | None:
+    """For a `--game` that may be left out."""
+    return get_game(name) if name else None
 
 
 def mover_sign(game: Game, states: States) -> NDArray[np.int8]:

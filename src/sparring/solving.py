@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from sparring.diagrams import parse_diagram
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, STONES, Game, States, empty_cells, get_game
+from sparring.games import DEFAULT_GAME, Game, States, empty_cells, get_game
 from sparring.text import read_text, user_path
 from sparring.transcripts import follow
 
@@ -28,7 +29,7 @@ def solve(
     on_solved: Callable[[Solution], None] | None = None,
 ) -> list[Solution]:
     """The whole file is checked before any position is solved."""
-    rules = get_game(game.lower())
+    rules = get_game(game)
     solutions = []
     for state in read_positions(rules, user_path(file)):
         action, score = rules.solve(state[None])[0].tolist()
@@ -41,13 +42,13 @@ def solve(
 def read_positions(game: Game, path: Path) -> States:
     """One a line. What follows a `;`, `%` or `#` is not read."""
     # Where a move is a column, most arrangements of stones are no position at all.
-    read = _board if game.actions >= game.cells else _columns
+    read = parse_diagram if game.actions >= game.cells else _columns
     states = []
     for number, line in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), start=1):
-        if not (words := re.split("[;%#]", line)[0].lower().split()):
+        if not (text := re.split("[;%#]", line)[0].strip()):
             continue
         try:
-            states.append(read(game, words))
+            states.append(read(game, text))
             if (empties := empty_cells(game, states[-1])[0]) > game.max_solve_empties:
                 raise UsageError(f"{empties} empty squares; the limit is {game.max_solve_empties}")
         except UsageError as error:
@@ -57,25 +58,9 @@ def read_positions(game: Game, path: Path) -> States:
     return np.concatenate(states)
 
 
-def _board(game: Game, words: list[str]) -> States:
-    """As in OBF: the squares from a1 on, then the side to move."""
-    text = "".join(words)
-    if strange := [letter for letter in text if letter not in STONES]:
-        raise UsageError(
-            f"{strange[0]!r} is not a square of {game.name}; use X, O and -, or see --game"
-        )
-    if len(text) != game.cells + 1 or not STONES[text[-1]]:
-        raise UsageError(
-            f"expected {game.cells} squares and then X or O to move for {game.name}, "
-            f"but found {len(text)} letters ending in {text[-1].upper()}"
-        )
-    row = np.array([[STONES[letter] for letter in text]], np.int8)
-    return game.from_board(row[:, :-1], row[:, -1] < 0)
-
-
-def _columns(game: Game, words: list[str]) -> States:
+def _columns(game: Game, text: str) -> States:
     """As in Pascal Pons's test sets: the moves so far, and perhaps a score, which is not read."""
-    moves, *rest = words
+    moves, *rest = text.lower().split()
     if not re.fullmatch(r"([+-]?\d+)?", " ".join(rest)):
         raise UsageError("write the moves with no spaces, as in 4453; only a score may follow")
     line = follow(game, moves)

@@ -10,8 +10,9 @@ from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, over
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import UsageError
 from sparring.evaluator.evaluator import gather_league
-from sparring.players.spelling import find_checkpoint, pinned
+from sparring.players.spelling import pinned
 from sparring.replay.segments import Segments
+from sparring.run.best import find_checkpoint
 from sparring.run.events import Notice, Observer
 from sparring.run.folder import RunFolder
 from sparring.run.rollback import roll_back

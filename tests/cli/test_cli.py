@@ -87,7 +87,7 @@ def test_every_public_name_loads():
 
 
 def at(seconds):
-    rates = {"games_per_second": 81.25, "evaluations_per_second": 1e5, "steps_per_second": 9}
+    rates = {"games_per_second": 81.25, "evals_per_second": 1e5, "steps_per_second": 9}
     known = {"seconds": seconds, "losses": {"policy": 1.5}, "done": 0.2, "seconds_left": 245}
     return progress(**rates, **known)
 

@@ -70,6 +70,7 @@ def test_a_run_commits_exactly_the_games_asked_for(first_run):
 def test_a_run_holds_its_reuse_and_keeps_actors_weights_fresh(first_run):
     run, status, events = first_run
     assert status.step == status.positions * 2 // 256
+    assert {event.event for event in events} >= {"started", "progress", "saved", "evaluated"}
     assert only(Progress, events)[-1].reuse == pytest.approx(2, rel=0.01)
     assert len(set(stored(run, "version").tolist())) > 2
 

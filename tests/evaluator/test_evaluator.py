@@ -83,5 +83,7 @@ def test_the_response_is_patient_bounded_and_can_be_turned_off():
     config = small_config(actors__opening_moves=20)
     assert raises_in(config, 99) == [(3, Exploration(32, 3)), (9, Exploration(40, 4))]
     assert raises_in(config, 8) == [(3, Exploration(32, 3))]
+    linear = small_config(actors__opening_moves=30, network__kind="linear")
+    assert [str(to) for _, to in raises_in(linear, 99)] == ["up to 40 random opening moves"]
     off = small_config(response__enabled=False)
     assert (raises_in(off, 99), exploration(off, 2)) == ([], exploration(off, 0))

@@ -47,10 +47,11 @@ def test_every_rule_learns_to_beat_the_zero_weights_that_it_starts_from(tmp_path
 
 def test_a_sample_is_whole_games_in_order():
     _, learner, batch = trained(rounds=1)
-    sample = learner.window.sample(300, np.random.default_rng(0))
+    sample, ends = learner.window.sample(300, np.random.default_rng(0))
     over = is_over(OTHELLO, sample)
     assert 300 <= len(sample) < 370
     assert over[-1]
+    assert np.array_equal(ends - 1, np.flatnonzero(over))
     played = dict(zip(map(bytes, batch.state), batch.action, strict=True))
     late = np.flatnonzero(~over & (np.abs(OTHELLO.board(sample)).sum(axis=1) > 20))
     actions = [played[bytes(state)] for state in sample[late]]

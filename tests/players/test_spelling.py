@@ -2,7 +2,8 @@ import pytest
 
 import sparring
 from sparring.errors import UsageError
-from sparring.players.spelling import find_checkpoint, open_player, pinned
+from sparring.players.spelling import open_player, pinned
+from sparring.run.best import find_checkpoint
 from sparring.run.verdict import Verdict, write_verdict
 from support import OTHELLO, flip_byte, make_run, small_config
 

@@ -1,6 +1,6 @@
-"""What each release stored must open in every later one. Never change a release's folder.
+"""Every later release keeps the names and opens the files of each. Never change a release's folder.
 
-Each has tiny runs, their exported models, and in expected.json what that release read from them.
+record.py makes one: tiny runs, their exports, what that release read from them, and its interface.
 """
 
 import json
@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import sparring
+from released.interface import interface
 from sparring.inference.model import Model
 from sparring.learner.learner import Learner
 from sparring.learner.linear import LinearLearner
@@ -32,7 +33,18 @@ def stored(request, tmp_path):
 
 
 def test_the_first_release_is_here():
-    assert {"0.1.0/network", "0.1.0/linear"} <= {f"{run.parent.name}/{run.name}" for run in RUNS}
+    assert {run.name for run in RUNS if run.parent.name == "0.1.0"} == {
+        "linear",
+        "pattern",
+        "resnet",
+    }
+
+
+@pytest.mark.parametrize(
+    "release", sorted({run.parent for run in RUNS}), ids=lambda path: path.name
+)
+def test_no_released_name_is_gone(release):
+    assert set((release / "interface.txt").read_text().splitlines()) - set(interface()) == set()
 
 
 def test_its_counts_ladder_and_games_are_whole(stored):

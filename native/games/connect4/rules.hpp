@@ -24,7 +24,6 @@ class Connect4 {
   static constexpr int kActions = kColumns;
   static constexpr int kSymmetries = 2;
   static constexpr int kPlanes = 5;
-  static constexpr int kWords = 3;
   using Board = Grid<kRows, kColumns, 8>;
   static constexpr Bits kAll = Board::all();
 
@@ -114,12 +113,6 @@ class Connect4 {
   static std::string action_name(int action) { return {static_cast<char>('1' + action)}; }
   static int action_at(int cell) { return cell % kColumns; }
 
-  std::array<uint64_t, kWords> pack() const {
-    return {stones(0), stones(1), static_cast<uint64_t>(mover_)};
-  }
-  static Connect4 unpack(const uint64_t* words) {
-    return arranged(words[0], words[1], static_cast<int>(words[2] & 1));
-  }
   static Connect4 arranged(Cells first, Cells second, int mover) {
     const Bits discs[] = {Board::bits(first), Board::bits(second)};
     return {discs[mover], discs[1 - mover], mover};

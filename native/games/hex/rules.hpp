@@ -24,7 +24,6 @@ class Hex {
   static constexpr int kActions = kRows * kColumns;
   static constexpr int kSymmetries = 4;
   static constexpr int kPlanes = 5;
-  static constexpr int kWords = 3;
   using Board = Grid<kRows, kColumns>;
   static constexpr Bits kAll = Board::all();
   static constexpr Bits kEdges[2][2] = {{Board::row(0), Board::row(kRows - 1)},
@@ -119,12 +118,6 @@ class Hex {
   static std::string action_name(int action) { return cell_name(action); }
   static int action_at(int cell) { return cell; }
 
-  std::array<uint64_t, kWords> pack() const {
-    return {stones(0), stones(1), static_cast<uint64_t>(mover_)};
-  }
-  static Hex unpack(const uint64_t* words) {
-    return arranged(words[0], words[1], static_cast<int>(words[2] & 1));
-  }
   static Hex arranged(Cells first, Cells second, int mover) {
     return {Board::bits(first), Board::bits(second), mover};
   }

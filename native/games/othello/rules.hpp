@@ -26,7 +26,6 @@ class Othello {
   static constexpr int kActions = kPass + 1;
   static constexpr int kSymmetries = 8;
   static constexpr int kPlanes = 4;
-  static constexpr int kWords = 3;
 
   Othello() = default;
   bool operator==(const Othello&) const = default;
@@ -106,12 +105,6 @@ class Othello {
   }
   static int action_at(int cell) { return cell; }
 
-  std::array<uint64_t, kWords> pack() const {
-    return {stones(0), stones(1), static_cast<uint64_t>(mover_)};
-  }
-  static Othello unpack(const uint64_t* words) {
-    return arranged(words[0], words[1], static_cast<int>(words[2] & 1));
-  }
   static Othello arranged(Cells black, Cells white, int mover) {
     const Bits discs[] = {Board::bits(black), Board::bits(white)};
     return {discs[mover], discs[1 - mover], mover};

@@ -11,7 +11,7 @@ import numpy as np
 
 from sparring.browser.catalog import LEVELS, Opponent, catalog
 from sparring.errors import UsageError
-from sparring.games import States, get_game, is_over
+from sparring.games import States, chosen_game, get_game, is_over
 from sparring.inference.model import Model
 from sparring.leagues import BUILTIN, frozen_networks, league_ratings
 from sparring.players.judge import Judge
@@ -39,7 +39,7 @@ class Host:
         self._model = functools.lru_cache(MODELS_KEPT)(self._load)
         self._offered: dict[str, Opponent] = {}
         self._lock = threading.Lock()
-        rules = get_game(game.lower()) if game else None
+        rules = chosen_game(game)
         if self._run and not self._run.checkpoints.numbers():
             _log.warning(f"{self._run.location} has no checkpoint yet; each will be offered")
             player, rules = BUILTIN, rules or get_game(self._run.config().game)

@@ -7,7 +7,20 @@ from typing import Annotated
 
 import typer
 
-from sparring.cli import bench, equilibrium, ladder, models, monitor, people, playing, runs
+from sparring.cli import (
+    analyze,
+    bench,
+    distill,
+    engine,
+    equilibrium,
+    export,
+    ladder,
+    match,
+    monitor,
+    play,
+    runs,
+    solve,
+)
 from sparring.errors import SparringError, UsageError
 
 app = typer.Typer(
@@ -24,13 +37,13 @@ for command in (
     runs.config,
     ladder.ladder,
     monitor.monitor,
-    playing.match,
-    playing.solve,
-    people.play,
-    people.engine,
-    people.analyze,
-    models.export,
-    models.distill,
+    match.match,
+    solve.solve,
+    play.play,
+    engine.engine,
+    analyze.analyze,
+    export.export,
+    distill.distill,
     bench.bench,
     equilibrium.equilibrium,
 ):

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli.output import Json, print_json
-from sparring.cli.runs import Assignments
+from sparring.cli.arguments import Assignments, Json, overrides_of
+from sparring.cli.output import print_json
 
 
 def bench(
@@ -18,9 +18,7 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Time self-play on one core, beside the bare network."""
-    from sparring.config.loading import parse_assignments
-
-    speed = sparring.bench(source, overrides=parse_assignments(assignments or ()), seconds=seconds)
+    speed = sparring.bench(source, overrides=overrides_of(assignments), seconds=seconds)
     if as_json:
         print_json(speed)
         return

@@ -1,4 +1,4 @@
-"""The command for small games with chance and hidden information."""
+"""The `equilibrium` command."""
 
 import math
 import re
@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli.output import Json, print_json, printable
+from sparring.cli.arguments import Json
+from sparring.cli.output import print_json, printable
 
 ROWS_A_PLAYER = 20
 LONG_NAME = 40

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli.output import Json, print_json, printable
+from sparring.cli.arguments import Json
+from sparring.cli.output import print_json, printable
 
 
 def ladder(

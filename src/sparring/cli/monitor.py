@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sparring.cli.output import Json, print_json
-from sparring.cli.runs import Run
+from sparring.cli.arguments import Json, Run
+from sparring.cli.output import print_json
 
 if TYPE_CHECKING:
     from sparring.monitoring.servers import Dashboards

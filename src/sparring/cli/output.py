@@ -2,11 +2,7 @@
 
 import json
 from dataclasses import asdict
-from typing import Annotated, Any
-
-import typer
-
-Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
+from typing import Any
 
 
 def print_json(result: Any) -> None:

@@ -120,7 +120,7 @@ class Panel:
         table.add_row(
             "self-play",
             f"{progress.games:,} games, {progress.games_per_second:.1f} games/s, "
-            f"{progress.evaluations_per_second:,.0f} evaluations/s, {_actors(progress.actors)}",
+            f"{progress.evals_per_second:,.0f} evaluations/s, {_actors(progress.actors)}",
         )
         table.add_row(
             "learner",

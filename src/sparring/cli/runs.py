@@ -7,19 +7,15 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli.output import Json, clock, print_json
+from sparring.cli.arguments import Assignments, Json, Run, overrides_of
+from sparring.cli.output import clock, print_json
 
 Source = Annotated[
     str,
     typer.Argument(
         metavar="[PRESET|FILE]",
-        help="laptop, smoke, gpu, one-gpu, t4-classic, narrow or a file.",
+        help="A YAML file, or a preset such as smoke, gpu, connect4, hex or td-lambda.",
     ),
-]
-Run = Annotated[str, typer.Argument(metavar="RUN", help="A run's folder, or s3://BUCKET/NAME.")]
-Assignments = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change a config key; may be repeated."),
 ]
 Minutes = Annotated[float | None, typer.Option(help="Stop after this many minutes of training.")]
 Games = Annotated[int | None, typer.Option(help="Stop after this many self-play games.")]
@@ -44,13 +40,12 @@ def train(
 ) -> None:
     """Train a new player from nothing. Without a limit, it goes on until Ctrl-C."""
     from sparring.cli.progress import watching
-    from sparring.config.loading import parse_assignments
 
     with watching(as_json) as display:
         result = sparring.train(
             source,
             run=run,
-            overrides=parse_assignments(assignments or ()),
+            overrides=overrides_of(assignments),
             minutes=minutes,
             games=games,
             address=address,
@@ -77,13 +72,12 @@ def resume(
 ) -> None:
     """Train a run further, from its last checkpoint. Limits count from now."""
     from sparring.cli.progress import watching
-    from sparring.config.loading import parse_assignments
 
     with watching(as_json) as display:
         result = sparring.resume(
             run,
             from_checkpoint=from_checkpoint,
-            overrides=parse_assignments(assignments or ()),
+            overrides=overrides_of(assignments),
             minutes=minutes,
             games=games,
             address=address,
@@ -101,10 +95,9 @@ def config(
     source: Source = "laptop", assignments: Assignments = None, as_json: Json = False
 ) -> None:
     """Print a config with every key explained, as YAML that `train` reads."""
-    from sparring.config.loading import parse_assignments
     from sparring.config.manual import commented_yaml
 
-    loaded = sparring.load_config(source, parse_assignments(assignments or ()))
+    loaded = sparring.load_config(source, overrides_of(assignments))
     print(json.dumps(loaded.model_dump()) if as_json else commented_yaml(loaded))
 
 

@@ -94,7 +94,7 @@ class Meter:
             step=counters.step,
             version=counters.version,
             games_per_second=recent["games"] / span,
-            evaluations_per_second=recent["evaluations"] / span,
+            evals_per_second=recent["evaluations"] / span,
             steps_per_second=recent["steps"] / span,
             losses=self._learner.losses,
             reuse=samples / positions if positions else None,

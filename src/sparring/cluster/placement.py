@@ -3,16 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sparring.cluster.footprint import check_memory
 from sparring.config.schema import Config
-from sparring.encoding import Encoding
 from sparring.errors import UsageError
-from sparring.games import get_game
-from sparring.replay.window import row_type
 
 MAX_LEARNER_THREADS = 8
-MAX_PARAMETERS = 200_000_000  # an ONNX file holds 2 GB
-TREE_NODE_BYTES = 250
-COPIES_OF_WEIGHTS = 12  # trained, averaged, gradient, two moments, and a checkpoint in transit
 ACTORS_PER_GPU = 8
 LEARNER_GPU_SHARE = 0.5  # in Ray's books, when actors use the GPU too
 
@@ -68,7 +63,8 @@ def plan(config: Config, nodes: Sequence[Node], *, can_grow: bool = False) -> Pl
         kept = min(kept, room - count)
     made = replace(bare, learner_cpus=kept)
     actors = min(capacity(made, nodes), count or room)
-    _check_memory(config, home, actors / max(1, sum(node.cpus for node in nodes)), on_gpu=on_gpu)
+    actors_at_home = actors * home.cpus / max(1, sum(node.cpus for node in nodes))
+    check_memory(config, home.memory, actors_at_home, on_gpu=on_gpu)
     return replace(made, actors=actors)
 
 
@@ -79,37 +75,3 @@ def capacity(made: Plan, nodes: Sequence[Node]) -> int:
     by_cpu = sum(min(node.cpus, node.gpus * ACTORS_PER_GPU) for node in nodes)
     by_gpu = (sum(node.gpus for node in nodes) - made.learner_gpus) * ACTORS_PER_GPU
     return max(0, min(by_cpu - made.learner_cpus, int(by_gpu)))
-
-
-def _check_memory(config: Config, home: Node, actors_per_cpu: float, *, on_gpu: bool) -> None:
-    game, network = get_game(config.game), config.network
-    if network.kind == "resnet":
-        parameters = 18 * network.blocks * network.width**2
-        activations = 6 * network.blocks * network.width * game.cells
-    elif config.is_linear:
-        table = Encoding(game, network.patterns or game.patterns).table_size
-        parameters, activations = 2 * network.stages * table, game.words
-    else:
-        table = Encoding(game, network.patterns or game.patterns).table_size * network.embedding
-        parameters = table + network.blocks * network.width**2
-        activations = 3 * network.blocks * network.width
-    size = "network.stages" if config.is_linear else "network.width"
-    if parameters > MAX_PARAMETERS:
-        sizes = f"{size} and network.{'patterns' if config.is_linear else 'blocks'}"
-        raise UsageError(
-            f"{sizes} make about {parameters:,} parameters; the limit is {MAX_PARAMETERS:,}"
-        )
-    # An actor keeps fewer games in flight when each is slow, but always one.
-    nodes = config.search.simulations * config.actors.max_games_in_flight
-    nodes = min(nodes, max(config.search.simulations, 2**20))
-    needs = {
-        "replay.window_positions": config.replay.window_positions * row_type(game).itemsize,
-        size: 4 * parameters * COPIES_OF_WEIGHTS,
-        "learner.batch_size": 0 if on_gpu else 4 * activations * config.learner.batch_size,
-        "search.simulations": actors_per_cpu * home.cpus * nodes * TREE_NODE_BYTES,
-    }
-    if (total := sum(needs.values())) > home.memory:
-        raise UsageError(
-            f"this config needs about {total / 1e9:,.1f} GB and the learner's machine has "
-            f"{home.memory / 1e9:,.1f} GB free; lower {max(needs, key=needs.__getitem__)}"
-        )

@@ -56,7 +56,7 @@ def find_equilibrium(
     seed: int = 0,
     plot: str | Path | None = None,
     results: str | Path | None = None,
-    on_progress: Callable[[Point], None] = lambda _: None,
+    on_progress: Callable[[Point], None] | None = None,
 ) -> Equilibrium:
     """Solves a .efg file, an example or an OpenSpiel game, or measures a given `strategy` for it.
 
@@ -85,7 +85,8 @@ def find_equilibrium(
     for stop, last in zip(stops, found, strict=True):
         curve.append(Point(stop, sequences.exploitability(last)))
         kept += [last] * bool(results)
-        on_progress(curve[-1])
+        if on_progress:
+            on_progress(curve[-1])
     if plot_path:
         points = [(point.iterations, point.exploitability) for point in curve]
         write_new(plot_path, plot_curve(points, f"{Path(game).name}: {method or 'given'}"))

@@ -1,6 +1,5 @@
 """Turns a player's one spelling, such as `runs/demo@12:sims=400`, into the player."""
 
-import logging
 import re
 from collections.abc import Iterable
 
@@ -14,7 +13,7 @@ from sparring.players.linear import model_player
 from sparring.players.options import Options
 from sparring.players.player import Player
 from sparring.players.wrappers import WithBlunders, WithSolver
-from sparring.run.best import best_checkpoint
+from sparring.run.best import find_checkpoint
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.folder import RunFolder
 from sparring.storage import is_remote
@@ -23,7 +22,6 @@ from sparring.text import suggestion, user_path
 MAX_MODEL_BYTES = 2**30
 
 _WITH_OPTIONS = re.compile(r"(.*):(\s*\w+\s*=[^:]*)", re.DOTALL)
-_log = logging.getLogger("sparring")
 
 
 def open_player(spelling: str, game: Game | None, model: bytes | Model | None = None) -> Player:
@@ -131,32 +129,6 @@ def run_and_checkpoint(name: str) -> tuple[str, str]:
     if not at or user_path(name).exists():
         folder, which = name, "best"
     return folder.rstrip("/") or folder, which
-
-
-def find_checkpoint(run: RunFolder, which: str) -> int:
-    """`which` is a number, `best` or `latest`."""
-    numbers = run.checkpoints.numbers()
-    number: int | None = None
-    if which.lower() == "best":
-        number = best_checkpoint(run, _log.warning)
-    elif which.lower() == "latest":
-        number = next((found.number for found, _ in run.checkpoints.intact(_log.warning)), None)
-    elif which.isdecimal() and len(which) < 10 and int(which) in numbers:
-        number = int(which)
-    elif numbers and which.isdecimal() and len(which) < 10 and 0 < int(which) < numbers[-1]:
-        nearest = sorted(sorted(numbers, key=lambda kept: abs(kept - int(which)))[:2])
-        raise UsageError(
-            f"{run.location} no longer has checkpoint {which} (see checkpoints.keep); "
-            f"the nearest are {' and '.join(map(str, nearest))}"
-        )
-    elif numbers:
-        raise UsageError(
-            f"{run.location} has no checkpoint {which!r}; "
-            f"choose from {numbers[0]} to {numbers[-1]}, best or latest"
-        )
-    if number is None:
-        raise UsageError(f"{run.location} has no usable checkpoint yet")
-    return number
 
 
 def _split(spelling: str) -> tuple[str, Options]:

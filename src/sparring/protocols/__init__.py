@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
+from sparring.errors import UsageError
 from sparring.players.player import Player
 from sparring.protocols.gtp import Gtp
 from sparring.protocols.nboard import NBoard
@@ -16,6 +17,8 @@ def serve(
     player: Player, name: str, protocol: str | None, commands: BinaryIO, replies: BinaryIO
 ) -> None:
     """Until `quit` or the end of input. With no protocol named, the first line shows which."""
+    if not player.game.name.startswith("othello"):
+        raise UsageError(f"the engine protocols are for Othello, not {player.game.name}")
     speaker = None
     for line in _lines(commands):
         if speaker is None:

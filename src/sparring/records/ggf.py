@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
-from sparring.games import STONES, Game, States
+from sparring.diagrams import parse_diagram
+from sparring.errors import UsageError
+from sparring.games import Game, States
 from sparring.records import plain
 from sparring.records.record import Record
 
@@ -55,8 +55,7 @@ def _variant(game: Game, values: dict[str, str]) -> str | None:
 
 
 def _board(game: Game, text: str) -> States | None:
-    stones = [STONES.get(letter) for letter in "".join(text.lower().split()).lstrip("0123456789")]
-    if None in stones or len(stones) != game.cells + 1 or not stones[-1]:
+    try:
+        return parse_diagram(game, re.sub(r"^\d+", "", text))  # after its size
+    except UsageError:
         return None
-    table = np.array([stones], np.int8)
-    return game.from_board(table[:, :-1], table[:, -1] < 0)

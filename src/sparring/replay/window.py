@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.config.schema import ReplayConfig
-from sparring.games import Floats, Game, States, mover_sign
+from sparring.games import Floats, Game, States, is_over, mover_sign
 from sparring.replay.batch import GameBatch, transform_policy
 
 
@@ -101,3 +101,27 @@ class Window(Ring):
             ownership=game.board(final_state) * sign[:, None],
             margin=game.margin(final_state) * sign,
         )
+
+
+class GameWindow(Ring):
+    """The newest games' positions in order, each game's last one included."""
+
+    def __init__(self, game: Game, config: ReplayConfig) -> None:
+        super().__init__(config, np.dtype([("state", np.uint64, game.words)]))
+        self._game = game
+
+    def add(self, batch: GameBatch) -> None:
+        batch = batch.once_each()
+        states = np.insert(batch.state, np.cumsum(batch.length), batch.final_state, axis=0)
+        self._append(states.view(self._rows.dtype)[:, 0])
+
+    def sample(self, count: int, rng: np.random.Generator) -> tuple[States, NDArray[np.intp]]:
+        """About so many positions in a row, up to the end of a game, and where each game ends."""
+        count = min(count, len(self))
+        oldest = int(rng.integers(count, len(self) + 1))
+        longest_game = 2 * self._game.cells + 1  # with a pass between any two moves
+        ages = oldest - 1 - np.arange(min(oldest, count + longest_game))
+        states: States = self._aged(ages)["state"]
+        ends = np.flatnonzero(is_over(self._game, states)) + 1
+        ends = ends[: np.searchsorted(ends, count) + 1]
+        return states[: ends[-1]], ends

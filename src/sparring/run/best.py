@@ -1,9 +1,13 @@
-"""Which checkpoint a run's name stands for."""
+"""Which checkpoint a name stands for: a number, `latest`, or `best`, as the run's own name does."""
 
-from sparring.errors import DamagedError
+import logging
+
+from sparring.errors import DamagedError, UsageError
 from sparring.run.checkpoints import MODEL_FILE, Warn
 from sparring.run.folder import RunFolder
 from sparring.run.verdict import read_verdict
+
+_log = logging.getLogger("sparring")
 
 
 def best_checkpoint(run: RunFolder, warn: Warn) -> int | None:
@@ -22,3 +26,29 @@ def best_checkpoint(run: RunFolder, warn: Warn) -> int | None:
         else:
             return number
     return None
+
+
+def find_checkpoint(run: RunFolder, which: str) -> int:
+    """`which` is a number, `best` or `latest`."""
+    numbers = run.checkpoints.numbers()
+    number: int | None = None
+    if which.lower() == "best":
+        number = best_checkpoint(run, _log.warning)
+    elif which.lower() == "latest":
+        number = next((found.number for found, _ in run.checkpoints.intact(_log.warning)), None)
+    elif which.isdecimal() and len(which) < 10 and int(which) in numbers:
+        number = int(which)
+    elif numbers and which.isdecimal() and len(which) < 10 and 0 < int(which) < numbers[-1]:
+        nearest = sorted(sorted(numbers, key=lambda kept: abs(kept - int(which)))[:2])
+        raise UsageError(
+            f"{run.location} no longer has checkpoint {which} (see checkpoints.keep); "
+            f"the nearest are {' and '.join(map(str, nearest))}"
+        )
+    elif numbers:
+        raise UsageError(
+            f"{run.location} has no checkpoint {which!r}; "
+            f"choose from {numbers[0]} to {numbers[-1]}, best or latest"
+        )
+    if number is None:
+        raise UsageError(f"{run.location} has no usable checkpoint yet")
+    return number

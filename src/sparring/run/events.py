@@ -7,8 +7,15 @@ ROLES = ("actor", "learner", "store", "evaluator")
 CAUSES = ("died", "hung", "failed", "diverged")
 
 
+class _Named:
+    @property
+    def event(self) -> str:
+        """By which a program tells them apart, since the classes are not public."""
+        return type(self).__name__.lower()
+
+
 @dataclass(frozen=True)
-class Started:
+class Started(_Named):
     run: str
     actors: int
     device: str
@@ -30,7 +37,7 @@ class ActorTally:
 
 
 @dataclass(frozen=True)
-class Progress:
+class Progress(_Named):
     """Totals are over the whole run. Rates and means are over the last few seconds."""
 
     seconds: float
@@ -39,7 +46,7 @@ class Progress:
     step: int
     version: int
     games_per_second: float
-    evaluations_per_second: float
+    evals_per_second: float
     steps_per_second: float
     losses: dict[str, float]
     reuse: float | None  # samples trained for each position played, since this launch
@@ -62,14 +69,14 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Saved:
+class Saved(_Named):
     checkpoint: int
     step: int
     games: int
 
 
 @dataclass(frozen=True)
-class Evaluated:
+class Evaluated(_Named):
     checkpoint: int
     league_elo: float | None
     scores: dict[str, float]  # by opponent, from 0 to 1
@@ -81,7 +88,7 @@ class Evaluated:
 
 
 @dataclass(frozen=True)
-class Alarmed:
+class Alarmed(_Named):
     kind: str
     checkpoint: int
     opponent: str
@@ -89,7 +96,7 @@ class Alarmed:
 
 
 @dataclass(frozen=True)
-class Restarted:
+class Restarted(_Named):
     role: str  # one of ROLES
     slot: int
     cause: str  # one of CAUSES
@@ -97,7 +104,7 @@ class Restarted:
 
 
 @dataclass(frozen=True)
-class Notice:
+class Notice(_Named):
     message: str
 
 

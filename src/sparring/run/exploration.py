@@ -15,13 +15,14 @@ EXPLORATION_FILE = "exploration.json"
 @dataclass(frozen=True)
 class Exploration:
     opening_moves: int
-    opening_temperature: float
+    opening_temperature: float | None  # a linear model's self-play has none
 
     def __str__(self) -> str:
-        return (
-            f"up to {self.opening_moves} random opening moves, "
-            f"at an opening temperature of {self.opening_temperature:g}"
+        moves, temperature = (
+            f"up to {self.opening_moves} random opening moves",
+            self.opening_temperature,
         )
+        return f"{moves}, at an opening temperature of {temperature:g}" if temperature else moves
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def encode_row(event: Event) -> bytes:
     """A line of JSON. It leaves out the figures for each actor, which would swamp the rest."""
     fields = asdict(replace(event, by_actor=()) if isinstance(event, Progress) else event)
     fields.pop("by_actor", None)
-    row = {"event": type(event).__name__.lower(), "time": time.time(), **fields}
+    row = {"event": event.event, "time": time.time(), **fields}
     return encode_record(row, METRICS_FORMAT)
 
 

@@ -65,8 +65,11 @@ def test_the_command_prints_the_promised_keys_and_a_table(tmp_path):
     assert "[red]?[2J" in table
 
 
-def test_the_page_never_replaces_the_results(tmp_path):
-    path = write(tmp_path, CLEAN)
+def test_the_page_replaces_an_earlier_page_but_no_other_file(tmp_path):
+    path, page = write(tmp_path, CLEAN), tmp_path / "page.HTML"
+    page.write_text("earlier")
+    sparring.ladder(path, html=page)
+    assert page.read_text() != "earlier"
     with pytest.raises(sparring.UsageError, match="overwrite"):
         sparring.ladder(path, html=path)
     assert path.read_text() == CLEAN

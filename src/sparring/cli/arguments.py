@@ -1,0 +1,24 @@
+"""The arguments and options that several commands take."""
+
+from typing import Annotated, Any
+
+import typer
+
+Run = Annotated[str, typer.Argument(metavar="RUN", help="A run's folder, or s3://BUCKET/NAME.")]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a config key; may be repeated."),
+]
+PLAYER_HELP = (
+    "builtin; a bot such as greedy, club or alphabeta:depth=4; RUN; RUN@12:sims=400,solve=16; "
+    "FILE.onnx; 'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
+)
+GameName = Annotated[str | None, typer.Option(help="[default: a model's own, or othello]")]
+AnyPlayer = Annotated[str, typer.Argument(metavar="[PLAYER]", help=PLAYER_HELP)]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
+
+
+def overrides_of(assignments: list[str] | None) -> dict[str, Any]:
+    from sparring.config.loading import parse_assignments
+
+    return parse_assignments(assignments or ())

@@ -1,0 +1,29 @@
+"""The `engine` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from sparring.cli.arguments import AnyPlayer, GameName
+from sparring.errors import UsageError
+from sparring.leagues import BUILTIN
+from sparring.text import suggestion
+
+
+def engine(
+    player: AnyPlayer = BUILTIN,
+    protocol: Annotated[
+        str | None, typer.Option(metavar="gtp|nboard", help="[default: as the first command shows]")
+    ] = None,
+    game: GameName = None,
+) -> None:
+    """Be an engine for an Othello program, on standard input and output."""
+    from sparring.games import chosen_game
+    from sparring.players.spelling import open_player
+    from sparring.protocols import PROTOCOLS, serve
+
+    if protocol and (protocol := protocol.lower()) not in PROTOCOLS:
+        raise UsageError(f"no protocol named {protocol!r}; {suggestion(protocol, PROTOCOLS)}")
+    with open_player(player, chosen_game(game)) as opened:
+        serve(opened, "Sparring", protocol, sys.stdin.buffer, sys.stdout.buffer)

@@ -1,0 +1,82 @@
+"""The `match` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import sparring
+from sparring.cli.arguments import PLAYER_HELP, GameName, Json
+from sparring.cli.output import print_json
+from sparring.errors import UsageError
+
+
+def match(
+    a: Annotated[str, typer.Argument(metavar="A", help=PLAYER_HELP)],
+    b: Annotated[str, typer.Argument(metavar="B", help="The opponent, spelled the same way.")],
+    game: GameName = None,
+    games: Annotated[
+        int | None, typer.Option(help="Two for each opening [default: 100, or all with --sprt].")
+    ] = None,
+    openings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="One opening a line, such as f5d6c3.")
+    ] = None,
+    sprt: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LO,HI", help="Stop once A is shown to be LO or HI Elo ahead, as in 0,20."
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Seeds the choice of openings and the bots.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Play A against B, each opening from both sides, and report A's result."""
+    from rich.console import Console
+
+    with Console(stderr=True).status("playing") as spinner:
+        result = sparring.match(
+            a,
+            b,
+            game=game,
+            games=games,
+            openings=openings,
+            sprt=None if sprt is None else _two_numbers(sprt),
+            seed=seed,
+            on_progress=lambda so_far: spinner.update(
+                f"{so_far.games} games, score {so_far.score:.2f}"
+            ),
+        )
+    if as_json:
+        print_json(result)
+        return
+    print(f"{a} against {b}")
+    print(describe_match(result))
+
+
+def describe_match(result: "sparring.MatchResult") -> str:
+    interval = f"{result.low:+.0f} to {result.high:+.0f}"
+    if result.score in (0, 1):
+        interval = f"{result.low:+.0f} or more" if result.score else f"{result.high:+.0f} or less"
+    lines = [
+        f"games  {result.games} ({result.distinct_games} distinct)",
+        f"won {result.wins}, drew {result.draws}, lost {result.losses}",
+        f"score  {result.score:.3f} (95%: {result.score_low:.3f} to {result.score_high:.3f})",
+        f"Elo    {result.elo:+.0f} (95%: {interval})",
+    ]
+    if test := result.sprt:
+        verdicts = {
+            "H1": f"H1 accepted: the lead is nearer {test.elo1:g} Elo than {test.elo0:g}, or more",
+            "H0": f"H0 accepted: the lead is nearer {test.elo0:g} Elo than {test.elo1:g}, or less",
+            None: "undecided when the games ran out",
+        }
+        bounds = f"LLR {test.llr:.2f}, bounds ±{test.bound:.2f}"
+        lines.append(f"SPRT   {verdicts[test.accepted]} ({bounds})")
+    return "\n".join(f"  {line}" for line in lines)
+
+
+def _two_numbers(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        raise UsageError(f"--sprt takes two Elo differences, as in 0,20, not {text!r}") from None
+    return low, high

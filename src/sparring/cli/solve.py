@@ -1,0 +1,30 @@
+"""The `solve` command."""
+
+import itertools
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import sparring
+from sparring.cli.arguments import Json
+from sparring.cli.output import print_json
+
+
+def solve(
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="One position a line: OBF, or Connect Four's columns."),
+    ],
+    game: Annotated[str, typer.Option(help="The game that they are from.")] = "othello",
+    as_json: Json = False,
+) -> None:
+    """Print a best move and the exact final lead of the side to move, for each position."""
+    numbers = itertools.count(1)
+
+    def show(solution: "sparring.Solution") -> None:
+        print(f"{next(numbers):4}  {solution.move or 'over':4}  {solution.score:+d}", flush=True)
+
+    solutions = sparring.solve(file, game=game, on_solved=None if as_json else show)
+    if as_json:
+        print_json(solutions)

@@ -1,0 +1,46 @@
+"""Estimates the memory that a config needs, to refuse one that cannot fit before it starts."""
+
+from sparring.config.schema import Config
+from sparring.encoding import Encoding
+from sparring.errors import UsageError
+from sparring.games import get_game
+from sparring.replay.window import row_type
+
+MAX_PARAMETERS = 200_000_000  # an ONNX file holds 2 GB
+TREE_NODE_BYTES = 250
+COPIES_OF_WEIGHTS = 12  # trained, averaged, gradient, two moments, and a checkpoint in transit
+
+
+def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) -> None:
+    """`free` is in bytes, on the learner's machine, and `actors` is how many share it."""
+    game, network = get_game(config.game), config.network
+    if network.kind == "resnet":
+        parameters = 18 * network.blocks * network.width**2
+        activations = 6 * network.blocks * network.width * game.cells
+    elif config.is_linear:
+        table = Encoding(game, network.patterns or game.patterns).table_size
+        parameters, activations = 2 * network.stages * table, game.words
+    else:
+        table = Encoding(game, network.patterns or game.patterns).table_size * network.embedding
+        parameters = table + network.blocks * network.width**2
+        activations = 3 * network.blocks * network.width
+    size = "network.stages" if config.is_linear else "network.width"
+    if parameters > MAX_PARAMETERS:
+        sizes = f"{size} and network.{'patterns' if config.is_linear else 'blocks'}"
+        raise UsageError(
+            f"{sizes} make about {parameters:,} parameters; the limit is {MAX_PARAMETERS:,}"
+        )
+    # An actor keeps fewer games in flight when each is slow, but always one.
+    nodes = config.search.simulations * config.actors.max_games_in_flight
+    nodes = min(nodes, max(config.search.simulations, 2**20))
+    needs = {
+        "replay.window_positions": config.replay.window_positions * row_type(game).itemsize,
+        size: 4 * parameters * COPIES_OF_WEIGHTS,
+        "learner.batch_size": 0 if on_gpu else 4 * activations * config.learner.batch_size,
+        "search.simulations": actors * nodes * TREE_NODE_BYTES,
+    }
+    if (total := sum(needs.values())) > free:
+        raise UsageError(
+            f"this config needs about {total / 1e9:,.1f} GB and the learner's machine has "
+            f"{free / 1e9:,.1f} GB free; lower {max(needs, key=needs.__getitem__)}"
+        )
