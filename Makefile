@@ -39,7 +39,7 @@ format: .venv/tools install
 install: .venv/installed
 
 .venv/installed: $(CORE) | $(BIN)/python
-	@echo "Installing Sparring and its dependencies into .venv"
+	@echo "Installing Sparring and its dependencies into .venv, which takes a few minutes"
 	$(INSTALL) --editable .
 	@touch $@
 

@@ -94,6 +94,7 @@ class Evaluator:
             checkpoint=job.checkpoint,
             ancestors=job.ancestors,
             simulations=config.simulations,
+            anchors=league_ratings(self._game.name),
             league={name: games[name] for name in self._league if name in games},
             direct={name: games[name] for name in rivals},
             home=home,

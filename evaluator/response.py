@@ -11,8 +11,8 @@ def exploration(config: Config, raises: int) -> Exploration:
     """What self-play uses after this many raises."""
     response = config.response
     raises = min(raises, response.max_raises) if response.enabled else 0
-    moves = config.actors.opening_moves + raises * response.opening_moves
-    temperature = config.search.opening_temperature + raises * response.opening_temperature
+    moves = config.actors.opening_moves + raises * response.extra_opening_moves
+    temperature = config.search.opening_temperature + raises * response.extra_opening_temperature
     return Exploration(min(moves, MAX_OPENING_MOVES), None if config.is_linear else temperature)
 
 

@@ -67,11 +67,11 @@ def score_interval(p: float, flips: float) -> tuple[float, float]:
     """Wilson's."""
     k = Z95**2 / flips
     centre, half = p + k / 2, math.sqrt(k * p * (1 - p) + k * k / 4)
-    return max(0.0, min(p, (centre - half) / (1 + k))), min(1.0, max(p, (centre + half) / (1 + k)))
+    return (centre - half) / (1 + k) if p else 0.0, (centre + half) / (1 + k) if p < 1 else 1.0
 
 
 def elo(score: float, games: int) -> float:
     """Finite for a clean sweep, which counts as if one more game had been drawn."""
-    edge = 0.5 / (games + 1)
-    score = min(max(score, edge), 1 - edge)
+    if not 0 < score < 1:
+        score = abs(score - 0.5 / (games + 1))
     return 400 * math.log10(score / (1 - score))

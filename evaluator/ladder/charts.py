@@ -52,8 +52,9 @@ def elo_chart(ladder: Ladder) -> Chart | None:
         return None
     chart = Chart(
         "Elo",
-        "Believe the league curve. The others start from its first point, and when they keep "
-        "rising while it does not, the run is only learning to beat itself. Bands are 95%.",
+        "Believe the league curve. The others add up each checkpoint's lead over earlier ones, so "
+        "they drift, and usually overstate. What the league does not confirm is no gain against "
+        "anyone else, and raises an alarm once it is beyond chance. Bands are 95%.",
     )
     with _drawing(chart, (9.6, 4.4), "checkpoint") as axes:
         for curve, label, colour, dashes in CURVES:
@@ -94,6 +95,7 @@ def checkpoint_charts(ladder: Ladder) -> Iterator[Chart]:
     with _drawing(chart, (4.7, 2.7), "checkpoint") as axes:
         axes.plot(numbers, np.array([p.endgame_error for p in points]), marker="o", markersize=3)
         axes.set_ylim(bottom=0)
+        axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     yield chart
 

@@ -8,7 +8,6 @@ from sparring.errors import UsageError
 from sparring.evaluator.ladder.analysis import Ladder, analyse
 from sparring.evaluator.ladder.results import History
 from sparring.evaluator.ladder.sources import from_evaluations, from_file
-from sparring.leagues import league_ratings
 from sparring.run.arena import read_evaluations
 from sparring.run.checkpoints import Warn
 from sparring.run.exploration import read_raises
@@ -55,6 +54,7 @@ def _replace_page(path: Path, page: str) -> None:
     try:
         if path.is_file() and path.suffix.lower() not in (".html", ".htm") and path.stat().st_size:
             raise UsageError(f"the page would overwrite {path}; give --html a name ending in .html")
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(page, encoding="utf-8")
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
@@ -68,7 +68,7 @@ def _among_kept(result: Ladder, run: RunFolder) -> Ladder:
 
 
 def _history(run: RunFolder, warn: Warn) -> History:
-    return from_evaluations(read_evaluations(run.storage, warn), league_ratings(run.config().game))
+    return from_evaluations(read_evaluations(run.storage, warn))
 
 
 def _page(

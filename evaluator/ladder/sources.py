@@ -19,13 +19,22 @@ MAX_PLAYERS = 1000
 MAX_COUNT = 10**9
 
 
-def from_evaluations(evaluations: Sequence[Evaluation], anchors: dict[str, float]) -> History:
+def from_evaluations(evaluations: Sequence[Evaluation]) -> History:
     """Only those at the newest one's simulations are used: the others would not compare."""
     evaluations = [each for each in evaluations if each.simulations == evaluations[-1].simulations]
+    anchors = dict(evaluations[-1].anchors) if evaluations else {}
+
+    def as_it_was(opponent: str, evaluation: Evaluation) -> str:
+        """An upgrade may put a stronger network behind a name. The earlier one stays apart."""
+        rating = evaluation.anchors.get(opponent)
+        if rating is None or anchors.setdefault(opponent, rating) == rating:
+            return opponent
+        anchors[earlier := f"{opponent} (when rated {rating:g})"] = rating
+        return earlier
 
     def pairings(part: str) -> list[Pairing]:
         return [
-            Pairing.of_pairs(name_of(each.checkpoint), opponent, games)
+            Pairing.of_pairs(name_of(each.checkpoint), as_it_was(opponent, each), games)
             for each in evaluations
             for opponent, games in getattr(each, part).items()
         ]

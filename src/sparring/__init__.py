@@ -82,6 +82,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("sparring")
     if name not in _HOMES:
         raise AttributeError(f"module 'sparring' has no attribute {name!r}")
     return getattr(importlib.import_module(f"sparring.{_HOMES[name]}"), name)

@@ -54,7 +54,7 @@ def bench(
         raise UsageError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}")
     config, weights = config_and_weights(source, overrides or {})
     actor = Actor(config, weights, np.random.SeedSequence(0))
-    size = actor.play(WARM_UP_SHARE * seconds, sys.maxsize)[0].games_in_flight
+    size = actor.play(max(WARM_UP_SHARE * seconds, 1), sys.maxsize)[0].games_in_flight
     bare, rng = load_checked(weights, config.actors.int8_tolerance), np.random.default_rng(0)
     game, games, played, calls = get_game(config.game), 0, 0, 0
     feeds = [bare.model.feed(random_positions(game, size, rng)) for _ in range(BARE_BATCHES)]
@@ -78,9 +78,10 @@ def config_and_weights(source: str | Path, overrides: Overrides) -> tuple[Config
     is_run = source not in PRESETS and (is_remote(source) or user_path(source).is_dir())
     run = RunFolder.existing(source) if is_run else None
     base = run.config() if run else load_config(source)
-    config = override(override(base, overrides), {"learner.device": "cpu", "actors.device": "cpu"})
-    if run and config.network != base.network:
-        raise UsageError("a run's network cannot change; name a preset instead")
+    config = override(base, overrides, ("game", "network") if run else ())
+    if config.is_linear:
+        raise UsageError(f"bench times a neural network, and {source} has a linear model")
+    config = override(config, {"learner.device": "cpu", "actors.device": "cpu"})
     learner = Learner(config := resolve(config))
     if run:
         _, files = next(run.checkpoints.intact(lambda _: None), (None, None))

@@ -15,7 +15,7 @@ class Status:
     run: str
     state: str  # running, finished, stopped, failed or killed
     cause: str | None  # of a failure
-    metrics: str | None  # the URL of its Prometheus endpoint, on its own machine
+    metrics_url: str | None  # its Prometheus endpoint, on its own machine
     game: str
     games: int  # committed, counted once whatever the orientations, evicted ones included
     positions: int
@@ -42,7 +42,7 @@ def status(run: str | Path) -> Status:
         run=folder.location,
         state=state.state,
         cause=state.cause,
-        metrics=state.metrics and f"http://{state.metrics}/metrics",
+        metrics_url=state.metrics and f"http://{state.metrics}/metrics",
         game=folder.config().game,
         games=totals.games,
         positions=totals.positions,

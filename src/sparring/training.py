@@ -69,11 +69,7 @@ def resume(
     """
     folder = RunFolder.existing(run)
     with folder.storage.locked():
-        stored = folder.config()
-        config = override(stored, overrides or {})
-        for key in FIXED_FOR_LIFE:
-            if getattr(config, key) != getattr(stored, key):
-                raise UsageError(f"a run's {key} cannot change; start a new run with `train`")
+        config = override(folder.config(), overrides or {}, FIXED_FOR_LIFE)
         origin = None
         if from_checkpoint is not None:
             origin = find_checkpoint(folder, str(from_checkpoint).removeprefix("@"))
@@ -109,11 +105,14 @@ def _launch(
 ) -> None:
     # An opponent that changed between launches would look like a change in this run's strength.
     named = {key: getattr(config.evaluator, key) for key in ("league", "extra_opponents")}
-    pins = {key: [*map(pinned, names)] for key, names in named.items() if names}
-    config = override(config, {"evaluator": pins})
+    try:
+        pins = {key: [*map(pinned, names)] for key, names in named.items() if names}
+        config = override(config, {"evaluator": pins})
+        league = gather_league(config)
+    except UsageError as error:
+        raise UsageError(f"among the evaluator's opponents: {error}") from None
     if config.wandb.enabled and config.wandb.id is None:
         config = override(config, {"wandb.id": secrets.token_hex(6)})
-    league = gather_league(config)
     from sparring.cluster.launch import launch
 
     launch(run, config, limit, league, address, observer, prepare)

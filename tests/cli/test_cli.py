@@ -36,6 +36,10 @@ def test_status_prints_one_json_value_with_the_promised_keys(tmp_path):
     [
         ("train laptpo", "did you mean laptop"),
         ("train --set search.sims=4", "search.sims"),
+        ("train .", "use `resume`"),
+        ("train --set evaluator.league=greedy", "a list, as in"),
+        ("train --set evaluator.league=[club:depth=2,blunders=0]", "put quotes round"),
+        ("bench td0", "has a linear model"),
         ("train --minutes 0", "minutes"),
         ("train --set evaluator.extra_opponents=[gredy]", "did you mean greedy"),
         ("match greedy random --sprt 5", "two Elo differences"),

@@ -69,7 +69,7 @@ def test_roles_follow_the_machines_and_the_learner_the_gpu(cluster, tmp_path):
     options = [*at, "--minutes", 10, *(f"--set={each}" for each in settings)]
 
     def playing(count):
-        return f"\nsparring_actors {count}.0\n" in fetch(sparring.status(run).metrics)
+        return f"\nsparring_actors {count}.0\n" in fetch(sparring.status(run).metrics_url)
 
     def demand():
         return subprocess.check_output([RAY, "status", *at], text=True).partition("Pending Dem")[2]

@@ -6,9 +6,10 @@ import pytest
 import sparring
 from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import canonical, random_openings, read_openings
-from sparring.evaluator.scores import coin_flips, score_interval
+from sparring.evaluator.scores import coin_flips, score_interval, summarise
 from sparring.games import is_over
 from sparring.players.spelling import open_player
+from sparring.run.arena import Games
 from sparring.transcripts import format_moves, parse_moves, positions_after
 from support import OTHELLO, SHARED, make_run
 
@@ -85,3 +86,9 @@ def test_a_bad_openings_file_is_refused_with_its_line(tmp_path, text, message):
 @pytest.mark.skipif(not SHARED.exists(), reason="the XOT list is not here")
 def test_the_xot_list_reads_whole():
     assert len(set(read_openings(OTHELLO, SHARED / "xot/openingslarge.txt"))) == 10_784
+
+
+def test_the_elo_interval_is_that_of_the_score_however_lopsided():
+    result = summarise(Games(tuple(map(str, range(40))), (2,) * 39 + (-2,)))
+    for elo, score in [(result.low, result.score_low), (result.high, result.score_high)]:
+        assert 1 / (1 + 10 ** (-elo / 400)) == pytest.approx(score)

@@ -33,10 +33,7 @@ def site_files(data: bytes, model: Model, name: str) -> dict[str, bytes]:
 
 def compile_core(game: Game) -> bytes:
     if importlib.util.find_spec("ziglang") is None:
-        raise UsageError(
-            "--web needs a WebAssembly compiler: in Sparring's folder, run "
-            "pip install -c constraints.txt '.[web]', or anywhere pip install ziglang"
-        )
+        raise UsageError("--web needs a WebAssembly compiler: pip install ziglang")
     with tempfile.TemporaryDirectory(prefix="sparring-") as folder:
         out, source = Path(folder, "core.wasm"), NATIVE / "wasm" / "module.cpp"
         command = [sys.executable, "-m", "ziglang", "c++", *FLAGS, f"-DSPARRING_GAME={game.name}"]

@@ -2,11 +2,11 @@
 
 import logging
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
+import sparring
 from sparring.cli import (
     analyze,
     bench,
@@ -52,7 +52,7 @@ for command in (
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(version("sparring"))
+        print(sparring.__version__)
         raise typer.Exit
 
 

@@ -13,7 +13,9 @@ PLAYER_HELP = (
     "builtin; a bot such as greedy, club or alphabeta:depth=4; RUN; RUN@12:sims=400,solve=16; "
     "FILE.onnx; 'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
 )
-GameName = Annotated[str | None, typer.Option(help="[default: a model's own, or othello]")]
+GameName = Annotated[
+    str | None, typer.Option(help="Such as hex [default: a model's own, or othello].")
+]
 AnyPlayer = Annotated[str, typer.Argument(metavar="[PLAYER]", help=PLAYER_HELP)]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
 

@@ -18,7 +18,7 @@ def ladder(
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Rate checkpoints and opponents, and say whether the player is really getting stronger."""
+    """Rate a run, and say whether it is really getting stronger."""
     result = sparring.ladder(source, html=html)
     if as_json:
         print_json(result)
@@ -55,7 +55,7 @@ def _show(result: "sparring.Ladder") -> None:
                 cells = [str(round(rung.elo)), "fixed" if rung.low == rung.high else interval]
             nash = percent(rung.nash if rung.nash >= 0.005 else None)
             players.add_row(printable(rung.name), *cells, nash, str(rung.games))
-        console.print(players, printable(scale(result)))
+        console.print(players, printable(f"From all games. {scale(result)}"))
     if result.checkpoints:
         curves = table(
             "checkpoint", "league Elo", "between checkpoints", "variety", "endgame error"

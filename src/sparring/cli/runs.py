@@ -113,8 +113,8 @@ def _show(result: "sparring.Status", as_json: bool, *, advice: bool) -> None:
     if result.best is not None:
         elo = "" if result.league_elo is None else f", league Elo {result.league_elo:.0f}"
         print(f"  best        checkpoint {result.best}{elo}")
-    if result.metrics:
-        print(f"  metrics     {result.metrics}")
+    if result.metrics_url:
+        print(f"  metrics     {result.metrics_url}")
     for alarm in result.alarms:
         print(f"  ALARM       {alarm.message}")
     for warning in result.warnings:

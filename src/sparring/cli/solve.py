@@ -19,7 +19,7 @@ def solve(
     game: Annotated[str, typer.Option(help="The game that they are from.")] = "othello",
     as_json: Json = False,
 ) -> None:
-    """Print a best move and the exact final lead of the side to move, for each position."""
+    """Print each position's best move and the mover's exact final lead."""
     numbers = itertools.count(1)
 
     def show(solution: "sparring.Solution") -> None:

@@ -29,24 +29,39 @@ def load_config(source: str | Path = DEFAULT_PRESET, overrides: Overrides | None
     return override(override(Config(), _read(source)), overrides or {})
 
 
-def override(config: Config, overrides: Overrides) -> Config:
+def override(config: Config, overrides: Overrides, fixed: Iterable[str] = ()) -> Config:
+    """`fixed` names the keys and sections that a run cannot change."""
     values = config.model_dump()
     for key, value in _flatten(overrides).items():
         section, _, name = key.rpartition(".")
         (values[section] if section else values)[name] = value
-    return validate(values)
+    changed = _typed(values)
+    for key in fixed:
+        if getattr(changed, key) != getattr(config, key):
+            raise UsageError(f"a run's {key} cannot change; start a new run with `train`")
+    return _fitting(changed)
 
 
 def validate(values: Any) -> Config:
+    return _fitting(_typed(values))
+
+
+def _typed(values: Any) -> Config:
     try:
-        config = Config.model_validate(values)
+        return Config.model_validate(values)
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"][:2]))
         message = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "tuple_type":
+            message = "input should be a list, as in [a, b]"
         given = problem["input"]
         shown = "" if isinstance(given, dict | list) else f" (got {given!r:.60})"
         raise UsageError(f"config key {key}: {message[0].lower()}{message[1:]}{shown}") from None
+
+
+def _fitting(config: Config) -> Config:
+    """Checks the keys against each other, and against the game."""
     game = get_game(config.game)
     Encoding(game, config.network.patterns or ())
     network = config.network
@@ -89,6 +104,9 @@ def _read(source: str | Path) -> dict[str, Any]:
     path = PRESETS.get(source.lower(), user_path(source)) if isinstance(source, str) else source
     if not path.exists():
         raise UsageError(f"no preset or file named {source}; {suggestion(path.stem, PRESETS)}")
+    if path.is_dir():
+        hint = "to go on with a run, use `resume`, and to name a new one, --run"
+        raise UsageError(f"{source} is a folder, not a preset or a YAML file; {hint}")
     values = _parse_yaml(read_text(path, MAX_FILE_BYTES), str(path))
     if not isinstance(values, dict | None):
         raise UsageError(f"{path} must hold `key: value` lines")

@@ -91,8 +91,9 @@ class ActorsConfig(Section):
     """The self-play processes."""
 
     count: Count | None = None
-    """Actors, one CPU each. Null follows the CPUs that the learner leaves, as machines join and
-    go. On a cluster a number is the most, and may be more than it has yet."""
+    """Actors, one CPU each. Null follows the CPUs, less one for each of a CPU learner's threads
+    after its first, as machines join and go. On a cluster a number is the most, and may be
+    more than it has yet."""
     device: Literal["cpu", "cuda"] = "cpu"
     """`cuda` evaluates each actor's batch on a GPU, in half precision. Up to four actors share the
     learner's GPU, and eight any other."""
@@ -241,9 +242,9 @@ class ResponseConfig(Section):
 
     enabled: bool = True
     """Explore more while an alarm holds. Alarms are reported either way."""
-    opening_moves: int = Field(12, ge=0, le=MAX_OPENING_MOVES)
+    extra_opening_moves: int = Field(12, ge=0, le=MAX_OPENING_MOVES)
     """Added to `actors.opening_moves` by each raise, up to 40 in all."""
-    opening_temperature: float = Field(1.0, ge=0, le=10)
+    extra_opening_temperature: float = Field(1.0, ge=0, le=10)
     """Added to `search.opening_temperature` by each raise."""
     max_raises: int = Field(2, ge=0, le=10)
     """In the life of the run."""

@@ -27,5 +27,7 @@ class LinearPlayer(Player):
 def model_player(model: Model, options: Options) -> Player:
     """A linear model plays under the tree search only if it is given `sims` or `seconds`."""
     if model.linear is None or "sims" in options or "seconds" in options:
+        if "depth" in options:
+            raise options.error("depth is for a linear model's alpha-beta, without sims or seconds")
         return NetworkPlayer.spelled(model, options)
     return LinearPlayer(model, options.integer("depth", DEFAULT_DEPTH, 1, MAX_DEPTH))

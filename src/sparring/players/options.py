@@ -19,7 +19,7 @@ class Options:
         for option in filter(str.strip, text.split(",")):
             key, equals, value = (part.strip() for part in option.partition("="))
             if not equals or key.lower() in self._given:
-                raise self._error(f"write each option once, as key=value, not {option!r}")
+                raise self.error(f"write each option once, as key=value, not {option!r}")
             self._given[key.lower()] = value
 
     def __contains__(self, key: str) -> bool:
@@ -39,12 +39,12 @@ class Options:
         """The first choice is the default."""
         text = (self.text(key) or choices[0]).lower()
         if text not in choices:
-            raise self._error(f"{key} cannot be {text!r}; {suggestion(text, choices)}")
+            raise self.error(f"{key} cannot be {text!r}; {suggestion(text, choices)}")
         return text
 
     def finish(self) -> None:
         for key in self._given:
-            raise self._error(f"unknown option {key!r}; {suggestion(key, self._known)}")
+            raise self.error(f"unknown option {key!r}; {suggestion(key, self._known)}")
 
     def _ranged(
         self,
@@ -63,7 +63,7 @@ class Options:
                 return value
         except ValueError:
             pass
-        raise self._error(f"{key} must be {kind} from {low} to {high}, not {text!r}")
+        raise self.error(f"{key} must be {kind} from {low} to {high}, not {text!r}")
 
-    def _error(self, problem: str) -> UsageError:
+    def error(self, problem: str) -> UsageError:
         return UsageError(f"player {self._player!r}: {problem}")

@@ -87,6 +87,8 @@ def read_model(spelling: str, game: Game) -> bytes:
         hint = suggestion(stem, [*known, "gtp:COMMAND", "nboard:COMMAND"])
         if stem.lower() in known:
             hint = "options are written key=value, as in alphabeta:depth=4"
+        elif "=" in stem:
+            hint = "in a YAML list, put quotes round a player that has a comma"
         raise UsageError(f"no bot, run or model file named {name!r}; {hint}")
     run = RunFolder.existing(folder)
     return run.checkpoints.read(find_checkpoint(run, which), MODEL_FILE)

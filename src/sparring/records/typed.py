@@ -59,6 +59,8 @@ def _moves_and_words(game: Game, tokens: list[str], *, numbered: bool) -> tuple[
     if not found:
         return [], len(tokens)
     first, end = found[0], found[-1] + 1
+    if first == 1 and runs[0] and game.legal(game.start(1)).all():
+        first = 0  # a square off the board: where any move opens, the rest would pass for a game
     if end == len(tokens) - 1 and len(tokens[end]) <= 2 and (numbered or not tokens[end].isalpha()):
         end += 1  # more likely a slip than a word
     moves = [move for i in range(first, end) for move in runs[i] or [tokens[i]]]

@@ -29,7 +29,7 @@ def read(game: Game, path: Path, data: bytes) -> Iterator[Record]:
     if puzzles or (names and not count):
         raise UsageError(f"{path} holds WTHOR's {'puzzles' if puzzles else 'names'}, not games")
     if (size := size or 8) != game.rows:
-        raise UsageError(f"{path}: cannot play the variant: {size}x{size}")
+        raise UsageError(f"{path}: cannot play {size}x{size} Othello as {game.name}")
     return _games(game, data[HEADER.size :], count, _players(path.parent))
 
 

@@ -34,6 +34,7 @@ class Evaluation:
     checkpoint: int
     ancestors: tuple[int, ...]  # the nearest evaluated ones, newest first
     simulations: int
+    anchors: dict[str, float]  # the standard league's ratings, as they were then
     league: dict[str, Games]
     direct: dict[str, Games]  # against earlier checkpoints
     home: dict[str, Games]  # against its predecessor, from the start with self-play's settings

@@ -97,6 +97,19 @@ def test_evaluations_at_other_simulations_do_not_compete_for_best(tmp_path):
     for number, simulations, wins in [(1, 64, 95), (2, 16, 30), (3, 16, 50)]:
         league = {"club": Games(("",) * 100, (2,) * wins + (-2,) * (100 - wins))}
         write_evaluation(
-            run.storage, Evaluation(number, (number - 1,), simulations, league, {}, {}, 1, 0)
+            run.storage, Evaluation(number, (number - 1,), simulations, {}, league, {}, {}, 1, 0)
         )
     assert sparring.ladder(tmp_path).preference == (3, 2)
+
+
+def test_a_run_keeps_the_ratings_that_its_league_had_when_they_met(tmp_path):
+    run = make_run(tmp_path, checkpoints=2)
+    for number, rating, wins in [(1, 1000, 500), (2, 1400, 91)]:
+        league = {"builtin:sims=16": Games(("",) * 1000, (2,) * wins + (-2,) * (1000 - wins))}
+        anchors = dict.fromkeys(league, rating)
+        write_evaluation(
+            run.storage, Evaluation(number, (number - 1,), 16, anchors, league, {}, {}, 1, 0)
+        )
+    ladder = sparring.ladder(tmp_path)
+    assert [point.league.elo for point in ladder.checkpoints] == pytest.approx([1000, 1000], abs=3)
+    assert not ladder.alarms
