@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(sparring LANGUAGES CXX)
 
-# Each is a folder of native/games. To build fewer, pass pip -C cmake.define.GAMES="othello;hex".
+# Each is a folder of native/games. Othello is the default, and the others may be left out.
 set(GAMES othello othello6 connect4 hex CACHE STRING "The games to build")
 
 set(CMAKE_CXX_STANDARD 20)

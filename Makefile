@@ -8,6 +8,8 @@ BIN := .venv/bin
 CPP := $(shell find native tests -name '*.[ch]pp')
 CORE := pyproject.toml constraints.txt CMakeLists.txt $(filter native/%,$(CPP))
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# pip leaves an editable package's bytecode to its first import, which may not write it.
+COMPILE := $(BIN)/python -m compileall -q src actors learner evaluator
 
 .PHONY: train test test-slow lint format install
 
@@ -18,7 +20,7 @@ train: install
 	exec $(BIN)/sparring "$$@" --minutes "$(MINUTES)"
 
 test: .venv/tools install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-slow: .venv/tools install
 	$(BIN)/pytest -m "$(SLOW)"
@@ -41,11 +43,13 @@ install: .venv/installed
 .venv/installed: $(CORE) | $(BIN)/python
 	@echo "Installing Sparring and its dependencies into .venv, which takes a few minutes"
 	$(INSTALL) --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/tools: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Sparring with its test and lint tools into .venv"
 	$(INSTALL) --editable '.[test,lint]'
+	@$(COMPILE)
 	@touch $@ .venv/installed
 
 $(BIN)/python:

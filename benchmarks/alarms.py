@@ -1,13 +1,13 @@
 """How often the alarms fire on simulated runs, and how often the intervals hold the truth.
 
-python benchmarks/alarms.py [HISTORIES]
+python benchmarks/alarms.py [--runs 200]
 """
 
-import sys
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import typer
 from histories import Truth, climbing, cycle, fall, full_history, hollow, laptop_history, plateau
 
 from sparring.config.schema import EvaluatorConfig
@@ -41,7 +41,7 @@ def rates(
     return float(np.mean(alarmed)), float(np.mean(covered))
 
 
-def main(runs: int = 300) -> None:
+def main(runs: int = 200) -> None:
     for setting, play in (("400 games a pairing", full_history), ("a laptop run's games", laptop)):
         print(setting)
         for plant in (climbing, plateau):
@@ -61,4 +61,4 @@ def main(runs: int = 300) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    typer.run(main)

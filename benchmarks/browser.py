@@ -1,17 +1,17 @@
 """Times an exported site's moves in Chromium, and plays it there against an opponent.
 
-python benchmarks/browser.py SITE OPPONENT [GAMES]
+python benchmarks/browser.py SITE OPPONENT [--games 100]
 """
 
 import functools
 import http.server
 import shutil
 import socketserver
-import sys
 import threading
 from collections.abc import Sequence
 
 import numpy as np
+import typer
 from playwright.sync_api import Page, sync_playwright
 
 from sparring.evaluator.arena import play_pairs
@@ -47,14 +47,14 @@ class SitePlayer(Player):
         return np.array(actions)
 
 
-def main(site: str, opponent: str, games: str = "100") -> None:
+def main(site: str, opponent: str, games: int = 100) -> None:
     files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site)
     with socketserver.TCPServer(("127.0.0.1", 0), files) as server, sync_playwright() as playwright:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(f"http://127.0.0.1:{server.server_address[1]}/")
         player, rng = SitePlayer(page), np.random.default_rng(0)
-        openings = draw(balanced_openings(player.game), int(games) // 2, rng)
+        openings = draw(balanced_openings(player.game), games // 2, rng)
         with open_player(opponent, player.game) as other:
             print(summarise(play_pairs(player, other, openings, rng)))
     times = player.milliseconds
@@ -62,4 +62,4 @@ def main(site: str, opponent: str, games: str = "100") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    typer.run(main)

@@ -11,6 +11,8 @@ import signal
 import sys
 from pathlib import Path
 
+import typer
+
 import sparring
 from sparring.run.events import Alarmed, Event
 
@@ -21,18 +23,20 @@ def stop_on_alarm(event: Event) -> None:
         signal.raise_signal(signal.SIGTERM)
 
 
-def main(folder: str, seed: str) -> None:
+def main(folder: str, seed: int) -> None:
     off, on = (Path(folder, f"{name}-{seed}") for name in ("off", "on"))
-    overrides = {"seed": int(seed), "response.enabled": False}
+    overrides = {"seed": seed, "response.enabled": False}
     shared = sparring.train("narrow", run=off, overrides=overrides, on_event=stop_on_alarm)
     left = (sparring.load_config("narrow").limit.games or 0) - shared.games
-    if left <= 0:
+    if left <= 0 or not shared.alarms:
         sys.exit("the run ended before any alarm")
     shutil.copytree(off, on)
     for run in (off, on):
         status = sparring.resume(run, games=left, overrides={"response.enabled": run is on})
+        if status.state != "finished":
+            sys.exit(f"{run} was stopped")
         print(f"{run}: {status.games:,} games in {status.seconds:.0f} s", flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    typer.run(main)

@@ -1,6 +1,6 @@
 """Plots a run's strength against its CPU time, by matches against outside opponents.
 
-python benchmarks/curve.py RUN OPENINGS OUT.png "NTest depth 4=nboard:ntest x:depth=4" ...
+python benchmarks/curve.py RUN OPENINGS OUT.png "NTest depth 4=nboard:ntest x:depth=4,cwd=DIR" ...
 """
 
 import argparse

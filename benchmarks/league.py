@@ -1,4 +1,4 @@
-"""Makes the files of src/sparring/leagues. Changing them moves every run's league Elo.
+"""Makes the files of src/sparring/leagues. Changing them moves the league Elo of later runs.
 
 sparring export RUN@CHECKPOINT --out src/sparring/leagues/GAME/builtin.onnx
 python benchmarks/league.py GAME freeze RUN@CHECKPOINT  # veteran.onnx, if there is to be one
@@ -73,4 +73,6 @@ def rate(game: Game, *members: str) -> None:
 
 if __name__ == "__main__":
     commands = {"freeze": freeze, "openings": openings, "rate": rate}
+    if len(sys.argv) < 3 or sys.argv[2] not in commands:
+        sys.exit(__doc__)
     commands[sys.argv[2]](get_game(sys.argv[1]), *sys.argv[3:])

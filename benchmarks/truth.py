@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sparring.games import Game, States, empty_cells, is_over
+from sparring.games import Game, States, chosen_game, empty_cells, is_over
 from sparring.players.player import Player
 from sparring.players.spelling import open_player
 from sparring.solving import read_positions
@@ -51,8 +51,9 @@ def main() -> None:
     parser.add_argument("player")
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--empties", type=int, default=20)
+    parser.add_argument("--game")
     options = parser.parse_args()
-    player = open_player(options.player, None)
+    player = open_player(options.player, chosen_game(options.game))
     sets = {path.name: read_positions(player.game, path) for path in options.files}
     for name, states in (sets or {"club": club_positions(player.game, options.empties)}).items():
         print(json.dumps({"set": name} | judge(player, states)), flush=True)

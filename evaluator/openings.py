@@ -37,8 +37,11 @@ def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[Mo
         for key, line in zip(canonical(game, states), lines.tolist(), strict=True):
             found.setdefault(key, tuple(line))
         if len(found) >= count:
-            break
-    return list(found.values())[:count]
+            return list(found.values())[:count]
+    raise UsageError(
+        f"{game.name} is too small to be measured: it needs {count:,} different positions after "
+        f"{RANDOM_PLIES} moves, and {len(found):,} were found"
+    )
 
 
 def canonical(game: Game, states: States) -> list[bytes]:

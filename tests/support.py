@@ -56,13 +56,13 @@ def checkpoint_files():
     return new_learner().checkpoint()
 
 
-def make_run(path, checkpoints=1):
+def make_run(path, checkpoints=1, config=None):
     """A run folder with untrained checkpoints, made without Ray."""
-    run = RunFolder(path)
+    run, files = RunFolder(path), new_learner(config).checkpoint() if config else checkpoint_files()
     with run.storage.locked():
-        run.write_config(small_config())
+        run.write_config(config or small_config())
         for number in range(1, checkpoints + 1):
-            run.checkpoints.write(number, Counters(step=10 * number), checkpoint_files(), Lineage())
+            run.checkpoints.write(number, Counters(step=10 * number), files, Lineage())
     return run
 
 

@@ -25,9 +25,10 @@ def from_git(_):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [from_wheel, from_git])
-def test_an_installed_copy_trains_and_plays(tmp_path, source, monkeypatch):
-    # Optimising takes most of a build's time, and every other test runs an optimised one.
+@pytest.mark.parametrize(("source", "game"), [(from_wheel, "hex"), (from_git, "othello")])
+def test_an_installed_copy_trains_and_plays(tmp_path, source, game, monkeypatch):
+    # Every other test runs an optimised build of all the games, which takes far longer.
+    monkeypatch.setenv("CMAKE_ARGS", f"-DGAMES={';'.join({'othello', game})}")
     monkeypatch.setenv("SKBUILD_CMAKE_BUILD_TYPE", "None")
     home = tmp_path / "venv"
     venv.create(home)
@@ -48,7 +49,7 @@ def test_an_installed_copy_trains_and_plays(tmp_path, source, monkeypatch):
     assert json.loads(run("sparring", "match", "run:sims=8", "random", "--json"))["score"] > 0.6
     assert json.loads(run("sparring", "equilibrium", "coin-toss", "--json"))["nodes"] == 11
     site_made = json.loads(
-        run("sparring", "export", "builtin", "--game", "hex", "--web", "--out", "site", "--json")
+        run("sparring", "export", "builtin", "--game", game, "--web", "--out", "site", "--json")
     )
-    assert "rhombus" in (tmp_path / "site/game.css").read_text()
+    assert ("rhombus" in (tmp_path / "site/game.css").read_text()) == (game == "hex")
     assert {"index.html", "core.wasm"} <= {p.name for p in (tmp_path / site_made["path"]).iterdir()}

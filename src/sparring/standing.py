@@ -23,7 +23,7 @@ class Status:
     seconds: float
     checkpoint: int | None
     best: int | None
-    league_elo: float | None  # the best checkpoint's
+    best_league_elo: float | None
     alarms: tuple[Alarm, ...]
     warnings: tuple[str, ...]  # one for each damaged file that was met
 
@@ -42,7 +42,7 @@ def status(run: str | Path) -> Status:
         run=folder.location,
         state=state.state,
         cause=state.cause,
-        metrics_url=state.metrics and f"http://{state.metrics}/metrics",
+        metrics_url=state.metrics_address and f"http://{state.metrics_address}/metrics",
         game=folder.config().game,
         games=totals.games,
         positions=totals.positions,
@@ -50,7 +50,7 @@ def status(run: str | Path) -> Status:
         seconds=counters.seconds,
         checkpoint=newest.number if newest else None,
         best=best,
-        league_elo=verdict.league_elo.get(best or 0),
+        best_league_elo=verdict.league_elo.get(best or 0),
         alarms=verdict.alarms,
         warnings=tuple(dict.fromkeys(warnings)),
     )

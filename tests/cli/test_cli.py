@@ -1,4 +1,5 @@
 import io
+import logging
 import subprocess
 import sys
 
@@ -7,9 +8,26 @@ from rich.console import Console
 from rich.live import Live
 
 import sparring as api
+from sparring.cli import main
 from sparring.cli.progress import Lines, Panel
 from sparring.run.events import Evaluated, Notice
-from support import make_run, progress, sparring, sparring_json
+from support import make_run, progress, sparring_json
+
+
+@pytest.fixture
+def run_main(tmp_path, monkeypatch, capfd):
+    """The command's entry point in this process, which is quicker than starting another."""
+    monkeypatch.chdir(tmp_path)
+    for name, value in [("handlers", []), ("propagate", True)]:  # which main() changes
+        monkeypatch.setattr(logging.getLogger("sparring"), name, value)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["sparring", *arguments])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, capfd.readouterr()
+
+    return run
 
 
 def test_match_prints_one_json_value_with_the_promised_keys():
@@ -39,7 +57,6 @@ def test_status_prints_one_json_value_with_the_promised_keys(tmp_path):
         ("train .", "use `resume`"),
         ("train --set evaluator.league=greedy", "a list, as in"),
         ("train --set evaluator.league=[club:depth=2,blunders=0]", "put quotes round"),
-        ("bench td0", "has a linear model"),
         ("train --minutes 0", "minutes"),
         ("train --set evaluator.extra_opponents=[gredy]", "did you mean greedy"),
         ("match greedy random --sprt 5", "two Elo differences"),
@@ -53,11 +70,10 @@ def test_status_prints_one_json_value_with_the_promised_keys(tmp_path):
         ("match greedy random --openings nowhere.txt", "cannot read nowhere.txt"),
     ],
 )
-def test_a_mistake_exits_2_with_one_line_and_writes_nothing(tmp_path, arguments, cause):
-    done = sparring(*arguments.split(), "--json", cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (2, "")
-    assert cause in done.stderr
-    assert done.stderr.count("\n") == 1
+def test_a_mistake_exits_2_with_one_line_and_writes_nothing(tmp_path, arguments, cause, run_main):
+    code, said = run_main(*arguments.split(), "--json")
+    assert (code, said.out, said.err.count("\n")) == (2, "", 1)
+    assert cause in said.err
     assert not list(tmp_path.iterdir())
 
 

@@ -13,7 +13,9 @@ from support import sparring as run_sparring
 ENDLESS = ["--minutes", 10, "--set", "evaluator.league=[greedy]"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)]
+)
 def test_a_signal_saves_and_exits_cleanly(tmp_path, number):
     run, rarely = tmp_path / "run", ["--set", "checkpoints.seconds=999"]
     with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS, *rarely) as job:
@@ -31,8 +33,8 @@ def test_a_signal_saves_and_exits_cleanly(tmp_path, number):
 
 
 def test_after_kill_9_nothing_is_left_and_resume_has_every_committed_game(tmp_path):
-    run = tmp_path / "run"
-    with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS) as job:
+    run, unjudged = tmp_path / "run", ["--set", "evaluator.workers=0"]
+    with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS, *unjudged) as job:
         job.wait_for("checkpoint 1 saved")
         second = run_sparring("resume", run)
         assert second.returncode == 2

@@ -11,11 +11,14 @@ import zarr
 
 import sparring
 from sparring.cluster.connection import connected
+from sparring.config.loading import resolve
 from sparring.replay.segments import Segments
 from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.events import Alarmed, Evaluated, Notice, Progress, Restarted, Saved, Started
 from sparring.run.folder import RunFolder
 from support import OTHELLO, flip_byte, make_run, new_learner, roles
+
+UNJUDGED = {"evaluator.workers": 0}  # which saves starting a process
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -71,7 +74,7 @@ def test_a_run_holds_its_reuse_and_keeps_actors_weights_fresh(first_run):
     run, status, events = first_run
     assert status.step == status.positions * 2 // 256
     assert {event.event for event in events} >= {"started", "progress", "saved", "evaluated"}
-    assert only(Progress, events)[-1].reuse == pytest.approx(2, rel=0.01)
+    assert only(Progress, events)[-1].sample_reuse == pytest.approx(2, rel=0.01)
     assert len(set(stored(run, "version").tolist())) > 2
 
 
@@ -93,14 +96,15 @@ def test_checkpoints_meet_the_league_and_the_run_keeps_its_ladder(first_run):
 def test_a_resume_adds_new_games_and_carries_on_the_counters(first_run, copy):
     before, events = first_run[1], []
     versions = stored(copy, "version")
-    after = sparring.resume(copy, games=200, overrides={"pacing.reuse": 4}, on_event=events.append)
+    overrides = {"pacing.reuse": 4} | UNJUDGED
+    after = sparring.resume(copy, games=200, overrides=overrides, on_event=events.append)
     assert only(Started, events)[0].checkpoint == before.checkpoint
     assert after.games == 900
     assert after.step - before.step == pytest.approx(
         (after.positions - before.positions) / 64, abs=3
     )
     assert stored(copy, "version")[len(versions) :].min() > versions.max()
-    assert only(Progress, events)[-1].window == int(0.4 * after.positions)
+    assert only(Progress, events)[-1].window_positions == int(0.4 * after.positions)
     assert RunFolder(copy).config().pacing.reuse == 4
     # No two actors, and no actor before and after the resume, played the same game.
     assert distinct_games(copy) == 900
@@ -110,7 +114,7 @@ def test_a_resume_names_and_skips_what_is_damaged(first_run, copy):
     newest, events = first_run[1].checkpoint, []
     flip_byte(copy / f"checkpoints/{newest:06d}/learner.safetensors")
     (copy / "replay.zarr/00000001/policy/c.0.0").unlink()
-    after = sparring.resume(copy, games=50, on_event=events.append)
+    after = sparring.resume(copy, games=50, overrides=UNJUDGED, on_event=events.append)
     notices = " ".join(each.message for each in only(Notice, events))
     assert f"damaged checkpoint {newest}" in notices
     assert "damaged segment 1" in notices
@@ -177,12 +181,6 @@ def test_every_role_can_be_killed_and_each_game_is_stored_once(copy):
     assert {1, after.best, after.checkpoint} <= set(kept)
 
 
-def test_an_int8_fallback_is_reported(tmp_path):
-    events, overrides = [], {"actors.int8_tolerance": 1e-9, "evaluator.workers": 0}
-    sparring.train("smoke", run=tmp_path, overrides=overrides, games=10, on_event=events.append)
-    assert "actor 0 is playing with float weights" in only(Notice, events)[0].message
-
-
 SMALL_RESNET = {
     "network": {"width": 16, "blocks": 2},
     "search.simulations": 16,
@@ -200,8 +198,8 @@ SMALL_RESNET = {
     ],
 )
 def test_training_really_learns(tmp_path, preset, overrides, games):
-    overrides = overrides | {"seed": 1, "evaluator.workers": 0}
-    sparring.train(preset, run=tmp_path, overrides=overrides, games=1)
+    config = sparring.load_config(preset, overrides | {"seed": 1, "evaluator.workers": 0})
+    make_run(tmp_path, config=resolve(config))
     sparring.resume(tmp_path, games=games)
     untrained, trained = (
         sparring.match(f"{tmp_path}@{which}:sims=16", "positional", games=200).score
@@ -215,7 +213,10 @@ def test_resume_from_goes_back_without_destroying_anything(first_run, copy):
     newest, events = first_run[1].checkpoint, []
     before = {path: path.read_bytes() for path in copy.glob("checkpoints/*/*")}
     first = RunFolder(copy).checkpoints.manifest(1).counters
-    after = sparring.resume(copy, from_checkpoint=1, games=50, on_event=events.append)
+    one = {"evaluator.workers": 1}
+    after = sparring.resume(
+        copy, from_checkpoint=1, games=50, overrides=one, on_event=events.append
+    )
     assert all(path.read_bytes() == data for path, data in before.items())
     assert (copy / f"checkpoints/{newest + 1:06d}/model.onnx").read_bytes() == before[
         copy / "checkpoints/000001/model.onnx"
@@ -242,17 +243,19 @@ def test_an_alarm_is_announced_and_raises_exploration_for_good(tmp_path):
     assert [alarm.kind for alarm in (*only(Alarmed, events), *status.alarms)] == ["collapse"] * 2
     assert any("up to 12 random opening moves" in each.message for each in only(Notice, events))
     assert "Collapse at checkpoint 1" in (tmp_path / "ladder.html").read_text()
-    sparring.resume(tmp_path, games=30)
+    sparring.resume(tmp_path, games=30, overrides=UNJUDGED)
     assert stored(tmp_path, "opening_moves")[0] == 0
     assert stored(tmp_path, "opening_moves").max() > 8
 
 
-def test_a_starved_evaluator_skips_checkpoints_but_not_the_first_or_last(tmp_path):
+def test_a_starved_evaluator_takes_the_first_and_last_and_an_int8_fallback_is_reported(tmp_path):
     events, overrides = [], {"checkpoints.seconds": 0.1, "evaluator.cpu_share": 0.001}
+    overrides["actors.int8_tolerance"] = 1e-9
     status = sparring.train("smoke", run=tmp_path, overrides=overrides, on_event=events.append)
     evaluated = [each.checkpoint for each in only(Evaluated, events)]
     assert (len(evaluated), evaluated[-1]) == (2, status.checkpoint)
     assert status.checkpoint > 3
+    assert any("actor 0 is playing with float weights" in n.message for n in only(Notice, events))
 
 
 @pytest.mark.slow

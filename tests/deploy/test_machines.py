@@ -175,7 +175,7 @@ def test_a_run_on_two_machines_outlives_its_worker(hosts):
 
     wait_in_run(head, lambda: latest(head)["actors"] == 2 and games_from(worker, head) > before)
     follow("send-keys")
-    wait_until(lambda: not is_training(head), PATIENCE)
+    assert not is_training(head)
 
     follow("sparring export")
     follow("rsync-down $CLUSTER model.onnx")

@@ -92,3 +92,9 @@ def test_the_elo_interval_is_that_of_the_score_however_lopsided():
     result = summarise(Games(tuple(map(str, range(40))), (2,) * 39 + (-2,)))
     for elo, score in [(result.low, result.score_low), (result.high, result.score_high)]:
         assert 1 / (1 + 10 ** (-elo / 400)) == pytest.approx(score)
+
+
+def test_a_game_with_too_few_openings_is_refused(monkeypatch):
+    monkeypatch.setattr("sparring.evaluator.openings.RANDOM_PLIES", 2)
+    with pytest.raises(sparring.UsageError, match=r"too small.* 3 were found"):
+        random_openings(OTHELLO, 10, np.random.default_rng(0))

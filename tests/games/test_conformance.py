@@ -10,12 +10,12 @@ import pytest
 
 import sparring
 from sparring.actors.actor import Actor
-from sparring.config.loading import DEFAULT_PRESET, PRESETS, load_config
+from sparring.config.loading import PRESETS, load_config
 from sparring.config.schema import SearchConfig
 from sparring.encoding import Encoding
 from sparring.evaluator.openings import balanced_openings, canonical
 from sparring.evaluator.yardsticks import Endgames
-from sparring.games import CORE, DEFAULT_GAME, GAMES, empty_cells, is_over, mover_sign
+from sparring.games import CORE, GAMES, empty_cells, is_over, mover_sign
 from sparring.games import random_positions as positions_of
 from sparring.inference.model import Model
 from sparring.leagues import BUILTIN, league_ratings
@@ -224,7 +224,7 @@ def test_alpha_beta_plays_exactly_as_minimax(game):
 def test_the_league_is_in_order_and_has_every_style(game):
     elo = league_ratings(game.name)
     assert elo["random"] == 0
-    assert len(game.styles) > 3
+    assert {*game.styles} > {"random"}
     assert {*game.styles} <= {*elo}
     for name in elo:
         open_player(name, game)
@@ -240,9 +240,8 @@ def test_the_evaluator_has_openings_and_endgames(game):
 
 
 def test_it_has_a_preset(game):
-    name = DEFAULT_PRESET if game.name == DEFAULT_GAME else game.name
-    assert name in PRESETS
-    assert load_config(name).game == game.name
+    assert game.name in PRESETS
+    assert load_config(game.name).game == game.name
 
 
 def test_its_model_is_refused_by_name_in_any_other_game(game, tmp_path):

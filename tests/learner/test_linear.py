@@ -84,7 +84,7 @@ def test_it_plays_under_either_search_and_deeper_is_better(model):
 def test_what_needs_a_network_says_so(model, tmp_path):
     with pytest.raises(sparring.UsageError, match="is linear, and a site needs a network"):
         sparring.export(model, tmp_path / "site", web=True)
-    with pytest.raises(sparring.UsageError, match="needs a neural network"):
+    with pytest.raises(sparring.UsageError, match="times a neural network"):
         sparring.bench("td0")
     with pytest.raises(sparring.UsageError, match="runs on the CPU"):
         load_config("td0", {"actors.device": "cuda"})

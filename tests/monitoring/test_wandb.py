@@ -49,7 +49,8 @@ def history(path):
 
 def watchers(folder, events):
     run = make_run(folder)
-    run.write_config(config := override(run.config(), {"wandb.enabled": True, "wandb.id": "abc"}))
+    overrides = {"wandb.enabled": True, "wandb.id": "abc", "prometheus.enabled": False}
+    run.write_config(config := override(run.config(), overrides))
     return Watchers(run, config, events.append)
 
 

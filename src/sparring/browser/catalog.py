@@ -1,6 +1,6 @@
 """catalog.json: what the page is told about the game, the opponents and the levels."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sparring.analysis import MAX_TURNING_POINTS, TURNING_LOSS
@@ -36,6 +36,11 @@ LEVELS = (
 DEFAULT_LEVEL = 4
 
 
+def levels(game: Game) -> list[Level]:
+    """A game's solver may not start as early as Othello's."""
+    return [replace(each, solve=min(each.solve, game.max_solve_empties)) for each in LEVELS]
+
+
 @dataclass(frozen=True)
 class Opponent:
     id: str
@@ -64,7 +69,7 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
         "thinks": thinks,
         "game": {name: getattr(game, name) for name in shapes} | {"plies": plies},
         "opponents": [asdict(opponent) for opponent in opponents],
-        "levels": [asdict(level) for level in LEVELS],
+        "levels": [asdict(level) for level in levels(game)],
         "default_level": DEFAULT_LEVEL,
         "search": {"c_puct": search.c_puct, "fpu_reduction": search.fpu_reduction},
         "judge": {"sims": judge.SIMULATIONS, "solve": game.quick_solve_empties},

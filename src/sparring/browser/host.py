@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sparring.browser.catalog import LEVELS, Opponent, catalog
+from sparring.browser.catalog import LEVELS, Opponent, catalog, levels
 from sparring.errors import UsageError
 from sparring.games import States, chosen_game, get_game, is_over
 from sparring.inference.model import Model
@@ -68,7 +68,7 @@ class Host:
         state, found = self._after(moves), self._opponent(opponent)
         if is_over(self.game, state)[0] or not 0 <= level < len(LEVELS):
             raise UsageError("the game is over, or there is no such level")
-        spelling = f"{found.id}:{LEVELS[level].options()}" if found.levels else found.id
+        spelling = f"{found.id}:{levels(self.game)[level].options()}" if found.levels else found.id
         model = self._model(found.id) if is_model(found.id) else None
         with open_player(spelling, self.game, model) as player:
             return int(player.choose(state, [moves], secrets.randbits(62))[0])

@@ -125,7 +125,7 @@ class Panel:
         table.add_row(
             "learner",
             f"step {progress.step:,}, {progress.steps_per_second:.1f} steps/s, "
-            f"window of {progress.window:,} positions",
+            f"window of {progress.window_positions:,} positions",
         )
         table.add_row("losses", listed(progress.losses) or "gathering games")
         return table

@@ -111,8 +111,9 @@ def _show(result: "sparring.Status", as_json: bool, *, advice: bool) -> None:
         when = f"at step {result.step:,}, after {clock(result.seconds)} of training"
         print(f"  checkpoint  {result.checkpoint}, {when}")
     if result.best is not None:
-        elo = "" if result.league_elo is None else f", league Elo {result.league_elo:.0f}"
-        print(f"  best        checkpoint {result.best}{elo}")
+        elo = result.best_league_elo
+        rated = "" if elo is None else f", league Elo {elo:.0f}"
+        print(f"  best        checkpoint {result.best}{rated}")
     if result.metrics_url:
         print(f"  metrics     {result.metrics_url}")
     for alarm in result.alarms:

@@ -38,7 +38,7 @@ def launch(
         try:
             run.write_config(config)
             with Watchers(run, config, observer) as emit:
-                run.write_state(State("running", metrics=emit.endpoint))
+                run.write_state(State("running", metrics_address=emit.endpoint))
                 Coordinator(run, config, limit, placement, league, emit, stop).run(emit.flush)
             run.write_state(State("stopped" if stop.is_set() else "finished"))
         except Exception as error:

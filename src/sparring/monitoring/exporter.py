@@ -17,26 +17,31 @@ from sparring.run.checkpoints import Warn
 from sparring.run.events import CAUSES, ROLES, Evaluated, Event, Progress, Restarted
 from sparring.run.verdict import ALARM_KINDS
 
-# By the event's field: the metric's name, and its meaning.
+# By the event's field, which is also the metric's name unless it needs a longer one here.
 PROGRESS_GAUGES = {
-    "actors": ("actors", "Actors that are playing."),
-    "committed_games": ("committed_games", "Games that are durable in the store."),
-    "replay_bytes": ("replay_bytes", "Size of the stored games."),
-    "window": ("window_positions", "Positions that the learner samples."),
-    "step": ("learner_step", "The learner's step. A restart takes it back to a checkpoint's."),
-    "lag_steps": ("learner_lag_steps", "Steps that the learner owes."),
-    "reuse": ("sample_reuse", "Samples trained for each position played, in this launch."),
-    "staleness": ("staleness_versions", "Mean age of the weights behind recently finished games."),
-    "version": ("weights_version", "The newest weights broadcast."),
-    "weights_age_seconds": ("weights_age_seconds", "Time since they were broadcast."),
+    "actors": "Actors that are playing.",
+    "committed_games": "Games that are durable in the store.",
+    "replay_bytes": "Size of the stored games.",
+    "window_positions": "Positions that the learner samples.",
+    "step": "The learner's step. A restart takes it back to a checkpoint's.",
+    "learner_lag_steps": "Steps that the learner owes.",
+    "sample_reuse": "Samples trained for each position played, in this launch.",
+    "staleness_versions": "Mean age of the weights behind recently finished games.",
+    "weights_version": "The newest weights broadcast.",
+    "weights_age_seconds": "Time since they were broadcast.",
 }
 EVALUATED_GAUGES = {
-    "checkpoint": ("evaluated_checkpoint", "The checkpoint evaluated last."),
-    "league_elo": ("league_elo", "Its Elo against the fixed league."),
-    "variety": ("variety", "The share of its games that differ at move 10."),
-    "endgame_error": ("endgame_error", "The share of solved endgames that it spoils."),
-    "best": ("best_checkpoint", "The checkpoint that the run's name stands for."),
-    "best_league_elo": ("best_league_elo", "Its Elo against the fixed league."),
+    "checkpoint": "The checkpoint evaluated last.",
+    "league_elo": "Its Elo against the fixed league.",
+    "variety": "The share of its games that differ at move 10.",
+    "endgame_error": "The share of solved endgames that it spoils.",
+    "best": "The checkpoint that the run's name stands for.",
+    "best_league_elo": "Its Elo against the fixed league.",
+}
+LONGER_NAMES = {
+    "step": "learner_step",
+    "checkpoint": "evaluated_checkpoint",
+    "best": "best_checkpoint",
 }
 
 
@@ -85,10 +90,10 @@ def _training(progress: Progress) -> Iterator[Metric]:
     yield _gauge("learner_loss", "Mean loss over the latest steps.", losses, "head")
 
 
-def _gauges(table: dict[str, tuple[str, str]], fields: Mapping[str, Any]) -> Iterator[Metric]:
-    for field, (name, meaning) in table.items():
+def _gauges(table: dict[str, str], fields: Mapping[str, Any]) -> Iterator[Metric]:
+    for field, meaning in table.items():
         if fields.get(field) is not None:
-            yield _gauge(name, meaning, {(): fields[field]})
+            yield _gauge(LONGER_NAMES.get(field, field), meaning, {(): fields[field]})
 
 
 def _gauge(name: str, meaning: str, values: Mapping[Any, float], *labels: str) -> Metric:

@@ -68,7 +68,7 @@ def _aim(run: RunFolder, data: Path) -> None:
     """A run that ended well leaves no target. One that died leaves a dead one, which alerts."""
     state = run.state()
     died = state.state in ("killed", "failed")
-    targets = [state.metrics] if state.metrics else [f"{HOST}:0"] * died
+    targets = [state.metrics_address] if state.metrics_address else [f"{HOST}:0"] * died
     # The instance is named after the run, so that its series go on if its port changes.
     text = json.dumps([{"targets": targets, "labels": {"run": run.name, "instance": run.name}}])
     if text != (data / "targets.json").read_text():

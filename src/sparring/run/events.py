@@ -44,15 +44,15 @@ class Progress(_Named):
     games: int
     positions: int
     step: int
-    version: int
+    weights_version: int
     games_per_second: float
     evals_per_second: float
     steps_per_second: float
     losses: dict[str, float]
-    reuse: float | None  # samples trained for each position played, since this launch
-    staleness: float | None  # versions between the weights that played a move and the newest
-    lag_steps: int  # that the learner owes
-    window: int
+    sample_reuse: float | None  # samples trained for each position played, since this launch
+    staleness_versions: float | None  # between the weights that played a move and the newest
+    learner_lag_steps: int  # that it owes
+    window_positions: int
     games_in_flight: int
     int8_error: float | None
     evaluator_share: float  # of the CPU time that this launch has had

@@ -21,7 +21,7 @@ STATE_FILE = "state.json"
 class State:
     state: str  # running, finished (at its limit), stopped (by a signal), failed or killed
     cause: str | None = None
-    metrics: str | None = None  # the host and port of its Prometheus endpoint, while it has one
+    metrics_address: str | None = None  # host:port of its Prometheus endpoint, while it has one
 
 
 class RunFolder:
@@ -74,7 +74,7 @@ class RunFolder:
         except DamagedError:
             stored = State("running")
         if locked:
-            return State("running", metrics=stored.metrics)
+            return State("running", metrics_address=stored.metrics_address)
         return State("killed") if stored.state == "running" else stored
 
     def write_state(self, state: State) -> None:
