@@ -53,10 +53,12 @@ export class Rules {
     const plain = ggf.length ? ggf.join(" ") : text.replace(/\[[^\]]*\]|\{[^}]*\}|\([^()]*\)/g, " ");
     const mayBeMoves = (word) => /\D/.test(word) || (word && /^\d$/.test(this.name(0)));
     const words = plain.toLowerCase().split(/[^\p{L}\d]+/u).filter(mayBeMoves);
-    const opening = new RegExp(`^(${(await this.at([])).legal.map((action) => this.name(action)).join("|")})`);
+    const { legal } = await this.at([]);
+    const opening = new RegExp(`^(${legal.map((action) => this.name(action)).join("|")})`);
     const first = Math.max(0, words.findIndex((word) => opening.test(word)));
-    // A title has a word in it. A lone square before the first move is a slip.
-    const written = words.slice(first === 1 && /^[a-z]\d/.test(words[0]) ? 0 : first).join(" ");
+    // Where any move opens, the moves after a slip would pass for a game.
+    const slip = first === 1 && /^[a-z]\d/.test(words[0]) && legal.length === this.game.action_names.length;
+    const written = words.slice(slip ? 0 : first).join(" ");
     const line = [await this.at([])];
     const extend = async (action) => line.push(await this.after(line.at(-1), action));
     for (const token of written.match(new RegExp(`${names}|\\S+`, "g")) ?? []) {

@@ -29,6 +29,8 @@ def ladder(source: str | Path, *, html: str | Path | None = None) -> Ladder:
     history = _history(run, logging.getLogger("sparring").warning) if run else from_file(path)
     result = _among_kept(analyse(history), run) if run else analyse(history)
     if html is not None:
+        if user_path(html).resolve() == path.resolve():
+            raise UsageError(f"the page would overwrite {source}; give --html another name")
         _replace_page(user_path(html), _page(path.resolve().name, history, result, run))
     return result
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.evaluator.ladder.results import ANCHOR, History, Pairing, name_of, number_of
+from sparring.leagues import FROZEN
 from sparring.run.arena import Evaluation
 from sparring.text import read_text
 
@@ -22,15 +23,20 @@ MAX_COUNT = 10**9
 def from_evaluations(evaluations: Sequence[Evaluation]) -> History:
     """Only those at the newest one's simulations are used: the others would not compare."""
     evaluations = [each for each in evaluations if each.simulations == evaluations[-1].simulations]
-    anchors = dict(evaluations[-1].anchors) if evaluations else {}
+    newest = evaluations[-1].anchors if evaluations else {}
+    anchors = dict(newest)
 
     def as_it_was(opponent: str, evaluation: Evaluation) -> str:
         """An upgrade may put a stronger network behind a name. The earlier one stays apart."""
         rating = evaluation.anchors.get(opponent)
-        if rating is None or anchors.setdefault(opponent, rating) == rating:
-            return opponent
-        anchors[earlier := f"{opponent} (when rated {rating:g})"] = rating
-        return earlier
+        if rating is None:
+            may_differ = (
+                opponent.partition(":")[0].lower() in FROZEN and evaluation.anchors != newest
+            )
+            return f"{opponent} (before an upgrade)" if may_differ else opponent
+        if anchors.setdefault(opponent, rating) != rating:
+            anchors[opponent := f"{opponent} (when rated {rating:g})"] = rating
+        return opponent
 
     def pairings(part: str) -> list[Pairing]:
         return [

@@ -196,8 +196,9 @@ def test_every_other_game_is_played_to_its_end_and_loads_again(visit, serve, nam
     assert ("You won" in status, " by " in status) == (game.margin(end)[0] > 0, game.counted)
     page.get_by_role("button", name="New game").click()
     expect(page.locator("#transcript")).to_have_value("")
-    load(page, f"z9 {played}")
-    expect(page.locator("#record-note")).to_have_text("Move 1, z9, is not a move.")
+    if game.legal(game.start(1)).all():
+        load(page, f"z9 {played}")
+        expect(page.locator("#record-note")).to_have_text("Move 1, z9, is not a move.")
     load(page, f"My game\n{played}")
     expect(page.locator("#transcript")).to_have_value(played)
     assert shown_board(page, game) == game.board(end)[0].tolist()

@@ -33,8 +33,8 @@ def test_a_signal_saves_and_exits_cleanly(tmp_path, number):
 
 
 def test_after_kill_9_nothing_is_left_and_resume_has_every_committed_game(tmp_path):
-    run, unjudged = tmp_path / "run", ["--set", "evaluator.workers=0"]
-    with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS, *unjudged) as job:
+    run = tmp_path / "run"
+    with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS) as job:
         job.wait_for("checkpoint 1 saved")
         second = run_sparring("resume", run)
         assert second.returncode == 2

@@ -20,5 +20,5 @@ def read_records(game: Game, path: Path) -> Iterator[Record]:
     if "\0" in text:
         raise UsageError(f"{path} is neither text nor a WTHOR file of games (.wtb)")
     if all(name.isdecimal() for name in game.action_names):  # the other readers skip numbers
-        return columns.read(game, text)
+        return columns.read(text)
     return ggf.read(game, text)

@@ -9,7 +9,7 @@ from sparring.transcripts import action_named, follow
 MOVES_IN_A_TURN = 2
 FEWEST_MOVES_AMONG_WORDS = 4
 
-_TAG = re.compile(r'\[\s*(\w+)\s+["“](.{0,500}?)["”]\s*\]')
+TAG = re.compile(r'\[\s*(\w+)\s+["“](.{0,500}?)["”]\s*\]')
 _COMMENT = re.compile(r"^\s*(#|%|//|;).*|\s#\s+(?![\d\s]).*|\([^()]*\)")
 _NUMBER = re.compile(r"\s*(\d{1,3})\s*(\.\.\.|[.):])")
 _LABEL = re.compile(r"\s*\w{1,3}:")
@@ -29,8 +29,8 @@ class TypedLine:
 
 
 def read_line(game: Game, line: str, *, in_pgn: bool) -> TypedLine:
-    tags = {key.lower(): value.strip() for key, value in _TAG.findall(line)}
-    line = _COMMENT.sub(" ", _COMMENT.sub(" ", _TAG.sub(" ", line)))  # variations may nest
+    tags = {key.lower(): value.strip() for key, value in TAG.findall(line)}
+    line = _COMMENT.sub(" ", _COMMENT.sub(" ", TAG.sub(" ", line)))  # variations may nest
     line = line.partition(";")[0] if in_pgn or tags else line
     numbered = _NUMBER.match(line)
     text = line[label.end() :] if (label := numbered or _LABEL.match(line)) else line

@@ -70,8 +70,10 @@ def test_the_page_replaces_an_earlier_page_but_no_other_file(tmp_path):
     page.write_text("earlier")
     sparring.ladder(path, html=page)
     assert page.read_text() != "earlier"
-    with pytest.raises(sparring.UsageError, match="overwrite"):
-        sparring.ladder(path, html=path)
+    page.write_text(CLEAN)
+    for source, html in [(page, page), (page, path)]:
+        with pytest.raises(sparring.UsageError, match="overwrite"):
+            sparring.ladder(source, html=html)
     assert path.read_text() == CLEAN
 
 
@@ -107,6 +109,7 @@ def test_a_run_keeps_the_ratings_that_its_league_had_when_they_met(tmp_path):
     for number, rating, wins in [(1, 1000, 500), (2, 1400, 91)]:
         league = {"builtin:sims=16": Games(("",) * 1000, (2,) * wins + (-2,) * (1000 - wins))}
         anchors = dict.fromkeys(league, rating)
+        league["builtin:sims=99"] = league["builtin:sims=16"]  # which has no fixed rating
         write_evaluation(
             run.storage, Evaluation(number, (number - 1,), 16, anchors, league, {}, {}, 1, 0)
         )
