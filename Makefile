@@ -3,11 +3,14 @@ PRESET ?= laptop
 RUN ?= runs/demo
 MINUTES ?= 5
 SLOW ?= slow
+JOBS ?= 2
 
 BIN := .venv/bin
 CPP := $(shell find native tests -name '*.[ch]pp')
 CORE := pyproject.toml constraints.txt CMakeLists.txt $(filter native/%,$(CPP))
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# A file's tests share their Ray, so they stay together.
+PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile --no-loadscope-reorder
 # pip leaves an editable package's bytecode to its first import, which may not write it.
 COMPILE := $(BIN)/python -m compileall -q src actors learner evaluator
 
@@ -20,10 +23,10 @@ train: install
 	exec $(BIN)/sparring "$$@" --minutes "$(MINUTES)"
 
 test: .venv/tools install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST)
 
 test-slow: .venv/tools install
-	$(BIN)/pytest -m "$(SLOW)"
+	$(PYTEST) -m "$(SLOW)"
 
 lint: .venv/tools install
 	$(BIN)/ruff check

@@ -28,9 +28,8 @@ def read(text: str) -> Iterator[Record]:
     for written in text.split("\n"):
         line = _untitled(written)
         bare = _NUMBER.sub(" ", line)
-        if not (
-            found := re.findall(r"\w", whole[1] if (whole := _TOGETHER.fullmatch(bare)) else bare)
-        ):
+        together = _TOGETHER.fullmatch(bare)
+        if not (found := re.findall(r"\w", together[1] if together else bare)):
             continue
         number = int(first[1]) if (first := _NUMBER.match(line)) else 0
         in_turns = len(found) <= MOVES_IN_A_TURN * len(_NUMBER.findall(line))
