@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
@@ -7,6 +8,8 @@ from hypothesis import settings
 import sparring  # noqa: F401 - first, to turn ONNX Runtime's telemetry off
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# A script's `&` ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
