@@ -71,7 +71,7 @@ class Core {
 
   search({ sims, vary = 0, moveNumber = 0, seed = 0, evaluate = this.native.evaluate }) {
     const { native, catalog: { search } } = this;
-    native.begin(sims, search.c_puct, search.fpu_reduction, vary, moveNumber, BigInt(seed));
+    native.begin(sims, search.c_puct, search.fpu_reduction, search.prior_floor, vary, moveNumber, BigInt(seed));
     while (native.waiting()) {
       evaluate();
       native.advance();

@@ -6,6 +6,7 @@
 #include "bindings/rules.hpp"
 #include "bots/alpha_beta.hpp"
 #include "bots/minimax.hpp"
+#include "bots/mix.hpp"
 #include "bots/uct.hpp"
 
 namespace sparring::bindings {
@@ -72,6 +73,21 @@ void bind_bots(py::class_<Rules<G>>& game) {
     AlphaBeta<G> bot(depth, width, poll_signals);
     return bot_moves<G>(states, seed,
                         [&](const G& at, Random& random) { return bot.move(at, random); });
+  });
+  game.def("heuristics", [](Self, States states) {
+    const auto positions = unpack_all<G>(states);
+    return tabulate<int32_t>(positions.size(), {Mix<G>::kHeuristics}, [&](size_t i, int32_t* out) {
+      for (const Style<G>& style : Lore<G>::kStyles) *out++ = style.score(positions[i]);
+    });
+  });
+  game.def("mix_moves", [](Self, States states, uint64_t seed, const Array<float>& weights,
+                           const Array<int>& depths) {
+    require_shape(weights, {states.ndim() ? states.shape(0) : 0, Mix<G>::kWeights}, "weights");
+    require_shape(depths, {weights.shape(0)}, "depths");
+    return bot_moves<G>(states, seed, [&, row = size_t{0}](const G& at, Random& random) mutable {
+      const size_t i = row++;
+      return mix_move(at, weights.data() + i * Mix<G>::kWeights, depths.data()[i], random);
+    });
   });
   game.def("uct_moves", [](Self, States states, uint64_t seed, int simulations) {
     Uct<G> bot(simulations);

@@ -42,13 +42,13 @@ double learn(Linear<G>& linear, const Array<uint64_t>& states, const std::string
 
 template <Game G>
 py::dict linear_games(const Linear<G>& linear, size_t count, int depth, double epsilon,
-                      int max_opening_moves, int32_t version, uint64_t seed) {
+                      Starts<G>& starts, int32_t version, uint64_t seed) {
   std::vector<Trajectory<G>> games;
   {
     py::gil_scoped_release released;
     LinearPlayer<G> player(depth, 0, nullptr, {&linear});
     for (Random random(seed); games.size() < count;) {
-      auto& game = games.emplace_back(play_itself(player, max_opening_moves, epsilon, random));
+      auto& game = games.emplace_back(play_itself(player, starts, epsilon, random));
       game.versions.assign(game.decisions.size(), version);
     }
   }

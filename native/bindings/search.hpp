@@ -22,7 +22,8 @@ inline SearchSettings read_settings(const py::object& config, bool explore) {
           .sampled_moves = config.attr("sampled_moves").cast<int>(),
           .opening_temperature = config.attr("opening_temperature").cast<double>(),
           .opening_value_scale = config.attr("opening_value_scale").cast<double>(),
-          .opening_plies = config.attr("opening_plies").cast<int>()};
+          .opening_plies = config.attr("opening_plies").cast<int>(),
+          .prior_floor = config.attr("prior_floor").cast<double>()};
 }
 
 template <Game G, class Engine>
@@ -94,10 +95,22 @@ void bind_search(py::class_<Rules<G>>& game) {
                                    [&](size_t i) -> const Decision<G>& { return decisions[i]; });
       });
 
+  py::class_<Starts<G>>(game, "Starts", py::module_local())
+      .def(py::init<>())
+      .def("set_opening_moves", &Starts<G>::set_opening_moves)
+      .def("set_share", &Starts<G>::set_share)
+      .def("queued", &Starts<G>::queued)
+      .def("push", [](Starts<G>& starts, const Array<uint64_t>& states, const Array<int>& moves) {
+        const auto positions = unpack_all<G>(states);
+        require_shape(moves, {states.shape(0)}, "moves");
+        for (size_t i = 0; i < positions.size(); ++i) starts.push(positions[i], moves.data()[i]);
+      });
+
   py::class_<SelfPlay<G>>(game, "SelfPlay", py::module_local())
       .def(py::init([](const py::object& config, int max_opening_moves, uint64_t seed) {
         return SelfPlay<G>(read_settings(config, true), max_opening_moves, seed);
       }))
+      .def_property_readonly("starts", &SelfPlay<G>::starts)
       .def("set_games_in_flight", &SelfPlay<G>::set_games_in_flight)
       .def("set_exploration", &SelfPlay<G>::set_exploration)
       .def("leaves", &leaves<G, SelfPlay<G>>)

@@ -26,10 +26,10 @@ using LinearPlayer = AlphaBeta<G, LinearScore<G>>;
 
 // A share `epsilon` of its moves are random.
 template <Game G>
-Trajectory<G> play_itself(LinearPlayer<G>& player, int max_opening_moves, double epsilon,
+Trajectory<G> play_itself(LinearPlayer<G>& player, Starts<G>& starts, double epsilon,
                           Random& random) {
   Trajectory<G> game;
-  G position = random_opening<G>(max_opening_moves, random, game.opening_moves);
+  G position = starts.next(random, game.opening_moves);
   while (!position.legal().empty()) {
     Decision<G>& decision = game.decisions.emplace_back(Decision<G>{.position = position});
     const int best = player.move(position, random);

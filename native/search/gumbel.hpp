@@ -22,7 +22,9 @@ class Gumbel {
   void begin(const NodeView& root, int move_number, Random& random) {
     const bool early = settings_.in_opening(move_number);
     value_scale_ = early ? settings_.opening_value_scale : settings_.value_scale;
-    for (int i = 0; i < root.size(); ++i) noise_[i] = settings_.explore ? random.gumbel() : 0.0;
+    for (const Edge& edge : root.edges) {
+      noise_[edge.action] = settings_.explore ? random.gumbel() : 0.0;
+    }
     plan_halving(std::min(settings_.root_moves, root.size()));
   }
 
@@ -32,6 +34,7 @@ class Gumbel {
 
   // Below the root, visits follow the improved policy: the edge furthest behind it is next.
   // Unvisited edges share one q, so they are weighed as one, and only the likeliest can be next.
+  // An edge that is proven to lose has no part in it.
   int select(const NodeView& node) const {
     if (node.total_visits == 0 || node.size() == 1) {
       return argmax(node.size(), [&](int i) { return node.logit(i); });
@@ -42,7 +45,7 @@ class Gumbel {
     for (int i = 0; i < node.size(); ++i) {
       const double prior = node.prior(i) * (node.visits(i) == 0);
       tried[count] = i;
-      count += node.visits(i) > 0;
+      count += node.visits(i) > 0 && !node.lost(i);
       untried += prior;
       best = prior > likeliest ? i : best;
       likeliest = std::max(likeliest, prior);
@@ -109,12 +112,14 @@ class Gumbel {
   }
 
   // The highest g + logit + sigma(q) among the edges with exactly this many visits. Unvisited
-  // edges all have the same completed q, so it can be left out.
+  // edges all have the same completed q, so it can be left out. A proven loss comes last.
   int best_with(const NodeView& root, int visits) const {
+    using Limits = std::numeric_limits<double>;
     const double scale = visits ? sigma_scale(most_visits(root)) / visits : 0.0;
     return argmax(root.size(), [&](int i) {
-      const double score = noise_[i] + root.logit(i) + scale * root.value_sum(i);
-      return root.visits(i) == visits ? score : -std::numeric_limits<double>::infinity();
+      if (root.visits(i) != visits) return -Limits::infinity();
+      if (root.lost(i)) return Limits::lowest();
+      return noise_[root.edges[i].action] + root.logit(i) + scale * root.value_sum(i);
     });
   }
 
@@ -149,7 +154,7 @@ class Gumbel {
 
   SearchSettings settings_;
   double value_scale_ = 0.0;
-  Row<kMaxEdges> noise_{};
+  Row<kMaxEdges> noise_{};  // by action
   std::vector<int> plan_;
 };
 

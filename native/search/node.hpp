@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <optional>
 #include <span>
 
 #include "numeric/math.hpp"
@@ -25,6 +26,8 @@ struct Edge {
 struct Visited {
   double value_sum = 0.0;
   int32_t visits = 0;
+  bool proven = false;  // whether the result under perfect play is known
+  int8_t result = 0;    // if so: +1, 0 or -1
 };
 
 struct NodeView {
@@ -37,8 +40,27 @@ struct NodeView {
   double logit(int i) const { return edges[i].logit; }
   double prior(int i) const { return edges[i].prior; }
   int visits(int i) const { return visited[edges[i].child].visits; }
-  double value_sum(int i) const { return visited[edges[i].child].value_sum; }
+  bool proven(int i) const { return visited[edges[i].child].proven; }
+  int result(int i) const { return visited[edges[i].child].result; }
+  bool lost(int i) const { return result(i) < 0; }
+  // A proof overrules whatever the earlier visits found.
+  double value_sum(int i) const {
+    const Visited& edge = visited[edges[i].child];
+    return edge.proven ? edge.result * edge.visits : edge.value_sum;
+  }
   double q(int i) const { return value_sum(i) / visits(i); }
+
+  // MCTS-Solver (Winands, Bjornsson and Saito, 2008): one winning move proves a node, and any other
+  // result takes a proof of every move.
+  std::optional<int> proof() const {
+    int best = -1;
+    bool all = true;
+    for (int i = 0; i < size(); ++i) {
+      all &= proven(i);
+      best = std::max(best, result(i));
+    }
+    return all || best > 0 ? std::optional(best) : std::nullopt;
+  }
 };
 
 // A number for each edge, with room to run over by a vector.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 
 #include "numeric/random.hpp"
 #include "search/node.hpp"
@@ -36,6 +37,11 @@ class Puct {
 
   // Writes the policy target and returns the value of following it.
   double target(const NodeView& root, Row<kMaxEdges>& policy) const {
+    if (root.total_visits == 0) {  // every move that it tried was proven to lose
+      for (int i = 0; i < root.size(); ++i) policy[i] = root.logit(i);
+      softmax(policy, root.size());
+      return root.value;
+    }
     double value_sum = 0.0;
     for (int i = 0; i < root.size(); ++i) {
       policy[i] = static_cast<double>(root.visits(i)) / root.total_visits;
@@ -45,6 +51,7 @@ class Puct {
   }
 
   int choose(const NodeView& root, int move_number, Random& random) const {
+    if (root.total_visits == 0) return argmax(root.size(), [&](int i) { return root.logit(i); });
     if (settings_.explore && move_number < settings_.sampled_moves) {
       int i = 0;
       for (int ticket = random.below(root.total_visits); (ticket -= root.visits(i)) >= 0;) ++i;
@@ -57,7 +64,7 @@ class Puct {
 
  private:
   // argmax of q + c_puct prior sqrt(1 + N) / (1 + n). An unvisited edge takes the node's mean
-  // value, less more the more of the prior has been tried.
+  // value, less more the more of the prior has been tried. A proven loss is not tried again.
   int best(const NodeView& node, double reduction) const {
     double tried = 0.0, value_sum = node.value;
     for (int i = 0; i < node.size(); ++i) {
@@ -67,6 +74,7 @@ class Puct {
     const double unvisited = value_sum / (1.0 + node.total_visits) - reduction * std::sqrt(tried);
     const double scale = settings_.c_puct * std::sqrt(1.0 + node.total_visits);
     return argmax(node.size(), [&](int i) {
+      if (node.lost(i)) return -std::numeric_limits<double>::infinity();
       const double q = node.visits(i) ? node.q(i) : unvisited;
       return q + scale * node.prior(i) / (1.0 + node.visits(i));
     });

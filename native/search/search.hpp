@@ -12,6 +12,7 @@
 #include "games/game.hpp"
 #include "numeric/random.hpp"
 #include "search/gumbel.hpp"
+#include "search/knockouts.hpp"
 #include "search/node.hpp"
 #include "search/puct.hpp"
 #include "search/settings.hpp"
@@ -28,6 +29,7 @@ class Search {
   // its evaluation is in, which steers the next one elsewhere.
   Search(const SearchSettings& settings, uint64_t seed, int width = 1)
       : simulations_(settings.simulations),
+        prior_floor_(settings.prior_floor),
         width_(width),
         random_(seed),
         rule_(make_rule(settings)) {
@@ -115,8 +117,20 @@ class Search {
   }
 
   Decision<G> decide() {
-    const NodeView root = view(nodes_[0]);
+    const NodeView all = view(nodes_[0]);
+    const std::optional<int> proof = all.proof();
+    // The rule is shown only the moves that are not proven to be worse than another.
+    std::array<Edge, G::kActions> kept;
+    size_t count = 0;
+    int visits = 0;
     Decision<G> decision{.position = nodes_[0].position};
+    for (int i = 0; i < all.size(); ++i) {
+      decision.visits[all.edges[i].action] = all.visits(i);
+      if (proof ? all.result(i) != *proof : all.lost(i)) continue;
+      kept[count++] = all.edges[i];
+      visits += all.visits(i);
+    }
+    const NodeView root{std::span(kept).first(count), all.visited, all.value, visits};
     Row<G::kActions> policy;
     std::visit(
         [&](const auto& rule) {
@@ -126,8 +140,8 @@ class Search {
         rule_);
     for (int i = 0; i < root.size(); ++i) {
       decision.policy[root.edges[i].action] = static_cast<float>(policy[i]);
-      decision.visits[root.edges[i].action] = root.visits(i);
     }
+    if (proof) decision.value = static_cast<float>(*proof);
     return decision;
   }
 
@@ -173,6 +187,7 @@ class Search {
   // Once the root has its evaluation.
   template <class Selection>
   void begin(Selection& rule) {
+    solved_ = false;
     set_priors(nodes_[0]);
     rule.begin(view(nodes_[0]), move_number_, random_);
   }
@@ -190,9 +205,9 @@ class Search {
   int add_node(const G& position, int parent) {
     auto actions = position.legal();
     float value = actions.empty() ? seen_by(position.mover(), outcome(position)) : 0;
-    // A win on the spot is not left to the policy to find. Self-play seldom offers one, so the
+    // A short forced win is not left to the policy to find. Self-play seldom offers one, so the
     // policy does not expect it, and a disc-greedy beginner would wipe the network out.
-    if (const int knockout = position.knockout(); knockout >= 0) {
+    if (const int knockout = forced_knockout(position); knockout >= 0) {
       actions = {};
       value = 1;
       if (nodes_.empty()) actions.push_back(knockout);  // the root still needs its move
@@ -216,19 +231,28 @@ class Search {
   void set_priors(Node& node) {
     node.has_priors = true;
     const std::span<Edge> edges = view(node).edges;
-    const double cooling = &node == &nodes_[0] ? 1.0 / temperature_ : 1.0;
+    const bool is_root = &node == &nodes_[0];
+    const double cooling = is_root ? 1.0 / temperature_ : 1.0;
     Row<G::kActions> priors;
     for (int i = 0; i < node.edge_count; ++i) {
       priors[i] = edges[i].logit = static_cast<float>(edges[i].logit * cooling);
     }
     softmax(priors, node.edge_count);
-    for (int i = 0; i < node.edge_count; ++i) edges[i].prior = static_cast<float>(priors[i]);
+    const double floor = prior_floor_ / node.edge_count;
+    for (int i = 0; i < node.edge_count; ++i) {
+      const double prior = (1.0 - prior_floor_) * priors[i] + floor;
+      edges[i].prior = static_cast<float>(prior);
+      // Gumbel's root goes by the logits. Below it they only name the likeliest move.
+      if (is_root && floor > 0.0) edges[i].logit = static_cast<float>(portable_log(prior));
+    }
   }
 
-  // Runs simulations until enough of them wait for the network, or all have been run.
+  // Runs simulations until enough of them wait for the network, all have been run, or the root is
+  // proven.
   template <class Selection>
   void gather(const Selection& rule) {
-    while (nodes_[0].visits < simulations_ && static_cast<int>(leaves_.size()) < width_) {
+    while (!solved_ && nodes_[0].visits < simulations_ &&
+           static_cast<int>(leaves_.size()) < width_) {
       const int reached = descend(rule);
       if (nodes_[reached].known) {
         back_up(reached);
@@ -254,20 +278,32 @@ class Search {
         return add_node(node.position.after(edge.action), index);
       }
       index = edge.child;
-      const Node& child = nodes_[index];
-      if (visited_[index].visits == 0 || child.edge_count == 0 || !child.known) return index;
+      const Visited& seen = visited_[index];
+      if (seen.visits == 0 || seen.proven || !nodes_[index].known) return index;
     }
   }
 
+  // Adds the node's value to every edge above it, and a proof for as far up as that carries.
   void back_up(int reached) {
     const Node& node = nodes_[reached];
-    const double for_first_player = seen_by(node.position.mover(), node.value);
+    double for_first_player = seen_by(node.position.mover(), node.value);
+    bool proven = node.edge_count == 0;
     for (int child = reached; child != 0; child = nodes_[child].parent) {
       Node& parent = nodes_[nodes_[child].parent];
+      const int mover = parent.position.mover();
+      Visited& edge = visited_[child];
+      if (edge.proven) for_first_player = seen_by<int>(mover, edge.result);
+      const double value = seen_by(mover, for_first_player);
       parent.visits += 1;
-      visited_[child].visits += 1;
-      visited_[child].value_sum += seen_by(parent.position.mover(), for_first_player);
+      edge.visits += 1;
+      edge.value_sum += value;
+      if (!proven) continue;
+      edge.proven = true;
+      edge.result = static_cast<int8_t>(value);
+      const std::optional<int> proof = view(parent).proof();
+      if ((proven = proof.has_value())) for_first_player = seen_by(mover, *proof);
     }
+    solved_ |= proven;
   }
 
   // A loss for whoever chose each edge on the way, of either colour. -1 takes it back.
@@ -279,8 +315,8 @@ class Search {
     }
   }
 
-  // Makes this node the root, drops whatever is not below it, and forgets all visits. A node
-  // comes after its parent, so one pass can move each towards the front.
+  // Makes this node the root, drops whatever is not below it, and forgets visits and proofs. A
+  // node comes after its parent, so one pass can move each towards the front.
   void keep_only(int root) {
     constexpr int kDropped = -1;
     moved_to_.assign(nodes_.size(), kDropped);
@@ -302,9 +338,11 @@ class Search {
   }
 
   int simulations_;
+  double prior_floor_;
   int width_;
   int move_number_ = 0;
   double temperature_ = 1.0;
+  bool solved_ = false;  // the root is proven
   Random random_;
   Rule rule_;
   std::vector<Node> nodes_;

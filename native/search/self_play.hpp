@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -23,10 +22,11 @@ class SelfPlay {
 
   // For the games and searches that start from now on.
   void set_exploration(int max_opening_moves, double opening_temperature) {
-    if (max_opening_moves < 0) throw std::invalid_argument("opening moves cannot be negative");
-    max_opening_moves_ = max_opening_moves;
+    starts_.set_opening_moves(max_opening_moves);
     settings_.opening_temperature = opening_temperature;
   }
+
+  Starts<G>& starts() { return starts_; }
 
   // More games start at once. Fewer takes effect as games end, so none is thrown away.
   void set_games_in_flight(size_t games) {
@@ -86,7 +86,7 @@ class SelfPlay {
 
   void deal(Table& table) {
     Random& random = table.search.random() = Random(seeds_.bits());
-    const G position = random_opening<G>(max_opening_moves_, random, table.game.opening_moves);
+    const G position = starts_.next(random, table.game.opening_moves);
     const int move = table.game.opening_moves;
     table.search.start(position, move, settings_.root_temperature(move));
   }
@@ -110,7 +110,7 @@ class SelfPlay {
   }
 
   SearchSettings settings_;
-  int max_opening_moves_ = 0;
+  Starts<G> starts_;
   Random seeds_;
   size_t wanted_ = 0;
   int32_t version_ = 0;

@@ -24,6 +24,8 @@ struct SearchSettings {
   double opening_value_scale = 0.0;
   int opening_plies = 0;
 
+  double prior_floor = 0.0;
+
   bool in_opening(int move_number) const { return explore && move_number < opening_plies; }
   double root_temperature(int move_number) const {
     return in_opening(move_number) ? opening_temperature : 1.0;

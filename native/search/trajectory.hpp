@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <deque>
+#include <stdexcept>
 #include <vector>
 
 #include "games/game.hpp"
@@ -20,7 +22,7 @@ struct Decision {
 
 template <Game G>
 struct Trajectory {
-  int opening_moves = 0;  // random, and not among the decisions
+  int opening_moves = 0;  // played before the first decision
   std::vector<Decision<G>> decisions;
   std::vector<int32_t> versions;  // of the weights that evaluated each decision's root
   G last;
@@ -41,5 +43,41 @@ G random_opening(int most, Random& random, int& moves) {
   } while (position.legal().empty());
   return position;
 }
+
+// Where games begin: at a position that has been queued, or else after a random opening.
+template <Game G>
+class Starts {
+ public:
+  void set_opening_moves(int most) {
+    if (most < 0) throw std::invalid_argument("opening moves cannot be negative");
+    max_opening_moves_ = most;
+  }
+
+  // `share` of the games take the next position from the queue, while it has one.
+  void set_share(double share) { share_ = share; }
+
+  // `moves` is how far into its game the position is.
+  void push(const G& position, int moves) {
+    if (position.legal().empty()) throw std::invalid_argument("the game is over");
+    queue_.push_back({position, moves});
+  }
+
+  size_t queued() const { return queue_.size(); }
+
+  G next(Random& random, int& moves) {
+    if (queue_.empty() || random.uniform() >= share_) {
+      return random_opening<G>(max_opening_moves_, random, moves);
+    }
+    const auto [position, played] = queue_.front();
+    queue_.pop_front();
+    moves = played;
+    return position;
+  }
+
+ private:
+  int max_opening_moves_ = 0;
+  double share_ = 0.0;
+  std::deque<std::pair<G, int>> queue_;
+};
 
 }  // namespace sparring

@@ -70,14 +70,15 @@ int EXPORT(solve)() { return (solution = solver.solve(position)).action; }
 int EXPORT(solved_margin)() { return solution.margin; }
 
 // A search is begin(), then evaluate() and advance() while waiting(), then decide().
-void EXPORT(begin)(int simulations, double c_puct, double fpu_reduction, int varied_moves,
-                   int move_number, uint64_t seed) {
+void EXPORT(begin)(int simulations, double c_puct, double fpu_reduction, double prior_floor,
+                   int varied_moves, int move_number, uint64_t seed) {
   search.emplace(SearchSettings{.algorithm = Algorithm::kPuct,
                                 .simulations = simulations,
                                 .explore = varied_moves > 0,
                                 .c_puct = c_puct,
                                 .fpu_reduction = fpu_reduction,
-                                .sampled_moves = varied_moves},
+                                .sampled_moves = varied_moves,
+                                .prior_floor = prior_floor},
                  seed);
   search->start(position, move_number, 1.0);
 }

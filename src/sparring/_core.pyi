@@ -42,7 +42,18 @@ class _BatchSearch:
     def decisions(self) -> dict[str, Any]: ...
 
 @type_check_only
+class Starts:
+    """Where games begin: at a position that has been queued, or else after a random opening."""
+
+    def set_opening_moves(self, most: int, /) -> None: ...
+    def set_share(self, share: float, /) -> None:
+        """Of the games, that take a position from the queue while it has one."""
+    def push(self, states: _States, move_numbers: ArrayLike, /) -> None: ...
+    def queued(self) -> int: ...
+
+@type_check_only
 class _SelfPlay:
+    starts: Starts
     def __init__(self, config: SearchConfig, max_opening_moves: int, seed: int, /) -> None: ...
     def set_exploration(self, max_opening_moves: int, opening_temperature: float, /) -> None: ...
     def set_games_in_flight(self, games: int, /) -> None: ...
@@ -76,7 +87,7 @@ class _Linear:
         games: int,
         depth: int,
         epsilon: float,
-        max_opening_moves: int,
+        starts: Starts,
         version: int,
         seed: int,
         /,
@@ -114,6 +125,7 @@ class Game:
     Linear: type[_Linear]
     BatchSearch: type[_BatchSearch]
     SelfPlay: type[_SelfPlay]
+    Starts: type[Starts]
 
     def start(self, count: int, /) -> _States: ...
     def mover(self, states: _States, /) -> NDArray[np.int8]: ...
@@ -134,6 +146,12 @@ class Game:
     def minimax_moves(self, states: _States, seed: int, depth: int, /) -> _Ints: ...
     def expectimax_moves(self, states: _States, seed: int, depth: int, style: str, /) -> _Ints: ...
     def alpha_beta_moves(self, states: _States, seed: int, depth: int, width: int, /) -> _Ints: ...
+    def heuristics(self, states: _States, /) -> NDArray[np.int32]:
+        """[N, styles less `random`]: each one's score for player 0."""
+    def mix_moves(
+        self, states: _States, seed: int, weights: _Floats, depths: ArrayLike, /
+    ) -> _Ints:
+        """`weights` [N, heuristics + cells] and `depths` [N] give each position its own style."""
     def uct_moves(self, states: _States, seed: int, simulations: int, /) -> _Ints: ...
 
 GAMES: dict[str, Game]

@@ -14,8 +14,9 @@ from sparring.errors import UsageError
 
 if TYPE_CHECKING:
     from sparring._core import Game as Game
+    from sparring._core import Starts as Starts
 else:
-    Game = Any  # each game is a native class of its own
+    Game = Starts = Any  # each game has native classes of its own
 
 States = NDArray[np.uint64]  # [N, game.words]
 Floats = NDArray[np.float32]

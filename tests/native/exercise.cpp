@@ -6,6 +6,7 @@
 
 #include "bots/alpha_beta.hpp"
 #include "bots/minimax.hpp"
+#include "bots/mix.hpp"
 #include "bots/uct.hpp"
 #include "games/chosen.hpp"
 #include "games/encoder.hpp"
@@ -22,8 +23,8 @@ uint64_t digest = 0;
 void note(uint64_t value) { digest = Random(digest ^ value).bits(); }
 
 void self_play(Algorithm algorithm) {
-  const SearchSettings settings{algorithm, 24,  true, 8,  50.0, 0.15, 1.5,
-                                0.2,       0.8, 0.25, 20, 1.5,  0.1,  12};
+  const SearchSettings settings{algorithm, 24,   true, 8,   50.0, 0.15, 1.5, 0.2,
+                                0.8,       0.25, 20,   1.5, 0.1,  12,   0.1};
   const Encoder<Chosen> encoder({{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, {kCells<Chosen> - 1}}, {0, 59049});
   SelfPlay<Chosen> games(settings, 12, 7);
   for (size_t played = 0; played < 24;) {
@@ -53,9 +54,13 @@ void learn(Rule rule) {
   Linear<Chosen> linear({{0, 1, 2, 3}, {kCells<Chosen> - 1}}, {0, 84 + 81}, 84, 3);
   Teacher<Chosen> teacher(linear, rule, 2, 0.5f);
   Random random(3);
+  Starts<Chosen> starts;
+  starts.set_opening_moves(4);
+  starts.set_share(0.5);
+  starts.push(Chosen{}.after(Chosen{}.legal()[0]), 1);
   for (int played = 0; played < 3; ++played) {
     LinearPlayer<Chosen> player(2, 0, nullptr, {&linear});
-    const auto game = play_itself(player, 4, 0.1, random);
+    const auto game = play_itself(player, starts, 0.1, random);
     std::vector<Chosen> positions;
     for (const auto& decision : game.decisions) positions.push_back(decision.position);
     positions.push_back(game.last);
@@ -75,8 +80,11 @@ int main() {
   AlphaBeta<Chosen> alpha_beta(3, 3);
   Uct<Chosen> uct(50);
   Solver<Chosen> solver;
+  std::vector<float> weights(Mix<Chosen>::kWeights);
+  for (float& weight : weights) weight = random.normal();
   for (Chosen position; !position.legal().empty();) {
     note(uct.move(position, random));
+    note(mix_move(position, weights.data(), 1, random));
     note(club_move(position, 2, 0.1, random));
     note(expectimax_move(position, 2, &Lore<Chosen>::kStyles[0], random));
     if (std::popcount(position.stones(0) | position.stones(1)) >=

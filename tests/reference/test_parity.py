@@ -16,9 +16,11 @@ from support import OTHELLO, flat_evaluator, hash_evaluator
 
 GAMES = 4
 CONFIGS = [
-    SearchConfig(),
-    SearchConfig(simulations=5, root_moves=16, value_scale=1.0, opening_temperature=1.3),
-    SearchConfig(algorithm="puct", simulations=24),
+    SearchConfig(prior_floor=0),
+    SearchConfig(
+        simulations=5, root_moves=16, value_scale=1.0, opening_temperature=1.3, prior_floor=0.2
+    ),
+    SearchConfig(algorithm="puct", simulations=24, prior_floor=0.1),
     SearchConfig(algorithm="puct", simulations=7, dirichlet_alpha=0.03, sampled_moves=99),
 ]
 

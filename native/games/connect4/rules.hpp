@@ -80,6 +80,8 @@ class Connect4 {
     return wins && !margin() ? first_column(wins) : -1;
   }
 
+  int knockout_depth() const { return 2; }
+
   static int map_action(int symmetry, int action) {
     return symmetry ? kColumns - 1 - action : action;
   }

@@ -70,6 +70,12 @@ class Othello {
     return -1;
   }
 
+  // Few discs are easily wiped out, and leave few moves to try against them.
+  int knockout_depth() const {
+    const int discs = std::popcount(other_);
+    return 1 + (discs <= 12) + (discs <= 7) + (discs <= 3);
+  }
+
   static int map_cell(int symmetry, int cell) {
     return Board::cell_of(std::countr_zero(othello::transform(Board::at(cell), symmetry)));
   }

@@ -71,7 +71,7 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
         "opponents": [asdict(opponent) for opponent in opponents],
         "levels": [asdict(level) for level in levels(game)],
         "default_level": DEFAULT_LEVEL,
-        "search": {"c_puct": search.c_puct, "fpu_reduction": search.fpu_reduction},
+        "search": search.model_dump(include={"c_puct", "fpu_reduction", "prior_floor"}),
         "judge": {"sims": judge.SIMULATIONS, "solve": game.quick_solve_empties},
         "turning_points": {"loss": TURNING_LOSS, "most": MAX_TURNING_POINTS},
     }

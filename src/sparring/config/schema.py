@@ -61,6 +61,9 @@ class SearchConfig(Section):
     """`gumbel` pays at a few dozen simulations, `puct` at hundreds."""
     simulations: int = Field(64, ge=1, le=MAX_SIMULATIONS)
     """Simulations for each move."""
+    prior_floor: float = Field(0.0, ge=0, le=0.5)
+    """This share of every prior is spread evenly over the legal moves, so that a move which the
+    network dislikes is still looked at."""
     root_moves: int = Field(8, ge=2, le=256)
     """Gumbel: moves drawn at the root for sequential halving."""
     visit_offset: NonNegative = 50.0
@@ -99,6 +102,9 @@ class ActorsConfig(Section):
     learner's GPU, and eight any other."""
     opening_moves: int = Field(12, ge=0, le=MAX_OPENING_MOVES)
     """Games start after 0 to this many random moves. Without them, play narrows to a few lines."""
+    lost_starts: Fraction = 0.3
+    """Up to this share of games instead start inside a game that the network has just lost to a
+    generated style. This teaches it the positions that weak and odd players lead it into."""
     max_games_in_flight: int = Field(128, ge=1, le=16384)
     """The most games an actor plays at once, which is also its batch size. With many more, the
     trees push a small network out of the CPU's cache."""
@@ -230,9 +236,13 @@ class EvaluatorConfig(Section):
     """More of them, such as an outside engine or another run's checkpoint."""
     league_pairs: int = Field(192, ge=1, le=100_000)
     """Openings for each checkpoint, each played from both sides. Every opponent gets two, and the
-    rest go where the result is uncertain."""
+    rest go where the result is uncertain. An opponent that is usually beaten is then topped up to
+    a twelfth of this, so that an upset shows."""
     direct_pairs: int = Field(48, ge=1, le=10_000)
-    """Openings in each match against an earlier checkpoint."""
+    """Openings against the checkpoint before. Two earlier ones get half as many each."""
+    rematch_factor: float = Field(3.0, ge=0, le=100)
+    """While an alarm's test is undecided, it gets more games: at most this many times
+    `league_pairs` for each checkpoint."""
     simulations: int = Field(16, ge=1, le=MAX_SIMULATIONS)
     """The checkpoint's simulations for each move. League Elo compares only at equal values."""
 
@@ -246,8 +256,11 @@ class ResponseConfig(Section):
     """Added to `actors.opening_moves` by each raise, up to 40 in all."""
     extra_opening_temperature: float = Field(1.0, ge=0, le=10)
     """Added to `search.opening_temperature` by each raise."""
+    extra_lost_starts: Fraction = 0.15
+    """An `upset` is answered differently: this is added to `actors.lost_starts`, and many of those
+    games come from generated styles that play like the opponent."""
     max_raises: int = Field(2, ge=0, le=10)
-    """In the life of the run."""
+    """In the life of the run, for upsets and for the other alarms."""
     patience: Count = 6
     """Checkpoints that a raise is given to work before the next."""
 

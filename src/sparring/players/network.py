@@ -28,6 +28,7 @@ def playing(simulations: int, varied_moves: int = 0) -> SearchConfig:
         simulations=simulations,
         c_puct=0.6,
         fpu_reduction=0.1,
+        prior_floor=0.15,
         dirichlet_fraction=0,
         opening_temperature=1,
         sampled_moves=varied_moves,

@@ -38,6 +38,9 @@ class Connect4:
     def knockout(self) -> int | None:
         return next((action for action in self.legal() if self.after(action).margin()), None)
 
+    def knockout_depth(self) -> int:
+        return 2
+
     def pack(self) -> tuple[int, ...]:
         return (*(sum(1 << cell for cell in stones) for stones in self.stones), self.mover)
 

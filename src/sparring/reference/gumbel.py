@@ -1,8 +1,9 @@
 """Gumbel search (Danihelka et al., 2022)."""
 
 import math
+import sys
 from collections.abc import Iterator
-from itertools import compress, count, islice
+from itertools import count, islice
 
 from sparring.config.schema import SearchConfig
 from sparring.reference.numeric import Random, argmax, exp, softmax, total
@@ -11,10 +12,9 @@ from sparring.reference.tree import Evaluate, Node
 
 def gumbel_search(
     root: Node, evaluate: Evaluate, config: SearchConfig, random: Random, early: bool
-) -> tuple[list[float], float, int]:
-    """Returns the policy target, the root's value and the index of the move to play."""
-    edges = range(len(root.actions))
-    noise = [random.gumbel() for _ in edges]
+) -> tuple[dict[int, float], float, int]:
+    """Returns the policy target by action, the root's value and the action to play."""
+    noise = {action: random.gumbel() for action in root.actions}
     value_scale = config.opening_value_scale if early else config.value_scale
 
     def sigma_scale(node: Node) -> float:
@@ -24,35 +24,46 @@ def gumbel_search(
         """Below the root: the move whose visits lag furthest behind the improved policy.
 
         That is prior * e^sigma(q), left unnormalised. Untried moves share a q, so they are weighed
-        as one, and only the likeliest of them can be next.
+        as one, and only the likeliest of them can be next. A proven loss has no part in it.
         """
         if not any(node.visits):
             return argmax(node.logits)
-        tried = [i for i, n in enumerate(node.visits) if n]
+        tried = [i for i, n in enumerate(node.visits) if n and node.results[i] != -1]
         untried = [prior * (n == 0) for prior, n in zip(node.priors, node.visits, strict=True)]
-        q = list(compress(node.q(), node.visits))
-        q.append(v_mix(node) if any(untried) else max(q))
-        scale, top = sigma_scale(node), max(q)
+        open_moves = node.only(lambda result: result != -1)
+        q = [node.q()[i] for i in tried]
+        q.append(v_mix(open_moves, sum(node.visits)) if any(untried) else max(q))
+        scale, top = sigma_scale(open_moves), max(q)
         *boosts, boost = (exp(scale * (value - top)) for value in q)
         policy = [node.priors[i] * each for i, each in zip(tried, boosts, strict=True)]
         share = total([total(untried) * boost, *policy]) / (1 + sum(node.visits))
         lags = [each - share * node.visits[i] for i, each in zip(tried, policy, strict=True)]
         return [argmax(untried), *tried][argmax([max(untried) * boost, *lags])]
 
-    def best_with(visits: int) -> int:
+    def best_with(node: Node, visits: int) -> int:
         """At the root: the highest g + logit + sigma(q) among the moves with this many visits."""
-        scale = sigma_scale(root) / visits if visits else 0.0
-        scores = [noise[i] + root.logits[i] + scale * root.value_sums[i] for i in edges]
-        return argmax([scores[i] if root.visits[i] == visits else -math.inf for i in edges])
+        scale = sigma_scale(node) / visits if visits else 0.0
 
-    plan = halving(min(config.root_moves, len(edges)), config.simulations)
+        def score(i: int) -> float:
+            if node.visits[i] != visits:
+                return -math.inf
+            if node.results[i] == -1:
+                return -sys.float_info.max
+            return noise[node.actions[i]] + node.logits[i] + scale * node.value_sums[i]
+
+        return argmax([score(i) for i in range(len(node.actions))])
+
+    plan = halving(min(config.root_moves, len(root.actions)), config.simulations)
     for visits in islice(plan, config.simulations):
-        root.simulate(best_with(visits), select, evaluate)
-    means, mixed, scale = root.q(), v_mix(root), sigma_scale(root)
-    q = [means[i] if root.visits[i] else mixed for i in edges]
-    policy = softmax([root.logits[i] + scale * q[i] for i in edges])
-    value = total(policy[i] * q[i] for i in edges)
-    return policy, value, best_with(max(root.visits))
+        if root.proof() is None:
+            root.simulate(best_with(root, visits), select, evaluate)
+    kept = root.candidates()
+    mixed, scale = v_mix(kept, sum(kept.visits)), sigma_scale(kept)
+    q = [mean if n else mixed for mean, n in zip(kept.q(), kept.visits, strict=True)]
+    policy = softmax([logit + scale * each for logit, each in zip(kept.logits, q, strict=True)])
+    value = total(chance * each for chance, each in zip(policy, q, strict=True))
+    target = dict(zip(kept.actions, policy, strict=True))
+    return target, value, kept.actions[best_with(kept, max(kept.visits))]
 
 
 def halving(moves: int, budget: int) -> Iterator[int]:
@@ -64,8 +75,8 @@ def halving(moves: int, budget: int) -> Iterator[int]:
         moves = max(min(2, moves), moves // 2)
 
 
-def v_mix(node: Node) -> float:
+def v_mix(node: Node, n: int) -> float:
     """The q of an untried move: the node's own value, blended with the tried moves' q."""
-    mass, n = total(node.visited_prior()), sum(node.visits)
+    mass = total(node.visited_prior())
     weighted = total(prior * q for prior, q in zip(node.priors, node.q(), strict=True))
     return (node.value + n * (weighted / mass if mass else node.value)) / (1 + n)

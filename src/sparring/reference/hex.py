@@ -30,6 +30,9 @@ class Hex:
     def knockout(self) -> int | None:
         return next((a for a in self.legal() if self.after(a)._has_won(self.mover)), None)
 
+    def knockout_depth(self) -> int:
+        return 1
+
     def pack(self) -> tuple[int, ...]:
         words = (sum(1 << row * SIZE + column for row, column in each) for each in self.stones)
         return (*words, self.mover)

@@ -47,6 +47,9 @@ class Othello:
         """The first move that takes the opponent's last disc."""
         return next((a for a in self.legal() if not self.after(a).discs[1 - self.mover]), None)
 
+    def knockout_depth(self) -> int:
+        return 1 + sum(len(self.discs[1 - self.mover]) <= discs for discs in (12, 7, 3))
+
     def pack(self) -> tuple[int, ...]:
         """The native core's row for this position."""
         return (*(sum(1 << square for square in discs) for discs in self.discs), self.mover)

@@ -5,14 +5,14 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from sparring.config.schema import SearchConfig
-from sparring.reference.numeric import Random, argmax, single, total
+from sparring.reference.numeric import Random, argmax, single, softmax, total
 from sparring.reference.tree import Evaluate, Node
 
 
 def puct_search(
     root: Node, evaluate: Evaluate, config: SearchConfig, random: Random, move_number: int
-) -> tuple[list[float], float, int]:
-    """Returns the policy target, the root's value and the index of the move to play."""
+) -> tuple[dict[int, float], float, int]:
+    """Returns the policy target by action, the root's value and the action to play."""
     noise = [random.gamma(config.dirichlet_alpha) for _ in root.actions]
     share = config.dirichlet_fraction
     root.priors = [
@@ -26,13 +26,20 @@ def puct_search(
         unvisited = mean - reduction * math.sqrt(total(node.visited_prior()))
         scale = config.c_puct * math.sqrt(1 + sum(node.visits))
         edges = zip(node.q(), node.priors, node.visits, strict=True)
-        return argmax([(q if n else unvisited) + scale * prior / (1 + n) for q, prior, n in edges])
+        scores = [(q if n else unvisited) + scale * prior / (1 + n) for q, prior, n in edges]
+        lost = [result == -1 for result in node.results]
+        return argmax([-math.inf if no else score for score, no in zip(scores, lost, strict=True)])
 
     for _ in range(config.simulations):
-        root.simulate(select(root), select, evaluate)
+        if root.proof() is None:
+            root.simulate(select(root), select, evaluate)
+    kept = root.candidates()
+    if not (visits := sum(kept.visits)):  # every move that it tried was proven to lose
+        target = dict(zip(kept.actions, softmax(kept.logits), strict=True))
+        return target, kept.value, kept.actions[argmax(kept.logits)]
     if move_number < config.sampled_moves:
-        choice = bisect_right(list(accumulate(root.visits)), random.below(config.simulations))
+        choice = bisect_right(list(accumulate(kept.visits)), random.below(visits))
     else:  # the most visits, with ties going to the better value
-        choice = argmax([n + q / 4 for n, q in zip(root.visits, root.q(), strict=True)])
-    policy = [n / config.simulations for n in root.visits]
-    return policy, total(root.value_sums) / config.simulations, choice
+        choice = argmax([n + q / 4 for n, q in zip(kept.visits, kept.q(), strict=True)])
+    target = {action: n / visits for action, n in zip(kept.actions, kept.visits, strict=True)}
+    return target, total(kept.value_sums) / visits, kept.actions[choice]

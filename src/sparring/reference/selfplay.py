@@ -29,15 +29,18 @@ def self_play(
         game = []
         while position.legal():
             early = move_number < config.opening_plies
-            root = Node(position, evaluate, config.opening_temperature if early else 1)
+            temperature = config.opening_temperature if early else 1
+            root = Node(position, evaluate, config.prior_floor, temperature)
+            root.make_root()
             if config.algorithm == "gumbel":
-                policy, value, choice = gumbel_search(root, evaluate, config, random, early)
+                policy, value, action = gumbel_search(root, evaluate, config, random, early)
             else:
-                policy, value, choice = puct_search(root, evaluate, config, random, move_number)
+                policy, value, action = puct_search(root, evaluate, config, random, move_number)
             visits = dict(zip(root.actions, root.visits, strict=True))
-            target = dict(zip(root.actions, map(single, policy), strict=True))
-            game.append(Decision(position, visits, target, single(value), root.actions[choice]))
-            position, move_number = position.after(root.actions[choice]), move_number + 1
+            target = {move: single(chance) for move, chance in policy.items()}
+            value = value if (proof := root.proof()) is None else proof
+            game.append(Decision(position, visits, target, single(value), action))
+            position, move_number = position.after(action), move_number + 1
         yield game
 
 
