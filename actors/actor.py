@@ -10,11 +10,12 @@ import numpy as np
 
 from sparring.actors.augment import augment
 from sparring.actors.sizing import GamesInFlight
+from sparring.actors.starts import LostStarts
 from sparring.config.schema import Config
 from sparring.games import Game, draw_seed, get_game
 from sparring.inference.weights import Evaluates, Loaded, Weights, load_checked
 from sparring.replay.batch import GameBatch
-from sparring.run.exploration import Exploration
+from sparring.run.exploration import Exploration, as_configured, raisable
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,10 @@ class Actor:
         self._game = get_game(config.game)
         self._rng = np.random.default_rng(seed)
         self._games = self._game.SelfPlay(
-            config.search, config.actors.opening_moves, draw_seed(self._rng)
+            raisable(config.search), config.actors.opening_moves, draw_seed(self._rng)
         )
+        self._starts = LostStarts(self._game, self._games.starts, self._rng)
+        self.explore(as_configured(config))
         self.load(weights)
         # A game has about as many moves as the board has cells.
         per_game = self._game.cells * (config.search.simulations + 1)
@@ -63,6 +66,7 @@ class Actor:
     def explore(self, exploration: Exploration) -> None:
         assert exploration.opening_temperature is not None
         self._games.set_exploration(exploration.opening_moves, exploration.opening_temperature)
+        self._starts.explore(exploration)
 
     def play(self, seconds: float, max_games: int) -> tuple[ActorReport, GameBatch]:
         """Plays until the time is up or `max_games` have finished, and hands over at most those."""
@@ -78,6 +82,7 @@ class Actor:
         self._in_flight.observe(evaluations, time.perf_counter() - started)
 
         played = as_batch(self._game, games.take(max_games))
+        self._starts.refill(evaluate, played.games)
         report = ActorReport(
             games=played.games,
             positions=played.positions,

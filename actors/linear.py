@@ -6,13 +6,14 @@ import numpy as np
 
 from sparring.actors.actor import ActorReport, as_batch
 from sparring.actors.augment import augment
+from sparring.actors.starts import LostStarts
 from sparring.config.schema import Config
 from sparring.games import draw_seed, get_game
 from sparring.heartbeat import beat
 from sparring.inference.model import Model
 from sparring.inference.weights import Weights
 from sparring.replay.batch import GameBatch, concatenate
-from sparring.run.exploration import Exploration
+from sparring.run.exploration import Exploration, as_configured
 
 GAMES_AT_ONCE = 64  # at depth 1; the clock is read between them
 
@@ -24,16 +25,18 @@ class LinearActor:
         self._config = config
         self._game = get_game(config.game)
         self._rng = np.random.default_rng(seed)
-        self._opening_moves = config.actors.opening_moves
+        self._queue = self._game.Starts()
+        self._starts = LostStarts(self._game, self._queue, self._rng)
+        self.explore(as_configured(config))
         self.load(weights)
 
     def load(self, weights: Weights) -> None:
         linear = Model(weights.float_model).linear
         assert linear is not None
-        self._linear, self._version = linear.native, weights.version
+        self._linear, self._version = linear, weights.version
 
     def explore(self, exploration: Exploration) -> None:
-        self._opening_moves = exploration.opening_moves
+        self._starts.explore(exploration)
 
     def play(self, seconds: float, max_games: int) -> tuple[ActorReport, GameBatch]:
         depth, epsilon = self._config.linear.depth, self._config.linear.epsilon
@@ -41,10 +44,11 @@ class LinearActor:
         started, left = time.perf_counter(), max_games
         while not parts or (left and time.perf_counter() - started < seconds):
             count = min(left, max(1, GAMES_AT_ONCE >> 2 * (depth - 1)))
-            columns = self._linear.self_play(
-                count, depth, epsilon, self._opening_moves, self._version, draw_seed(self._rng)
+            columns = self._linear.native.self_play(
+                count, depth, epsilon, self._queue, self._version, draw_seed(self._rng)
             )
             parts.append(as_batch(self._game, columns))
+            self._starts.refill(self._linear.evaluate, count)
             left -= count
             beat()
         played = concatenate(parts)

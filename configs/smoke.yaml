@@ -10,5 +10,6 @@ evaluator:
   league: [random, greedy, club, "alphabeta:depth=2"]
   league_pairs: 16
   direct_pairs: 4
+  rematch_factor: 1
   simulations: 8
 limit: {games: 500}

@@ -1,10 +1,12 @@
 """The built-in bots, which play in native code. docs/players.md says how each thinks."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from sparring.games import Game, States
 from sparring.players.options import Options
 from sparring.players.player import Actions, Player
+from sparring.players.styles import MAX_NUMBER, Styles, generate
 
 MAX_FULL_WIDTH_DEPTH = 6
 MAX_DEPTH = 16
@@ -29,6 +31,14 @@ def make_bot(game: Game, name: str, options: Options) -> Bot:
     if name in game.styles:
         return Bot(game, lambda states, seed: game.style_moves(states, seed, name))
     return Bot(game, _SEARCHERS[name](game, options))
+
+
+def style_bot(game: Game, style: Styles) -> Bot:
+    return Bot(game, partial(style.moves, game))
+
+
+def _style(game: Game, options: Options) -> Chooser:
+    return partial(generate(game, [options.integer("number", 0, 0, MAX_NUMBER)]).moves, game)
 
 
 def _club(game: Game, options: Options) -> Chooser:
@@ -65,4 +75,5 @@ _SEARCHERS: dict[str, Callable[[Game, Options], Chooser]] = {
     "expectimax": _expectimax,
     "alphabeta": _alpha_beta,
     "uct": _uct,
+    "style": _style,
 }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sparring.config.schema import Config, SearchConfig
 from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
 from sparring.storage.records import encode_record, read_record
@@ -16,13 +17,35 @@ EXPLORATION_FILE = "exploration.json"
 class Exploration:
     opening_moves: int
     opening_temperature: float | None  # a linear model's self-play has none
+    lost_starts: float = 0.0
+    styles: tuple[int, ...] = ()  # generated styles that get half of the quick games
 
     def __str__(self) -> str:
-        moves, temperature = (
-            f"up to {self.opening_moves} random opening moves",
-            self.opening_temperature,
-        )
-        return f"{moves}, at an opening temperature of {temperature:g}" if temperature else moves
+        text = f"up to {self.opening_moves} random opening moves"
+        if self.opening_temperature:
+            text += f", at an opening temperature of {self.opening_temperature:g}"
+        if self.lost_starts:
+            text += f", and starts up to {self.lost_starts:.0%} of its games from lost ones"
+        if self.styles:
+            text += ", many of them lost to styles like the opponent's"
+        return text
+
+
+def as_configured(config: Config) -> Exploration:
+    temperature = None if config.is_linear else raisable(config.search).opening_temperature
+    return Exploration(config.actors.opening_moves, temperature, config.actors.lost_starts)
+
+
+def raisable(search: SearchConfig) -> SearchConfig:
+    """The same search, with an opening for a raised temperature to apply to if it had none."""
+    if search.opening_plies:
+        return search
+    neutral = {
+        "opening_plies": SearchConfig().opening_plies,
+        "opening_temperature": 1.0,
+        "opening_value_scale": search.value_scale,
+    }
+    return search.model_copy(update=neutral)
 
 
 @dataclass(frozen=True)
