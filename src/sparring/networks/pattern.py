@@ -1,5 +1,7 @@
 """The pattern network: Logistello's tables of cell groups, feeding a small residual MLP."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -48,3 +50,13 @@ class PatternNetwork(Network):
             x = graph.op("Add", x, graph.op("Relu", graph.linear(x, *block.untied())))
         weights, biases = (whole.split(self._sizes) for whole in self.heads.untied())
         return Heads(*(graph.linear(x, *head) for head in zip(weights, biases, strict=True)))
+
+    def untrace(self, constants: Sequence[Tensor]) -> None:
+        """Takes its weights from the constants that trace() wrote, in their order."""
+        table, *rest = constants
+        self.table.tie(table)
+        layers = list(zip(rest[::2], rest[1::2], strict=True))
+        hidden, heads = layers[: -len(self._sizes)], layers[-len(self._sizes) :]
+        for layer, weights in zip((self.stem, *self._blocks), hidden, strict=True):
+            layer.tie(*weights)
+        self.heads.tie(*(torch.cat(part) for part in zip(*heads, strict=True)))

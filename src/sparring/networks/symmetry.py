@@ -54,6 +54,11 @@ class TiedLinear(nn.Module):
         """The weight and bias of the plain layer that computes the same."""
         return _pick(self.weight, self.weight_index), _pick(self.bias, self.bias_index)
 
+    def tie(self, weight: Tensor, bias: Tensor) -> None:
+        """The reverse of untied()."""
+        _place(self.weight, self.weight_index, weight)
+        _place(self.bias, self.bias_index, bias)
+
     def forward(self, x: Tensor) -> Tensor:
         return nn.functional.linear(x, *self.untied())
 
@@ -82,6 +87,10 @@ class TiedTable(nn.Module):
 
     def untied(self) -> Tensor:
         return _pick(self.weight, self.index)
+
+    def tie(self, table: Tensor) -> None:
+        """The reverse of untied()."""
+        _place(self.weight, self.index, table)
 
     def forward(self, patterns: Tensor) -> Tensor:
         """[N, groups] -> [N, groups * embedding]"""
@@ -130,3 +139,12 @@ def _ranks(labels: NDArray[np.int64]) -> Tensor:
 def _pick(weights: Tensor, index: Tensor) -> Tensor:
     # The same as indexing or an embedding, whose backward passes are much slower on a CPU.
     return weights.flatten().gather(0, index.flatten()).view(index.shape)
+
+
+def _place(weights: Tensor, index: Tensor, values: Tensor) -> None:
+    """The reverse of _pick(). It refuses values that differ where they would have to be one."""
+    if values.shape != index.shape:
+        raise ValueError("the layer has another shape")
+    weights.detach().view(-1)[index] = values
+    if not torch.equal(_pick(weights, index), values):
+        raise ValueError("the layer is not symmetric")

@@ -1,0 +1,79 @@
+"""The first checkpoint of a run that starts from another player's weights."""
+
+import json
+from contextlib import suppress
+
+import onnx
+import safetensors.numpy
+import torch
+from onnx import numpy_helper
+
+from sparring.config.loading import override
+from sparring.config.schema import Config, NetworkConfig
+from sparring.errors import UsageError
+from sparring.games import get_game
+from sparring.inference.model import Model
+from sparring.learner.learner import Learner
+from sparring.learner.linear import LinearLearner
+from sparring.networks.network import Heads
+from sparring.networks.pattern import PatternNetwork
+from sparring.players.spelling import bare, is_model, read_model, run_and_checkpoint, run_of
+from sparring.run.best import find_checkpoint
+from sparring.run.checkpoints import MODEL_FILE, STATE_FILE, TENSORS_FILE
+from sparring.storage.storage import Files
+
+# A model file does not say how long it was trained. A new run's high learning rate would undo it,
+# so its schedule starts so many `learner.decay_steps` in, at a fifth of the rate.
+MATURITY = 24
+
+
+def inherit(config: Config, spelling: str) -> tuple[NetworkConfig, Files]:
+    """The network of a run, a checkpoint or a model file, and a checkpoint with its weights."""
+    game = get_game(config.game)
+    if not is_model(spelling) or bare(spelling) != spelling.strip():
+        raise UsageError(f"--from takes a run, RUN@N, a model file or builtin, not {spelling!r}")
+    data = read_model(spelling, game)
+    Model(data, spelling, game)  # refuses another game's
+    if run := run_of(spelling):
+        number = find_checkpoint(run, run_and_checkpoint(spelling.strip())[1])
+        return run.config().network, run.checkpoints.load(number)[1]
+    return from_model(config, data, spelling)
+
+
+def from_model(config: Config, data: bytes, name: str) -> tuple[NetworkConfig, Files]:
+    model = Model(data, name)
+    shape: dict[str, object] = {"patterns": model.encoding.patterns}
+    if model.linear:
+        shape |= {"kind": "linear", "stages": model.linear.stages}
+        config = override(config, {"network": shape})
+        weights = dict.fromkeys(("network", "averaged"), model.linear.weights)
+        own = {TENSORS_FILE: safetensors.numpy.save(weights), MODEL_FILE: data}
+        return config.network, _matured(config, {**LinearLearner(config).checkpoint(), **own})
+
+    stored = onnx.load_from_string(data).graph.initializer
+    constants = [torch.tensor(numpy_helper.to_array(each)) for each in stored if each.dims]
+    for symmetric in (True, False):
+        with suppress(ValueError, IndexError, RuntimeError, UsageError):
+            shape |= {
+                "kind": "pattern",
+                "symmetric": symmetric,
+                "embedding": constants[0].shape[1],
+                "width": constants[1].shape[0],
+                "blocks": len(constants) // 2 - len(Heads._fields) - 1,
+            }
+            fitted = override(config, {"network": shape, "learner.device": "cpu"})
+            learner = Learner(fitted)
+            for network in (learner.trainer.network, learner.trainer.averaged):
+                assert isinstance(network, PatternNetwork)
+                network.untrace(constants)
+            return fitted.network, _matured(config, learner.checkpoint())
+    raise UsageError(
+        f"training cannot go on from {name}: an int8 model or a ResNet's file no longer has the "
+        "weights that were trained. Name the run that it came from"
+    )
+
+
+def _matured(config: Config, files: Files) -> Files:
+    state = json.loads(files[STATE_FILE])
+    state["trainer"]["steps"] = MATURITY * config.learner.decay_steps
+    return {**files, STATE_FILE: json.dumps(state).encode()}
