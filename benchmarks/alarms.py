@@ -8,7 +8,18 @@ from functools import partial
 
 import numpy as np
 import typer
-from histories import Truth, climbing, cycle, fall, full_history, hollow, laptop_history, plateau
+from histories import (
+    CHANGE,
+    CHECKPOINTS,
+    Truth,
+    climbing,
+    cycle,
+    fall,
+    hollow,
+    laptop_history,
+    plateau,
+    upset,
+)
 
 from sparring.config.schema import EvaluatorConfig
 from sparring.evaluator.ladder.alarms import find_alarms
@@ -17,10 +28,7 @@ from sparring.evaluator.ladder.results import History, name_of
 from sparring.leagues import league_ratings
 
 Rng = np.random.Generator
-DEFAULTS = EvaluatorConfig()
-laptop = partial(
-    laptop_history, league_pairs=DEFAULTS.league_pairs, direct_pairs=DEFAULTS.direct_pairs
-)
+laptop = partial(laptop_history, config=EvaluatorConfig())
 
 
 def rates(
@@ -28,13 +36,15 @@ def rates(
     play: Callable[[Truth, Rng], History],
     kind: str | None,
     runs: int,
+    by: int = CHECKPOINTS,
 ) -> tuple[float, float]:
-    """The share of runs with an alarm of this kind (or any), and of intervals that cover."""
+    """The share of runs with such an alarm (or any) by then, and of intervals that cover."""
     rng, alarmed, covered = np.random.default_rng(0), [], []
     for _ in range(runs):
         history = play(truth := plant(rng), rng)
         league = fit(history.league(), history.anchors)
-        alarmed.append(any(kind in (None, alarm.kind) for alarm in find_alarms(history, league)))
+        alarms = [alarm for alarm in find_alarms(history, league) if alarm.checkpoint <= by]
+        alarmed.append(any(kind in (None, alarm.kind) for alarm in alarms))
         for number, elo in enumerate(truth.elo, start=1):
             rating = league.rating(name_of(number))
             covered.append(rating is not None and rating.low <= elo <= rating.high)
@@ -42,22 +52,19 @@ def rates(
 
 
 def main(runs: int = 200) -> None:
-    for setting, play in (("400 games a pairing", full_history), ("a laptop run's games", laptop)):
-        print(setting)
-        for plant in (climbing, plateau):
-            alarmed, covered = rates(plant, play, None, runs)
-            print(f"  {plant.__name__}: any alarm {alarmed:.1%}, intervals cover {covered:.1%}")
-        planted = [
-            (hollow, "hollow_climb", (50, 100)),
-            (cycle, "cycle", (100, 200)),
-            (fall, "fall", (200,)),
-        ]
-        if play is laptop:
-            planted[-1] = (partial(fall, league=league_ratings("othello")), "fall", (200, 250, 300))
-        for plant, kind, sizes in planted:
-            for size in sizes:
-                caught, _ = rates(lambda rng, p=plant, s=size: p(rng, s), play, kind, runs)
-                print(f"  {kind} of {size} Elo: caught {caught:.1%}", flush=True)
+    for plant in (climbing, plateau):
+        alarmed, covered = rates(plant, laptop, None, runs)
+        print(f"{plant.__name__}: any alarm {alarmed:.1%}, intervals cover {covered:.1%}")
+    planted: list[tuple[Callable[[Rng, float], Truth], str, tuple[float, ...], int]] = [
+        (hollow, "hollow_climb", (50, 100), CHECKPOINTS),
+        (cycle, "cycle", (100,), CHECKPOINTS),
+        (partial(fall, league=league_ratings("othello")), "fall", (100, 150), CHECKPOINTS),
+        (upset, "upset", (0.02, 0.04), CHANGE + 2),
+    ]
+    for plant, kind, sizes, by in planted:
+        for size in sizes:
+            caught, _ = rates(lambda rng, p=plant, s=size: p(rng, s), laptop, kind, runs, by)
+            print(f"{kind} of {size}: caught by checkpoint {by} in {caught:.1%}", flush=True)
 
 
 if __name__ == "__main__":

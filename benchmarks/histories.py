@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sparring.evaluator.allocation import allocate
+from sparring.config.schema import EvaluatorConfig
+from sparring.evaluator.allocation import rivals_among, schedule
 from sparring.evaluator.ladder.results import History, Pairing, name_of
+from sparring.evaluator.rematches import play_rematches
 from sparring.leagues import league_ratings
 
 CHECKPOINTS = 20
+CHANGE = 15  # the checkpoint at which a fall or an upset begins
 DRAWS = 0.04  # between equals; fewer as the gap grows
 BOTS = {"random": 0, "weak": 400, "fair": 700, "good": 1000, "strong": 1300}
 
@@ -45,7 +48,14 @@ def fall(
     """A plateau, on which from checkpoint 15 one of the nearest bots is `size` Elo harder."""
     elo = plateau(rng).elo
     bot = rng.choice(sorted(league, key=lambda name: abs(league[name] - elo[0]))[:near])
-    return Truth(elo, {(name_of(n), str(bot)): -size for n in range(15, CHECKPOINTS + 1)})
+    return Truth(elo, {(name_of(n), str(bot)): -size for n in range(CHANGE, CHECKPOINTS + 1)})
+
+
+def upset(rng: np.random.Generator, rate: float = 0.04, bot: str = "greedy") -> Truth:
+    """A strong plateau, on which from checkpoint 15 a beginner's bot wins this share of games."""
+    elo = np.full(CHECKPOINTS, rng.uniform(1100, 1600))
+    edge = 400 * np.log10(1 / rate - 1) - (elo[0] - league_ratings("othello")[bot])
+    return Truth(elo, {(name_of(n), bot): edge for n in range(CHANGE, CHECKPOINTS + 1)})
 
 
 def cycle(rng: np.random.Generator, edge: float = 100) -> Truth:
@@ -65,27 +75,24 @@ def full_history(truth: Truth, rng: np.random.Generator, games: int = 400) -> Hi
     return History(pairings, list(range(1, CHECKPOINTS + 1)))
 
 
-def laptop_history(
-    truth: Truth, rng: np.random.Generator, league_pairs: int, direct_pairs: int
-) -> History:
-    """The real league, with games shared out as the evaluator does."""
+def laptop_history(truth: Truth, rng: np.random.Generator, config: EvaluatorConfig) -> History:
+    """The real league, with games shared out by the evaluator's own code."""
     league = league_ratings("othello")
     elo = league | {name_of(n + 1): rating for n, rating in enumerate(truth.elo)}
-    pairings: list[Pairing] = []
-    home: list[Pairing] = []
+
+    def play(a: str, b: str, pairs: int) -> Pairing:
+        return _play(a, b, 2 * pairs, elo, truth, rng)
+
+    history = History([], [], league)
     for n in range(1, CHECKPOINTS + 1):
-        recent = [p for p in pairings if p.a in map(name_of, range(n - 3, n)) and p.b in league]
-        expected = {
-            bot: (sum(p.score * p.games for p in met) + 0.5) / (sum(p.games for p in met) + 1)
-            for bot in league
-            if (met := [p for p in recent if p.b == bot])
-        }
-        pairs = allocate(list(league), expected, league_pairs)
-        pairs |= {name_of(m): direct_pairs for m in (n - 1, n - 2) if m > 0}
-        pairings += [_play(name_of(n), b, 2 * count, elo, truth, rng) for b, count in pairs.items()]
+        pairs = schedule(config, list(league), rivals_among(history.line[::-1], n - 1), history)
+        history.pairings.extend(play(name_of(n), b, count) for b, count in pairs.items())
+        history.line.append(n)
         if n > 1:
-            home.append(_play(name_of(n), name_of(n - 1), 2 * direct_pairs, elo, truth, rng))
-    return History(pairings, list(range(1, CHECKPOINTS + 1)), league, home)
+            history.home_pairings.append(play(name_of(n), name_of(n - 1), config.direct_pairs))
+        budget = round(config.rematch_factor * config.league_pairs)
+        history = play_rematches(history, budget, {name_of(n), *pairs}, play)
+    return history
 
 
 def _play(

@@ -1,31 +1,59 @@
-"""Spends a checkpoint's league games where the result is uncertain."""
+"""Whom a checkpoint plays, and how often: where the result is uncertain, and the weak too."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from sparring.run.arena import Evaluation
+from sparring.config.schema import EvaluatorConfig
+from sparring.evaluator.ladder.results import History, name_of
 
-MIN_PAIRS = 2  # against everyone, or a new weakness against a long-beaten bot would go unseen
+MIN_PAIRS = 2  # against everyone
 LOOK_BACK = 3  # evaluations
+BEATEN_SCORE = 0.85
+BEATEN_SHARE = 1 / 12  # of `league_pairs`, for each opponent so weak that a loss would be news
+# Besides the two before it, a checkpoint meets one further back, which can close a longer cycle.
+STEPS_BACK = (3, 5)
 
 
-def recent_scores(evaluations: Sequence[Evaluation]) -> dict[str, float]:
+def schedule(
+    config: EvaluatorConfig, league: Sequence[str], rivals: Sequence[int], history: History
+) -> dict[str, int]:
+    """Pairs for each opponent. `rivals` are earlier checkpoints, the predecessor first."""
+    expected = recent_scores(history)
+    pairs = allocate(league, expected, config.league_pairs)
+    for name in league:
+        if expected.get(name, 0) >= BEATEN_SCORE:
+            pairs[name] = max(pairs[name], round(BEATEN_SHARE * config.league_pairs))
+    for i, number in enumerate(rivals):
+        pairs[name_of(number)] = -(-config.direct_pairs // (2 if i else 1))
+    return pairs
+
+
+def rivals_among(ancestors: Sequence[int], turn: int) -> list[int]:
+    """`ancestors` are the evaluated ones, nearest first. `turn` counts the evaluations."""
+    back = STEPS_BACK[turn % len(STEPS_BACK)]
+    return [*ancestors[:2], *ancestors[back - 1 : back]]
+
+
+def recent_scores(history: History) -> dict[str, float]:
     """A guess at the next checkpoint's scores, never quite 0 or 1."""
-    played: dict[str, list[float]] = {}
-    for evaluation in evaluations[-LOOK_BACK:]:
-        for name, games in evaluation.league.items():
-            played.setdefault(name, []).extend(games.pair_scores().tolist())
-    return {name: (sum(scores) + 0.25) / (len(scores) + 0.5) for name, scores in played.items()}
+    guesses = {}
+    for name, results in history.results_by_opponent().items():
+        recent = list(results.values())[-LOOK_BACK:]
+        won, games = sum(p.score * p.distinct for p in recent), sum(p.distinct for p in recent)
+        guesses[name] = (won + 0.5) / (games + 1)
+    return guesses
 
 
-def allocate(opponents: Sequence[str], expected: dict[str, float], pairs: int) -> dict[str, int]:
+def allocate(
+    opponents: Sequence[str], expected: dict[str, float], pairs: int, least: int = MIN_PAIRS
+) -> dict[str, int]:
     """Pairs for each opponent, in proportion to p (1 - p), which is what a game tells of Elo.
 
     Only earlier checkpoints' results decide it, so this checkpoint's scores stay unbiased.
     """
     p = np.array([expected.get(name, 0.5) for name in opponents])
-    spare = max(0, pairs - MIN_PAIRS * len(opponents))
+    spare = max(0, pairs - least * len(opponents))
     shares = np.cumsum(p * (1 - p)) / (p * (1 - p)).sum()
-    counts = MIN_PAIRS + np.diff(np.round(spare * shares), prepend=0).astype(int)
+    counts = least + np.diff(np.round(spare * shares), prepend=0).astype(int)
     return dict(zip(opponents, counts.tolist(), strict=True))

@@ -1,15 +1,18 @@
 """Measures one checkpoint: against the league, against earlier checkpoints, and by itself."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from sparring.config.schema import Config
 from sparring.errors import SparringError
-from sparring.evaluator.allocation import allocate
+from sparring.evaluator.allocation import schedule
 from sparring.evaluator.arena import play_fixtures, play_pairs
-from sparring.evaluator.ladder.results import name_of
-from sparring.evaluator.openings import balanced_openings, draw
+from sparring.evaluator.assignment import Assignment
+from sparring.evaluator.ladder.results import Pairing, name_of
+from sparring.evaluator.ladder.sources import from_evaluations
+from sparring.evaluator.openings import balanced_openings, draw, unplayed
+from sparring.evaluator.rematches import play_rematches
 from sparring.evaluator.yardsticks import Endgames, variety
 from sparring.games import get_game, random_positions
 from sparring.inference.model import Model
@@ -19,18 +22,7 @@ from sparring.leagues import league_ratings
 from sparring.players.network import NetworkPlayer, playing
 from sparring.players.player import Player
 from sparring.players.spelling import is_engine, is_model, open_player, read_model
-from sparring.run.arena import Evaluation
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """Models travel as bytes, since the evaluator may be on another machine."""
-
-    checkpoint: int
-    model: bytes
-    ancestors: tuple[int, ...]  # the nearest evaluated ones, newest first
-    rivals: dict[int, bytes]  # ancestors to play, the predecessor first
-    expected: dict[str, float]  # recent scores against the league
+from sparring.run.arena import Evaluation, Match, games_between
 
 
 def gather_league(config: Config) -> dict[str, bytes | None]:
@@ -63,8 +55,9 @@ class Evaluator:
         rivals = {name_of(number): self._quickened(data) for number, data in job.rivals.items()}
         player = NetworkPlayer(model, playing(config.simulations))
 
-        pairs = allocate(list(self._league), job.expected, config.league_pairs)
-        pairs |= dict.fromkeys(rivals, config.direct_pairs)
+        pairs = schedule(
+            config, list(self._league), list(job.rivals), from_evaluations(job.earlier)
+        )
         openings = {
             name: draw(self._openings, min(n, len(self._openings)), rng)
             for name, n in pairs.items()
@@ -90,7 +83,7 @@ class Evaluator:
             a, b = (NetworkPlayer(each, self_play, explore=True) for each in (model, rivals[name]))
             home[name] = play_pairs(a, b, [()] * config.direct_pairs, rng)
 
-        return Evaluation(
+        evaluation = Evaluation(
             checkpoint=job.checkpoint,
             ancestors=job.ancestors,
             simulations=config.simulations,
@@ -102,6 +95,34 @@ class Evaluator:
             endgame_error=self._endgames.error(model.evaluate),
             problems=tuple(problems),
         )
+        players = {name_of(job.checkpoint): player, **opponents}
+        return self._with_rematches(evaluation, job.earlier, players, rng)
+
+    def _with_rematches(
+        self,
+        evaluation: Evaluation,
+        earlier: tuple[Evaluation, ...],
+        players: dict[str, Player],
+        rng: np.random.Generator,
+    ) -> Evaluation:
+        """Outside engines are not among the `players`: their games are too slow."""
+
+        def play(a: str, b: str, pairs: int) -> Pairing | None:
+            nonlocal evaluation
+            played = games_between([*earlier, evaluation], a, b)
+            if not (fresh := unplayed(self._game, self._openings, played)):
+                return None
+            games = play_pairs(
+                players[a], players[b], draw(fresh, min(pairs, len(fresh)), rng), rng
+            )
+            rematches = (*evaluation.rematches, Match(a, b, games))
+            evaluation = replace(evaluation, rematches=rematches)
+            return Pairing.of_pairs(a, b, games)
+
+        config = self._config.evaluator
+        pairs = round(config.rematch_factor * config.league_pairs)
+        play_rematches(from_evaluations([*earlier, evaluation]), pairs, players, play)
+        return evaluation
 
     def _quickened(self, data: bytes) -> Model:
         """In int8, as the actors play it and on the same condition. That doubles the games."""

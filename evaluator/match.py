@@ -41,8 +41,7 @@ def match(
     """
     if games is not None:
         check_games(games)
-    if seed < 0:
-        raise UsageError(f"the seed cannot be negative: {seed}")
+    check_seed(seed)
     if sprt:
         check_hypotheses(*sprt)
     rng = np.random.default_rng(seed)
@@ -63,6 +62,11 @@ def match(
             if result.sprt and result.sprt.accepted:
                 break
     return result
+
+
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise UsageError(f"the seed cannot be negative: {seed}")
 
 
 def check_games(games: int) -> None:

@@ -10,7 +10,7 @@ from sparring.errors import UsageError
 from sparring.games import Game, States, draw_seed, is_over
 from sparring.leagues import league_file
 from sparring.text import read_text
-from sparring.transcripts import Moves, parse_moves, positions_after
+from sparring.transcripts import Moves, format_moves, parse_moves, positions_after
 
 RANDOM_PLIES = 8
 MAX_FILE_BYTES = 2**21
@@ -65,6 +65,13 @@ def read_openings(game: Game, path: Path) -> list[Moves]:
     if over.any():
         raise UsageError(f"{path}, line {list(openings)[over.argmax()]}: the game is already over")
     return list(openings.values())
+
+
+def unplayed(game: Game, openings: Sequence[Moves], transcripts: Sequence[str]) -> list[Moves]:
+    """Those that begin none of these games, and so cannot repeat one."""
+    texts = [format_moves(game, line) for line in openings]
+    begun = {moves[:length] for length in set(map(len, texts)) for moves in transcripts}
+    return [line for line, text in zip(openings, texts, strict=True) if text not in begun]
 
 
 def draw(openings: Sequence[Moves], count: int, rng: np.random.Generator) -> list[Moves]:

@@ -32,12 +32,9 @@ class MatchResult:
 
 def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> MatchResult:
     margins = np.array(games.margins)
-    scores = games.pair_scores()
-    # A pair that repeats another move for move is no new evidence.
-    pairs = list(zip(games.transcripts[::2], games.transcripts[1::2], strict=True))
-    score = float(scores.mean())
-    flips = coin_flips(score, scores.var(), len(set(pairs)))
-    low, high = score_interval(score, flips)
+    score, distinct = float(games.pair_scores().mean()), int(games.firsts().sum())
+    distinct_score, flips = evidence(games)
+    low, high = score_interval(distinct_score, flips)
     return MatchResult(
         games=len(margins),
         distinct_games=len(set(games.transcripts)),
@@ -45,16 +42,27 @@ def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> Ma
         draws=int((margins == 0).sum()),
         losses=int((margins < 0).sum()),
         score=score,
-        score_low=low,
-        score_high=high,
-        elo=elo(score, len(margins)),
-        low=elo(low, len(margins)),
-        high=elo(high, len(margins)),
-        sprt=sprt(score, flips, *hypotheses) if hypotheses else None,
+        score_low=min(low, score),
+        score_high=max(high, score),
+        elo=elo(distinct_score, distinct),
+        low=elo(low, distinct),
+        high=elo(high, distinct),
+        sprt=sprt(distinct_score, flips, *hypotheses) if hypotheses else None,
     )
 
 
-def coin_flips(mean: float, variance: float, count: int) -> float:
+def evidence(games: Games) -> tuple[float, float]:
+    """A's score with each repeat of a game left out, and how many coin flips that is worth."""
+    firsts = games.firsts().reshape(-1, 2)
+    scores = (1 + np.sign(games.margins).reshape(-1, 2)) / 2
+    shares = firsts.mean(axis=1)  # how much of each pair is new
+    pair_scores = (scores * firsts).sum(axis=1) / np.maximum(1, firsts.sum(axis=1))
+    score = float(np.average(pair_scores, weights=shares))
+    variance = float(np.average((pair_scores - score) ** 2, weights=shares))
+    return score, coin_flips(score, variance, shares.sum())
+
+
+def coin_flips(mean: float, variance: float, count: float) -> float:
     """How many independent wins and losses would pin the mean down as well as these scores do.
 
     Scores with draws among them, or those of pairs, spread less than coin flips and count for more.

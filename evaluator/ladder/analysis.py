@@ -1,17 +1,17 @@
 """Everything that a History shows."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sparring.evaluator.ladder.alarms import find_alarms, outgrown
 from sparring.evaluator.ladder.cycles import find_cycles
 from sparring.evaluator.ladder.nash import nash_mixture, payoffs
-from sparring.evaluator.ladder.ratings import Fit, Rating, fit
-from sparring.evaluator.ladder.results import History, name_of, number_of, players_of
-from sparring.evaluator.scores import Z95
+from sparring.evaluator.ladder.preference import Weakness, rank, weaknesses
+from sparring.evaluator.ladder.ratings import Rating, fit
+from sparring.evaluator.ladder.results import History, name_of, players_of
+from sparring.evaluator.ladder.trends import Trend, trends
+from sparring.run.best import choose_best
 from sparring.run.verdict import Alarm
-
-# In standard errors. It is high because the comparison is with the luckiest of many checkpoints.
-CLEARLY_WORSE = 2.5
 
 
 @dataclass(frozen=True)
@@ -40,30 +40,24 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Trend:
-    """The change in league Elo over the newer half of the checkpoints, with a 95% interval."""
-
-    since: int
-    elo: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
 class Ladder:
     players: tuple[Rung, ...]  # strongest first
     cycles: tuple[tuple[str, ...], ...]  # each beats the next, and the last beats the first
     alarms: tuple[Alarm, ...]
     checkpoints: tuple[Point, ...]
-    trend: Trend | None
-    preference: tuple[int, ...]  # checkpoints, best first, on league games alone
+    trend: Trend | None  # over the newer half of the checkpoints, or since a clear peak
+    preference: tuple[int, ...]  # checkpoints, best first, by league games and upsets
     best: int | None
     league_outgrown: bool
     anchor: str | None  # the player rated 0; with none, the mean is 0
     unconnected: tuple[str, ...]
+    overall: Trend | None = None  # since the first checkpoint
+    weaknesses: tuple[Weakness, ...] = ()  # of the first in `preference`, weakest opponent first
+    unrated: tuple[int, ...] = ()  # checkpoints that a run keeps and has not evaluated
 
 
-def analyse(history: History) -> Ladder:
+def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
+    """`kept` are a run's checkpoints. One that thinning has deleted cannot be the best."""
     overall = fit(history.pairings, history.anchors)
     league = fit(history.league(), history.anchors)
     nash = nash_mixture(payoffs(history.pairings, overall)) if overall.index else overall.ratings
@@ -84,7 +78,10 @@ def analyse(history: History) -> Ladder:
         first = next((name for name in map(name_of, history.line) if name in playing), "")
         start = league.rating(first)
         curves.append(fit(pairings, {first: start.elo if start else 0.0}))
-    scores, preference = history.league_scores(), _preference(league)
+    scores, alarms = history.league_scores(), find_alarms(history, league)
+    ranked = rank(history, league, alarms)
+    preference = [number for number in ranked if number in kept] or ranked
+    whole, lately = trends(history.line, league, overall)
     points = [
         Point(
             number,
@@ -101,36 +98,15 @@ def analyse(history: History) -> Ladder:
     return Ladder(
         players=tuple(rungs),
         cycles=tuple(map(tuple, find_cycles(history.pairings))),
-        alarms=tuple(find_alarms(history, league)),
+        alarms=tuple(alarms),
         checkpoints=tuple(points),
-        trend=_trend(history.line, league),
-        preference=preference,
-        best=preference[0] if preference else None,
+        trend=lately,
+        preference=tuple(preference),
+        best=choose_best(preference, ranked, kept),
         league_outgrown=bool(scores) and outgrown(scores[max(scores)]),
         anchor=min(history.anchors, key=lambda n: abs(history.anchors[n])) if anchored else None,
         unconnected=unconnected,
+        overall=whole,
+        weaknesses=weaknesses(history, league, alarms, preference[0]) if preference else (),
+        unrated=tuple(sorted({*kept} - {*ranked})),
     )
-
-
-def _preference(league: Fit) -> tuple[int, ...]:
-    """Those not clearly below the top come first, newest first: a longer run is usually better, and
-    the top score is usually luck. The rest follow by their Elo.
-    """
-    rated = [number for number in map(number_of, league.index) if number is not None]
-    top = max(map(name_of, rated), key=lambda name: league.ratings[league.index[name]], default="")
-
-    def rank(number: int) -> tuple[bool, float]:
-        behind, error = league.lead(top, name_of(number))
-        contender = behind <= CLEARLY_WORSE * error
-        return contender, number if contender else -behind
-
-    return tuple(sorted(rated, key=rank, reverse=True))
-
-
-def _trend(line: list[int], league: Fit) -> Trend | None:
-    rated = [number for number in line if name_of(number) in league.index]
-    if len(rated) < 2:
-        return None
-    since = rated[(len(rated) - 1) // 2]
-    change, error = league.lead(name_of(rated[-1]), name_of(since))
-    return Trend(since, change, change - Z95 * error, change + Z95 * error)

@@ -1,7 +1,5 @@
 """Rings of players in which each clearly beat the next, in games that were really played."""
 
-import math
-
 import numpy as np
 from scipy import sparse, special
 from scipy.sparse.csgraph import connected_components, shortest_path
@@ -25,7 +23,7 @@ def find_cycles(pairings: list[Pairing]) -> list[list[str]]:
     for pairing in pairings:
         a, b = index[pairing.a], index[pairing.b]
         played[a, b] = played[b, a] = 1
-        sigmas[a, b] = (2 * pairing.score - 1) * math.sqrt(pairing.weight)
+        sigmas[a, b] = pairing.sigmas()
         sigmas[b, a] = -sigmas[a, b]
     risk = min(MAX_EDGE_RISK, MAX_BRANCHING / np.linalg.eigvalsh(played)[-1])
     beats = sparse.csr_array(sigmas > -special.ndtri(risk))

@@ -1,15 +1,13 @@
-"""ladder.html: one page with no scripts and nothing to fetch."""
+"""ladder.html."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
-
-import jinja2
 
 from sparring.evaluator.ladder.analysis import Ladder
 from sparring.evaluator.ladder.charts import checkpoint_charts, elo_chart, progress_charts
 from sparring.evaluator.ladder.results import History, both_ways, name_of, number_of
-from sparring.evaluator.ladder.words import headline, scale
+from sparring.evaluator.ladder.words import headline, scale, summary
+from sparring.evaluator.pages import render
 from sparring.run.exploration import Raise
 
 MAX_HEAT_ROWS = 40
@@ -24,16 +22,14 @@ def render_page(
     live: bool = False,
 ) -> str:
     """With `live`, the browser reloads the page by itself."""
-    loader = jinja2.FileSystemLoader(Path(__file__).parent)
-    environment = jinja2.Environment(
-        loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
-    )
     rows, columns = _heat_map_players(ladder)
-    return environment.get_template("page.html").render(
+    return render(
+        "ladder.html",
         title=title,
         live=live,
         ladder=ladder,
         headline=headline(ladder),
+        summary=summary(ladder),
         scale=scale(ladder),
         raises=raises,
         elo=elo_chart(ladder),

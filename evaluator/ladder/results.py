@@ -1,11 +1,12 @@
 """Results, as the statistics see them."""
 
+import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from sparring.evaluator.scores import coin_flips
+from sparring.evaluator.scores import coin_flips, evidence
 from sparring.run.arena import Games
 
 ANCHOR = "random"  # the player whose rating is 0
@@ -18,6 +19,9 @@ class Pairing:
     games: int
     score: float  # A's, from 0 to 1
     weight: float  # the number of independent wins and losses that would say as much
+    wins: int  # these three leave out repeats of a game, as `score` and `weight` do
+    draws: int
+    losses: int
 
     @classmethod
     def of_counts(cls, a: str, b: str, wins: int, draws: int, losses: int) -> "Pairing":
@@ -25,16 +29,32 @@ class Pairing:
         games = wins + draws + losses
         score = (wins + draws / 2) / games
         variance = (wins + draws / 4) / games - score**2
-        return cls(a, b, games, score, coin_flips(score, variance, games))
+        return cls(a, b, games, score, coin_flips(score, variance, games), wins, draws, losses)
 
     @classmethod
     def of_pairs(cls, a: str, b: str, games: Games) -> "Pairing":
-        scores = games.pair_scores()
-        score = float(scores.mean())
-        return cls(a, b, 2 * len(scores), score, coin_flips(score, scores.var(), len(scores)))
+        results = np.sign(games.margins)[games.firsts()]
+        wins, draws, losses = (int((results == result).sum()) for result in (1, 0, -1))
+        return cls(a, b, len(games.margins), *evidence(games), wins, draws, losses)
+
+    @property
+    def distinct(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    def __add__(self, more: "Pairing") -> "Pairing":
+        more = more if more.a == self.a else more.turned()
+        weight = self.weight + more.weight
+        score = (self.score * self.weight + more.score * more.weight) / weight
+        counts = self.wins + more.wins, self.draws + more.draws, self.losses + more.losses
+        return Pairing(self.a, self.b, self.games + more.games, score, weight, *counts)
 
     def turned(self) -> "Pairing":
-        return Pairing(self.b, self.a, self.games, 1 - self.score, self.weight)
+        counts = self.losses, self.draws, self.wins
+        return Pairing(self.b, self.a, self.games, 1 - self.score, self.weight, *counts)
+
+    def sigmas(self) -> float:
+        """How far A's score is above a half, in standard errors."""
+        return (2 * self.score - 1) * math.sqrt(self.weight)
 
     def gap(self) -> tuple[float, float]:
         """A's lead in log-odds, and its variance. Half a win each way keeps both finite."""
@@ -51,6 +71,24 @@ class History:
     home_pairings: list[Pairing] = field(default_factory=list)
     variety: dict[int, float] = field(default_factory=dict)  # the share of games that differ
     endgame_error: dict[int, float] = field(default_factory=dict)
+    # Further games for undecided alarms. They follow bad results, so no rating includes them.
+    rematches: list[Pairing] = field(default_factory=list)
+
+    def with_rematches(self) -> "History":
+        pooled: dict[frozenset[str], Pairing] = {}
+        for pairing in (*self.pairings, *self.rematches):
+            players = frozenset((pairing.a, pairing.b))
+            pooled[players] = pooled[players] + pairing if players in pooled else pairing
+        return replace(self, pairings=list(pooled.values()), rematches=[])
+
+    def results_by_opponent(self) -> dict[str, dict[int, Pairing]]:
+        """For each fixed opponent, the checkpoints of the line that met it, oldest first."""
+        scores = self.league_scores()
+        results: dict[str, dict[int, Pairing]] = {}
+        for number in self.line:
+            for opponent, pairing in scores.get(number, {}).items():
+                results.setdefault(opponent, {})[number] = pairing
+        return results
 
     def direct(self) -> list[Pairing]:
         return [pairing for pairing in self.pairings if _between_checkpoints(pairing)]

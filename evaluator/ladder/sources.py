@@ -20,8 +20,13 @@ MAX_PLAYERS = 1000
 MAX_COUNT = 10**9
 
 
-def from_evaluations(evaluations: Sequence[Evaluation]) -> History:
-    """Only those at the newest one's simulations are used: the others would not compare."""
+def from_evaluations(
+    evaluations: Sequence[Evaluation], ancestors: Sequence[int] | None = None
+) -> History:
+    """Only those at the newest one's simulations are used: the others would not compare.
+
+    `ancestors` are all of the newest one's, nearest first, if they are known.
+    """
     evaluations = [each for each in evaluations if each.simulations == evaluations[-1].simulations]
     newest = evaluations[-1].anchors if evaluations else {}
     anchors = dict(newest)
@@ -51,9 +56,8 @@ def from_evaluations(evaluations: Sequence[Evaluation]) -> History:
     at = evaluations[-1] if evaluations else None
     while at:
         line.append(at)
-        at = next(
-            (by_number[n] for n in at.ancestors if n in by_number and n < at.checkpoint), None
-        )
+        earlier = ancestors or at.ancestors
+        at = next((by_number[n] for n in earlier if n in by_number and n < at.checkpoint), None)
     return History(
         pairings=pairings("league") + pairings("direct"),
         line=[each.checkpoint for each in reversed(line)],
@@ -61,6 +65,11 @@ def from_evaluations(evaluations: Sequence[Evaluation]) -> History:
         home_pairings=pairings("home"),
         variety={each.checkpoint: each.variety for each in evaluations},
         endgame_error={each.checkpoint: each.endgame_error for each in evaluations},
+        rematches=[
+            Pairing.of_pairs(rematch.a, as_it_was(rematch.b, each), rematch.games)
+            for each in evaluations
+            for rematch in each.rematches
+        ],
     )
 
 

@@ -19,16 +19,20 @@ if TYPE_CHECKING:
     from sparring.distilling import Distilled, distill
     from sparring.equilibrium.report import Equilibrium, find_equilibrium
     from sparring.errors import SparringError, UsageError
+    from sparring.evaluator.audit.findings import Audit
+    from sparring.evaluator.audit.report import audit
     from sparring.evaluator.ladder.analysis import Ladder
     from sparring.evaluator.ladder.report import ladder
     from sparring.evaluator.match import match
     from sparring.evaluator.scores import MatchResult
+    from sparring.evaluator.skipped import evaluate
     from sparring.exporting import export
     from sparring.solving import Solution, solve
     from sparring.standing import Status, status
     from sparring.training import resume, train
 
 __all__ = [
+    "Audit",
     "Config",
     "Distilled",
     "Equilibrium",
@@ -41,8 +45,10 @@ __all__ = [
     "Status",
     "UsageError",
     "analyze",
+    "audit",
     "bench",
     "distill",
+    "evaluate",
     "export",
     "find_equilibrium",
     "ladder",
@@ -55,6 +61,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Audit": "evaluator.audit.findings",
     "Config": "config.schema",
     "Distilled": "distilling",
     "Equilibrium": "equilibrium.report",
@@ -67,8 +74,10 @@ _HOMES = {
     "Status": "standing",
     "UsageError": "errors",
     "analyze": "analysis",
+    "audit": "evaluator.audit.report",
     "bench": "benchmarking",
     "distill": "distilling",
+    "evaluate": "evaluator.skipped",
     "export": "exporting",
     "find_equilibrium": "equilibrium.report",
     "ladder": "evaluator.ladder.report",

@@ -1,8 +1,10 @@
 """A run's standing, read from its folder. It is safe to ask while the run trains."""
 
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from sparring.config.schema import Config
 from sparring.replay.segments import Segments
 from sparring.run.best import best_checkpoint
 from sparring.run.checkpoints import Counters
@@ -26,6 +28,7 @@ class Status:
     best_league_elo: float | None
     alarms: tuple[Alarm, ...]
     warnings: tuple[str, ...]  # one for each damaged file that was met
+    notes: tuple[str, ...] = ()  # what a finished run has left undone
 
 
 def status(run: str | Path) -> Status:
@@ -38,6 +41,13 @@ def status(run: str | Path) -> Status:
     totals = Segments(folder.storage).totals(warnings.append)
     best = best_checkpoint(folder, warnings.append)
     verdict = read_verdict(folder.storage, warnings.append)
+    notes = []
+    if state.state != "running":
+        if not counters.step:
+            notes.append(why_no_step(folder.config(), totals.positions))
+        if newest and newest.number not in verdict.league_elo:
+            command = f"sparring evaluate {shlex.quote(folder.location)}"
+            notes.append(f"the last checkpoint, {newest.number}, is unrated; `{command}` rates it")
     return Status(
         run=folder.location,
         state=state.state,
@@ -53,4 +63,20 @@ def status(run: str | Path) -> Status:
         best_league_elo=verdict.league_elo.get(best or 0),
         alarms=verdict.alarms,
         warnings=tuple(dict.fromkeys(warnings)),
+        notes=tuple(notes),
     )
+
+
+def why_no_step(config: Config, positions: int) -> str:
+    least, batch = config.replay.min_positions, config.learner.batch_size
+    if positions < least:
+        why = (
+            f"the learner waits for {least:,} positions (replay.min_positions), "
+            f"and {positions:,} were played"
+        )
+    else:
+        why = (
+            f"a step takes {batch / config.pacing.reuse:,.0f} new positions "
+            "(learner.batch_size / pacing.reuse), and the run ended before the learner had one done"
+        )
+    return f"no training step was made: {why}. Resume it for longer"

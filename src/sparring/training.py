@@ -13,6 +13,7 @@ from sparring.evaluator.evaluator import gather_league
 from sparring.players.spelling import pinned
 from sparring.replay.segments import Segments
 from sparring.run.best import find_checkpoint
+from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.events import Notice, Observer
 from sparring.run.folder import RunFolder
 from sparring.run.rollback import roll_back
@@ -30,16 +31,25 @@ def train(
     games: int | None = None,
     address: str | None = None,
     on_event: Observer | None = None,
+    from_weights: str | Path | None = None,
 ) -> Status:
     """Trains a new player from a preset, a YAML file or a Config, in a folder that is not in use.
 
     `run` is a folder or s3://BUCKET/NAME. It returns at the limit, or after saving on
-    Ctrl-C or SIGTERM.
+    Ctrl-C or SIGTERM. `from_weights`, a run or a model file, gives the network to start from.
     """
     name = "run" if isinstance(config, Config) else Path(config).stem
     if not isinstance(config, Config):
         config = load_config(config)
-    config = resolve(override(config, overrides or {}))
+    config, inherited = override(config, overrides or {}), None
+    if from_weights is not None:
+        from sparring.learner.inheriting import inherit  # torch is slow to load
+
+        network, inherited = inherit(config, str(from_weights))
+        config = override(config, {"network": network.model_dump()})
+        if override(config, overrides or {}).network != network:
+            raise UsageError(f"the network is that of {from_weights}, so its keys cannot be set")
+    config = resolve(config)
     folder = RunFolder(
         Path("runs", f"{name}-{time.strftime('%m%d-%H%M%S')}") if run is None else run
     )
@@ -48,6 +58,9 @@ def train(
     def create(stack: ExitStack) -> None:
         stack.enter_context(folder.storage.locked())
         folder.require_unused()
+        if inherited:
+            folder.write_config(config)  # first, or a kill could leave a folder that is no run
+            folder.checkpoints.write(1, Counters(), inherited, Lineage())
 
     _launch(folder, config, _limit(config, minutes, games), address, on_event, create)
     return status(folder.location)
@@ -78,9 +91,7 @@ def resume(
         def go_back(_: ExitStack) -> None:
             if origin is not None:
                 totals = Segments(folder.storage).totals(_ignore)
-                number = roll_back(
-                    folder.checkpoints, origin, totals.games, totals.positions, _ignore
-                )
+                number = roll_back(folder, origin, totals.games, totals.positions, _ignore)
                 if on_event:
                     on_event(Notice(f"rolled back: checkpoint {number} is a copy of {origin}"))
 

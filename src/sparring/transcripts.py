@@ -26,9 +26,13 @@ def format_moves(game: Game, moves: Iterable[int]) -> str:
     return "".join(game.action_names[action] for action in moves if action != game.pass_action)
 
 
+def split_moves(game: Game, text: str) -> list[str]:
+    return _tokens(game).findall(text.lower())
+
+
 def parse_moves(game: Game, text: str) -> Moves:
     """Reads moves in any case, with or without separators and passes, and checks each one."""
-    line = follow(game, _tokens(game).findall(text.lower()))
+    line = follow(game, split_moves(game, text))
     if line.problem:
         raise UsageError(line.problem)
     return line.moves

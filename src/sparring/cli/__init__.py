@@ -9,6 +9,7 @@ import typer
 import sparring
 from sparring.cli import (
     analyze,
+    audit,
     bench,
     distill,
     engine,
@@ -36,6 +37,8 @@ for command in (
     runs.status,
     runs.config,
     ladder.ladder,
+    ladder.evaluate,
+    audit.audit,
     monitor.monitor,
     match.match,
     solve.solve,

@@ -1,4 +1,4 @@
-"""The `ladder` command."""
+"""The `ladder` and `evaluate` commands."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli.arguments import Json
-from sparring.cli.output import print_json, printable
+from sparring.cli.arguments import Json, Run
+from sparring.cli.output import print_json, print_summary, printable, table
 
 
 def ladder(
@@ -19,24 +19,36 @@ def ladder(
     as_json: Json = False,
 ) -> None:
     """Rate a run, and say whether it is really getting stronger."""
-    result = sparring.ladder(source, html=html)
+    _show(sparring.ladder(source, html=html), as_json)
+
+
+def evaluate(
+    run: Run,
+    again: Annotated[
+        bool, typer.Option("--all", help="Also rate again those that have a rating, replacing it.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Rate the checkpoints that a run skipped."""
+    from rich.console import Console
+
+    with Console(stderr=True).status("reading the run") as spinner:
+        result = sparring.evaluate(
+            run,
+            again=again,
+            on_progress=lambda number, left: spinner.update(f"checkpoint {number}, {left} to go"),
+        )
+    _show(result, as_json)
+
+
+def _show(result: "sparring.Ladder", as_json: bool) -> None:
     if as_json:
         print_json(result)
-    else:
-        _show(result)
-
-
-def _show(result: "sparring.Ladder") -> None:
-    from rich import box
+        return
     from rich.console import Console
-    from rich.table import Column, Table
 
     from sparring.evaluator.ladder.ratings import Rating
-    from sparring.evaluator.ladder.words import headline, scale
-
-    def table(first: str, *rest: str) -> Table:
-        columns = (Column(name, justify="right", no_wrap=True) for name in rest)
-        return Table(Column(first, overflow="fold"), *columns, box=box.SIMPLE_HEAD, pad_edge=False)
+    from sparring.evaluator.ladder.words import headline, scale, summary
 
     def elo(rating: Rating | None) -> str:
         return f"{round(rating.elo)} ± {rating.high - rating.elo:3.0f}" if rating else ""
@@ -74,4 +86,4 @@ def _show(result: "sparring.Ladder") -> None:
         heading = f"ALARM ({alarm.kind}) at checkpoint {alarm.checkpoint}{through}"
         console.print(printable(f"{heading}: {alarm.message}"), style="red")
     quiet = " No alarms." * bool(result.checkpoints and not result.alarms)
-    console.print(headline(result) + quiet, style="bold")
+    print_summary(headline(result) + quiet, summary(result))

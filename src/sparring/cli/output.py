@@ -2,11 +2,32 @@
 
 import json
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.table import Table
 
 
 def print_json(result: Any) -> None:
     print(json.dumps(result, default=asdict, allow_nan=False))
+
+
+def table(first: str, *rest: str) -> "Table":
+    """Names, and then columns of figures."""
+    from rich import box
+    from rich.table import Column, Table
+
+    columns = (Column(name, justify="right", no_wrap=True) for name in rest)
+    return Table(Column(first, overflow="fold"), *columns, box=box.SIMPLE_HEAD, pad_edge=False)
+
+
+def print_summary(headline: str, parts: dict[str, str]) -> None:
+    from rich.console import Console
+
+    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    console.print(printable(headline), style="bold")
+    for heading, text in parts.items():
+        console.print(printable(f"  {heading}: {text}"))
 
 
 def clock(seconds: float) -> str:

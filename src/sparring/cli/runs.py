@@ -32,19 +32,28 @@ def train(
             metavar="DIR", help="A new folder, or s3://BUCKET/NAME [default: runs/PRESET-TIME]."
         ),
     ] = None,
+    from_weights: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="RUN|MODEL",
+            help="Start from this player's network, such as builtin, instead of from nothing.",
+        ),
+    ] = None,
     assignments: Assignments = None,
     minutes: Minutes = None,
     games: Games = None,
     address: Address = None,
     as_json: Json = False,
 ) -> None:
-    """Train a new player from nothing. Without a limit, it goes on until Ctrl-C."""
+    """Train a new player. Without a limit, it goes on until Ctrl-C."""
     from sparring.cli.progress import watching
 
     with watching(as_json) as display:
         result = sparring.train(
             source,
             run=run,
+            from_weights=from_weights,
             overrides=overrides_of(assignments),
             minutes=minutes,
             games=games,
@@ -118,12 +127,15 @@ def _show(result: "sparring.Status", as_json: bool, *, advice: bool) -> None:
         print(f"  metrics     {result.metrics_url}")
     for alarm in result.alarms:
         print(f"  ALARM       {alarm.message}")
+    for note in result.notes:
+        print(f"  note        {note}")
     for warning in result.warnings:
         print(f"  warning     {warning}")
     if advice:
         run = shlex.quote(result.run)
         print("\nWhat to try next:")
         print(f"  sparring ladder {run}    # is it really getting stronger? Also in ladder.html")
+        print(f"  sparring audit {run}    # how can it be beaten?")
         print(f"  sparring match {run} alphabeta:depth=8    # a bot that it has not met")
         back = " --from best" * any(alarm.until > (result.best or 0) for alarm in result.alarms)
         print(f"  sparring resume {run}{back} --minutes 10")

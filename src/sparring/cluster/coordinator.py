@@ -19,16 +19,17 @@ from sparring.cluster.selfplay import SelfPlay
 from sparring.cluster.storing import RestorePoint, Storing
 from sparring.cluster.watch import Watch
 from sparring.config.schema import Config, LimitConfig
-from sparring.errors import TrainingError
+from sparring.errors import SparringError, TrainingError
 from sparring.players.spelling import pinned_in
 from sparring.replay.batch import GameBatch
 from sparring.run.checkpoints import Checkpoint
 from sparring.run.events import Notice, Observer, Saved, Started
 from sparring.run.folder import RunFolder
+from sparring.standing import why_no_step
 
 ACTOR_PATIENCE_SECONDS = 10.0  # for a last batch of games, from an actor that may be hung
 PROGRESS_SECONDS = 1.0
-LAST_EVALUATION_SECONDS = 60.0
+LAST_EVALUATION_SECONDS = 300.0
 BEST_KEPT = 3  # the runners-up too, since the best can change as the ladder gains games
 
 
@@ -70,10 +71,16 @@ class Coordinator:
                 raise
             for fault in self._save_all():
                 raise fault
-            flush_metrics()  # the page is drawn from them
+            if not self._meter.steps_taken:
+                self._warn(why_no_step(self._config, self._storing.totals.positions))
+            flush_metrics()
             self._evaluate_last()
         finally:
             self._crew.stop()
+            with suppress(OSError, SparringError):  # a full disk or a lost lock, already met
+                self._run.storage.check_lock()
+                flush_metrics()  # the page is drawn from them
+                self._evaluating.finish()
 
     def _train(self) -> None:
         meter, learning, saving = self._meter, self._learning, self._saving
@@ -173,14 +180,9 @@ class Coordinator:
     def _evaluate_last(self) -> None:
         self._learning.stop()
         evaluating, deadline = self._evaluating, time.monotonic() + LAST_EVALUATION_SECONDS
-        while not (evaluating.finished or self._stop.is_set()):
-            if time.monotonic() > deadline:
-                self._warn("the last checkpoint's evaluation is left for the next resume")
-                return
+        evaluating.live = False
+        while not (evaluating.finished or self._stop.is_set() or time.monotonic() > deadline):
             evaluating.dispatch()
-            self._crew.settle()
-        evaluating.review(live=False)
-        while not (evaluating.finished or self._stop.is_set()):
             self._crew.settle()
 
     def _report(self) -> None:

@@ -10,19 +10,16 @@ from sparring.cluster.hosting import Hosted
 from sparring.cluster.machines import beside_coordinator
 from sparring.cluster.role import Call, Role
 from sparring.config.schema import Config
-from sparring.errors import DamagedError
-from sparring.evaluator.allocation import LOOK_BACK, recent_scores
-from sparring.evaluator.evaluator import Assignment, Evaluator
+from sparring.evaluator.allocation import STEPS_BACK
+from sparring.evaluator.assignment import REMEMBERED, Assignment, assign
+from sparring.evaluator.evaluator import Evaluator
 from sparring.run.arena import Evaluation, read_evaluations, write_evaluation
-from sparring.run.checkpoints import MODEL_FILE, Checkpoint, Warn
+from sparring.run.checkpoints import Checkpoint, Warn
 from sparring.run.folder import RunFolder
 from sparring.run.verdict import Verdict
 from sparring.storage.storage import Storage
 
 League = dict[str, bytes | None]
-
-# Besides its predecessor a checkpoint meets one ancestor further back, which can close a cycle.
-STEPS_BACK = (2, 3, 2, 5)
 
 
 class EvaluatorActor(Hosted):
@@ -35,14 +32,18 @@ class EvaluatorActor(Hosted):
     def evaluate(self, job: Assignment) -> tuple[Evaluation, float]:
         return self._evaluator.evaluate(job), _cpu_seconds()
 
-    def review(self, storage: Storage, live: bool) -> tuple[Verdict | str, float]:
-        """The verdict, or why there is none. Trouble with a report must not end a run."""
-        from sparring.evaluator.ladder.report import review
+    def review(self, storage: Storage) -> tuple[Verdict | str, float]:
+        return _review(storage, live=True), _cpu_seconds()
 
-        try:
-            return review(RunFolder(storage), live=live), _cpu_seconds()
-        except Exception as error:
-            return f"the ladder could not be brought up to date: {error!r}", _cpu_seconds()
+
+def _review(storage: Storage, *, live: bool) -> Verdict | str:
+    """The verdict, or why there is none. Trouble with a report must not end a run."""
+    from sparring.evaluator.ladder.report import review
+
+    try:
+        return review(RunFolder(storage), live=live)
+    except Exception as error:
+        return f"the ladder could not be brought up to date: {error!r}"
 
 
 def _cpu_seconds() -> float:
@@ -97,10 +98,11 @@ class Evaluating:
         earlier = read_evaluations(run.storage, warn)
         self.roles = [Worker(crew, i, config, league) for i in range(config.evaluator.workers)]
         self._taken = {each.checkpoint for each in earlier}
-        self._recent = earlier[-LOOK_BACK:]
+        self._recent = earlier[-REMEMBERED:]
         self._unreviewed: list[Evaluation] = []
         self._launched = 0
         self.newest: Checkpoint | None = None  # the one to evaluate next
+        self.live = True  # whether each evaluation is followed by a page that says so
 
     @property
     def cpu_seconds(self) -> float:
@@ -125,22 +127,27 @@ class Evaluating:
         if self._launched and self.cpu_seconds * (1 + running / self._launched) > cpu_budget:
             return
         self._taken.add(self.newest.number)
-        if job := self._assignment(self.newest):
+        if job := assign(self._run.checkpoints, self.newest, self._taken, self._recent, self._warn):
             self._launched += 1
             self._evaluate(idle[-1], job)
 
-    def review(self, *, live: bool) -> None:
-        def reviewed(result: tuple[Verdict | str, float]) -> None:
-            verdict, cpu_seconds = result
-            self.roles[0].used(cpu_seconds)
-            if isinstance(verdict, str):
-                self._warn(verdict)
-            else:
-                self._on_reviewed(Reviewed(evaluations, verdict))
+    def finish(self) -> None:
+        """Writes the final page, in this process: the workers may be busy, or gone."""
+        self._reviewed(_review(self._run.storage, live=False), len(self._unreviewed))
 
-        evaluations, self._unreviewed = self._unreviewed, []
-        if self.roles:
-            self.roles[0].call("review", self._run.storage, live, then=reviewed)
+    def _review(self) -> None:
+        def reviewed(result: tuple[Verdict | str, float]) -> None:
+            self.roles[0].used(result[1])
+            self._reviewed(result[0], 1)
+
+        self.roles[0].call("review", self._run.storage, then=reviewed)
+
+    def _reviewed(self, verdict: Verdict | str, count: int) -> None:
+        evaluations, self._unreviewed = self._unreviewed[:count], self._unreviewed[count:]
+        if isinstance(verdict, str):
+            self._warn(verdict)
+        else:
+            self._on_reviewed(Reviewed(evaluations, verdict))
 
     def _evaluate(self, worker: Worker, job: Assignment) -> None:
         def evaluated(result: tuple[Evaluation, float]) -> None:
@@ -150,23 +157,9 @@ class Evaluating:
             write_evaluation(self._run.storage, evaluation)
             for problem in evaluation.problems:
                 self._warn(problem)
-            self._recent = [*self._recent, evaluation][-LOOK_BACK:]
+            self._recent = [*self._recent, evaluation][-REMEMBERED:]
             self._unreviewed.append(evaluation)
-            self.review(live=True)
+            if self.live:
+                self._review()
 
         worker.call("evaluate", job, then=evaluated)
-
-    def _assignment(self, checkpoint: Checkpoint) -> Assignment | None:
-        number, kept = checkpoint.number, self._run.checkpoints.numbers()
-        nearest = tuple(n for n in checkpoint.ancestors() if n in self._taken)[: max(STEPS_BACK)]
-        back = STEPS_BACK[len(self._taken) % len(STEPS_BACK)]
-        models = {}
-        for each in (number, *nearest[:1], *nearest[back - 1 : back]):
-            try:
-                if each in kept:
-                    models[each] = self._run.checkpoints.read(each, MODEL_FILE)
-            except DamagedError as error:
-                self._warn(f"skipping damaged checkpoint {each}: {error}")
-        if number not in models:
-            return None
-        return Assignment(number, models.pop(number), nearest, models, recent_scores(self._recent))

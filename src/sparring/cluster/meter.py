@@ -70,6 +70,10 @@ class Meter:
             seconds=self.run_seconds,
         )
 
+    @property
+    def steps_taken(self) -> int:
+        return self._sums["steps"]
+
     def progress(
         self, learning: Learning, storing: Storing, self_play: SelfPlay, evaluator_share: float
     ) -> Progress:
@@ -108,7 +112,7 @@ class Meter:
             seconds_left=now * (1 - done) / done if done else None,
             committed_games=storing.totals.games,
             replay_bytes=storing.disk_bytes,
-            steps_taken=self._sums["steps"],
+            steps_taken=self.steps_taken,
             learner_wait_seconds=learning.waited,
             weights_age_seconds=time.monotonic() - learning.broadcast.at,
             actors=len(reports),

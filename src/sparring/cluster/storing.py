@@ -15,6 +15,7 @@ from sparring.errors import DamagedError
 from sparring.replay.batch import GameBatch, concatenate
 from sparring.replay.segments import Segments, Totals
 from sparring.run.checkpoints import Checkpoint, Checkpoints, Counters, Lineage, Warn
+from sparring.run.numbering import next_number
 from sparring.run.thinning import thinned
 from sparring.storage.storage import Files, Storage
 
@@ -42,7 +43,7 @@ class StoreActor(Hosted):
     def start(self, storage: Storage, config: Config) -> Reply:
         from sparring.replay.store import ReplayStore
 
-        self._config = config
+        self._storage, self._config = storage, config
         self._messages: list[str] = []
         self._checkpoints, self._segments = Checkpoints(storage), Segments(storage)
         self._replay = ReplayStore(storage, config, self._messages.append)
@@ -74,7 +75,7 @@ class StoreActor(Hosted):
         checkpoint, files = found or next(self._checkpoints.intact(warn), (None, None))
         abandoned = checkpoint.lineage.abandoned if checkpoint else ()
         segments = self._segments.covering(self._config.replay.window_positions, warn, abandoned)
-        number = self._checkpoints.next_number()
+        number = next_number(self._storage)
         return self._reply(RestorePoint(checkpoint, files, number, self._replay.totals, segments))
 
     def _reply(self, value: Any = None) -> Reply:

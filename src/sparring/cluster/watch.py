@@ -1,8 +1,11 @@
 """Announces what the evaluator finds, and answers alarms with more exploration."""
 
+from functools import partial
+
 from sparring.cluster.evaluating import Reviewed
 from sparring.config.schema import Config
-from sparring.evaluator.response import exploration, respond
+from sparring.evaluator.response import in_force, respond, styles_like
+from sparring.games import get_game
 from sparring.run.events import Alarmed, Evaluated, Notice, Observer
 from sparring.run.exploration import Exploration, read_raises, write_raises
 from sparring.run.folder import RunFolder
@@ -18,7 +21,7 @@ class Watch:
 
     @property
     def exploration(self) -> Exploration:
-        return exploration(self._config, len(self._raises))
+        return in_force(self._config, self._raises)
 
     def __call__(self, reviewed: Reviewed) -> None:
         before, verdict = self.verdict, reviewed.verdict
@@ -48,7 +51,8 @@ class Watch:
             )
 
         for each in reviewed.evaluations:
-            if step := respond(self._config, self._raises, verdict.alarms, each.checkpoint):
+            like = partial(styles_like, get_game(self._config.game), each)
+            if step := respond(self._config, self._raises, verdict.alarms, each.checkpoint, like):
                 self._raises.append(step)
                 write_raises(self._run.storage, self._raises)
                 self._emit(Notice(f"answering the {step.alarm} alarm: self-play now has {step.to}"))

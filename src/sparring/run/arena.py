@@ -1,5 +1,6 @@
 """The evaluator's games as stored: one file for each checkpoint."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,19 @@ class Games:
         """A's score in each pair, from 0 to 1."""
         return np.asarray((1 + np.sign(self.margins).reshape(-1, 2).mean(axis=1)) / 2)
 
+    def firsts(self) -> NDArray[np.bool_]:
+        """False for each game that repeats an earlier one, in which A had the same side."""
+        seen: dict[tuple[str, int], int] = {}
+        games = enumerate(self.transcripts)
+        return np.array([seen.setdefault((moves, i % 2), i) == i for i, moves in games], bool)
+
+
+@dataclass(frozen=True)
+class Match:
+    a: str
+    b: str
+    games: Games
+
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -41,23 +55,42 @@ class Evaluation:
     variety: float
     endgame_error: float
     problems: tuple[str, ...] = ()  # opponents that failed
+    rematches: tuple[Match, ...] = ()  # for undecided alarms; they count in no rating
 
     def scores(self) -> dict[str, float]:
         return {name: float(games.pair_scores().mean()) for name, games in self.league.items()}
 
+    def matches(self) -> list[Match]:
+        """All but the games from the start position, each with both players' names."""
+        first = (self.league | self.direct).items()
+        return [*(Match(f"@{self.checkpoint}", b, games) for b, games in first), *self.rematches]
+
+
+def games_between(evaluations: Iterable[Evaluation], a: str, b: str) -> list[str]:
+    matches = (match for each in evaluations for match in each.matches())
+    return [moves for m in matches if {m.a, m.b} == {a, b} for moves in m.games.transcripts]
+
 
 def write_evaluation(storage: Storage, evaluation: Evaluation) -> None:
-    key = f"arena/{evaluation.checkpoint:06d}.json"
-    storage.write(key, encode_record(evaluation, ARENA_FORMAT))
+    storage.write(_key(evaluation.checkpoint), encode_record(evaluation, ARENA_FORMAT))
+
+
+def evaluated_numbers(storage: Storage) -> list[int]:
+    """In order, damaged evaluations included."""
+    stems = (name.removesuffix(".json") for name in storage.names("arena"))
+    return sorted({int(stem) for stem in stems if stem.isdecimal()})
 
 
 def read_evaluations(storage: Storage, warn: Warn) -> list[Evaluation]:
     """Oldest first."""
     evaluations = []
-    for name in storage.names("arena"):
-        if name.removesuffix(".json").isdecimal():
-            try:
-                evaluations.append(read_record(storage, f"arena/{name}", Evaluation, ARENA_FORMAT))
-            except DamagedError as error:
-                warn(f"skipping damaged evaluation: {error}")
+    for number in evaluated_numbers(storage):
+        try:
+            evaluations.append(read_record(storage, _key(number), Evaluation, ARENA_FORMAT))
+        except DamagedError as error:
+            warn(f"skipping damaged evaluation: {error}")
     return sorted(evaluations, key=lambda each: each.checkpoint)
+
+
+def _key(checkpoint: int) -> str:
+    return f"arena/{checkpoint:06d}.json"

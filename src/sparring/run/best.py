@@ -1,24 +1,40 @@
 """Which checkpoint a name stands for: a number, `latest`, or `best`, as the run's own name does."""
 
 import logging
+from collections.abc import Collection, Sequence
 
 from sparring.errors import DamagedError, UsageError
 from sparring.run.checkpoints import MODEL_FILE, Warn
 from sparring.run.folder import RunFolder
 from sparring.run.verdict import read_verdict
 
+JUST_BEFORE = 2  # checkpoints
+
 _log = logging.getLogger("sparring")
 
 
+def choose_best(
+    preference: Sequence[int], rated: Collection[int], kept: Collection[int]
+) -> int | None:
+    """The ladder's choice, unless newer checkpoints have not had their chance: then the newest.
+
+    The ladder's choice stands only if the run had been seen to get worse just before them.
+    """
+    last_rated = max(rated, default=0)
+    unrated = [number for number in kept if number > last_rated]
+    if preference and not unrated:
+        return preference[0]
+    if preference and preference[0] != last_rated and max(unrated) - last_rated <= JUST_BEFORE:
+        return preference[0]
+    return max(kept, default=None)
+
+
 def best_checkpoint(run: RunFolder, warn: Warn) -> int | None:
-    """The ladder's choice, or the newest if none is evaluated. A damaged model is passed over."""
-    numbers = run.checkpoints.numbers()
-    preferred = [
-        number for number in read_verdict(run.storage, warn).preference if number in numbers
-    ]
-    if not run.config().evaluator.workers:  # newer checkpoints will never get their chance
-        preferred = []
-    for number in dict.fromkeys([*preferred, *reversed(numbers)]):
+    """A damaged model is passed over."""
+    numbers, verdict = run.checkpoints.numbers(), read_verdict(run.storage, warn)
+    preferred = [number for number in verdict.preference if number in numbers]
+    best = choose_best(preferred, verdict.league_elo, numbers)
+    for number in dict.fromkeys([best, *preferred, *reversed(numbers)] if best else ()):
         try:
             run.checkpoints.read(number, MODEL_FILE)
         except DamagedError as error:

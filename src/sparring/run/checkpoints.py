@@ -63,9 +63,6 @@ class Checkpoints:
         """Damaged ones included."""
         return self._storage.numbers("checkpoints", MANIFEST_FILE)
 
-    def next_number(self) -> int:
-        return max(self.numbers(), default=0) + 1
-
     def write(self, number: int, counters: Counters, files: Files, lineage: Lineage) -> Checkpoint:
         """Writing the very same checkpoint again does nothing, so a write can be retried."""
         checksums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}

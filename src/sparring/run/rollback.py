@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
-from sparring.run.checkpoints import Checkpoints, Warn
+from sparring.run.checkpoints import Warn
+from sparring.run.folder import RunFolder
+from sparring.run.numbering import next_number
 
 
-def roll_back(checkpoints: Checkpoints, number: int, games: int, positions: int, warn: Warn) -> int:
+def roll_back(run: RunFolder, number: int, games: int, positions: int, warn: Warn) -> int:
     """Saves that checkpoint again as the newest, and returns its new number. Nothing is deleted.
 
     `games` and `positions` are the run's totals. Those played since the checkpoint stay in the
     store, but the learner no longer samples them.
     """
+    checkpoints = run.checkpoints
     old, files = checkpoints.load(number)
     newest, _ = next(checkpoints.intact(warn))
     counters = replace(
@@ -20,7 +23,7 @@ def roll_back(checkpoints: Checkpoints, number: int, games: int, positions: int,
         positions=positions,
         positions_used=positions,
     )
-    new = checkpoints.next_number()
+    new = next_number(run.storage)
     abandoned = (*old.lineage.abandoned, (old.counters.positions, positions))
     lineage = replace(old.lineage_of_child(new), abandoned=abandoned)
     return checkpoints.write(new, counters, files, lineage).number

@@ -9,7 +9,7 @@ from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
 
 VERDICT_FILE = "verdict.json"
-ALARM_KINDS = ("hollow_climb", "fall", "cycle", "collapse")
+ALARM_KINDS = ("hollow_climb", "fall", "cycle", "collapse", "upset")
 
 
 @dataclass(frozen=True)

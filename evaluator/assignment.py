@@ -1,0 +1,47 @@
+"""What the evaluator is given for one checkpoint."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sparring.errors import DamagedError
+from sparring.evaluator.allocation import STEPS_BACK, rivals_among
+from sparring.run.arena import Evaluation
+from sparring.run.checkpoints import MODEL_FILE, Checkpoint, Checkpoints, Warn
+
+REMEMBERED = 48  # earlier evaluations, by which games are shared out
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Models travel as bytes, since the evaluator may be on another machine."""
+
+    checkpoint: int
+    model: bytes
+    ancestors: tuple[int, ...]  # the nearest evaluated ones, newest first
+    rivals: dict[int, bytes]  # ancestors to play, the predecessor first
+    earlier: tuple[Evaluation, ...] = ()  # oldest first
+
+
+def assign(
+    checkpoints: Checkpoints,
+    checkpoint: Checkpoint,
+    taken: Collection[int],
+    evaluations: Sequence[Evaluation],
+    warn: Warn,
+) -> Assignment | None:
+    """`taken` are evaluated, or are being. There is no assignment for a damaged model."""
+    number, kept = checkpoint.number, checkpoints.numbers()
+    ancestors = [n for n in checkpoint.ancestors() if n in taken]
+    models = {}
+    for each in (number, *rivals_among(ancestors, len(ancestors))):
+        try:
+            if each in kept:
+                models[each] = checkpoints.read(each, MODEL_FILE)
+        except DamagedError as error:
+            warn(f"skipping damaged checkpoint {each}: {error}")
+    if number not in models:
+        return None
+    by_number = {each.checkpoint: each for each in evaluations}
+    earlier = tuple(by_number[n] for n in reversed(ancestors[:REMEMBERED]) if n in by_number)
+    nearest = tuple(ancestors[: max(STEPS_BACK)])
+    return Assignment(number, models.pop(number), nearest, models, earlier)

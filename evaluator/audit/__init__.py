@@ -1,0 +1,1 @@
+"""The audit: how can this player be beaten?"""

@@ -1,0 +1,44 @@
+"""What an audit found."""
+
+from dataclasses import dataclass
+
+from sparring.evaluator.audit.losses import LostGame
+from sparring.evaluator.ladder.ratings import Rating
+
+
+@dataclass(frozen=True)
+class Opponent:
+    """The player's distinct games against one opponent."""
+
+    opponent: str  # as `sparring match` takes it, except for the exploiter
+    games: int
+    losses: int
+    expected: float  # losses, by their ratings
+    elo: float
+    style: str | None  # what a generated style is made of
+
+
+@dataclass(frozen=True)
+class Exploited:
+    """The exploiter's score against the player, with a 95% interval."""
+
+    score: float
+    low: float
+    high: float
+    games: int
+    training_games: int
+
+
+@dataclass(frozen=True)
+class Audit:
+    player: str
+    game: str
+    rating: Rating  # on the league's scale
+    games: int  # the exploiter's training aside
+    styles: int  # generated styles that it met
+    style_games: int
+    style_losses: int
+    upsets: tuple[Opponent, ...]  # the surest first
+    opponents: tuple[Opponent, ...]  # the league, the styles that won most, the exploiter; by Elo
+    exploiter: Exploited
+    lost_games: tuple[LostGame, ...]  # the most surprising ones

@@ -1,0 +1,98 @@
+"""The games that the player lost, and the move that lost each."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sparring.evaluator.audit.table import Table
+from sparring.games import Game
+from sparring.inference.model import Model
+from sparring.leagues import frozen_networks
+from sparring.players.judge import Judge
+from sparring.players.player import Player
+from sparring.players.spelling import read_model
+from sparring.transcripts import follow, split_moves
+
+MOST_GAMES = 24
+HOPELESS = -0.3  # a win chance of 35%
+MISTAKE = 0.3  # of value, from -1 to 1
+
+
+@dataclass(frozen=True)
+class LosingMove:
+    """Values are the judge's expected result for the player, from -1 to 1."""
+
+    number: int  # from 1, passes left out
+    move: str
+    value: float
+    best: str
+    best_value: float
+
+
+@dataclass(frozen=True)
+class LostGame:
+    opponent: str
+    side: str  # the player's colour
+    moves: str  # from the start position
+    opening_moves: int  # so many of them were set, and neither side's choice
+    margin: int  # the player's final lead
+    losing_move: LosingMove | None  # None if there is no judge, or the player never had a choice
+
+
+def lost_games(table: Table, opponents: Sequence[str]) -> list[LostGame]:
+    """One for each of these opponents in turn, and then a second, and so on."""
+    game, judge = table.player.game, judge_for(table.player)
+
+    def lost_to(name: str) -> Iterator[tuple[str, int]]:
+        games = table.games[name]
+        lost = games.firsts() & (np.array(games.margins) < 0)
+        return ((name, i) for i in np.flatnonzero(lost).tolist())
+
+    in_turn = itertools.chain.from_iterable(itertools.zip_longest(*map(lost_to, opponents)))
+    lost = []
+    for name, i in itertools.islice(filter(None, in_turn), MOST_GAMES):
+        moves, margin = table.games[name].transcripts[i], table.games[name].margins[i]
+        opening = sum(action != game.pass_action for action in table.openings[name][i // 2])
+        move = losing_move(judge, moves, i % 2, opening) if judge else None
+        lost.append(LostGame(name, game.sides[i % 2], moves, opening, margin, move))
+    return lost
+
+
+def judge_for(player: Player) -> Judge | None:
+    """The shipped network if the game has one: the player's own has just been shown to be blind."""
+    game: Game = player.game
+    if frozen := frozen_networks(game.name):
+        return Judge(Model(read_model(frozen[-1], game)))
+    return Judge.within(player)
+
+
+def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> LosingMove | None:
+    """The last mistake made while there was still hope, or else the costliest move.
+
+    A weak opponent hands many a lost game back, so the first mistake is seldom the one.
+    """
+    game = judge.game
+    line = follow(game, split_moves(game, moves))
+    plies = [ply for ply, action in enumerate(line.moves) if action != game.pass_action]
+    own = [
+        (number, ply)
+        for number, ply in enumerate(plies, start=1)
+        if number > opening_moves and game.mover(line.states[[ply]])[0] == side
+    ]
+    found = []
+    appraisals = judge.appraise(line.states[[ply for _, ply in own]]) if own else []
+    for (number, ply), options in zip(own, appraisals, strict=True):
+        best, played = options[0], next(o for o in options if o.action == line.moves[ply])
+        if len(options) > 1:
+            move, better = (game.action_names[each.action] for each in (played, best))
+            found.append(
+                LosingMove(number, move, round(played.value, 3), better, round(best.value, 3))
+            )
+
+    def cost(move: LosingMove) -> float:
+        return move.best_value - move.value
+
+    fatal = [m for m in found if m.best_value > HOPELESS and m.value < 0 and cost(m) >= MISTAKE]
+    return fatal[-1] if fatal else max(found, key=cost, default=None)

@@ -1,0 +1,114 @@
+"""An audit from start to end."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from sparring.errors import UsageError
+from sparring.evaluator.audit.exploiting import EXPLOITER, train_exploiter, try_exploiter
+from sparring.evaluator.audit.findings import Audit, Exploited, Opponent
+from sparring.evaluator.audit.losses import lost_games
+from sparring.evaluator.audit.page import render_page
+from sparring.evaluator.audit.survey import Survey
+from sparring.evaluator.audit.table import PLAYER, Progress, Table
+from sparring.evaluator.ladder.upsets import Record
+from sparring.evaluator.match import check_games, check_seed
+from sparring.evaluator.pages import check_page_path, write_page
+from sparring.evaluator.scores import summarise
+from sparring.games import chosen_game
+from sparring.players.bots import style_bot
+from sparring.players.spelling import open_player
+from sparring.players.styles import describe, generate
+from sparring.text import user_path
+
+MAX_MINUTES = 24 * 60
+SURVEY_SHARE, SHORTEST_SURVEY = 0.5, 30.0  # of the exploiter's training time; seconds
+TRIAL_SHARE, SHORTEST_TRIAL = 0.15, 5.0
+FALSE_UPSET_RISK = 0.05  # for a player that loses as often as the alarm allows, to everyone
+SURPRISING = 0.25  # a loss is, if the ratings expect fewer than this share
+
+
+def audit(
+    player: str | Path,
+    *,
+    game: str | None = None,
+    minutes: float = 1.0,
+    games: int | None = None,
+    seed: int = 0,
+    html: str | Path | None = None,
+    on_progress: Progress | None = None,
+) -> Audit:
+    """Plays the league and generated styles, and trains an exploiter for so many minutes.
+
+    The league and the styles get about `games` games, or else half as long as the exploiter and at
+    least 30 seconds. `html` is a page to write. `on_progress` gets a few words now and then.
+    """
+    if not 0 <= minutes <= MAX_MINUTES:
+        raise UsageError(f"minutes must be from 0 to {MAX_MINUTES:,}, not {minutes:g}")
+    if games is not None:
+        check_games(games)
+    check_seed(seed)
+    seconds, say = 60 * minutes, on_progress or (lambda _: None)
+    with open_player(str(player), chosen_game(game)) as audited:
+        if html is not None:
+            check_page_path(user_path(html))
+        table = Table(audited, np.random.default_rng(seed))
+        survey = Survey(table, say)
+        survey.run(max(SHORTEST_SURVEY, SURVEY_SHARE * seconds), games)
+        style, training_games = train_exploiter(table, seconds, say)
+        exploiter = style_bot(audited.game, style)
+        try_exploiter(table, exploiter, max(SHORTEST_TRIAL, TRIAL_SHARE * seconds), say)
+        survey.rate(EXPLOITER, exploiter)
+        say("finding the losing moves")
+        result = _findings(
+            str(player), table, survey, describe(audited.game, style), training_games
+        )
+    if html is not None:
+        write_page(user_path(html), render_page(result))
+    return result
+
+
+def _findings(name: str, table: Table, survey: Survey, exploiter: str, training: int) -> Audit:
+    game, ratings = table.player.game, survey.ratings()
+    records = {n: Record.of(table.pairing(n), ratings) for n in table.games if n in ratings.index}
+    opponents = []
+    for opponent, record in records.items():
+        style = exploiter if opponent == EXPLOITER else None
+        if opponent in survey.styles:
+            style = describe(game, generate(game, [survey.styles[opponent]]))
+        rating = ratings.rating(opponent)
+        assert rating
+        counts = record.games, record.losses, record.expected
+        opponents.append(Opponent(opponent, *counts, rating.elo, style))
+    opponents.sort(key=lambda each: each.elo)
+    upsets = sorted(
+        (
+            o
+            for o in opponents
+            if records[o.opponent].chance() < FALSE_UPSET_RISK / len(table.games)
+        ),
+        key=lambda each: records[each.opponent].chance(),
+    )
+    winners = [each for each in opponents if each.losses and each not in upsets]
+    surprises = [each for each in winners if each.expected < SURPRISING * each.games]
+    shown = [*upsets, *surprises] or winners[: math.ceil(len(winners) / 4)]
+
+    styles = [table.pairing(style) for style in survey.styles]
+    trial, own = summarise(table.games[EXPLOITER]), ratings.rating(PLAYER)
+    assert own
+    return Audit(
+        player=name,
+        game=game.name,
+        rating=own,
+        games=table.played,
+        styles=len(styles),
+        style_games=sum(pairing.distinct for pairing in styles),
+        style_losses=sum(pairing.losses for pairing in styles),
+        upsets=tuple(upsets),
+        opponents=tuple(opponents),
+        exploiter=Exploited(
+            1 - trial.score, 1 - trial.score_high, 1 - trial.score_low, trial.games, training
+        ),
+        lost_games=tuple(lost_games(table, [each.opponent for each in shown])),
+    )

@@ -1,0 +1,50 @@
+"""The games of an audit, by opponent, and how long they are taking."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from sparring.evaluator.arena import play_fixtures
+from sparring.evaluator.ladder.results import Pairing
+from sparring.players.player import Player
+from sparring.run.arena import Games
+from sparring.transcripts import Moves
+
+PLAYER = "the player"  # its name in pairings, which no opponent has
+ROUND_SECONDS = 3.0
+FEWEST_PAIRS, MOST_PAIRS = 4, 256  # in a round
+
+Progress = Callable[[str], None]
+
+
+class Table:
+    """Games are played in rounds of a few seconds, so that a slow engine keeps to the time too."""
+
+    def __init__(self, player: Player, rng: np.random.Generator) -> None:
+        self.player, self.rng = player, rng
+        self.games: dict[str, Games] = {}
+        self.openings: dict[str, list[Moves]] = {}  # one for each pair
+        self.pairs_a_round = FEWEST_PAIRS
+
+    @property
+    def played(self) -> int:
+        return sum(len(games.margins) for games in self.games.values())
+
+    def play(self, fixtures: Mapping[str, tuple[Player, Sequence[Moves]]]) -> dict[str, Games]:
+        started = time.monotonic()
+        played = play_fixtures(self.player, list(fixtures.values()), self.rng)
+        pairs = sum(len(openings) for _, openings in fixtures.values())
+        self.pairs_a_round = round_size(pairs, time.monotonic() - started)
+        for (name, (_, openings)), games in zip(fixtures.items(), played, strict=True):
+            self.games[name] = self.games.get(name, Games((), ())) + games
+            self.openings.setdefault(name, []).extend(openings)
+        return dict(zip(fixtures, played, strict=True))
+
+    def pairing(self, opponent: str) -> Pairing:
+        return Pairing.of_pairs(PLAYER, opponent, self.games[opponent])
+
+
+def round_size(pairs: int, seconds: float) -> int:
+    """Pairs for the next round, after the last took so long."""
+    return int(np.clip(pairs * ROUND_SECONDS / seconds, FEWEST_PAIRS, min(MOST_PAIRS, 4 * pairs)))

@@ -1,0 +1,48 @@
+"""What an audit says, in sentences that the page and the terminal share."""
+
+from sparring.evaluator.audit.exploiting import EXPLOITER
+from sparring.evaluator.audit.findings import Audit
+from sparring.evaluator.audit.losses import LostGame
+
+
+def headline(audit: Audit) -> str:
+    if not audit.upsets:
+        return f"No upset in {audit.games:,} games. A rarer weakness would need a longer audit."
+    worst, others = audit.upsets[0], len(audit.upsets) - 1
+    more = f" It has {others} more {'upsets' if others > 1 else 'upset'}." * bool(others)
+    return (
+        f"It has a blind spot: it lost {worst.losses} of {worst.games:,} games to "
+        f"{worst.opponent}, where the ratings expect {worst.expected:.1f}.{more}"
+    )
+
+
+def summary(audit: Audit) -> dict[str, str]:
+    rating, trial = audit.rating, audit.exploiter
+    exploiter = next(each for each in audit.opponents if each.opponent == EXPLOITER)
+    return {
+        "Rating": f"{rating.elo:.0f} ± {rating.high - rating.elo:.0f} league Elo.",
+        "Generated styles": (
+            f"It lost {audit.style_losses:,} of {audit.style_games:,} games to {audit.styles:,} "
+            "styles. Those that won were given more games."
+        ),
+        "Exploiter": (
+            f"After {trial.training_games:,} games of training it scores {trial.score:.3f} (95%: "
+            f"{trial.low:.3f} to {trial.high:.3f}) in {trial.games:,} games from other openings. "
+            f"Its rating of {exploiter.elo:.0f} would give it "
+            f"{exploiter.expected / exploiter.games:.3f}."
+        ),
+    }
+
+
+def verdict_on(game: LostGame) -> str:
+    if (move := game.losing_move) is None:
+        return "No losing move was found."
+    played, best = (f"{(1 + value) / 2:.0%}" for value in (move.value, move.best_value))
+    if move.move == move.best:
+        return (
+            f"No move was found to be a mistake. Move {move.number}, {move.move}, left it {played}."
+        )
+    return (
+        f"Move {move.number}, {move.move}, left it a win chance of {played}. "
+        f"{move.best} would have left {best}."
+    )

@@ -1,0 +1,82 @@
+"""The hollow climb: each checkpoint beats the one before, and none is any stronger."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from sparring.evaluator.ladder.ratings import ELO, Fit, Vector
+from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of
+from sparring.evaluator.ladder.thresholds import threshold
+from sparring.run.verdict import Alarm
+
+HOLLOW_RISK = 0.02
+HONEST_SHARE = 0.5  # games between checkpoints overstate real gains, but not by more than this
+SHORTEST_CLIMB = 3  # steps from one checkpoint to the next
+OUTGROWN_SCORE = 0.95
+
+
+def hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:
+    """Chained wins over predecessors that the league does not confirm."""
+    line, scores = history.line, history.league_scores()
+    # Where every league score is near 0 or 1, a flat league curve says nothing.
+    measured = np.array(
+        [
+            name_of(number) in league.index
+            and any(abs(p.score - 0.5) < OUTGROWN_SCORE - 0.5 for p in scores[number].values())
+            for number in line
+        ],
+        bool,
+    )
+    chains = {
+        how: _links(line, pairings)
+        for how, pairings in (
+            ("in direct games", history.direct()),
+            ("from the start position with self-play's settings", history.home_pairings),
+        )
+        if pairings
+    }
+    for end in np.flatnonzero(measured).tolist() if chains else ():
+        # Spans of 3, 4, 6, 8, 12... steps, and the whole run.
+        spans = {n << k for n in (3, 4) for k in range(end.bit_length())} | {end}
+        spans = {span for span in spans if SHORTEST_CLIMB <= span <= end}
+        found = []
+        for span in spans:
+            points = end - span + np.flatnonzero(measured[end - span : end + 1])
+            if len(points) <= SHORTEST_CLIMB:
+                continue
+            # These weights give the rise of the straight line through a curve, over the span.
+            centred = points - points.mean()
+            weights = centred / (centred @ centred) * (end - points[0])
+            rows = [league.index[name_of(line[point])] for point in points]
+            rise = weights @ league.ratings[rows]
+            error = math.sqrt(weights @ league.covariance[np.ix_(rows, rows)] @ weights)
+            by_link = np.cumsum(np.bincount(points, weights)[::-1])[::-1][points[0] + 1 :]
+            limit = threshold(HOLLOW_RISK, end - SHORTEST_CLIMB + 1, len(spans) * len(chains))
+            for how, links in chains.items():
+                gaps, variances = links[:, points[0] + 1 : end + 1]
+                gain, gain_error = by_link @ gaps, math.sqrt(by_link**2 @ variances)
+                shortfall = (HONEST_SHARE * gain - rise) / math.hypot(
+                    HONEST_SHARE * gain_error, error
+                )
+                keeps_winning = gain > 3 * gain_error and (gaps > 0).mean() > 0.5
+                if shortfall > limit and keeps_winning and rise < 2 * error:
+                    message = (
+                        f"From checkpoint {line[points[0]]} to {line[end]}, checkpoints kept "
+                        f"beating their predecessors {how}, for a chained gain of "
+                        f"{ELO * gain:.0f} ± {2 * ELO * gain_error:.0f} Elo, but their league Elo "
+                        f"changed by {ELO * rise:+.0f} ± {2 * ELO * error:.0f}. The run is "
+                        "learning to beat itself, not to play better."
+                    )
+                    found.append((shortfall, message))
+        if found:
+            yield Alarm("hollow_climb", line[end], name_of(line[end - 1]), max(found)[1], line[end])
+
+
+def _links(line: list[int], pairings: list[Pairing]) -> Vector:
+    """[2, len(line)]: each checkpoint's gap over the one before and its variance; 0 if unplayed."""
+    table, links = both_ways(pairings), np.zeros((2, len(line)))
+    for i in range(1, len(line)):
+        if pairing := table.get((name_of(line[i]), name_of(line[i - 1]))):
+            links[:, i] = pairing.gap()
+    return links

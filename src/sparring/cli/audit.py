@@ -1,0 +1,67 @@
+"""The `audit` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import sparring
+from sparring.cli.arguments import PLAYER_HELP, GameName, Json
+from sparring.cli.output import print_json, print_summary, table
+
+GAMES_SHOWN = 5
+
+
+def audit(
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help=PLAYER_HELP)],
+    game: GameName = None,
+    minutes: Annotated[float, typer.Option(help="For training the exploiter.")] = 1.0,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            help="Against the league and generated styles [default: as many as fit in half of "
+            "those minutes, or in 30 seconds if that is longer]."
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Seeds the openings, the styles and the bots.")] = 0,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a page, with the lost games.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Find out how a player can be beaten by weaker ones."""
+    from rich.console import Console
+
+    with Console(stderr=True).status("starting") as spinner:
+        result = sparring.audit(
+            player,
+            game=game,
+            minutes=minutes,
+            games=games,
+            seed=seed,
+            html=html,
+            on_progress=spinner.update,
+        )
+    if as_json:
+        print_json(result)
+    else:
+        _show(result)
+
+
+def _show(result: "sparring.Audit") -> None:
+    from rich.console import Console
+
+    from sparring.evaluator.audit.words import headline, summary, verdict_on
+
+    rows = table("opponent", "Elo", "games", "lost", "expected", "")
+    for each in result.opponents:
+        name = f"{each.opponent} ({each.style})" if each.style else each.opponent
+        figures = f"{each.elo:.0f}", str(each.games), str(each.losses), f"{each.expected:.1f}"
+        rows.add_row(name, *figures, "UPSET" * (each in result.upsets))
+    Console(markup=False, emoji=False, highlight=False).print(rows)
+    for lost in result.lost_games[:GAMES_SHOWN]:
+        print(f"Lost as {lost.side} to {lost.opponent}. {verdict_on(lost)}\n  {lost.moves}")
+    if (more := len(result.lost_games) - GAMES_SHOWN) > 0:
+        print(f"--html and --json have {more} more lost games.")
+    print()
+    print_summary(headline(result), summary(result))
