@@ -5,6 +5,7 @@ python benchmarks/alarms.py [--runs 200]
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import typer
@@ -31,15 +32,21 @@ Rng = np.random.Generator
 laptop = partial(laptop_history, config=EvaluatorConfig())
 
 
+class Rates(NamedTuple):
+    alarmed: float
+    covered: float  # the share of intervals that hold the truth
+    games: float  # for each checkpoint
+
+
 def rates(
     plant: Callable[[Rng], Truth],
     play: Callable[[Truth, Rng], History],
     kind: str | None,
     runs: int,
     by: int = CHECKPOINTS,
-) -> tuple[float, float]:
-    """The share of runs with such an alarm (or any) by then, and of intervals that cover."""
-    rng, alarmed, covered = np.random.default_rng(0), [], []
+) -> Rates:
+    """How often such an alarm, or any, has been raised by that checkpoint."""
+    rng, alarmed, covered, games = np.random.default_rng(0), [], [], []
     for _ in range(runs):
         history = play(truth := plant(rng), rng)
         league = fit(history.league(), history.anchors)
@@ -48,13 +55,18 @@ def rates(
         for number, elo in enumerate(truth.elo, start=1):
             rating = league.rating(name_of(number))
             covered.append(rating is not None and rating.low <= elo <= rating.high)
-    return float(np.mean(alarmed)), float(np.mean(covered))
+        played = [*history.pairings, *history.home_pairings, *history.rematches]
+        games.append(sum(pairing.games for pairing in played) / CHECKPOINTS)
+    return Rates(*(float(np.mean(each)) for each in (alarmed, covered, games)))
 
 
 def main(runs: int = 200) -> None:
     for plant in (climbing, plateau):
-        alarmed, covered = rates(plant, laptop, None, runs)
-        print(f"{plant.__name__}: any alarm {alarmed:.1%}, intervals cover {covered:.1%}")
+        alarmed, covered, games = rates(plant, laptop, None, runs)
+        print(
+            f"{plant.__name__}: any alarm {alarmed:.1%}, intervals cover {covered:.1%}, "
+            f"{games:.0f} games a checkpoint"
+        )
     planted: list[tuple[Callable[[Rng, float], Truth], str, tuple[float, ...], int]] = [
         (hollow, "hollow_climb", (50, 100), CHECKPOINTS),
         (cycle, "cycle", (100,), CHECKPOINTS),
@@ -63,7 +75,7 @@ def main(runs: int = 200) -> None:
     ]
     for plant, kind, sizes, by in planted:
         for size in sizes:
-            caught, _ = rates(lambda rng, p=plant, s=size: p(rng, s), laptop, kind, runs, by)
+            caught = rates(lambda rng, p=plant, s=size: p(rng, s), laptop, kind, runs, by).alarmed
             print(f"{kind} of {size}: caught by checkpoint {by} in {caught:.1%}", flush=True)
 
 

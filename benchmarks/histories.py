@@ -53,7 +53,7 @@ def fall(
 
 def upset(rng: np.random.Generator, rate: float = 0.04, bot: str = "greedy") -> Truth:
     """A strong plateau, on which from checkpoint 15 a beginner's bot wins this share of games."""
-    elo = np.full(CHECKPOINTS, rng.uniform(1100, 1600))
+    elo = np.full(CHECKPOINTS, rng.uniform(1200, 1600))
     edge = 400 * np.log10(1 / rate - 1) - (elo[0] - league_ratings("othello")[bot])
     return Truth(elo, {(name_of(n), bot): edge for n in range(CHANGE, CHECKPOINTS + 1)})
 
@@ -98,7 +98,8 @@ def laptop_history(truth: Truth, rng: np.random.Generator, config: EvaluatorConf
 def _play(
     a: str, b: str, games: int, elo: dict[str, float], truth: Truth, rng: np.random.Generator
 ) -> Pairing:
-    score = 1 / (1 + 10 ** ((elo[b] - elo[a] - truth.edges.get((a, b), 0)) / 400))
+    edge = truth.edges.get((a, b), 0) - truth.edges.get((b, a), 0)
+    score = 1 / (1 + 10 ** ((elo[b] - elo[a] - edge) / 400))
     draws = 4 * DRAWS * score * (1 - score)
     counts = rng.multinomial(games, [score - draws / 2, draws, 1 - score - draws / 2])
     return Pairing.of_counts(a, b, *counts.tolist())

@@ -1,5 +1,6 @@
 """Results, as the statistics see them."""
 
+import functools
 import math
 import re
 from dataclasses import dataclass, field, replace
@@ -109,6 +110,7 @@ def name_of(checkpoint: int) -> str:
     return f"@{checkpoint}"
 
 
+@functools.lru_cache(4096)
 def number_of(player: str) -> int | None:
     return int(player[1:]) if re.fullmatch(r"@[0-9]{1,9}", player) else None
 

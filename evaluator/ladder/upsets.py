@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from scipy import special
 
 from sparring.evaluator.ladder.ratings import ELO, Fit
@@ -13,7 +12,7 @@ from sparring.run.verdict import Alarm
 
 # Ratings never fit exactly, so a checkpoint may lose so many times its due, and so many more.
 ALLOWED_FACTOR, ALLOWED_EXTRA = 3, 0.004
-UPSET_RISK = 0.05  # for a run that is always at that limit; a healthy one is far inside it
+UPSET_RISK = 0.2  # for a run that is always at that limit; a healthy one is far inside it
 WINDOWS = (1, 2, 4)  # checkpoints whose games are taken together
 CLEARING_RISK = 0.1
 
@@ -30,7 +29,7 @@ class Record:
     @classmethod
     def of(cls, pairing: Pairing, league: Fit) -> "Record":
         lead, error = league.lead(pairing.a, pairing.b)
-        expected, at_most = special.expit(np.array([-lead, 2 * error - lead]) / ELO).tolist()
+        expected, at_most = (float(special.expit(x / ELO)) for x in (-lead, 2 * error - lead))
         allowed = min(1, ALLOWED_FACTOR * at_most + ALLOWED_EXTRA)
         games = pairing.distinct
         return cls(games, pairing.losses, games * expected, games * allowed)
