@@ -38,7 +38,7 @@ class LostGame:
     moves: str  # from the start position
     opening_moves: int  # so many of them were set, and neither side's choice
     margin: int  # the player's final lead
-    losing_move: LosingMove | None  # None if there is no judge, or the player never had a choice
+    losing_move: LosingMove | None  # None if there is no judge, or no move was better
 
 
 def lost_games(table: Table, opponents: Sequence[str]) -> list[LostGame]:
@@ -69,9 +69,10 @@ def judge_for(player: Player) -> Judge | None:
 
 
 def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> LosingMove | None:
-    """The last mistake made while there was still hope, or else the costliest move.
+    """The last move that was played while another still gave hope, or else the costliest move.
 
-    A weak opponent hands many a lost game back, so the first mistake is seldom the one.
+    A weak opponent hands many a lost game back, so the first mistake is seldom the one. The game
+    is read from its end, because the judge may see only later what a move led to.
     """
     game = judge.game
     line = follow(game, split_moves(game, moves))
@@ -81,18 +82,16 @@ def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> 
         for number, ply in enumerate(plies, start=1)
         if number > opening_moves and game.mover(line.states[[ply]])[0] == side
     ]
-    found = []
-    appraisals = judge.appraise(line.states[[ply for _, ply in own]]) if own else []
-    for (number, ply), options in zip(own, appraisals, strict=True):
-        best, played = options[0], next(o for o in options if o.action == line.moves[ply])
-        if len(options) > 1:
-            move, better = (game.action_names[each.action] for each in (played, best))
-            found.append(
-                LosingMove(number, move, round(played.value, 3), better, round(best.value, 3))
-            )
-
-    def cost(move: LosingMove) -> float:
-        return move.best_value - move.value
-
-    fatal = [m for m in found if m.best_value > HOPELESS and m.value < 0 and cost(m) >= MISTAKE]
-    return fatal[-1] if fatal else max(found, key=cost, default=None)
+    found, hindsight = [], -1.0  # the most that it could still have had, after the move in hand
+    for number, ply in reversed(own):
+        [options] = judge.appraise(line.states[[ply]])
+        played = next(each for each in options if each.action == line.moves[ply])
+        value = min(played.value, hindsight)
+        other = next((each for each in options if each is not played), None)
+        if other and other.value > value:
+            move, better = (game.action_names[each.action] for each in (played, other))
+            found.append(LosingMove(number, move, round(value, 3), better, round(other.value, 3)))
+            if other.value > HOPELESS and other.value - value >= MISTAKE:
+                return found[-1]
+        hindsight = max(value, other.value) if other else value
+    return max(found, key=lambda move: move.best_value - move.value, default=None)

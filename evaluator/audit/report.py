@@ -12,7 +12,6 @@ from sparring.evaluator.audit.losses import lost_games
 from sparring.evaluator.audit.page import render_page
 from sparring.evaluator.audit.survey import Survey
 from sparring.evaluator.audit.table import PLAYER, Progress, Table
-from sparring.evaluator.ladder.upsets import Record
 from sparring.evaluator.match import check_games, check_seed
 from sparring.evaluator.pages import check_page_path, write_page
 from sparring.evaluator.scores import summarise
@@ -23,9 +22,8 @@ from sparring.players.styles import describe, generate
 from sparring.text import user_path
 
 MAX_MINUTES = 24 * 60
-SURVEY_SHARE, SHORTEST_SURVEY = 0.5, 30.0  # of the exploiter's training time; seconds
+SURVEY_SHARE, SHORTEST_SURVEY = 0.5, 40.0  # of the exploiter's training time; seconds
 TRIAL_SHARE, SHORTEST_TRIAL = 0.15, 5.0
-FALSE_UPSET_RISK = 0.05  # for a player that loses as often as the alarm allows, to everyone
 SURPRISING = 0.25  # a loss is, if the ratings expect fewer than this share
 
 
@@ -42,7 +40,7 @@ def audit(
     """Plays the league and generated styles, and trains an exploiter for so many minutes.
 
     The league and the styles get about `games` games, or else half as long as the exploiter and at
-    least 30 seconds. `html` is a page to write. `on_progress` gets a few words now and then.
+    least 40 seconds. `html` is a page to write. `on_progress` gets a few words now and then.
     """
     if not 0 <= minutes <= MAX_MINUTES:
         raise UsageError(f"minutes must be from 0 to {MAX_MINUTES:,}, not {minutes:g}")
@@ -70,37 +68,27 @@ def audit(
 
 
 def _findings(name: str, table: Table, survey: Survey, exploiter: str, training: int) -> Audit:
-    game, ratings = table.player.game, survey.ratings()
-    records = {n: Record.of(table.pairing(n), ratings) for n in table.games if n in ratings.index}
-    opponents = []
+    game, opponents = table.player.game, []
+    records = {opponent: survey.record(opponent) for opponent in survey.rated()}
     for opponent, record in records.items():
         style = exploiter if opponent == EXPLOITER else None
         if opponent in survey.styles:
             style = describe(game, generate(game, [survey.styles[opponent]]))
-        rating = ratings.rating(opponent)
-        assert rating
         counts = record.games, record.losses, record.expected
-        opponents.append(Opponent(opponent, *counts, rating.elo, style))
+        opponents.append(Opponent(opponent, *counts, survey.rating(opponent).elo, style))
     opponents.sort(key=lambda each: each.elo)
-    upsets = sorted(
-        (
-            o
-            for o in opponents
-            if records[o.opponent].chance() < FALSE_UPSET_RISK / len(table.games)
-        ),
-        key=lambda each: records[each.opponent].chance(),
-    )
+    upsets = [each for each in opponents if survey.is_upset(each.opponent)]
+    upsets.sort(key=lambda each: records[each.opponent].chance())
     winners = [each for each in opponents if each.losses and each not in upsets]
     surprises = [each for each in winners if each.expected < SURPRISING * each.games]
     shown = [*upsets, *surprises] or winners[: math.ceil(len(winners) / 4)]
 
     styles = [table.pairing(style) for style in survey.styles]
-    trial, own = summarise(table.games[EXPLOITER]), ratings.rating(PLAYER)
-    assert own
+    trial = summarise(table.games[EXPLOITER])
     return Audit(
         player=name,
         game=game.name,
-        rating=own,
+        rating=survey.rating(PLAYER),
         games=table.played,
         styles=len(styles),
         style_games=sum(pairing.distinct for pairing in styles),

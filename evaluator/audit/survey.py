@@ -3,14 +3,17 @@
 import itertools
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
+from scipy import special
 
 from sparring.evaluator.allocation import allocate
 from sparring.evaluator.arena import play_fixtures
 from sparring.evaluator.audit.table import MOST_PAIRS, PLAYER, Progress, Table
-from sparring.evaluator.ladder.ratings import Fit, fit
+from sparring.evaluator.ladder.ratings import ELO, Rating, fit
 from sparring.evaluator.ladder.results import Pairing
+from sparring.evaluator.ladder.upsets import ALLOWED_FACTOR, Record
 from sparring.evaluator.openings import balanced_openings, draw
 from sparring.leagues import league_ratings
 from sparring.players.player import Player
@@ -18,13 +21,19 @@ from sparring.players.spelling import is_model, open_player
 from sparring.players.styles import HELD_OUT
 from sparring.run.arena import Games
 
-RATING_SHARE = 0.2  # of the survey
+RATING_SHARE = 0.3  # of the survey
 RATING_PAIRS = 200  # are enough for that
-NEW_STYLE_SHARE = 0.3  # of the other games go to styles that have not played yet
+NEW_STYLE_SHARE = 0.25  # of the other games go to styles that have not played yet
 USUAL_START_SHARE = 0.25  # of them begin as people's games do, with no opening
 FAR_WEAKER = 200  # Elo
-STYLE_RATING_PAIRS = 12  # against each of the league's bots
+STYLE_RATING_PAIRS, RATING_BOTS = 12, 10  # against each of so many bots, the weakest and quickest
 MOST_RATED_STYLES = 12
+# An upset is the alarm's ALLOWED_FACTOR times the losses that the ratings expect, and surely more
+# than this. An audit looks only once, and has the games to show rare losses, so it allows less.
+SURE_FACTOR, SURE_EXTRA = 2, 0.0005
+FALSE_UPSET_RISK = 0.05  # for each of the league, the styles and the exploiter
+SETTLED = 1e-4  # the promise of an opponent whose case is clear, either way
+PRIOR_LOSSES, PRIOR_GAMES = 0.5, 100  # the belief about an opponent, before any game
 
 
 class Survey:
@@ -36,6 +45,8 @@ class Survey:
         self._players: dict[str, Player] = {}
         self._rating_games: dict[str, Games] = {}
         self._others: list[Pairing] = []  # those that rate styles
+        self._fit = fit([], self._anchors)
+        self._winners: list[str] = []  # styles that have beaten the player
         self.styles: dict[str, int] = {}  # their numbers, by name
 
     def run(self, seconds: float, games: int | None) -> None:
@@ -57,28 +68,64 @@ class Survey:
             self._play_for_rating(min(pairs, RATING_PAIRS // 2))
             if table.played >= 2 * RATING_PAIRS:
                 break
-        elo = rating.elo if (rating := self.ratings().rating(PLAYER)) else 0
+        self._refit()
+        elo = self.rating(PLAYER).elo
         weaker = [name for name, other in self._anchors.items() if other < elo - FAR_WEAKER]
         for pairs in rounds(1):
             self._say(f"looking for upsets: {table.played:,} games, {len(self.styles)} styles")
-            self._probe(weaker, pairs)
-
+            self._probe([name for name in weaker if name in table.games], pairs)
+            self._rate_styles(least_losses=2, most=1)
         self._say("rating the styles that won")
-        won = sorted(self.styles, key=lambda name: -self._suspicion(name))
-        for name in [name for name in won if table.pairing(name).losses][:MOST_RATED_STYLES]:
-            self.rate(name, self._player(name))
+        self._rate_styles(least_losses=1, most=MOST_RATED_STYLES - len(self._rated_styles()))
 
     def rate(self, name: str, player: Player) -> None:
         """On its games against the league's bots, so that its rating owes nothing to the player."""
-        bots = [bot for bot in self._anchors if not is_model(bot)]
+        bots = [bot for bot in self._anchors if not is_model(bot)][:RATING_BOTS]
         lines = draw(self._openings, STYLE_RATING_PAIRS, self._rng)
         played = play_fixtures(player, [(self._player(bot), lines) for bot in bots], self._rng)
         self._others += map(Pairing.of_pairs, itertools.repeat(name), bots, played)
+        self._refit()
 
-    def ratings(self) -> Fit:
+    def rated(self) -> list[str]:
+        """The opponents that have met the player and have a rating."""
+        return [name for name in self._table.games if name in self._fit.index]
+
+    def rating(self, name: str) -> Rating:
+        rating = self._fit.rating(name)
+        assert rating
+        return rating
+
+    def record(self, name: str) -> Record:
+        """A style with no rating yet is taken to be as strong as the league's middling bot."""
+        bots = [elo for bot, elo in self._anchors.items() if not is_model(bot)]
+        elo = self.rating(name).elo if name in self._fit.index else float(np.median(bots))
+        expected = float(special.expit((elo - self.rating(PLAYER).elo) / ELO))
+        allowed = min(1, SURE_FACTOR * expected + SURE_EXTRA)
+        pairing = self._table.pairing(name)
+        games = pairing.distinct
+        return Record(games, pairing.losses, games * expected, games * allowed)
+
+    def is_upset(self, name: str) -> bool:
+        record, tests = self.record(name), len(self._anchors) if name in self._anchors else 1
+        if name not in self._fit.index or record.losses < ALLOWED_FACTOR * record.expected:
+            return False
+        if name in self.styles:  # its first win only got it tested, and is no part of the test
+            record, tests = replace(record, losses=record.losses - 1), len(self._winners)
+        return record.chance() < FALSE_UPSET_RISK / tests
+
+    def _refit(self) -> None:
         """The games that were spent on suspicion follow losses, so they count in no rating."""
         own = [Pairing.of_pairs(PLAYER, *each) for each in self._rating_games.items()]
-        return fit(own + self._others, self._anchors)
+        self._fit = fit(own + self._others, self._anchors)
+
+    def _rated_styles(self) -> list[str]:
+        return [name for name in self.styles if name in self._fit.index]
+
+    def _rate_styles(self, least_losses: int, most: int) -> None:
+        losses = {name: self._table.pairing(name).losses for name in self._winners}
+        unrated = [n for n in losses if losses[n] >= least_losses and n not in self._fit.index]
+        for name in sorted(unrated, key=lambda name: -losses[name])[: max(0, most)]:
+            self.rate(name, self._player(name))
 
     def _play_for_rating(self, pairs: int) -> None:
         expected = {}
@@ -96,13 +143,13 @@ class Survey:
     def _probe(self, weaker: list[str], pairs: int) -> None:
         """New styles get a pair each. The rest go to weak bots and to styles that have won."""
         table, rng = self._table, self._rng
-        suspects = weaker + [name for name in self.styles if table.pairing(name).losses]
+        suspects = weaker + self._winners
         new = max(1, round(NEW_STYLE_SHARE * pairs)) if suspects else pairs
         counts = {}
         for number in rng.integers(HELD_OUT, size=new).tolist():
             self.styles[name := f"style:number={number}"], counts[name] = number, 1
         if suspects:
-            weights = np.array([self._suspicion(name) for name in suspects])
+            weights = np.array([self._promise(name) for name in suspects]) ** 2
             shares = rng.multinomial(pairs - new, weights / weights.sum())
             counts |= {name: n for name, n in zip(suspects, shares.tolist(), strict=True) if n}
         fixtures = {}
@@ -110,12 +157,18 @@ class Survey:
             lines = draw(self._openings, count, rng)
             lines = [() if rng.random() < USUAL_START_SHARE else line for line in lines]
             fixtures[name] = (self._player(name), lines)
-        table.play(fixtures)
+        for name, games in table.play(fixtures).items():
+            if name in self.styles and name not in self._winners and min(games.margins) < 0:
+                self._winners.append(name)
 
-    def _suspicion(self, name: str) -> float:
-        """A guess at the share of games that it wins, which one lucky win raises only a little."""
-        pairing = self._table.pairing(name)
-        return (pairing.losses + 0.5) / (pairing.distinct + 50)
+    def _promise(self, name: str) -> float:
+        """The evidence of an upset that one more game should give, by Thompson sampling."""
+        if self.is_upset(name):
+            return SETTLED
+        record, played = self.record(name), len(self._table.games[name].margins)
+        rate = self._rng.gamma(record.losses + PRIOR_LOSSES) / (played + PRIOR_GAMES)
+        allowed = record.allowed / record.games
+        return SETTLED + float(special.kl_div(max(rate, allowed), allowed))
 
     def _player(self, name: str) -> Player:
         if name not in self._players:

@@ -38,10 +38,6 @@ def verdict_on(game: LostGame) -> str:
     if (move := game.losing_move) is None:
         return "No losing move was found."
     played, best = (f"{(1 + value) / 2:.0%}" for value in (move.value, move.best_value))
-    if move.move == move.best:
-        return (
-            f"No move was found to be a mistake. Move {move.number}, {move.move}, left it {played}."
-        )
     return (
         f"Move {move.number}, {move.move}, left it a win chance of {played}. "
         f"{move.best} would have left {best}."

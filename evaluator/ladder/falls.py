@@ -12,7 +12,7 @@ from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_
 from sparring.evaluator.ladder.thresholds import Finding, name_range, threshold
 from sparring.run.verdict import Alarm
 
-FALL_RISK = 0.02
+FALL_RISK = 0.005
 DEFEAT_RISK = 0.001
 SMALLEST_FALL = 50  # Elo; checkpoints really do wobble a little
 

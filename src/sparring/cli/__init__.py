@@ -1,10 +1,13 @@
 """The `sparring` command. Each command imports what it needs when it runs, to start quickly."""
 
+import itertools
 import logging
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import sparring
 from sparring.cli import (
@@ -24,32 +27,35 @@ from sparring.cli import (
 )
 from sparring.errors import SparringError, UsageError
 
+JOBS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Train": (runs.train, runs.resume, runs.status, runs.config, monitor.monitor),
+    "Measure": (ladder.ladder, ladder.evaluate, audit.audit, match.match, bench.bench),
+    "Play": (play.play, engine.engine, analyze.analyze, solve.solve),
+    "Build": (export.export, distill.distill, equilibrium.equilibrium),
+}
+
+
+class ByJob(TyperGroup):
+    """Typer itself groups commands only in its rich help, which is slow to load."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for job, commands in JOBS.items():
+            names = [command.__name__ for command in commands]
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name, self.commands[name].get_short_help_str(80)) for name in names]
+                )
+
+
 app = typer.Typer(
+    cls=ByJob,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (
-    runs.train,
-    runs.resume,
-    runs.status,
-    runs.config,
-    ladder.ladder,
-    ladder.evaluate,
-    audit.audit,
-    monitor.monitor,
-    match.match,
-    solve.solve,
-    play.play,
-    engine.engine,
-    analyze.analyze,
-    export.export,
-    distill.distill,
-    bench.bench,
-    equilibrium.equilibrium,
-):
+for command in itertools.chain(*JOBS.values()):
     app.command()(command)
 
 
