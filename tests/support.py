@@ -19,6 +19,7 @@ import psutil
 from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, resolve
 from sparring.games import get_game, is_over
+from sparring.run.arena import Evaluation, Games
 from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.events import Progress
 from sparring.run.folder import RunFolder
@@ -64,6 +65,15 @@ def make_run(path, checkpoints=1, config=None):
         for number in range(1, checkpoints + 1):
             run.checkpoints.write(number, Counters(step=10 * number), files, Lineage())
     return run
+
+
+def evaluation(number, results, anchors=None, simulations=16):
+    """`results` has the wins and losses against each opponent, all in different games."""
+    league = {
+        name: Games(tuple(map(str, range(wins + losses))), (2,) * wins + (-2,) * losses)
+        for name, (wins, losses) in results.items()
+    }
+    return Evaluation(number, (number - 1,), simulations, anchors or {}, league, {}, {}, 1, 0)
 
 
 def flat_evaluator(states):

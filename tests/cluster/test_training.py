@@ -248,6 +248,24 @@ def test_an_alarm_is_announced_and_raises_exploration_for_good(tmp_path):
     assert stored(tmp_path, "opening_moves").max() > 8
 
 
+def test_a_run_too_short_to_train_says_why_and_keeps_the_weights_that_it_came_from(tmp_path):
+    events, overrides = [], {"replay.min_positions": 5000, **UNJUDGED}
+    status = sparring.train(
+        "smoke",
+        run=tmp_path,
+        overrides=overrides,
+        games=5,
+        from_weights="builtin",
+        on_event=events.append,
+    )
+    assert status.step == 0
+    assert "replay.min_positions" in status.notes[0]
+    assert status.notes[0] in [each.message for each in only(Notice, events)]
+    assert sparring.match(f"{tmp_path}:sims=1", "club", games=40).score > 0.7
+    page = (tmp_path / "ladder.html").read_text()
+    assert ("is unrated" in page, "refresh" in page) == (True, False)
+
+
 def test_a_starved_evaluator_takes_the_first_and_last_and_an_int8_fallback_is_reported(tmp_path):
     events, overrides = [], {"checkpoints.seconds": 0.1, "evaluator.cpu_share": 0.001}
     overrides["actors.int8_tolerance"] = 1e-9

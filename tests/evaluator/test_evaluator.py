@@ -1,17 +1,24 @@
 import numpy as np
 import pytest
 
-from sparring.evaluator.allocation import allocate
-from sparring.evaluator.evaluator import Assignment, Evaluator, gather_league
+from sparring.evaluator.allocation import allocate, schedule
+from sparring.evaluator.assignment import Assignment
+from sparring.evaluator.evaluator import Evaluator, gather_league
+from sparring.evaluator.ladder.results import History, Pairing
 from sparring.evaluator.openings import balanced_openings, canonical, random_openings
-from sparring.evaluator.response import exploration, respond
 from sparring.evaluator.yardsticks import Endgames, variety
 from sparring.inference.model import Model
 from sparring.players.spelling import read_model
-from sparring.run.exploration import Exploration
-from sparring.run.verdict import Alarm
+from sparring.run.arena import games_between
 from sparring.transcripts import positions_after
-from support import OTHELLO, checkpoint_files, flat_evaluator, hash_evaluator, small_config
+from support import (
+    OTHELLO,
+    checkpoint_files,
+    evaluation,
+    flat_evaluator,
+    hash_evaluator,
+    small_config,
+)
 
 VETERAN = read_model("veteran", OTHELLO)
 
@@ -19,9 +26,7 @@ VETERAN = read_model("veteran", OTHELLO)
 def test_an_evaluation_has_league_direct_and_home_games_and_outlives_a_broken_engine():
     config = small_config(actors__int8=False)  # the veteran is in int8 already
     evaluator = Evaluator(config, gather_league(config) | {"gtp:false": None})
-    job = Assignment(
-        3, VETERAN, (2, 1), dict.fromkeys((2, 1), checkpoint_files()["model.onnx"]), {}
-    )
+    job = Assignment(3, VETERAN, (2, 1), dict.fromkeys((2, 1), checkpoint_files()["model.onnx"]))
     found = evaluator.evaluate(job)
     assert list(found.league) == list(config.evaluator.league)
     assert "no result against gtp:false" in found.problems[0]
@@ -40,6 +45,26 @@ def test_games_go_where_the_result_is_uncertain_and_nobody_is_dropped():
     assert (
         2 == pairs["beaten"] < pairs["far"] < pairs["close"] == pytest.approx(pairs["new"], abs=1)
     )
+
+
+def test_an_opponent_that_is_always_beaten_keeps_enough_games_to_show_an_upset():
+    results = [
+        Pairing.of_counts("@1", "beaten", 99, 0, 0),
+        Pairing.of_counts("@1", "even", 9, 0, 9),
+    ]
+    config = small_config(evaluator__league_pairs=192).evaluator
+    assert schedule(config, ["beaten", "even"], [], History(results, [1]))["beaten"] == 16
+
+
+def test_a_suspicious_loss_gets_a_rematch_from_new_openings():
+    config = small_config(actors__int8=False, evaluator__league=["greedy", "club"])
+    anchors = {"greedy": 63, "club": 1500}
+    earlier = evaluation(1, {"greedy": (980, 20), "club": (500, 500)}, anchors, simulations=8)
+    job = Assignment(2, read_model("builtin", OTHELLO), (1,), {}, (earlier,))
+    found = Evaluator(config, gather_league(config)).evaluate(job)
+    assert {(match.a, match.b) for match in found.rematches} == {("@2", "greedy")}
+    openings = [moves[:16] for moves in games_between([found], "@2", "greedy")]
+    assert len(set(openings)) == len(openings) / 2
 
 
 def test_variety_tells_a_narrow_policy_from_a_broad_one():
@@ -70,20 +95,3 @@ def test_the_balanced_openings_are_distinct_and_more_level_than_random_ones():
     lines = balanced_openings(OTHELLO)
     assert len(set(canonical(OTHELLO, positions_after(OTHELLO, lines)))) == len(lines) == 4000
     assert tilt(lines) < 0.7 * tilt(random_openings(OTHELLO, 1000, np.random.default_rng(1)))
-
-
-def test_the_response_is_patient_bounded_and_can_be_turned_off():
-    def raises_in(config, until):
-        raises = []
-        for checkpoint in range(3, 40):
-            alarms = [Alarm("collapse", 3, "@3", "", min(checkpoint, until))]
-            raises += filter(None, [respond(config, raises, alarms, checkpoint)])
-        return [(step.checkpoint, step.to) for step in raises]
-
-    config = small_config(actors__opening_moves=20)
-    assert raises_in(config, 99) == [(3, Exploration(32, 3)), (9, Exploration(40, 4))]
-    assert raises_in(config, 8) == [(3, Exploration(32, 3))]
-    linear = small_config(actors__opening_moves=30, network__kind="linear")
-    assert [str(to) for _, to in raises_in(linear, 99)] == ["up to 40 random opening moves"]
-    off = small_config(response__enabled=False)
-    assert (raises_in(off, 99), exploration(off, 2)) == ([], exploration(off, 0))

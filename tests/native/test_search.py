@@ -35,7 +35,7 @@ def test_search_finds_the_perfect_result_in_endgames_with_passes(algorithm):
     truth = np.array([solve(tuple(row))[0] for row in states.tolist()])
     assert len(states) > 100
     assert set(OTHELLO.mover(states)) == {0, 1}
-    config = SearchConfig(algorithm=algorithm, simulations=3000, value_scale=0.15)
+    config = SearchConfig(algorithm=algorithm, simulations=3000, value_scale=0.05)
     found = search(OTHELLO, states, flat_evaluator, config)
     reached = OTHELLO.play(states, found.action)
     assert [-solve(tuple(row))[0] for row in reached.tolist()] == truth.tolist()
@@ -58,7 +58,54 @@ def test_extreme_logits_still_give_a_distribution_over_legal_moves(algorithm, sc
     np.testing.assert_allclose(found.policy.sum(axis=1), 1, atol=1e-6)
     assert not found.policy[~legal].any()
     assert legal[np.arange(8), found.action].all()
-    assert (found.visits.sum(axis=1) == 16).all()
+    assert (found.visits.sum(axis=1) == 16)[~np.isin(found.value, (-1, 0, 1))].all()  # or proven
+
+
+WIPE_OUT = "f5d6c7f3c3g6e3d7d8c6c5e6e7d3g3c4h7f7e8f6b3f4g5b6a7b4a4"
+
+
+@both_searches
+def test_a_move_that_the_network_loves_is_refused_once_it_is_proven_to_lose(algorithm):
+    moves = parse_moves(OTHELLO, WIPE_OUT)
+    before, after = (positions_after(OTHELLO, [moves[:count]]) for count in (21, 22))
+
+    def blind(states):
+        logits, values = flat_evaluator(states)
+        logits[:, moves[21]] = 10
+        logits[:, [moves[22], moves[24]]] = -10
+        return logits, values
+
+    config = SearchConfig(algorithm=algorithm, simulations=16)
+    assert search(OTHELLO, after, blind, config).value.tolist() == [1]
+    found = search(OTHELLO, before, blind, config)
+    assert found.visits[0, moves[21]] > 0
+    assert (found.action[0] != moves[21], found.policy[0, moves[21]]) == (True, 0)
+
+
+@both_searches
+def test_a_proven_root_needs_no_more_simulations(algorithm):
+    states = endgames(50, 3, seed=1)
+    config = SearchConfig(algorithm=algorithm, simulations=1000)
+    found = search(OTHELLO, states, hash_evaluator, config)
+    wins = np.array([solve(tuple(row))[0] for row in states.tolist()]) == 1
+    assert wins.sum() > 10
+    assert np.median(found.visits[wins].sum(axis=1)) < 20
+
+
+def test_the_floor_gets_a_move_looked_at_that_the_network_rules_out():
+    start = OTHELLO.start(1)
+    disliked = np.flatnonzero(OTHELLO.legal(start))[0]
+
+    def evaluate(states):
+        logits, values = flat_evaluator(states)
+        logits[:, disliked] = -30
+        return logits, values
+
+    def visits(floor):
+        config = SearchConfig(algorithm="puct", simulations=400, prior_floor=floor)
+        return search(OTHELLO, start, evaluate, config).visits[0, disliked]
+
+    assert visits(0) == 0 < visits(0.1)
 
 
 def test_a_network_that_gives_nan_stops_the_search():

@@ -5,7 +5,7 @@ from sparring.errors import UsageError
 from sparring.players.spelling import open_player, pinned
 from sparring.run.best import find_checkpoint
 from sparring.run.verdict import Verdict, write_verdict
-from support import OTHELLO, flip_byte, make_run, small_config
+from support import OTHELLO, flip_byte, make_run
 
 
 @pytest.mark.parametrize("name", ["demo", "with space", "me@work:2"])
@@ -53,10 +53,10 @@ def test_a_bad_spelling_is_explained(tmp_path, spelling, message):
 
 def test_a_runs_name_follows_the_verdict_and_can_be_pinned(tmp_path):
     run = make_run(tmp_path, checkpoints=3)
-    write_verdict(run.storage, Verdict(preference=(2, 1)))
+    write_verdict(run.storage, Verdict((2, 3, 1), {1: 100, 2: 900, 3: 500}))
     assert pinned(f"{tmp_path}:sims=8") == f"{tmp_path}@2:sims=8"
     assert [pinned(name) for name in ("veteran", "club:depth=1")] == ["veteran", "club:depth=1"]
-    run.write_config(small_config(evaluator__workers=0))
+    write_verdict(run.storage, Verdict((1,), {1: 100}))
     assert find_checkpoint(run, "best") == 3
 
 

@@ -1,13 +1,16 @@
 import json
+import shutil
 
 import pytest
 
 import sparring
+from sparring.run.arena import write_evaluation
 from sparring.run.checkpoints import Counters, Lineage
-from sparring.run.events import Notice
+from sparring.run.events import Notice, Saved
 from sparring.run.folder import RunFolder, State
 from sparring.run.metrics import MetricsLog, read_metrics
-from support import checkpoint_files, flip_byte, make_run
+from sparring.run.numbering import next_number
+from support import checkpoint_files, evaluation, flip_byte, make_run
 
 
 def test_train_never_overwrites_anything(tmp_path):
@@ -51,7 +54,18 @@ def test_a_damaged_checkpoint_is_named_and_skipped(tmp_path, file, damage):
     status = sparring.status(tmp_path)
     assert (status.checkpoint, status.step) == (2, 20)
     assert f"000003/{file}" in status.warnings[0]
-    assert run.checkpoints.next_number() == 4
+    assert next_number(run.storage) == 4
+
+
+def test_a_deleted_checkpoints_number_is_not_used_again(tmp_path):
+    run = make_run(tmp_path, checkpoints=3)
+    write_evaluation(run.storage, evaluation(2, {"club": (1, 1)}))
+    for number in (2, 3):
+        shutil.rmtree(tmp_path / f"checkpoints/{number:06d}")
+    assert next_number(run.storage) == 3
+    with run.storage.log("metrics.jsonl") as log:
+        MetricsLog(log)(Saved(3, 30, 0))
+    assert next_number(run.storage) == 4
 
 
 def test_a_checkpoint_is_never_written_over(tmp_path):

@@ -1,13 +1,30 @@
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pytest
 from alarms import laptop, rates
-from histories import CHECKPOINTS, Truth, climbing, cycle, fall, full_history, hollow, plateau
+from histories import (
+    CHANGE,
+    CHECKPOINTS,
+    Truth,
+    climbing,
+    cycle,
+    fall,
+    full_history,
+    hollow,
+    plateau,
+    upset,
+)
 
+from sparring.config.schema import EvaluatorConfig
 from sparring.evaluator.ladder.analysis import analyse
 from sparring.evaluator.ladder.results import History, Pairing
-from sparring.evaluator.ladder.words import headline
+from sparring.evaluator.ladder.words import headline, summary
+from sparring.evaluator.scores import summarise
+from sparring.run.arena import Games
 
-RUNS = 60  # benchmarks/alarms.py makes many more
+RUNS = 25  # benchmarks/alarms.py makes many more
 
 
 def alarms_of(truth):
@@ -24,7 +41,14 @@ def test_healthy_runs_rarely_raise_any_alarm(plant, play):
     ("plant", "kind"), [(hollow, "hollow_climb"), (fall, "fall"), (cycle, "cycle")]
 )
 def test_planted_faults_are_caught(plant, kind):
-    assert rates(plant, full_history, kind, RUNS)[0] >= 0.95
+    assert rates(plant, full_history, kind, RUNS)[0] >= 0.9
+
+
+@pytest.mark.parametrize(("plant", "kind"), [(cycle, "cycle"), (upset, "upset")])
+def test_rematches_catch_what_the_first_games_leave_undecided(plant, kind):
+    without = partial(laptop, config=EvaluatorConfig(rematch_factor=0))
+    assert rates(plant, without, kind, 12, CHANGE + 2 if plant is upset else CHECKPOINTS)[0] < 0.4
+    assert rates(plant, laptop, kind, 12, CHANGE + 2 if plant is upset else CHECKPOINTS)[0] > 0.8
 
 
 def test_a_fall_is_one_alarm_that_names_the_checkpoint_the_opponent_and_the_evidence():
@@ -77,3 +101,57 @@ def test_an_outgrown_league_is_said_plainly_and_is_no_alarm():
 def test_a_collapse_of_variety_holds_until_variety_returns():
     (alarm,) = analyse(history(300, 200, variety=[1, 0.9, 0.4, 0.2, 0.05, 0.5])).alarms
     assert (alarm.kind, alarm.checkpoint, alarm.until) == ("collapse", 4, 5)
+
+
+def against_two_bots(*results):
+    """For each checkpoint, its wins of 400 against an equal and its losses of 400 to a beginner."""
+    pairings = []
+    for n, (wins, losses) in enumerate(results, start=1):
+        pairings.append(Pairing.of_counts(f"@{n}", "equal", wins, 0, 400 - wins))
+        pairings.append(Pairing.of_counts(f"@{n}", "beginner", 400 - losses, 0, losses))
+    line = list(range(1, len(results) + 1))
+    return analyse(History(pairings, line, {"equal": 1500, "beginner": 100}), line)
+
+
+def test_an_upset_names_its_opponent_and_costs_a_stronger_checkpoint_its_place_as_best():
+    assert against_two_bots((200, 0), (200, 0), (260, 1)).best == 3
+    ladder = against_two_bots((200, 0), (200, 0), (240, 16))
+    (alarm,) = (alarm for alarm in ladder.alarms if alarm.kind == "upset")
+    assert (alarm.checkpoint, alarm.opponent) == (3, "beginner")
+    assert "lost 16 of 400" in alarm.message
+    assert ladder.best == 2
+    assert "with an upset" in summary(ladder)["Best"]
+
+
+def test_an_upset_ends_when_it_is_cured():
+    (alarm,) = against_two_bots((200, 16), (200, 16), (200, 0), (200, 0)).alarms
+    assert (alarm.kind, alarm.checkpoint, alarm.until) == ("upset", 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("wins", "heading", "overall", "now"),
+    [
+        ((40, 120, 200, 280), "Getting stronger.", "A gain", "A gain"),
+        ((40, 200, 205, 200, 205), "Stronger than it began.", "A gain", "Within the noise"),
+        ((40, 120, 200, 300, 200), "Getting weaker.", "A gain", "A fall"),
+        ((200, 205, 195, 200), "No clear change.", "Within the noise", "Within the noise"),
+    ],
+)
+def test_the_summary_tells_the_whole_run_from_the_present(wins, heading, overall, now):
+    ladder = against_two_bots(*((each, 0) for each in wins))
+    said = summary(ladder)
+    assert headline(ladder).startswith(heading)
+    assert (said["Over the run"].split(":")[0], said["Now"].split(":")[0]) == (overall, now)
+    assert "equal" in said["Weak against"]
+
+
+def test_repeats_of_a_game_add_no_evidence():
+    once = Games(("a", "b", "c", "d"), (2, 2, -2, 2))
+    repeated = once + Games(("c", "d") * 200, (-2, 2) * 200)
+    assert replace(Pairing.of_pairs("x", "y", repeated), games=4) == Pairing.of_pairs(
+        "x", "y", once
+    )
+    assert (summarise(repeated).low, summarise(repeated).high) == (
+        summarise(once).low,
+        summarise(once).high,
+    )

@@ -6,8 +6,8 @@ import pytest
 
 import sparring
 from sparring.evaluator.ladder.sources import from_file
-from sparring.run.arena import Evaluation, Games, write_evaluation
-from support import make_run, sparring_json
+from sparring.run.arena import write_evaluation
+from support import evaluation, make_run, sparring_json
 from support import sparring as run_sparring
 
 CLEAN = "a,b,wins,draws,losses\n@1,random,60,2,38\n@2,random,80,0,20\n@2,@1,70,1,29\n"
@@ -97,22 +97,17 @@ def test_the_page_is_offline_and_a_browser_shows_names_as_text(tmp_path, need):
 def test_evaluations_at_other_simulations_do_not_compete_for_best(tmp_path):
     run = make_run(tmp_path, checkpoints=3)
     for number, simulations, wins in [(1, 64, 95), (2, 16, 30), (3, 16, 50)]:
-        league = {"club": Games(("",) * 100, (2,) * wins + (-2,) * (100 - wins))}
-        write_evaluation(
-            run.storage, Evaluation(number, (number - 1,), simulations, {}, league, {}, {}, 1, 0)
-        )
+        results = {"club": (wins, 100 - wins)}
+        write_evaluation(run.storage, evaluation(number, results, simulations=simulations))
     assert sparring.ladder(tmp_path).preference == (3, 2)
 
 
 def test_a_run_keeps_the_ratings_that_its_league_had_when_they_met(tmp_path):
     run = make_run(tmp_path, checkpoints=2)
     for number, rating, wins in [(1, 1000, 500), (2, 1400, 91)]:
-        league = {"builtin:sims=16": Games(("",) * 1000, (2,) * wins + (-2,) * (1000 - wins))}
-        anchors = dict.fromkeys(league, rating)
-        league["builtin:sims=99"] = league["builtin:sims=16"]  # which has no fixed rating
-        write_evaluation(
-            run.storage, Evaluation(number, (number - 1,), 16, anchors, league, {}, {}, 1, 0)
-        )
+        # The second has no fixed rating.
+        results = dict.fromkeys(("builtin:sims=16", "builtin:sims=99"), (wins, 1000 - wins))
+        write_evaluation(run.storage, evaluation(number, results, {"builtin:sims=16": rating}))
     ladder = sparring.ladder(tmp_path)
     assert [point.league.elo for point in ladder.checkpoints] == pytest.approx([1000, 1000], abs=3)
     assert not ladder.alarms

@@ -1,0 +1,93 @@
+import json
+import re
+import shlex
+
+import numpy as np
+import pytest
+
+import sparring
+from sparring.evaluator.audit.losses import judge_for, losing_move
+from sparring.evaluator.audit.survey import Survey
+from sparring.evaluator.audit.table import PLAYER, Table
+from sparring.games import get_game, is_over
+from sparring.players.spelling import open_player, read_model
+from sparring.players.wrappers import Wrapper
+from sparring.transcripts import follow, split_moves
+from support import OTHELLO, ROOT, SPARRING
+from support import sparring as run_sparring
+
+
+class Panics(Wrapper):
+    """Plays at random from the moment that it is far behind on discs, as it is against greed."""
+
+    def _own_moves(self, states, seed):
+        lead = self.game.board(states).sum(axis=1) * (1 - 2 * self.game.mover(states))
+        return lead < -19, self.game.style_moves(states[lead < -19], seed, "random")
+
+
+@pytest.fixture
+def quick_league(monkeypatch):
+    ratings = {"random": 0, "greedy": 63, "corners": 434, "club": 604, "alphabeta:depth=4": 1110}
+    monkeypatch.setattr("sparring.evaluator.audit.survey.league_ratings", lambda _: ratings)
+
+
+@pytest.mark.parametrize("blind", [False, True])
+def test_the_survey_finds_a_planted_blind_spot_and_no_other(quick_league, blind):
+    player = open_player("alphabeta:depth=3", OTHELLO)
+    table = Table(Panics(player) if blind else player, np.random.default_rng(0))
+    survey = Survey(table, lambda _: None)
+    survey.run(0, 1500)
+    print(survey.rating(PLAYER), {n: survey.record(n) for n in survey.rated()})
+    assert survey.rating(PLAYER).low > 600
+    assert bool([name for name in survey.rated() if survey.is_upset(name)]) == blind
+
+
+def test_the_losing_move_of_a_wipe_out_is_the_one_that_lost_by_force():
+    judge = judge_for(open_player("random", OTHELLO))
+    move = losing_move(judge, "f5d6c7f3c3g6e3d7d8c6c5e6e7d3g3c4h7f7e8f6b3f4g5b6a7b4a4", 1)
+    assert (move.number, move.move, move.value) == (22, "f4", -1)
+    assert move.best_value > 0
+
+
+@pytest.mark.parametrize(("name", "player"), [("connect4", "threats"), ("hex", "builtin:sims=1")])
+def test_the_command_reports_lost_games_that_really_were_lost(tmp_path, name, player):
+    game, page = get_game(name), tmp_path / "audit.html"
+    options = ["--game", name, "--minutes", 0.01, "--games", 120, "--html", page, "--json"]
+    done = run_sparring("audit", player, *options)
+    found = json.loads(done.stdout)
+    assert (
+        0 <= found["exploiter"]["low"] <= found["exploiter"]["score"] < found["exploiter"]["high"]
+    )
+    assert all(each.keys() >= {"games", "losses", "expected"} for each in found["opponents"])
+    assert all(each in found["opponents"] for each in found["upsets"])
+    assert found["lost_games"]
+    for lost in found["lost_games"]:
+        end = follow(game, split_moves(game, lost["moves"])).states[-1:]
+        assert is_over(game, end).all()
+        assert game.margin(end)[0] * (1 - 2 * game.sides.index(lost["side"])) < 0
+    assert page.read_text().count("<svg") == len(found["lost_games"])
+    assert not re.search(r"""(src|href)=["'](?!#|data:)|<script""", page.read_text())
+
+
+@pytest.mark.slow
+def test_an_outside_engine_is_audited_and_its_name_stays_text(tmp_path, quick_league):
+    (model := tmp_path / "<b>.onnx").write_bytes(read_model("veteran", OTHELLO))
+    engine = f"gtp:{shlex.join(SPARRING)} engine '{model}:sims=1' --protocol gtp"
+    found = sparring.audit(engine, minutes=0, games=40, html=tmp_path / "audit.html")
+    assert found.rating.high > 600
+    assert found.exploiter.games >= 2
+    assert "&lt;b&gt;.onnx" in (tmp_path / "audit.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"minutes": -1}, "minutes must be"),
+        ({"minutes": float("nan")}, "minutes must be"),
+        ({"games": 7}, "even number"),
+        ({"html": ROOT / "README.md"}, "overwrite"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_game(options, message):
+    with pytest.raises(sparring.UsageError, match=message):
+        sparring.audit("greedy", on_progress=pytest.fail, **options)

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from sparring.config.loading import override
+from sparring.errors import UsageError
+from sparring.games import get_game, random_positions
+from sparring.inference.model import Model
+from sparring.learner.inheriting import inherit
+from sparring.players.spelling import read_model
+from support import ROOT, new_learner, small_config
+
+RELEASED = ROOT / "tests/released/0.1.0"
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [("othello", "builtin"), ("othello", RELEASED / "pattern.onnx"), ("hex", RELEASED / "resnet")],
+)
+def test_the_learner_starts_with_the_sources_very_weights(name, source):
+    game, config = get_game(name), small_config(game=name)
+    network, files = inherit(config, str(source))
+    learner = new_learner(override(config, {"network": network.model_dump()}))
+    learner.restore(files)
+    states = random_positions(game, 50, np.random.default_rng(0))
+    original, copy = read_model(str(source), game), learner.checkpoint()["model.onnx"]
+    for expected, found in zip(*(Model(m).evaluate(states) for m in (original, copy)), strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("greedy", "takes a run"),
+        ("builtin:sims=4", "takes a run"),
+        ("veteran", "int8"),
+        (RELEASED / "resnet.onnx", "plays hex"),
+    ],
+)
+def test_what_cannot_be_trained_on_is_refused(source, message):
+    with pytest.raises(UsageError, match=message):
+        inherit(small_config(), str(source))
