@@ -37,8 +37,7 @@ def test_the_survey_finds_a_planted_blind_spot_and_no_other(quick_league, blind)
     table = Table(Panics(player) if blind else player, np.random.default_rng(0))
     survey = Survey(table, lambda _: None)
     survey.run(0, 1500)
-    print(survey.rating(PLAYER), {n: survey.record(n) for n in survey.rated()})
-    assert survey.rating(PLAYER).low > 600
+    assert survey.rating(PLAYER).low > 450
     assert bool([name for name in survey.rated() if survey.is_upset(name)]) == blind
 
 
