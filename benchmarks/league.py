@@ -4,6 +4,7 @@ sparring export RUN@CHECKPOINT --out src/sparring/leagues/GAME/builtin.onnx
 python benchmarks/league.py GAME freeze RUN@CHECKPOINT  # veteran.onnx, if there is to be one
 python benchmarks/league.py GAME openings               # openings.txt, judged by the older network
 python benchmarks/league.py GAME rate [PLAYER...]       # league.json, from its members' games
+python benchmarks/league.py GAME rerate                 # the networks alone, after a new builtin
 """
 
 import itertools
@@ -21,7 +22,7 @@ from sparring.inference.model import Model
 from sparring.inference.quantise import quantise
 from sparring.leagues import VETERAN, frozen_networks, league_file, league_ratings
 from sparring.players.network import playing
-from sparring.players.spelling import open_player, read_model
+from sparring.players.spelling import is_model, open_player, read_model
 from sparring.search import search
 from sparring.transcripts import format_moves, positions_after
 
@@ -55,24 +56,34 @@ def openings(game: Game) -> None:
 
 def rate(game: Game, *members: str) -> None:
     """`members`, roughly weakest first, replace the present ones."""
+    _rate(game, list(members or league_ratings(game.name)), {ANCHOR: 0})
+
+
+def rerate(game: Game) -> None:
+    """The bots keep their ratings, so that league Elo still compares with that of older runs."""
+    ratings = league_ratings(game.name)
+    _rate(game, list(ratings), {name: elo for name, elo in ratings.items() if not is_model(name)})
+
+
+def _rate(game: Game, names: list[str], anchors: dict[str, float]) -> None:
     rng, lines, pairings = np.random.default_rng(0), balanced_openings(game), []
-    names = list(members or league_ratings(game.name))
     for (i, a), (j, b) in itertools.combinations(enumerate(names), 2):
-        if j - i <= NEIGHBOURS:
+        if j - i <= NEIGHBOURS and not {a, b} <= anchors.keys():
             players = open_player(a, game), open_player(b, game)
             pairings.append(
                 Pairing.of_pairs(a, b, play_pairs(*players, draw(lines, PAIRS, rng), rng))
             )
-    fitted = fit(pairings, {ANCHOR: 0})
+    fitted = fit(pairings, anchors)
     for name in names:
         print(name, fitted.rating(name))
-    elo = sorted((round(ELO * fitted.ratings[i]), name) for name, i in fitted.index.items())
+    rated = anchors | {name: ELO * fitted.ratings[i] for name, i in fitted.index.items()}
+    elo = sorted((round(rating), name) for name, rating in rated.items())
     stored = {"format": 1, "elo": {name: rating for rating, name in elo}}
     league_file(game.name, "league.json").write_text(json.dumps(stored, indent=2) + "\n")
 
 
 if __name__ == "__main__":
-    commands = {"freeze": freeze, "openings": openings, "rate": rate}
+    commands = {"freeze": freeze, "openings": openings, "rate": rate, "rerate": rerate}
     if len(sys.argv) < 3 or sys.argv[2] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[2]](get_game(sys.argv[1]), *sys.argv[3:])
