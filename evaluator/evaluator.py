@@ -12,6 +12,7 @@ from sparring.evaluator.assignment import Assignment
 from sparring.evaluator.ladder.results import Pairing, name_of
 from sparring.evaluator.ladder.sources import from_evaluations
 from sparring.evaluator.openings import balanced_openings, draw, unplayed
+from sparring.evaluator.policy_only import policy_schedule, without_search
 from sparring.evaluator.rematches import play_rematches
 from sparring.evaluator.yardsticks import Endgames, variety
 from sparring.games import get_game, random_positions
@@ -22,7 +23,9 @@ from sparring.leagues import league_ratings
 from sparring.players.network import NetworkPlayer, playing
 from sparring.players.player import Player
 from sparring.players.spelling import is_engine, is_model, open_player, read_model
-from sparring.run.arena import Evaluation, Match, games_between
+from sparring.run.arena import Evaluation, Games, Match, games_between
+
+POLICY_SHARE = 1 / 4  # of `league_pairs`, are played with no search against each weak bot
 
 
 def gather_league(config: Config) -> dict[str, bytes | None]:
@@ -94,9 +97,20 @@ class Evaluator:
             variety=variety(self._game, model.evaluate, rng),
             endgame_error=self._endgames.error(model.evaluate),
             problems=tuple(problems),
+            policy_only=self._policy_only(player, opponents, rng),
         )
         players = {name_of(job.checkpoint): player, **opponents}
         return self._with_rematches(evaluation, job.earlier, players, rng)
+
+    def _policy_only(
+        self, player: Player, opponents: dict[str, Player], rng: np.random.Generator
+    ) -> dict[str, Games]:
+        each = max(1, round(POLICY_SHARE * self._config.evaluator.league_pairs))
+        pairs = policy_schedule(self._league, league_ratings(self._game.name), each)
+        if not (pairs and (policy := without_search(player))):
+            return {}
+        fixtures = [(opponents[name], draw(self._openings, n, rng)) for name, n in pairs.items()]
+        return dict(zip(pairs, play_fixtures(policy, fixtures, rng), strict=True))
 
     def _with_rematches(
         self,

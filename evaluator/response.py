@@ -75,6 +75,7 @@ def styles_like(game: Game, evaluation: Evaluation, opponent: str) -> tuple[int,
     They stand in for it, since a league's bot would measure nothing once it had been trained on.
     """
     matches = [match.games for match in evaluation.matches() if match.b == opponent]
+    matches += [games for name, games in evaluation.policy_only.items() if name == opponent]
     states, actions = [game.start(0)], []
     for games in matches:
         for i in np.flatnonzero(np.array(games.margins) < 0)[:MOST_GAMES].tolist():

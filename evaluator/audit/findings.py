@@ -16,6 +16,7 @@ class Opponent:
     expected: float  # losses, by their ratings
     elo: float
     style: str | None  # what a generated style is made of
+    policy_only: bool = False  # these games were played by its network, with no search
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Audit:
     styles: int  # generated styles that it met
     style_games: int
     style_losses: int
-    upsets: tuple[Opponent, ...]  # the surest first
-    opponents: tuple[Opponent, ...]  # the league, the styles that won most, the exploiter; by Elo
+    upsets: tuple[Opponent, ...]  # the surest first, and those with no search last
+    opponents: tuple[Opponent, ...]  # by Elo: the league, styles that won, the exploiter, upsets
     exploiter: Exploited
     lost_games: tuple[LostGame, ...]  # the most surprising ones

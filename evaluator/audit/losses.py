@@ -15,7 +15,6 @@ from sparring.players.player import Player
 from sparring.players.spelling import read_model
 from sparring.transcripts import follow, split_moves
 
-MOST_GAMES = 24
 HOPELESS = -0.3  # a win chance of 35%
 MISTAKE = 0.3  # of value, from -1 to 1
 
@@ -39,9 +38,12 @@ class LostGame:
     opening_moves: int  # so many of them were set, and neither side's choice
     margin: int  # the player's final lead
     losing_move: LosingMove | None  # None if there is no judge, or no move was better
+    policy_only: bool  # played by its network, with no search
 
 
-def lost_games(table: Table, opponents: Sequence[str]) -> list[LostGame]:
+def lost_games(
+    table: Table, opponents: Sequence[str], most: int, policy_only: bool = False
+) -> list[LostGame]:
     """One for each of these opponents in turn, and then a second, and so on."""
     game, judge = table.player.game, judge_for(table.player)
 
@@ -52,11 +54,11 @@ def lost_games(table: Table, opponents: Sequence[str]) -> list[LostGame]:
 
     in_turn = itertools.chain.from_iterable(itertools.zip_longest(*map(lost_to, opponents)))
     lost = []
-    for name, i in itertools.islice(filter(None, in_turn), MOST_GAMES):
+    for name, i in itertools.islice(filter(None, in_turn), most):
         moves, margin = table.games[name].transcripts[i], table.games[name].margins[i]
         opening = sum(action != game.pass_action for action in table.openings[name][i // 2])
         move = losing_move(judge, moves, i % 2, opening) if judge else None
-        lost.append(LostGame(name, game.sides[i % 2], moves, opening, margin, move))
+        lost.append(LostGame(name, game.sides[i % 2], moves, opening, margin, move, policy_only))
     return lost
 
 

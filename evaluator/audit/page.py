@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sparring.evaluator.audit.findings import Audit
 from sparring.evaluator.audit.losses import LostGame
-from sparring.evaluator.audit.words import headline, summary, verdict_on
+from sparring.evaluator.audit.words import headline, summary, verdict_on, with_what
 from sparring.evaluator.pages import render
 from sparring.games import Game, get_game
 from sparring.transcripts import follow, split_moves
@@ -30,6 +30,7 @@ def render_page(audit: Audit) -> str:
         headline=headline(audit),
         summary=summary(audit),
         audit=audit,
+        with_what=with_what,
         game=game,
         slanted=game.name in SLANTED,
         lost=[(each, verdict_on(each), _board(game, each)) for each in audit.lost_games],

@@ -1,6 +1,7 @@
 """An audit from start to end."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,12 @@ from sparring.evaluator.audit.exploiting import EXPLOITER, train_exploiter, try_
 from sparring.evaluator.audit.findings import Audit, Exploited, Opponent
 from sparring.evaluator.audit.losses import lost_games
 from sparring.evaluator.audit.page import render_page
+from sparring.evaluator.audit.policy import policy_upsets
 from sparring.evaluator.audit.survey import Survey
 from sparring.evaluator.audit.table import PLAYER, Progress, Table
 from sparring.evaluator.match import check_games, check_seed
 from sparring.evaluator.pages import check_page_path, write_page
+from sparring.evaluator.policy_only import without_search
 from sparring.evaluator.scores import summarise
 from sparring.games import chosen_game
 from sparring.players.bots import style_bot
@@ -24,6 +27,7 @@ from sparring.text import user_path
 MAX_MINUTES = 24 * 60
 SURVEY_SHARE, SHORTEST_SURVEY = 0.5, 40.0  # of the exploiter's training time; seconds
 TRIAL_SHARE, SHORTEST_TRIAL = 0.15, 5.0
+MOST_LOST_GAMES, MOST_POLICY_GAMES = 18, 6
 SURPRISING = 0.25  # a loss is, if the ratings expect fewer than this share
 
 
@@ -62,6 +66,9 @@ def audit(
         result = _findings(
             str(player), table, survey, describe(audited.game, style), training_games
         )
+        if policy := without_search(audited):
+            say("trying its network with no search")
+            result = _with_policy(result, *policy_upsets(policy, table.rng))
     if html is not None:
         write_page(user_path(html), render_page(result))
     return result
@@ -98,5 +105,15 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
         exploiter=Exploited(
             1 - trial.score, 1 - trial.score_high, 1 - trial.score_low, trial.games, training
         ),
-        lost_games=tuple(lost_games(table, [each.opponent for each in shown])),
+        lost_games=tuple(lost_games(table, [each.opponent for each in shown], MOST_LOST_GAMES)),
+    )
+
+
+def _with_policy(found: Audit, table: Table, upsets: list[Opponent]) -> Audit:
+    names = [each.opponent for each in upsets]
+    return replace(
+        found,
+        upsets=(*found.upsets, *upsets),
+        opponents=tuple(sorted((*found.opponents, *upsets), key=lambda each: each.elo)),
+        lost_games=(*found.lost_games, *lost_games(table, names, MOST_POLICY_GAMES, True)),
     )

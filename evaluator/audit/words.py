@@ -1,7 +1,7 @@
 """What an audit says, in sentences that the page and the terminal share."""
 
 from sparring.evaluator.audit.exploiting import EXPLOITER
-from sparring.evaluator.audit.findings import Audit
+from sparring.evaluator.audit.findings import Audit, Opponent
 from sparring.evaluator.audit.losses import LostGame
 
 
@@ -10,8 +10,13 @@ def headline(audit: Audit) -> str:
         return f"No upset in {audit.games:,} games. A rarer weakness would need a longer audit."
     worst, others = audit.upsets[0], len(audit.upsets) - 1
     more = f" It has {others} more {'upsets' if others > 1 else 'upset'}." * bool(others)
+    what = (
+        "Its network has a blind spot: with no search"
+        if worst.policy_only
+        else "It has a blind spot:"
+    )
     return (
-        f"It has a blind spot: it lost {worst.losses} of {worst.games:,} games to "
+        f"{what} it lost {worst.losses} of {worst.games:,} games to "
         f"{worst.opponent}, where the ratings expect {worst.expected:.1f}.{more}"
     )
 
@@ -32,6 +37,10 @@ def summary(audit: Audit) -> dict[str, str]:
             f"{exploiter.expected / exploiter.games:.3f}."
         ),
     }
+
+
+def with_what(played: Opponent | LostGame) -> str:
+    return ", with no search" * played.policy_only
 
 
 def verdict_on(game: LostGame) -> str:

@@ -26,7 +26,7 @@ def find_alarms(history: History, league: Fit) -> list[Alarm]:
         *hollow_climbs(history, league),
         *falls(pooled),
         *(alarm for alarm in defeats(pooled) if alarm.checkpoint not in closing),
-        *upsets(pooled, league),
+        *upsets(history, league),
         *_collapses(history),
     ]
     alarms: list[Alarm] = []

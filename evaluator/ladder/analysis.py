@@ -10,6 +10,7 @@ from sparring.evaluator.ladder.preference import Weakness, rank, weaknesses
 from sparring.evaluator.ladder.ratings import Rating, fit
 from sparring.evaluator.ladder.results import History, name_of, players_of
 from sparring.evaluator.ladder.trends import Trend, trends
+from sparring.evaluator.ladder.upsets import all_series
 from sparring.run.best import choose_best
 from sparring.run.verdict import Alarm
 
@@ -79,7 +80,8 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
         start = league.rating(first)
         curves.append(fit(pairings, {first: start.elo if start else 0.0}))
     scores, alarms = history.league_scores(), find_alarms(history, league)
-    ranked = rank(history, league, alarms)
+    series = all_series(history, league)
+    ranked = rank(league, series)
     preference = [number for number in ranked if number in kept] or ranked
     whole, lately = trends(history.line, league, overall)
     points = [
@@ -107,6 +109,6 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
         anchor=min(history.anchors, key=lambda n: abs(history.anchors[n])) if anchored else None,
         unconnected=unconnected,
         overall=whole,
-        weaknesses=weaknesses(history, league, alarms, preference[0]) if preference else (),
+        weaknesses=weaknesses(league, series, preference[0]) if preference else (),
         unrated=tuple(sorted({*kept} - {*ranked})),
     )

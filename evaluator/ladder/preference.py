@@ -1,12 +1,10 @@
 """Which rated checkpoint is best, and whom it is weak against."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sparring.evaluator.ladder.ratings import Fit
-from sparring.evaluator.ladder.results import History, name_of, number_of
-from sparring.evaluator.ladder.upsets import WINDOWS, Record, records
-from sparring.run.verdict import Alarm
+from sparring.evaluator.ladder.results import name_of, number_of
+from sparring.evaluator.ladder.upsets import WINDOWS, Record, Series
 
 # In standard errors. It is high because the comparison is with the luckiest of many checkpoints.
 CLEARLY_WORSE = 2.5
@@ -23,13 +21,14 @@ class Weakness:
     losses: int
     expected: float  # losses, by the ratings
     upset: bool  # whether that alarm holds
+    policy_only: bool  # these games were played with no search; they are listed only for an upset
 
 
-def rank(history: History, league: Fit, alarms: Sequence[Alarm]) -> list[int]:
+def rank(league: Fit, series: list[Series]) -> list[int]:
     """Those not clearly below the top come first, newest first: a longer run is usually better, and
     the top score is usually luck. The rest follow by their Elo.
     """
-    prone = _prone_to_upsets(history, league, alarms)
+    prone = {number for each in series for number in _prone_to_upsets(each)}
     rated = [number for number in map(number_of, league.index) if number is not None]
 
     def lead(a: int, b: int) -> tuple[float, float]:
@@ -46,38 +45,27 @@ def rank(history: History, league: Fit, alarms: Sequence[Alarm]) -> list[int]:
     return sorted(rated, key=place, reverse=True)
 
 
-def weaknesses(
-    history: History, league: Fit, alarms: Sequence[Alarm], number: int
-) -> tuple[Weakness, ...]:
-    met = records(history.with_rematches(), league)
-    return tuple(
-        Weakness(name, own.games, own.losses, own.expected, _upset(alarms, name, number))
-        for name in sorted(met, key=lambda name: league.ratings[league.index[name]])
-        if (own := met[name].get(number, NO_GAMES)).losses
-    )
+def weaknesses(league: Fit, series: list[Series], number: int) -> tuple[Weakness, ...]:
+    found = []
+    for each in series:
+        own, upset = each.met.get(number, NO_GAMES), number in each.upsets
+        if own.losses and each.opponent in league.index and (upset or not each.policy_only):
+            counts = own.games, own.losses, own.expected
+            found.append(Weakness(each.opponent, *counts, upset, each.policy_only))
+    return tuple(sorted(found, key=lambda each: league.ratings[league.index[each.opponent]]))
 
 
-def _prone_to_upsets(history: History, league: Fit, alarms: Sequence[Alarm]) -> set[int]:
+def _prone_to_upsets(series: Series) -> set[int]:
     """Those with the alarm, and those that lose to its opponent about as often without one. These
     are only too weak for it to be a surprise, or have had too few games.
     """
-    prone = set()
-    for opponent, met in records(history.with_rematches(), league).items():
-        if flagged := {number for number in met if _upset(alarms, opponent, number)}:
-            upset = sum((met[number] for number in flagged), NO_GAMES)
-            others = [number for number in met if number not in flagged]
-            prone |= flagged
-            for number in others:
-                nearest = sorted(others, key=lambda other: abs(other - number))[: max(WINDOWS)]
-                near = sum((met[other] for other in nearest), NO_GAMES)
-                if near.losses / near.games >= upset.losses / upset.games / 2:
-                    prone.add(number)
+    if not (prone := set(series.upsets)):
+        return prone
+    upset = sum((series.met[number] for number in prone), NO_GAMES)
+    others = [number for number in series.met if number not in prone]
+    for number in others:
+        nearest = sorted(others, key=lambda other: abs(other - number))[: max(WINDOWS)]
+        near = sum((series.met[other] for other in nearest), NO_GAMES)
+        if near.losses / near.games >= upset.losses / upset.games / 2:
+            prone.add(number)
     return prone
-
-
-def _upset(alarms: Sequence[Alarm], opponent: str, number: int) -> bool:
-    return any(
-        (alarm.kind, alarm.opponent) == ("upset", opponent)
-        and alarm.checkpoint <= number <= alarm.until
-        for alarm in alarms
-    )

@@ -74,6 +74,7 @@ class History:
     endgame_error: dict[int, float] = field(default_factory=dict)
     # Further games for undecided alarms. They follow bad results, so no rating includes them.
     rematches: list[Pairing] = field(default_factory=list)
+    policy_pairings: list[Pairing] = field(default_factory=list)  # with no search, against bots
 
     def with_rematches(self) -> "History":
         pooled: dict[frozenset[str], Pairing] = {}

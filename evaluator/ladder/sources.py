@@ -63,6 +63,7 @@ def from_evaluations(
         line=[each.checkpoint for each in reversed(line)],
         anchors=anchors,
         home_pairings=pairings("home"),
+        policy_pairings=pairings("policy_only"),
         variety={each.checkpoint: each.variety for each in evaluations},
         endgame_error={each.checkpoint: each.endgame_error for each in evaluations},
         rematches=[

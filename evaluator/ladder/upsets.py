@@ -1,17 +1,19 @@
 """Upsets: a checkpoint loses to an opponent far more often than their ratings allow."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from scipy import special
 
-from sparring.evaluator.ladder.ratings import ELO, Fit
+from sparring.evaluator.ladder.ratings import ELO, Fit, fit
 from sparring.evaluator.ladder.results import History, Pairing, name_of
 from sparring.evaluator.ladder.thresholds import Finding, name_range, threshold
+from sparring.evaluator.scores import Z95
 from sparring.run.verdict import Alarm
 
 # Ratings never fit exactly, so a checkpoint may lose so many times its due, and so many more.
 ALLOWED_FACTOR, ALLOWED_EXTRA = 3, 0.004
+POLICY_EXTRA = 0.04  # with no search, even a sound network falls for a trick now and then
 UPSET_RISK = 0.2  # for a run that is always at that limit; a healthy one is far inside it
 WINDOWS = (1, 2, 4)  # checkpoints whose games are taken together
 CLEARING_RISK = 0.1
@@ -28,9 +30,13 @@ class Record:
 
     @classmethod
     def of(cls, pairing: Pairing, league: Fit) -> "Record":
-        lead, error = league.lead(pairing.a, pairing.b)
+        return cls.given(pairing, *league.lead(pairing.a, pairing.b), ALLOWED_EXTRA)
+
+    @classmethod
+    def given(cls, pairing: Pairing, lead: float, error: float, extra: float) -> "Record":
+        """`lead` is the first player's, in Elo, and `error` its standard error."""
         expected, at_most = (float(special.expit(x / ELO)) for x in (-lead, 2 * error - lead))
-        allowed = min(1, ALLOWED_FACTOR * at_most + ALLOWED_EXTRA)
+        allowed = min(1, ALLOWED_FACTOR * at_most + extra)
         games = pairing.distinct
         return cls(games, pairing.losses, games * expected, games * allowed)
 
@@ -50,27 +56,74 @@ class Record:
         return float(special.betainc(self.losses, rest, self.allowed / self.games))
 
 
-def records(history: History, league: Fit) -> dict[str, dict[int, Record]]:
-    """By opponent and checkpoint, where both are rated."""
-    return {
+@dataclass(frozen=True)
+class Series:
+    """A run's games against one opponent, by checkpoint, oldest first."""
+
+    opponent: str
+    policy_only: bool  # whether the checkpoints played with no search
+    met: dict[int, Record]
+    upsets: dict[int, str]  # the evidence, at each checkpoint where the alarm holds
+
+
+def all_series(history: History, league: Fit) -> list[Series]:
+    searching = {
         opponent: {n: Record.of(p, league) for n, p in met.items() if name_of(n) in league.index}
-        for opponent, met in history.results_by_opponent().items()
+        for opponent, met in history.with_rematches().results_by_opponent().items()
         if opponent in league.index
     }
+    policy: dict[str, dict[int, Record]] = {}
+    scores = History(history.policy_pairings, []).league_scores()
+    for number in history.line:
+        for opponent, record in policy_records(scores.get(number, {}), history.anchors).items():
+            policy.setdefault(opponent, {})[number] = record
+
+    series = []
+    for policy_only, by_opponent in ((False, searching), (True, policy)):
+        for opponent, met in by_opponent.items():
+            numbers, upsets = list(met), {}
+            for end, number in enumerate(numbers, start=1):
+                found = upset_test(opponent, numbers[:end], met, len(by_opponent), policy_only)
+                if found.alarming:
+                    upsets[number] = found.message
+            series.append(Series(opponent, policy_only, met, upsets))
+    return series
 
 
 def upsets(history: History, league: Fit) -> Iterator[Alarm]:
-    by_opponent = records(history, league)
-    for opponent, met in by_opponent.items():
-        numbers = list(met)
-        for end, number in enumerate(numbers, start=1):
-            found = upset_test(opponent, numbers[:end], met, len(by_opponent))
-            if found.alarming:
-                yield Alarm("upset", number, opponent, found.message, number)
+    for series in all_series(history, league):
+        for number, message in series.upsets.items():
+            yield Alarm("upset", number, series.opponent, message, number)
+
+
+def weaker_half(bots: Collection[str], anchors: Mapping[str, float]) -> list[str]:
+    return sorted(bots, key=anchors.__getitem__)[: len(bots) // 2]
+
+
+def policy_records(
+    results: Mapping[str, Pairing], anchors: Mapping[str, float]
+) -> dict[str, Record]:
+    """Of one network's games with no search, those against the weaker bots.
+
+    The stronger bots alone rate it, or else many upsets would just lower its rating.
+    """
+    weak = weaker_half(results, anchors)
+    strong = [pairing for name, pairing in results.items() if name not in weak]
+    if not weak or (rating := fit(strong, anchors).rating(strong[0].a)) is None:
+        return {}
+    error = (rating.high - rating.elo) / Z95
+    return {
+        name: Record.given(results[name], rating.elo - anchors[name], error, POLICY_EXTRA)
+        for name in weak
+    }
 
 
 def upset_test(
-    opponent: str, numbers: Sequence[int], met: Mapping[int, Record], opponents: int
+    opponent: str,
+    numbers: Sequence[int],
+    met: Mapping[int, Record],
+    opponents: int,
+    policy_only: bool = False,
 ) -> Finding:
     """For the last of these checkpoints. It shares its predecessors' losses, unless its own
     games show that it does better."""
@@ -81,8 +134,9 @@ def upset_test(
         if together.chance() < worst.chance() and not _cleared(own, together):
             worst, window = together, numbers[-size:]
     message = (
-        f"Against {opponent}, {name_range(window)} lost {worst.losses} of {worst.games} games, "
-        f"where the ratings expect {worst.expected:.1f}. `sparring audit` shows how."
+        f"{'With no search, against' if policy_only else 'Against'} {opponent}, "
+        f"{name_range(window)} lost {worst.losses} of {worst.games} games, where the ratings "
+        f"expect {worst.expected:.1f}. `sparring audit` shows how."
     )
     limit = threshold(UPSET_RISK, len(numbers), len(WINDOWS) * opponents)
     return Finding(-special.ndtri(worst.chance()), limit, message)

@@ -82,14 +82,15 @@ def _weak_against(number: int, weaknesses: tuple[Weakness, ...]) -> str:
         return f"Checkpoint {number} lost no league game. `sparring audit` looks harder."
     upsets = [each for each in weaknesses if each.upset]
     losses = "; ".join(
-        f"{each.losses} of {each.games} games to {each.opponent}, where the ratings expect "
-        f"{each.expected:.1f}"
+        f"{each.losses} of {each.games} games to {each.opponent}"
+        f"{' with no search' * each.policy_only}, where the ratings expect {each.expected:.1f}"
         for each in upsets[:MOST_NAMED] or weaknesses[:1]
     )
     text = f"Checkpoint {number} lost {losses}."
     if not upsets:
         text += " Nobody weaker beat it."
-    if better := [each.opponent for each in weaknesses if 2 * each.losses > each.games]:
+    searching = [each for each in weaknesses if not each.policy_only]
+    if better := [each.opponent for each in searching if 2 * each.losses > each.games]:
         more = f" and {len(better) - MOST_NAMED} more" * (len(better) > MOST_NAMED)
         text += f" It lost most of its games to {', '.join(better[:MOST_NAMED])}{more}."
     return text

@@ -31,6 +31,7 @@ def test_an_evaluation_has_league_direct_and_home_games_and_outlives_a_broken_en
     assert list(found.league) == list(config.evaluator.league)
     assert "no result against gtp:false" in found.problems[0]
     assert (list(found.direct), list(found.home)) == (["@2", "@1"], ["@2"])
+    assert [len(games.margins) for games in found.policy_only.values()] == [8, 2, 2]
     assert found.direct["@1"].pair_scores().mean() > 0.8
     # Home games start at the start, and differ by the search's own noise.
     assert len({line[:2] for line in found.home["@2"].transcripts}) > 1

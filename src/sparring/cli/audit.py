@@ -51,16 +51,18 @@ def audit(
 def _show(result: "sparring.Audit") -> None:
     from rich.console import Console
 
-    from sparring.evaluator.audit.words import headline, summary, verdict_on
+    from sparring.evaluator.audit.words import headline, summary, verdict_on, with_what
 
     rows = table("opponent", "Elo", "games", "lost", "expected", "")
     for each in result.opponents:
         name = f"{each.opponent} ({each.style})" if each.style else each.opponent
+        name += with_what(each)
         figures = f"{each.elo:.0f}", str(each.games), str(each.losses), f"{each.expected:.1f}"
         rows.add_row(name, *figures, "UPSET" * (each in result.upsets))
     Console(markup=False, emoji=False, highlight=False).print(rows)
     for lost in result.lost_games[:GAMES_SHOWN]:
-        print(f"Lost as {lost.side} to {lost.opponent}. {verdict_on(lost)}\n  {lost.moves}")
+        print(f"Lost as {lost.side} to {lost.opponent}{with_what(lost)}. {verdict_on(lost)}")
+        print(f"  {lost.moves}")
     if (more := len(result.lost_games) - GAMES_SHOWN) > 0:
         print(f"--html and --json have {more} more lost games.")
     print()

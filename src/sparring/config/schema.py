@@ -237,7 +237,7 @@ class EvaluatorConfig(Section):
     league_pairs: int = Field(192, ge=1, le=100_000)
     """Openings for each checkpoint, each played from both sides. Every opponent gets two, and the
     rest go where the result is uncertain. An opponent that is usually beaten is then topped up to
-    a twelfth of this, so that an upset shows."""
+    a twelfth of this, so that an upset shows. Weak bots also get a quarter of it with no search."""
     direct_pairs: int = Field(48, ge=1, le=10_000)
     """Openings against the checkpoint before. Two earlier ones get half as many each."""
     rematch_factor: float = Field(3.0, ge=0, le=100)

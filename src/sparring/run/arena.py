@@ -1,7 +1,7 @@
 """The evaluator's games as stored: one file for each checkpoint."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,12 +56,13 @@ class Evaluation:
     endgame_error: float
     problems: tuple[str, ...] = ()  # opponents that failed
     rematches: tuple[Match, ...] = ()  # for undecided alarms; they count in no rating
+    policy_only: dict[str, Games] = field(default_factory=dict)  # with no search, against bots
 
     def scores(self) -> dict[str, float]:
         return {name: float(games.pair_scores().mean()) for name, games in self.league.items()}
 
     def matches(self) -> list[Match]:
-        """All but the games from the start position, each with both players' names."""
+        """Those that are played with a search from openings, each with both players' names."""
         first = (self.league | self.direct).items()
         return [*(Match(f"@{self.checkpoint}", b, games) for b, games in first), *self.rematches]
 

@@ -155,3 +155,17 @@ def test_repeats_of_a_game_add_no_evidence():
         summarise(once).low,
         summarise(once).high,
     )
+
+
+@pytest.mark.parametrize(("losses", "best"), [(3, 2), (17, 1)])
+def test_a_blind_spot_that_the_search_hides_is_an_upset_with_no_search(losses, best):
+    anchors, pairings, policy = {"beginner": 100, "equal": 1100}, [], []
+    for name, lost in (("@1", 0), ("@2", losses)):
+        pairings.append(Pairing.of_counts(name, "equal", 360, 0, 40))
+        pairings.append(Pairing.of_counts(name, "beginner", 32, 0, 0))
+        policy.append(Pairing.of_counts(name, "equal", 48, 0, 48))
+        policy.append(Pairing.of_counts(name, "beginner", 96 - lost, 0, lost))
+    ladder = analyse(History(pairings, [1, 2], anchors, policy_pairings=policy), [1, 2])
+    said = [(each.kind, each.checkpoint, each.message[:14]) for each in ladder.alarms]
+    assert said == [("upset", 2, "With no search")] * (best == 1)
+    assert ladder.best == best
