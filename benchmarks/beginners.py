@@ -11,7 +11,7 @@ import numpy as np
 import typer
 
 from sparring.evaluator.arena import play_pairs
-from sparring.evaluator.openings import balanced_openings, draw
+from sparring.evaluator.openings import balanced_openings, draw, fold_images
 from sparring.games import Game, States, get_game
 from sparring.inference.model import Model
 from sparring.leagues import BUILTIN, league_ratings
@@ -72,6 +72,7 @@ def main(
             opponent, played = open_player(name, rules), Games((), ())
             for first in range(0, pairs, PAIRS_AT_ONCE):
                 played += play_pairs(tested, opponent, lines[first : first + PAIRS_AT_ONCE], rng)
+            played = fold_images(rules, played, {})
             lost, distinct = kept & (np.array(played.margins) < 0), kept & played.firsts()
             print(
                 f"{name}, {start}: lost {lost.sum()} of {kept.sum()} games, "

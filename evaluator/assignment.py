@@ -32,11 +32,12 @@ def assign(
     """`taken` are evaluated, or are being. There is no assignment for a damaged model."""
     number, kept = checkpoint.number, checkpoints.numbers()
     ancestors = [n for n in checkpoint.ancestors() if n in taken]
+    if number not in kept:
+        return None
     models = {}
-    for each in (number, *rivals_among(ancestors, len(ancestors))):
+    for each in (number, *rivals_among([n for n in ancestors if n in kept], len(ancestors))):
         try:
-            if each in kept:
-                models[each] = checkpoints.read(each, MODEL_FILE)
+            models[each] = checkpoints.read(each, MODEL_FILE)
         except DamagedError as error:
             warn(f"skipping damaged checkpoint {each}: {error}")
     if number not in models:

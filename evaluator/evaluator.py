@@ -11,7 +11,7 @@ from sparring.evaluator.arena import play_fixtures, play_pairs
 from sparring.evaluator.assignment import Assignment
 from sparring.evaluator.ladder.results import Pairing, name_of
 from sparring.evaluator.ladder.sources import from_evaluations
-from sparring.evaluator.openings import balanced_openings, draw, unplayed
+from sparring.evaluator.openings import balanced_openings, draw, fold_images, unplayed
 from sparring.evaluator.policy_only import policy_schedule, without_search
 from sparring.evaluator.rematches import play_rematches
 from sparring.evaluator.yardsticks import Endgames, variety
@@ -84,7 +84,9 @@ class Evaluator:
         home = {}
         for name in list(rivals)[:1]:
             a, b = (NetworkPlayer(each, self_play, explore=True) for each in (model, rivals[name]))
-            home[name] = play_pairs(a, b, [()] * config.direct_pairs, rng)
+            home[name] = fold_images(
+                self._game, play_pairs(a, b, [()] * config.direct_pairs, rng), {}
+            )
 
         evaluation = Evaluation(
             checkpoint=job.checkpoint,

@@ -9,6 +9,7 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import Game, States, draw_seed, is_over
 from sparring.leagues import league_file
+from sparring.run.arena import Games
 from sparring.text import read_text
 from sparring.transcripts import Moves, format_moves, parse_moves, positions_after
 
@@ -48,6 +49,20 @@ def canonical(game: Game, states: States) -> list[bytes]:
     """A key for each position that all its symmetric images share."""
     images = [game.transform(states, np.full(len(states), s)) for s in range(game.symmetries)]
     return [min(image.tobytes() for image in row) for row in np.stack(images, axis=1)]
+
+
+def fold_images(game: Game, games: Games, seen: dict[Moves, str]) -> Games:
+    """Each game that is a mirror image of an earlier one becomes a repeat of it.
+
+    `seen` remembers those earlier ones, from one call to the next.
+    """
+    starts = game.transform(game.start(game.symmetries), np.arange(game.symmetries))
+    images = game.action_images[(starts == game.start(1)).all(axis=1)]
+    transcripts = []
+    for moves in games.transcripts:
+        key = min(map(tuple, images[:, list(parse_moves(game, moves))].tolist()))
+        transcripts.append(seen.setdefault(key, moves))
+    return Games(tuple(transcripts), games.margins)
 
 
 def read_openings(game: Game, path: Path) -> list[Moves]:

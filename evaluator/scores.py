@@ -33,8 +33,9 @@ class MatchResult:
 def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> MatchResult:
     margins = np.array(games.margins)
     score, distinct = float(games.pair_scores().mean()), int(games.firsts().sum())
-    distinct_score, flips = evidence(games)
-    low, high = score_interval(distinct_score, flips)
+    # Repeats weigh in the score, as they would in more games, but make it no surer.
+    flips = coin_flips(score, float(games.pair_scores().var()), distinct / 2)
+    low, high = score_interval(score, flips)
     return MatchResult(
         games=len(margins),
         distinct_games=len(set(games.transcripts)),
@@ -42,12 +43,12 @@ def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> Ma
         draws=int((margins == 0).sum()),
         losses=int((margins < 0).sum()),
         score=score,
-        score_low=min(low, score),
-        score_high=max(high, score),
-        elo=elo(distinct_score, distinct),
+        score_low=low,
+        score_high=high,
+        elo=elo(score, distinct),
         low=elo(low, distinct),
         high=elo(high, distinct),
-        sprt=sprt(distinct_score, flips, *hypotheses) if hypotheses else None,
+        sprt=sprt(score, flips, *hypotheses) if hypotheses else None,
     )
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from sparring.config.loading import override
@@ -10,7 +11,7 @@ from sparring.evaluator.assignment import assign
 from sparring.evaluator.evaluator import Evaluator, gather_league
 from sparring.evaluator.ladder.analysis import Ladder
 from sparring.evaluator.ladder.report import ladder, review
-from sparring.run.arena import read_evaluations, write_evaluation
+from sparring.run.arena import Evaluation, read_evaluations, write_evaluation
 from sparring.run.folder import RunFolder
 
 _warn = logging.getLogger("sparring").warning
@@ -29,8 +30,10 @@ def evaluate(
         if not (numbers := folder.checkpoints.numbers()):
             raise UsageError(f"{run} has no checkpoint yet")
         done = {each.checkpoint: each for each in read_evaluations(folder.storage, _warn)}
-        wanted = [number for number in numbers if again or number not in done]
         config = override(folder.config(), {"evaluator.workers": 1})
+        simulations = config.evaluator.simulations
+        done = {number: each for number, each in done.items() if each.simulations == simulations}
+        wanted = [n for n in numbers if again or n not in done or not done[n].league]
         try:
             evaluator = Evaluator(config, gather_league(config))
         except UsageError as error:
@@ -45,10 +48,20 @@ def evaluate(
                     _warn(f"skipping damaged checkpoint {number}: {error}")
                     continue
                 if job := assign(folder.checkpoints, checkpoint, done, [*done.values()], _warn):
-                    done[number] = evaluator.evaluate(job)
+                    done[number] = _renewed(done.get(number), evaluator.evaluate(job))
                     write_evaluation(folder.storage, done[number])
                     for problem in done[number].problems:
                         _warn(problem)
         finally:
             review(folder, live=False)
     return ladder(run)
+
+
+def _renewed(old: Evaluation | None, new: Evaluation) -> Evaluation:
+    """Games that cannot be played again stay: a rival may be deleted, or an engine may fail."""
+    if old is None:
+        return new
+    unrated = {name: games for name, games in old.league.items() if name not in old.anchors}
+    return replace(
+        new, league=unrated | new.league, direct=old.direct | new.direct, home=old.home | new.home
+    )

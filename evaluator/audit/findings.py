@@ -35,7 +35,7 @@ class Audit:
     player: str
     game: str
     rating: Rating  # on the league's scale
-    games: int  # the exploiter's training aside
+    games: int  # distinct ones, the exploiter's training aside
     styles: int  # generated styles that it met
     style_games: int
     style_losses: int

@@ -96,7 +96,7 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
         player=name,
         game=game.name,
         rating=survey.rating(PLAYER),
-        games=table.played,
+        games=sum(table.pairing(opponent).distinct for opponent in table.games),
         styles=len(styles),
         style_games=sum(pairing.distinct for pairing in styles),
         style_losses=sum(pairing.losses for pairing in styles),

@@ -7,6 +7,7 @@ import numpy as np
 
 from sparring.evaluator.arena import play_fixtures
 from sparring.evaluator.ladder.results import Pairing
+from sparring.evaluator.openings import fold_images
 from sparring.players.player import Player
 from sparring.run.arena import Games
 from sparring.transcripts import Moves
@@ -26,6 +27,7 @@ class Table:
         self.games: dict[str, Games] = {}
         self.openings: dict[str, list[Moves]] = {}  # one for each pair
         self.pairs_a_round = FEWEST_PAIRS
+        self._seen: dict[str, dict[Moves, str]] = {}
 
     @property
     def played(self) -> int:
@@ -37,6 +39,8 @@ class Table:
         pairs = sum(len(openings) for _, openings in fixtures.values())
         self.pairs_a_round = round_size(pairs, time.monotonic() - started)
         for (name, (_, openings)), games in zip(fixtures.items(), played, strict=True):
+            if not all(openings):  # no two of the balanced ones are images of each other
+                games = fold_images(self.player.game, games, self._seen.setdefault(name, {}))
             self.games[name] = self.games.get(name, Games((), ())) + games
             self.openings.setdefault(name, []).extend(openings)
         return dict(zip(fixtures, played, strict=True))

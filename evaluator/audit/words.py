@@ -28,7 +28,7 @@ def summary(audit: Audit) -> dict[str, str]:
         "Rating": f"{rating.elo:.0f} ± {rating.high - rating.elo:.0f} league Elo.",
         "Generated styles": (
             f"It lost {audit.style_losses:,} of {audit.style_games:,} games to {audit.styles:,} "
-            "styles. Those that won were given more games."
+            f"{'style' if audit.styles == 1 else 'styles'}. Those that won were given more games."
         ),
         "Exploiter": (
             f"After {trial.training_games:,} games of training it scores {trial.score:.3f} (95%: "

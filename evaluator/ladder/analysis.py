@@ -1,7 +1,7 @@
 """Everything that a History shows."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sparring.evaluator.ladder.alarms import find_alarms, outgrown
 from sparring.evaluator.ladder.cycles import find_cycles
@@ -80,7 +80,8 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
         start = league.rating(first)
         curves.append(fit(pairings, {first: start.elo if start else 0.0}))
     scores, alarms = history.league_scores(), find_alarms(history, league)
-    series = all_series(history, league)
+    abandoned = replace(history, line=sorted({*scores} - {*history.line}))
+    series = all_series(history, league) + all_series(abandoned, league)
     ranked = rank(league, series)
     preference = [number for number in ranked if number in kept] or ranked
     whole, lately = trends(history.line, league, overall)

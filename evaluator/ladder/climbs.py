@@ -74,9 +74,15 @@ def hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:
 
 
 def _links(line: list[int], pairings: list[Pairing]) -> Vector:
-    """[2, len(line)]: each checkpoint's gap over the one before and its variance; 0 if unplayed."""
+    """[2, len(line)]: each checkpoint's gap over the one before and its variance; 0 if unplayed.
+
+    One that was rated before its predecessor met an earlier one. That gap is shared out.
+    """
     table, links = both_ways(pairings), np.zeros((2, len(line)))
-    for i in range(1, len(line)):
-        if pairing := table.get((name_of(line[i]), name_of(line[i - 1]))):
-            links[:, i] = pairing.gap()
+    names = [name_of(number) for number in line]
+    for i, name in enumerate(names):
+        for j in reversed(range(i)):
+            if pairing := table.get((name, names[j])):
+                links[:, j + 1 : i + 1] = np.array(pairing.gap())[:, None] / (i - j)
+                break
     return links

@@ -17,15 +17,23 @@ class Trend:
     elo: float
     low: float
     high: float
-    until: int = 0
-    league: bool = True  # or else games between checkpoints count too, for want of league games
+    until: int
+    league: bool  # or else games between checkpoints count too, for want of league games
 
 
 def trends(line: list[int], league: Fit, overall: Fit) -> tuple[Trend | None, Trend | None]:
-    """Over the whole run, and over its newer half. A clear peak in that half is where it starts."""
-    on_league, on_all = ([n for n in line if name_of(n) in f.index] for f in (league, overall))
-    by_league = len(on_league) > 1 and on_league[-1:] == on_all[-1:]
-    ratings, rated = (league, on_league) if by_league else (overall, on_all)
+    """Over the whole run, and now. Games between checkpoints can show a fall, but never a gain."""
+    whole, lately = _trends(line, league, by_league=True)
+    if lately is None or lately.until != line[-1]:
+        fallback = _trends(line, overall, by_league=False)
+        if fallback[1] and fallback[1].high < 0:
+            return fallback
+    return whole, lately
+
+
+def _trends(line: list[int], ratings: Fit, by_league: bool) -> tuple[Trend | None, Trend | None]:
+    """Now is the newer half of the run. A clear peak in that half is where it starts."""
+    rated = [number for number in line if name_of(number) in ratings.index]
     if len(rated) < 2:
         return None, None
 

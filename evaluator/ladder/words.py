@@ -88,7 +88,7 @@ def _weak_against(number: int, weaknesses: tuple[Weakness, ...]) -> str:
     )
     text = f"Checkpoint {number} lost {losses}."
     if not upsets:
-        text += " Nobody weaker beat it."
+        text += " That is the weakest opponent that beat it."
     searching = [each for each in weaknesses if not each.policy_only]
     if better := [each.opponent for each in searching if 2 * each.losses > each.games]:
         more = f" and {len(better) - MOST_NAMED} more" * (len(better) > MOST_NAMED)

@@ -43,7 +43,7 @@ def status(run: str | Path) -> Status:
     verdict = read_verdict(folder.storage, warnings.append)
     notes = []
     if state.state != "running":
-        if not counters.step:
+        if not (counters.step or warnings) and state.state in ("finished", "stopped"):
             notes.append(why_no_step(folder.config(), totals.positions))
         if newest and newest.number not in verdict.league_elo:
             command = f"sparring evaluate {shlex.quote(folder.location)}"

@@ -5,11 +5,11 @@ from sparring.evaluator.allocation import allocate, schedule
 from sparring.evaluator.assignment import Assignment
 from sparring.evaluator.evaluator import Evaluator, gather_league
 from sparring.evaluator.ladder.results import History, Pairing
-from sparring.evaluator.openings import balanced_openings, canonical, random_openings
+from sparring.evaluator.openings import balanced_openings, canonical, fold_images, random_openings
 from sparring.evaluator.yardsticks import Endgames, variety
 from sparring.inference.model import Model
 from sparring.players.spelling import read_model
-from sparring.run.arena import games_between
+from sparring.run.arena import Games, games_between
 from sparring.transcripts import positions_after
 from support import (
     OTHELLO,
@@ -66,6 +66,11 @@ def test_a_suspicious_loss_gets_a_rematch_from_new_openings():
     assert {(match.a, match.b) for match in found.rematches} == {("@2", "greedy")}
     openings = [moves[:16] for moves in games_between([found], "@2", "greedy")]
     assert len(set(openings)) == len(openings) / 2
+
+
+def test_a_mirror_image_of_a_game_is_a_repeat_of_it():
+    games = Games(("f5d6", "f5d6", "c4e3", "f5f6", "e6f4", "d3c3"), (2,) * 6)
+    assert np.flatnonzero(fold_images(OTHELLO, games, {}).firsts()).tolist() == [0, 1, 3]
 
 
 def test_variety_tells_a_narrow_policy_from_a_broad_one():

@@ -1,13 +1,16 @@
+import shutil
+
 import pytest
 
 import sparring
+from sparring.run.arena import read_evaluations
 from sparring.run.best import choose_best
 from support import flip_byte, make_run, small_config, sparring_json
 
 
 def test_evaluate_rates_what_was_skipped_and_leaves_a_final_page(tmp_path):
     config = small_config(evaluator__workers=0, evaluator__league=["random"], actors__int8=False)
-    make_run(tmp_path, checkpoints=3, config=config)
+    run = make_run(tmp_path, checkpoints=3, config=config)
     flip_byte(tmp_path / "checkpoints/000002/model.onnx")
     assert "checkpoint, 3, is unrated" in sparring.status(tmp_path).notes[0]
 
@@ -22,6 +25,10 @@ def test_evaluate_rates_what_was_skipped_and_leaves_a_final_page(tmp_path):
         tried = []
         sparring.evaluate(tmp_path, again=again, on_progress=lambda n, _, to=tried: to.append(n))
         assert tried == expected
+
+    shutil.rmtree(tmp_path / "checkpoints/000001")
+    sparring.evaluate(tmp_path, again=True)
+    assert list(read_evaluations(run.storage, pytest.fail)[-1].direct) == ["@1"]
 
 
 def test_a_run_that_is_training_or_empty_is_refused(tmp_path):

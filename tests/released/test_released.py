@@ -57,6 +57,10 @@ def test_its_counts_ladder_and_games_are_whole(stored):
     assert batches[0].action[: batches[0].length[0]].tolist() == expected["first_game"]
 
 
+def test_a_run_from_before_lost_starts_trains_on_without_them():
+    assert RunFolder(RUNS[0]).config().actors.lost_starts == 0
+
+
 def test_its_export_and_its_restored_learner_give_the_same_values(stored):
     path, export, expected = stored
     run = RunFolder(path)

@@ -22,7 +22,7 @@ class GameBatch:
     version: NDArray[np.int32]  # [P], of the weights that searched it
     # One row for each trajectory.
     length: NDArray[np.int32]  # [T], its rows above
-    opening_moves: NDArray[np.int16]  # [T], random moves before its first row
+    opening_moves: NDArray[np.int16]  # [T], moves before its first row
     final_state: States  # [T, words]
     margin: NDArray[np.int16]  # [T], player 0's final lead
     symmetry: NDArray[np.uint8]  # [T], applied to the game as it was played

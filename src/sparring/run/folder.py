@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sparring.config.loading import validate
+from sparring.config.loading import override, validate
 from sparring.config.schema import Config
 from sparring.errors import DamagedError, UsageError
 from sparring.run.checkpoints import Checkpoints
@@ -59,9 +59,12 @@ class RunFolder:
     def config(self) -> Config:
         stored = read_json(self.storage, RUN_FILE, RUN_FORMAT)
         try:
-            return validate(stored.get("config"))
+            config = validate(stored.get("config"))
         except UsageError as error:
             raise DamagedError(f"{self.storage.describe(RUN_FILE)}: {error}") from None
+        if "lost_starts" not in config.actors.model_fields_set:  # a run from 0.1.0, which had none
+            return override(config, {"actors.lost_starts": 0})
+        return config
 
     def write_config(self, config: Config) -> None:
         stored = {"config": config.model_dump()}

@@ -103,14 +103,18 @@ def test_a_collapse_of_variety_holds_until_variety_returns():
     assert (alarm.kind, alarm.checkpoint, alarm.until) == ("collapse", 4, 5)
 
 
-def against_two_bots(*results):
+def two_bots(*results):
     """For each checkpoint, its wins of 400 against an equal and its losses of 400 to a beginner."""
     pairings = []
     for n, (wins, losses) in enumerate(results, start=1):
         pairings.append(Pairing.of_counts(f"@{n}", "equal", wins, 0, 400 - wins))
         pairings.append(Pairing.of_counts(f"@{n}", "beginner", 400 - losses, 0, losses))
     line = list(range(1, len(results) + 1))
-    return analyse(History(pairings, line, {"equal": 1500, "beginner": 100}), line)
+    return History(pairings, line, {"equal": 1500, "beginner": 100})
+
+
+def against_two_bots(*results):
+    return analyse(two_bots(*results), range(1, len(results) + 1))
 
 
 def test_an_upset_names_its_opponent_and_costs_a_stronger_checkpoint_its_place_as_best():
@@ -145,16 +149,31 @@ def test_the_summary_tells_the_whole_run_from_the_present(wins, heading, overall
     assert "equal" in said["Weak against"]
 
 
+def test_an_abandoned_checkpoint_keeps_its_upset():
+    history = two_bots((200, 0), (200, 0), (240, 16), (200, 0))
+    assert analyse(replace(history, line=[1, 2, 4])).best == 4
+
+
+def test_wins_over_earlier_checkpoints_alone_are_never_called_getting_stronger():
+    wins = [Pairing.of_counts(f"@{n + 1}", f"@{n}", 300, 0, 100) for n in (1, 2, 3)]
+    assert "Too few" in headline(analyse(History(wins, [1, 2, 3, 4])))
+
+
+def test_a_hollow_climb_outlives_the_rating_of_skipped_checkpoints():
+    league = [Pairing.of_counts(f"@{n}", "random", 300, 0, 100) for n in range(1, 14)]
+    wins = [Pairing.of_counts(f"@{n}", f"@{n - 1 - n % 2}", 300, 0, 100) for n in range(2, 14)]
+    alarms = analyse(History(league + wins, list(range(1, 14)))).alarms
+    assert (alarms[-1].kind, alarms[-1].until) == ("hollow_climb", 13)
+
+
 def test_repeats_of_a_game_add_no_evidence():
     once = Games(("a", "b", "c", "d"), (2, 2, -2, 2))
     repeated = once + Games(("c", "d") * 200, (-2, 2) * 200)
     assert replace(Pairing.of_pairs("x", "y", repeated), games=4) == Pairing.of_pairs(
         "x", "y", once
     )
-    assert (summarise(repeated).low, summarise(repeated).high) == (
-        summarise(once).low,
-        summarise(once).high,
-    )
+    assert summarise(repeated).high - summarise(repeated).low > 300
+    assert summarise(once + once).low == summarise(once).low
 
 
 @pytest.mark.parametrize(("losses", "best"), [(3, 2), (17, 1)])
