@@ -25,7 +25,7 @@ from sparring.players.styles import describe, generate
 from sparring.text import user_path
 
 MAX_MINUTES = 24 * 60
-SURVEY_SHARE, SHORTEST_SURVEY = 0.5, 40.0  # of the exploiter's training time; seconds
+SURVEY_SHARE, SHORTEST_SURVEY = 0.5, 35.0  # of the exploiter's training time; seconds
 TRIAL_SHARE, SHORTEST_TRIAL = 0.15, 5.0
 MOST_LOST_GAMES, MOST_POLICY_GAMES = 18, 6
 SURPRISING = 0.25  # a loss is, if the ratings expect fewer than this share
@@ -44,7 +44,7 @@ def audit(
     """Plays the league and generated styles, and trains an exploiter for so many minutes.
 
     The league and the styles get about `games` games, or else half as long as the exploiter and at
-    least 40 seconds. `html` is a page to write. `on_progress` gets a few words now and then.
+    least 35 seconds. `html` is a page to write. `on_progress` gets a few words now and then.
     """
     if not 0 <= minutes <= MAX_MINUTES:
         raise UsageError(f"minutes must be from 0 to {MAX_MINUTES:,}, not {minutes:g}")
@@ -110,10 +110,10 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
 
 
 def _with_policy(found: Audit, table: Table, upsets: list[Opponent]) -> Audit:
-    names = [each.opponent for each in upsets]
+    lost = tuple(lost_games(table, [each.opponent for each in upsets], MOST_POLICY_GAMES, True))
     return replace(
         found,
         upsets=(*found.upsets, *upsets),
         opponents=tuple(sorted((*found.opponents, *upsets), key=lambda each: each.elo)),
-        lost_games=(*found.lost_games, *lost_games(table, names, MOST_POLICY_GAMES, True)),
+        lost_games=found.lost_games + lost if found.upsets else lost + found.lost_games,
     )

@@ -8,6 +8,7 @@ import numpy as np
 from sparring.evaluator.arena import play_fixtures
 from sparring.evaluator.ladder.results import Pairing
 from sparring.evaluator.openings import fold_images
+from sparring.evaluator.policy_only import network_of
 from sparring.players.player import Player
 from sparring.run.arena import Games
 from sparring.transcripts import Moves
@@ -15,6 +16,7 @@ from sparring.transcripts import Moves
 PLAYER = "the player"  # its name in pairings, which no opponent has
 ROUND_SECONDS = 3.0
 FEWEST_PAIRS, MOST_PAIRS = 4, 256  # in a round
+BATCHED_PAIRS, BATCHED_SIMULATIONS = 16, 1000  # a network plays so many almost as soon as a few
 
 Progress = Callable[[str], None]
 
@@ -26,7 +28,7 @@ class Table:
         self.player, self.rng = player, rng
         self.games: dict[str, Games] = {}
         self.openings: dict[str, list[Moves]] = {}  # one for each pair
-        self.pairs_a_round = FEWEST_PAIRS
+        self.pairs_a_round = self._fewest = fewest_pairs(player)
         self._seen: dict[str, dict[Moves, str]] = {}
 
     @property
@@ -37,7 +39,7 @@ class Table:
         started = time.monotonic()
         played = play_fixtures(self.player, list(fixtures.values()), self.rng)
         pairs = sum(len(openings) for _, openings in fixtures.values())
-        self.pairs_a_round = round_size(pairs, time.monotonic() - started)
+        self.pairs_a_round = max(self._fewest, round_size(pairs, time.monotonic() - started))
         for (name, (_, openings)), games in zip(fixtures.items(), played, strict=True):
             if not all(openings):  # no two of the balanced ones are images of each other
                 games = fold_images(self.player.game, games, self._seen.setdefault(name, {}))
@@ -47,6 +49,12 @@ class Table:
 
     def pairing(self, opponent: str) -> Pairing:
         return Pairing.of_pairs(PLAYER, opponent, self.games[opponent])
+
+
+def fewest_pairs(player: Player) -> int:
+    network = network_of(player)
+    batched = network and not network.seconds and network.search.simulations <= BATCHED_SIMULATIONS
+    return BATCHED_PAIRS if batched else FEWEST_PAIRS
 
 
 def round_size(pairs: int, seconds: float) -> int:

@@ -41,4 +41,4 @@ def check_page_path(path: Path) -> None:
 
 def _with_code(text: str) -> Markup:
     """Shows `sparring COMMAND` as code."""
-    return Markup(re.sub(r"`(sparring \w+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`(sparring \w+)`", r"<code>\1</code>", str(escape(text))))

@@ -20,7 +20,8 @@ def test_evaluate_rates_what_was_skipped_and_leaves_a_final_page(tmp_path):
         [2],
     )
     assert sparring.status(tmp_path).notes == ()
-    assert "refresh" not in (tmp_path / "ladder.html").read_text()
+    page = (tmp_path / "ladder.html").read_text()
+    assert ("refresh" in page, "<code>sparring evaluate</code>" in page) == (False, True)
     for again, expected in [(False, [2]), (True, [1, 2, 3])]:
         tried = []
         sparring.evaluate(tmp_path, again=again, on_progress=lambda n, _, to=tried: to.append(n))

@@ -20,7 +20,7 @@ def audit(
         int | None,
         typer.Option(
             help="Against the league and generated styles [default: as many as fit in half of "
-            "those minutes, or in 40 seconds if that is longer]."
+            "those minutes, or in 35 seconds if that is longer]."
         ),
     ] = None,
     seed: Annotated[int, typer.Option(help="Seeds the openings, the styles and the bots.")] = 0,
