@@ -10,7 +10,7 @@ from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_
 from sparring.evaluator.ladder.thresholds import threshold
 from sparring.run.verdict import Alarm
 
-HOLLOW_RISK = 0.02
+HOLLOW_RISK = 0.01
 HONEST_SHARE = 0.5  # games between checkpoints overstate real gains, but not by more than this
 SHORTEST_CLIMB = 3  # steps from one checkpoint to the next
 OUTGROWN_SCORE = 0.95
