@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections import Counter
 
 import numpy as np
 import psutil
@@ -12,6 +13,7 @@ import zarr
 import sparring
 from sparring.cluster.connection import connected
 from sparring.config.loading import resolve
+from sparring.evaluator.openings import canonical
 from sparring.replay.segments import Segments
 from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.events import Alarmed, Evaluated, Notice, Progress, Restarted, Saved, Started
@@ -36,10 +38,10 @@ def stored(run, column):
     return np.concatenate([root[name][column][:] for name in sorted(root.keys())])
 
 
-def distinct_games(run):
-    ends = stored(run, "final_state")
-    images = [OTHELLO.transform(ends, np.full(len(ends), s))[:, 0] for s in range(8)]
-    return len(set(np.min(images, axis=0).tolist()))
+def times_stored(run):
+    """Of each game. Short ones are left out: two that start late in one lost game can end alike."""
+    ends = stored(run, "final_state")[stored(run, "length") > 20]
+    return set(Counter(canonical(OTHELLO, ends)).values())
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +109,7 @@ def test_a_resume_adds_new_games_and_carries_on_the_counters(first_run, copy):
     assert only(Progress, events)[-1].window_positions == int(0.4 * after.positions)
     assert RunFolder(copy).config().pacing.reuse == 4
     # No two actors, and no actor before and after the resume, played the same game.
-    assert distinct_games(copy) == 900
+    assert times_stored(copy) == {2}  # once in each orientation
 
 
 def test_a_resume_names_and_skips_what_is_damaged(first_run, copy):
@@ -174,7 +176,7 @@ def test_every_role_can_be_killed_and_each_game_is_stored_once(copy):
         (role, "died") for role in ("actor", "learner", "store", "evaluator")
     }
     assert (after.state, after.games, after.step) == ("finished", 1300, after.positions * 2 // 256)
-    assert distinct_games(copy) == len(stored(copy, "length")) // 2 == 1300
+    assert (times_stored(copy), len(stored(copy, "length"))) == ({2}, 2 * 1300)
     assert only(Evaluated, events)[-1].checkpoint == after.checkpoint
     kept = RunFolder(copy).checkpoints.numbers()
     assert len(kept) < after.checkpoint

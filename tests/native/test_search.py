@@ -155,10 +155,9 @@ def test_only_exploring_searches_depend_on_the_seed(algorithm):
 
 
 def test_other_threads_run_while_the_search_does():
-    # Every line from here soon ends, so the last advance() runs a million simulations by itself.
-    searches = OTHELLO.BatchSearch(
-        endgames(1, 1, 0), [0], SearchConfig(simulations=10**6), False, 0, 1, None
-    )
+    starts, config = OTHELLO.start(1000), SearchConfig(simulations=1000)
+    searches = OTHELLO.BatchSearch(starts, list(range(1000)), config, False, 0, 1, None)
+    logits, values = flat_evaluator(starts)  # made once, since NumPy also gives up the GIL
     gate, seen, inside = threading.Lock(), [], False
 
     def watch():
@@ -171,12 +170,10 @@ def test_other_threads_run_while_the_search_does():
         gate.acquire()
         watcher = threading.Thread(target=watch)
         watcher.start()
-        while len(leaves := searches.leaves()):
-            outputs = flat_evaluator(leaves)
-            if gate.locked() and not seen:
-                gate.release()
+        gate.release()
+        while not seen and (rows := len(searches.leaves())):
             inside = True
-            searches.advance(*outputs)
+            searches.advance(logits[:rows], values[:rows])
             inside = False
     finally:
         sys.setswitchinterval(interval)

@@ -189,7 +189,9 @@ def test_any_text_gives_records_that_can_be_followed(pieces):
 
 @pytest.mark.skipif(not SHARED.exists(), reason="the public games are not here")
 def test_every_public_game_replays_to_its_recorded_result():
-    paths = [path for kind in ("wtb", "pgn", "ggf") for path in SHARED.glob(f"*/*.{kind}")]
+    paths = [
+        path for files in ("wthor/*.wtb", "pgn/*.pgn", "ggf/*.ggf") for path in SHARED.glob(files)
+    ]
     records = [record for path in paths for record in read_records(OTHELLO, path)]
     finished = 0
     for record in (record for record in records if not record.problem):
