@@ -1,27 +1,28 @@
-"""Every later release keeps the names and opens the files of each. Never change a release's folder.
+"""Every later release keeps the names and opens the files of each. Never change a release's runs.
 
-record.py makes one: tiny runs, their exports, what that release read from them, and its interface.
+record.py makes a release's folder: tiny runs, their exports, what that release read from them,
+and its interface.
 """
 
 import json
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import sparring
+from released.contents import contents, values
 from released.interface import interface
-from sparring.inference.model import Model
+from sparring.cluster.connection import connected
 from sparring.learner.learner import Learner
 from sparring.learner.linear import LinearLearner
-from sparring.replay.segments import Segments
-from sparring.replay.store import read_segment
 from sparring.run.checkpoints import MODEL_FILE
+from sparring.run.events import Notice, Progress
 from sparring.run.folder import RunFolder
-from sparring.transcripts import parse_moves, positions_after
 
 RUNS = sorted(path.parent for path in Path(__file__).parent.glob("*/*/run.json"))
+# A run stores its whole config, so a better default reaches new runs alone. Each is named here.
+CHANGED_DEFAULTS = set()
 
 
 @pytest.fixture(params=RUNS, ids=lambda path: f"{path.parent.name}-{path.name}")
@@ -32,49 +33,81 @@ def stored(request, tmp_path):
     return shutil.copytree(path, tmp_path / "run"), path.with_suffix(".onnx"), expected
 
 
+@pytest.fixture(scope="module")
+def instance():
+    with connected(None):
+        yield
+
+
+def assert_holds(found, expected, where="run"):
+    """A later release may add keys. It may not drop one, or add or drop an item of a list."""
+    if isinstance(expected, dict):
+        assert expected.keys() <= found.keys(), where
+        for key, inner in expected.items():
+            assert_holds(found[key], inner, f"{where}.{key}")
+    elif isinstance(expected, list):
+        assert len(found) == len(expected), where
+        for i, pair in enumerate(zip(found, expected, strict=True)):
+            assert_holds(*pair, f"{where}[{i}]")
+    else:
+        assert found == pytest.approx(expected, abs=1e-5), where
+
+
+def metric_keys(text):
+    return {(row["event"], key) for row in map(json.loads, text.splitlines()) for key in row}
+
+
 def test_the_first_release_is_here():
-    assert {run.name for run in RUNS if run.parent.name == "0.1.0"} == {
-        "linear",
-        "pattern",
-        "resnet",
-    }
+    first = [run.name for run in RUNS if run.parent.name == "0.1.0"]
+    assert first == ["linear", "pattern", "resnet", "resumed"]
 
 
 @pytest.mark.parametrize(
     "release", sorted({run.parent for run in RUNS}), ids=lambda path: path.name
 )
-def test_no_released_name_is_gone(release):
-    assert set((release / "interface.txt").read_text().splitlines()) - set(interface()) == set()
+def test_no_released_name_argument_default_or_json_key_has_changed(release):
+    gone = set((release / "interface.txt").read_text().splitlines()) - set(interface())
+    assert {
+        fact for fact in gone if fact.partition(" default ")[0] not in CHANGED_DEFAULTS
+    } == set()
 
 
-def test_its_counts_ladder_and_games_are_whole(stored):
+def test_every_segment_checkpoint_and_evaluation_reads_as_it_did(stored):
     path, _, expected = stored
-    status, storage = sparring.status(path), RunFolder(path).storage
-    assert {key: getattr(status, key) for key in expected["status"]} == expected["status"]
-    assert {each.name: each.games for each in sparring.ladder(path).players} == expected["ladder"]
-    batches = [read_segment(storage, number) for number in Segments(storage).numbers()]
-    assert sum(batch.positions for batch in batches) == status.positions
-    assert batches[0].action[: batches[0].length[0]].tolist() == expected["first_game"]
+    assert_holds(found := contents(path), expected)
+    assert found["status"]["warnings"] == []
+    for count in ("games", "positions"):
+        assert sum(segment[count] for segment in found["segments"]) == found["status"][count]
 
 
 def test_a_run_from_before_lost_starts_trains_on_without_them():
     assert RunFolder(RUNS[0]).config().actors.lost_starts == 0
 
 
-def test_its_export_and_its_restored_learner_give_the_same_values(stored):
+def test_its_export_and_its_restored_learners_give_the_same_values(stored):
     path, export, expected = stored
     run = RunFolder(path)
-    learner = (LinearLearner if run.config().is_linear else Learner)(run.config())
-    learner.restore(run.checkpoints.load(expected["status"]["checkpoint"])[1])
-    for model in map(Model, (export.read_bytes(), learner.checkpoint()[MODEL_FILE])):
-        lines = [parse_moves(model.game, line) for line in expected["values"]]
-        values = model.evaluate(positions_after(model.game, lines))[1]
-        np.testing.assert_allclose(values, [*expected["values"].values()], atol=1e-5)
+    assert_holds(values(export.read_bytes()), expected["checkpoints"][-1]["values"])
+    for checkpoint in expected["checkpoints"]:
+        learner = (LinearLearner if run.config().is_linear else Learner)(run.config())
+        learner.restore(run.checkpoints.load(checkpoint["number"])[1])
+        assert_holds(values(learner.checkpoint()[MODEL_FILE]), checkpoint["values"])
 
 
 @pytest.mark.slow
-def test_it_resumes(stored):
-    path, _, expected = stored
-    after = sparring.resume(path, games=20, overrides={"evaluator.workers": 0})
-    assert after.games == expected["status"]["games"] + 20
-    assert after.step > expected["status"]["step"]
+def test_it_trains_on_from_its_own_games_and_loses_nothing(stored, instance):
+    (path, _, expected), events = stored, []
+    before, logged = expected["status"], (path / "metrics.jsonl").read_text()
+    sparring.resume(path, games=20, on_event=events.append)
+    found = contents(path)
+    notices = [event.message for event in events if isinstance(event, Notice)]
+    assert [each for each in notices if not each.startswith("league outgrown")] == []
+    assert (found["status"]["games"], found["status"]["warnings"]) == (before["games"] + 20, [])
+    assert found["status"]["step"] > before["step"]
+    assert next(each for each in events if isinstance(each, Progress)).window_positions > 0
+    for part in ("segments", "checkpoints", "evaluations"):
+        assert len(found[part]) > len(expected[part])
+        assert_holds(found[part][: len(expected[part])], expected[part], part)
+    old, new = (log := (path / "metrics.jsonl").read_text())[: len(logged)], log[len(logged) :]
+    assert old == logged
+    assert {key for key in metric_keys(old) if key[0] != "notice"} <= metric_keys(new)
