@@ -22,7 +22,7 @@ from sparring.players.player import Actions, Player
 from sparring.players.spelling import open_player
 
 CONNECT = """async () => {
-  const { connect, fetchJson } = await import(new URL("backend.js", location));
+  const { connect, fetchJson } = await import(new URL("backend.js", document.baseURI));
   window.catalog = await fetchJson("catalog.json");
   window.ask = connect(catalog);
   return catalog.game.name;

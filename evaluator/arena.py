@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.games import draw_seed
 from sparring.heartbeat import beat
-from sparring.players.player import Player
+from sparring.players.player import RESIGN, Player
 from sparring.run.arena import Games
 from sparring.transcripts import Moves, format_moves, positions_after
 
@@ -26,20 +26,25 @@ def play_fixtures(a: Player, fixtures: Sequence[Fixture], rng: np.random.Generat
     opponent_of = np.repeat(np.arange(1, len(players)), [2 * len(lines) for _, lines in fixtures])
     side_of_a = np.arange(len(histories)) % 2
     states = positions_after(game, histories)
-    while (legal := game.legal(states)).any():
+    resigned = np.zeros(len(histories), np.int64)  # 1 if the opponent did, and -1 if A
+    in_turn = np.array([a.one_game_at_a_time or each.one_game_at_a_time for each in players])
+    while (legal := game.legal(states) & (resigned == 0)[:, None]).any():
         choices = legal.sum(axis=1)
+        choices[np.flatnonzero(in_turn[opponent_of] & (choices > 0))[1:]] = 0  # these wait
         actions = legal.argmax(axis=1)
         to_move = np.where(game.mover(states) == side_of_a, 0, opponent_of)
         for i, player in enumerate(players):
             if len(rows := np.flatnonzero((to_move == i) & (choices > 1))):
                 lines = [histories[row] for row in rows]
                 actions[rows] = player.choose(states[rows], lines, draw_seed(rng))
+                resigned[rows[actions[rows] == RESIGN]] = 1 if i else -1
                 beat()
-        rows = np.flatnonzero(choices)
+        rows = np.flatnonzero((choices > 0) & (resigned == 0))
         states[rows] = game.play(states[rows], actions[rows])
         for row, action in zip(rows.tolist(), actions[rows].tolist(), strict=True):
             histories[row].append(action)
-    margins = game.margin(states) * (1 - 2 * side_of_a)
+    forfeit = game.cells if game.counted else 1
+    margins = np.where(resigned, resigned * forfeit, game.margin(states) * (1 - 2 * side_of_a))
     transcripts = np.array([format_moves(game, line) for line in histories])
     return [
         Games(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sparring.games import Floats, Game, States, draw_seed, is_over
 from sparring.inference.weights import Evaluates, Probe
-from sparring.players.player import Player
+from sparring.players.player import RESIGN, Player
 from sparring.replay.batch import GameBatch
 
 GAMES_AT_ONCE = 64
@@ -76,4 +76,6 @@ def _opinion(
     actions = legal.argmax(axis=1)
     if free := np.flatnonzero(legal.sum(axis=1) > 1).tolist():
         actions[free] = teacher.choose(states[free], [histories[i] for i in free], draw_seed(rng))
+    given_up = actions == RESIGN  # a lesson needs the game's end, so any move will do
+    actions[given_up] = legal[given_up].argmax(axis=1)
     return np.eye(game.actions, dtype=np.float32)[actions], np.zeros(len(states), np.float32)

@@ -4,8 +4,8 @@ export async function fetchJson(url, options) {
   const reply = await fetch(url, { cache: "no-cache", ...options }).catch(() => {
     throw new Error("the server does not answer");
   });
-  const body = await reply.json();
-  if (!reply.ok) throw new Error(body.error);
+  const body = await reply.json().catch(() => ({ error: `${url} could not be loaded` }));
+  if (!reply.ok || body?.error) throw new Error(body.error);
   return body;
 }
 
@@ -21,23 +21,30 @@ export function connect(catalog) {
   return (method, request) => workers[method](method, request);
 }
 
+// One that fails to start is started anew by the next request.
 function startWorker(catalog) {
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const waiting = new Map();
-  const broken = new Promise((_, reject) => {
-    worker.onerror = () => reject(new Error("this browser could not start the engine"));
-  });
-  worker.onmessage = ({ data: { id, answer, error } }) => {
-    const { resolve, reject } = waiting.get(id);
-    waiting.delete(id);
-    if (error) reject(new Error(error));
-    else resolve(answer);
+  let [worker, count] = [null, 0];
+  const start = () => {
+    worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    worker.onerror = () => {
+      worker.terminate();
+      worker = null;
+      waiting.forEach(({ reject }) => reject(new Error("the engine could not be loaded")));
+      waiting.clear();
+    };
+    worker.onmessage = ({ data: { id, answer, error } }) => {
+      const { resolve, reject } = waiting.get(id);
+      waiting.delete(id);
+      if (error) reject(new Error(error));
+      else resolve(answer);
+    };
+    worker.postMessage({ catalog });
   };
-  worker.postMessage({ catalog });
-  let count = 0;
+  start();
   return (method, request) => {
-    const answered = new Promise((resolve, reject) => waiting.set(++count, { resolve, reject }));
-    worker.postMessage({ id: count, method, request });
-    return Promise.race([answered, broken]);
+    if (!worker) start();
+    worker.postMessage({ id: ++count, method, request });
+    return new Promise((resolve, reject) => waiting.set(count, { resolve, reject }));
   };
 }

@@ -60,6 +60,7 @@ export class Board {
         black: stone > 0,
         white: stone < 0,
         last: stone && !earlier,
+        winning: position.winning?.includes(cell),
         flipped: stone && earlier === -stone,
         legal: lands && legal.includes(action),
         best: hint && hint.value === hints[0].value && hint.margin === hints[0].margin,
@@ -72,7 +73,7 @@ export class Board {
       const rating = hint && figure(hint, this.game);
       button.lastChild.textContent = rating ?? "";
       const [black, white] = this.game.sides;
-      const words = said.map((name) => ({ black, white, last: "last move", next: "played next" })[name] ?? name);
+      const words = said.map((name) => ({ black, white, last: "last move", next: "played next", winning: "winning line" })[name] ?? name);
       button.ariaLabel = [this.game.cell_names[cell], !stone && "empty", ...words, rating].filter(Boolean).join(", ");
     });
   }

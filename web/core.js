@@ -14,12 +14,15 @@ export async function loadCore(catalog) {
 }
 
 async function download(name) {
-  const reply = await fetch(new URL(name, import.meta.url));
-  if (!reply.ok) throw new Error(`${name} is missing from this site`);
-  return reply.arrayBuffer();
+  const reply = await fetch(new URL(name, import.meta.url)).catch(() => null);
+  const data = reply?.ok && (await reply.arrayBuffer().catch(() => null));
+  if (!data) throw new Error(`${name} could not be downloaded`);
+  return data;
 }
 
 const draw = (count) => Math.floor(Math.random() * count);
+const cellsOf = (diagram, stone) =>
+  [...diagram.slice(0, -1)].reduce((cells, each, cell) => cells | (BigInt(each === stone) << BigInt(cell)), 0n);
 const empties = (position) => position.board.filter((stone) => !stone).length;
 
 class Core {
@@ -29,9 +32,10 @@ class Core {
   }
 
   // Also makes it the position that the native calls work on.
-  position({ moves }) {
+  position({ moves, start }) {
     const { native, catalog: { game } } = this;
-    native.reset();
+    if (start) native.arrange(cellsOf(start, "X"), cellsOf(start, "O"), start.endsWith("O"));
+    else native.reset();
     for (const action of moves) {
       if (!native.is_legal(action)) throw new Error("those moves are not a legal game");
       native.play(action);
@@ -44,19 +48,19 @@ class Core {
     };
   }
 
-  move({ moves, level }) {
+  move({ moves, start, level }) {
     const { sims, solve, blunders, vary } = this.catalog.levels[level];
-    const position = this.position({ moves });
+    const position = this.position({ moves, start });
     if (Math.random() < blunders) return position.legal[draw(position.legal.length)];
     if (empties(position) <= solve) return this.native.solve();
     return this.search({ sims, vary, moveNumber: moves.length, seed: draw(2 ** 48) });
   }
 
-  appraise({ moves }) {
+  appraise({ moves, start }) {
     const { native, catalog: { judge } } = this;
-    const before = this.position({ moves });
+    const before = this.position({ moves, start });
     const appraisals = before.legal.map((action) => {
-      const after = this.position({ moves: [...moves, action] });
+      const after = this.position({ moves: [...moves, action], start });
       const sign = after.mover === before.mover ? 1 : -1;
       if (empties(before) > judge.solve && after.legal.length) {
         this.search({ sims: judge.sims });

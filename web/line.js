@@ -1,12 +1,20 @@
-// A game is an array of positions. Each has the `moves` that led to it, passes included, and its
-// `board`, `mover`, `legal` actions and `margin`. The judge adds `appraisals` later, best first.
+// A game is an array of positions. Each has the `moves` that led to it, passes included, from the
+// board `start` if that is not the usual one, and its `board`, `mover`, `legal` actions and `margin`.
+// A won one has its `winning` cells. The judge adds `appraisals` later, best first.
+import { compileGrammar } from "./patterns.js";
+
+const PASSES = ["pass", "pa", "ps"];
+const diagram = (board, mover) => board.map((stone) => "O-X"[stone + 1]).join("") + "XO"[mover];
 
 export const isOver = (position) => position.legal.length === 0;
 export const lastAction = (position) => position.moves.at(-1);
 
 export class Rules {
-  constructor(game, ask) {
+  #usualStart;
+
+  constructor({ game, grammar }, ask) {
     this.game = game;
+    this.grammar = compileGrammar(grammar);
     this.ask = ask;
     this.sides = game.sides.map((side) => side[0].toUpperCase() + side.slice(1));
   }
@@ -20,6 +28,12 @@ export class Rules {
     return this.game.action_names[action];
   }
 
+  // Or -1.
+  actionNamed(written) {
+    const name = written.toLowerCase();
+    return PASSES.includes(name) ? this.game.pass_action : this.game.action_names.indexOf(name);
+  }
+
   // Without passes, as in a transcript.
   written(position) {
     return position.moves.filter((action) => action !== this.game.pass_action);
@@ -29,49 +43,61 @@ export class Rules {
     return position.legal.includes(this.game.pass_action);
   }
 
-  async at(moves) {
-    return { moves, ...(await this.ask("position", { moves })) };
+  async start() {
+    return (this.#usualStart ??= await this.at([]));
+  }
+
+  async at(moves, start = null) {
+    const position = { moves, start, ...(await this.ask("position", { moves, start })) };
+    const isWon = isOver(position) && position.margin && !this.game.counted;
+    return isWon ? { ...position, winning: await this.#winning(position) } : position;
+  }
+
+  // Takes away each of the winner's stones that the win can do without.
+  async #winning({ board, mover, margin }) {
+    let kept = board.map((stone) => (stone === Math.sign(margin) ? stone : 0));
+    for (const cell of [...kept.keys()].filter((each) => kept[each])) {
+      const fewer = kept.with(cell, 0);
+      if (isOver(await this.ask("position", { moves: [], start: diagram(fewer, mover) }))) kept = fewer;
+    }
+    return [...kept.keys()].filter((cell) => kept[cell]);
   }
 
   // Every position on the way.
-  lineOf(moves) {
-    return Promise.all(Array.from({ length: moves.length + 1 }, (_, ply) => this.at(moves.slice(0, ply))));
+  lineOf(moves, start) {
+    return Promise.all(Array.from({ length: moves.length + 1 }, (_, ply) => this.at(moves.slice(0, ply), start)));
   }
 
   after(position, action) {
-    return this.at([...position.moves, action]);
+    return this.at([...position.moves, action], position.start);
   }
 
   transcript(line) {
-    return this.written(line.at(-1)).map((action) => this.name(action)).join("");
+    const last = line.at(-1);
+    const board = last.start ? `${last.start.slice(0, -1)} ${last.start.at(-1)};` : "";
+    return board + this.written(last).map((action) => this.name(action)).join("");
   }
 
-  // One game in any case, with or without separators, numbers, passes, tags, comments and a title.
-  async read(text) {
-    const names = [...this.game.action_names, "pa", "ps"].sort((a, b) => b.length - a.length).join("|");
-    const ggf = [...text.matchAll(/\b[BW]\[(\w+)/g)].map((found) => found[1]);
-    const plain = ggf.length ? ggf.join(" ") : text.replace(/\[[^\]]*\]|\{[^}]*\}|\([^()]*\)/g, " ");
-    const mayBeMoves = (word) => /\D/.test(word) || (word && /^\d$/.test(this.name(0)));
-    const words = plain.toLowerCase().split(/[^\p{L}\d]+/u).filter(mayBeMoves);
-    const { legal } = await this.at([]);
-    const opening = new RegExp(`^(${legal.map((action) => this.name(action)).join("|")})`);
-    const first = Math.max(0, words.findIndex((word) => opening.test(word)));
-    // Where any move opens, the moves after a slip would pass for a game.
-    const slip = first === 1 && /^[a-z]\d/.test(words[0]) && legal.length === this.game.action_names.length;
-    const written = words.slice(slip ? 0 : first).join(" ");
-    const line = [await this.at([])];
+  // Plays these moves for as long as they are legal, and puts in the passes that are left out.
+  async follow(names, start) {
+    const usual = await this.start();
+    const line = [start && start !== diagram(usual.board, usual.mover) ? await this.at([], start) : { ...usual }];
     const extend = async (action) => line.push(await this.after(line.at(-1), action));
-    for (const token of written.match(new RegExp(`${names}|\\S+`, "g")) ?? []) {
-      if (/^(pass|pa|ps)$/.test(token)) continue;
-      if (this.mustPass(line.at(-1))) await extend(this.game.pass_action);
-      const action = this.game.action_names.indexOf(token);
+    for (const name of names) {
+      const action = this.actionNamed(name);
+      const passes = action >= 0 && action === this.game.pass_action;
+      if (passes && isOver(line.at(-1))) continue;
+      if (!passes && this.mustPass(line.at(-1))) await extend(this.game.pass_action);
       if (!line.at(-1).legal.includes(action)) {
-        const number = this.written(line.at(-1)).length + 1;
-        const why = action < 0 ? "is not a move" : "is illegal";
-        throw new Error(`Move ${number}, ${token.slice(0, 20)}, ${why}.`);
+        const why = action < 0 ? `'${name.slice(0, 20)}', is not a move in ${this.game.name}` : `${name.toLowerCase()}, is illegal`;
+        return { line, problem: `move ${this.written(line.at(-1)).length + 1}, ${why}` };
       }
       await extend(action);
     }
-    return line;
+    return { line };
+  }
+
+  async isLegal(names, start) {
+    return !(await this.follow(names, start)).problem;
   }
 }

@@ -1,71 +1,48 @@
 // Starts the page, and wires its controls to the session.
 import { connect, fetchJson } from "./backend.js";
-import { element } from "./board.js";
 import { Rules } from "./line.js";
+import { Menus } from "./menus.js";
+import { Recent } from "./recent.js";
+import { readRecords } from "./records.js";
 import { Session } from "./session.js";
 import { View, byId } from "./view.js";
 
 const REFRESH = 5000; // ms between looks for a training run's new checkpoints
+const MAX_PASTED = 100_000; // characters
 
 const catalog = await fetchJson("catalog.json");
-const SAVED = `${location.pathname} ${catalog.game.name}`;
-const rules = new Rules(catalog.game, connect(catalog));
-const session = new Session(rules, {}, () => view.draw());
+const rules = new Rules(catalog, connect(catalog));
+const menus = new Menus(catalog, rules.sides);
+const recent = new Recent(`${location.pathname.replace(/index\.html$/, "")} ${catalog.game.name}`);
+const session = new Session(rules, menus.read(), changed);
 const view = new View(catalog, session);
-let opponents = [];
+let seen = [];
 
-function offer(listed) {
-  const select = byId("opponent");
-  const chosen = opponents.find(({ id }) => id === select.value) ?? listed[0];
-  // One that is being played stays, even when the run has thinned it out.
-  const all = listed.some(({ id }) => id === chosen.id) ? listed : [chosen, ...listed];
-  if (JSON.stringify(all) === JSON.stringify(opponents)) return;
-  opponents = all;
-  select.replaceChildren();
-  for (const { id, name, group, note } of all) {
-    if (group && select.lastChild?.label !== group) select.append(element("optgroup", { label: group }));
-    (group ? select.lastChild : select).append(new Option(note ? `${name} (${note})` : name, id));
+function changed() {
+  const { id, line, last, paused, settings } = session;
+  if (last && [line, settings].some((now, i) => now !== seen[i])) {
+    seen = [line, settings];
+    if (!session.reviewing) session.settings = seen[1] = menus.show(settings);
+    const game = { id, time: Date.now(), start: last.start, moves: last.moves, paused, settings, result: view.result(last) };
+    recent.keep(game, paused || session.canUndo);
+    view.drawRecent(recent.all().filter((other) => other.id !== id), (other) => note(() => reopen(other)));
   }
-  select.value = chosen.id;
-  byId("opponent-field").hidden = all.length === 1;
+  view.draw();
 }
 
-function readSettings(human = +byId("colour").value) {
-  const opponent = opponents.find(({ id }) => id === byId("opponent").value);
-  view.opponentName = opponent.name;
-  session.settings = { opponent: opponent.id, level: +byId("level").value, human };
-}
-
-function showWhetherLevelsApply() {
-  byId("level").disabled = !opponents.find(({ id }) => id === byId("opponent").value).levels;
-}
-
-// The opponent and level change at once. Sides change only before one's first move.
+// A change holds at once, in the game on the board. A finished game keeps the players that it had.
 function settingsChanged() {
-  showWhetherLevelsApply();
-  if (session.last && session.reviewing) return;
-  readSettings(session.last && session.canUndo ? session.settings.human : undefined);
-  session.carryOn();
+  const settings = menus.read();
+  if (session.paused) session.settings = settings;
+  else if (!session.last || !session.reviewing) session.carryOn(settings);
 }
 
-function save() {
-  const { last, paused, settings } = session;
-  try {
-    sessionStorage.setItem(SAVED, JSON.stringify({ moves: last.moves, paused, settings }));
-  } catch {
-    // With no storage, a reload starts a new game.
-  }
-}
-
-async function restore() {
-  const { moves, paused, settings } = JSON.parse(sessionStorage.getItem(SAVED));
-  const line = await rules.lineOf(moves);
-  if (opponents.some(({ id }) => id === settings.opponent)) byId("opponent").value = settings.opponent;
-  byId("level").value = settings.level;
-  byId("colour").value = settings.human;
-  readSettings();
-  showWhetherLevelsApply();
-  session.load(line, paused);
+async function reopen({ id, start, moves, paused, settings }) {
+  const line = await rules.lineOf(moves, start);
+  view.editing = false;
+  session.load(line, menus.show(settings), { paused, id });
+  byId("board").scrollIntoView({ block: "nearest" });
+  return "";
 }
 
 function onSubmit(id, action) {
@@ -80,11 +57,16 @@ async function note(work) {
 }
 
 async function load() {
-  const line = await rules.read(byId("transcript").value);
-  if (line.length === 1) return "There are no moves to load.";
+  const text = byId("transcript").value;
+  if (text.length > MAX_PASTED) return "That is too long to load: paste one game.";
+  const records = await readRecords(rules, text);
+  if (!records.length) return `There are no moves of ${catalog.game.name} to load.`;
+  const { line, problem } = records[0].problem ? records[0] : await rules.follow(records[0].moves, records[0].start);
+  if (problem) return `Not loaded: ${problem}.`;
+  if (line.length === 1 && !line[0].start) return "There are no moves to load.";
   view.editing = false;
-  await session.load(line);
-  return "Loaded.";
+  await session.load(line, menus.read());
+  return records.length > 1 ? `Loaded the first of ${records.length} games.` : "Loaded.";
 }
 
 async function copy() {
@@ -106,8 +88,7 @@ const clicks = {
   copy: () => note(copy),
   resume() {
     document.querySelector('.cell[tabindex="0"]').focus(); // this button is about to go
-    readSettings();
-    session.playFromCursor();
+    session.playFromCursor(menus.read());
   },
   hints() {
     view.hints = !view.hints;
@@ -123,25 +104,18 @@ document.addEventListener("keydown", (event) => {
 });
 byId("setup").addEventListener("change", settingsChanged);
 byId("transcript").addEventListener("input", () => (view.editing = true));
-addEventListener("pagehide", save);
 onSubmit("setup", () => {
   view.editing = false;
-  readSettings();
-  session.restart();
+  session.restart(menus.read());
   byId("record-note").textContent = "";
   byId("board").scrollIntoView({ block: "nearest" });
 });
 onSubmit("record", () => note(load));
 
-byId("level").append(...catalog.levels.map(({ name }, i) => new Option(`${i + 1} \u00b7 ${name}`, i)));
-byId("level").value = catalog.default_level;
-offer(catalog.opponents);
-readSettings();
-showWhetherLevelsApply();
 if (catalog.thinks === "server") {
   // A failure here is let go: the next move reports it.
-  setInterval(() => fetchJson("catalog.json").then((fresh) => offer(fresh.opponents), () => {}), REFRESH);
+  setInterval(() => fetchJson("catalog.json").then((fresh) => menus.offer(fresh.opponents), () => {}), REFRESH);
 }
 byId("loading").hidden = true;
 document.querySelector("main").hidden = false;
-restore().catch(() => session.restart());
+reopen(recent.current()).catch(() => session.restart(menus.read()));

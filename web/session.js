@@ -3,17 +3,20 @@ import { isOver } from "./line.js";
 
 const BEAT = 350; // ms before a reply shows, so that one's own move can be seen to land
 const PASS_BEAT = 1100;
+const RESIGN = -2; // an outside engine may send it in place of an action
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const newId = () => `${Date.now()} ${Math.random()}`;
 
 export class Session {
   line = [];
   cursor = 0; // the position on show
   paused = false; // a loaded game waits to be played on
   problem = null;
+  id = null; // of this game among the recent ones; whatever replaces a line gives it another
   #epoch = 0; // moves on whenever the line is changed, so that late answers are dropped
   #judging = false;
 
-  // `settings` has the `human`'s colour, the `opponent` and its `level`.
+  // `settings` has the `human`'s colour, the `opponent` with its `name`, and the `level`.
   constructor(rules, settings, onChange) {
     Object.assign(this, { rules, settings, onChange });
   }
@@ -27,7 +30,7 @@ export class Session {
   }
 
   get humansTurn() {
-    return this.#humanChooses(this.last);
+    return this.paused ? !isOver(this.last) : this.#humanChooses(this.last);
   }
 
   get canUndo() {
@@ -38,28 +41,31 @@ export class Session {
     return this.paused || isOver(this.last);
   }
 
-  restart() {
-    return this.#run(async () => [await this.rules.at([])]);
+  restart(settings) {
+    return this.#run(async () => [await this.rules.at([])], { settings, id: newId() });
   }
 
-  load(line, paused = true) {
-    return this.#run(() => line, { paused });
+  load(line, settings, { paused = true, id = newId() } = {}) {
+    return this.#run(() => line, { settings, paused, id });
   }
 
   play(action) {
-    return this.#run(async () => [...this.line, await this.rules.after(this.last, action)]);
+    const settings = { ...this.settings, human: this.last.mover };
+    return this.#run(async () => [...this.line, await this.rules.after(this.last, action)], { settings });
   }
 
   undo() {
     if (this.canUndo) this.#run(() => this.line.slice(0, this.#lastChoice() + 1));
   }
 
-  playFromCursor() {
-    return this.#run(() => this.line.slice(0, this.cursor + 1));
+  // The human takes the side that is to move there.
+  playFromCursor(chosen) {
+    const settings = { ...chosen, human: this.line[this.cursor].mover };
+    return this.#run(() => this.line.slice(0, this.cursor + 1), { settings, id: newId() });
   }
 
-  carryOn() {
-    return this.line.length ? this.#run(() => this.line, { paused: this.paused }) : this.restart();
+  carryOn(settings) {
+    return this.line.length ? this.#run(() => this.line, { settings, paused: this.paused }) : this.restart(settings);
   }
 
   look(ply) {
@@ -76,18 +82,18 @@ export class Session {
   }
 
   // Takes up a new line, and plays on until the human has to choose.
-  async #run(makeLine, { paused = false } = {}) {
+  async #run(makeLine, { settings = this.settings, paused = false, id = this.id } = {}) {
     const epoch = ++this.#epoch;
     try {
       const line = await makeLine();
       if (epoch !== this.#epoch) return;
-      Object.assign(this, { line, paused, cursor: line.length - 1, problem: null });
+      Object.assign(this, { line, settings, paused, id, cursor: line.length - 1, problem: null });
       this.#changed();
       while (!paused && !isOver(this.last) && !this.humansTurn) {
         const [next] = await Promise.all([this.#reply(this.last), pause(this.rules.mustPass(this.last) ? PASS_BEAT : BEAT)]);
         if (epoch !== this.#epoch) return;
-        if (this.atEnd) this.cursor += 1;
-        this.line = [...this.line, next];
+        if (this.atEnd && !next.resigned) this.cursor += 1;
+        this.line = next.resigned ? this.line.with(-1, next) : [...this.line, next];
         this.#changed();
       }
     } catch (error) {
@@ -96,9 +102,10 @@ export class Session {
   }
 
   async #reply(position) {
-    const { legal, moves } = position;
+    const { legal, moves, start } = position;
     const { opponent, level } = this.settings;
-    const action = legal.length === 1 ? legal[0] : await this.rules.ask("move", { moves, opponent, level });
+    const action = legal.length === 1 ? legal[0] : await this.rules.ask("move", { moves, start, opponent, level });
+    if (action === RESIGN) return { ...position, legal: [], margin: position.mover ? 1 : -1, resigned: true };
     return this.rules.after(position, action);
   }
 
@@ -113,7 +120,8 @@ export class Session {
     try {
       for (let position; (position = [this.line[this.cursor], ...this.line].find(due)); ) {
         const { opponent } = this.settings;
-        position.appraisals = await this.rules.ask("appraise", { moves: position.moves, opponent });
+        const { moves, start } = position;
+        position.appraisals = await this.rules.ask("appraise", { moves, start, opponent });
         position.judge = opponent;
         this.onChange();
       }

@@ -5,6 +5,7 @@ import { isOver, lastAction } from "./line.js";
 import { explain, figure, percent, turningPoints, valueForBlack, verdict } from "./review.js";
 
 export const byId = (id) => document.getElementById(id);
+const count = (position, stone) => position.board.filter((each) => each === stone).length;
 
 // Only a change is written, since a screen reader reads out whatever is.
 function say(node, text) {
@@ -14,7 +15,6 @@ function say(node, text) {
 export class View {
   hints = false;
   editing = false; // the transcript box holds something typed, which a move must not wipe
-  opponentName = "";
   #shown = {};
 
   constructor(catalog, session) {
@@ -22,7 +22,6 @@ export class View {
     this.board = new Board(byId("board"), this.rules, (cell) => this.#pick(cell));
     this.graph = new Graph(byId("graph"), catalog.game.plies, this.rules.sides[0], (ply) => session.look(ply));
     this.rules.sides.forEach((side, player) => {
-      byId("colour").append(new Option(side, player));
       byId(`player-${player}`).querySelector(".unseen").textContent = `${side}:`;
     });
     byId("game-name").textContent = catalog.game.name;
@@ -53,6 +52,28 @@ export class View {
     if (!this.editing && box.value !== transcript) box.value = transcript;
   }
 
+  // As in "You won 60 to 2", by the count on the board.
+  result(position) {
+    if (!isOver(position)) return "unfinished";
+    if (position.resigned) return `${this.#who(position.mover)} resigned`;
+    const counts = [1, -1].map((stone) => count(position, stone)).sort((a, b) => b - a);
+    const score = this.catalog.game.counted ? ` ${counts.join(" to ")}` : "";
+    return position.margin ? `${this.#who(position.margin > 0 ? 0 : 1)} won${score}` : `a draw${score && ","}${score}`;
+  }
+
+  drawRecent(games, onPick) {
+    byId("recent").hidden = !games.length;
+    if (!this.#changes("recent", JSON.stringify(games))) return;
+    const items = games.map((game) => {
+      const when = new Date(game.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+      const who = game.paused ? "Loaded" : `${this.rules.sides[game.settings.human]} against ${game.settings.name}`;
+      const moves = this.rules.written(game).length;
+      const text = `${who}, ${moves} move${moves === 1 ? "" : "s"}: ${game.result}`;
+      return element("li", {}, element("button", { onclick: () => onPick(game) }, text, element("small", {}, when)));
+    });
+    byId("recent").querySelector("ul").replaceChildren(...items);
+  }
+
   #changes(name, value) {
     return this.#shown[name] !== (this.#shown[name] = value);
   }
@@ -68,7 +89,7 @@ export class View {
   #who(player) {
     const { paused, settings } = this.session;
     if (paused) return this.rules.sides[player];
-    return player === settings.human ? "You" : this.opponentName;
+    return player === settings.human ? "You" : settings.name;
   }
 
   #before(ply) {
@@ -78,8 +99,8 @@ export class View {
   }
 
   #drawBoard(position, hints) {
-    const { line, cursor, atEnd, humansTurn, paused } = this.session;
-    const open = !atEnd || humansTurn || paused;
+    const { line, cursor, atEnd, humansTurn } = this.session;
+    const open = !atEnd || humansTurn;
     this.board.show({
       position,
       before: this.#before(cursor),
@@ -95,8 +116,7 @@ export class View {
       const card = byId(`player-${player}`);
       card.classList.toggle("to-move", position.mover === player && !isOver(position));
       say(card.querySelector(".who"), this.#who(player));
-      const count = position.board.filter((each) => each === stone).length;
-      say(card.querySelector(".count"), this.catalog.game.counted ? `${count}` : "");
+      say(card.querySelector(".count"), this.catalog.game.counted ? `${count(position, stone)}` : "");
     });
   }
 
@@ -107,7 +127,7 @@ export class View {
     say(byId("status"), text);
     byId("status").classList.toggle("notable", passed || rules.mustPass(position) || isOver(position));
     let spoken = text;
-    if (session.atEnd && session.humansTurn) {
+    if (session.atEnd && session.humansTurn && !session.paused) {
       const rated = hints.map((hint) => `${rules.name(hint.action)} ${figure(hint, rules.game)}`);
       spoken += ` Your moves: ${(rated.length ? rated : position.legal.map((each) => rules.name(each))).join(", ")}.`;
     }
@@ -124,14 +144,11 @@ export class View {
   }
 
   #turn(position) {
-    const { margin, mover } = position;
-    if (isOver(position)) {
-      const by = this.catalog.game.counted ? ` by ${Math.abs(margin)}` : "";
-      return `Game over: ${margin ? `${this.#who(margin > 0 ? 0 : 1)} won${by}` : "a draw"}.`;
-    }
+    const { mover } = position;
+    if (isOver(position)) return `Game over: ${this.result(position)}.`;
     if (this.session.paused) return `${this.rules.sides[mover]} to move.`;
     if (this.rules.mustPass(position)) return `${this.#who(mover)} cannot move and must pass.`;
-    return this.session.humansTurn ? "Your turn." : `${this.opponentName} is thinking\u2026`;
+    return this.session.humansTurn ? "Your turn." : `${this.session.settings.name} is thinking\u2026`;
   }
 
   #comment() {

@@ -58,6 +58,9 @@ void EXPORT(load)() {
 }
 
 void EXPORT(reset)() { position = G{}; }
+void EXPORT(arrange)(Cells first, Cells second, int mover) {
+  position = G::arranged(first, second, mover);
+}
 bool EXPORT(is_legal)(int action) { return std::ranges::count(position.legal(), action) > 0; }
 void EXPORT(play)(int action) { position = position.after(action); }
 int EXPORT(mover)() { return position.mover(); }

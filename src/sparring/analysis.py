@@ -44,6 +44,7 @@ class Review:
     recorded_result: int | None  # what the file says
     turning_points: tuple[int, ...]  # the numbers of the costliest moves
     error: str | None
+    recorded_ending: str | None = None  # "resignation" or "time", if the file says so
 
 
 def analyze(
@@ -93,6 +94,7 @@ def _review(judge: Judge, number: int, record: Record) -> Review:
         recorded_result=record.margin,
         turning_points=tuple(sorted(move.number for move in costly[:MAX_TURNING_POINTS])),
         error=problem and f"game {number}: {problem}",
+        recorded_ending=record.ending,
     )
 
 

@@ -1,8 +1,9 @@
 """Reads and writes the files that users name, and helps with the names they mistype."""
 
-import codecs
 import difflib
+import json
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -62,17 +63,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """From UTF-8, UTF-16 or Latin-1, with plain line ends."""
-    encoding = "utf-8-sig"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif data[:4].count(0) == 2:  # two Latin letters in UTF-16, with no mark
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """From UTF-8, UTF-16 or a Western code page, with plain line ends."""
+    from bs4.dammit import UnicodeDammit  # slow to load, and most commands read no file
+
+    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    return re.sub("\r\n?", "\n", read.unicode_markup or "")
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ import onnx
 import pytest
 
 import sparring
+from sparring.browser import site as site_module
 from sparring.browser.host import Host
 from sparring.browser.program import flatten
 from sparring.errors import UsageError
@@ -51,7 +52,7 @@ EVALUATE = """
 
 def at_every_position(page, body, histories=HISTORIES):
     script = """async (histories) => {
-      const { loadCore } = await import(new URL("core.js", location));
+      const { loadCore } = await import(new URL("core.js", document.baseURI));
       const core = await loadCore(await (await fetch("catalog.json")).json()), { native } = core;
       return histories.map((moves) => { core.position({ moves }); BODY });
     }"""
@@ -99,7 +100,7 @@ def test_every_kind_of_model_evaluates_in_the_browser_as_on_onnx_runtime(visit, 
 @pytest.mark.builds
 def test_the_site_is_small_and_is_not_written_over(site):
     folder, _ = site
-    assert sum(path.stat().st_size for path in folder.iterdir()) < 20e6
+    assert sum(path.stat().st_size for path in folder.rglob("*.*")) < 20e6
     with pytest.raises(UsageError, match="exists"):
         sparring.export("builtin", folder, web=True)
 
@@ -117,3 +118,10 @@ def test_a_layer_that_the_browser_lacks_is_named():
     next(node for node in model.graph.node if node.op_type == "Relu").op_type = "Elu"
     with pytest.raises(UsageError, match="Elu"):
         flatten(model.SerializeToString(), Model(data).encoding)
+
+
+def test_two_exports_share_no_address_but_the_front_page(monkeypatch):
+    monkeypatch.setattr(site_module, "compile_core", lambda game: b"the same for both")
+    models = (read_model(name, OTHELLO) for name in ("builtin", "veteran"))
+    old, new = (site_module.site_files(data, Model(data), "mine") for data in models)
+    assert old.keys() & new.keys() == {"index.html"}

@@ -18,6 +18,8 @@ for line in sys.stdin:
         for colour, square in re.findall(r"(?<=\])([BW])\[(..)\]", line):
             assert colour == "BW"[state.current_player()]
             state.apply_action_with_legality_check(SQUARES.index(square))
+    elif line.startswith("move"):
+        state.apply_action_with_legality_check(SQUARES.index(line.split()[1]))
     elif line.startswith("go"):
         move = SQUARES[state.legal_actions()[0]]
         reply = f"{move}/-1.30/0.00" if sys.argv[1] == "ntest" else f"{move.lower()} 0.00 0.0"

@@ -7,12 +7,13 @@ import psutil
 import pytest
 
 import sparring
+import support
 from sparring.errors import EngineError
 from sparring.evaluator.arena import play_pairs
 from sparring.players.bots import Bot
 from sparring.players.spelling import open_player
-from sparring.transcripts import parse_moves
-from support import OTHELLO
+from sparring.transcripts import follow, parse_moves
+from support import OTHELLO, random_game
 
 
 def command(script, argument):
@@ -35,6 +36,30 @@ def test_an_nboard_engine_is_told_the_game_passes_included(style):
     first_legal = Bot(OTHELLO, lambda states, _: OTHELLO.legal(states).argmax(axis=1))
     with open_player(f"nboard:{command('nboard_engine.py', style)}:depth=2", OTHELLO) as engine:
         assert play(engine) == play(first_legal)
+        line = follow(OTHELLO, random_game(0, with_pass=True)[0])
+        for ply in range(0, len(line.moves), 3):  # one game, so only its new moves are sent
+            asked = line.states[[ply]], [line.moves[:ply]], 0
+            assert engine.choose(*asked) == first_legal.choose(*asked)
+
+
+def test_a_gtp_engine_in_its_own_folder_is_cleared_once_a_game(need, tmp_path):
+    (script := tmp_path / "engine").write_text(
+        f"#!/bin/sh\ntee heard | {need('gtp-rhino')} -l 1 -b 0"
+    )
+    with pytest.raises(sparring.UsageError, match="chmod"):
+        open_player(f"gtp:./engine:cwd={tmp_path}", OTHELLO)
+    script.chmod(0o755)
+    assert sparring.match(f"gtp:./engine:cwd={tmp_path}", "random", games=6).games == 6
+    heard = (tmp_path / "heard").read_text()
+    assert heard.count("clear_board") == 6
+    assert heard.count("play") + heard.count("genmove") <= 6 * 60
+
+
+def test_an_engine_that_resigns_loses_that_game_and_the_match_goes_on():
+    resigner = f"gtp:{command('faulty_engine.py', '= Resign')}"
+    assert sparring.match("random", resigner, games=4).wins == 4
+    assert sparring.match(resigner, "random", games=4).losses == 4
+    assert support.sparring("engine", resigner, input="genmove b\n").stdout == "= resign\n\n"
 
 
 @pytest.mark.parametrize(

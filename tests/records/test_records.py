@@ -1,20 +1,28 @@
 import struct
-import textwrap
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from records.cases import (
+    CASES,
+    OTHER,
+    PIECES,
+    WRITTEN,
+    as_ggf,
+    as_pgn,
+    as_quest,
+    as_sgf,
+    assert_read,
+    read_games,
+)
 from sparring.errors import UsageError
-from sparring.games import is_over
-from sparring.records import MAX_FILE_BYTES, ggf, plain, read_records
+from sparring.games import GAMES, is_over
+from sparring.records import MAX_FILE_BYTES, parse_records, read_records
 from sparring.transcripts import follow
-from support import OTHELLO, SHARED, random_game
+from support import OTHELLO, SHARED
 
-WRITTEN, MARGIN = random_game(0, with_pass=True)
 MOVES = [move for move in WRITTEN if move != "pass"]
-OTHER = random_game(1)[0]
-START = "8 " + "-" * 27 + "O*------*O" + "-" * 27 + " *"
 
 
 def read(tmp_path, content, name="games.txt"):
@@ -29,21 +37,6 @@ def played(record):
     return [OTHELLO.action_names[action] for action in line.moves]
 
 
-def in_rows(moves, width, number=lambda i: ""):
-    starts = enumerate(range(0, len(moves), width))
-    return "\n".join(number(i) + " ".join(moves[at : at + width]) for i, at in starts)
-
-
-def as_pgn(moves, number=lambda i: f"{i + 1}. "):
-    tags = '[Event "Café 1977"]\n[Result "34-30"]\n[Black "Zoë"]\n[White "Al"]\n'
-    return tags + in_rows([move.upper() for move in moves], 2, number) + "\n"
-
-
-def as_ggf(moves, board=START, kind="8"):
-    turns = "".join(f"{'BW'[i % 2]}[{move}/1.5/0.01]" for i, move in enumerate(moves))
-    return f"1 (;GM[Othello]PB[Zoë]PW[Al]RB[1720]TY[{kind}]RE[+4.000]BO[{board}]{turns};)\n"
-
-
 def as_wthor(*games, size=8):
     data = struct.pack("<4BIHH4B", 20, 1, 2, 3, len(games), 0, 2001, size, 0, 24, 0)
     for moves in games:
@@ -53,42 +46,18 @@ def as_wthor(*games, size=8):
 
 
 @pytest.mark.parametrize(
-    "write",
+    ("name", "text", "expected"),
     [
-        "".join,
-        lambda moves: " ".join(moves).upper(),
-        lambda moves: ", ".join(moves) + ",",
-        lambda moves: '"' + "-".join(moves).replace("pass", "PA") + '"',
-        lambda moves: "\t".join(move for move in moves if move != "pass"),
-        lambda moves: "Club night, table B2, 3rd round\n" + "".join(moves),
-        lambda moves: "# a comment on f5 d6 c3 d3 c4\nZoë v Al: " + "".join(moves) + " 34-30",
-        lambda moves: "1056798,-1," + "".join(moves),
-        lambda moves: " ".join(f"{i}.{move}" for i, move in enumerate(moves, 1)),
-        lambda moves: in_rows(moves, 1),
-        lambda moves: in_rows(moves, 10),
-        lambda moves: in_rows(moves, 2, lambda i: f"{i + 1}) "),
-        lambda moves: in_rows(moves, 1).replace("\n", "\n\n"),
-        lambda moves: in_rows(moves, 12).replace("\n", "\n\n"),
-        lambda moves: "\n".join(textwrap.wrap("".join(moves).replace("pass", ""), 33)),
-        lambda moves: "Game # 3: " + "".join(moves),
-        lambda moves: "2. Table B2\nG1: " + "".join(moves),
-        lambda moves: "R2 " + " ".join(moves),
-        lambda moves: '[Event "Round # 3"] ' + "".join(moves),
-        lambda moves: in_rows(moves, 2, lambda i: f"{i + 1}. ").replace("\n", " is best I say\n"),
-        lambda moves: as_pgn(moves).replace("\n", " (1... f6 (1... f4) 2. e6) ; or a1\n"),
-        lambda moves: in_rows(moves, 1, lambda i: f"{i // 2 + 1}{'...' if i % 2 else '.'} "),
-        as_pgn,
-        lambda moves: as_pgn(moves, lambda i: f"{2 * i + 1}. {{ a1 was no move }} ") + "34-30",
-        as_ggf,
+        pytest.param(name, *case, id=f"{name}-{i}")
+        for name in CASES
+        for i, case in enumerate(CASES[name])
     ],
 )
-@pytest.mark.parametrize("between", ["\n", "\n\n\n"])
-def test_games_read_the_same_however_they_are_written(tmp_path, write, between):
-    records = read(tmp_path, between.join([write(WRITTEN), write(OTHER[:20]), write(OTHER)]))
-    assert [played(record) for record in records] == [WRITTEN, OTHER[:20], OTHER]
+def test_games_read_the_same_however_they_are_written(name, text, expected):
+    assert_read(read_games(GAMES[name], text), expected, text)
 
 
-@pytest.mark.parametrize("write", [as_pgn, as_ggf])
+@pytest.mark.parametrize("write", [as_pgn, as_ggf, as_sgf])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "latin-1"])
 def test_names_and_results_survive_any_encoding(tmp_path, write, encoding):
     (record,) = read(tmp_path, write(WRITTEN).replace("\n", "\r\n").encode(encoding))
@@ -103,10 +72,20 @@ def test_a_result_is_told_from_a_date_or_a_time(tmp_path, text, margin):
     assert [record.margin for record in read(tmp_path, text)] == [margin]
 
 
-def test_ggf_among_transcripts_loses_neither_and_a_cut_game_is_named(tmp_path):
-    first, second, third, cut = read(tmp_path, f"f5d6\n{as_ggf(OTHER)}f5f6\n{as_ggf(OTHER)[:-9]}")
-    assert [played(each) for each in (first, second, third)] == [["f5", "d6"], OTHER, ["f5", "f6"]]
-    assert "cut short" in cut.problem
+@pytest.mark.parametrize(
+    ("name", "text", "margin", "ending"),
+    [
+        ("othello", as_ggf(["c4"], result="-64.000:r"), -64, "resignation"),
+        ("othello", as_ggf(["c4"], result="+12:t"), 12, "time"),
+        ("othello", as_ggf(["c4"], result="-127.000"), None, None),
+        ("othello", as_quest(["c4"], {"s": "LOSE:TIMEUP"}), None, "time"),
+        ("hex", "(;SZ[7]RE[W+Resign];B[b2])", -1, "resignation"),
+        ("hex", "hexworld.org/board/#7,b2:rw", 1, "resignation"),
+    ],
+)
+def test_a_game_that_was_not_played_out_says_how_it_ended(name, text, margin, ending):
+    (record,) = parse_records(GAMES[name], text)
+    assert (record.margin, record.ending) == (margin, ending)
 
 
 def test_wthor_takes_names_from_beside_it_and_allows_unfinished_games(tmp_path):
@@ -121,42 +100,6 @@ def test_a_cut_wthor_file_gives_its_whole_games_and_says_so(tmp_path):
     whole, cut = read(tmp_path, as_wthor(MOVES, OTHER)[:-5])
     assert played(whole) == WRITTEN
     assert "cut short" in cut.problem
-
-
-def test_ggf_starts_from_its_own_board(tmp_path):
-    (record,) = read(tmp_path, as_ggf(["c1"], board="8 O*" + "-" * 62 + " O", kind="8r2"))
-    assert played(record) == ["c1"]
-
-
-@pytest.mark.parametrize(
-    ("kind", "named"), [("10", "10x10"), ("s8a", "anti"), ("8kr20", "komi"), ("88", "octagonal")]
-)
-def test_a_variant_is_named_and_the_next_game_is_still_read(tmp_path, kind, named):
-    variant, standard = read(tmp_path, as_ggf(WRITTEN, kind=kind) + as_ggf(WRITTEN, kind="s8r14"))
-    assert named in variant.problem
-    assert played(standard) == WRITTEN
-
-
-@pytest.mark.parametrize(
-    ("text", "problem"),
-    [
-        ("f5d6c3d3a1f4", "move 5, a1, is illegal"),
-        ("f5d6c3d3i9f4", "move 5, 'i9', is not a move"),
-        ("f5d6c3d3cf4f6", "move 5, 'c', is not a move"),
-        ("f5 d6 c3 oops d3 c4", "move 4, 'oops', is not a move"),
-        ("f5 d6 c3 d3 c4 4f", "move 6, '4f', is not a move"),
-        ("1. f5 d6\n2. c3 ff", "move 4, 'ff', is not a move"),
-        ("The Tiger opening: f5d6c3x", "move 4, 'x', is not a move"),
-        (in_rows([*OTHER[:20], "d4", *OTHER[21:]], 20), "move 21, d4, is illegal"),
-        (in_rows([*OTHER[:18], "d4", *OTHER[19:]], 20), "move 19, d4, is illegal"),
-        ("a1 d6 c3", "move 1, a1, is illegal"),
-        ("f5 pass", "move 2, pass, is illegal"),
-    ],
-)
-def test_a_slip_is_reported_where_it_is_and_spoils_no_other_game(tmp_path, text, problem):
-    first, slipped, last = read(tmp_path, f"f5d6c3\n{text}\nf5f6e6")
-    assert problem in follow(OTHELLO, slipped.moves).problem
-    assert (played(first), played(last)) == (["f5", "d6", "c3"], ["f5", "f6", "e6"])
 
 
 @pytest.mark.parametrize(
@@ -179,12 +122,11 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
         read(tmp_path, b"f5" * (MAX_FILE_BYTES // 2 + 1))
 
 
-@given(st.lists(st.sampled_from([*'[]"(){};\n .-1', "f5", "d6", "(;B[", "BO[", "TY[", "pa", "²"])))
-def test_any_text_gives_records_that_can_be_followed(pieces):
-    for reader in (plain, ggf):
-        for record in reader.read(OTHELLO, "".join(pieces)):
-            line = follow(OTHELLO, record.moves, record.start)
-            assert len(line.states) == len(line.moves) + 1
+@given(st.sampled_from(sorted(GAMES)), st.lists(st.sampled_from(PIECES)))
+def test_any_text_gives_records_that_can_be_followed(name, pieces):
+    for record in parse_records(GAMES[name], "".join(pieces)):
+        line = follow(GAMES[name], record.moves, record.start)
+        assert len(line.states) == len(line.moves) + 1
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="the public games are not here")

@@ -7,6 +7,7 @@ from sparring.analysis import MAX_TURNING_POINTS, TURNING_LOSS
 from sparring.games import Game, empty_cells
 from sparring.players import judge
 from sparring.players.network import playing
+from sparring.records import grammar
 
 VARIED_MOVES = 6
 
@@ -74,4 +75,5 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
         "search": search.model_dump(include={"c_puct", "fpu_reduction", "prior_floor"}),
         "judge": {"sims": judge.SIMULATIONS, "solve": game.quick_solve_empties},
         "turning_points": {"loss": TURNING_LOSS, "most": MAX_TURNING_POINTS},
+        "grammar": grammar.for_javascript(),
     }

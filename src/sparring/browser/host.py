@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from sparring.browser.catalog import LEVELS, Opponent, catalog, levels
+from sparring.diagrams import parse_diagram
 from sparring.errors import UsageError
 from sparring.games import States, chosen_game, get_game, is_over
 from sparring.inference.model import Model
@@ -25,7 +26,6 @@ from sparring.players.spelling import (
     run_of,
 )
 from sparring.run.verdict import read_verdict
-from sparring.transcripts import positions_after
 
 MODELS_KEPT = 8
 _log = logging.getLogger("sparring")
@@ -55,8 +55,9 @@ class Host:
             self._offered |= {given.id: given, **listed}
         return catalog(self.game, [given, *listed.values()], thinks="server")
 
-    def position(self, moves: list[int]) -> dict[str, Any]:
-        game, state = self.game, self._after(moves)
+    def position(self, moves: list[int], start: str | None = None) -> dict[str, Any]:
+        """`start`, here and below, is the board before the moves, if it is not the usual one."""
+        game, state = self.game, self._after(moves, start)
         return {
             "board": game.board(state)[0].tolist(),
             "mover": int(game.mover(state)[0]),
@@ -64,8 +65,8 @@ class Host:
             "margin": int(game.margin(state)[0]),
         }
 
-    def move(self, moves: list[int], opponent: str, level: int) -> int:
-        state, found = self._after(moves), self._opponent(opponent)
+    def move(self, moves: list[int], opponent: str, level: int, start: str | None = None) -> int:
+        state, found = self._after(moves, start), self._opponent(opponent)
         if is_over(self.game, state)[0] or not 0 <= level < len(LEVELS):
             raise UsageError("the game is over, or there is no such level")
         spelling = f"{found.id}:{levels(self.game)[level].options()}" if found.levels else found.id
@@ -73,17 +74,22 @@ class Host:
         with open_player(spelling, self.game, model) as player:
             return int(player.choose(state, [moves], secrets.randbits(62))[0])
 
-    def appraise(self, moves: list[int], opponent: str) -> list[dict[str, Any]]:
+    def appraise(
+        self, moves: list[int], opponent: str, start: str | None = None
+    ) -> list[dict[str, Any]]:
         """As the opponent's network sees it. A bot has none, so there it is the builtin's."""
         name = self._opponent(opponent).id
         judge = Judge(self._model(name if is_model(name) else BUILTIN))
-        return [asdict(move) for move in judge.appraise(self._after(moves))[0]]
+        return [asdict(move) for move in judge.appraise(self._after(moves, start))[0]]
 
-    def _after(self, moves: list[int]) -> States:
+    def _after(self, moves: list[int], start: str | None) -> States:
+        state = parse_diagram(self.game, start) if start else self.game.start(1)
         try:
-            return positions_after(self.game, [moves])
+            for action in moves:
+                state = self.game.play(state, [action])
         except (ValueError, OverflowError):
             raise UsageError("those moves are not a legal game") from None
+        return state
 
     def _opponent(self, name: str) -> Opponent:
         if name not in self._offered:

@@ -1,5 +1,7 @@
 """Serves the page on loopback."""
 
+import base64
+import hashlib
 import json
 import socketserver
 from contextlib import suppress
@@ -30,7 +32,12 @@ def page_files(game: Game) -> dict[str, bytes]:
     """A game that is not to look like Othello has a style sheet in games/."""
     files = {path.name: path.read_bytes() for path in PAGE.iterdir() if path.suffix in TYPES}
     look = PAGE / "games" / f"{game.name}.css"
-    return files | {"game.css": look.read_bytes() if look.exists() else b"\n"}
+    script = files["index.html"].partition(b"<script>")[2].partition(b"</script>")[0]
+    allowed = b"sha256-" + base64.b64encode(hashlib.sha256(script).digest())
+    return files | {
+        "index.html": files["index.html"].replace(b"START_HASH", allowed),
+        "game.css": look.read_bytes() if look.exists() else b":root {}\n",
+    }
 
 
 class Server(socketserver.ThreadingTCPServer):

@@ -1,5 +1,6 @@
 """The page as a static site that thinks in the browser."""
 
+import hashlib
 import importlib.util
 import json
 import subprocess
@@ -23,12 +24,18 @@ FLAGS = (
 
 
 def site_files(data: bytes, model: Model, name: str) -> dict[str, bytes]:
+    """All but index.html lie in a folder named after their content, so no cache mixes exports."""
     offered = catalog(model.game, [Opponent("model", name, "", levels=True)], thinks="browser")
-    return page_files(model.game) | {
+    files = page_files(model.game) | {
         "catalog.json": json.dumps(offered).encode(),
         "network.bin": flatten(data, model.encoding),
         "core.wasm": compile_core(model.game),
     }
+    folder = hashlib.sha256(b"".join(files[name] for name in sorted(files))).hexdigest()[:12]
+    index = files.pop("index.html").replace(
+        b'<base href="./">', f'<base href="{folder}/">'.encode()
+    )
+    return {"index.html": index} | {f"{folder}/{name}": data for name, data in files.items()}
 
 
 def compile_core(game: Game) -> bytes:

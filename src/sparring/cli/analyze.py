@@ -12,7 +12,9 @@ from sparring.cli.output import print_json, printable
 
 
 def analyze(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Transcripts, PGN, GGF or WTHOR.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Transcripts, links, PGN, GGF, SGF or WTHOR.")
+    ],
     player: Annotated[
         str | None,
         typer.Option(help="The network that judges, at `sims` a move [default: builtin:sims=100]."),
@@ -23,7 +25,7 @@ def analyze(
     """Review games: the best move at each turn, what was lost, and the turning points."""
 
     def show(review: "sparring.Review") -> None:
-        if not as_json and review.moves:
+        if not as_json and (review.moves or not review.error):
             print(_described(review), flush=True)
         if review.error:
             print(f"error: {file}, {printable(review.error)}", file=sys.stderr, flush=True)
@@ -47,8 +49,13 @@ def _described(review: "sparring.Review") -> str:
 
     names = f"{review.black or first} against {review.white or second}"
     ending = "unfinished" if review.result is None else outcome(review.result)
-    if review.recorded_result not in (None, review.result):
-        ending += f" (the file says: {outcome(review.recorded_result or 0)})"
+    said = []
+    if review.recorded_result is not None and review.recorded_result != review.result:
+        said.append(outcome(review.recorded_result))
+    if review.recorded_ending:
+        said.append("on time" if review.recorded_ending == "time" else "by resignation")
+    if said:
+        ending += f" (the file says: {', '.join(said)})"
     lines = [f"Game {review.number}: {printable(names)}, {ending}"]
     lines.append("   #  side    move  best  at best   lost")
     for move in review.moves:

@@ -22,7 +22,7 @@ def export(
 
     with Console(stderr=True).status("building; the first site takes a minute"):
         path = sparring.export(player, out, web=web, game=game)
-    size = sum(file.stat().st_size for file in (path.iterdir() if web else [path]))
+    size = sum(file.stat().st_size for file in (path.rglob("*.*") if web else [path]))
     if as_json:
         print_json({"path": str(path), "bytes": size})
         return

@@ -8,7 +8,7 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import Game, States
 from sparring.players.options import Options
-from sparring.players.player import Actions, Player
+from sparring.players.player import RESIGN, Actions, Player
 from sparring.players.process import EngineProcess
 from sparring.transcripts import action_named, format_moves
 
@@ -20,6 +20,7 @@ class Engine(Player):
         super().__init__(game)
         timeout, folder = options.number("timeout", 60, 0.1, 86_400), options.text("cwd")
         options.finish()
+        self._told: Turns | None = None  # the game on the engine's own board
         self._process = EngineProcess(command, timeout, folder)
         try:
             self._greet()
@@ -31,8 +32,23 @@ class Engine(Player):
     def _greet(self) -> None: ...
 
     @abstractmethod
-    def _ask(self, turns: Turns, mover: int) -> str:
-        """The engine's move after these turns. The whole game is sent, as many share one engine."""
+    def _set_game(self, turns: Turns) -> None: ...
+
+    @abstractmethod
+    def _play(self, player: int, action: int) -> None: ...
+
+    @abstractmethod
+    def _ask(self, mover: int) -> str: ...
+
+    def _go_to(self, turns: Turns) -> None:
+        """An engine that is in this game hears only the new moves, and so keeps its tables."""
+        told, self._told = self._told, None
+        if told is None or turns[: len(told)] != told:
+            self._set_game(turns)
+        else:
+            for turn in turns[len(told) :]:
+                self._play(*turn)
+        self._told = turns
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         game = self.game
@@ -49,9 +65,10 @@ class Engine(Player):
         for history, players, legal in zip(
             histories, movers.tolist(), game.legal(states), strict=True
         ):
-            reply = self._ask(list(zip(players, history, strict=False)), players[len(history)])
-            action = action_named(game, reply)
-            if action is None or not legal[action]:
+            self._go_to(list(zip(players, history, strict=False)))
+            reply = self._ask(players[len(history)])
+            action = RESIGN if reply.lower() == "resign" else action_named(game, reply)
+            if action is None or not (action == RESIGN or legal[action]):
                 line = format_moves(game, history) or "the start"
                 raise self._process.error(f"played {reply[:20]!r}, which is illegal at {line}")
             actions.append(action)
@@ -65,16 +82,26 @@ class GtpEngine(Engine):
     """Keeps to what gtp-rhino and Edax both accept: lower case, no ids, and no passes sent."""
 
     COLOURS = ("black", "white")
+    one_game_at_a_time = True  # `clear_board` throws away all that it has worked out
 
     def _greet(self) -> None:
         self._command(f"boardsize {self.game.rows}")
 
-    def _ask(self, turns: Turns, mover: int) -> str:
+    def _set_game(self, turns: Turns) -> None:
         self._command("clear_board")
-        for player, action in turns:
-            if action != self.game.pass_action:
-                self._command(f"play {self.COLOURS[player]} {self.game.action_names[action]}")
-        return self._command(f"genmove {self.COLOURS[mover]}")
+        for turn in turns:
+            self._play(*turn)
+
+    def _play(self, player: int, action: int) -> None:
+        if action != self.game.pass_action:
+            self._command(f"play {self.COLOURS[player]} {self.game.action_names[action]}")
+
+    def _ask(self, mover: int) -> str:
+        told, self._told = self._told or [], None
+        reply = self._command(f"genmove {self.COLOURS[mover]}")
+        if (action := action_named(self.game, reply)) is not None:
+            self._told = [*told, (mover, action)]  # `genmove` also plays it
+        return reply
 
     def _command(self, line: str) -> str:
         self._process.send(line)
@@ -97,15 +124,21 @@ class NBoardEngine(Engine):
             self._process.send(line)
         self._await("pong")
 
-    def _ask(self, turns: Turns, mover: int) -> str:
+    def _set_game(self, turns: Turns) -> None:
         game = self.game
         board = "".join("-*O"[stone] for stone in game.board(game.start(1))[0])
         moves = "".join(f"{'BW'[player]}[{self._spell(action)}]" for player, action in turns)
         self._process.send(
             f"set game (;GM[Othello]TY[{game.rows}]BO[{game.rows} {board} *]{moves};)"
         )
+
+    def _play(self, player: int, action: int) -> None:
+        self._process.send(f"move {self._spell(action)}")
+
+    def _ask(self, mover: int) -> str:
         self._process.send("go")
-        return self._await("===")[:2]  # an evaluation may follow, after a slash or a space
+        reply = self._await("===")  # an evaluation may follow, after a slash or a space
+        return "resign" if reply.lower().startswith("resign") else reply[:2]
 
     def _spell(self, action: int) -> str:
         return "PA" if action == self.game.pass_action else self.game.action_names[action].upper()

@@ -10,15 +10,18 @@ from numpy.typing import NDArray
 from sparring.games import Game, States
 
 Actions = NDArray[np.int64]
+RESIGN = -2  # in place of an action; only outside engines do it
 
 
 class Player(ABC):
+    one_game_at_a_time = False  # whether it thinks better when it is not moved between games
+
     def __init__(self, game: Game) -> None:
         self.game = game
 
     @abstractmethod
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        """A legal action in each position; histories[i] is the moves that led to states[i]."""
+        """A legal action or RESIGN in each; histories[i] is the moves that led to states[i]."""
 
     def close(self) -> None:  # noqa: B027 - most players hold nothing
         """Ends any process that the player started."""

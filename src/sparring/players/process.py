@@ -8,9 +8,9 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
+from sparring.clock import awake
 from sparring.errors import EngineError, UsageError
 from sparring.heartbeat import beat
 from sparring.text import user_path
@@ -28,7 +28,7 @@ class EngineProcess:
         self._unread = b""
         self._asked = ""
         self._deadline = 0.0
-        words = _locate(command)
+        words = _locate(command, folder)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - lives until close()
         try:
             self._process = subprocess.Popen(
@@ -49,7 +49,7 @@ class EngineProcess:
 
     def send(self, line: str) -> None:
         """Also starts the clock for the answer."""
-        self._asked, self._deadline = line, time.monotonic() + self._timeout
+        self._asked, self._deadline = line, awake() + self._timeout
         data = line.encode() + b"\n"
         while data:
             self._wait(self._input.fileno(), selectors.EVENT_WRITE)
@@ -87,7 +87,7 @@ class EngineProcess:
     def _wait(self, descriptor: int, event: int) -> None:
         with selectors.DefaultSelector() as selector:
             selector.register(descriptor, event)
-            while (left := self._deadline - time.monotonic()) > 0:
+            while (left := self._deadline - awake()) > 0:
                 beat()  # an engine has a time limit of its own
                 if selector.select(min(left, 1.0)):
                     return
@@ -103,15 +103,22 @@ class EngineProcess:
         return self.error(f"{what}, saying {last_words[-1]!r}" if last_words else what)
 
 
-def _locate(command: str) -> list[str]:
+def _locate(command: str, folder: str | None) -> list[str]:
     try:
         words = shlex.split(command)
     except ValueError as error:
         raise UsageError(f"cannot read the engine command {command!r}: {error}") from None
     if not words:
         raise UsageError("an engine needs a command, as in 'gtp:gtp-rhino -l 3 -b 0'")
-    folders = os.pathsep.join([*os.get_exec_path(), *GAMES_FOLDERS])
-    program = shutil.which(user_path(words[0]) if "~" in words[0] else words[0], path=folders)
-    if program is None:
-        raise UsageError(f"cannot start the engine {command!r}: no program named {words[0]}")
+    if folder and not user_path(folder).is_dir():
+        raise UsageError(f"cannot start the engine {command!r}: cwd={folder} is not a folder")
+    name = str(user_path(words[0])) if "~" in words[0] else words[0]
+    in_folder = folder and shutil.which(user_path(folder).absolute() / name)
+    anywhere = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *GAMES_FOLDERS]))
+    # As in a shell, ./edax is in the folder, and a bare name is first looked for on the PATH.
+    if not (program := (in_folder or anywhere) if "/" in name else (anywhere or in_folder)):
+        problem = f"no program named {words[0]}" + f" in {folder}" * bool(folder)
+        if (file := user_path(folder or ".") / name).is_file() and not os.access(file, os.X_OK):
+            problem = f"{file} is not executable; run chmod +x on it"
+        raise UsageError(f"cannot start the engine {command!r}: {problem}")
     return [str(Path(program).absolute()), *words[1:]]

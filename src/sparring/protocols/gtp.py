@@ -84,7 +84,8 @@ class Gtp(Protocol):
         self._earlier.append(before)
 
     def _genmove(self, colour: str) -> str:
-        self._play(colour, move := self._reg_genmove(colour))
+        if (move := self._reg_genmove(colour)) != "resign":
+            self._play(colour, move)
         return move
 
     def _reg_genmove(self, colour: str) -> str:
@@ -97,7 +98,7 @@ class Gtp(Protocol):
             move = table.choose()
         finally:
             table.line = before
-        return move if move == "pass" else move.upper()
+        return move if move in ("pass", "resign") else move.upper()
 
     def _undo(self) -> None:
         if not self._earlier:

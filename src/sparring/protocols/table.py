@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.errors import UsageError
 from sparring.games import States, draw_seed, is_over
-from sparring.players.player import Player
+from sparring.players.player import RESIGN, Player
 from sparring.transcripts import Line, follow
 
 
@@ -50,7 +50,7 @@ class Table:
         usual_start = np.array_equal(self.line.states[:1], self.game.start(1))
         history = self.line.moves if usual_start else ()
         (action,) = self.player.choose(self.state, [history], draw_seed(self._rng))
-        return str(self.game.action_names[action])
+        return "resign" if action == RESIGN else str(self.game.action_names[action])
 
 
 class Protocol(ABC):

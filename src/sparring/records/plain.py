@@ -3,48 +3,56 @@
 A line of moves is a game, unless it carries on the one above.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from sparring.games import Game
-from sparring.records.record import Record
+from sparring.errors import UsageError
+from sparring.games import Game, States
+from sparring.records import grammar
+from sparring.records.boards import parse_board, tag_diagrams
+from sparring.records.record import Record, variant
 from sparring.records.typed import TypedLine, is_legal, read_line
-
-NARROWEST_WRAP = 10  # moves on a line
-
-_COMMENT = re.compile(r"\{[^{}]*\}")
-_BREAK_WITHIN_A_MOVE = re.compile(r"(?<=\d[a-zA-Z])\n(?=\d(?:[a-zA-Z]\d|$))", re.MULTILINE)
 
 
 @dataclass
 class _Draft:
     tags: dict[str, str] = field(default_factory=dict)
     moves: list[str] = field(default_factory=list)
+    start: States | None = None
     margin: int | None = None
+    problem: str | None = None
     last: TypedLine | None = None  # its last line of moves, unless a title has come since
 
+    @property
+    def is_pgn(self) -> bool:
+        return bool(self.tags.keys() - {"fen"})
+
     def record(self) -> Record:
-        variant = self.tags.get("variant", "").lower()
-        problem = None
-        if variant not in ("", "standard", "othello", "reversi"):
-            problem = f"cannot play the variant: {variant[:20]}"
-        elif "fen" in self.tags:
-            problem = "cannot play the variant: a start position given by FEN"
+        name = self.tags.get("variant", "").lower()
+        problem = self.problem if name in grammar.ORDINARY else variant(name)
         black, white = (self.tags.get(colour) or None for colour in ("black", "white"))
-        return Record(tuple(self.moves), None, black, white, self.margin, problem)
+        return Record(tuple(self.moves), self.start, black, white, self.margin, problem)
 
 
 def read(game: Game, text: str) -> Iterator[Record]:
     draft = _Draft()
-    for written in _BREAK_WITHIN_A_MOVE.sub("", _COMMENT.sub(" ", text)).split("\n"):
-        line = read_line(game, written, in_pgn=bool(draft.tags))
-        new_tags = line.tags and (draft.moves or line.tags.keys() & draft.tags.keys())
+    for written in _lines(text):
+        line = read_line(game, written, in_pgn=draft.is_pgn, start=draft.start)
+        # Edax writes one tag twice in a row. Any other that comes again is the next game's.
+        earlier = list(draft.tags)[:-1] if draft.is_pgn else draft.tags
+        new_tags = line.tags and (draft.moves or line.tags.keys() & earlier)
         if new_tags or (line.moves and draft.moves and not _carries_on(game, draft, line)):
             yield draft.record()
             draft = _Draft()
         draft.tags |= line.tags
         draft.moves += line.moves
+        if line.tags.get("fen"):
+            try:
+                draft.start = parse_board(game, line.tags["fen"])
+            except UsageError:
+                draft.problem = f"its board is not {game.cells} squares and a side to move"
+        if line.moves and grammar.UNCLOSED.search(line.text):
+            draft.problem = "a variation opens with ( and is never closed"
         if line.moves or line.is_title:
             draft.last = line if line.moves else None
         if line.margin is not None and (draft.moves or draft.tags):
@@ -53,17 +61,27 @@ def read(game: Game, text: str) -> Iterator[Record]:
         yield draft.record()
 
 
+def _lines(text: str) -> list[str]:
+    """Without the comments and variations that may run over several."""
+    text = grammar.COMMENT.sub(" ", text)
+    for _ in range(grammar.DEEPEST_VARIATION):
+        text, found = grammar.VARIATION.subn(" ", text)
+        if not found:
+            break
+    return grammar.BREAK_WITHIN_A_MOVE.sub("", tag_diagrams(text)).split("\n")
+
+
 def _carries_on(game: Game, draft: _Draft, line: TypedLine) -> bool:
     if line.number == 1:
         return False
-    if draft.tags or (line.number and line.is_turn):
+    if draft.is_pgn or (line.number and line.is_turn):
         return True
-    last, both = draft.last, draft.moves + line.moves
+    last, both, start = draft.last, draft.moves + line.moves, draft.start
     if last is None or len(draft.moves) > 2 * game.cells:
         return False
     listed = last.is_turn and line.is_turn
     if is_legal(game, line.moves[:2]):  # it could be an opening, and may also come late in a game
-        return is_legal(game, both) and (listed or not is_legal(game, line.moves))
-    wrapped = len(last.moves) >= max(NARROWEST_WRAP, len(line.moves))
+        return is_legal(game, both, start) and (listed or not is_legal(game, line.moves))
+    wrapped = len(last.moves) >= max(grammar.NARROWEST_WRAP, len(line.moves))
     has_room = sum(move[-1].isdigit() for move in both) < game.cells
-    return listed or (wrapped and has_room) or is_legal(game, both[: len(draft.moves) + 2])
+    return listed or (wrapped and has_room) or is_legal(game, both[: len(draft.moves) + 2], start)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sparring.games import States
+from sparring.games import Game, States
 
 
 @dataclass(frozen=True)
@@ -13,3 +13,12 @@ class Record:
     white: str | None = None
     margin: int | None = None  # Black's lead, as the file has it
     problem: str | None = None  # why it cannot be played at all
+    ending: str | None = None  # "resignation" or "time", if the file says that it ended so
+
+
+def variant(*names: str) -> str:
+    return f"cannot play the variant: {', '.join(name[:20] for name in names)}"
+
+
+def other_game(name: str, game: Game) -> str:
+    return f"it is a game of {name[:20]}, not of {game.name}"
