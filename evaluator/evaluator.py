@@ -9,8 +9,8 @@ from sparring.errors import SparringError
 from sparring.evaluator.allocation import schedule
 from sparring.evaluator.arena import play_fixtures, play_pairs
 from sparring.evaluator.assignment import Assignment
+from sparring.evaluator.ladder.evaluations import from_evaluations
 from sparring.evaluator.ladder.results import Pairing, name_of
-from sparring.evaluator.ladder.sources import from_evaluations
 from sparring.evaluator.openings import balanced_openings, draw, fold_images, unplayed
 from sparring.evaluator.policy_only import policy_schedule, without_search
 from sparring.evaluator.rematches import play_rematches

@@ -1,6 +1,7 @@
 """Openings for arenas. Without them, two players with no randomness play one game over and over."""
 
 import functools
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,11 @@ from sparring.transcripts import Moves, format_moves, parse_moves, positions_aft
 
 RANDOM_PLIES = 8
 MAX_FILE_BYTES = 2**21
+
+# An opening's name stands before a colon, or after its moves and a wide gap.
+_WORD = r"(?!pass)[^\W\d]{3}"
+_NAME = re.compile(rf"^\W*{_WORD}[^:=]*[:=]|(\t|  )[\s(\"']?{_WORD}.*", re.IGNORECASE)
+_PLAIN_NAME = re.compile(rf"[ ,;][(\"']?{_WORD}\D{{0,200}}$", re.IGNORECASE)  # it holds no move
 
 
 @functools.cache
@@ -66,11 +72,12 @@ def fold_images(game: Game, games: Games, seen: dict[Moves, str]) -> Games:
 
 
 def read_openings(game: Game, path: Path) -> list[Moves]:
-    """One transcript a line. Blank lines and anything after # or % are left out."""
+    """One transcript a line. Names, blank lines and anything after # or % are left out."""
     openings: dict[int, Moves] = {}
     for number, line in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), start=1):
         try:
-            if moves := parse_moves(game, line.partition("#")[0].partition("%")[0]):
+            text = _NAME.sub("", re.split("[#%]", line)[0].strip())
+            if moves := parse_moves(game, _PLAIN_NAME.sub("", text)):
                 openings[number] = moves
         except UsageError as error:
             raise UsageError(f"{path}, line {number}: {error}") from None

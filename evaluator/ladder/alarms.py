@@ -10,13 +10,13 @@ from sparring.evaluator.ladder.cycles import find_cycles
 from sparring.evaluator.ladder.falls import defeats, falls
 from sparring.evaluator.ladder.ratings import Fit
 from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of, number_of
-from sparring.evaluator.ladder.upsets import upsets
+from sparring.evaluator.ladder.upsets import Series, all_series, upsets
 from sparring.run.verdict import Alarm
 
 COLLAPSED_VARIETY = 1 / 3
 
 
-def find_alarms(history: History, league: Fit) -> list[Alarm]:
+def find_alarms(history: History, league: Fit, series: list[Series] | None = None) -> list[Alarm]:
     """In order of checkpoint. An alarm that holds at several in a row is reported once."""
     place = {number: i for i, number in enumerate(history.line)}
     pooled = history.with_rematches()
@@ -26,7 +26,7 @@ def find_alarms(history: History, league: Fit) -> list[Alarm]:
         *hollow_climbs(history, league),
         *falls(pooled),
         *(alarm for alarm in defeats(pooled) if alarm.checkpoint not in closing),
-        *upsets(history, league),
+        *upsets(series or all_series(history, league)),
         *_collapses(history),
     ]
     alarms: list[Alarm] = []

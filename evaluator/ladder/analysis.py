@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sparring.evaluator.ladder.alarms import find_alarms, outgrown
 from sparring.evaluator.ladder.cycles import find_cycles
-from sparring.evaluator.ladder.nash import nash_mixture, payoffs
+from sparring.evaluator.ladder.nash import nash_shares
 from sparring.evaluator.ladder.preference import Weakness, rank, weaknesses
 from sparring.evaluator.ladder.ratings import Rating, fit
 from sparring.evaluator.ladder.results import History, name_of, players_of
@@ -61,7 +61,7 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
     """`kept` are a run's checkpoints. One that thinning has deleted cannot be the best."""
     overall = fit(history.pairings, history.anchors)
     league = fit(history.league(), history.anchors)
-    nash = nash_mixture(payoffs(history.pairings, overall)) if overall.index else overall.ratings
+    nash = nash_shares(history.pairings, overall)
     games = dict.fromkeys(players_of(history.pairings), 0)
     for pairing in history.pairings:
         games[pairing.a] += pairing.games
@@ -79,9 +79,10 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
         first = next((name for name in map(name_of, history.line) if name in playing), "")
         start = league.rating(first)
         curves.append(fit(pairings, {first: start.elo if start else 0.0}))
-    scores, alarms = history.league_scores(), find_alarms(history, league)
-    abandoned = replace(history, line=sorted({*scores} - {*history.line}))
-    series = all_series(history, league) + all_series(abandoned, league)
+    scores, series = history.league_scores(), all_series(history, league)
+    alarms, line, kept = find_alarms(history, league, series), set(history.line), set(kept)
+    if abandoned := sorted(scores.keys() - line):
+        series += all_series(replace(history, line=abandoned), league)
     ranked = rank(league, series)
     preference = [number for number in ranked if number in kept] or ranked
     whole, lately = trends(history.line, league, overall)
@@ -93,7 +94,7 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
             curves[1].rating(name_of(number)),
             history.variety.get(number),
             history.endgame_error.get(number),
-            abandoned=number not in history.line,
+            abandoned=number not in line,
         )
         for number in sorted({*history.line, *scores})
     ]

@@ -20,6 +20,9 @@ from sparring.heartbeat import beat
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, PURPLE, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
 MAX_POINTS = 400
+MAX_MARKERS = 40
+WIDE, NARROW, SMALL = (9.6, 4.4), (3.6, 3.9), (3.9, 2.5)  # inches; a phone is about 3.6 across
+LABELS_ACROSS_AN_INCH = 1.3
 STYLE: Any = {
     "svg.fonttype": "none",
     "font.family": "sans-serif",
@@ -35,7 +38,7 @@ STYLE: Any = {
 CURVES = (
     ("league", "against the league", BLUE, "-"),
     ("direct", "between checkpoints", ORANGE, "-"),
-    ("home", "between checkpoints, from the start position", PURPLE, "--"),
+    ("home", "the same, from the start position", PURPLE, "--"),
 )
 
 
@@ -46,7 +49,7 @@ class Chart:
     svg: str = ""
 
 
-def elo_chart(ladder: Ladder) -> Chart | None:
+def elo_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart | None:
     points = [point for point in ladder.checkpoints if not point.abandoned]
     if not any(point.league or point.direct for point in points):
         return None
@@ -56,12 +59,12 @@ def elo_chart(ladder: Ladder) -> Chart | None:
         "they drift, and usually overstate. What the league does not confirm is no gain against "
         "anyone else, and raises an alarm once it is beyond chance. Bands are 95%.",
     )
-    with _drawing(chart, (9.6, 4.4), "checkpoint") as axes:
+    with _drawing(chart, inches, "checkpoint") as axes:
         for curve, label, colour, dashes in CURVES:
             rated = [(p.checkpoint, *vars(r).values()) for p in points if (r := getattr(p, curve))]
             if rated:
                 x, elo, low, high = np.transpose(rated)
-                axes.plot(x, elo, dashes, color=colour, label=label, marker="o", markersize=3)
+                axes.plot(x, elo, dashes, color=colour, label=label, **_marks(len(x)))
                 axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
         left = [
             (p.checkpoint, p.league.elo) for p in ladder.checkpoints if p.abandoned and p.league
@@ -74,7 +77,8 @@ def elo_chart(ladder: Ladder) -> Chart | None:
                     ladder.best, point.league.elo, "*", color=BLUE, markersize=14, label="best"
                 )
         _mark_alarms(axes, ladder, {alarm.kind for alarm in ladder.alarms})
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=4, columnspacing=1.2)
+        columns = 5 if inches == WIDE else 1
+        axes.figure.legend(loc="outside lower center", ncols=columns, columnspacing=1.2)
     return chart
 
 
@@ -84,16 +88,16 @@ def checkpoint_charts(ladder: Ladder) -> Iterator[Chart]:
         return
     numbers = [point.checkpoint for point in points]
     chart = Chart("Variety", "Games by the policy alone: the share that differ at move 10.")
-    with _drawing(chart, (4.7, 2.7), "checkpoint") as axes:
-        axes.plot(numbers, np.array([point.variety for point in points]), marker="o", markersize=3)
+    with _drawing(chart, SMALL, "checkpoint") as axes:
+        axes.plot(numbers, np.array([point.variety for point in points]), **_marks(len(points)))
         axes.axhline(COLLAPSED_VARIETY, color="#777777", linestyle=":")
         axes.set_ylim(0, 1.05)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         _mark_alarms(axes, ladder, {"collapse"})
     yield chart
     chart = Chart("Endgame error", "Solved endgames in which its first instinct spoils the result.")
-    with _drawing(chart, (4.7, 2.7), "checkpoint") as axes:
-        axes.plot(numbers, np.array([p.endgame_error for p in points]), marker="o", markersize=3)
+    with _drawing(chart, SMALL, "checkpoint") as axes:
+        axes.plot(numbers, np.array([p.endgame_error for p in points]), **_marks(len(points)))
         axes.set_ylim(bottom=0)
         axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -106,42 +110,51 @@ def progress_charts(rows: Sequence[dict[str, Any]]) -> Iterator[Chart]:
         return
     minutes = [row["seconds"] / 60 for row in rows]
     chart = Chart("Losses", "On the run's own games, so they say little about strength.")
-    with _drawing(chart, (4.7, 2.7), "minutes") as axes:
+    with _drawing(chart, SMALL, "minutes") as axes:
         for head in rows[-1]["losses"]:
             axes.plot(minutes, [row["losses"].get(head) for row in rows], label=head)
         axes.set_ylim(bottom=0)
         axes.legend(ncols=2)
     yield chart
     chart = Chart("Throughput", "Self-play games a second.")
-    with _drawing(chart, (4.7, 2.7), "minutes") as axes:
+    with _drawing(chart, SMALL, "minutes") as axes:
         axes.plot(minutes, [row["games_per_second"] for row in rows])
         axes.set_ylim(bottom=0)
     yield chart
 
 
+def _marks(points: int) -> dict[str, Any]:
+    return {"marker": "o", "markersize": 3} if points <= MAX_MARKERS else {"linewidth": 0.9}
+
+
 def _mark_alarms(axes: Axes, ladder: Ladder, kinds: set[str]) -> None:
-    """Each at the checkpoint that raised it, with its number in the page's list."""
-    numbers: dict[int, list[str]] = {}
+    """Each at the checkpoint that raised it, with its number in the page's list.
+
+    Alarms that are too close for a label each share one.
+    """
+    left, right = axes.get_xlim()
+    room = (right - left) / (LABELS_ACROSS_AN_INCH * axes.figure.bbox.width / axes.figure.dpi)
+    numbers: dict[int, list[int]] = {}
     for i, alarm in enumerate(ladder.alarms, start=1):
         if alarm.kind in kinds:
-            numbers.setdefault(alarm.checkpoint, []).append(str(i))
-    for checkpoint, labels in numbers.items():
-        axes.axvline(checkpoint, color=RED, linewidth=1)
-        label = ",".join(labels) if len(labels) < 3 else f"{labels[0]}-{labels[-1]}"
-        top = axes.get_xaxis_transform()
-        axes.text(
-            checkpoint, 1.01, f"!{label}", transform=top, color=RED, ha="center", weight="bold"
-        )
+            axes.axvline(alarm.checkpoint, color=RED, linewidth=1, alpha=0.6, zorder=1)
+            close = numbers and alarm.checkpoint - max(numbers) < room
+            numbers.setdefault(max(numbers) if close else alarm.checkpoint, []).append(i)
+    for checkpoint, (first, *more) in numbers.items():
+        label, top = f"!{first}-{more[-1]}" if more else f"!{first}", axes.get_xaxis_transform()
+        axes.text(checkpoint, 1.01, label, transform=top, color=RED, ha="center", weight="bold")
 
 
 @contextmanager
 def _drawing(chart: Chart, inches: tuple[float, float], across: str) -> Iterator[Axes]:
-    with matplotlib.rc_context(STYLE | {"svg.hashsalt": chart.title}):
-        figure = Figure(inches, layout="tight")
+    with matplotlib.rc_context(STYLE | {"svg.hashsalt": f"{chart.title} {inches}"}):
+        figure = Figure(inches, layout="constrained")
         axes = figure.subplots()
         axes.set_xlabel(across)
         if across == "checkpoint":
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+            axes.xaxis.set_major_locator(
+                MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+            )
         yield axes
         text = io.StringIO()
         figure.savefig(

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from sparring.evaluator.ladder.ratings import ELO, Fit, Vector
-from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of
+from sparring.evaluator.ladder.results import History, Pairing, name_of
 from sparring.evaluator.ladder.thresholds import threshold
+from sparring.heartbeat import beat
 from sparring.run.verdict import Alarm
 
 HOLLOW_RISK = 0.01
@@ -36,7 +37,11 @@ def hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:
         )
         if pairings
     }
-    for end in np.flatnonzero(measured).tolist() if chains else ():
+    if not (chains and league.covariance):
+        return
+    rows = np.array([league.index.get(name_of(number), 0) for number in line])
+    for end in np.flatnonzero(measured).tolist():
+        beat()
         # Spans of 3, 4, 6, 8, 12... steps, and the whole run.
         spans = {n << k for n in (3, 4) for k in range(end.bit_length())} | {end}
         spans = {span for span in spans if SHORTEST_CLIMB <= span <= end}
@@ -48,10 +53,9 @@ def hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:
             # These weights give the rise of the straight line through a curve, over the span.
             centred = points - points.mean()
             weights = centred / (centred @ centred) * (end - points[0])
-            rows = [league.index[name_of(line[point])] for point in points]
-            rise = weights @ league.ratings[rows]
-            error = math.sqrt(weights @ league.covariance[np.ix_(rows, rows)] @ weights)
-            by_link = np.cumsum(np.bincount(points, weights)[::-1])[::-1][points[0] + 1 :]
+            rise = weights @ league.ratings[rows[points]]
+            error = math.sqrt(league.covariance.of_sum(rows[points], weights))
+            by_link = np.cumsum(np.bincount(points - points[0], weights)[::-1])[::-1][1:]
             limit = threshold(HOLLOW_RISK, end - SHORTEST_CLIMB + 1, len(spans) * len(chains))
             for how, links in chains.items():
                 gaps, variances = links[:, points[0] + 1 : end + 1]
@@ -78,11 +82,15 @@ def _links(line: list[int], pairings: list[Pairing]) -> Vector:
 
     One that was rated before its predecessor met an earlier one. That gap is shared out.
     """
-    table, links = both_ways(pairings), np.zeros((2, len(line)))
-    names = [name_of(number) for number in line]
-    for i, name in enumerate(names):
-        for j in reversed(range(i)):
-            if pairing := table.get((name, names[j])):
-                links[:, j + 1 : i + 1] = np.array(pairing.gap())[:, None] / (i - j)
-                break
+    place = {name_of(number): i for i, number in enumerate(line)}
+    nearest: dict[int, tuple[int, Pairing]] = {}
+    for pairing in pairings:
+        if pairing.a in place and pairing.b in place:
+            later = pairing if place[pairing.a] > place[pairing.b] else pairing.turned()
+            i, j = place[later.a], place[later.b]
+            if i not in nearest or j > nearest[i][0]:
+                nearest[i] = j, later
+    links = np.zeros((2, len(line)))
+    for i, (j, pairing) in sorted(nearest.items()):
+        links[:, j + 1 : i + 1] = np.array(pairing.gap())[:, None] / (i - j)
     return links

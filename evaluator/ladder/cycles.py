@@ -2,11 +2,13 @@
 
 import numpy as np
 from scipy import sparse, special
-from scipy.sparse.csgraph import connected_components, shortest_path
+from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.linalg import eigsh
 
 from sparring.evaluator.ladder.results import Pairing, players_of
 
 MAX_CYCLES = 20
+MAX_STARTS = 300  # rings are sought through so many of the newest players that lie on one
 MAX_EDGE_RISK = 0.005
 # If each pairing wrongly looks clear with chance p, and the table's largest eigenvalue is d, false
 # rings of k are expected about (p d)^k / k times. This holds p d down as the table fills.
@@ -19,27 +21,33 @@ def find_cycles(pairings: list[Pairing]) -> list[list[str]]:
     if len(names) < 3:
         return []
     index = {name: i for i, name in enumerate(names)}
-    played, sigmas = np.zeros((2, len(names), len(names)))
-    for pairing in pairings:
-        a, b = index[pairing.a], index[pairing.b]
-        played[a, b] = played[b, a] = 1
-        sigmas[a, b] = pairing.sigmas()
-        sigmas[b, a] = -sigmas[a, b]
-    risk = min(MAX_EDGE_RISK, MAX_BRANCHING / np.linalg.eigvalsh(played)[-1])
-    beats = sparse.csr_array(sigmas > -special.ndtri(risk))
+    ends = np.array([(index[p.a], index[p.b]) for p in pairings]).T
+    sigmas = np.array([pairing.sigmas() for pairing in pairings])
+    ends, sigmas, shape = (
+        np.hstack([ends, ends[::-1]]),
+        np.append(sigmas, -sigmas),
+        (len(names),) * 2,
+    )
+    played = sparse.csr_array((np.ones(len(sigmas)), tuple(ends)), shape)
+    (largest,), _ = eigsh(played, 1, which="LA", v0=np.ones(len(names)), tol=1e-3)
+    clear = sigmas > -special.ndtri(min(MAX_EDGE_RISK, MAX_BRANCHING / largest))
+    beats = sparse.csr_array((np.ones(clear.sum()), tuple(ends[:, clear])), shape)
 
     _, groups = connected_components(beats, connection="strong")
     winners, losers = beats.nonzero()
     on_ring = groups[winners] == groups[losers]
     if not on_ring.any():
         return []
+    starts = np.unique(losers[on_ring])[-MAX_STARTS:]
+    on_ring &= np.isin(losers, starts)
     winners, losers = winners[on_ring], losers[on_ring]
-    steps, before = shortest_path(beats, unweighted=True, return_predecessors=True)
+    steps, before = dijkstra(beats, indices=starts, unweighted=True, return_predecessors=True)
+    rows = np.searchsorted(starts, losers)
     cycles: dict[frozenset[int], list[str]] = {}
-    for edge in np.argsort(steps[losers, winners], kind="stable"):
+    for edge in np.argsort(steps[rows, winners], kind="stable"):
         ring = [int(winners[edge])]
         while ring[0] != losers[edge]:
-            ring.insert(0, int(before[losers[edge], ring[0]]))
+            ring.insert(0, int(before[rows[edge], ring[0]]))
         first = ring.index(min(ring))
         cycles.setdefault(frozenset(ring), [names[i] for i in ring[first:] + ring[:first]])
         if len(cycles) == MAX_CYCLES:

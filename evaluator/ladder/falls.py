@@ -10,6 +10,7 @@ from scipy import special
 from sparring.evaluator.ladder.ratings import ELO, Vector
 from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of, number_of
 from sparring.evaluator.ladder.thresholds import Finding, name_range, threshold
+from sparring.heartbeat import beat
 from sparring.run.verdict import Alarm
 
 FALL_RISK = 0.005
@@ -22,8 +23,11 @@ def falls(history: History) -> Iterator[Alarm]:
     for opponent, by_number in results.items():
         numbers, met = list(by_number), list(by_number.values())
         sums = running_sums(met)
-        for end, number in enumerate(numbers[1:], start=2):
-            found = fall_test(opponent, numbers[:end], sums, len(results))
+        seen = numbers[:1]
+        for number in numbers[1:]:
+            beat()
+            seen.append(number)
+            found = fall_test(opponent, seen, sums, len(results))
             if found.alarming:
                 yield Alarm("fall", number, opponent, found.message, number)
 
@@ -44,10 +48,11 @@ def fall_test(opponent: str, numbers: Sequence[int], sums: Vector, opponents: in
     ratio = _likelihood(won0, n0) + _likelihood(won1, n1) - _likelihood(won0 + won1, n0 + n1)
     sigmas = np.sqrt(2 * np.maximum(ratio, 0)) * (drop >= SMALLEST_FALL)
     i = int(sigmas.argmax())
+    earlier = sorted({numbers[first[i]], numbers[last[i] - 1]})
     message = (
         f"Against {opponent}, {name_range(numbers[start[i] :])} scored "
         f"{won1[i] / n1[i]:.2f} in {games1[i]:.0f} games, where "
-        f"{name_range(numbers[first[i] : last[i]])} scored {won0[i] / n0[i]:.2f} in "
+        f"{name_range(earlier)} scored {won0[i] / n0[i]:.2f} in "
         f"{games0[i]:.0f}: a fall of about {drop[i]:.0f} Elo."
     )
     return Finding(sigmas[i], threshold(FALL_RISK, end - 1, len(sigmas) * opponents), message)
@@ -73,7 +78,7 @@ def defeats(history: History) -> Iterator[Alarm]:
             yield Alarm("fall", number, worst.b, message, number)
 
 
-@functools.lru_cache(1024)
+@functools.cache
 def _stretches(end: int) -> np.ndarray:
     """Rows (first, last, start): compare results [first, last) with the recent [start, end)."""
     rows = set()
@@ -84,7 +89,7 @@ def _stretches(end: int) -> np.ndarray:
             # Further back, single checkpoints give way to blocks, which keeps the tests few.
             blocks = range(0, start - size + 1, size)[-8:]
             rows.update((first, first + size, start) for first in blocks)
-    return np.array(sorted(rows))
+    return np.array(sorted(rows), np.int32)
 
 
 def _likelihood(won: Vector, games: Vector) -> Vector:

@@ -9,16 +9,35 @@ from scipy import optimize, sparse, special
 from sparring.errors import SparringError
 from sparring.evaluator.ladder.ratings import Fit, Vector
 from sparring.evaluator.ladder.results import Pairing
+from sparring.heartbeat import beat
+
+JOINING = 100  # players at a time
 
 
-def payoffs(pairings: list[Pairing], fitted: Fit) -> Vector:
-    """The row's score less a half. Pairs that have not played are filled in from the ratings."""
-    table: Vector = special.expit(fitted.ratings[:, None] - fitted.ratings) - 0.5
-    for pairing in pairings:
-        if pairing.a in fitted.index:
-            a, b = fitted.index[pairing.a], fitted.index[pairing.b]
-            table[a, b], table[b, a] = pairing.score - 0.5, 0.5 - pairing.score
-    return table
+def nash_shares(pairings: list[Pairing], fitted: Fit) -> Vector:
+    """Each rated player's share. Pairs that have not played are filled in from the ratings.
+
+    Few players have any, so it begins with the strongest and adds whoever holds their mixture.
+    """
+    ratings, shares = fitted.ratings, np.zeros(len(fitted.ratings))
+    if not (rated := [pairing for pairing in pairings if pairing.a in fitted.index]):
+        return shares
+    ends = np.array([(fitted.index[p.a], fitted.index[p.b]) for p in rated]).T
+    leads = np.array([pairing.score - 0.5 for pairing in rated])
+    (a, b), leads = np.hstack([ends, ends[::-1]]), np.append(leads, -leads)
+    tried = np.zeros(len(ratings), bool)
+    joining = np.argsort(-ratings)[:JOINING]
+    while len(joining):
+        beat()
+        tried[joining] = True
+        table = (
+            special.expit(ratings[:, None] - ratings[tried]) - 0.5
+        )  # the row's score less a half
+        table[a[tried[b]], (np.cumsum(tried) - 1)[b[tried[b]]]] = leads[tried[b]]
+        shares[tried] = nash_mixture(table[tried])
+        against = np.where(tried, -1, table @ shares[tried])
+        joining = np.argsort(-against)[: min(JOINING, np.count_nonzero(against > -1e-6))]
+    return shares
 
 
 def nash_mixture(table: Vector) -> Vector:

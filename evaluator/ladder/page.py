@@ -3,14 +3,25 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from sparring.evaluator.ladder.analysis import Ladder
-from sparring.evaluator.ladder.charts import checkpoint_charts, elo_chart, progress_charts
+from sparring.evaluator.ladder.charts import (
+    NARROW,
+    WIDE,
+    checkpoint_charts,
+    elo_chart,
+    progress_charts,
+)
 from sparring.evaluator.ladder.results import History, both_ways, name_of, number_of
 from sparring.evaluator.ladder.words import headline, scale, summary
 from sparring.evaluator.pages import render
 from sparring.run.exploration import Raise
 
-MAX_HEAT_ROWS = 40
+MAX_OPPONENTS = 40  # in the heat map
+NEWEST, SHOWN = 3, 9  # checkpoints in it: so many fit on a phone
+TOP = 10  # players that the ladder lists besides
+NEWEST_ALARMS = 3  # the others are folded away
 
 
 def render_page(
@@ -22,7 +33,11 @@ def render_page(
     live: bool = False,
 ) -> str:
     """With `live`, the browser reloads the page by itself."""
-    rows, columns = _heat_map_players(ladder)
+    fixed = [rung.name for rung in ladder.players if number_of(rung.name) is None]
+    columns = [name_of(number) for number in _shown_checkpoints(ladder)] or fixed[:MAX_OPPONENTS]
+    results = both_ways([p for p in history.pairings if p.a in columns or p.b in columns])
+    near = [name for name in columns if any((name, other) in results for other in columns)]
+    listed = {*fixed, *columns, *(rung.name for rung in ladder.players[:TOP])}
     return render(
         "ladder.html",
         title=title,
@@ -32,20 +47,26 @@ def render_page(
         summary=summary(ladder),
         scale=scale(ladder),
         raises=raises,
-        elo=elo_chart(ladder),
+        newest_alarms=NEWEST_ALARMS,
+        elo={"roomy": elo_chart(ladder, WIDE), "narrow": elo_chart(ladder, NARROW)},
         charts=[*checkpoint_charts(ladder), *progress_charts(progress)],
-        rows=rows,
+        rungs=[rung for rung in ladder.players if rung.name in listed],
+        rows=fixed[:MAX_OPPONENTS][::-1] + near if ladder.checkpoints else columns,
         columns=columns,
-        results=both_ways(history.pairings),
+        results=results,
         shade=_shade,
     )
 
 
-def _heat_map_players(ladder: Ladder) -> tuple[list[str], list[str]]:
-    """Checkpoints in order against opponents from the weakest, or everyone against everyone."""
-    fixed = [rung.name for rung in ladder.players if number_of(rung.name) is None][:MAX_HEAT_ROWS]
-    checkpoints = [name_of(point.checkpoint) for point in ladder.checkpoints][-MAX_HEAT_ROWS:]
-    return (checkpoints, fixed[::-1] + checkpoints) if checkpoints else (fixed, fixed)
+def _shown_checkpoints(ladder: Ladder) -> list[int]:
+    """The newest, the best, and others spread evenly over the run."""
+    numbers = [point.checkpoint for point in ladder.checkpoints]
+    if len(numbers) <= SHOWN:
+        return numbers
+    chosen = {*numbers[-NEWEST:], *ladder.preference[:1]}
+    rest = [number for number in numbers if number not in chosen]
+    spread = np.linspace(0, len(rest), SHOWN - len(chosen), endpoint=False)
+    return sorted(chosen | {rest[int(place)] for place in spread})
 
 
 def _shade(score: float) -> str:

@@ -35,7 +35,7 @@ def rank(league: Fit, series: list[Series]) -> list[int]:
         elo, error = league.lead(name_of(a), name_of(b))
         return elo - UPSET_PENALTY * ((a in prone) - (b in prone)), error
 
-    top = max(rated, key=lambda number: lead(number, rated[0])[0], default=0)
+    top = max(rated, key=lambda number: -lead(rated[0], number)[0], default=0)
 
     def place(number: int) -> tuple[bool, float]:
         behind, error = lead(top, number)
@@ -62,9 +62,10 @@ def _prone_to_upsets(series: Series) -> set[int]:
     if not (prone := set(series.upsets)):
         return prone
     upset = sum((series.met[number] for number in prone), NO_GAMES)
-    others = [number for number in series.met if number not in prone]
-    for number in others:
-        nearest = sorted(others, key=lambda other: abs(other - number))[: max(WINDOWS)]
+    others, most = [number for number in series.met if number not in prone], max(WINDOWS)
+    for i, number in enumerate(others):
+        around = others[max(0, i - most) : i + most]
+        nearest = sorted(around, key=lambda other: abs(other - number))[:most]
         near = sum((series.met[other] for other in nearest), NO_GAMES)
         if near.losses / near.games >= upset.losses / upset.games / 2:
             prone.add(number)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from sparring.errors import DamagedError, UsageError
 from sparring.evaluator.ladder.analysis import Ladder, analyse
+from sparring.evaluator.ladder.evaluations import Scored, from_scored
 from sparring.evaluator.ladder.results import History
-from sparring.evaluator.ladder.sources import from_evaluations, from_file
+from sparring.evaluator.ladder.sources import from_file
 from sparring.evaluator.pages import write_page
-from sparring.run.arena import read_evaluations
+from sparring.run.arena import each_evaluation, evaluated_numbers
 from sparring.run.checkpoints import Warn
 from sparring.run.exploration import read_raises
 from sparring.run.folder import RunFolder
@@ -36,9 +37,12 @@ def ladder(source: str | Path, *, html: str | Path | None = None) -> Ladder:
     return result
 
 
-def review(run: RunFolder, *, live: bool) -> Verdict:
-    """Brings the run's verdict and page up to date. The caller must hold the run's lock."""
-    history = _history(run, lambda _: None)  # the coordinator has already named damaged files
+def review(run: RunFolder, *, live: bool, known: dict[int, Scored] | None = None) -> Verdict:
+    """Brings the run's verdict and page up to date. The caller must hold the run's lock.
+
+    `known` keeps what has been read, from one call to the next.
+    """
+    history = _history(run, lambda _: None, known)  # `ladder` names damaged files
     result = analyse(history, run.checkpoints.numbers())
     verdict = Verdict(
         preference=result.preference,
@@ -52,12 +56,15 @@ def review(run: RunFolder, *, live: bool) -> Verdict:
     return verdict
 
 
-def _history(run: RunFolder, warn: Warn) -> History:
-    evaluations, ancestors = read_evaluations(run.storage, warn), None
+def _history(run: RunFolder, warn: Warn, known: dict[int, Scored] | None = None) -> History:
+    known = {} if known is None else known
+    new = [number for number in evaluated_numbers(run.storage) if number not in known]
+    known |= {each.checkpoint: Scored.of(each) for each in each_evaluation(run.storage, new, warn)}
+    evaluations, ancestors = [known[number] for number in sorted(known)], None
     if evaluations:
         with suppress(DamagedError):  # `evaluate` may have rated some since the newest was
             ancestors = run.checkpoints.manifest(evaluations[-1].checkpoint).ancestors()
-    return from_evaluations(evaluations, ancestors)
+    return from_scored(evaluations, ancestors)
 
 
 def _page(

@@ -13,7 +13,7 @@ from sparring.run.arena import Games
 ANCHOR = "random"  # the player whose rating is 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Pairing:
     a: str
     b: str
@@ -101,9 +101,10 @@ class History:
     def league_scores(self) -> dict[int, dict[str, Pairing]]:
         """By checkpoint and opponent, from the checkpoint's side."""
         scores: dict[int, dict[str, Pairing]] = {}
-        for (a, b), pairing in both_ways(self.league()).items():
-            if (number := number_of(a)) is not None:
-                scores.setdefault(number, {})[b] = pairing
+        for pairing in self.league():
+            own = pairing if number_of(pairing.b) is None else pairing.turned()
+            if (number := number_of(own.a)) is not None:
+                scores.setdefault(number, {})[own.b] = own
         return scores
 
 
@@ -111,7 +112,7 @@ def name_of(checkpoint: int) -> str:
     return f"@{checkpoint}"
 
 
-@functools.lru_cache(4096)
+@functools.lru_cache(2**16)
 def number_of(player: str) -> int | None:
     return int(player[1:]) if re.fullmatch(r"@[0-9]{1,9}", player) else None
 

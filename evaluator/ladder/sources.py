@@ -1,77 +1,21 @@
-"""Reads a History from a run's evaluations, or from anyone's results file."""
+"""Reads a History from anyone's results file."""
 
 import csv
 import io
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.evaluator.ladder.results import ANCHOR, History, Pairing, name_of, number_of
-from sparring.leagues import FROZEN
-from sparring.run.arena import Evaluation
 from sparring.text import read_text
 
 COLUMNS = ("a", "b", "wins", "draws", "losses")
 MAX_FILE_BYTES = 2**23
 MAX_PLAYERS = 1000
 MAX_COUNT = 10**9
-
-
-def from_evaluations(
-    evaluations: Sequence[Evaluation], ancestors: Sequence[int] | None = None
-) -> History:
-    """Only those at the newest one's simulations are used: the others would not compare.
-
-    `ancestors` are all of the newest one's, nearest first, if they are known.
-    """
-    evaluations = [each for each in evaluations if each.simulations == evaluations[-1].simulations]
-    newest = evaluations[-1].anchors if evaluations else {}
-    anchors = dict(newest)
-
-    def as_it_was(opponent: str, evaluation: Evaluation) -> str:
-        """An upgrade may put a stronger network behind a name. The earlier one stays apart."""
-        rating = evaluation.anchors.get(opponent)
-        if rating is None:
-            may_differ = (
-                opponent.partition(":")[0].lower() in FROZEN and evaluation.anchors != newest
-            )
-            return f"{opponent} (before an upgrade)" if may_differ else opponent
-        if anchors.setdefault(opponent, rating) != rating:
-            anchors[opponent := f"{opponent} (when rated {rating:g})"] = rating
-        return opponent
-
-    def pairings(part: str) -> list[Pairing]:
-        return [
-            Pairing.of_pairs(name_of(each.checkpoint), as_it_was(opponent, each), games)
-            for each in evaluations
-            for opponent, games in getattr(each, part).items()
-        ]
-
-    # Back from the newest, which leaves out a branch abandoned by `resume --from`.
-    by_number = {each.checkpoint: each for each in evaluations}
-    line: list[Evaluation] = []
-    at = evaluations[-1] if evaluations else None
-    while at:
-        line.append(at)
-        earlier = ancestors or at.ancestors
-        at = next((by_number[n] for n in earlier if n in by_number and n < at.checkpoint), None)
-    return History(
-        pairings=pairings("league") + pairings("direct"),
-        line=[each.checkpoint for each in reversed(line)],
-        anchors=anchors,
-        home_pairings=pairings("home"),
-        policy_pairings=pairings("policy_only"),
-        variety={each.checkpoint: each.variety for each in evaluations},
-        endgame_error={each.checkpoint: each.endgame_error for each in evaluations},
-        rematches=[
-            Pairing.of_pairs(rematch.a, as_it_was(rematch.b, each), rematch.games)
-            for each in evaluations
-            for rematch in each.rematches
-        ],
-    )
 
 
 def from_file(path: Path) -> History:
@@ -103,7 +47,9 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:
             for header in reader:
-                if set(COLUMNS) <= set(header := [cell.strip().lower() for cell in header]):
+                if set(COLUMNS) - {"draws"} <= set(
+                    header := [cell.strip().lower() for cell in header]
+                ):
                     break
             else:
                 continue
@@ -117,14 +63,18 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
                 if any(cells[len(header) :]):
                     raise csv.Error("more cells than the header has; quote a name that holds one")
                 cells += [""] * (len(header) - len(cells))
-                cells = [cells[header.index(name)] for name in COLUMNS]
+                named = dict(zip(header, cells, strict=False))
+                cells = [named.get(name, "") for name in COLUMNS]
                 comment = row and row[0].startswith("#") and not cells[-1].isdigit()
-                if any(cells) and not comment and tuple(map(str.lower, cells)) != COLUMNS:
-                    yield reader.line_num, cells
+                is_header = all(named.get(name, name).lower() == name for name in COLUMNS)
+                if any(cells) and not comment and not is_header:
+                    yield reader.line_num, [named.get(name, "0") for name in COLUMNS]
         except csv.Error as error:
             raise UsageError(f"{path}, line {reader.line_num}: {error}") from None
         return
-    raise UsageError(f"{path} has no header with the columns {','.join(COLUMNS)}")
+    raise UsageError(
+        f"{path} has no header with the columns {','.join(COLUMNS)}; draws may be left out"
+    )
 
 
 def _player(text: str, spellings: dict[str, str], where: str) -> str:

@@ -9,6 +9,7 @@ from sparring.evaluator.ladder.ratings import ELO, Fit, fit
 from sparring.evaluator.ladder.results import History, Pairing, name_of
 from sparring.evaluator.ladder.thresholds import Finding, name_range, threshold
 from sparring.evaluator.scores import Z95
+from sparring.heartbeat import beat
 from sparring.run.verdict import Alarm
 
 # Ratings never fit exactly, so a checkpoint may lose so many times its due, and so many more.
@@ -81,17 +82,19 @@ def all_series(history: History, league: Fit) -> list[Series]:
     series = []
     for policy_only, by_opponent in ((False, searching), (True, policy)):
         for opponent, met in by_opponent.items():
-            numbers, upsets = list(met), {}
-            for end, number in enumerate(numbers, start=1):
-                found = upset_test(opponent, numbers[:end], met, len(by_opponent), policy_only)
+            seen, upsets = [], {}
+            for number in met:
+                beat()
+                seen.append(number)
+                found = upset_test(opponent, seen, met, len(by_opponent), policy_only)
                 if found.alarming:
                     upsets[number] = found.message
             series.append(Series(opponent, policy_only, met, upsets))
     return series
 
 
-def upsets(history: History, league: Fit) -> Iterator[Alarm]:
-    for series in all_series(history, league):
+def upsets(by_opponent: list[Series]) -> Iterator[Alarm]:
+    for series in by_opponent:
         for number, message in series.upsets.items():
             yield Alarm("upset", number, series.opponent, message, number)
 

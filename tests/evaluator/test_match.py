@@ -98,3 +98,13 @@ def test_a_game_with_too_few_openings_is_refused(monkeypatch):
     monkeypatch.setattr("sparring.evaluator.openings.RANDOM_PLIES", 2)
     with pytest.raises(sparring.UsageError, match=r"too small.* 3 were found"):
         random_openings(OTHELLO, 10, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["F5d6C3    Tiger, D3 line", "f5 d6 c3\tTiger", "Tiger (2): f5d6c3", "f5d6c3 (Tiger's den)"],
+)
+def test_an_opening_may_have_a_name(tmp_path, line):
+    (path := tmp_path / "named.txt").write_text(f"{line}\nf5d6c3")
+    named, bare = read_openings(OTHELLO, path)
+    assert named == bare

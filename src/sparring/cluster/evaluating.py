@@ -13,13 +13,15 @@ from sparring.config.schema import Config
 from sparring.evaluator.allocation import STEPS_BACK
 from sparring.evaluator.assignment import REMEMBERED, Assignment, assign
 from sparring.evaluator.evaluator import Evaluator
-from sparring.run.arena import Evaluation, read_evaluations, write_evaluation
+from sparring.evaluator.ladder.evaluations import Scored
+from sparring.run.arena import Evaluation, each_evaluation, evaluated_numbers, write_evaluation
 from sparring.run.checkpoints import Checkpoint, Warn
 from sparring.run.folder import RunFolder
 from sparring.run.verdict import Verdict
 from sparring.storage.storage import Storage
 
 League = dict[str, bytes | None]
+NO_REVIEW = "the ladder could not be brought up to date"
 
 
 class EvaluatorActor(Hosted):
@@ -27,23 +29,24 @@ class EvaluatorActor(Hosted):
 
     def start(self, config: Config, league: League) -> float:
         self._evaluator = Evaluator(config, league)
+        self._read: dict[int, Scored] = {}
         return _cpu_seconds()
 
     def evaluate(self, job: Assignment) -> tuple[Evaluation, float]:
         return self._evaluator.evaluate(job), _cpu_seconds()
 
     def review(self, storage: Storage) -> tuple[Verdict | str, float]:
-        return _review(storage, live=True), _cpu_seconds()
+        return _review(storage, self._read, live=True), _cpu_seconds()
 
 
-def _review(storage: Storage, *, live: bool) -> Verdict | str:
+def _review(storage: Storage, read: dict[int, Scored], *, live: bool) -> Verdict | str:
     """The verdict, or why there is none. Trouble with a report must not end a run."""
     from sparring.evaluator.ladder.report import review
 
     try:
-        return review(RunFolder(storage), live=live)
+        return review(RunFolder(storage), live=live, known=read)
     except Exception as error:
-        return f"the ladder could not be brought up to date: {error!r}"
+        return f"{NO_REVIEW}: {error!r}"
 
 
 def _cpu_seconds() -> float:
@@ -59,7 +62,7 @@ class Reviewed:
 
 
 class Worker(Role):
-    """Its successor takes up the evaluation that it was at."""
+    """Its successor takes up the evaluation that it was at, but not a review."""
 
     kind = "evaluator"
     hosted = EvaluatorActor
@@ -68,6 +71,7 @@ class Worker(Role):
     def __init__(self, crew: Crew, index: int, config: Config, league: League) -> None:
         self._arguments = (config, league)
         self._cpu_seconds_before = self.cpu_seconds = 0.0
+        self._was_reviewing = False
         # The first also writes the run's page, so it needs the folder.
         place = {"scheduling_strategy": "SPREAD"} if index else beside_coordinator()
         super().__init__(crew, f"evaluator {index}", index, num_cpus=0, **place)
@@ -77,6 +81,12 @@ class Worker(Role):
 
     def lost(self, cause: str) -> None:
         self._cpu_seconds_before = self.cpu_seconds
+        self._was_reviewing = bool(self._calls) and self._calls[0].method == "review"
+        if self._was_reviewing:
+            self._calls.popleft().then((f"{NO_REVIEW}: the evaluator {cause}", 0.0))
+
+    def expendable(self) -> bool:
+        return self._was_reviewing
 
     def used(self, cpu_seconds: float) -> None:
         self.cpu_seconds = self._cpu_seconds_before + cpu_seconds
@@ -95,10 +105,10 @@ class Evaluating:
         on_reviewed: Callable[[Reviewed], None],
     ) -> None:
         self._run, self._warn, self._on_reviewed = run, warn, on_reviewed
-        earlier = read_evaluations(run.storage, warn)
+        numbers = evaluated_numbers(run.storage)
+        self._recent = list(each_evaluation(run.storage, numbers[-REMEMBERED:], warn))
         self.roles = [Worker(crew, i, config, league) for i in range(config.evaluator.workers)]
-        self._taken = {each.checkpoint for each in earlier}
-        self._recent = earlier[-REMEMBERED:]
+        self._taken = {*numbers[:-REMEMBERED], *(each.checkpoint for each in self._recent)}
         self._unreviewed: list[Evaluation] = []
         self._launched = 0
         self.newest: Checkpoint | None = None  # the one to evaluate next
@@ -133,7 +143,7 @@ class Evaluating:
 
     def finish(self) -> None:
         """Writes the final page, in this process: the workers may be busy, or gone."""
-        self._reviewed(_review(self._run.storage, live=False), len(self._unreviewed))
+        self._reviewed(_review(self._run.storage, {}, live=False), len(self._unreviewed))
 
     def _review(self) -> None:
         def reviewed(result: tuple[Verdict | str, float]) -> None:

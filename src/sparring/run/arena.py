@@ -1,12 +1,13 @@
 """The evaluator's games as stored: one file for each checkpoint."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import DamagedError
+from sparring.heartbeat import beat
 from sparring.run.checkpoints import Warn
 from sparring.storage.records import encode_record, read_record
 from sparring.storage.storage import Storage
@@ -84,13 +85,17 @@ def evaluated_numbers(storage: Storage) -> list[int]:
 
 def read_evaluations(storage: Storage, warn: Warn) -> list[Evaluation]:
     """Oldest first."""
-    evaluations = []
-    for number in evaluated_numbers(storage):
+    return list(each_evaluation(storage, evaluated_numbers(storage), warn))
+
+
+def each_evaluation(storage: Storage, numbers: Iterable[int], warn: Warn) -> Iterator[Evaluation]:
+    """One at a time, since a long run's transcripts take gigabytes."""
+    for number in numbers:
+        beat()
         try:
-            evaluations.append(read_record(storage, _key(number), Evaluation, ARENA_FORMAT))
+            yield read_record(storage, _key(number), Evaluation, ARENA_FORMAT)
         except DamagedError as error:
             warn(f"skipping damaged evaluation: {error}")
-    return sorted(evaluations, key=lambda each: each.checkpoint)
 
 
 def _key(checkpoint: int) -> str:

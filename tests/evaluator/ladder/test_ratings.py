@@ -5,6 +5,7 @@ import pytest
 from histories import climbing, full_history
 from scipy import optimize, special
 
+from sparring.evaluator.ladder import covariance, nash
 from sparring.evaluator.ladder.analysis import analyse
 from sparring.evaluator.ladder.cycles import find_cycles
 from sparring.evaluator.ladder.nash import nash_mixture
@@ -118,3 +119,32 @@ def test_an_anchor_too_weak_to_measure_anyone_by_does_not_blur_the_checkpoints()
     rows += [(f"@{n}", "random", 400, 0) for n in range(1, 5)]
     ladder = analyse(History(results(*rows), [1, 2, 3, 4]))
     assert (ladder.best, ladder.trend.high < 0) == (3, True)
+
+
+@pytest.mark.parametrize("anchors", [{"random": 0}, {}])
+def test_a_long_ladder_gets_the_answers_that_dense_matrices_give(anchors, monkeypatch):
+    rng, names = np.random.default_rng(0), [f"@{n}" for n in range(1, 161)]
+    league = [(name, bot) for name in names for bot in ("random", "mine", "yours")]
+    direct = [(names[i], names[i - back]) for back in (1, 2, 5) for i in range(back, len(names))]
+    pairings = [
+        Pairing.of_counts(a, b, *rng.integers(1, 30, 3).tolist())
+        for a, b in [*league, *direct, ("@150", "@20")]
+    ]
+
+    def answers():
+        whole, apart = fit(pairings, anchors), fit(pairings[: len(league)], anchors)
+        rows, weights = np.array([apart.index[name] for name in names]), np.linspace(-1, 1, 160)
+        leads = [whole.lead("@7", name)[1] for name in whole.index]
+        summed = apart.covariance.of_sum(rows, weights)
+        return [
+            *whole.ratings,
+            *whole.variances,
+            *leads,
+            summed,
+            *nash.nash_shares(pairings, whole),
+        ]
+
+    banded = answers()
+    monkeypatch.setattr(covariance, "FEW_PLAYERS", 1000)
+    monkeypatch.setattr(nash, "JOINING", 1000)
+    assert banded == pytest.approx(answers(), abs=1e-5)

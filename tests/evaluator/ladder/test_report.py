@@ -53,6 +53,22 @@ def test_a_bad_results_file_is_refused_with_its_line(tmp_path, text, message):
         sparring.ladder(write(tmp_path, text))
 
 
+def test_a_results_file_may_leave_out_the_draws(tmp_path):
+    whole = from_file(write(tmp_path, "a,b,wins,draws,losses\n@1,random,7,0,3"))
+    assert from_file(write(tmp_path, "a;b;wins;losses\n@1;random;7;3")) == whole
+
+
+def test_the_page_of_a_long_run_stays_small_and_shows_its_best_checkpoint(tmp_path):
+    rows = [
+        f"@{n},random,{990 if n == 77 else 600},0,{10 if n == 77 else 400}" for n in range(1, 301)
+    ]
+    page = tmp_path / "page.html"
+    sparring.ladder(write(tmp_path, "\n".join(["a,b,wins,draws,losses", *rows])), html=page)
+    columns = re.findall(r'scope="col"><span>(.*?)<', page.read_text())
+    assert (len(columns), {"@1", "@77", "@300"} <= set(columns)) == (9, True)
+    assert page.read_text().count("<tr>") < 30
+
+
 def test_the_command_prints_the_promised_keys_and_a_table(tmp_path):
     path = write(tmp_path, CLEAN + "@10,random,5,0,95\n[red]\x1b[2J,random,1,0,1\n")
     ladder = sparring_json("ladder", path)
@@ -90,7 +106,7 @@ def test_the_page_is_offline_and_a_browser_shows_names_as_text(tmp_path, need):
     )
     assert "Against &lt;script&gt;" in shown
     assert "<script" not in re.sub(r'title="[^"]*"', "", shown)
-    assert shown.count("<svg") == 1
+    assert shown.count("<svg") == 2  # for a wide screen and a narrow one
     assert "!1" in shown  # the alarm's mark on the chart
 
 
