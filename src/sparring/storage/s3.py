@@ -2,93 +2,133 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+import urllib.request
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, TypeVar
+from urllib.error import HTTPError
 
-from obstore.exceptions import AlreadyExistsError, BaseError, PreconditionError
+from obstore.exceptions import AlreadyExistsError, BaseError, GenericError, PreconditionError
 from obstore.store import S3Store
 
+from sparring.clock import awake
 from sparring.errors import StorageError, UsageError
 from sparring.heartbeat import beat
 
-# A run sits out an outage of some minutes. A mistyped address should not take that long.
-PATIENT: Any = {"max_retries": 100, "retry_timeout": timedelta(minutes=3)}
-HASTY: Any = {"max_retries": 2, "retry_timeout": timedelta(seconds=10)}
+# Seconds. A run sits out an outage of some minutes. A mistyped address should not take that long.
+PATIENT, HASTY = 180.0, 0.0
+LONGEST_PAUSE = 4.0
+# obstore never repeats a conditional write that may have arrived, so the long wait is ours.
+QUICK_RETRIES: Any = {"max_retries": 2, "retry_timeout": timedelta(seconds=10)}
+_REFUSED = re.compile(r"status code:? (3\d\d|4(?!08|09|29)\d\d)|redirect", re.IGNORECASE)
+_WRONG_REGION = re.compile("[Rr]edirect|AuthorizationHeaderMalformed|IllegalLocationConstraint")
+
+Answer = TypeVar("Answer")
 
 
 class S3:
     """Takes its credentials, region and endpoint from the AWS_ variables."""
 
-    def __init__(self, bucket: str, prefix: str, retries: Any = PATIENT) -> None:
-        self._url = f"s3://{bucket}/{prefix}"
-        endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL", "")
-        options: Any = {"allow_http": endpoint.startswith("http:"), "timeout": "100s"}
-        with self._explained("use"):
-            self._store = S3Store(
+    def __init__(self, bucket: str, prefix: str, patience: float = PATIENT) -> None:
+        self._bucket, self._url, self._patience = bucket, f"s3://{bucket}/{prefix}", patience
+        options: Any = {"allow_http": _endpoint().startswith("http:"), "timeout": "100s"}
+        self._store = self._request(
+            "use",
+            "",
+            lambda: S3Store(
                 bucket,
                 prefix=prefix,
                 client_options=options,
-                retry_config=retries,
+                retry_config=QUICK_RETRIES,
                 credential_provider=_credentials(),
-            )
+            ),
+        )
 
     def get(self, key: str) -> tuple[bytes, str] | None:
         """The object and its ETag."""
-        with self._explained("read", key):
-            try:
+
+        def read() -> tuple[bytes, str] | None:
+            with suppress(FileNotFoundError):
                 found = self._store.get(key)
-            except FileNotFoundError:
-                return None
-            tag = found.meta["e_tag"] or ""
-            return bytes(found.bytes()), tag
+                tag = found.meta["e_tag"] or ""
+                return bytes(found.bytes()), tag
+            return None
+
+        return self._request("read", key, read)
 
     def exists(self, key: str) -> bool:
-        with self._explained("read", key):
-            try:
-                self._store.head(key)
-            except FileNotFoundError:
-                return False
-            return True
+        def look() -> bool:
+            with suppress(FileNotFoundError):
+                return bool(self._store.head(key))
+            return False
+
+        return self._request("read", key, look)
 
     def put(self, key: str, data: bytes) -> None:
-        with self._explained("write", key):
-            self._store.put(key, data)
+        self._request("write", key, lambda: self._store.put(key, data))
 
     def swap(self, key: str, data: bytes, tag: str | None) -> str | None:
-        """Writes only if the object has that ETag, or with None is absent. Returns the new one."""
+        """Writes only if the object has that ETag, or with None is absent. Returns the new one.
+
+        A write whose answer was lost is repeated, and is then refused like another writer's.
+        """
         mode: Any = "create" if tag is None else {"e_tag": tag}
-        with self._explained("write", key):
-            try:
+
+        def write() -> str | None:
+            with suppress(AlreadyExistsError, PreconditionError):
                 return self._store.put(key, data, mode=mode)["e_tag"] or ""
-            except (AlreadyExistsError, PreconditionError):
-                return None
+            return None
+
+        return self._request("write", key, write)
 
     def names(self, folder: str) -> list[str]:
-        with self._explained("list", folder):
-            found = self._store.list_with_delimiter(folder or None)
+        found = self._request(
+            "list", folder, lambda: self._store.list_with_delimiter(folder or None)
+        )
         paths = [*found["common_prefixes"], *(each["path"] for each in found["objects"])]
         return [path.rpartition("/")[2] for path in paths if path.strip("/") != folder]
 
     def keys_under(self, folder: str) -> list[str]:
-        with self._explained("list", folder):
-            return [each["path"] for each in self._store.list(folder).collect()]
+        found = self._request("list", folder, lambda: self._store.list(folder).collect())
+        return [each["path"] for each in found]
 
     def delete(self, keys: list[str]) -> None:
         if keys:
-            with self._explained("delete", keys[0]):
-                self._store.delete(keys)
+            self._request("delete", keys[0], lambda: self._store.delete(keys))
 
-    @contextmanager
-    def _explained(self, verb: str, key: str = "") -> Iterator[None]:
-        beat()
+    def _request(self, verb: str, key: str, send: Callable[[], Answer]) -> Answer:
+        deadline, pause = awake() + self._patience, 0.25
+        while True:
+            beat()
+            try:
+                return send()
+            except (BaseError, OSError, ValueError) as error:
+                may_pass = isinstance(error, GenericError) and not _REFUSED.search(str(error))
+                if not (verb != "use" and may_pass and awake() < deadline):
+                    name = f"{self._url}/{key}".rstrip("/")
+                    why = _region_advice(self._bucket) if _WRONG_REGION.search(str(error)) else ""
+                    raise StorageError(f"cannot {verb} {name}: {why or _gist(error)}") from None
+            time.sleep(pause := min(2 * pause, LONGEST_PAUSE))
+
+
+def _endpoint() -> str:
+    return os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL", "")
+
+
+def _region_advice(bucket: str) -> str:
+    """S3 tells anyone a bucket's region, even as it refuses them."""
+    url, region = f"{_endpoint().rstrip('/') or 'https://s3.amazonaws.com'}/{bucket}", None
+    with suppress(OSError):
         try:
-            yield
-        except (BaseError, OSError, ValueError) as error:
-            name = f"{self._url}/{key}".rstrip("/")
-            raise StorageError(f"cannot {verb} {name}: {_gist(error)}") from None
+            reply = urllib.request.urlopen(urllib.request.Request(url, method="HEAD"), timeout=10)
+        except HTTPError as refusal:
+            reply = refusal
+        with reply:
+            region = reply.headers["x-amz-bucket-region"]
+    return f"the bucket is in another region; set AWS_REGION={region or 'ITS-REGION'}"
 
 
 def _credentials() -> Any:
