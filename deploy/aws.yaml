@@ -61,8 +61,8 @@ setup_commands:
     printf '\n. ~/sparring/source/deploy/env.sh\n' >> ~/.bashrc
 head_setup_commands:
   - bash ~/sparring/source/deploy/install.sh head
-  # Fails now, not in the run, if torch and the image's driver do not get on.
-  - python -c 'import torch; x = torch.ones(1, 1, 3, 3).cuda(); print(torch.conv2d(x, x))'
+  # Fails now, not hours into a run, if the GPU cannot train or the machine lacks something.
+  - sparring doctor gpu --set learner.device=cuda
 worker_setup_commands:
   - bash ~/sparring/source/deploy/install.sh worker
 

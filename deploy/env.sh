@@ -9,7 +9,11 @@ export RAY_enable_autoscaler_v2=0
 # By default it quits for good at its sixth error, however many days apart they come.
 export AUTOSCALER_MAX_NUM_FAILURES=1000000
 
-# Keys for S3, where the head has no instance role.
+# A GPU image lists its own CUDA libraries here, and they would load in place of torch's.
+LD_LIBRARY_PATH=$(echo "${LD_LIBRARY_PATH:-}" | tr : '\n' | sed '\|^/usr/local/cuda|d; /^$/d' | paste -sd :)
+export LD_LIBRARY_PATH
+
+# Keys for wandb, and for S3 where the head has no instance role.
 if [ -f "$HOME/sparring/keys.env" ]; then
   set -a
   . "$HOME/sparring/keys.env"

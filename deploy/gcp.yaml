@@ -7,7 +7,7 @@ provider:
   type: gcp
   project_id: null # EDIT: an existing project (Ray creates one that it cannot find)
   region: us-central1
-  availability_zone: us-central1-a
+  availability_zone: us-central1-a # diskType, below, names it too
   cache_stopped_nodes: false # `ray down` deletes the nodes, and so their disks
 auth:
   ssh_user: ubuntu
@@ -26,6 +26,7 @@ available_node_types:
           autoDelete: true
           initializeParams:
             diskSizeGb: 200
+            diskType: &disk zones/us-central1-a/diskTypes/pd-balanced # the default is too slow
             sourceImage: projects/ubuntu-os-accelerator-images/global/images/family/ubuntu-accelerator-2404-amd64-with-nvidia-580
       networkInterfaces: &network
         - network: global/networks/sparring
@@ -47,6 +48,7 @@ available_node_types:
           autoDelete: true
           initializeParams:
             diskSizeGb: 30
+            diskType: *disk
             sourceImage: projects/ubuntu-os-cloud/global/images/family/ubuntu-2404-lts-amd64
       networkInterfaces: *network
       metadata: *metadata
@@ -75,8 +77,8 @@ setup_commands:
     printf '\n. ~/sparring/source/deploy/env.sh\n' >> ~/.bashrc
 head_setup_commands:
   - bash ~/sparring/source/deploy/install.sh head
-  # Fails now, not in the run, if torch and the image's driver do not get on.
-  - python -c 'import torch; x = torch.ones(1, 1, 3, 3).cuda(); print(torch.conv2d(x, x))'
+  # Fails now, not hours into a run, if the GPU cannot train or the machine lacks something.
+  - sparring doctor gpu --set learner.device=cuda
 worker_setup_commands:
   - bash ~/sparring/source/deploy/install.sh worker
 

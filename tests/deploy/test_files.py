@@ -160,3 +160,26 @@ def test_gcp_nodes_join_a_network_that_admits_ssh_from_one_address(tmp_path):
 @pytest.mark.parametrize("address", ["", "ADDRESS", "0.0.0.0/0"])
 def test_the_gcp_network_needs_a_single_address(tmp_path, address):
     assert make_gcp_network(tmp_path, address) == (2, [])
+
+
+def test_gcp_disks_are_ssds_in_the_clusters_own_zone():
+    zone = load("gcp")["provider"]["availability_zone"]
+    kinds = {node["disks"][0]["initializeParams"]["diskType"] for node in node_configs("gcp")}
+    assert kinds == {f"zones/{zone}/diskTypes/pd-balanced"}
+
+
+def test_an_images_cuda_libraries_do_not_come_before_those_of_torch(tmp_path):
+    paths = "/usr/local/cuda-12.9/lib64:/opt/mine:/usr/local/cuda/lib:/usr/lib"
+    script = f". {ROOT}/deploy/env.sh; printenv LD_LIBRARY_PATH"
+    variables = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "LD_LIBRARY_PATH": paths}
+    assert subprocess.check_output(["bash", "-c", script], env=variables) == b"/opt/mine:/usr/lib\n"
+
+
+def test_the_head_is_powered_off_only_once_the_cloud_says_that_no_worker_is_left(tmp_path):
+    ray = "echo ray >>log; case $(wc -l <log) in 1) echo 10.0.0.7 ;; 2) exit 1 ;; esac"
+    for name, script in {"ray": ray, "sudo": 'echo "$2" >>log'}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}")
+        (tmp_path / name).chmod(0o755)
+    variables = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "POLL_SECONDS": "0"}
+    subprocess.run([ROOT / "deploy/stop-head.sh"], cwd=tmp_path, env=variables, check=True)
+    assert (tmp_path / "log").read_text().split() == ["ray", "ray", "ray", "shutdown"]
