@@ -14,6 +14,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 if TYPE_CHECKING:
     from sparring.analysis import Review, analyze
     from sparring.benchmarking import Speed, bench
+    from sparring.checkup import Check, Checkup, doctor
     from sparring.config.loading import load_config
     from sparring.config.schema import Config
     from sparring.distilling import Distilled, distill
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Audit",
+    "Check",
+    "Checkup",
     "Config",
     "Distilled",
     "Equilibrium",
@@ -48,6 +51,7 @@ __all__ = [
     "audit",
     "bench",
     "distill",
+    "doctor",
     "evaluate",
     "export",
     "find_equilibrium",
@@ -62,6 +66,8 @@ __all__ = [
 
 _HOMES = {
     "Audit": "evaluator.audit.findings",
+    "Check": "checkup",
+    "Checkup": "checkup",
     "Config": "config.schema",
     "Distilled": "distilling",
     "Equilibrium": "equilibrium.report",
@@ -77,6 +83,7 @@ _HOMES = {
     "audit": "evaluator.audit.report",
     "bench": "benchmarking",
     "distill": "distilling",
+    "doctor": "checkup",
     "evaluate": "evaluator.skipped",
     "export": "exporting",
     "find_equilibrium": "equilibrium.report",

@@ -35,7 +35,7 @@ def status(run: str | Path) -> Status:
     """The state, committed totals and checkpoints of the run in this folder."""
     folder = RunFolder.existing(run)
     warnings: list[str] = []
-    state = folder.state()
+    state = folder.state(warnings.append)
     newest, _ = next(folder.checkpoints.intact(warnings.append), (None, None))
     counters = newest.counters if newest else Counters()
     totals = Segments(folder.storage).totals(warnings.append)

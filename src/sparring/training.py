@@ -1,5 +1,6 @@
 """Starts and resumes runs. Everything that can be refused without Ray is refused first."""
 
+import os
 import secrets
 import time
 from collections.abc import Callable
@@ -123,10 +124,23 @@ def _launch(
     except UsageError as error:
         raise UsageError(f"among the evaluator's opponents: {error}") from None
     if config.wandb.enabled and config.wandb.id is None:
-        config = override(config, {"wandb.id": secrets.token_hex(6)})
+        config = override(
+            config, {"wandb": {"id": secrets.token_hex(6)} | _wandb_variables(config)}
+        )
     from sparring.cluster.launch import launch
 
     launch(run, config, limit, league, address, observer, prepare)
+
+
+def _wandb_variables(config: Config) -> dict[str, str]:
+    """They fill the keys that the config leaves alone. The run then stays with that wandb run."""
+    variables = {"project": "PROJECT", "entity": "ENTITY", "name": "NAME", "id": "RUN_ID"}
+    return {
+        key: value
+        for key, variable in variables.items()
+        if (value := os.environ.get(f"WANDB_{variable}"))
+        and getattr(config.wandb, key) == getattr(Config().wandb, key)
+    }
 
 
 def _ignore(warning: str) -> None:

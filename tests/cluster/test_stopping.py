@@ -1,9 +1,12 @@
 """The real command, stopped in every way that a run gets stopped."""
 
+import contextlib
 import json
 import signal
 import subprocess
+import time
 
+import psutil
 import pytest
 
 import sparring
@@ -89,3 +92,28 @@ def test_a_full_disk_stops_the_run_with_its_cause_and_it_can_be_resumed(tmp_path
     assert (tmp_path / "errors").read_text() == f"error: {failed['cause']}\n"
     assert (resumed["state"], resumed["games"]) == ("finished", failed["games"] + 50)
     assert resumed["step"] > failed["step"] > 0
+
+
+@pytest.mark.slow
+def test_a_run_carries_on_after_a_pause_and_says_so_when_rays_head_dies(tmp_path):
+    run, impatient = tmp_path / "run", ["--set", "faults.heartbeat_seconds=6"]
+    with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS, *impatient) as job:
+        job.wait_for("checkpoint 1 saved")
+        processes = [psutil.Process(job.process.pid), *job.descendants()]
+        for number in (signal.SIGSTOP, signal.SIGCONT):
+            for process in processes:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.send_signal(number)
+            time.sleep(8 * (number == signal.SIGSTOP))
+        job.wait_for("saved at step", job.output.count("saved at step") + 1)
+        assert "hung" not in job.output
+        next(each for each in job.descendants() if each.name() == "gcs_server").kill()
+        assert job.process.wait(100) == 1, job.output
+    assert "Ray's head" in job.output.splitlines()[-1]
+    failed = sparring.status(run)
+    assert (failed.state, "Ray's head" in failed.cause) == ("failed", True)
+    (run / "state.json").write_text('{"format": 1, "sta')
+    assert "state.json is not valid JSON" in sparring.status(run).warnings[0]
+    done = run_sparring("resume", run, "--games", 50, "--set", "evaluator.workers=0")
+    assert "state.json is not valid JSON" in done.stdout + done.stderr
+    assert (sparring.status(run).games, sparring.status(run).warnings) == (failed.games + 50, ())

@@ -84,3 +84,12 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, text, message):
     (tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(UsageError, match=message):
         load_config(tmp_path / "mine.yaml")
+
+
+def test_a_whole_number_may_be_written_with_an_exponent_and_text_stays_text():
+    written = parse_assignments(
+        ["replay.window_positions=2e6", "limit.games=1.5E3", "wandb.id=1e5"]
+    )
+    config = load_config(overrides=written)
+    found = config.replay.window_positions, config.limit.games, config.wandb.id
+    assert found == (2_000_000, 1500, "1e5")

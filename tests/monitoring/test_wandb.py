@@ -55,9 +55,11 @@ def watchers(folder, events):
 
 
 @pytest.mark.slow
-def test_a_run_and_its_resume_log_to_one_wandb_run(tmp_path):
-    run, options = tmp_path / "Mine", ["--set=wandb.enabled=true", "--set=wandb.project=Othello"]
+def test_a_run_and_its_resume_log_to_one_wandb_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("WANDB_PROJECT", "Othello")
+    run, options = tmp_path / "Mine", ["--set=wandb.enabled=true"]
     statuses = [sparring_json("train", "smoke", "--run", run, "--games", 200, *options)]
+    monkeypatch.setenv("WANDB_PROJECT", "Another")
     statuses += [sparring_json("resume", run, "--games", 100)]
     logs = sorted(run.glob("wandb/offline-run-*/*.wandb"))
     (identity,) = {(r.run_id, r.project, r.display_name) for f in logs for r in records(f, "run")}

@@ -1,10 +1,18 @@
 """Runs on S3, against moto's server on loopback."""
 
+import contextlib
+import http.server
 import os
+import select
+import socket
+import socketserver
+import struct
 import subprocess
 import sys
+import threading
 import time
 import uuid
+from urllib.parse import urlsplit
 
 import boto3
 import pytest
@@ -145,6 +153,72 @@ def test_an_outage_is_never_taken_for_a_damaged_checkpoint(url, monkeypatch):
     run.storage._s3 = S3("runs", "x", HASTY)
     with pytest.raises(StorageError):
         run.checkpoints.load(1)
+
+
+class Resetting(socketserver.BaseRequestHandler):
+    """A proxy to moto. While its server is `broken`, it resets each connection that is used."""
+
+    def handle(self):
+        with socket.create_connection(self.server.target) as far, contextlib.suppress(OSError):
+            other = {self.request: far, far: self.request}
+            while data := (ready := select.select(other, [], [])[0][0]).recv(2**16):
+                if self.server.broken == ("requests" if ready is self.request else "answers"):
+                    self.server.resets += 1
+                    self.request.setsockopt(
+                        socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)
+                    )
+                    return self.request.close()
+                other[ready].sendall(data)
+
+
+class Elsewhere(http.server.BaseHTTPRequestHandler):
+    """As S3 answers for a bucket in another region."""
+
+    def do_GET(self):
+        self.send_response(301)
+        self.send_header("x-amz-bucket-region", "eu-north-1")
+        self.end_headers()
+
+    do_HEAD = do_GET
+
+
+@contextlib.contextmanager
+def in_front(handler, monkeypatch):
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), handler) as proxy:
+        proxy.target = "127.0.0.1", urlsplit(os.environ["AWS_ENDPOINT_URL"]).port
+        proxy.daemon_threads, proxy.broken, proxy.resets = True, None, 0
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{proxy.server_address[1]}")
+        threading.Thread(target=proxy.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield proxy
+        finally:
+            proxy.shutdown()
+
+
+@pytest.mark.parametrize("lost", ["requests", "answers"])
+def test_the_lease_outlasts_a_storm_of_connection_resets(url, monkeypatch, lost):
+    for name, seconds in [("RENEW", 0.1), ("SAFE", 0.5)]:
+        monkeypatch.setattr(lease, f"{name}_SECONDS", seconds)
+    with in_front(Resetting, monkeypatch) as proxy, (storage := open_storage(url)).locked():
+        proxy.broken = lost
+        threading.Timer(3, setattr, [proxy, "broken", None]).start()
+        time.sleep(1)
+        storage.write_folder("1", {"policy": b"kept", "manifest": b"kept"}, "manifest")
+        assert (proxy.resets > 0, storage.read("1/policy")) == (True, b"kept")
+
+
+def test_a_bucket_in_another_region_is_named_with_the_region_to_set(url, monkeypatch):
+    with in_front(Elsewhere, monkeypatch), pytest.raises(UsageError, match="AWS_REGION=eu-north-1"):
+        sparring.status(url)
+
+
+def test_the_doctor_tries_the_bucket_and_leaves_nothing_in_it(url):
+    found = [
+        next(check for check in sparring.doctor("td0", run=run).checks if check.name == "bucket")
+        for run in (url, "s3://rnus/x")
+    ]
+    assert [check.ok for check in found] == [True, False]
+    assert ("does not exist" in found[1].detail, open_storage(url).names()) == (True, [])
 
 
 def test_a_living_coordinator_keeps_its_lock(url, monkeypatch):

@@ -15,6 +15,7 @@ from sparring.cli import (
     audit,
     bench,
     distill,
+    doctor,
     engine,
     equilibrium,
     export,
@@ -28,7 +29,7 @@ from sparring.cli import (
 from sparring.errors import SparringError, UsageError
 
 JOBS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Train": (runs.train, runs.resume, runs.status, runs.config, monitor.monitor),
+    "Train": (runs.train, runs.resume, runs.status, runs.config, doctor.doctor, monitor.monitor),
     "Measure": (ladder.ladder, ladder.evaluate, audit.audit, match.match, bench.bench),
     "Play": (play.play, engine.engine, analyze.analyze, solve.solve),
     "Build": (export.export, distill.distill, equilibrium.equilibrium),

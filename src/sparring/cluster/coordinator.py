@@ -1,12 +1,12 @@
 """The coordinator: routes games and weights between the roles, and paces them."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from threading import Event as Flag
 
 from sparring.actors.actor import ActorReport
+from sparring.clock import awake
 from sparring.cluster.crew import Crew
 from sparring.cluster.evaluating import Evaluating, League
 from sparring.cluster.learning import Learning
@@ -130,7 +130,8 @@ class Coordinator:
         )
         self._emit(started)
         if self._plan.learner_gpus and started.device != "cuda":
-            self._warn(f"Ray has a GPU on {learning.node}, but torch there cannot use it")
+            unseen = f"Ray has a GPU on {learning.node}, but torch there cannot use it"
+            self._warn(learning.gpu_problem or unseen)
         return True
 
     def _played(self, report: ActorReport, batch: GameBatch) -> None:
@@ -157,6 +158,7 @@ class Coordinator:
     def _save_all(self) -> list[Exception]:
         """Commits every finished game and saves the learner, as far as those two still work."""
         crew, learning, storing = self._crew, self._learning, self._storing
+        crew.head.check()
         faults = crew.drain(lambda: self._self_play.playing, ACTOR_PATIENCE_SECONDS)
         self._self_play.stop()
         storing.commit()
@@ -179,9 +181,9 @@ class Coordinator:
 
     def _evaluate_last(self) -> None:
         self._learning.stop()
-        evaluating, deadline = self._evaluating, time.monotonic() + LAST_EVALUATION_SECONDS
+        evaluating, deadline = self._evaluating, awake() + LAST_EVALUATION_SECONDS
         evaluating.live = False
-        while not (evaluating.finished or self._stop.is_set() or time.monotonic() > deadline):
+        while not (evaluating.finished or self._stop.is_set() or awake() > deadline):
             evaluating.dispatch()
             self._crew.settle()
 

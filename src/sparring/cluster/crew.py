@@ -2,11 +2,12 @@
 
 import math
 import queue
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from sparring.clock import awake
+from sparring.cluster.head import Head
 from sparring.cluster.role import Role
 from sparring.config.schema import FaultsConfig
 from sparring.errors import SparringError
@@ -22,6 +23,7 @@ class Crew:
     def __init__(self, config: FaultsConfig, emit: Observer, guard: Callable[[], None]) -> None:
         """`guard` raises if the roles must not be given any more to do."""
         self.config, self.emit = config, emit
+        self.head = Head()
         self.roles: set[Role] = set()
         self._guard = guard
         self._answers: queue.SimpleQueue[tuple[Role, Future[Any]]] = queue.SimpleQueue()
@@ -39,17 +41,19 @@ class Crew:
                 role.finish(sent)
         except queue.Empty:
             pass
-        if (now := time.monotonic()) - self._checked_at >= CHECK_SECONDS:
+        if (now := awake()) - self._checked_at >= CHECK_SECONDS:
             self._checked_at = now
+            self.head.probe()
             for role in list(self.roles):
                 role.check(now)
 
     def drain(self, busy: Callable[[], bool], seconds: float = math.inf) -> list[Exception]:
         """Settles while `busy`, or for that long. One role's failure does not cut it short."""
-        deadline = time.monotonic() + seconds
+        deadline = awake() + seconds
         faults: list[Exception] = []
-        while busy() and time.monotonic() < deadline:
+        while busy() and awake() < deadline:
             self._guard()
+            self.head.check()
             try:
                 self.settle()
             except (SparringError, OSError) as error:
@@ -57,5 +61,5 @@ class Crew:
         return faults
 
     def stop(self) -> None:
-        for role in list(self.roles):
+        for role in [] if self.head.dead else list(self.roles):
             role.stop()

@@ -11,8 +11,8 @@ TREE_NODE_BYTES = 250
 COPIES_OF_WEIGHTS = 12  # trained, averaged, gradient, two moments, and a checkpoint in transit
 
 
-def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) -> None:
-    """`free` is in bytes, on the learner's machine, and `actors` is how many share it."""
+def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) -> float:
+    """The bytes needed. `free` are on the learner's machine, which so many `actors` share."""
     game, network = get_game(config.game), config.network
     if network.kind == "resnet":
         parameters = 18 * network.blocks * network.width**2
@@ -44,3 +44,4 @@ def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) ->
             f"this config needs about {total / 1e9:,.1f} GB and the learner's machine has "
             f"{free / 1e9:,.1f} GB free; lower {max(needs, key=needs.__getitem__)}"
         )
+    return total

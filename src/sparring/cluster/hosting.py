@@ -1,13 +1,13 @@
 """The Ray actor's end of a role: it works in one thread, and reports signs of life from another."""
 
 import os
-import time
 from collections.abc import Mapping
 from concurrent import futures
 from typing import Any
 
 import ray
 
+from sparring.clock import awake
 from sparring.heartbeat import beats
 
 START_SECONDS = 300.0  # for loading libraries and models, which cannot beat
@@ -28,7 +28,7 @@ class Hosted:
         return str(ray.util.get_node_ip_address())
 
     def call(self, method: str, *arguments: Any) -> Any:
-        self._excused_until = time.monotonic() + START_SECONDS * (method == "start")
+        self._excused_until = awake() + START_SECONDS * (method == "start")
         self._beats = beats()
         self._work = self._thread.submit(getattr(self, method), *arguments)
         return self.wait()
@@ -36,7 +36,7 @@ class Hosted:
     def wait(self) -> Any:
         """The call's result, or Working after a heartbeat. If the work is stuck, so is this."""
         while not futures.wait([self._work], self._pulse_seconds).done:
-            if beats() != self._beats or time.monotonic() < self._excused_until:
+            if beats() != self._beats or awake() < self._excused_until:
                 self._beats = beats()
                 return Working()
         return self._work.result()

@@ -7,12 +7,13 @@ from contextlib import ExitStack, suppress
 from sparring.cluster.connection import connected
 from sparring.cluster.coordinator import Coordinator
 from sparring.cluster.evaluating import League
+from sparring.cluster.limits import allow_open_files
 from sparring.cluster.machines import can_grow, free_nodes, reserved_here
 from sparring.cluster.placement import plan
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import SparringError, TrainingError
 from sparring.monitoring.watchers import Watchers
-from sparring.run.events import Observer
+from sparring.run.events import Notice, Observer
 from sparring.run.folder import RunFolder, State
 from sparring.signals import stopping_on_signals
 
@@ -28,16 +29,21 @@ def launch(
 ) -> None:
     """`prepare` readies the folder, once the config is known to fit, and holds its lock."""
     stop = threading.Event()
+    allow_open_files()
     with ExitStack() as stack:
         stack.enter_context(stopping_on_signals(stop))
         stack.enter_context(connected(address))
         stack.enter_context(stopping_on_signals(stop))  # again, as Ray has taken SIGTERM
         placement = plan(config, free_nodes(), can_grow=can_grow())
         prepare(stack)
+        damage: list[str] = []
+        run.state(damage.append)
         stack.enter_context(reserved_here(placement.learner_cpus))
         try:
             run.write_config(config)
             with Watchers(run, config, observer) as emit:
+                for warning in damage:
+                    emit(Notice(warning))
                 run.write_state(State("running", metrics_address=emit.endpoint))
                 Coordinator(run, config, limit, placement, league, emit, stop).run(emit.flush)
             run.write_state(State("stopped" if stop.is_set() else "finished"))

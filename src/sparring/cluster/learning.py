@@ -1,12 +1,12 @@
 """The learner on Ray."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import ray
 
+from sparring.clock import awake
 from sparring.cluster.crew import Crew
 from sparring.cluster.hosting import Hosted
 from sparring.cluster.machines import beside_coordinator
@@ -24,15 +24,18 @@ MAX_INBOX_POSITIONS = 100_000  # beyond this, games are handed over even if no s
 
 
 class LearnerActor(Hosted):
-    def start(self, config: Config, threads: int) -> Hardware:
+    def start(self, config: Config, threads: int) -> tuple[Hardware, str | None]:
+        """Also says why it does not use the GPU that it was given."""
         import torch
 
         from sparring.learner.learner import Learner
         from sparring.learner.linear import LinearLearner
+        from sparring.learner.rehearsal import on_a_working_device
 
         torch.set_num_threads(threads)
+        config, problem = on_a_working_device(config)
         self._learner = LinearLearner(config) if config.is_linear else Learner(config)
-        return self._learner.hardware()
+        return self._learner.hardware(), problem
 
     def restore(self, checkpoint: Files) -> None:
         self._learner.restore(checkpoint)
@@ -59,7 +62,7 @@ class LearnerActor(Hosted):
 class Broadcast:
     version: int
     ref: Any  # to Weights on the coordinator's machine, where they outlive the learner's
-    at: float  # by the monotonic clock
+    at: float  # by awake()
 
 
 class Learning(Role):
@@ -84,6 +87,7 @@ class Learning(Role):
         self.restored = False  # whether it has been given a checkpoint and a window
         self.losses: list[str] = []  # why each earlier actor was lost
         self.hardware: Hardware | None = None
+        self.gpu_problem: str | None = None
         self.step = 0
         self.version = -1
         self.broadcast: Broadcast | None = None
@@ -92,8 +96,8 @@ class Learning(Role):
         super().__init__(crew, "the learner", num_cpus=0, **place)
 
     def opening(self) -> Call:
-        def started(hardware: Hardware) -> None:
-            self.hardware = hardware
+        def started(answer: tuple[Hardware, str | None]) -> None:
+            self.hardware, self.gpu_problem = answer
 
         return Call("start", (self._config, self._threads), started)
 
@@ -121,7 +125,7 @@ class Learning(Role):
     def dispatch(self) -> None:
         if self.busy or not self.restored:
             return
-        now = time.monotonic()
+        now = awake()
         self.waited += now - (self._idle_since or now)
         self._idle_since = None
         if self.step >= self._publish_at:
@@ -141,7 +145,7 @@ class Learning(Role):
 
     def _published(self, weights: Weights) -> None:
         self.version = weights.version
-        self.broadcast = Broadcast(weights.version, ray.put(weights), time.monotonic())
+        self.broadcast = Broadcast(weights.version, ray.put(weights), awake())
 
     def _trained(self, report: LearnerReport) -> None:
         self.step += report.steps

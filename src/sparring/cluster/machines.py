@@ -3,15 +3,17 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+from sparring.cluster.head import Head
 from sparring.cluster.placement import Node
 from sparring.cluster.supervisor import PRIVATE
+from sparring.errors import TrainingError
 
 SETTLE_SECONDS = 5.0
 RESERVE_SECONDS = 30
@@ -57,12 +59,14 @@ def reserved_here(cpus: int) -> Iterator[None]:
         yield
         return
     here = [{"ray.io/node-id": _here()}]
-    group = ray.util.placement_group([{"CPU": cpus}], bundle_label_selector=here)
+    head, group = Head(), ray.util.placement_group([{"CPU": cpus}], bundle_label_selector=here)
     try:
         group.wait(RESERVE_SECONDS)
         yield
     finally:
-        ray.util.remove_placement_group(group)
+        with suppress(TrainingError):
+            head.probe()
+            ray.util.remove_placement_group(group)
 
 
 def _here() -> str:

@@ -1,10 +1,10 @@
 """Turns the roles' reports into Progress events, and knows when the limit is reached."""
 
 import math
-import time
 from collections import Counter, deque
 
 from sparring.actors.actor import ActorReport
+from sparring.clock import awake
 from sparring.cluster.learning import Learning
 from sparring.cluster.selfplay import SelfPlay
 from sparring.cluster.storing import Storing
@@ -27,7 +27,7 @@ class Meter:
 
     def start(self, games_before: int, seconds_before: float) -> None:
         """The limit counts from now, when self-play starts."""
-        self._started = time.monotonic()
+        self._started = awake()
         self._games_before, self._seconds_before = games_before, seconds_before
 
     @property
@@ -36,7 +36,7 @@ class Meter:
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self._started
+        return awake() - self._started
 
     @property
     def games(self) -> int:
@@ -114,7 +114,7 @@ class Meter:
             replay_bytes=storing.disk_bytes,
             steps_taken=self.steps_taken,
             learner_wait_seconds=learning.waited,
-            weights_age_seconds=time.monotonic() - learning.broadcast.at,
+            weights_age_seconds=awake() - learning.broadcast.at,
             actors=len(reports),
             node_games=dict(self_play.node_games),
             by_actor=tuple(slot.tally for slot in slots if slot.tally.node),

@@ -2,7 +2,6 @@
 
 import errno
 import functools
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import Future
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import ray
 from ray.exceptions import RayError, RayTaskError
 
+from sparring.clock import awake
 from sparring.cluster.hosting import Working
 from sparring.errors import DivergedError, SparringError, TrainingError, UsageError
 from sparring.run.events import Restarted
@@ -155,7 +155,7 @@ class Role:
             self._send(self._actor.call.remote(call.method, *call.arguments))
 
     def _send(self, ref: Any) -> None:
-        self._heard_at = time.monotonic()
+        self._heard_at = awake()
         self._ref, self._sent = ref, ref.future()
         self._crew.expect(self, self._sent)
 
@@ -178,6 +178,7 @@ class Role:
             self._fail("died", f"{self.name} died{place}: {_gist(error)}")
 
     def _fail(self, cause: str, message: str, details: str = "") -> None:
+        self._crew.head.probe()  # every role fails with it, and none can be replaced
         self._kill()
         if not self.retries:
             self._calls.clear()
@@ -188,7 +189,7 @@ class Role:
             loop = f"crash loop, {self.failures} failures with no progress between them: "
             raise TrainingError(f"{loop * (self.failures > 1)}{message}\n{details}".strip())
         pause = min(2 ** min(self.failures - 1, 10) - 1, MAX_PAUSE_SECONDS)
-        self._respawn_at = time.monotonic() + pause
+        self._respawn_at = awake() + pause
         self._crew.emit(Restarted(self.kind, self.slot, cause, message))
 
 

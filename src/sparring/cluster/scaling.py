@@ -1,7 +1,6 @@
 """Keeps the number of actors in step with the cluster, and asks for more machines."""
 
-import time
-
+from sparring.clock import awake
 from sparring.cluster.machines import live_nodes
 from sparring.cluster.placement import Plan, capacity
 from sparring.cluster.selfplay import SelfPlay
@@ -19,16 +18,16 @@ class Scaling:
 
     def __init__(self, config: ActorsConfig, plan: Plan, self_play: SelfPlay) -> None:
         self._most, self._plan, self._self_play = config.count, plan, self_play
-        self._surveyed_at = time.monotonic()
+        self._surveyed_at = awake()
         self._saturated_until = 0.0
         self.cpu_seconds = 0.0  # that the cluster has had to offer
         self._self_play.resize(plan.actors)
 
     def start(self) -> None:
-        self._surveyed_at = time.monotonic()
+        self._surveyed_at = awake()
 
     def dispatch(self, *, saturated: bool) -> None:
-        now = time.monotonic()
+        now = awake()
         if saturated:
             self._saturated_until = now + SATURATED_SECONDS
         if now - self._surveyed_at < SURVEY_SECONDS:

@@ -1,11 +1,11 @@
 """The writer of replay and checkpoints on Ray. Every call to it is safe to repeat."""
 
-import time
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from sparring.clock import awake
 from sparring.cluster.crew import Crew
 from sparring.cluster.hosting import Hosted
 from sparring.cluster.machines import beside_coordinator
@@ -98,7 +98,7 @@ class Storing(Role):
         self._storage, self._config, self._warn = storage, config, warn
         self._batches: list[GameBatch] = []
         self._rows = 0
-        self._committed_at = time.monotonic()
+        self._committed_at = awake()
         self.totals = Totals()
         self.disk_bytes = 0
         super().__init__(crew, "the replay store", num_cpus=0, **beside_coordinator())
@@ -123,14 +123,14 @@ class Storing(Role):
         self._rows += len(batch.state)
 
     def dispatch(self) -> None:
-        overdue = time.monotonic() - self._committed_at >= self._config.replay.commit_seconds
+        overdue = awake() - self._committed_at >= self._config.replay.commit_seconds
         if not self.busy and (overdue or self._rows >= MAX_SEGMENT_ROWS):
             self.commit()
 
     def commit(self) -> None:
         if self._batches:
             self.call("commit", concatenate(self._batches), uuid.uuid4().hex, then=lambda _: None)
-            self._batches, self._rows, self._committed_at = [], 0, time.monotonic()
+            self._batches, self._rows, self._committed_at = [], 0, awake()
 
     def _note(self, reply: Reply) -> None:
         self.totals, self.disk_bytes = reply.totals, reply.disk_bytes

@@ -1,5 +1,7 @@
 """Every config key, beside its default. docs/config.md is generated from this file."""
 
+import re
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
@@ -29,6 +31,17 @@ class Section(BaseModel):
             raise ValueError("a yes or no does not fit here")
         is_choice = get_origin(field.annotation) is Literal or info.field_name == "game"
         return value.lower() if is_choice and isinstance(value, str) else value
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _read_exponent(cls, value: Any, validate: Callable[[Any], Any]) -> Any:
+        """2e6 is a whole number, though YAML 1.1 hands it over as text."""
+        try:
+            return validate(value)
+        except ValueError:
+            if isinstance(value, str) and re.fullmatch(r"\d+(\.\d*)?[eE]\+?\d\d?", value):
+                return validate(float(value))
+            raise
 
 
 class NetworkConfig(Section):
@@ -293,7 +306,7 @@ class WandbConfig(Section):
     enabled: bool = False
     """Nothing is sent unless this is set."""
     project: str = "sparring"
-    """The wandb project."""
+    """The wandb project. If it is left alone, WANDB_PROJECT sets it."""
     entity: str | None = None
     """The team or user. Null is the account's default."""
     name: str | None = None

@@ -1,4 +1,7 @@
-"""Logs to wandb the rows on its standard input: `python -m sparring.monitoring.wandb_run RUN`."""
+"""Logs to wandb the rows on its standard input: `python -m sparring.monitoring.wandb_run RUN`.
+
+With no RUN, it prints the account that the key belongs to.
+"""
 
 import json
 import os
@@ -128,4 +131,8 @@ def main(location: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    if sys.argv[1:]:
+        main(sys.argv[1])
+    else:
+        wandb.setup(wandb.Settings(**SETTINGS))
+        print(wandb.Api(timeout=10).viewer.username)

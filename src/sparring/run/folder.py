@@ -6,7 +6,7 @@ from pathlib import Path
 from sparring.config.loading import override, validate
 from sparring.config.schema import Config
 from sparring.errors import DamagedError, UsageError
-from sparring.run.checkpoints import Checkpoints
+from sparring.run.checkpoints import Checkpoints, Warn
 from sparring.storage import open_storage
 from sparring.storage.disk import STAGING
 from sparring.storage.records import encode_record, read_json, read_record
@@ -70,11 +70,13 @@ class RunFolder:
         stored = {"config": config.model_dump()}
         self.storage.write(RUN_FILE, encode_record(stored, RUN_FORMAT, indent=2))
 
-    def state(self) -> State:
+    def state(self, warn: Warn = lambda _: None) -> State:
         locked = self.storage.is_locked()  # first: a launch records its end, and then unlocks
         try:
             stored = read_record(self.storage, STATE_FILE, State, RUN_FORMAT)
-        except DamagedError:
+        except DamagedError as error:
+            if self.storage.exists(STATE_FILE):
+                warn(f"{error}; how the run last ended is not known, and a resume writes it anew")
             stored = State("running")
         if locked:
             return State("running", metrics_address=stored.metrics_address)

@@ -1,0 +1,42 @@
+"""One real training step and export, to find a device that does not work before a run needs it."""
+
+import numpy as np
+
+from sparring.config.loading import override
+from sparring.config.schema import Config
+from sparring.games import get_game
+from sparring.inference.weights import Weights
+from sparring.learner.learner import Learner
+from sparring.learner.lessons import self_played
+from sparring.learner.precision import choose_device
+from sparring.learner.reports import Hardware
+from sparring.players.spelling import open_player
+
+GAMES = 16
+WINDOW = {"replay.window_positions": 2000, "replay.min_positions": 1}
+
+
+def rehearse(config: Config) -> tuple[Hardware, Weights]:
+    """At the config's own batch size, so that a GPU that is too small fails here."""
+    learner, teacher = (
+        Learner(override(config, WINDOW)),
+        open_player("random", get_game(config.game)),
+    )
+    learner.window.add(self_played(teacher, np.random.default_rng(0), GAMES))
+    learner.train(1)
+    return learner.hardware(), learner.weights(0)
+
+
+def on_a_working_device(config: Config) -> tuple[Config, str | None]:
+    """With `learner.device: auto`, a GPU that fails gives way to the CPU. Also says why."""
+    if config.learner.device == "auto" and choose_device("auto").type == "cuda":
+        try:
+            rehearse(config)
+        except Exception as error:  # drivers and kernels raise all kinds
+            problem = f"the GPU failed a training step, so the learner uses the CPU: {gist(error)}"
+            return override(config, {"learner.device": "cpu"}), problem
+    return config, None
+
+
+def gist(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:300] or repr(error)
