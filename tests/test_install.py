@@ -51,5 +51,7 @@ def test_an_installed_copy_trains_and_plays(tmp_path, source, game, monkeypatch)
     site_made = json.loads(
         run("sparring", "export", "builtin", "--game", game, "--web", "--out", "site", "--json")
     )
-    assert ("rhombus" in (tmp_path / "site/game.css").read_text()) == (game == "hex")
-    assert {"index.html", "core.wasm"} <= {p.name for p in (tmp_path / site_made["path"]).iterdir()}
+    assert ("rhombus" in next(tmp_path.glob("site/*/game.css")).read_text()) == (game == "hex")
+    assert {"index.html", "core.wasm"} <= {
+        p.name for p in (tmp_path / site_made["path"]).rglob("*")
+    }
