@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 #include <vector>
 
 #include "games/connect4/rules.hpp"
@@ -28,9 +29,6 @@ class Solver<Connect4> {
     if (const int win = position.knockout(); win >= 0) {
       return {win, Connect4::win_with(std::popcount(own) + 1)};
     }
-    const int empties = kCells<Connect4> - std::popcount(taken);
-    const size_t size = size_t{1} << std::clamp(empties - 8, kMinTableBits, kMaxTableBits);
-    if (table_.size() < size) table_.assign(size, 0);
 
     // A test far from zero is quick, since it need not look many moves ahead.
     int low = -kMaxScore, high = kMaxScore;
@@ -53,8 +51,8 @@ class Solver<Connect4> {
 
  private:
   static constexpr int kMaxScore = Connect4::win_with(4);
-  static constexpr int kMinTableBits = 10;
-  static constexpr int kMaxTableBits = 23;  // 67 MB
+  static constexpr size_t kMinTable = 1 << 11;
+  static constexpr size_t kMaxTable = 1 << 23;  // 67 MB
   static constexpr int kPollEmpties = 24;
 
   struct Move {
@@ -89,7 +87,15 @@ class Solver<Connect4> {
     }
     const uint64_t name = key(own, taken);
     table_[slot(name)] = name << 8 | (best > alpha) << 7 | (best + kMaxScore);
+    if (++stored_ > table_.size() / 2 && table_.size() < kMaxTable) grow();
     return best;
+  }
+
+  // The table follows the work done, since clearing a full one takes longer than most solutions.
+  void grow() {
+    for (const uint64_t entry : std::exchange(table_, std::vector<uint64_t>(4 * table_.size()))) {
+      if (entry) table_[slot(entry >> 8)] = entry;
+    }
   }
 
   // Those that stop the other side's four, if it threatens one, and do not open the way to another.
@@ -132,7 +138,8 @@ class Solver<Connect4> {
   }
 
   void (*poll_)();
-  std::vector<uint64_t> table_;
+  std::vector<uint64_t> table_ = std::vector<uint64_t>(kMinTable);
+  size_t stored_ = 0;
 };
 
 }  // namespace sparring
