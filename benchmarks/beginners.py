@@ -5,6 +5,7 @@ python benchmarks/beginners.py PLAYER [--game othello] [--games 1000] [--not-los
 
 import itertools
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -13,17 +14,13 @@ import typer
 from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import balanced_openings, draw, fold_images
 from sparring.games import Game, States, get_game
-from sparring.inference.model import Model
-from sparring.leagues import BUILTIN, league_ratings
-from sparring.players.network import playing
+from sparring.leagues import league_ratings
 from sparring.players.player import Actions, Player
-from sparring.players.spelling import is_model, open_player, read_model
+from sparring.players.spelling import is_model, open_player
 from sparring.run.arena import Games
-from sparring.search import search
-from sparring.transcripts import Moves, positions_after
+from sparring.transcripts import Moves, parse_moves
 
 PAIRS_AT_ONCE = 125
-JUDGE_SIMULATIONS = 400
 
 
 def hand_written(game: Game) -> list[str]:
@@ -31,23 +28,26 @@ def hand_written(game: Game) -> list[str]:
     return [name for name in below if not is_model(name)]
 
 
-class OnFavouredSide(Player):
-    """Plays only the side that the shipped network's search expects to win, and throws the other
-    games away. In Hex one side of every opening is lost. From the start it is the second player.
-    """
+def solved_openings(game: Game) -> dict[Moves, int]:
+    """The first player's result under perfect play after each, from `solved/GAME.txt`."""
+    path = Path(__file__).with_name("solved") / f"{game.name}.txt"
+    if not path.is_file():
+        raise typer.BadParameter(f"{game.name} has no solved openings", param_hint="--not-lost")
+    rows = [line.split() for line in path.read_text().splitlines() if not line.startswith("#")]
+    return {parse_moves(game, moves): int(result) for moves, result in rows}
 
-    def __init__(self, inner: Player, openings: list[Moves]) -> None:
-        super().__init__(game := inner.game)
-        states, judge = positions_after(game, openings), Model(read_model(BUILTIN, game))
-        values = search(game, states, judge.evaluate, playing(JUDGE_SIMULATIONS)).value
-        self._inner, self._plies = inner, len(openings[0])
-        self.sides = game.mover(states) ^ ((values < 0) & (self._plies > 0))
-        self._side_after = dict(zip(openings, self.sides.tolist(), strict=True))
+
+class UnlessLost(Player):
+    """Spends no search on a game whose opening is lost for it, since that game is not counted."""
+
+    def __init__(self, inner: Player, results: dict[Moves, int]) -> None:
+        super().__init__(inner.game)
+        self._inner, self._results, self._plies = inner, results, len(next(iter(results)))
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        sides = [self._side_after[tuple(line[: self._plies])] for line in histories]
+        results = np.array([self._results[tuple(line[: self._plies])] for line in histories])
         actions = self.game.legal(states).argmax(axis=1)
-        if own := np.flatnonzero(self.game.mover(states) == sides).tolist():
+        if own := np.flatnonzero(results != np.where(self.game.mover(states), 1, -1)).tolist():
             actions[own] = self._inner.choose(states[own], [histories[i] for i in own], seed)
         return actions
 
@@ -56,18 +56,22 @@ def main(
     player: str,
     game: str = "othello",
     games: int = 1000,
-    not_lost: Annotated[bool, typer.Option(help="Count only the favoured side's games.")] = False,
+    not_lost: Annotated[
+        bool, typer.Option(help="Play GAMES solved openings, from each side that is not lost.")
+    ] = False,
     bot: list[str] | None = None,
     seed: int = 0,
 ) -> None:
     rules, rng = get_game(game), np.random.default_rng(seed)
     pairs = games if not_lost else games // 2
-    starts = {"usual start": [()] * pairs, "openings": draw(balanced_openings(rules), pairs, rng)}
-    for start, lines in starts.items():
+    solved = solved_openings(rules) if not_lost else {}
+    openings = draw(list(solved) or balanced_openings(rules), pairs, rng)
+    solved[()] = 1  # the first player wins both Connect Four and Hex
+    for start, lines in {"usual start": [()] * pairs, "openings": openings}.items():
         tested, kept = open_player(player, rules), np.ones(2 * pairs, bool)
         if not_lost:
-            tested = OnFavouredSide(tested, lines)
-            kept = np.eye(2, dtype=bool)[tested.sides].ravel()
+            tested = UnlessLost(tested, {line: solved[line] for line in lines})
+            kept = np.outer([solved[line] for line in lines], [1, -1]).ravel() >= 0
         for name in bot or hand_written(rules):
             opponent, played = open_player(name, rules), Games((), ())
             for first in range(0, pairs, PAIRS_AT_ONCE):
