@@ -17,10 +17,8 @@ from sparring.transcripts import Moves, format_moves, parse_moves, positions_aft
 RANDOM_PLIES = 8
 MAX_FILE_BYTES = 2**21
 
-# An opening's name stands before a colon, or after its moves and a wide gap.
-_WORD = r"(?!pass)[^\W\d]{3}"
-_NAME = re.compile(rf"^\W*{_WORD}[^:=]*[:=]|(\t|  )[\s(\"']?{_WORD}.*", re.IGNORECASE)
-_PLAIN_NAME = re.compile(rf"[ ,;][(\"']?{_WORD}\D{{0,200}}$", re.IGNORECASE)  # it holds no move
+_WORD = re.compile(r"[^\W_]+")
+_NOT_A_NAME = re.compile(r".*[a-z]\d.*|pass|pa|ps|swap", re.IGNORECASE)
 
 
 @functools.cache
@@ -76,8 +74,7 @@ def read_openings(game: Game, path: Path) -> list[Moves]:
     openings: dict[int, Moves] = {}
     for number, line in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), start=1):
         try:
-            text = _NAME.sub("", re.split("[#%]", line)[0].strip())
-            if moves := parse_moves(game, _PLAIN_NAME.sub("", text)):
+            if moves := parse_moves(game, _unnamed(game, re.split("[#%]", line)[0])):
                 openings[number] = moves
         except UsageError as error:
             raise UsageError(f"{path}, line {number}: {error}") from None
@@ -87,6 +84,18 @@ def read_openings(game: Game, path: Path) -> list[Moves]:
     if over.any():
         raise UsageError(f"{path}, line {list(openings)[over.argmax()]}: the game is already over")
     return list(openings.values())
+
+
+def _unnamed(game: Game, text: str) -> str:
+    """Without words before or after the moves. Anything doubtful stays, to be reported."""
+    digits = "".join(name for name in game.action_names if name.isdecimal())
+    words = _WORD.finditer(text)
+    moves = [w for w in words if _NOT_A_NAME.fullmatch(w[0]) or set(w[0]) & set(digits)]
+    if not moves:
+        return text
+    start, end = moves[0].start(), moves[-1].end()
+    before, after = (re.search(r"[^\W\d]{3}", part) for part in (text[:start], text[end:]))
+    return text[start if before else 0 : end if after else None]
 
 
 def unplayed(game: Game, openings: Sequence[Moves], transcripts: Sequence[str]) -> list[Moves]:

@@ -25,10 +25,10 @@ def from_git(_):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.parametrize(("source", "game"), [(from_wheel, "hex"), (from_git, "othello")])
-def test_an_installed_copy_trains_and_plays(tmp_path, source, game, monkeypatch):
+def install(tmp_path, source, games, monkeypatch):
+    """Returns a function that runs the new environment's programs."""
     # Every other test runs an optimised build of all the games, which takes far longer.
-    monkeypatch.setenv("CMAKE_ARGS", f"-DGAMES={';'.join({'othello', game})}")
+    monkeypatch.setenv("CMAKE_ARGS", f"-DGAMES={games}")
     monkeypatch.setenv("SKBUILD_CMAKE_BUILD_TYPE", "None")
     home = tmp_path / "venv"
     venv.create(home)
@@ -45,13 +45,24 @@ def test_an_installed_copy_trains_and_plays(tmp_path, source, game, monkeypatch)
 
     assert str(home) in run("python", "-c", "import sparring.actors as a; print(a.__file__)")
     assert (packages / "sparring/monitoring/files/grafana/dashboards/sparring.json").is_file()
+    return run
+
+
+def test_a_copy_installed_from_git_plays(tmp_path, monkeypatch):
+    run = install(tmp_path, from_git, "othello", monkeypatch)
+    played = run("sparring", "match", "builtin:sims=1", "random", "--games", "10", "--json")
+    assert json.loads(played)["score"] > 0.6
+
+
+def test_a_copy_installed_from_a_wheel_trains_plays_and_makes_a_site(tmp_path, monkeypatch):
+    run = install(tmp_path, from_wheel, "othello;hex", monkeypatch)
     assert json.loads(run("sparring", "train", "smoke", "--run", "run", "--json"))["step"] > 0
     assert json.loads(run("sparring", "match", "run:sims=8", "random", "--json"))["score"] > 0.6
     assert json.loads(run("sparring", "equilibrium", "coin-toss", "--json"))["nodes"] == 11
     site_made = json.loads(
-        run("sparring", "export", "builtin", "--game", game, "--web", "--out", "site", "--json")
+        run("sparring", "export", "builtin", "--game", "hex", "--web", "--out", "site", "--json")
     )
-    assert ("rhombus" in next(tmp_path.glob("site/*/game.css")).read_text()) == (game == "hex")
+    assert "rhombus" in next(tmp_path.glob("site/*/game.css")).read_text()
     assert {"index.html", "core.wasm"} <= {
         p.name for p in (tmp_path / site_made["path"]).rglob("*")
     }

@@ -7,6 +7,7 @@ const PASSES = ["pass", "pa", "ps"];
 const diagram = (board, mover) => board.map((stone) => "O-X"[stone + 1]).join("") + "XO"[mover];
 
 export const isOver = (position) => position.legal.length === 0;
+export const givenUp = (position) => ({ ...position, legal: [], margin: position.mover ? 1 : -1, resigned: true });
 export const lastAction = (position) => position.moves.at(-1);
 
 export class Rules {

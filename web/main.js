@@ -1,6 +1,6 @@
 // Starts the page, and wires its controls to the session.
 import { connect, fetchJson } from "./backend.js";
-import { Rules } from "./line.js";
+import { Rules, givenUp } from "./line.js";
 import { Menus } from "./menus.js";
 import { Recent } from "./recent.js";
 import { readRecords } from "./records.js";
@@ -23,7 +23,8 @@ function changed() {
   if (last && [line, settings].some((now, i) => now !== seen[i])) {
     seen = [line, settings];
     if (!session.reviewing) session.settings = seen[1] = menus.show(settings);
-    const game = { id, time: Date.now(), start: last.start, moves: last.moves, paused, settings, result: view.result(last) };
+    const { start, moves, resigned } = last;
+    const game = { id, time: Date.now(), start, moves, resigned, paused, settings, result: view.result(last) };
     recent.keep(game, paused || session.canUndo);
     view.drawRecent(recent.all().filter((other) => other.id !== id), (other) => note(() => reopen(other)));
   }
@@ -37,8 +38,9 @@ function settingsChanged() {
   else if (!session.last || !session.reviewing) session.carryOn(settings);
 }
 
-async function reopen({ id, start, moves, paused, settings }) {
+async function reopen({ id, start, moves, resigned, paused, settings }) {
   const line = await rules.lineOf(moves, start);
+  if (resigned) line.push(givenUp(line.pop()));
   view.editing = false;
   session.load(line, menus.show(settings), { paused, id });
   byId("board").scrollIntoView({ block: "nearest" });

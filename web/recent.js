@@ -8,7 +8,7 @@ export class Recent {
     this.key = key;
   }
 
-  // Newest first. Each has its `id`, `time`, `start`, `moves`, `paused`, `settings` and `result`.
+  // Newest first. Each has its `id`, `time`, `start`, `moves`, `paused`, `resigned`, `settings` and `result`.
   all() {
     try {
       const { format, games } = JSON.parse(localStorage.getItem(this.key));
@@ -29,7 +29,8 @@ export class Recent {
 
   // A game that is undone to its start stays in the list as it last was.
   keep(game, isWorthListing) {
-    const same = (other) => other.start === game.start && `${other.moves}` === `${game.moves}`;
+    const same = (other) =>
+      (other.paused || !game.paused) && other.start === game.start && `${other.moves}` === `${game.moves}`;
     const games = [game, ...this.all().filter((other) => other.id !== game.id && !same(other))];
     try {
       sessionStorage.setItem(this.key, JSON.stringify(game));

@@ -8,12 +8,14 @@ export async function readRecords(rules, pasted) {
   const { grammar, game } = rules;
   const text = pasted.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   if (grammar.QUEST.match(text)) return readQuest(grammar, text);
-  if (grammar.SGF.search(text)) return readSgf(game, text);
+  if (grammar.SGF.search(text) && !grammar.GGF.search(text)) return readSgf(game, text);
   const read = game.action_names.every((name) => /^\d+$/.test(name)) ? readColumns : readGgf;
   const [records, lines] = [[], []];
   const flush = async () => records.push(...(await read(rules, lines.splice(0).join("\n"))));
   for (const line of text.split("\n")) {
-    const links = /^\s*#/.test(line) || grammar.TAG.search(line) ? [] : grammar.LINK.finditer(line);
+    const found = grammar.LINK.finditer(grammar.LINK_ESCAPE.sub(decodeURIComponent, line));
+    const isAside = /^\s*#/.test(line) || grammar.TAG.search(line);
+    const links = found.filter(([, size]) => !isAside && (size || /connect4/i.test(game.name + line)));
     if (links.length) await flush();
     else lines.push(line);
     records.push(...links.map((link) => readLink(rules, link)));
@@ -25,7 +27,7 @@ export async function readRecords(rules, pasted) {
 function readLink({ grammar, game }, [, size, moves, columns]) {
   const name = size ? "hex" : "connect4";
   if (name !== game.name) return { problem: otherGame(name, game) };
-  if (!size) return { moves: [...columns] };
+  if (!size) return { moves: [...columns.replaceAll(",", "")] };
   const [sides, written] = [size.split(/x/i), moves.replaceAll(",", "").toLowerCase()];
   if (sides.some((side) => Number(side) !== game.rows)) return { problem: variant(`${sides[0]}x${sides.at(-1)}`) };
   if (written.includes(":s")) return { problem: variant("the swap rule") };
@@ -77,10 +79,10 @@ function ggfRecord(rules, text) {
 function readSgf(game, text) {
   const games = [];
   let [depth, main] = [0, null];
-  for (const [token, key, value] of text.matchAll(/\((?=\s*;)|\)|([A-Z]+)\s*\[((?:\\.|[^\\\]])*)\]/gs)) {
+  for (const [token, key, value] of text.matchAll(/\((?=\s*;)|[;)]|([A-Z]+)\s*\[((?:\\.|[^\\\]])*)\]/gs)) {
     if (token === "(" && depth++ === 0) games.push((main = []));
     else if (token === ")" && depth) [depth, main] = [depth - 1, null];
-    else if (key) main?.push([key, value.trim()]);
+    else if (key || token === ";") main?.push([key ?? ";", value?.trim()]);
   }
   if (depth || !games.length) return [{ problem: "it is not valid SGF; it may have been cut short" }];
   return games.map((pairs) => sgfRecord(game, pairs));
@@ -88,6 +90,9 @@ function readSgf(game, text) {
 
 function sgfRecord(game, pairs) {
   const { GM, SZ = `${game.rows}`, SO = "", AB, AW, AE } = Object.fromEntries(pairs);
+  if (/[BW][^;]*[BW]/.test(pairs.map(([key]) => (key.length === 1 ? key : "")).join(""))) {
+    return { problem: "it is not valid SGF: two moves have no ; between them" };
+  }
   const turns = pairs.filter(([key, value]) => /^[BW]$/.test(key) && !/^(resign|forfeit)$/i.test(value));
   const moves = turns.map(([, value]) => value.toLowerCase());
   const [name, sides] = [{ 1: "go", 2: "othello", 11: "hex" }[GM] ?? "another kind", SZ.split(":")];

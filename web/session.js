@@ -1,5 +1,5 @@
 // A game in progress: whose turn it is, the opponent's replies, and the judge working alongside.
-import { isOver } from "./line.js";
+import { givenUp, isOver } from "./line.js";
 
 const BEAT = 350; // ms before a reply shows, so that one's own move can be seen to land
 const PASS_BEAT = 1100;
@@ -105,7 +105,7 @@ export class Session {
     const { legal, moves, start } = position;
     const { opponent, level } = this.settings;
     const action = legal.length === 1 ? legal[0] : await this.rules.ask("move", { moves, start, opponent, level });
-    if (action === RESIGN) return { ...position, legal: [], margin: position.mover ? 1 : -1, resigned: true };
+    if (action === RESIGN) return givenUp(position);
     return this.rules.after(position, action);
   }
 

@@ -17,11 +17,12 @@ export function readColumns({ grammar }, text) {
   for (const written of text.split("\n")) {
     const cleaned = grammar.COLUMNS_RESULT.sub("", grammar.COLUMNS_COMMENT.sub("", grammar.TAG.sub(" ", written)).trim());
     const line = grammar.REMARK.sub("", cleaned.slice(grammar.TITLE.match(cleaned)?.[0].length)).trim();
-    const bare = grammar.TURN_NUMBER.sub(" ", line);
+    const dotted = grammar.DOTTED.fullmatch(line);
+    const bare = dotted ? line : grammar.TURN_NUMBER.sub(" ", line);
     const found = grammar.COLUMN.findall(grammar.TOGETHER.fullmatch(bare)?.[1] ?? bare);
     if (!found.length) continue;
     const number = Number(grammar.TURN_NUMBER.match(line)?.[1] ?? 0);
-    const inTurns = found.length <= grammar.MOVES_IN_A_TURN * grammar.TURN_NUMBER.findall(line).length;
+    const inTurns = !dotted && found.length <= grammar.MOVES_IN_A_TURN * grammar.TURN_NUMBER.findall(line).length;
     const moves = records.at(-1)?.moves;
     if (moves && inTurns && [moves.length, moves.length / grammar.MOVES_IN_A_TURN].includes(number - 1)) moves.push(...found);
     else records.push({ moves: found });
@@ -35,7 +36,7 @@ export async function readPlain(rules, text) {
   const drafts = [];
   const begin = () => drafts[drafts.push({ tags: new Map(), moves: [], start: null }) - 1];
   let draft = begin();
-  for (const written of lines(grammar, text)) {
+  for (const written of lines(rules, text)) {
     const line = await readLine(rules, written, draft);
     const earlier = [...draft.tags.keys()].slice(0, isPgn(draft) ? -1 : undefined);
     const newTags = line.tags.size && (draft.moves.length || earlier.some((key) => line.tags.has(key)));
@@ -57,12 +58,14 @@ export async function readPlain(rules, text) {
 
 const isPgn = ({ tags }) => tags.size > tags.has("fen");
 
-function lines(grammar, text) {
+function lines({ grammar, game }, text) {
   let bare = grammar.COMMENT.sub(" ", text);
   for (let depth = 0; depth < grammar.DEEPEST_VARIATION; depth++) bare = grammar.VARIATION.sub(" ", bare);
   const tagged = grammar.DIAGRAM.sub((whole, board, side) => {
     const letters = board.toLowerCase().replace(/\s/g, "");
-    return new Set(letters).size > 1 && /[xo]/.test(letters) ? `[FEN "${letters.slice(0, 100)}${side}"] ` : whole;
+    const [kinds, fits] = [new Set(letters), [0, 1].includes(letters.length - game.cell_names.length)];
+    const isBoard = (kinds.has("x") && kinds.has("o")) || (fits && kinds.size > 1 && /[xo]/.test(letters));
+    return isBoard ? `[FEN "${letters.slice(0, 100)}${side}"] ` : whole;
   }, bare);
   return grammar.BREAK_WITHIN_A_MOVE.sub("", tagged).split("\n");
 }

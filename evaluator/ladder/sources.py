@@ -13,6 +13,7 @@ from sparring.evaluator.ladder.results import ANCHOR, History, Pairing, name_of,
 from sparring.text import read_text
 
 COLUMNS = ("a", "b", "wins", "draws", "losses")
+DRAWS = ("draw", "drawn", "ties", "tie")
 MAX_FILE_BYTES = 2**23
 MAX_PLAYERS = 1000
 MAX_COUNT = 10**9
@@ -47,14 +48,20 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:
             for header in reader:
-                if set(COLUMNS) - {"draws"} <= set(
-                    header := [cell.strip().lower() for cell in header]
-                ):
+                header = [cell.strip().lower() for cell in header]
+                if set(COLUMNS) - {"draws"} <= set(header):
                     break
             else:
                 continue
         except csv.Error:
             continue
+        if "draws" not in header:
+            header = ["draws" if name in DRAWS else name for name in header]
+        if "draws" not in header and (others := [n for n in header if n and n not in COLUMNS]):
+            raise UsageError(
+                f"{path} has no column named draws, and {others[0][:20]!r} may hold them; "
+                "rename that column, or add one for the draws"
+            )
         if repeated := [name for name in COLUMNS if header.count(name) > 1]:
             raise UsageError(f"{path}: the header has {repeated[0]} twice")
         try:
@@ -66,7 +73,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
                 named = dict(zip(header, cells, strict=False))
                 cells = [named.get(name, "") for name in COLUMNS]
                 comment = row and row[0].startswith("#") and not cells[-1].isdigit()
-                is_header = all(named.get(name, name).lower() == name for name in COLUMNS)
+                is_header = all(named[name].lower() == name for name in COLUMNS if name != "draws")
                 if any(cells) and not comment and not is_header:
                     yield reader.line_num, [named.get(name, "0") for name in COLUMNS]
         except csv.Error as error:
@@ -81,7 +88,7 @@ def _player(text: str, spellings: dict[str, str], where: str) -> str:
     """Names that differ only in case or spacing are one player, spelled as it first was."""
     name = " ".join(unicodedata.normalize("NFKC", text).split())
     if not name:
-        raise UsageError(f"{where}: a player has no name")
+        raise UsageError(f"{where}: a player has no name; remove any row of totals or notes")
     if (number := number_of(name)) is not None:
         name = name_of(number)
     name = spellings.setdefault(name.casefold(), name)

@@ -16,6 +16,7 @@ def render(template: str, **values: Any) -> str:
         loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.filters["with_code"] = _with_code
+    environment.filters["breakable"] = _breakable
     return environment.get_template(template).render(**values)
 
 
@@ -42,3 +43,8 @@ def check_page_path(path: Path) -> None:
 def _with_code(text: str) -> Markup:
     """Shows `sparring COMMAND` as code."""
     return Markup(re.sub(r"`(sparring \w+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _breakable(name: str) -> Markup:
+    """On a narrow screen a player's name wraps before its options."""
+    return Markup("<wbr>").join(re.split("(?<=[:,])", name))

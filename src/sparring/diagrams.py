@@ -13,7 +13,8 @@ def parse_diagram(game: Game, text: str) -> States:
     text = "".join(text.lower().split())
     if strange := [letter for letter in text if letter not in STONES]:
         raise UsageError(
-            f"{strange[0]!r} is not a square of {game.name}; use X, O and -, or see --game"
+            f"{strange[0]!r} is not a square of {game.name}; write a board as X, O and - and then "
+            "the side to move. `analyze` takes moves, and --game chooses another game"
         )
     if len(text) != game.cells + 1 or not STONES[text[-1]]:
         raise UsageError(

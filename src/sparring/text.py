@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import logging
 import os
 import re
 from collections.abc import Iterable
@@ -66,6 +67,7 @@ def decode(data: bytes) -> str:
     """From UTF-8, UTF-16 or a Western code page, with plain line ends."""
     from bs4.dammit import UnicodeDammit  # slow to load, and most commands read no file
 
+    logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for a failure
     read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
     return re.sub("\r\n?", "\n", read.unicode_markup or "")
 

@@ -335,4 +335,6 @@ def test_an_outside_engine_that_resigns_has_lost(visit, serve):
     settle(page)
     page.locator(".playable").first.click()
     expect(page.locator("#status")).to_contain_text(re.compile("Game over: .* resigned"))
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("resigned")
     move(page, page.get_by_role("button", name="Undo").click)

@@ -43,7 +43,7 @@ SEARCH = """
     return [action, native.decided_value(), ...visits];
 """
 EVALUATE = """
-    native.begin(1, 1, 0, 0, 0, 0n);
+    native.begin(1, 1, 0, 0, 0, 0, 0n);
     native.evaluate();
     const floats = new Float32Array(native.memory.buffer);
     return [floats[native.value() / 4], ...floats.subarray(native.logits() / 4).slice(0, 65)];

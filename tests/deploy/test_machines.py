@@ -145,7 +145,7 @@ def test_a_run_on_two_machines_outlives_its_worker(hosts):
     output = follow("ray up -y $CLUSTER")
     smoke = "train smoke --set actors.count=null --set faults.heartbeat_seconds=20"
     follow(
-        "sparring train gpu",
+        '2880 >> train.log 2>&1"',
         "train gpu --run runs/big --address auto --minutes 2880",
         f"{smoke} --run runs/big --address auto --minutes 10",
     )

@@ -71,7 +71,7 @@ def test_the_command_reports_lost_games_that_really_were_lost(tmp_path, name, pl
 @pytest.mark.slow
 def test_an_outside_engine_is_audited_and_its_name_stays_text(tmp_path, quick_league):
     (model := tmp_path / "<b>.onnx").write_bytes(read_model("veteran", OTHELLO))
-    engine = f"gtp:{shlex.join(SPARRING)} engine '{model}:sims=1' --protocol gtp"
+    engine = f"gtp:{shlex.join(SPARRING)} engine '{model}:sims=1' --protocol gtp:timeout=60"
     found = sparring.audit(engine, minutes=0, games=40, html=tmp_path / "audit.html")
     assert found.rating.high > 600
     assert found.exploiter.games >= 2

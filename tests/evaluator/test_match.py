@@ -102,9 +102,22 @@ def test_a_game_with_too_few_openings_is_refused(monkeypatch):
 
 @pytest.mark.parametrize(
     "line",
-    ["F5d6C3    Tiger, D3 line", "f5 d6 c3\tTiger", "Tiger (2): f5d6c3", "f5d6c3 (Tiger's den)"],
+    [
+        "F5d6C3    No-Kung",
+        "Parallel,f5d6c3",
+        "f5 d6 c3\tTiger",
+        "Tiger (2): f5d6c3",
+        "f5d6c3 (Tiger's den)",
+    ],
 )
 def test_an_opening_may_have_a_name(tmp_path, line):
     (path := tmp_path / "named.txt").write_text(f"{line}\nf5d6c3")
     named, bare = read_openings(OTHELLO, path)
     assert named == bare
+
+
+@pytest.mark.parametrize("line", ["f5d6c3  oops d3c4", "f5 swap", "f5d6 zz"])
+def test_a_name_never_hides_a_move(tmp_path, line):
+    (path := tmp_path / "named.txt").write_text(line)
+    with pytest.raises(sparring.UsageError, match="is not a move"):
+        read_openings(OTHELLO, path)

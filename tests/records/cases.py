@@ -96,6 +96,9 @@ COLUMNS = [
     "4453 1-0\n4 4 5 5 1/2-1/2 # agreed",
     "Club night 2024\nGame 1\n4453\nGame 2: 4 4 5 5",
     '[Round "1"]\nAnn against Bo 4453\n4 4 5 5 Red wins',
+    "4. 4. 5. 3.\n4:4:5:5",
+    "1: 4 4\n2: 5 3\n1: 4455",
+    "?pos=4,4,5,3\n?pos=4%2C4%2C5%2C5",
     "Game 1: 4453\nPartie à deux: 4455",
     "1. https://connect4.gamesolver.org/de/?pos=4453&x=1\nsee example.org/c4?lang=2&pos=4455.",
 ]
@@ -157,6 +160,14 @@ OTHELLO = [
     ('{"position": {"moves": 3}}', ["!no list of moves"]),
     ("(;FF[4]GM[11]SZ[7];B[d4])", ["!a game of hex"]),
     ("Nothing to see", []),
+    ("Our night (B2 league\nf5f6 :)\nf5f4", ["f5f6", "f5f4"]),
+    ('[Black "a"]\n1. c4 c5 2. c6 (d6\nc3) b5', ["c4c5c6b5"]),
+    ("# {\nf5d6\n# }\nf5f4", ["f5d6", "f5f4"]),
+    ("Source: http://example.org/?id=3&pos=12\nf5d6", ["f5d6"]),
+    ("(;FF[4]GM[Othello]SZ[8]B[f5];W[d6];)", ["f5d6"]),
+    ("(;GM[2];B[f5]W[d6]B[c3])(;GM[2];B[f5]C[B];W[d6])", ["!two moves", "f5d6"]),
+    (f"{'-' * 15}o{'-' * 15}\nf5d6", ["f5d6"]),
+    (as_quest(["c4"], {"s": None}), ["c4"]),
 ]
 CONNECT4 = [
     *((text, ["4453", "4455"]) for text in COLUMNS),
@@ -171,6 +182,8 @@ HEX = [
     ("h4 d4 e3\nh4 i5 d4 e3", ["!move 1, 'h4'", "!move 1, 'h4'"]),
     ("1.b2 2.c3 3.a12\n1.b2 2.a12 3.k9", ["!move 3, 'a12'", "!move 2, 'a12'"]),
     ("b2\nc3\nh9", ["!move 3, 'h9'"]),
+    ("1. d4\n2. swap\n3. c5\n1.d4 2.swap", ["!move 2, 'swap'", "!move 2, 'swap'"]),
+    (f"With no swap: b2 c3\n{HEXWORLD}7c1%2Cd4c5", ["b2c3", "d4c5"]),
     ("R2\nb2 c3", ["b2c3"]),
     ("(;AP[HexGui:0.9]FF[4]GM[11]SZ[7];B[b2]C[not ;W[a1\\])](;W[c3];B[resign])(;W[d4]))", ["b2c3"]),
     ("(;FF[4]SZ[7]SO[http://www.littlegolem.com];W[bb];B[cd])\n(;SZ[7];B[A1])", ["b2c4", "a1"]),

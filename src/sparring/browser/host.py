@@ -11,13 +11,15 @@ import numpy as np
 
 from sparring.browser.catalog import LEVELS, Opponent, catalog, levels
 from sparring.diagrams import parse_diagram
-from sparring.errors import UsageError
+from sparring.errors import EngineError, UsageError
 from sparring.games import States, chosen_game, get_game, is_over
 from sparring.inference.model import Model
 from sparring.leagues import BUILTIN, frozen_networks, league_ratings
 from sparring.players.judge import Judge
+from sparring.players.player import Player
 from sparring.players.spelling import (
     bare,
+    is_engine,
     is_model,
     open_player,
     pinned,
@@ -38,7 +40,8 @@ class Host:
         self._run, self._folder = run_of(player), run_and_checkpoint(bare(player))[0]
         self._model = functools.lru_cache(MODELS_KEPT)(self._load)
         self._offered: dict[str, Opponent] = {}
-        self._lock = threading.Lock()
+        self._lock, self._engine_lock = threading.Lock(), threading.Lock()
+        self._engine: Player | None = None
         rules = chosen_game(game)
         if self._run and not self._run.checkpoints.numbers():
             _log.warning(f"{self._run.location} has no checkpoint yet; each will be offered")
@@ -70,6 +73,8 @@ class Host:
         if is_over(self.game, state)[0] or not 0 <= level < len(LEVELS):
             raise UsageError("the game is over, or there is no such level")
         spelling = f"{found.id}:{levels(self.game)[level].options()}" if found.levels else found.id
+        if is_engine(spelling):
+            return self._engines_move(spelling, state, moves)
         model = self._model(found.id) if is_model(found.id) else None
         with open_player(spelling, self.game, model) as player:
             return int(player.choose(state, [moves], secrets.randbits(62))[0])
@@ -81,6 +86,21 @@ class Host:
         name = self._opponent(opponent).id
         judge = Judge(self._model(name if is_model(name) else BUILTIN))
         return [asdict(move) for move in judge.appraise(self._after(moves, start))[0]]
+
+    def close(self) -> None:
+        if self._engine:
+            self._engine.close()
+        self._engine = None
+
+    def _engines_move(self, spelling: str, state: States, moves: list[int]) -> int:
+        """It stays open between moves, and so keeps what it has worked out. Only one is offered."""
+        with self._engine_lock:
+            self._engine = self._engine or open_player(spelling, self.game)
+            try:
+                return int(self._engine.choose(state, [moves], 0)[0])
+            except EngineError:
+                self.close()
+                raise
 
     def _after(self, moves: list[int], start: str | None) -> States:
         state = parse_diagram(self.game, start) if start else self.game.start(1)

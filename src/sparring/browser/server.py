@@ -47,11 +47,15 @@ class Server(socketserver.ThreadingTCPServer):
     request_queue_size = 64
 
     def __init__(self, host: Host, port: int) -> None:
-        super().__init__(("127.0.0.1", port), _Handler)
         self.host, self.files = host, page_files(host.game)
+        super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
         calls = (host.position, host.move, host.appraise)
         self.calls = {f"/api/{call.__name__}": validate_call(call) for call in calls}
+
+    def server_close(self) -> None:
+        super().server_close()
+        self.host.close()
 
 
 def open_server(host: Host, port: int | None) -> Server:

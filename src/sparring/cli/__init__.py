@@ -1,5 +1,6 @@
 """The `sparring` command. Each command imports what it needs when it runs, to start quickly."""
 
+import io
 import itertools
 import logging
 import sys
@@ -76,6 +77,8 @@ def _top(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # an ASCII locale has no ± and no accents
     logging.getLogger("sparring").addHandler(logging.StreamHandler())
     logging.getLogger("sparring").propagate = False
     try:

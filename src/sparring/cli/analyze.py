@@ -28,7 +28,8 @@ def analyze(
         if not as_json and (review.moves or not review.error):
             print(_described(review), flush=True)
         if review.error:
-            print(f"error: {file}, {printable(review.error)}", file=sys.stderr, flush=True)
+            hint = "; choose the game with --game" * ("is a game of" in review.error)
+            print(f"error: {file}, {printable(review.error)}{hint}", file=sys.stderr, flush=True)
 
     reviews = sparring.analyze(file, player=player, game=game, on_reviewed=show)
     if as_json:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from sparring.cluster.connection import connected
 from sparring.cluster.coordinator import Coordinator
 from sparring.cluster.evaluating import League
+from sparring.cluster.head import ending_with_head
 from sparring.cluster.limits import allow_open_files
 from sparring.cluster.machines import can_grow, free_nodes, reserved_here
 from sparring.cluster.placement import plan
@@ -38,6 +39,7 @@ def launch(
         prepare(stack)
         damage: list[str] = []
         run.state(damage.append)
+        stack.enter_context(ending_with_head(lambda cause: run.write_state(State("failed", cause))))
         stack.enter_context(reserved_here(placement.learner_cpus))
         try:
             run.write_config(config)

@@ -55,6 +55,8 @@ def _typed(values: Any) -> Config:
         message = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "tuple_type":
             message = "input should be a list, as in [a, b]"
+        elif problem["type"] == "int_parsing":
+            message = "write an integer without separators, such as 1000000 or 1e6"
         given = problem["input"]
         shown = "" if isinstance(given, dict | list) else f" (got {given!r:.60})"
         raise UsageError(f"config key {key}: {message[0].lower()}{message[1:]}{shown}") from None
@@ -153,6 +155,8 @@ def _parse_yaml(text: str, where: str) -> Any:
         return yaml.load(text, _UniqueKeyLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(f"{where}, line {line}: {error.problem}") from None
+        tab = "'\\t'" in str(error.problem)
+        problem = "it has a tab, and YAML is indented with spaces" if tab else error.problem
+        raise UsageError(f"{where}, line {line}: {problem}") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise UsageError(f"{where} is not YAML: {str(error).splitlines()[0]}") from None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sparring.errors import UsageError
+from sparring.errors import EngineError, UsageError
 from sparring.games import Game, States
 from sparring.players.options import Options
 from sparring.players.player import RESIGN, Actions, Player
@@ -24,6 +24,11 @@ class Engine(Player):
         self._process = EngineProcess(command, timeout, folder)
         try:
             self._greet()
+        except EngineError as error:
+            self.close()
+            raise EngineError(
+                f"{error}; check that this command starts it in that protocol"
+            ) from None
         except BaseException:
             self.close()
             raise

@@ -92,7 +92,7 @@ class NBoard(Protocol):
 
 
 def _spelled(move: str) -> str:
-    return move[:2].upper()
+    return move if move == "resign" else move[:2].upper()
 
 
 def _discs(move: Appraisal) -> float:

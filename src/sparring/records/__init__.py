@@ -28,7 +28,7 @@ def read_records(game: Game, path: Path) -> Iterator[Record]:
 def parse_records(game: Game, text: str) -> Iterator[Record]:
     if grammar.QUEST.match(text):
         yield from quest.read(text)
-    elif grammar.SGF.search(text):
+    elif grammar.SGF.search(text) and not grammar.GGF.search(text):
         yield from sgf.read(game, text)
     else:
         in_digits = all(name.isdecimal() for name in game.action_names)

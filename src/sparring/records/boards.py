@@ -7,12 +7,14 @@ from sparring.games import Game, States
 from sparring.records import grammar
 
 
-def tag_diagrams(text: str) -> str:
+def tag_diagrams(game: Game, text: str) -> str:
     """Writes each diagram as a FEN tag, so that a game has one way to name its start."""
 
     def tag(found: re.Match[str]) -> str:
         letters = "".join(found[1].lower().split())
-        is_board = len(set(letters)) > 1 and set(letters) & set("xo")  # not a rule across the page
+        kinds, fits = set(letters), len(letters) - game.cells in (0, 1)
+        # A rule across the page is no board.
+        is_board = kinds >= set("xo") or (fits and len(kinds) > 1 and kinds & set("xo"))
         return f'[FEN "{letters[:100]}{found[2]}"] ' if is_board else found[0]
 
     return grammar.DIAGRAM.sub(tag, text)

@@ -11,14 +11,15 @@ def read(text: str) -> Iterator[Record]:
     moves: list[str] = []
     for written in text.split("\n"):
         line = _untitled(written)
-        bare = grammar.TURN_NUMBER.sub(" ", line)
+        dotted = grammar.DOTTED.fullmatch(line)
+        bare = line if dotted else grammar.TURN_NUMBER.sub(" ", line)
         together = grammar.TOGETHER.fullmatch(bare)
         if not (found := grammar.COLUMN.findall(together[1] if together else bare)):
             continue
         number = int(first[1]) if (first := grammar.TURN_NUMBER.match(line)) else 0
         in_turns = len(found) <= grammar.MOVES_IN_A_TURN * len(grammar.TURN_NUMBER.findall(line))
         is_next = number - 1 in (len(moves), len(moves) / grammar.MOVES_IN_A_TURN)
-        if moves and not (in_turns and is_next):
+        if moves and (dotted or not (in_turns and is_next)):
             yield Record(tuple(moves))
             moves = []
         moves += found

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from sparring.games import Game
 from sparring.records import grammar
@@ -13,7 +14,10 @@ def split(game: Game, text: str) -> Iterator[Record | str]:
     lines: list[str] = []
     for line in text.split("\n"):
         is_aside = line.lstrip().startswith("#") or grammar.TAG.search(line)
-        if is_aside or not (found := list(grammar.LINK.finditer(line))):
+        links = grammar.LINK.finditer(grammar.LINK_ESCAPE.sub(lambda code: unquote(code[0]), line))
+        # Many other sites have a pos= in their addresses.
+        found = [link for link in links if link[1] or "connect4" in (game.name + line.lower())]
+        if is_aside or not found:
             lines.append(line)
             continue
         yield "\n".join(lines)
@@ -27,7 +31,7 @@ def _record(game: Game, link: re.Match[str]) -> Record:
     if (name := "hex" if size else "connect4") != game.name:
         return Record(problem=other_game(name, game))
     if not size:
-        return Record(tuple(columns))
+        return Record(tuple(columns.replace(",", "")))
     sides = size.lower().split("x")
     if set(map(int, sides)) != {game.rows}:
         return Record(problem=variant(f"{sides[0]}x{sides[-1]}"))

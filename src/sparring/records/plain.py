@@ -25,7 +25,7 @@ class _Draft:
 
     @property
     def is_pgn(self) -> bool:
-        return bool(self.tags.keys() - {"fen"})
+        return len(self.tags) > ("fen" in self.tags)
 
     def record(self) -> Record:
         name = self.tags.get("variant", "").lower()
@@ -36,11 +36,12 @@ class _Draft:
 
 def read(game: Game, text: str) -> Iterator[Record]:
     draft = _Draft()
-    for written in _lines(text):
+    for written in _lines(game, text):
         line = read_line(game, written, in_pgn=draft.is_pgn, start=draft.start)
         # Edax writes one tag twice in a row. Any other that comes again is the next game's.
-        earlier = list(draft.tags)[:-1] if draft.is_pgn else draft.tags
-        new_tags = line.tags and (draft.moves or line.tags.keys() & earlier)
+        last = next(reversed(draft.tags)) if draft.is_pgn else None
+        again = any(key in draft.tags and key != last for key in line.tags)
+        new_tags = line.tags and (draft.moves or again)
         if new_tags or (line.moves and draft.moves and not _carries_on(game, draft, line)):
             yield draft.record()
             draft = _Draft()
@@ -61,14 +62,14 @@ def read(game: Game, text: str) -> Iterator[Record]:
         yield draft.record()
 
 
-def _lines(text: str) -> list[str]:
+def _lines(game: Game, text: str) -> list[str]:
     """Without the comments and variations that may run over several."""
     text = grammar.COMMENT.sub(" ", text)
     for _ in range(grammar.DEEPEST_VARIATION):
         text, found = grammar.VARIATION.subn(" ", text)
         if not found:
             break
-    return grammar.BREAK_WITHIN_A_MOVE.sub("", tag_diagrams(text)).split("\n")
+    return grammar.BREAK_WITHIN_A_MOVE.sub("", tag_diagrams(game, text)).split("\n")
 
 
 def _carries_on(game: Game, draft: _Draft, line: TypedLine) -> bool:

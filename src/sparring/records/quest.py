@@ -28,12 +28,12 @@ def _record(game: Any) -> Record:
     if game["position"].get("startPos"):
         return Record(problem=variant("a random start"))
     turns = game["position"]["moves"]
-    names = [str(player.get("name", "")) or None for player in game.get("players", ())]
+    names = [str(player.get("name") or "") or None for player in game.get("players", ())]
     return Record(
         moves=tuple(
             "pass" if turn["m"] == "-" else str(turn["m"]) for turn in turns if turn.get("m")
         ),
         black=names[0] if names else None,
         white=names[1] if names[1:] else None,
-        ending=_ENDINGS.get(turns[-1].get("s", "").partition(":")[2]) if turns else None,
+        ending=_ENDINGS.get(str(turns[-1].get("s")).partition(":")[2]) if turns else None,
     )

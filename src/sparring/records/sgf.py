@@ -19,9 +19,13 @@ def read(game: Game, text: str) -> Iterator[Record]:
         yield Record(problem="it is not valid SGF; it may have been cut short")
         return
     for tree in trees:
+        nodes = list(sgf_grammar.main_sequence_iter(tree))
+        if any(len(node.get("B", []) + node.get("W", [])) > 1 for node in nodes):
+            yield Record(problem="it is not valid SGF: two moves have no ; between them")
+            continue
         pairs = [
             (key, sgf_grammar.simpletext_value(values[0]).decode().strip())
-            for node in sgf_grammar.main_sequence_iter(tree)
+            for node in nodes
             for key, values in node.items()
         ]
         yield _record(game, dict(pairs), [(k, v.lower()) for k, v in pairs if k in ("B", "W")])

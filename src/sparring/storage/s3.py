@@ -23,8 +23,10 @@ PATIENT, HASTY = 180.0, 0.0
 LONGEST_PAUSE = 4.0
 # obstore never repeats a conditional write that may have arrived, so the long wait is ours.
 QUICK_RETRIES: Any = {"max_retries": 2, "retry_timeout": timedelta(seconds=10)}
-_REFUSED = re.compile(r"status code:? (3\d\d|4(?!08|09|29)\d\d)|redirect", re.IGNORECASE)
-_WRONG_REGION = re.compile("[Rr]edirect|AuthorizationHeaderMalformed|IllegalLocationConstraint")
+_REFUSED = re.compile(r"status code:? (3\d\d|4(?!08|09|29)\d\d)|Received redirect")
+_WRONG_REGION = re.compile(
+    "Received redirect|AuthorizationHeaderMalformed|IllegalLocationConstraint"
+)
 
 Answer = TypeVar("Answer")
 
@@ -154,4 +156,6 @@ def _gist(error: Exception) -> str:
     text = str(error)
     if said := re.search(r"<Code>(.*?)</Code>.*?<Message>(.*?)</Message>", text, re.DOTALL):
         return f"{said[2]} ({said[1]})"
+    if "error sending request" in text:
+        return f"{_endpoint() or 'S3'} does not answer; check the network and AWS_ENDPOINT_URL"
     return " ".join(text.partition("\n\n")[0].split())[:300]

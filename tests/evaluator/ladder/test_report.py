@@ -1,4 +1,5 @@
 import codecs
+import os
 import re
 import subprocess
 
@@ -56,6 +57,17 @@ def test_a_bad_results_file_is_refused_with_its_line(tmp_path, text, message):
 def test_a_results_file_may_leave_out_the_draws(tmp_path):
     whole = from_file(write(tmp_path, "a,b,wins,draws,losses\n@1,random,7,0,3"))
     assert from_file(write(tmp_path, "a;b;wins;losses\n@1;random;7;3")) == whole
+    assert (
+        from_file(write(tmp_path, "a,b,wins,Ties,losses\n@1,random,7,5,3")).pairings[0].draws == 5
+    )
+    with pytest.raises(sparring.UsageError, match="'remis' may hold them"):
+        from_file(write(tmp_path, "a,b,wins,remis,losses\n@1,random,7,5,3"))
+
+
+def test_the_table_prints_in_an_ascii_locale(tmp_path):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = run_sparring("ladder", write(tmp_path, CLEAN + "Zoë,random,1,0,1"), env=ascii_only)
+    assert (done.returncode, done.stderr, "Zo?" in done.stdout) == (0, "", True)
 
 
 def test_the_page_of_a_long_run_stays_small_and_shows_its_best_checkpoint(tmp_path):
