@@ -21,6 +21,7 @@ from sparring.heartbeat import beat
 BLUE, ORANGE, GREEN, PURPLE, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
 MAX_POINTS = 400
 MAX_MARKERS = 40
+LEAST_ROOM = 700  # Elo, above and below the league curve
 WIDE, NARROW, SMALL = (9.6, 4.4), (3.6, 3.9), (3.9, 2.5)  # inches; a phone is about 3.6 across
 LABELS_ACROSS_AN_INCH = 1.3
 STYLE: Any = {
@@ -76,6 +77,10 @@ def elo_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart | None:
                 axes.plot(
                     ladder.best, point.league.elo, "*", color=BLUE, markersize=14, label="best"
                 )
+        if league := [point.league.elo for point in points if point.league]:
+            # In a long run the other curves drift so far that they would flatten this one.
+            room, (bottom, top) = max(LEAST_ROOM, np.ptp(league) / 2), axes.get_ylim()
+            axes.set_ylim(max(bottom, min(league) - room), min(top, max(league) + room))
         _mark_alarms(axes, ladder, {alarm.kind for alarm in ladder.alarms})
         columns = 5 if inches == WIDE else 1
         axes.figure.legend(loc="outside lower center", ncols=columns, columnspacing=1.2)
