@@ -41,13 +41,15 @@ def find_cycles(pairings: list[Pairing]) -> list[list[str]]:
     starts = np.unique(losers[on_ring])[-MAX_STARTS:]
     on_ring &= np.isin(losers, starts)
     winners, losers = winners[on_ring], losers[on_ring]
-    steps, before = dijkstra(beats, indices=starts, unweighted=True, return_predecessors=True)
+    steps, beaten_by = dijkstra(beats, indices=starts, unweighted=True), beats.tocsc()
     rows = np.searchsorted(starts, losers)
     cycles: dict[frozenset[int], list[str]] = {}
     for edge in np.argsort(steps[rows, winners], kind="stable"):
         ring = [int(winners[edge])]
         while ring[0] != losers[edge]:
-            ring.insert(0, int(before[rows[edge], ring[0]]))
+            # Of equally short ways, the one through the earliest player: the ring closed then.
+            betters = beaten_by.indices[beaten_by.indptr[ring[0]] : beaten_by.indptr[ring[0] + 1]]
+            ring.insert(0, int(betters[steps[rows[edge], betters].argmin()]))
         first = ring.index(min(ring))
         cycles.setdefault(frozenset(ring), [names[i] for i in ring[first:] + ring[:first]])
         if len(cycles) == MAX_CYCLES:
