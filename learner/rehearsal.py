@@ -18,10 +18,8 @@ WINDOW = {"replay.window_positions": 2000, "replay.min_positions": 1}
 
 def rehearse(config: Config) -> tuple[Hardware, Weights]:
     """At the config's own batch size, so that a GPU that is too small fails here."""
-    learner, teacher = (
-        Learner(override(config, WINDOW)),
-        open_player("random", get_game(config.game)),
-    )
+    learner = Learner(override(config, WINDOW))
+    teacher = open_player("random", get_game(config.game))
     learner.window.add(self_played(teacher, np.random.default_rng(0), GAMES))
     learner.train(1)
     return learner.hardware(), learner.weights(0)

@@ -10,7 +10,6 @@ export class Menus {
     byId("level").append(...catalog.levels.map(({ name }, i) => new Option(`${i + 1} \u00b7 ${name}`, i)));
     byId("level").value = catalog.default_level;
     this.offer(catalog.opponents);
-    this.read();
   }
 
   offer(listed) {

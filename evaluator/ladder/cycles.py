@@ -23,11 +23,8 @@ def find_cycles(pairings: list[Pairing]) -> list[list[str]]:
     index = {name: i for i, name in enumerate(names)}
     ends = np.array([(index[p.a], index[p.b]) for p in pairings]).T
     sigmas = np.array([pairing.sigmas() for pairing in pairings])
-    ends, sigmas, shape = (
-        np.hstack([ends, ends[::-1]]),
-        np.append(sigmas, -sigmas),
-        (len(names),) * 2,
-    )
+    ends, sigmas = np.hstack([ends, ends[::-1]]), np.append(sigmas, -sigmas)
+    shape = (len(names), len(names))
     played = sparse.csr_array((np.ones(len(sigmas)), tuple(ends)), shape)
     (largest,), _ = eigsh(played, 1, which="LA", v0=np.ones(len(names)), tol=1e-3)
     clear = sigmas > -special.ndtri(min(MAX_EDGE_RISK, MAX_BRANCHING / largest))

@@ -30,9 +30,8 @@ def nash_shares(pairings: list[Pairing], fitted: Fit) -> Vector:
     while len(joining):
         beat()
         tried[joining] = True
-        table = (
-            special.expit(ratings[:, None] - ratings[tried]) - 0.5
-        )  # the row's score less a half
+        # The row's score less a half.
+        table = special.expit(ratings[:, None] - ratings[tried]) - 0.5
         table[a[tried[b]], (np.cumsum(tried) - 1)[b[tried[b]]]] = leads[tried[b]]
         shares[tried] = nash_mixture(table[tried])
         against = np.where(tried, -1, table @ shares[tried])

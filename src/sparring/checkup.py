@@ -54,13 +54,12 @@ def doctor(
         "compiler": _compiler,
         "open files": lambda: f"{allow_open_files():,} are allowed",
         "memory": partial(_memory, config),
-        **(
-            {"bucket": partial(_bucket, run)}
-            if is_remote(run)
-            else {"disk": partial(_disk, config, run)}
-        ),
-        "wandb": partial(_wandb, config),
     }
+    if is_remote(run):
+        tries["bucket"] = partial(_bucket, run)
+    else:
+        tries["disk"] = partial(_disk, config, run)
+    tries["wandb"] = partial(_wandb, config)
     if not config.is_linear:
         tries |= {"int8": partial(_int8, config), "training": partial(_training, config)}
     checks = []

@@ -1,5 +1,6 @@
 """The patterns by which games are found in text. The page's reader is sent these very ones."""
 
+import functools
 import re
 
 MOVES_IN_A_TURN = 2
@@ -86,6 +87,7 @@ _IN_JAVASCRIPT = {
 }
 
 
+@functools.cache
 def for_javascript() -> dict[str, object]:
     """Each constant above. A pattern is its source and flags; there, `\\w` alone is only ASCII."""
     found: dict[str, object] = {}

@@ -54,7 +54,7 @@ def _moves_and_words(
     runs = [_split(token) for token in tokens]
     found = [i for i, run in enumerate(runs) if any(action_named(game, m) is not None for m in run)]
     if not found:
-        off_board = all(runs) and all(grammar.NEAR_THE_BOARD.fullmatch(token) for token in tokens)
+        off_board = all(grammar.NEAR_THE_BOARD.fullmatch(token) for token in tokens)
         return ([move for run in runs for move in run], 0) if off_board else ([], len(tokens))
     first, end = found[0], found[-1] + 1
     if all(runs[:first]) and game.legal(game.start(1)).all():
