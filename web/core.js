@@ -2,8 +2,12 @@
 
 export async function loadCore(catalog) {
   const [code, network] = await Promise.all(["core.wasm", "network.bin"].map(download));
-  // The C library asks for a few system calls, which only a crash would make.
-  const system = new Proxy({}, { get: () => () => 0 });
+  const clock_time_get = (clock, precision, place) => {
+    new DataView(native.memory.buffer).setBigUint64(place, BigInt(Math.round(performance.now() * 1e6)), true);
+    return 0;
+  };
+  // The C library asks for a few more system calls, which only a crash would make.
+  const system = new Proxy({ clock_time_get }, { get: (calls, name) => calls[name] ?? (() => 0) });
   const { instance } = await WebAssembly.instantiate(code, { wasi_snapshot_preview1: system });
   const native = instance.exports;
   native._initialize();
@@ -49,10 +53,11 @@ class Core {
   }
 
   move({ moves, start, level }) {
-    const { sims, solve, blunders, vary } = this.catalog.levels[level];
+    const { sims, solve, blunders, vary, seconds } = this.catalog.levels[level];
     const position = this.position({ moves, start });
     if (Math.random() < blunders) return position.legal[draw(position.legal.length)];
     if (empties(position) <= solve) return this.native.solve();
+    if (!sims) return this.native.think(seconds, moves.length < vary, Math.random());
     return this.search({ sims, vary, moveNumber: moves.length, seed: draw(2 ** 48) });
   }
 

@@ -10,15 +10,11 @@ namespace sparring::bindings {
 
 // There is a thread for each evaluator.
 template <Game G>
-auto make_engine(const std::vector<engine::Evaluate<G>>& evaluators, const py::object& config,
-                 int leaves, size_t bytes) {
-  const auto number = [&](const char* name) { return config.attr(name).cast<float>(); };
+auto make_engine(const std::vector<engine::Evaluate<G>>& evaluators, int leaves, size_t bytes) {
   if (evaluators.empty() || (evaluators.size() > 1 && !StoneGame<G>) || leaves < 1) {
     throw std::invalid_argument("too few or too many threads or leaves");
   }
-  const engine::Settings settings{
-      {number("c_puct"), number("fpu_reduction"), leaves}, number("prior_floor"), bytes};
-  return std::make_unique<engine::Engine<G>>(evaluators, settings, poll_signals);
+  return std::make_unique<engine::Engine<G>>(evaluators, leaves, bytes, poll_signals);
 }
 
 template <Game G>
@@ -39,9 +35,8 @@ template <Game G>
 void bind_engine(py::class_<Rules<G>>& game) {
   using Self = const Rules<G>&;
   py::class_<engine::Engine<G>>(game, "Engine", py::module_local());
-  game.def("engine", [](Self, const py::function& evaluate, int threads, const py::object& config,
-                        int leaves, size_t bytes) {
-    return make_engine<G>(std::vector(threads, in_python<G>(evaluate)), config, leaves, bytes);
+  game.def("engine", [](Self, const py::function& evaluate, int threads, int leaves, size_t bytes) {
+    return make_engine<G>(std::vector(threads, in_python<G>(evaluate)), leaves, bytes);
   });
   game.def("think", [](Self self, engine::Engine<G>& engine, const typename Rules<G>::States& state,
                        double usual, double most, int simulations, uint64_t seed) {

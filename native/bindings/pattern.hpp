@@ -50,9 +50,9 @@ struct Kernel {
     return search.waiting() == 0;
   }
 
-  auto new_engine(int threads, const py::object& config, int leaves, size_t bytes) const {
+  auto new_engine(int threads, int leaves, size_t bytes) const {
     const engine::Evaluate<G> evaluator = pattern::Evaluator<G>(network, encoder);
-    return make_engine<G>(std::vector(threads, evaluator), config, leaves, bytes);
+    return make_engine<G>(std::vector(threads, evaluator), leaves, bytes);
   }
 
   Encoder<G> encoder;

@@ -4,24 +4,19 @@
 #pragma once
 
 #include "engine/simulations.hpp"
-#include "games/heuristics.hpp"
+#include "engine/team.hpp"
 
 namespace sparring::engine {
-
-template <StoneGame G>
-int empties(const G& position) {
-  return kCells<G> - std::popcount(position.stones(0) | position.stones(1));
-}
 
 // One thread's. What it proves stays in the nodes' bounds, whenever it is stopped.
 template <StoneGame G>
 class Endgame {
  public:
-  // About how long it takes to find who wins.
-  static double seconds_for(const G& position) {
-    constexpr double kQuickSeconds = 0.002;
-    return kQuickSeconds *
-           std::pow(Solver<G>::kGrowth, empties(position) - Solver<G>::kQuickEmpties);
+  // Whether it should find who wins in that time, and could be stopped if it did not.
+  static bool suits(const G& position, double seconds) {
+    const int unstoppable = std::min(empties(position), Solver<G>::kAloneEmpties);
+    return solving_seconds<G>(empties(position)) < seconds &&
+           (!kInBrowser || unstoppable <= Solver<G>::kQuickEmpties);
   }
 
   // Narrows the root's bounds until they say who wins, or with `exactly` until they meet.
@@ -29,7 +24,7 @@ class Endgame {
              int thread) {
     current_ = {&graph, &network, &team, thread};
     try {
-      while (exactly || !root.proven()) {
+      while ((exactly || !root.proven()) && !stopped()) {
         const int low = root.low.get(), high = root.high.get();
         if (low == high) return;
         test({&root, next_alpha(low, high), nullptr});
@@ -67,24 +62,27 @@ class Endgame {
     return high > 0 ? 0 : -1;
   }
 
+  static bool stopped() { return current_.team->stopped(current_.thread); }
   static void poll() {
-    if (current_.team->stopped(current_.thread)) throw Stopped{};
+    if (stopped()) throw Stopped{};
   }
 
-  // Returns once the question is needless.
+  // Returns once the question is needless, or the team has stopped.
   void test(const Question& asked) {
     if (asked.needless()) return;
-    poll();
     Node<G>& node = *asked.node;
     if (!node.edge_count || (asked.parent && empties(node.position) <= Solver<G>::kAloneEmpties)) {
       const int bound = solver_.bound(node.position, asked.alpha);
-      return bound > asked.alpha ? narrow(node, bound, kWidestMargin)
-                                 : narrow(node, -kWidestMargin, bound);
+      return node.narrow(bound > asked.alpha ? Bounds{bound, kWidestMargin}
+                                             : Bounds{-kWidestMargin, bound});
     }
     ActionList<2 * G::kActions> order = ordered(node);  // a move that is put off is added again
     int upper = -kWidestMargin;
     for (int i = 0; i < order.size(); ++i) {
-      Node<G>& child = child_of(node, node.edges()[order[i]]);
+      const Id id = child_of(node, node.edges()[order[i]]);
+      if (!id) current_.team->stop();  // the memory is full
+      if (stopped()) return;
+      Node<G>& child = (*current_.graph)[id];
       if (0 < i && i < node.edge_count && child.busy.get()) {
         order.push_back(order[i]);
         continue;
@@ -93,26 +91,18 @@ class Endgame {
       child.busy.add(1);
       test({&child, same_side ? asked.alpha : -asked.alpha - 1, &asked});
       child.busy.add(-1);
-      narrow(node, same_side ? child.low.get() : -child.high.get(), kWidestMargin);
+      node.narrow({same_side ? child.low.get() : -child.high.get(), kWidestMargin});
       if (asked.needless()) return;
       upper = std::max(upper, same_side ? child.high.get() : -child.low.get());
     }
-    narrow(node, -kWidestMargin, upper);
+    node.narrow({-kWidestMargin, upper});
   }
 
-  static void narrow(Node<G>& node, int low, int high) {
-    node.low.raise_to(static_cast<int8_t>(low));
-    node.high.lower_to(static_cast<int8_t>(high));
-    low = node.low.get(), high = node.high.get();
-    if (low > 0 || high < 0 || low == high) node.result.set((low > 0) - (high < 0));
-  }
-
-  static Node<G>& child_of(Node<G>& node, Edge& edge) {
+  static Id child_of(Node<G>& node, Edge& edge) {
     if (Id none = 0; !edge.child.get()) {
       edge.child.replace(none, current_.network->node_for(node.position.after(edge.action)));
     }
-    if (!edge.child.get()) throw Stopped{};  // the memory is full
-    return (*current_.graph)[edge.child.get()];
+    return edge.child.get();
   }
 
   // The edges' numbers. A likely move that leaves few replies has the smallest proof.
@@ -130,7 +120,7 @@ class Endgame {
   }
 
   static inline thread_local Current current_;  // the solver's poll takes no argument
-  Solver<G> solver_{poll};
+  Solver<G> solver_{kInBrowser ? nullptr : poll};
 };
 
 }  // namespace sparring::engine

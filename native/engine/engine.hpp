@@ -8,12 +8,6 @@
 
 namespace sparring::engine {
 
-struct Settings {
-  Selection selection;
-  float prior_floor;
-  size_t bytes;
-};
-
 struct Limits {
   double usual, most;  // seconds; a hard move takes longer than usual, and an easy one less
   int simulations;
@@ -31,11 +25,11 @@ struct Thought {
 template <Game G>
 class Engine {
  public:
-  // There is a thread for each evaluator. `poll` is called now and then, and may throw.
-  Engine(const std::vector<Evaluate<G>>& evaluators, const Settings& settings, void (*poll)())
-      : graph_(settings.bytes, settings.prior_floor), poll_(poll), endgames_(evaluators.size()) {
-    for (const Evaluate<G>& each : evaluators)
-      threads_.emplace_back(graph_, each, settings.selection);
+  // There is a thread for each evaluator, which is given so many `leaves` at a time. `poll` is
+  // called now and then, and may throw.
+  Engine(const std::vector<Evaluate<G>>& evaluators, int leaves, size_t bytes, void (*poll)())
+      : graph_(bytes), endgames_(evaluators.size()), team_(evaluators.size(), poll) {
+    for (const Evaluate<G>& each : evaluators) threads_.emplace_back(graph_, each, leaves);
   }
   Engine(const Engine&) = delete;
 
@@ -43,20 +37,21 @@ class Engine {
     if (position.legal().empty()) throw std::invalid_argument("the game is over");
     if (is_chance(position)) throw std::invalid_argument("the dice are to be rolled");
     if (const int win = forced_win(position); win >= 0) return {{win}, 1, true, {}, {{win, 1}}};
-    Team team(static_cast<int>(threads_.size()), poll_);
+    team_.start_clock();
     const double effort = std::min(limits.usual, limits.simulations * kSimulationSeconds);
     Node<G>& root = start_at(position, effort, limits.most);
     const int earlier = root.visits.get();
     bool solved = false;
     if constexpr (HasTimedSolver<G>) {
       // A short search first gives a move to fall back on, and an order for the solver.
-      if (const double need = Endgame<G>::seconds_for(position); need < effort) {
+      if (Endgame<G>::suits(position, effort)) {
+        const double need = solving_seconds<G>(empties(position));
         const int few = static_cast<int>(kBeforeSolving * need / kSimulationSeconds) + 1;
-        search(root, {limits.usual / 4, limits.most / 4, few}, seed, team);
-        solved = solve(root, limits, team);
+        search(root, {limits.usual / 4, limits.most / 4, few}, seed);
+        solved = solve(root, limits);
       }
     }
-    if (!solved) search(root, limits, seed, team);
+    if (!solved) search(root, limits, seed);
     Thought thought = conclusion(root);
     thought.simulations = root.visits.get() - earlier;
     return thought;
@@ -71,11 +66,15 @@ class Engine {
   static constexpr double kForTheMargin = 0.25;       // of the usual time, once the result is known
   // Times the usual time: with two moves level in visits, and with all visits on one.
   static constexpr double kHardest = 2.0, kEasiest = 0.25;
+  // Moves are chosen by a lower bound on their values, which is this much lower after one visit.
+  static constexpr float kDoubt = 1.0f, kUnvisited = -2 - kDoubt;
 
   Node<G>& start_at(const G& position, double effort, double most) {
     const bool has_time = graph_.bytes() * kKeepSeconds < most / 4 + 1e-3;
     const double more = kHardest * threads_.size() * effort / kSimulationSeconds;
-    Id root = graph_.keep(has_time ? graph_.find(position) : 0, static_cast<size_t>(more));
+    const Id known = has_time ? graph_.find(position) : 0;
+    const bool has_moves = known && graph_[known].edge_count;
+    const Id root = graph_.keep(has_moves ? known : 0, static_cast<size_t>(std::min(more, 1e9)));
     Node<G>& node =
         graph_[root ? root : threads_[0].node_for(position)];  // an empty graph has room
     // It may have been solved as a leaf, with no move to show for it.
@@ -84,14 +83,14 @@ class Engine {
     return node;
   }
 
-  void search(Node<G>& root, const Limits& limits, uint64_t seed, Team& team) {
+  void search(Node<G>& root, const Limits& limits, uint64_t seed) {
     const int earlier = root.visits.get();
-    const double started = team.seconds();
-    team.run(limits.most, [&](int thread) {
-      while (threads_[thread].run(root, seed) && !root.proven() && !team.stopped(thread)) {
+    const double started = team_.seconds();
+    team_.run(limits.most, [&](int thread) {
+      while (threads_[thread].run(root, seed) && !root.proven() && !team_.stopped(thread)) {
         const int done = root.visits.get() - earlier;
         if (done >= limits.simulations || done + earlier > kMostVisits) return;
-        if (thread == 0 && is_enough(root, limits, done, started, team.seconds())) return;
+        if (thread == 0 && is_enough(root, limits, done, started, team_.seconds())) return;
       }
     });
   }
@@ -106,7 +105,7 @@ class Engine {
       second = std::max(second, edge.visits.get());
       challenged |= edge.q.get() > best.q.get() && edge.visits.get() > best.visits.get() / 16;
     }
-    const double lead = best.visits.get() - second;
+    const double lead = std::max(0, best.visits.get() - second);
     if (lead > done * (limits.most - now) / (now - started)) return true;  // it cannot be caught
     if (limits.usual >= limits.most) return false;
     const double ease = challenged ? 0 : lead / std::max(1, root.visits.get());
@@ -114,24 +113,24 @@ class Engine {
   }
 
   // True if it has found who wins.
-  bool solve(Node<G>& root, const Limits& limits, Team& team) {
+  bool solve(Node<G>& root, const Limits& limits) {
     const auto run = [&](bool exactly, double deadline) {
-      team.run(std::min(deadline, limits.most), [&](int thread) {
-        endgames_[thread].solve(root, exactly, graph_, threads_[thread], team, thread);
+      team_.run(std::min(deadline, limits.most), [&](int thread) {
+        endgames_[thread].solve(root, exactly, graph_, threads_[thread], team_, thread);
       });
     };
     if (!root.proven()) run(false, kLongestSolve * limits.usual);
     if (!root.proven()) return false;
-    run(true, team.seconds() + kForTheMargin * limits.usual);
+    run(true, team_.seconds() + kForTheMargin * limits.usual);
     return true;
   }
 
   bool is_lost(Node<G>& node, const Edge& edge) { return std::get<0>(rank(node, edge)) < 0; }
 
-  // Higher is better: by what is proven of its result, then of its margin, and then by its visits.
-  std::tuple<float, int, int, float> rank(Node<G>& node, const Edge& edge) {
+  // Higher is better: by what is proven of its result, then of its margin, and then by its value.
+  std::tuple<float, int, float, float> rank(Node<G>& node, const Edge& edge) {
     const bool solved = node.proven();
-    if (!edge.child.get()) return {solved ? -2 : 0, -kWidestMargin, 0, edge.prior};
+    if (!edge.child.get()) return {solved ? -2 : 0, -kWidestMargin, kUnvisited, edge.prior};
     const Node<G>& child = graph_[edge.child.get()];
     const int sign = child.sign_for(node), visits = edge.visits.get();
     const float q = sign * child.value();
@@ -142,7 +141,8 @@ class Engine {
     }
     // A move that is sure of a draw is played, unless the search hopes for more.
     const bool holds = (child.proven() ? q : low >= 0 ? 0 : -1) >= node.mean.get();
-    return {child.proven() && q <= -1 ? -1 : holds, -kWidestMargin, visits, q};
+    const float doubted = visits ? q - kDoubt / std::sqrt(float(visits)) : kUnvisited;
+    return {child.proven() && q <= -1 ? -1 : holds, -kWidestMargin, doubted, edge.prior};
   }
 
   const Edge* best_edge(Node<G>& node) {
@@ -179,9 +179,9 @@ class Engine {
   }
 
   Graph<G> graph_;
-  void (*poll_)();
   std::vector<Simulations<G>> threads_;
   std::vector<decltype(endgame())> endgames_;
+  Team team_;
 };
 
 }  // namespace sparring::engine

@@ -12,6 +12,10 @@
 #include <utility>
 #include <vector>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "engine/shared.hpp"
 #include "games/stones.hpp"
 #include "search/forced_wins.hpp"
@@ -22,6 +26,11 @@ using Id = uint32_t;  // a node's place in the graph's memory, in words; 0 is no
 
 inline constexpr float kUnproven = std::numeric_limits<float>::quiet_NaN();
 inline constexpr int kWidestMargin = 100;
+
+// On the mover's final lead.
+struct Bounds {
+  int low, high;
+};
 
 struct Edge {
   float prior;  // or the chance of an outcome
@@ -36,9 +45,10 @@ struct Edge {
 template <Game G>
 struct alignas(8) Node {
   G position;
-  int edge_count;      // 0 if the rules alone prove it
+  int edge_count;      // 0 if it was proven without the network
   float estimate = 0;  // the network's
   Shared<float> mean = 0, result = kUnproven;
+  Shared<float> variance = 0;  // of the values that make up the mean
   Shared<int32_t> visits = 0;
   Id moved_to = 0;  // scratch space for Graph::keep()
   // The solver's: bounds on the mover's final lead, and the threads that are at work below.
@@ -52,6 +62,13 @@ struct alignas(8) Node {
   int sign_for(const Node& other) const {
     return seen_by(position.mover(), seen_by(other.position.mover(), 1));
   }
+
+  void narrow(Bounds bounds) {
+    low.raise_to(static_cast<int8_t>(bounds.low));
+    high.lower_to(static_cast<int8_t>(bounds.high));
+    const int least = low.get(), most = high.get();
+    if (least > 0 || most < 0 || least == most) result.set((least > 0) - (most < 0));
+  }
 };
 
 // Threads may find and add nodes at the same time. keep() needs the graph to itself.
@@ -59,8 +76,14 @@ template <Game G>
 class Graph {
  public:
   // The memory is reserved, and only used as nodes are added.
-  Graph(size_t bytes, float prior_floor)
-      : capacity_(bytes / sizeof(Word)), words_(new Word[capacity_]), prior_floor_(prior_floor) {}
+  explicit Graph(size_t bytes) : capacity_(bytes / sizeof(Word)), words_(new Word[capacity_]) {
+#ifdef __linux__
+    // Threads that take it in small pages hold each other up. Without huge ones it still works.
+    constexpr uintptr_t kHugePage = 2 << 20;
+    const uintptr_t start = reinterpret_cast<uintptr_t>(words_.get()), skip = -start % kHugePage;
+    if (skip < bytes) madvise(reinterpret_cast<void*>(start + skip), bytes - skip, MADV_HUGEPAGE);
+#endif
+  }
   ~Graph() { keep(0, 0); }
 
   Node<G>& operator[](Id id) { return *std::launder(reinterpret_cast<Node<G>*>(&words_[id])); }
@@ -90,14 +113,19 @@ class Graph {
     if (actions.empty()) {
       node.result = seen_by(position.mover(), result(position));
     } else if (!rolls) {
-      node.result = 1;  // a forced win
-      node.low = 1;
+      node.narrow({1, kWidestMargin});  // a forced win
     } else if constexpr (HasChance<G>) {
       for (int i = 0; i < node.edge_count; ++i) {
         new (&node.edges()[i]) Edge{position.chances()[i], actions[i]};
       }
     }
     return publish(id);
+  }
+
+  Id add_solved(const G& position, Bounds bounds) {
+    const Id id = allocate(position, 0);
+    if (id) (*this)[id].narrow(bounds);
+    return id ? publish(id) : 0;
   }
 
   // logits: [actions], of which only the legal ones are read.
@@ -114,10 +142,11 @@ class Graph {
     Node<G>& node = (*this)[id];
     node.mean = node.estimate = value;
     for (int i = 0; i < node.edge_count; ++i) {
-      new (&node.edges()[i]) Edge{std::exp(logits[actions[i]] - top), uint16_t(actions[i])};
+      const float weight = std::exp((logits[actions[i]] - top) * (1 / kPolicyTemperature));
+      new (&node.edges()[i]) Edge{weight, uint16_t(actions[i])};
       sum += node.edges()[i].prior;
     }
-    const float scale = (1 - prior_floor_) / sum, floor = prior_floor_ / node.edge_count;
+    const float scale = (1 - kPriorFloor) / sum, floor = kPriorFloor / node.edge_count;
     for (Edge& edge : node.edges()) edge.prior = edge.prior * scale + floor;
     return publish(id);
   }
@@ -147,6 +176,9 @@ class Graph {
   using Word = uint64_t;
   static constexpr size_t kProbes = 8;
   static constexpr size_t kTypicalWords = 32;
+  // The policy was trained to agree with short searches, and is too sure of itself for long ones.
+  static constexpr float kPolicyTemperature = 1.4f;
+  static constexpr float kPriorFloor = 0.18f;  // the share that is spread evenly
 
   static Id words(int edges) {
     return static_cast<Id>((sizeof(Node<G>) + edges * sizeof(Edge) - 1) / sizeof(Word) + 1);
@@ -169,12 +201,7 @@ class Graph {
 
   bool holds(uint64_t entry, uint64_t hash, const G& position) {
     if ((entry ^ hash) >> 32) return false;
-    const G& stored = (*this)[static_cast<Id>(entry)].position;
-    if constexpr (StoneGame<G>) {
-      return stored == position;
-    } else {
-      return stored.key() == position.key();
-    }
+    return key_of((*this)[static_cast<Id>(entry)].position) == key_of(position);
   }
 
   Id allocate(const G& position, int edges) {
@@ -233,7 +260,6 @@ class Graph {
 
   size_t capacity_;  // in words
   std::unique_ptr<Word[]> words_;
-  float prior_floor_;
   std::vector<Shared<uint64_t>> table_;
   alignas(64) Shared<Id> used_ = 1;  // on a cache line of its own, since every thread writes it
 };

@@ -1,12 +1,5 @@
-// What the engine's threads share: numbers without locks, and the decision to stop.
+// Numbers that the engine's threads share without locks.
 #pragma once
-
-#include <chrono>
-#include <exception>
-#include <functional>
-#include <system_error>
-#include <thread>
-#include <vector>
 
 namespace sparring::engine {
 
@@ -39,60 +32,6 @@ class Shared {
 
  private:
   T value_;
-};
-
-// The threads that work on one move. Thread 0 is the caller's.
-class Team {
- public:
-  // Thread 0 calls `poll` now and then, which may throw to end the work.
-  Team(int threads, void (*poll)()) : threads_(threads), poll_(poll) {}
-
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-  void stop() { stopped_.set(true); }
-
-  bool stopped(int thread) {
-    constexpr double kPollSeconds = 0.1;
-    const double now = seconds();
-    if (thread == 0 && poll_ && now > polled_ + kPollSeconds) {
-      polled_ = now;
-      poll_();
-    }
-    return stopped_.get() || now >= deadline_;
-  }
-
-  // Calls work(thread) in every thread, and stops them all when the first returns or throws.
-  void run(double deadline, const std::function<void(int)>& work) {
-    deadline_ = deadline;
-    stopped_.set(false);
-    std::vector<std::exception_ptr> errors(threads_);
-    const auto guarded = [&](int thread) {
-      try {
-        work(thread);
-      } catch (...) {
-        errors[thread] = std::current_exception();
-      }
-      stop();
-    };
-    std::vector<std::thread> others;
-    try {
-      for (int thread = 1; thread < threads_; ++thread) others.emplace_back(guarded, thread);
-    } catch (const std::system_error&) {  // the system has no more, so fewer do the work
-    }
-    guarded(0);
-    for (std::thread& other : others) other.join();
-    for (const std::exception_ptr& error : errors) {
-      if (error) std::rethrow_exception(error);
-    }
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  int threads_;
-  void (*poll_)();
-  Clock::time_point start_ = Clock::now();
-  double deadline_ = 0, polled_ = 0;  // seconds from the start
-  Shared<bool> stopped_;
 };
 
 }  // namespace sparring::engine

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "engine/graph.hpp"
+#include "engine/leaves.hpp"
 
 namespace sparring::engine {
 
@@ -13,20 +13,13 @@ namespace sparring::engine {
 template <Game G>
 using Evaluate = std::function<void(std::span<const G>, float*, float*)>;
 
-struct Selection {
-  float c_puct, fpu_reduction;
-  int leaves;  // in one call of the network
-};
-
 // One thread's.
 template <Game G>
 class Simulations {
  public:
-  Simulations(Graph<G>& graph, Evaluate<G> evaluate, const Selection& selection)
-      : graph_(graph),
-        evaluate_(std::move(evaluate)),
-        selection_(selection),
-        paths_(selection.leaves) {}
+  // `leaves` go into one call of the network.
+  Simulations(Graph<G>& graph, Evaluate<G> evaluate, int leaves)
+      : graph_(graph), evaluate_(std::move(evaluate)), paths_(leaves) {}
 
   // Runs about one batch. False if the memory is full. `seed` decides the dice.
   bool run(Node<G>& root, uint64_t seed) {
@@ -65,6 +58,10 @@ class Simulations {
   using Path = std::vector<Step>;
   enum class End { kKnown, kLeaf, kBlocked };
 
+  static constexpr float kCPuct = 0.7f, kFpuReduction = 0.08f;
+  // A node explores more where the values below it differ more, as in KataGo. This share of kCPuct
+  // is in proportion to their deviation, which starts from the usual one, held for so many visits.
+  static constexpr float kByDeviation = 0.6f, kUsualDeviation = 0.2f, kUsualVisits = 2;
   // What each simulation in flight takes from an edge's q, times the edge's visits.
   static constexpr float kVirtualLoss = 0.05f;
 
@@ -95,12 +92,18 @@ class Simulations {
       path.push_back({node, edge});
       if (!edge->child.get()) {
         G next = node->position.after(edge->action);
-        const Id known = graph_.find(next);
-        if (!known && Graph<G>::needs_network(next)) {
-          leaves_.push_back(std::move(next));
-          return End::kLeaf;
+        Id child = graph_.find(next);
+        if (!child && !Graph<G>::needs_network(next)) {
+          child = graph_.add_by_rules(next);
+        } else if (!child) {
+          const std::optional<Bounds> solved = solver_(next);
+          if (!solved) {
+            leaves_.push_back(std::move(next));
+            return End::kLeaf;
+          }
+          child = graph_.add_solved(next, *solved);
         }
-        if (!link(*edge, known ? known : graph_.add_by_rules(next))) return End::kBlocked;
+        if (!link(*edge, child)) return End::kBlocked;
       }
       node = &graph_[edge->child.get()];
       // Other lines may have told this child more than this edge has heard.
@@ -117,10 +120,16 @@ class Simulations {
     return edge.child.get() || !edge.in_flight.get() ? &edge : nullptr;
   }
 
-  // The highest q + c_puct prior sqrt(1 + N) / (1 + n). None if all are lost, or wait for the
-  // network.
+  static float exploration(const Node<G>& node) {
+    const float visits = node.visits.get();
+    const float ratio = node.variance.get() * (1 / (kUsualDeviation * kUsualDeviation));
+    const float deviation = std::sqrt((ratio * visits + kUsualVisits) / (visits + kUsualVisits));
+    return kCPuct * (1 - kByDeviation + kByDeviation * deviation) * std::sqrt(1 + visits);
+  }
+
+  // The highest q + exploration prior / (1 + n). None if all are lost, or wait for the network.
   Edge* select(Node<G>& node) {
-    const float scale = selection_.c_puct * std::sqrt(1.0f + node.visits.get());
+    const float scale = exploration(node);
     Edge *best = nullptr, *untried = nullptr;
     float highest = -std::numeric_limits<float>::infinity(), tried = 0;
     for (Edge& edge : node.edges()) {
@@ -141,7 +150,7 @@ class Simulations {
       best = &edge;
     }
     if (!untried) return best;
-    const float urgency = node.mean.get() - selection_.fpu_reduction * std::sqrt(tried);
+    const float urgency = node.mean.get() - kFpuReduction * std::sqrt(tried);
     return urgency + scale * untried->prior > highest ? untried : best;
   }
 
@@ -159,7 +168,7 @@ class Simulations {
   // A move that is proven to lose has no part in the mean, and the best proven one is its floor.
   void update(Node<G>& node) {
     const bool rolls = is_chance(node.position);
-    float weights = !rolls, sum = node.estimate, at_least = -1;
+    float weights = !rolls, sum = node.estimate, squares = sum * sum, at_least = -1;
     int proven = 0;
     for (Edge& edge : node.edges()) {
       const int visits = edge.visits.get();
@@ -174,10 +183,12 @@ class Simulations {
       const float weight = rolls ? edge.prior * (visits || exact) : visits * !(exact && q <= -1);
       weights += weight;
       sum += weight * q;
+      squares += weight * (q * q + (exact ? 0 : child.variance.get()));
     }
     if (weights == 0) return;
     const float mean = rolls ? sum / weights : std::max(at_least, sum / weights);
     node.mean.set(mean);
+    node.variance.set(std::max(0.0f, (squares - sum * sum / weights) / weights));
     if (proven == node.edge_count || (!rolls && at_least >= 1)) {
       node.result.set(rolls ? mean : at_least);
     }
@@ -185,7 +196,7 @@ class Simulations {
 
   Graph<G>& graph_;
   Evaluate<G> evaluate_;
-  Selection selection_;
+  LeafSolver<G> solver_;
   std::vector<Path> paths_;  // to each leaf
   std::vector<G> leaves_;
   std::vector<float> logits_, values_;

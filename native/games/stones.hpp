@@ -70,4 +70,14 @@ G unpack(const uint64_t* words) {
   return G::arranged(words[0], words[1], static_cast<int>(words[2] & 1));
 }
 
+// Positions with one key have one future. Where repetition counts, the key covers their history.
+template <Game G>
+auto key_of(const G& position) {
+  if constexpr (StoneGame<G>) {
+    return pack(position);
+  } else {
+    return position.key();
+  }
+}
+
 }  // namespace sparring

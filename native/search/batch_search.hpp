@@ -12,16 +12,6 @@
 
 namespace sparring {
 
-// Positions with one key have one future. Where repetition counts, the key covers their history.
-template <Game G>
-auto key_of(const G& position) {
-  if constexpr (StoneGame<G>) {
-    return pack(position);
-  } else {
-    return position.key();
-  }
-}
-
 // Use: advance() with the evaluations of leaves() until there are none. Not thread-safe.
 template <Game G>
 class BatchSearch {

@@ -1,6 +1,7 @@
-// The rules, search and solver of the game named SPARRING_GAME, for web/core.js.
+// The rules, searches and solver of the game named SPARRING_GAME, for web/core.js.
 #include <optional>
 
+#include "engine/engine.hpp"
 #include "games/chosen.hpp"
 #include "games/encoder.hpp"
 #include "models/pattern/evaluator.hpp"
@@ -41,6 +42,7 @@ Solver<G> solver;
 Solution solution;
 std::optional<Search<G>> search;
 Decision<G> decision(G{});
+std::optional<engine::Engine<G>> thinker;
 
 void* EXPORT(reserve)(int bytes) {
   file.resize(bytes / sizeof(int32_t));
@@ -100,21 +102,41 @@ uint64_t EXPORT(leaf)(int word) { return pack(search->leaf())[word]; }
 float* EXPORT(logits)() { return floats + header.policy; }
 float* EXPORT(value)() { return floats + header.value; }
 
-void EXPORT(evaluate)() {
-  if (kernel) return (*kernel)({&search->leaf(), 1}, logits(), value());
+void evaluate_all(std::span<const G> positions, float* all_logits, float* values) {
+  if (kernel) return (*kernel)(positions, all_logits, values);
   static std::array<uint8_t, G::kPlanes * kCells<G>> planes;
   static std::vector<int32_t> patterns;
   patterns.resize(header.groups);
-  encoder->encode(search->leaf(), planes.data(), patterns.data());
-  std::ranges::copy(planes, floats + header.planes);
-  network->run(patterns.data());
+  for (size_t i = 0; i < positions.size(); ++i) {
+    encoder->encode(positions[i], planes.data(), patterns.data());
+    std::ranges::copy(planes, floats + header.planes);
+    network->run(patterns.data());
+    std::memmove(all_logits + i * G::kActions, logits(), G::kActions * sizeof(float));
+    values[i] = *value();
+  }
 }
+
+void EXPORT(evaluate)() { evaluate_all({&search->leaf(), 1}, logits(), value()); }
 void EXPORT(advance)() { search->resume(logits(), value()); }
 
 int EXPORT(decide)() { return (decision = search->decide()).action; }
 float EXPORT(decided_value)() { return decision.value; }
 int EXPORT(decided_visits)(int action) {
   return std::ranges::count(decision.position.legal(), action) ? decision.choice(action).visits : 0;
+}
+
+// The engine's move. A `varied` one is drawn in proportion to its visits, by `luck` from 0 to 1.
+int EXPORT(think)(double seconds, bool varied, double luck) {
+  constexpr size_t kBytes = 64 << 20;
+  if (!thinker) thinker.emplace(std::vector<engine::Evaluate<G>>{evaluate_all}, 1, kBytes, nullptr);
+  const engine::Thought thought = thinker->think(position, {seconds, seconds, 1 << 30}, 0);
+  double total = 0;
+  for (const auto& [action, visits] : thought.visits) total += visits;
+  luck *= total;
+  for (const auto& [action, visits] : thought.visits) {
+    if (varied && (luck -= visits) < 0) return action;
+  }
+  return thought.line[0];
 }
 
 }  // namespace sparring::wasm

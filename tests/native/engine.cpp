@@ -21,7 +21,7 @@ int main() {
   int solved = 0;
   for (const size_t bytes : {1 << 16, 1 << 24}) {
     const std::vector<engine::Evaluate<Chosen>> threads(4, evaluate);
-    engine::Engine<Chosen> engine(threads, {{0.6f, 0.1f, 4}, 0.15f, bytes}, nullptr);
+    engine::Engine<Chosen> engine(threads, 4, bytes, nullptr);
     for (Chosen position; !position.legal().empty();) {
       const engine::Thought thought = engine.think(position, {kNever, kNever, 700}, 0);
       if (thought.margin && *thought.margin != Solver<Chosen>().solve(position).margin) return 1;

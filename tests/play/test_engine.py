@@ -10,7 +10,6 @@ from sparring.games.transcripts import positions_along
 from sparring.models.inference.model import Model
 from sparring.play.clocks import Clock
 from sparring.play.engine import Engine, Limits
-from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
 from support import OTHELLO, endgames, hash_evaluator
 
@@ -19,7 +18,7 @@ START = OTHELLO.start(1)
 
 def engine(game=OTHELLO, evaluate=None, threads=1, megabytes=64):
     evaluate = evaluate or Model(read_model("builtin", game)).kernel
-    return Engine(game, evaluate, playing(1), leaves=4, threads=threads, megabytes=megabytes)
+    return Engine(game, evaluate, leaves=4, threads=threads, megabytes=megabytes)
 
 
 def flat(game):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import Game, GameSpec, States, chosen_game, is_decision, is_over
+from sparring.games import GameSpec, States, chosen_game, is_decision, is_over
 from sparring.games.leagues import BUILTIN
 from sparring.games.records import read_records
 from sparring.games.records.record import Record
@@ -16,7 +16,6 @@ from sparring.play.players.judge import (
     MAX_TURNING_POINTS,
     SIMULATIONS,
     TURNING_LOSS,
-    Appraisal,
     Judge,
 )
 from sparring.play.players.spec import is_model, open_player
@@ -85,10 +84,9 @@ def _review(judge: Judge, number: int, record: Record) -> Review:
     plies = np.flatnonzero(
         is_decision(game, line.states[:-1]) & np.diff(numbers, prepend=0).astype(bool)
     ).tolist()
-    states, last = line.states[plies], line.states[-1:]
+    last = line.states[-1:]
     moves = tuple(
-        _reviewed(game, int(numbers[ply]), line.states[[ply]], line.moves[ply], options)
-        for ply, options in zip(plies, judge.appraise(states), strict=True)
+        _reviewed(judge, int(numbers[ply]), line.states[[ply]], line.moves[ply]) for ply in plies
     )
     costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
     problem = record.problem or line.problem
@@ -106,9 +104,8 @@ def _review(judge: Judge, number: int, record: Record) -> Review:
     )
 
 
-def _reviewed(
-    game: Game, number: int, state: States, action: int, options: list[Appraisal]
-) -> ReviewedMove:
+def _reviewed(judge: Judge, number: int, state: States, action: int) -> ReviewedMove:
+    game, options = judge.game, judge.review(state, action)
     best, played = options[0], next(option for option in options if option.action == action)
     loss = round(best.value - played.value, 3)
     margin_loss = (

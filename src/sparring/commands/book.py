@@ -166,7 +166,7 @@ class _Builder:
         game, state = self._book.game, _state(key)
         if game.over(state)[0]:
             return float(game.result(state)[0] * mover_sign(game, state)[0])
-        if (thought := self._player.think(state, share)).proven:
+        if (thought := self._player.think(state, 1 / share)).proven:
             self._decided.add(key)
         return thought.value
 

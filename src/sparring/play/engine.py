@@ -4,7 +4,6 @@ import math
 import threading
 from dataclasses import dataclass
 
-from sparring.config.schema import SearchConfig
 from sparring.errors import UsageError
 from sparring.games import Game, States, empty_cells, has_stones
 from sparring.heartbeat import beat
@@ -24,9 +23,9 @@ class Limits:
     most: float = math.inf
     simulations: int = UNLIMITED
 
-    def shared_by(self, searches: int) -> "Limits":
-        simulations = max(1, self.simulations // searches)
-        return Limits(self.usual / searches, self.most / searches, simulations)
+    def times(self, factor: float) -> "Limits":
+        simulations = max(1, min(UNLIMITED, int(factor * self.simulations)))
+        return Limits(factor * self.usual, factor * self.most, simulations)
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,12 @@ class Engine:
         self,
         game: Game,
         evaluate: Evaluate,
-        config: SearchConfig,
         *,
         leaves: int,
         threads: int,
         megabytes: int,
     ) -> None:
-        self._game, rest = game, (threads, config, leaves, megabytes << 20)
+        self._game, rest = game, (threads, leaves, megabytes << 20)
         self._lock = threading.Lock()  # the native engine runs without the GIL
         try:
             native = isinstance(evaluate, Kernel) and evaluate.engine(*rest)

@@ -29,9 +29,9 @@ class Kernel:
 
     __call__ = evaluate
 
-    def engine(self, threads: int, config: Any, leaves: int, memory: int) -> Any:
+    def engine(self, threads: int, leaves: int, memory: int) -> Any:
         """As Game.engine(), but one that never calls Python."""
-        return self._native.engine(threads, config, leaves, memory)
+        return self._native.engine(threads, leaves, memory)
 
     def advance(self, searches: Any, seconds: float) -> bool:
         """Runs a BatchSearch for about that long, without Python. True once it is done."""

@@ -13,7 +13,7 @@ from sparring.play.players.network import playing
 
 VARIED_MOVES = 6
 VARIED_SHARE = 0.125  # of a plugin's game at most, since a short one is lost in its first moves
-PLUGIN_SECONDS = {"Expert": 1, "Master": 4}  # for a move at most, since a plugin may be slow
+PLUGIN_SECONDS = {"Expert": 1, "Master": 2}  # for a move at most, since a plugin may be slow
 BOT_SECONDS = 0.5  # for a move of the bot that stands in for `builtin`
 
 
@@ -22,7 +22,7 @@ class Level:
     """Each field but the name is the player option of that name."""
 
     name: str
-    sims: int
+    sims: int  # 0 leaves the search to the engine, for `seconds`
     solve: int = 0
     blunders: float = 0
     vary: int = VARIED_MOVES
@@ -39,7 +39,7 @@ LEVELS = (
     Level("Club", sims=1, blunders=0.1),
     Level("Strong", sims=8),
     Level("Expert", sims=400, solve=12),
-    Level("Master", sims=5000, solve=16),
+    Level("Master", sims=0, seconds=1),
 )
 DEFAULT_LEVEL = 4
 

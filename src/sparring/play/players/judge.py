@@ -5,7 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import CHANCE, States, empty_cells, has_stones, is_over, mover_sign, with_stones
+from sparring.games import (
+    CHANCE,
+    States,
+    empty_cells,
+    has_stones,
+    is_decision,
+    is_over,
+    mover_sign,
+    with_stones,
+)
 from sparring.games.plugin.game import PluginGame
 from sparring.models.inference.model import Model
 from sparring.play.players.alpha_beta import LinearPlayer
@@ -26,6 +35,10 @@ class Appraisal:
     action: int
     value: float  # the expected result, from -1 to 1
     margin: int | None  # the final lead under perfect play, where that is known
+
+
+def _best_first(move: Appraisal) -> tuple[float, int]:
+    return -move.value, -(move.margin or 0)
 
 
 class Judge:
@@ -60,19 +73,25 @@ class Judge:
         """The best moves of a built-in game, which the engine looks into, each with its line."""
         game, found = with_stones(self.game, "a line"), []
         for move in (moves := self.appraise(state)[0][:count]):
-            line, after = [move.action], game.play(state, [move.action])
             if move.margin is None:
-                thought = self._thinker.think(after, len(moves))
-                sign = int(mover_sign(game, state)[0] * mover_sign(game, after)[0])
-                margin = None if thought.margin is None else sign * thought.margin
-                move = Appraisal(move.action, sign * thought.value + 0, margin)
-                line += thought.line
-            else:
-                while (action := int(game.solve(after)[0, 0])) >= 0:
-                    line.append(action)
-                    after = game.play(after, [action])
+                found.append(self._look_into(state, move.action, 1 / len(moves)))
+                continue
+            line, after = [move.action], game.play(state, [move.action])
+            while (action := int(game.solve(after)[0, 0])) >= 0:
+                line.append(action)
+                after = game.play(after, [action])
             found.append((move, line))
-        return sorted(found, key=lambda each: (-each[0].value, -(each[0].margin or 0)))
+        return sorted(found, key=lambda each: _best_first(each[0]))
+
+    def review(self, state: States, played: int) -> list[Appraisal]:
+        """The move played and the engine's own, best first. In a solved ending, every move."""
+        if self._solves(state)[0]:
+            return self.appraise(state)[0]
+        effort = 1 if self._thinker.seconds else int(self.game.legal(state).sum())
+        own = self._thinker.think(state, effort).line[0]
+        # Each is then searched from the position after it, so that both are seen equally far.
+        moves = (self._look_into(state, a, effort / 2)[0] for a in dict.fromkeys((own, played)))
+        return sorted(moves, key=_best_first)
 
     def appraise(self, states: States) -> list[list[Appraisal]]:
         """Each position's moves, best first."""
@@ -83,7 +102,7 @@ class Judge:
         signs, exact = mover_sign(game, before), is_over(game, after)
         margins, values = game.margin(after).astype(np.int64), game.result(after).astype(float)
         if has_stones(game):
-            exact |= empty_cells(game, before) <= max(self._exact_empties, game.quick_solve_empties)
+            exact |= self._solves(before)
             margins[exact] = game.solve(after[exact])[:, 1] * mover_sign(game, after[exact])
             values = np.sign(margins).astype(float)
         values[~exact] = self._expected(after[~exact], self._network)
@@ -93,6 +112,22 @@ class Judge:
             margin = int(margins[i]) if exact[i] else None
             found[rows[i]].append(Appraisal(int(actions[i]), float(values[i]), margin))
         return found
+
+    def _solves(self, states: States) -> NDArray[np.bool_]:
+        if not has_stones(game := self.game):
+            return np.zeros(len(states), bool)
+        return empty_cells(game, states) <= max(self._exact_empties, game.quick_solve_empties)
+
+    def _look_into(self, state: States, action: int, effort: float) -> tuple[Appraisal, list[int]]:
+        game, after = self.game, self.game.play(state, [action])
+        sign = int(mover_sign(game, state)[0])
+        if not is_decision(game, after)[0]:
+            margin = sign * int(game.margin(after)[0]) if is_over(game, after)[0] else None
+            value = sign * float(self._expected(after, self._network)[0])
+            return Appraisal(action, value + 0, margin), [action]
+        thought, sign = self._thinker.think(after, effort), sign * int(mover_sign(game, after)[0])
+        margin = None if thought.margin is None else sign * thought.margin
+        return Appraisal(action, sign * thought.value + 0, margin), [action, *thought.line]
 
     def _expected(self, states: States, network: NetworkPlayer) -> NDArray[np.float64]:
         """For player 0. Of a roll with many outcomes, or of one that follows another, a sample."""

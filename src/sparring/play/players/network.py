@@ -125,16 +125,15 @@ class NetworkPlayer(Player):
         """Of a single position."""
         return self._decide(state, [MAX_VARIED_MOVES], 0, self.seconds)[0]
 
-    def think(self, state: States, share: int = 1) -> Thought:
-        """By the engine, with one in `share` parts of a move's effort."""
-        return self._engine.think(state, self._limits(state, 0).shared_by(share))
+    def think(self, state: States, effort: float = 1) -> Thought:
+        """By the engine, with so many times the effort of a move."""
+        return self._engine.think(state, self._limits(state, 0).times(effort))
 
     @functools.cached_property
     def _engine(self) -> Engine:
         return Engine(
             self.game,
             self._evaluate,
-            self.search,
             leaves=self._engines_leaves,
             threads=self.threads,
             megabytes=self._megabytes,

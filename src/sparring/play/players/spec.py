@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, GAMES, Game, get_game, has_stones, with_stones
-from sparring.games.leagues import FROZEN, frozen_networks, league_file
+from sparring.games.leagues import BUILTIN, FROZEN, frozen_networks, league_file
 from sparring.models.inference.model import Model
 from sparring.play.players.alpha_beta import model_player
 from sparring.play.players.bots import bot_names, make_bot
@@ -47,13 +48,21 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
         loaded = stored if isinstance(stored, Model) else Model(stored, name, game)
         player = model_player(loaded, options)
     if (book := options.text("book")) is not None:
-        player = WithBook(player, user_path(book))
+        player = WithBook(player, _book_file(player.game, book))
     if empties := options.integer("solve", 0, 0, _most_empties(player.game, options)):
         player = WithSolver(player, empties)
     if share := options.number("blunders", 0, 0, 1):
         player = WithBlunders(player, share)
     options.finish()
     return player
+
+
+def _book_file(game: Game, name: str) -> Path:
+    if name.lower() != BUILTIN:
+        return user_path(name)
+    if not (path := league_file(game.id, "book.json")).is_file():
+        raise UsageError(f"no opening book ships for {game.name}; build one with `sparring book`")
+    return path
 
 
 def _most_empties(game: Game, options: Options) -> int:
