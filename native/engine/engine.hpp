@@ -44,7 +44,7 @@ class Engine {
     bool solved = false;
     if constexpr (HasTimedSolver<G>) {
       // A short search first gives a move to fall back on, and an order for the solver.
-      if (Endgame<G>::suits(position, effort)) {
+      if (Endgame<G>::suits(position, effort * threads_.size())) {
         const double need = solving_seconds<G>(empties(position));
         const int few = static_cast<int>(kBeforeSolving * need / kSimulationSeconds) + 1;
         search(root, {limits.usual / 4, limits.most / 4, few}, seed);

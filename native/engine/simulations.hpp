@@ -63,7 +63,7 @@ class Simulations {
   // is in proportion to their deviation, which starts from the usual one, held for so many visits.
   static constexpr float kByDeviation = 0.6f, kUsualDeviation = 0.2f, kUsualVisits = 2;
   // What each simulation in flight takes from an edge's q, times the edge's visits.
-  static constexpr float kVirtualLoss = 0.05f;
+  static constexpr float kVirtualLoss = 0.5f;
 
   int evaluate() {
     const int actions = action_count(leaves_[0]);
