@@ -43,6 +43,14 @@ def test_in_the_ending_what_each_side_lost_adds_up_to_the_result(tmp_path, seed)
     assert abs(OTHELLO.solve(line.states[-1:])[0, 1]) == abs(ending[0].margin)
 
 
+def test_with_more_effort_the_engine_solves_the_ending_earlier(tmp_path):
+    line = follow(OTHELLO, WRITTEN)
+    (review,) = reviews(tmp_path, "".join(WRITTEN), "builtin:sims=1000")
+    plies = [ply for ply, name in enumerate(WRITTEN) if name != "pass"]
+    move, state = review.moves[43], line.states[[plies[43]]]
+    assert move.margin == OTHELLO.solve(state)[0, 1]
+
+
 def test_walking_into_a_wipe_out_is_the_turning_point(tmp_path):
     (review,) = reviews(tmp_path, "e6f4e3f6g5d6e7f5c5", "builtin:sims=64")
     assert (review.result, review.moves[-1].margin, review.moves[-1].loss) == (64, 64, 0)

@@ -5,6 +5,7 @@ import pytest
 
 import sparring
 from sparring.games import GAMES
+from sparring.games.leagues import league_file
 from sparring.games.transcripts import parse_moves, positions_along
 from sparring.play.book import VARIETY, Book
 from sparring.play.players.spec import open_player
@@ -61,6 +62,17 @@ def test_a_player_takes_the_books_best_moves_with_variety_and_then_its_own(path)
         worths = {move.action: book.worth(move) for move in book.moves(state)}
         assert worths[player.choose(state, [()], 0)[0]] >= book.values[key] - VARIETY
     assert sparring.match(f"builtin:sims=8,book={path}", "random", games=4).wins == 4
+
+
+def test_the_shipped_book_is_whole_and_other_games_say_that_they_have_none():
+    book = Book.read(OTHELLO, league_file("othello", "book.json"))
+    for key in book.expanded:
+        assert book.values[key] == max(map(book.worth, book.moves(np.array([key], np.uint64))))
+    state = positions_along(OTHELLO, parse_moves(OTHELLO, "f5"))[-1:]
+    replies = open_player("random:book=builtin", OTHELLO).choose(state.repeat(40, 0), [()] * 40, 0)
+    assert "f4" not in {OTHELLO.action_names[each] for each in replies}  # the parallel opening
+    with pytest.raises(sparring.UsageError, match="no opening book ships for hex"):
+        open_player("builtin:book=builtin", GAMES["hex"])
 
 
 def test_it_is_saved_when_it_is_stopped_and_goes_on_from_there(tmp_path):

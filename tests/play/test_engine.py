@@ -83,6 +83,23 @@ def test_the_search_alone_proves_results_and_then_repeats_them():
         ] * 2
 
 
+@pytest.mark.parametrize(("name", "solved"), [("othello", 11), ("connect4", 16), ("hex", 15)])
+def test_late_leaves_go_to_the_solver_and_not_to_the_network(name, solved):
+    game, asked = GAMES[name], []
+
+    def recording(states):
+        asked.extend(empty_cells(game, states))
+        return flat(game)(states)
+
+    states = random_positions(game, 4000, np.random.default_rng(0))
+    states = states[(empty_cells(game, states) == solved + 2) & ~game.over(states)][:20]
+    for state, (_, margin) in zip(states[:, None], game.solve(states), strict=True):
+        thinker = engine(game, recording)
+        thoughts = [thinker.think(state, Limits(simulations=1)) for _ in range(300)]
+        assert (thoughts[-1].proven, thoughts[-1].value) == (True, np.sign(margin))
+    assert min(asked) == solved + 1
+
+
 def test_with_no_time_it_still_gives_a_legal_move():
     thinker = engine()
     for state in random_positions(OTHELLO, 100, np.random.default_rng(0))[:, None]:

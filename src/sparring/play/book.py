@@ -15,7 +15,7 @@ from sparring.text import read_text
 from sparring.versions import BOOK_FORMAT
 
 MAX_BYTES = 2**28
-VARIETY = 0.02  # a move whose value is this close to the best may be played
+VARIETY = 0.04  # a move whose value is this close to the best may be played
 
 Key = tuple[int, ...]  # the words of a state, in the lowest of its symmetric images
 _Word = Annotated[int, Field(ge=0, lt=2**64)]

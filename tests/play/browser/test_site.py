@@ -6,6 +6,7 @@ import pytest
 
 import sparring
 from sparring.errors import UsageError
+from sparring.games import empty_cells, mover_sign
 from sparring.games.transcripts import follow
 from sparring.models.inference.model import Model
 from sparring.play.browser import site as site_module
@@ -75,6 +76,20 @@ def test_the_site_judges_moves_as_the_server_does(visit, site):
         ours = {each["action"]: each for each in host.appraise(list(moves), "builtin")}
         assert len(ours) == len(theirs)
         assert all(each == pytest.approx(ours[each["action"]], abs=0.03) for each in theirs)
+
+
+@pytest.mark.slow
+def test_the_top_level_is_the_engine_on_both_pages_and_keeps_solved_results(visit, site):
+    plies = [ply for ply in range(len(STATES)) if empty_cells(OTHELLO, STATES[[ply]])[0] <= 18][::3]
+    host, histories = Host("builtin", None), [HISTORIES[ply] for ply in plies]
+    in_browser = "core.search = null; return core.move({ moves, level: 5 });"
+    served = [host.move(list(moves), "builtin", 5) for moves in histories]
+    for moves in (served, at_every_position(visit(site[1]), in_browser, histories)):
+        after = OTHELLO.play(STATES[plies], moves)
+        results = [OTHELLO.solve(s)[:, 1] * mover_sign(OTHELLO, s) for s in (STATES[plies], after)]
+        assert np.array_equal(*np.sign(results))
+    first = at_every_position(visit(site[1]), in_browser, [(), HISTORIES[20]])
+    assert OTHELLO.legal(STATES[[0, 20]])[[0, 1], first].all()
 
 
 @pytest.mark.slow
