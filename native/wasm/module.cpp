@@ -102,21 +102,15 @@ uint64_t EXPORT(leaf)(int word) { return pack(search->leaf())[word]; }
 float* EXPORT(logits)() { return floats + header.policy; }
 float* EXPORT(value)() { return floats + header.value; }
 
-void evaluate_all(std::span<const G> positions, float* all_logits, float* values) {
-  if (kernel) return (*kernel)(positions, all_logits, values);
+void EXPORT(evaluate)() {
+  if (kernel) return (*kernel)({&search->leaf(), 1}, logits(), value());
   static std::array<uint8_t, G::kPlanes * kCells<G>> planes;
   static std::vector<int32_t> patterns;
   patterns.resize(header.groups);
-  for (size_t i = 0; i < positions.size(); ++i) {
-    encoder->encode(positions[i], planes.data(), patterns.data());
-    std::ranges::copy(planes, floats + header.planes);
-    network->run(patterns.data());
-    std::memmove(all_logits + i * G::kActions, logits(), G::kActions * sizeof(float));
-    values[i] = *value();
-  }
+  encoder->encode(search->leaf(), planes.data(), patterns.data());
+  std::ranges::copy(planes, floats + header.planes);
+  network->run(patterns.data());
 }
-
-void EXPORT(evaluate)() { evaluate_all({&search->leaf(), 1}, logits(), value()); }
 void EXPORT(advance)() { search->resume(logits(), value()); }
 
 int EXPORT(decide)() { return (decision = search->decide()).action; }
@@ -125,16 +119,19 @@ int EXPORT(decided_visits)(int action) {
   return std::ranges::count(decision.position.legal(), action) ? decision.choice(action).visits : 0;
 }
 
-// The engine's move. A `varied` one is drawn in proportion to its visits, by `luck` from 0 to 1.
+// The engine's move, which needs the kernel. A `varied` one is drawn in proportion to its visits,
+// by `luck` from 0 to 1.
 int EXPORT(think)(double seconds, bool varied, double luck) {
   constexpr size_t kBytes = 64 << 20;
-  if (!thinker) thinker.emplace(std::vector<engine::Evaluate<G>>{evaluate_all}, 1, kBytes, nullptr);
+  constexpr int kLeaves = 4;
+  if (!thinker)
+    thinker.emplace(std::vector<engine::Evaluate<G>>{*kernel}, kLeaves, kBytes, nullptr);
   const engine::Thought thought = thinker->think(position, {seconds, seconds, 1 << 30}, 0);
   double total = 0;
   for (const auto& [action, visits] : thought.visits) total += visits;
   luck *= total;
   for (const auto& [action, visits] : thought.visits) {
-    if (varied && (luck -= visits) < 0) return action;
+    if (varied && !thought.proven && (luck -= visits) < 0) return action;
   }
   return thought.line[0];
 }

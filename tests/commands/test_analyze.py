@@ -51,6 +51,12 @@ def test_with_more_effort_the_engine_solves_the_ending_earlier(tmp_path):
     assert move.margin == OTHELLO.solve(state)[0, 1]
 
 
+def test_a_margin_is_the_positions_and_not_just_that_of_the_engines_guess(tmp_path):
+    game = "c4c3d3e3c2c5e2b3a4b1d1c1f3e1f1g1d6a3f2a5f4g3b4d2g2g4h2h4b2f5h5h1h3c7g5b6c6b5d7e8c8h6d8"
+    (review,) = reviews(tmp_path, game, "builtin:sims=400")
+    assert review.moves[-1].margin in (None, -22)  # after d8 it is -24
+
+
 def test_walking_into_a_wipe_out_is_the_turning_point(tmp_path):
     (review,) = reviews(tmp_path, "e6f4e3f6g5d6e7f5c5", "builtin:sims=64")
     assert (review.result, review.moves[-1].margin, review.moves[-1].loss) == (64, 64, 0)

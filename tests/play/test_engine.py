@@ -196,6 +196,13 @@ def test_a_player_hands_the_engine_its_limits(monkeypatch, options, clock, depth
     assert heard == ([pytest.approx(vars(limits))] if limits else [])
 
 
+def test_a_solved_ending_is_not_varied():
+    player, states = open_player("builtin:seconds=60,vary=6", OTHELLO), endgames(10, 12, 0)
+    after = OTHELLO.play(states, player.choose(states, [()] * len(states), 0))
+    margins = [OTHELLO.solve(each)[:, 1] * mover_sign(OTHELLO, each) for each in (states, after)]
+    assert np.array_equal(*margins)
+
+
 def test_two_threads_may_ask_one_engine():
     thinker, states = engine(), random_positions(OTHELLO, 200, np.random.default_rng(0))
     with ThreadPoolExecutor(2) as pool:

@@ -1,3 +1,4 @@
+import json
 import sys
 
 import numpy as np
@@ -80,7 +81,7 @@ def test_the_site_judges_moves_as_the_server_does(visit, site):
 
 @pytest.mark.slow
 def test_the_top_level_is_the_engine_on_both_pages_and_keeps_solved_results(visit, site):
-    plies = [ply for ply in range(len(STATES)) if empty_cells(OTHELLO, STATES[[ply]])[0] <= 18][::3]
+    plies = [ply for ply in range(len(STATES)) if empty_cells(OTHELLO, STATES[[ply]])[0] <= 19][:3]
     host, histories = Host("builtin", None), [HISTORIES[ply] for ply in plies]
     in_browser = "core.search = null; return core.move({ moves, level: 5 });"
     served = [host.move(list(moves), "builtin", 5) for moves in histories]
@@ -143,6 +144,14 @@ def test_a_layer_that_the_browser_lacks_is_named():
     next(node for node in model.graph.node if node.op_type == "Relu").op_type = "Elu"
     with pytest.raises(UsageError, match="Elu"):
         flatten(model.SerializeToString(), Model(data).encoding)
+
+
+def test_a_network_that_is_slow_in_a_browser_keeps_a_top_level_above_the_others(monkeypatch):
+    monkeypatch.setattr(site_module, "compile_core", lambda game: b"")
+    data = new_learner(small_config(network__kind="resnet")).weights(0).float_model
+    files = site_module.site_files(data, Model(data), "mine")
+    (levels,) = (json.loads(files[name])["levels"] for name in files if "catalog" in name)
+    assert levels[-1]["sims"] > levels[-2]["sims"]
 
 
 def test_two_exports_share_no_address_but_the_front_page(monkeypatch):

@@ -39,9 +39,11 @@ LEVELS = (
     Level("Club", sims=1, blunders=0.1),
     Level("Strong", sims=8),
     Level("Expert", sims=400, solve=12),
-    Level("Master", sims=0, seconds=1),
+    Level("Master", sims=0, solve=16, seconds=1),
 )
 DEFAULT_LEVEL = 4
+# In a browser, a second buys a network outside the integer kernel less search than Expert has.
+SLOW_MASTER = {"sims": 5000, "seconds": 0}
 
 
 def levels(game: Game) -> list[Level]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from sparring.errors import SparringError, UsageError
 from sparring.games import Game
 from sparring.models.inference.model import Model
-from sparring.play.browser.catalog import Opponent, catalog
+from sparring.play.browser.catalog import SLOW_MASTER, Opponent, catalog
 from sparring.play.browser.program import flatten, in_integers
 from sparring.play.browser.server import page_files
 
@@ -28,6 +28,8 @@ def site_files(data: bytes, model: Model, name: str) -> dict[str, bytes]:
     """All but index.html lie in a folder named after their content, so no cache mixes exports."""
     offered = catalog(model.game, [Opponent("model", name, "", levels=True)], thinks="browser")
     kernel, encoding = model.kernel, model.encoding
+    if not kernel:
+        offered["levels"][-1] |= SLOW_MASTER
     files = page_files(model.game) | {
         "catalog.json": json.dumps(offered).encode(),
         "network.bin": in_integers(kernel.packed, encoding) if kernel else flatten(data, encoding),

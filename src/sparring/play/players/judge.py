@@ -37,10 +37,6 @@ class Appraisal:
     margin: int | None  # the final lead under perfect play, where that is known
 
 
-def _best_first(move: Appraisal) -> tuple[float, int]:
-    return -move.value, -(move.margin or 0)
-
-
 class Judge:
     """Gives each move a search of its own. One search from the root would neglect the bad ones."""
 
@@ -81,17 +77,25 @@ class Judge:
                 line.append(action)
                 after = game.play(after, [action])
             found.append((move, line))
-        return sorted(found, key=lambda each: _best_first(each[0]))
+        return sorted(found, key=lambda each: (-each[0].value, -(each[0].margin or 0)))
 
     def review(self, state: States, played: int) -> list[Appraisal]:
         """The move played and the engine's own, best first. In a solved ending, every move."""
         if self._solves(state)[0]:
             return self.appraise(state)[0]
-        effort = 1 if self._thinker.seconds else int(self.game.legal(state).sum())
-        own = self._thinker.think(state, effort).line[0]
-        # Each is then searched from the position after it, so that both are seen equally far.
-        moves = (self._look_into(state, a, effort / 2)[0] for a in dict.fromkeys((own, played)))
-        return sorted(moves, key=_best_first)
+        game, choices = self.game, int(self.game.legal(state).sum())
+        effort = 1 if self._thinker.seconds else choices
+        thought = self._thinker.think(state, effort) if choices > 1 else None
+        own, moves = thought.line[0] if thought else played, []
+        for action in dict.fromkeys((own, played)):
+            # Each is valued from the position after it, so that both have the same horizon.
+            move = self._look_into(state, action, effort / 2)[0]
+            if thought and thought.margin is not None:
+                move = Appraisal(own, thought.value, thought.margin) if action == own else move
+            elif thought and not is_over(game, game.play(state, [action]))[0]:
+                move = Appraisal(action, move.value, None)  # a third move may lead by more
+            moves.append(move)
+        return sorted(moves, key=lambda move: -move.value)
 
     def appraise(self, states: States) -> list[list[Appraisal]]:
         """Each position's moves, best first."""

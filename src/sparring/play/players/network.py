@@ -154,7 +154,7 @@ class NetworkPlayer(Player):
 
     def _move(self, state: States, ply: int, seed: int) -> int:
         thought = self._engine.think(state, self._limits(state, ply), seed)
-        if ply >= self.search.sampled_moves:
+        if thought.proven or ply >= self.search.sampled_moves:
             return thought.line[0]
         actions, visits = np.transpose(thought.visits)
         return int(np.random.default_rng(seed).choice(actions, p=visits / visits.sum()))
