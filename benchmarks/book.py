@@ -23,11 +23,15 @@ def main(
     rules, rng = get_game(game), np.random.default_rng(0)
     players = [open_player(spec, rules) for spec in (f"builtin:book={book}", "builtin")]
     arena = Arena(players, Clock.parse(clock))
-    played = [one for _, one in arena.play(seat_pairs(rules, (0, 1), [()] * (games // 2), rng), rng)]
+    played = [
+        one for _, one in arena.play(seat_pairs(rules, (0, 1), [()] * (games // 2), rng), rng)
+    ]
     folded = fold_images(rules, as_games(rules, played), {})
     score, flips = evidence(folded)
     low, high = (elo(each, games) for each in score_interval(score, flips))
-    openings = set(canonical(rules, positions_after(rules, [p.moves[:OPENING_PLIES] for p in played])))
+    openings = set(
+        canonical(rules, positions_after(rules, [p.moves[:OPENING_PLIES] for p in played]))
+    )
     print(f"{folded.firsts().sum()} distinct games of {games}, from {len(openings)} openings")
     print(f"score {score:.3f}, Elo {elo(score, games):+.0f} ({low:+.0f} to {high:+.0f})")
     print(f"{sum(one.ending == 'time' for one in played)} lost on time")
