@@ -36,6 +36,17 @@ def cpu_precision(cpuinfo: str) -> str:
 
 
 @contextmanager
+def on_threads(count: int) -> Iterator[None]:
+    """The number is the whole process's, so a caller gets its own back afterwards."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@contextmanager
 def without_denormals() -> Iterator[None]:
     """The moments of rare patterns and idle units decay into denormals, which a CPU is slow at.
 

@@ -55,6 +55,7 @@ class Trainer:
             )
         # Only from pinned memory can a copy to the GPU go on beside other work.
         arrays = {**vars(inputs), **vars(samples), "state": np.zeros(0)}
+        arrays = {name: each for name, each in arrays.items() if each is not None}
         pinned: Any = {name: torch.from_numpy(each).pin_memory() for name, each in arrays.items()}
         return Batch(pinned.pop("planes"), pinned.pop("patterns"), Samples(**pinned))
 
@@ -86,8 +87,11 @@ class Trainer:
             self.network.train()
 
     def _losses(self, network: Network, batch: Batch) -> Tensor:
+        given = batch.planes, batch.patterns, batch.targets.skill
         inputs = (
-            each.to(self.device, non_blocking=True) for each in (batch.planes, batch.patterns)
+            torch.as_tensor(each).to(self.device, non_blocking=True)
+            for each in given
+            if each is not None
         )
         with torch.autocast(self.device.type, DTYPES[self.precision], self.precision != "fp32"):
             heads = network(*inputs)

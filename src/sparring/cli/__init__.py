@@ -23,6 +23,7 @@ from sparring.cli import (
     engine,
     equilibrium,
     export,
+    imitate,
     ladder,
     match,
     monitor,
@@ -45,7 +46,14 @@ JOBS: dict[str, tuple[Callable[..., None], ...]] = {
         bench.bench,
     ),
     "Play": (play.play, engine.engine, analyze.analyze, solve.solve),
-    "Build": (check.check, export.export, distill.distill, book.book, equilibrium.equilibrium),
+    "Build": (
+        check.check,
+        export.export,
+        distill.distill,
+        imitate.imitate,
+        book.book,
+        equilibrium.equilibrium,
+    ),
 }
 
 

@@ -11,8 +11,8 @@ Assignments = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Change a config key; may be repeated."),
 ]
 PLAYER_HELP = (
-    "builtin; a bot such as greedy, club or alphabeta:depth=4; RUN; RUN@12:sims=400,solve=16; "
-    "FILE.onnx; 'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
+    "builtin; human:level=3; a bot such as greedy, club or alphabeta:depth=4; RUN; "
+    "RUN@12:sims=400,solve=16; FILE.onnx; 'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
 )
 GAME_HELP = "othello, othello6, connect4, hex, openspiel:NAME, FILE.py[:Class] or FILE.hpp."
 GameName = Annotated[

@@ -2,7 +2,8 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 
 from rich.console import Console, RenderableType
 from rich.live import Live
@@ -34,6 +35,21 @@ def watching(to_stderr: bool, *, self_play: bool = True) -> Iterator[Observer]:
     with Live("Starting...", console=console, auto_refresh=False, transient=True) as live:
         live.refresh()
         yield Panel(live, self_play)
+
+
+@contextlib.contextmanager
+def reporting(first: str) -> Iterator[Callable[[str], None]]:
+    """For other long work, on stderr: a spinner on a terminal, and else a line now and then."""
+    console, shown = Console(stderr=True), time.monotonic()
+
+    def print_line(text: str) -> None:
+        nonlocal shown
+        if time.monotonic() - shown >= LINE_SECONDS:
+            shown = time.monotonic()
+            print(text, file=console.file, flush=True)
+
+    with console.status(first) as spinner:
+        yield spinner.update if console.is_interactive else print_line
 
 
 def describe(
@@ -113,14 +129,14 @@ class Panel:
         table = Table.grid(padding=(0, 2))
         table.add_column(style="bold cyan", no_wrap=True)
         table.add_column()
-        time = Table.grid(padding=(0, 2))
+        timing = Table.grid(padding=(0, 2))
         if progress.done is None or progress.seconds_left is None:
-            time.add_row(clock(progress.seconds))
+            timing.add_row(clock(progress.seconds))
         else:
             bar = ProgressBar(1, progress.done, width=30)
-            time.add_row(clock(progress.seconds), bar, f"{clock(progress.seconds_left)} left")
+            timing.add_row(clock(progress.seconds), bar, f"{clock(progress.seconds_left)} left")
         table.add_row()
-        table.add_row("time", time)
+        table.add_row("time", timing)
         games = f"{progress.games:,} games, {progress.games_per_second:.1f} games/s"
         if self._self_play:
             search = f"{progress.evals_per_second:,.0f} evaluations/s"

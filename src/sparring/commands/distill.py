@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, override, resolve
 from sparring.config.schema import MAX_SIMULATIONS, Config
@@ -18,6 +17,7 @@ from sparring.evaluator.scores import MatchResult
 from sparring.games import GameSpec, chosen_game
 from sparring.learner.distillation import GAMES_AT_ONCE, relabelled, self_played
 from sparring.learner.learner import Learner
+from sparring.learner.precision import on_threads
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe, load_checked
 from sparring.play.players.cost import Cost, measure_cost
@@ -161,9 +161,8 @@ def _train(
     on_progress: Callable[[str], None],
 ) -> tuple[Learner, dict[str, int]]:
     learner, counts = Learner(config), {"replay": 0, "selfplay": 0}
-    threads, deadline = torch.get_num_threads(), time.monotonic() + seconds
-    torch.set_num_threads(config.learner.threads or 1)
-    try:
+    deadline = time.monotonic() + seconds
+    with on_threads(config.learner.threads or 1):
         for origin, batch in batches:
             learner.window.add(batch)
             counts[origin] += batch.positions
@@ -171,6 +170,4 @@ def _train(
             if (learnt := sum(counts.values())) >= positions or time.monotonic() > deadline:
                 break
             on_progress(f"{learnt:,} positions learnt")
-    finally:
-        torch.set_num_threads(threads)
     return learner, counts

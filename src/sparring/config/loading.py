@@ -38,11 +38,11 @@ def load_config(
 
     `game` brings its own defaults, which the source and the overrides then change.
     """
-    return for_game(_read(source) | _flatten(overrides or {}), game)
+    return for_game(_read(source) | flatten(overrides or {}), game)
 
 
 def for_game(overrides: Overrides, game: GameSpec | None) -> Config:
-    values, defaults = _flatten(overrides), {}
+    values, defaults = flatten(overrides), {}
     named = values.get("game", DEFAULT_GAME) if game is None else game
     rules = named_game(named) if game is not None or isinstance(named, str | Path) else None
     if isinstance(rules, PluginGame):
@@ -55,7 +55,7 @@ def for_game(overrides: Overrides, game: GameSpec | None) -> Config:
 def override(config: Config, overrides: Overrides, fixed: Iterable[str] = ()) -> Config:
     """`fixed` names the keys and sections that a run cannot change."""
     values = config.model_dump()
-    for key, value in _flatten(overrides).items():
+    for key, value in flatten(overrides).items():
         section, _, name = key.rpartition(".")
         (values[section] if section else values)[name] = value
     if isinstance(values["game"], str | Path) and values["game"] != config.game:
@@ -153,21 +153,21 @@ def _read(source: str | Path) -> dict[str, Any]:
         raise UsageError(f"{path} must hold `key: value` lines")
     values = {str(key).lower(): value for key, value in (values or {}).items()}
     if "preset" not in values:
-        return _flatten(values)
+        return flatten(values)
     base = str(values.pop("preset")).lower()
     if base not in PRESETS:
         raise UsageError(f"{path}: no preset named {base}; {suggestion(base, PRESETS)}")
-    return _read(base) | _flatten(values)
+    return _read(base) | flatten(values)
 
 
-def _flatten(values: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+def flatten(values: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in values.items():
         key = prefix + str(name).lower()
         if key in KEYS:
             flat[key] = value
         elif key in SECTIONS and isinstance(value, Mapping | None):
-            flat |= _flatten(value or {}, f"{key}.")
+            flat |= flatten(value or {}, f"{key}.")
         elif isinstance(value, Mapping) and value:
             raise UsageError(explain_unknown(f"{key}.{next(iter(value))}"))
         else:

@@ -1,7 +1,7 @@
 """Finished games as columns, which is how they travel and how they are stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -59,6 +59,18 @@ class GameBatch:
         index |= dict.fromkeys(("legal", "probability"), _runs(self.legal_count, rows))
         index["moves"] = _runs(self.move_count, trajectories)
         return GameBatch(**{name: column[index[name]] for name, column in self.columns().items()})
+
+    def only(self, kept: NDArray[np.bool_]) -> "GameBatch":
+        """With just these rows. Their values can no longer be backed up along a trajectory."""
+        entries = np.repeat(kept, self.legal_count)
+        owners = np.repeat(np.arange(len(self.length)), self.length)
+        return replace(
+            self,
+            **{name: getattr(self, name)[kept] for name in ROW_COLUMNS},
+            legal=self.legal[entries],
+            probability=self.probability[entries],
+            length=np.bincount(owners[kept], minlength=len(self.length)).astype(np.int32),
+        )
 
     def once_each(self) -> "GameBatch":
         """Each game in one orientation."""

@@ -18,8 +18,8 @@ def from_records(game: Game, records: Iterable[Record], problems: list[str]) -> 
     seen: Counter[int] = Counter()
     for number, record in enumerate(records, start=1):
         try:
-            batch = _from_record(game, record)
-        except _UnusableError as problem:
+            batch = from_record(game, record)
+        except UnusableError as problem:
             problems.append(f"game {number}: {problem}")
             continue
         # Repeats of a game differ in their version, so that they are not all held out together.
@@ -28,22 +28,23 @@ def from_records(game: Game, records: Iterable[Record], problems: list[str]) -> 
         seen[key] += 1
 
 
-class _UnusableError(UsageError):
+class UnusableError(UsageError):
     """Apart from a GameError, which is a mistake in the rules and must not be skipped."""
 
 
-def _from_record(game: Game, record: Record) -> GameBatch:
+def from_record(game: Game, record: Record, *, needs_result: bool = True) -> GameBatch:
+    """Unless it `needs_result`, a game that has none counts as drawn."""
     line = follow(game, () if record.problem else record.moves, record.start)
     if problem := record.problem or line.problem:
-        raise _UnusableError(problem)
+        raise UnusableError(problem)
     plies, last = np.flatnonzero(is_decision(game, line.states[:-1])), line.states[-1:]
     if not len(plies):
-        raise _UnusableError("it has no moves")
+        raise UnusableError("it has no moves")
     finished = is_over(game, last)[0]
-    if not finished and record.ending == "time":
-        raise _UnusableError("it was lost on time, which says nothing of the position")
-    if not finished and record.margin is None:
-        raise _UnusableError("it is unfinished, and has no result")
+    if needs_result and not finished and record.ending == "time":
+        raise UnusableError("it was lost on time, which says nothing of the position")
+    if needs_result and not finished and record.margin is None:
+        raise UnusableError("it is unfinished, and has no result")
 
     states, moves = line.states[plies], np.array(line.moves, np.int16)
     whole = moves if record.start is None else moves[:0]

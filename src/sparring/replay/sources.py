@@ -82,7 +82,7 @@ class StoredGames:
                 warn(f"skipping damaged segment {number}: {error}")
 
     def _of_files(self, path: Path, warn: Warn) -> Iterator[GameBatch]:
-        for file in _files_in(path):
+        for file in files_in(path):
             problems: list[str] = []
             try:
                 games = from_records(self._game, read_records(self._game, file), problems)
@@ -96,7 +96,7 @@ class StoredGames:
                 warn(f"skipping {len(problems):,} of the games in {file}, such as {problems[0]}")
 
 
-def _files_in(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     try:

@@ -23,6 +23,7 @@ class Samples:
     value: Floats  # [N], in [-1, 1]
     ownership: NDArray[np.int8]  # [N, cells or 0], who holds each cell at the end: +1, 0 or -1
     margin: NDArray[np.int16]  # [N]
+    skill: Floats | None = None  # [N], of the person who made the move
 
 
 def value_targets(batch: GameBatch, weight: float) -> Floats:

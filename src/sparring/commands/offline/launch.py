@@ -21,7 +21,7 @@ from sparring.evaluator.ladder.report import review
 from sparring.games import get_game
 from sparring.learner.learner import Learner
 from sparring.learner.linear_learner import LinearLearner
-from sparring.learner.precision import choose_device
+from sparring.learner.precision import choose_device, on_threads
 from sparring.learner.rehearsal import on_a_working_device
 from sparring.monitoring.watchers import Watchers
 from sparring.replay.sources import StoredGames
@@ -50,8 +50,7 @@ def launch_offline(
         check_memory(config, psutil.virtual_memory().available, 0, on_gpu=on_gpu)
         usual = 1 if on_gpu else min(torch.get_num_threads(), MAX_LEARNER_THREADS)
         threads = 1 if config.is_linear else config.learner.threads or usual
-        stack.callback(torch.set_num_threads, torch.get_num_threads())
-        torch.set_num_threads(threads)
+        stack.enter_context(on_threads(threads))
         working, problem = on_a_working_device(config) if on_gpu else (config, None)
         learner = LinearLearner(working) if config.is_linear else Learner(working)
         prepare(stack)

@@ -4,6 +4,7 @@ benchmarks/league.py makes these files. They are fixed points, so that runs can 
 """
 
 import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -12,7 +13,7 @@ from sparring.games.interface import Game
 if TYPE_CHECKING:
     from sparring.games.plugin.game import PluginGame
 
-VETERAN, BUILTIN = FROZEN = ("veteran", "builtin")  # the frozen networks' names as players
+VETERAN, BUILTIN, HUMAN = FROZEN = ("veteran", "builtin", "human")  # the networks that may ship
 UCT_BUDGETS = (16, 64, 256, 1024)
 GENERIC_BOTS = ("random", "greedy", "minimax:depth=2", *(f"uct:sims={n}" for n in UCT_BUDGETS))
 FIRST_UCT_ALLOWANCE = 4  # times SLOWEST_GAME, so that most leagues have one
@@ -24,7 +25,18 @@ def league_file(game: str, name: str) -> Path:
 
 
 def frozen_networks(game: str) -> list[str]:
-    return [name for name in FROZEN if league_file(game, f"{name}.onnx").is_file()]
+    """Those from self-play, weakest first."""
+    return [name for name in (VETERAN, BUILTIN) if ships_network(game, name)]
+
+
+def ships_network(game: str, name: str) -> bool:
+    return league_file(game, f"{name}.onnx").is_file()
+
+
+def human_level(spec: str) -> int | None:
+    """The N of a league's `human:level=N`."""
+    found = re.fullmatch(rf"{HUMAN}:level=(\d+)", spec)
+    return int(found[1]) if found else None
 
 
 def is_shipped(game: str) -> bool:

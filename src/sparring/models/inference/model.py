@@ -16,6 +16,7 @@ from sparring.games.registry import mismatch
 from sparring.heartbeat import beat
 from sparring.models.inference.kernel import Kernel
 from sparring.models.linear import Linear
+from sparring.models.skill import LEVELS_KEY, SKILL, Levels, at_skill
 from sparring.versions import MODEL_FORMAT, check_format
 
 CHECKED_POSITIONS = 32
@@ -43,7 +44,8 @@ class Model:
 
     def __init__(self, data: bytes, name: str = "the model", game: Game | None = None) -> None:
         """With a `game`, a model of any other is refused."""
-        self._data = data
+        self.data = data
+        self._by_level: dict[int, Model] = {}
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = _FATAL_ONLY
@@ -59,6 +61,8 @@ class Model:
                 raise UsageError(f"{name} {mismatch(game_id, game)}")
             self.game = game or get_game(game_id)
             self.encoding = Encoding(self.game, json.loads(metadata["sparring.patterns"]))
+            levels = metadata.get(LEVELS_KEY)
+            self.levels = Levels.model_validate_json(levels) if levels else None
         except (KeyError, ValueError, TypeError, AttributeError):
             raise UsageError(f"{name} is an ONNX file, but not a Sparring model") from None
         try:
@@ -78,6 +82,16 @@ class Model:
         linear.weights[:] = np.asarray_chkfinite(weights).reshape(len(linear.weights))
         return linear
 
+    def at_level(self, number: int | None = None) -> "Model":
+        """An ordinary model, as this one is at that level or at its default one."""
+        if self.levels is None:
+            return self
+        number = number or self.levels.default
+        if number not in self._by_level:
+            plain = at_skill(self.data, self.levels[number].skill)
+            self._by_level[number] = Model(plain, game=self.game)
+        return self._by_level[number]
+
     @functools.cached_property
     def kernel(self) -> Kernel | None:
         """The same network in the integer kernel, if that can run it and gives the same values."""
@@ -85,7 +99,7 @@ class Model:
             return None
         from sparring.models.inference.packing import pack  # onnx is slow to load
 
-        if (packed := pack(self._data, self.encoding)) is None:
+        if (packed := pack(self.data, self.encoding)) is None:
             return None
         kernel = Kernel(packed, self.encoding)
         states = random_positions(self.game, CHECKED_POSITIONS, np.random.default_rng(0))
@@ -98,10 +112,14 @@ class Model:
             return {"planes": inputs.planes, "patterns": inputs.patterns}
         return {"planes": inputs.planes}
 
-    def evaluate(self, states: States) -> tuple[Floats, Floats]:
-        """Policy logits [N, actions], not masked, and values [N] for the mover, as in the file."""
+    def evaluate(self, states: States, skill: float | None = None) -> tuple[Floats, Floats]:
+        """Policy logits [N, actions], not masked, and values [N] for the mover, as in the file.
+
+        Only a model that has `levels` takes a skill.
+        """
         beat()
         if self.linear:
             return self.linear.evaluate(states)
-        logits, values = self.session.run(["policy", "value"], self.feed(states))
+        feed = self.feed(states) | ({} if skill is None else {SKILL: np.array(skill, np.float32)})
+        logits, values = self.session.run(["policy", "value"], feed)
         return logits, values[:, 0]

@@ -19,7 +19,9 @@ IR_VERSION = 8  # the oldest that knows this opset, so that old runtimes can loa
 class Graph:
     """Each method adds to the graph and returns the name of the tensor that it made."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, half: bool = False) -> None:
+        """With `half`, matrices are stored in 16 bits."""
+        self._half = half
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
@@ -29,6 +31,11 @@ class Graph:
         element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         self._inputs.append(helper.make_tensor_value_info(name, element, ["N", *row_shape]))
         return name
+
+    def optional_input(self, name: str, default: float) -> None:
+        """A single number."""
+        self._inputs.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, []))
+        self._constants.append(numpy_helper.from_array(np.array(default, np.float32), name))
 
     def output(
         self, name: str, tensor: str, row_shape: Sequence[int], rows: str | int = "N"
@@ -42,8 +49,10 @@ class Graph:
         tensor = torch.as_tensor(value).detach().cpu().contiguous()
         array = (tensor.float() if tensor.is_floating_point() else tensor).numpy()
         name = f"constant{len(self._constants)}"
+        if halved := self._half and array.ndim == 2:
+            array = array.astype(np.float16)
         self._constants.append(numpy_helper.from_array(array, name))
-        return name
+        return self.to_float(name) if halved else name
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"{kind}{len(self._nodes)}"

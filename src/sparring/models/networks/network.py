@@ -59,7 +59,7 @@ class TracedNetwork(Network):
 
     def to_onnx(self, *, search_only: bool = False) -> bytes:
         game, groups = self.encoding.game, len(self.encoding.groups)
-        graph = Graph()
+        graph = self._new_graph()
         planes = graph.input(
             "planes",
             "uint8" if game.has_stones else "float32",
@@ -73,4 +73,10 @@ class TracedNetwork(Network):
             unit = graph.constant(MARGIN_UNIT * game.cells)
             graph.output("ownership", graph.op("Tanh", heads.ownership), [game.cells])
             graph.output("margin", graph.op("Mul", heads.margin, unit), [1])
-        return graph.serialise(describe(self.encoding))
+        return graph.serialise(self._metadata())
+
+    def _new_graph(self) -> Graph:
+        return Graph()
+
+    def _metadata(self) -> dict[str, str]:
+        return describe(self.encoding)

@@ -4,6 +4,7 @@ With no patterns it is that MLP alone.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 import torch
@@ -18,6 +19,7 @@ from sparring.models.networks.symmetry import TiedLinear, TiedTable
 from sparring.models.symmetry import Parts, commuting_mirrors, layer_images, side_by_side
 
 EMBEDDING_SPREAD = 0.05  # small, so that an arrangement never seen in training says nothing
+WHOLE = slice(None)
 
 
 class PatternNetwork(TracedNetwork):
@@ -57,7 +59,9 @@ class PatternNetwork(TracedNetwork):
     def hidden_matrices(self) -> list[nn.Parameter]:
         return [layer.weight for layer in self.hidden]
 
-    def forward(self, planes: Tensor, patterns: Tensor) -> Heads[Tensor]:
+    def forward(
+        self, planes: Tensor, patterns: Tensor, skill: Tensor | None = None
+    ) -> Heads[Tensor]:
         """What trace() says plainly, in the cheaper form that models/symmetry.py explains."""
         parts, rows, transform = len(self.plane_members), len(planes), self.stem.transform
 
@@ -66,9 +70,10 @@ class PatternNetwork(TracedNetwork):
             return x.flatten(1) if parts == 1 else transform @ x.flatten(1)
 
         def layer(weights: TiedLinear, x: Tensor) -> Tensor:
-            return transformed(torch.baddbmm(*weights.in_parts(), x.view(parts, -1, rows)))
+            bias, matrices = self._in_parts(weights, skill)
+            return transformed(torch.baddbmm(bias, matrices, x.view(parts, -1, rows)))
 
-        bias, matrices = self.stem.in_parts()
+        bias, matrices = self._in_parts(self.stem, skill)
         x = self.inputs(planes).expand(parts, -1, -1)
         x = x if parts == 1 else x.gather(2, self.plane_members.expand(-1, rows, -1))
         sums = torch.baddbmm(
@@ -88,11 +93,17 @@ class PatternNetwork(TracedNetwork):
         if self.table:
             looked_up = graph.op("Gather", graph.constant(self.table.untied()), patterns)
             x = graph.op("Concat", graph.op("Flatten", looked_up), x, axis=1)
-        x = graph.op("Relu", graph.linear(x, *self.stem.untied()))
+        x = graph.op("Relu", self._trace_layer(graph, x, self.stem, WHOLE))
         for block in self.hidden[1:]:
-            x = graph.op("Add", x, graph.op("Relu", graph.linear(x, *block.untied())))
-        weights, biases = (whole.split(self._sizes) for whole in self.heads.untied())
-        return Heads(*(graph.linear(x, *head) for head in zip(weights, biases, strict=True)))
+            x = graph.op("Add", x, graph.op("Relu", self._trace_layer(graph, x, block, WHOLE)))
+        heads = (slice(*ends) for ends in pairwise(accumulate(self._sizes, initial=0)))
+        return Heads(*(self._trace_layer(graph, x, self.heads, rows) for rows in heads))
+
+    def _in_parts(self, layer: TiedLinear, skill: Tensor | None) -> tuple[Tensor, Tensor]:
+        return layer.in_parts()
+
+    def _trace_layer(self, graph: Graph, x: str, layer: TiedLinear, rows: slice) -> str:
+        return graph.linear(x, *(whole[rows] for whole in layer.untied()))
 
     def untrace(self, constants: Sequence[Tensor]) -> None:
         """Takes its weights from the constants that trace() wrote, in their order."""

@@ -16,6 +16,8 @@ from sparring.models.networks.pattern import PatternNetwork
 
 def read_network(data: bytes, model: Model) -> tuple[NetworkConfig, PatternNetwork] | None:
     """None for an int8 file or another kind, which no longer has the weights that were trained."""
+    if model.levels:
+        return read_network(model.at_level().data, model.at_level())
     game, stored = model.game, onnx.load_from_string(data).graph.initializer
     constants = [torch.tensor(numpy_helper.to_array(each)) for each in stored if each.dims]
     has_table, heads = bool(model.encoding.groups), 4 if game.has_ownership else 2

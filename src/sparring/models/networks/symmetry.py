@@ -70,12 +70,16 @@ class TiedLinear(nn.Module):
         """The biases [parts, outputs, 1] and the matrices [parts, outputs, inputs] that take a
         transformed input to what transforms into the output.
         """
-        bias = _pick(self.bias, self.part_bias_index)[None]
-        if (parts := self.inputs.count) == 1:
+        bias = self.bias_in_parts(self.bias)
+        if self.inputs.count == 1:
             return bias, self.untied()[0][None]
         matrices = _pick(self.weight, self.part_index) * self.part_shares
-        matrices = (self.transform @ matrices.flatten(1)).view(matrices.shape)
-        return nn.functional.pad(bias, (0, 0, 0, 0, 0, parts - 1)), matrices
+        return bias, (self.transform @ matrices.flatten(1)).view(matrices.shape)
+
+    def bias_in_parts(self, free: Tensor) -> Tensor:
+        """From numbers that are tied as `bias` is. By symmetry only the first part has any."""
+        first = _pick(free, self.part_bias_index)[None]
+        return nn.functional.pad(first, (0, 0, 0, 0, 0, self.inputs.count - 1))
 
 
 class TiedTable(nn.Module):

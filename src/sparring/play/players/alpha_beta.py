@@ -8,6 +8,7 @@ from sparring.play.players.bots import MAX_DEPTH
 from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player
+from sparring.play.players.sampling import SamplingPlayer
 
 DEFAULT_DEPTH = 4
 
@@ -25,8 +26,16 @@ class LinearPlayer(Player):
 
 
 def model_player(model: Model, options: Options) -> Player:
-    """A linear model plays under the tree search only if it is given `sims` or `seconds`."""
-    if model.linear is None or "sims" in options or "seconds" in options:
+    """A linear model, or one of people, gets the tree search only with `sims` or `seconds`."""
+    searches = "sims" in options or "seconds" in options
+    if levels := model.levels:
+        level = options.integer("level", levels.default, 1, len(levels.levels))
+        if not searches:
+            return SamplingPlayer(model, levels[level])
+        model = model.at_level(level)
+    elif "level" in options:
+        raise options.error("level is for human, and for the models of `sparring imitate`")
+    if model.linear is None or searches:
         if "depth" in options:
             raise options.error("depth is for a linear model's alpha-beta, without sims or seconds")
         return NetworkPlayer.from_options(model, options)

@@ -16,8 +16,10 @@ from sparring.play.players.alpha_beta import LinearPlayer
 from sparring.play.players.judge import SIMULATIONS
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import RESIGN, Actions, Player
+from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import open_player
 from sparring.play.players.wrappers import Wrapper, unwrapped
+from sparring.play.search import Decisions
 
 Chooser = Callable[[State], str | int]
 PlayerSpec = str | Path | Chooser
@@ -26,7 +28,9 @@ PlayerSpec = str | Path | Chooser
 @dataclass(frozen=True)
 class Opinion:
     value: float  # the expected result for the mover, from -1 to 1
-    policy: dict[str, float]  # by move: the search's share of visits, or at sims=1 the network's
+    policy: dict[
+        str, float
+    ]  # by move: the search's share of visits, or with no search the policy's
 
 
 class LoadedPlayer:
@@ -54,7 +58,7 @@ class LoadedPlayer:
         player = unwrapped(self._player)
         if isinstance(player, LinearPlayer):
             player = NetworkPlayer(player.model, playing(SIMULATIONS))
-        if not isinstance(player, NetworkPlayer):
+        if not isinstance(player, NetworkPlayer | SamplingPlayer):
             raise UsageError(f"{self.spec} puts no value on positions; load a run or a model")
         return _opinion(player, self._row(state))
 
@@ -92,11 +96,15 @@ def load_player(spec: str | Path, game: GameSpec | None = None, *, seed: int = 0
     return LoadedPlayer(str(spec), open_player(str(spec), chosen_game(game)), seed)
 
 
-def _opinion(player: NetworkPlayer, row: States) -> Opinion:
+def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> Opinion:
     """A turn's share is the product of its actions'."""
     game = player.game
     shares: dict[str, float] = {}
-    found = Probe.of(player.model, row) if player.search.simulations == 1 else player.analyse(row)
+    found: Probe | Decisions
+    if isinstance(player, NetworkPlayer) and player.search.simulations == 1:
+        found = Probe.of(player.model, row)
+    else:
+        found = player.analyse(row)
     for name, action in move_names(game, row).items():
         share, after = float(found.policy[0, action]), game.play(row, [action])
         if goes_on(game, row, after):

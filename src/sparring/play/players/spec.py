@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, GAMES, Game, get_game, has_stones, with_stones
-from sparring.games.leagues import BUILTIN, FROZEN, frozen_networks, league_file
+from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
 from sparring.models.inference.model import Model
 from sparring.play.players.alpha_beta import model_player
 from sparring.play.players.bots import bot_names, make_bot
@@ -102,7 +102,8 @@ def read_model(spec: str, game: Game) -> bytes:
             raise UsageError(f"cannot read {name}: {error.strerror}") from None
     folder, which = run_and_checkpoint(name)
     if not _may_be_run(folder):
-        stem, known = name.partition(":")[0], [*bot_names(game), *frozen_networks(game.id)]
+        stem, known = name.partition(":")[0], [*bot_names(game)]
+        known += [each for each in FROZEN if ships_network(game.id, each)]
         hint = suggestion(stem, [*known, "gtp:COMMAND", "nboard:COMMAND"])
         if stem.lower() in known:
             hint = "options are written key=value, as in alphabeta:depth=4"
