@@ -5,6 +5,7 @@ python benchmarks/league.py GAME freeze RUN@CHECKPOINT  # veteran.onnx, if there
 python benchmarks/league.py GAME openings               # openings.txt, judged by the older network
 python benchmarks/league.py GAME rate [PLAYER...]       # league.json, from its members' games
 python benchmarks/league.py GAME rerate                 # the networks alone, after a new builtin
+python benchmarks/league.py GAME humans                 # the levels of human.onnx alone
 """
 
 import itertools
@@ -18,7 +19,14 @@ from sparring.evaluator.ladder.ratings import ELO, fit
 from sparring.evaluator.ladder.results import ANCHOR, Pairing
 from sparring.evaluator.openings import RANDOM_PLIES, balanced_openings, canonical, draw
 from sparring.games import Game, draw_seed, get_game, is_over
-from sparring.games.leagues import VETERAN, frozen_networks, league_file, league_ratings
+from sparring.games.leagues import (
+    HUMAN,
+    VETERAN,
+    frozen_networks,
+    human_level,
+    league_file,
+    league_ratings,
+)
 from sparring.games.transcripts import format_moves, positions_after
 from sparring.models.inference.model import Model
 from sparring.models.inference.quantise import quantise
@@ -83,13 +91,25 @@ def rate(game: Game, *members: str) -> None:
 def rerate(game: Game) -> None:
     """The bots keep their ratings, so that league Elo still compares with that of older runs."""
     ratings = league_ratings(game.name)
-    _rate(game, list(ratings), {name: elo for name, elo in ratings.items() if not is_model(name)})
+    kept = {name: elo for name, elo in ratings.items() if human_level(name) or not is_model(name)}
+    _rate(game, list(ratings), kept)
 
 
-def _rate(game: Game, names: list[str], anchors: dict[str, float]) -> None:
+def humans(game: Game) -> None:
+    """Each level meets every other member, and all of those keep their ratings."""
+    kept = {name: elo for name, elo in league_ratings(game.name).items() if not human_level(name)}
+    levels = Model(read_model(HUMAN, game)).levels
+    assert levels
+    names = [*kept, *(f"{HUMAN}:level={number}" for number in levels.numbers)]
+    _rate(game, names, kept, neighbours=len(names))
+
+
+def _rate(
+    game: Game, names: list[str], anchors: dict[str, float], neighbours: int = NEIGHBOURS
+) -> None:
     rng, lines, pairings = np.random.default_rng(0), balanced_openings(game), []
     for (i, a), (j, b) in itertools.combinations(enumerate(names), 2):
-        if j - i <= NEIGHBOURS and not {a, b} <= anchors.keys():
+        if j - i <= neighbours and not {a, b} <= anchors.keys():
             players = open_player(a, game), open_player(b, game)
             pairings.append(
                 Pairing.of_pairs(a, b, play_pairs(*players, draw(lines, PAIRS, rng), rng))
@@ -104,7 +124,7 @@ def _rate(game: Game, names: list[str], anchors: dict[str, float]) -> None:
 
 
 if __name__ == "__main__":
-    commands = {"freeze": freeze, "openings": openings, "rate": rate, "rerate": rerate}
+    commands = {each.__name__: each for each in (freeze, openings, rate, rerate, humans)}
     if len(sys.argv) < 3 or sys.argv[2] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[2]](get_game(sys.argv[1]), *sys.argv[3:])

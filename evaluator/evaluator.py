@@ -1,5 +1,6 @@
 """Measures one checkpoint: against the league, against earlier checkpoints, and by itself."""
 
+import functools
 from dataclasses import replace
 from typing import cast
 
@@ -24,7 +25,7 @@ from sparring.models.inference.quantise import quantise
 from sparring.models.inference.weights import Probe, Weights, load_checked
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
-from sparring.play.players.spec import is_engine, is_model, open_player, read_model
+from sparring.play.players.spec import bare, is_engine, is_model, open_player, read_model
 from sparring.run.evaluations import Evaluation, Games, Match, games_between
 
 POLICY_SHARE = 1 / 4  # of `league_pairs`, are played with no search against each weak bot
@@ -38,9 +39,12 @@ def gather_league(config: Config) -> dict[str, bytes | None]:
         *(config.evaluator.league or standard_league(game)),
         *config.evaluator.extra_opponents,
     ]
+    read = functools.cache(read_model)  # members that share a file share its bytes
     for name in names if config.evaluator.workers else ():
-        league[name] = read_model(name, game) if is_model(name) else None
-        open_player(name, game, league[name]).close()
+        league[name] = read(bare(name), game) if is_model(name) else None
+    load = functools.cache(Model)
+    for name, data in league.items():
+        open_player(name, game, load(data, bare(name), game) if data else None).close()
     return league
 
 
@@ -70,10 +74,10 @@ class Evaluator:
         opponents: dict[str, Player] = {
             name: NetworkPlayer(each, player.search) for name, each in (rivals | pinned).items()
         }
-        games, problems = {}, []
+        games, problems, load = {}, [], functools.cache(Model)
         for name, data in self._league.items():
             if not is_engine(name):
-                opponents[name] = open_player(name, self._game, data)
+                opponents[name] = open_player(name, self._game, load(data) if data else None)
                 continue
             try:  # in an arena of its own, so that its failure costs no other result
                 with open_player(name, self._game) as engine:

@@ -8,6 +8,7 @@ import numpy as np
 from sparring.config.schema import MAX_OPENING_MOVES, Config
 from sparring.evaluator.openings import RANDOM_PLIES
 from sparring.games import Game
+from sparring.games.leagues import HUMAN
 from sparring.games.transcripts import from_record, positions_along
 from sparring.play.players.styles import HELD_OUT, MAX_NUMBER, generate
 from sparring.run.evaluations import Evaluation
@@ -73,7 +74,10 @@ def styles_like(game: Game, evaluation: Evaluation, opponent: str) -> tuple[int,
     """The generated styles that best predict the opponent's moves in the games that it won.
 
     They stand in for it, since a league's bot would measure nothing once it had been trained on.
+    Nothing stands in for `human`, so that self-play owes nothing to people's games.
     """
+    if opponent.partition(":")[0].lower() == HUMAN:
+        return ()
     matches = [match.games for match in evaluation.matches() if match.b == opponent]
     matches += [games for name, games in evaluation.policy_only.items() if name == opponent]
     states, actions = [game.start(0)], []

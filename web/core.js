@@ -1,7 +1,8 @@
 // The native core in WebAssembly. It answers what sparring/play/browser/host.py answers for a served page.
 
-export async function loadCore(catalog) {
-  const [code, network] = await Promise.all(["core.wasm", "network.bin"].map(download));
+// `patch` holds pairs of a word's place in the network's file and its new value.
+export async function loadCore(catalog, { network: file = "network.bin", patch } = {}) {
+  const [code, network, changes] = await Promise.all(["core.wasm", file, patch].filter(Boolean).map(download));
   const clock_time_get = (clock, precision, place) => {
     new DataView(native.memory.buffer).setBigUint64(place, BigInt(Math.round(performance.now() * 1e6)), true);
     return 0;
@@ -13,6 +14,8 @@ export async function loadCore(catalog) {
   native._initialize();
   const place = native.reserve(network.byteLength);
   new Uint8Array(native.memory.buffer, place).set(new Uint8Array(network));
+  const [words, pairs] = [new Int32Array(native.memory.buffer, place), new Int32Array(changes ?? 0)];
+  for (let i = 0; i < pairs.length; i += 2) words[pairs[i]] = pairs[i + 1];
   native.load();
   return new Core(native, catalog);
 }
@@ -52,13 +55,32 @@ class Core {
     };
   }
 
-  move({ moves, start, level }) {
+  move({ moves, start, opponent, level }) {
+    const sampled = this.catalog.sampled[opponent];
+    if (sampled) return this.sample({ moves, start }, sampled.temperature);
     const { sims, solve, blunders, vary, seconds } = this.catalog.levels[level];
     const position = this.position({ moves, start });
     if (Math.random() < blunders) return position.legal[draw(position.legal.length)];
     if (empties(position) <= solve) return this.native.solve();
     if (!sims) return this.native.think(seconds, moves.length < vary, Math.random());
     return this.search({ sims, vary, moveNumber: moves.length, seed: draw(2 ** 48) });
+  }
+
+  // A move drawn from the policy, with no search.
+  sample({ moves, start }, temperature) {
+    const { legal } = this.position({ moves, start });
+    if (legal.length === 1) return legal[0];
+    const logits = this.logits();
+    const noisy = legal.map((action) => logits[action] / temperature - Math.log(-Math.log(Math.random())));
+    return legal[noisy.indexOf(Math.max(...noisy))];
+  }
+
+  // Of the current position, which is the first leaf of any search.
+  logits() {
+    const { native, catalog: { game } } = this;
+    native.begin(1, 1, 0, 0, 0, 0, 0n);
+    native.evaluate();
+    return new Float32Array(native.memory.buffer, native.logits(), game.action_names.length);
   }
 
   appraise({ moves, start }) {

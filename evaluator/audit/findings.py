@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from sparring.evaluator.audit.losses import LostGame
+from sparring.evaluator.ladder.humans import HumanLevel
 from sparring.evaluator.ladder.ratings import Rating
 
 
@@ -43,3 +44,4 @@ class Audit:
     opponents: tuple[Opponent, ...]  # by Elo: the league, styles that won, the exploiter, upsets
     exploiter: Exploited
     lost_games: tuple[LostGame, ...]  # the most surprising ones
+    human_levels: tuple[HumanLevel, ...] = ()

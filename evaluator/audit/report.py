@@ -14,6 +14,7 @@ from sparring.evaluator.audit.page import render_page
 from sparring.evaluator.audit.policy import policy_upsets
 from sparring.evaluator.audit.survey import Survey
 from sparring.evaluator.audit.table import PLAYER, Progress, Table
+from sparring.evaluator.ladder.humans import human_levels
 from sparring.evaluator.match import check_games, check_seed
 from sparring.evaluator.pages import check_page_path, write_page
 from sparring.evaluator.policy_only import without_search
@@ -106,6 +107,7 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
             1 - trial.score, 1 - trial.score_high, 1 - trial.score_low, trial.games, training
         ),
         lost_games=tuple(lost_games(table, [each.opponent for each in shown], MOST_LOST_GAMES)),
+        human_levels=human_levels(map(table.pairing, records)),
     )
 
 

@@ -16,6 +16,7 @@ from sparring.evaluator.ladder.results import Pairing
 from sparring.evaluator.ladder.upsets import ALLOWED_FACTOR, Record
 from sparring.evaluator.league import anchors_of
 from sparring.evaluator.openings import balanced_openings, draw
+from sparring.games.leagues import human_level
 from sparring.play.players.player import Player
 from sparring.play.players.spec import is_model, open_player
 from sparring.play.players.styles import HELD_OUT
@@ -23,6 +24,7 @@ from sparring.run.evaluations import Games
 
 RATING_SHARE = 0.3  # of the survey
 RATING_PAIRS = 200  # are enough for that
+HUMAN_SHARE, HUMAN_PAIRS = 0.2, 100  # of the survey; and for each level, which are enough
 NEW_STYLE_SHARE = 0.25  # of the other games go to styles that have not played yet
 USUAL_START_SHARE = 0.25  # of them begin as people's games do, with no opening
 FAR_WEAKER = 200  # Elo
@@ -69,6 +71,7 @@ class Survey:
             if table.played >= 2 * RATING_PAIRS:
                 break
         self._refit()
+        self._meet_humans(rounds(RATING_SHARE + HUMAN_SHARE))
         elo = self.rating(PLAYER).elo
         weaker = [name for name, other in self._anchors.items() if other < elo - FAR_WEAKER]
         for pairs in rounds(1):
@@ -139,6 +142,16 @@ class Survey:
         }
         for name, games in self._table.play(fixtures).items():
             self._rating_games[name] = self._rating_games.get(name, Games((), ())) + games
+
+    def _meet_humans(self, rounds: Iterator[int]) -> None:
+        """Each level gets as many games, so that the audit can say which ones are beaten."""
+        levels = [name for name in self._anchors if human_level(name) is not None]
+        for pairs in rounds if levels else ():
+            self._say(f"playing the human-like levels: {self._table.played:,} games")
+            lines = draw(self._openings, max(1, pairs // len(levels)), self._rng)
+            self._table.play({name: (self._player(name), lines) for name in levels})
+            if len(self._table.openings[levels[0]]) >= HUMAN_PAIRS:
+                break
 
     def _probe(self, weaker: list[str], pairs: int) -> None:
         """New styles get a pair each. The rest go to weak bots and to styles that have won."""

@@ -3,6 +3,7 @@
 from sparring.evaluator.audit.exploiting import EXPLOITER
 from sparring.evaluator.audit.findings import Audit, Opponent
 from sparring.evaluator.audit.losses import LostGame
+from sparring.evaluator.ladder.humans import against_humans
 
 
 def headline(audit: Audit) -> str:
@@ -24,8 +25,10 @@ def headline(audit: Audit) -> str:
 def summary(audit: Audit) -> dict[str, str]:
     rating, trial = audit.rating, audit.exploiter
     exploiter = next(each for each in audit.opponents if each.opponent == EXPLOITER)
+    levels = audit.human_levels
     return {
         "Rating": f"{rating.elo:.0f} ± {rating.high - rating.elo:.0f} league Elo.",
+        **({"Human-like play": against_humans("It", levels)} if levels else {}),
         "Generated styles": (
             f"It lost {audit.style_losses:,} of {audit.style_games:,} games to {audit.styles:,} "
             f"{'style' if audit.styles == 1 else 'styles'}. Those that won were given more games."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sparring.evaluator.ladder.alarms import find_alarms, outgrown
 from sparring.evaluator.ladder.cycles import find_cycles
+from sparring.evaluator.ladder.humans import HumanLevel, human_levels
 from sparring.evaluator.ladder.nash import nash_shares
 from sparring.evaluator.ladder.preference import Weakness, rank, weaknesses
 from sparring.evaluator.ladder.ratings import Rating, fit
@@ -55,6 +56,7 @@ class Ladder:
     overall: Trend | None = None  # since the first checkpoint
     weaknesses: tuple[Weakness, ...] = ()  # of the first in `preference`, weakest opponent first
     unrated: tuple[int, ...] = ()  # checkpoints that a run keeps and has not evaluated
+    human_levels: tuple[HumanLevel, ...] = ()  # against the first in `preference`
 
 
 def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
@@ -114,4 +116,5 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
         overall=whole,
         weaknesses=weaknesses(league, series, preference[0]) if preference else (),
         unrated=tuple(sorted({*kept} - {*ranked})),
+        human_levels=human_levels(scores[preference[0]].values()) if preference else (),
     )

@@ -49,9 +49,9 @@ def from_scored(evaluations: Sequence[Scored], ancestors: Sequence[int] | None =
         """An upgrade may put a stronger network behind a name. The earlier one stays apart."""
         rating = evaluation.anchors.get(opponent)
         if rating is None:
-            may_differ = (
-                opponent.partition(":")[0].lower() in FROZEN and evaluation.anchors != newest
-            )
+            # A member that has only joined the league since then changed no network.
+            upgraded = not evaluation.anchors.items() <= newest.items()
+            may_differ = upgraded and opponent.partition(":")[0].lower() in FROZEN
             return f"{opponent} (before an upgrade)" if may_differ else opponent
         if anchors.setdefault(opponent, rating) != rating:
             anchors[opponent := f"{opponent} (when rated {rating:g})"] = rating

@@ -1,6 +1,7 @@
 """What a ladder says, in sentences that the page and the terminal share."""
 
 from sparring.evaluator.ladder.analysis import Ladder
+from sparring.evaluator.ladder.humans import against_humans
 from sparring.evaluator.ladder.preference import Weakness
 from sparring.evaluator.ladder.trends import Trend
 
@@ -40,6 +41,9 @@ def summary(ladder: Ladder) -> dict[str, str]:
         parts["Now"] = _change(ladder.trend)
     if ladder.best is not None:
         parts["Best"] = _best(ladder)
+    if ladder.human_levels:
+        who = f"Checkpoint {ladder.preference[0]}"
+        parts["Human-like play"] = against_humans(who, ladder.human_levels)
     if ladder.preference:
         parts["Weak against"] = _weak_against(ladder.preference[0], ladder.weaknesses)
     if ladder.unrated:

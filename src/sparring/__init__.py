@@ -16,13 +16,14 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 sys.meta_path.insert(0, Moved())
 
 if TYPE_CHECKING:
-    from sparring.commands.analyze import Review, analyze
+    from sparring.commands.analyze import analyze
     from sparring.commands.bench import Speed, bench
     from sparring.commands.book import BuiltBook, book
     from sparring.commands.check import GameCheck, check
     from sparring.commands.distill import Distilled, distill
     from sparring.commands.doctor import Check, Checkup, doctor
     from sparring.commands.export import export
+    from sparring.commands.imitate import Imitation, imitate
     from sparring.commands.solve import Solution, solve
     from sparring.commands.status import Status, status
     from sparring.commands.train import resume, train
@@ -37,6 +38,8 @@ if TYPE_CHECKING:
     from sparring.evaluator.ladder.analysis import Ladder
     from sparring.evaluator.ladder.report import ladder
     from sparring.evaluator.match import match
+    from sparring.evaluator.review.findings import PlayerSummary, Review
+    from sparring.evaluator.review.summaries import player_summary
     from sparring.evaluator.scores import MatchResult
     from sparring.evaluator.skipped import evaluate
     from sparring.evaluator.tournaments.report import tournament
@@ -54,11 +57,13 @@ __all__ = [
     "Equilibrium",
     "GameCheck",
     "GameError",
+    "Imitation",
     "Ladder",
     "LoadedGame",
     "LoadedPlayer",
     "MatchResult",
     "Opinion",
+    "PlayerSummary",
     "Review",
     "Solution",
     "SparringError",
@@ -77,11 +82,13 @@ __all__ = [
     "evaluate",
     "export",
     "find_equilibrium",
+    "imitate",
     "ladder",
     "load_config",
     "load_game",
     "load_player",
     "match",
+    "player_summary",
     "resume",
     "solve",
     "status",
@@ -100,12 +107,14 @@ _HOMES = {
     "Equilibrium": "equilibrium.report",
     "GameCheck": "commands.check",
     "GameError": "errors",
+    "Imitation": "commands.imitate",
     "Ladder": "evaluator.ladder.analysis",
     "LoadedGame": "games.states",
     "LoadedPlayer": "play.players.loaded",
     "MatchResult": "evaluator.scores",
     "Opinion": "play.players.loaded",
-    "Review": "commands.analyze",
+    "PlayerSummary": "evaluator.review.findings",
+    "Review": "evaluator.review.findings",
     "Solution": "commands.solve",
     "SparringError": "errors",
     "Speed": "commands.bench",
@@ -123,11 +132,13 @@ _HOMES = {
     "evaluate": "evaluator.skipped",
     "export": "commands.export",
     "find_equilibrium": "equilibrium.report",
+    "imitate": "commands.imitate",
     "ladder": "evaluator.ladder.report",
     "load_config": "config.loading",
     "load_game": "games.states",
     "load_player": "play.players.loaded",
     "match": "evaluator.match",
+    "player_summary": "evaluator.review.summaries",
     "resume": "commands.train",
     "solve": "commands.solve",
     "status": "commands.status",

@@ -9,6 +9,7 @@ import sparring
 from sparring.evaluator.audit.losses import judge_for, losing_move
 from sparring.evaluator.audit.survey import Survey
 from sparring.evaluator.audit.table import PLAYER, Table
+from sparring.evaluator.audit.words import summary
 from sparring.games import get_game, is_over
 from sparring.games.transcripts import follow, split_moves
 from sparring.play.players.spec import open_player, read_model
@@ -39,6 +40,14 @@ def test_the_survey_finds_a_planted_blind_spot_and_no_other(quick_league, blind)
     survey.run(0, 1500)
     assert survey.rating(PLAYER).low > 450
     assert bool([name for name in survey.rated() if survey.is_upset(name)]) == blind
+
+
+def test_the_audit_says_which_human_level_is_beaten():
+    found = sparring.audit("alphabeta:depth=2", minutes=0.01, games=1400)
+    assert [each.level for each in found.human_levels] == list(range(1, 8))
+    assert found.human_levels[0].beaten
+    assert not found.human_levels[-1].beaten
+    assert "beats human level" in summary(found)["Human-like play"]
 
 
 def test_the_losing_move_of_a_wipe_out_is_the_one_that_lost_by_force():

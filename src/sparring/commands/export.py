@@ -39,7 +39,7 @@ def export(
     from sparring.play.browser.site import site_files
 
     # Its name is for others to see, so the folders that led to it are left out.
-    files = site_files(data, model, Path(spec).name.removesuffix(".onnx"))
+    files = site_files(model, Path(spec).name.removesuffix(".onnx"))
     try:
         for name, content in files.items():
             write_new(path / name, content)

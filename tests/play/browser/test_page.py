@@ -98,6 +98,18 @@ def test_a_whole_game_with_a_pass_is_played_and_then_reviewed(visit, url):
     expect(page.locator("#chance")).to_have_text("Black 0%")
 
 
+def test_a_human_level_plays_on_either_page_and_hints_still_come(visit, url):
+    page = visit(url)
+    settle(page)
+    page.get_by_label("Opponent").select_option(label="Human level 2")
+    expect(page.get_by_label("Level")).to_be_disabled()
+    while "Game over" not in page.locator("#status").inner_text():
+        move(page, page.locator(".playable").first.click)
+    end = positions_after(OTHELLO, [parse_moves(OTHELLO, transcript(page))])
+    assert shown_board(page) == OTHELLO.board(end)[0].tolist()
+    expect(page.locator("#review p")).to_contain_text("turned the game")
+
+
 def test_a_pasted_game_is_checked_reviewed_copied_and_played_on(visit, url):
     page = visit(url)
     load(page, "f5 d6 z9")

@@ -14,7 +14,7 @@ from sparring.play.browser import site as site_module
 from sparring.play.browser.host import Host
 from sparring.play.browser.program import flatten, in_integers
 from sparring.play.players.network import playing
-from sparring.play.players.spec import read_model
+from sparring.play.players.spec import open_player, read_model
 from sparring.play.search import search
 from support import OTHELLO, new_learner, play_games, random_game, small_config
 
@@ -123,6 +123,20 @@ def test_the_integer_kernel_gives_the_same_bits_in_the_browser(visit, site, name
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("spec", ["human:level=1", "human:level=7"])
+def test_the_site_draws_a_human_levels_moves_with_the_same_chances(visit, site, spec):
+    script = """async ([moves, opponent]) => {
+      const { loadCore } = await import(new URL("core.js", document.baseURI));
+      const catalog = await (await fetch("catalog.json")).json();
+      const core = await loadCore(catalog, catalog.sampled[opponent]);
+      return Array.from({ length: 3000 }, () => core.move({ moves, opponent }));
+    }"""
+    drawn = visit(site[1]).evaluate(script, [list(HISTORIES[20]), spec])
+    chances = open_player(spec, OTHELLO).analyse(STATES[[20]]).policy[0]
+    assert np.bincount(drawn, minlength=65) / len(drawn) == pytest.approx(chances, abs=0.07)
+
+
+@pytest.mark.slow
 @pytest.mark.builds
 def test_the_site_is_small_and_is_not_written_over(site):
     folder, _ = site
@@ -149,7 +163,7 @@ def test_a_layer_that_the_browser_lacks_is_named():
 def test_a_network_that_is_slow_in_a_browser_keeps_a_top_level_above_the_others(monkeypatch):
     monkeypatch.setattr(site_module, "compile_core", lambda game: b"")
     data = new_learner(small_config(network__kind="resnet")).weights(0).float_model
-    files = site_module.site_files(data, Model(data), "mine")
+    files = site_module.site_files(Model(data), "mine")
     (levels,) = (json.loads(files[name])["levels"] for name in files if "catalog" in name)
     assert levels[-1]["sims"] > levels[-2]["sims"]
 
@@ -157,5 +171,5 @@ def test_a_network_that_is_slow_in_a_browser_keeps_a_top_level_above_the_others(
 def test_two_exports_share_no_address_but_the_front_page(monkeypatch):
     monkeypatch.setattr(site_module, "compile_core", lambda game: b"the same for both")
     models = (read_model(name, OTHELLO) for name in ("builtin", "veteran"))
-    old, new = (site_module.site_files(data, Model(data), "mine") for data in models)
+    old, new = (site_module.site_files(Model(data), "mine") for data in models)
     assert old.keys() & new.keys() == {"index.html"}

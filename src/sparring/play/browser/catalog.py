@@ -5,9 +5,10 @@ from typing import Any
 
 from sparring.games import Game, empty_cells, has_stones
 from sparring.games.drawing import pieces
-from sparring.games.leagues import UCT_BUDGETS, standard_league
+from sparring.games.leagues import UCT_BUDGETS, human_level, league_ratings, standard_league
 from sparring.games.plugin.game import PluginGame
 from sparring.games.records import grammar
+from sparring.models.inference.model import Model
 from sparring.play.players import judge
 from sparring.play.players.network import playing
 
@@ -64,6 +65,24 @@ class Opponent:
     group: str
     levels: bool  # whether the level changes how it plays
     note: str = ""
+
+
+def human_opponents(game: Game) -> list[Opponent]:
+    """The league's levels of `human`, weakest first."""
+    rated = {human_level(spec): (spec, elo) for spec, elo in league_ratings(game.id).items()}
+    return [
+        Opponent(spec, f"Human level {level}", "Human-like", levels=False, note=f"Elo {elo:.0f}")
+        for level, (spec, elo) in sorted(each for each in rated.items() if each[0])
+    ]
+
+
+def levels_of(model: Model, spec: str, name: str) -> list[Opponent]:
+    """Of a model of people, the default one first. With no search, it has no other levels."""
+    assert model.levels
+    numbers = sorted(model.levels.numbers, key=model.levels.default.__ne__)
+    if len(numbers) == 1:
+        return [Opponent(f"{spec}:level=1", name, "", levels=False)]
+    return [Opponent(f"{spec}:level={n}", f"{name}, level {n}", "", levels=False) for n in numbers]
 
 
 def first_bot(game: PluginGame) -> str:

@@ -16,10 +16,19 @@ from sparring.games.leagues import BUILTIN, frozen_networks, league_ratings, sta
 from sparring.games.plugin.game import PluginGame
 from sparring.games.registry import mismatch
 from sparring.models.inference.model import Model
-from sparring.play.browser.catalog import LEVELS, Opponent, catalog, first_bot, levels
+from sparring.play.browser.catalog import (
+    LEVELS,
+    Opponent,
+    catalog,
+    first_bot,
+    human_opponents,
+    levels,
+    levels_of,
+)
 from sparring.play.browser.positions import Replayer, clicks, describe
 from sparring.play.players.judge import SIMULATIONS, Appraisal, Judge
 from sparring.play.players.player import Player
+from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import (
     bare,
     is_engine,
@@ -74,17 +83,23 @@ class Host:
         self._player = pinned(player)
         with open_player(self._player, rules) as opened:
             self.game = opened.game
+        tunable = is_model(self._player) and bare(self._player) == self._player
+        self._given = [Opponent(self._player, self._player, "", tunable)]
+        if tunable and isinstance(opened, SamplingPlayer):
+            self._given = levels_of(self._model(self._player), self._player, self._player)
         self._bots = standard_league(self.game)
         self._replayer = Replayer(self.game)
         self.catalog()  # what it learns from a plugin's code is kept, so later calls run none
 
     def catalog(self) -> dict[str, Any]:
-        listed = {each.id: each for each in (*self._checkpoints(), *self._league())}
-        tunable = is_model(self._player) and bare(self._player) == self._player
-        given = listed.pop(self._player, Opponent(self._player, self._player, "", tunable))
+        others = (*human_opponents(self.game), *self._checkpoints(), *self._league())
+        listed = {each.id: each for each in others}
+        first, *more = self._given
+        offered = {first.id: listed.pop(first.id, first)}
+        offered |= {each.id: each for each in more if each.id not in listed} | listed
         with self._lock:
-            self._offered |= {given.id: given, **listed}
-        return catalog(self.game, [given, *listed.values()], thinks="server")
+            self._offered |= offered
+        return catalog(self.game, list(offered.values()), thinks="server")
 
     @_in_turn
     def position(self, moves: list[int], start: str | None = None) -> dict[str, Any]:
@@ -118,7 +133,7 @@ class Host:
         spec = f"{found.id}:{levels(self.game)[level].options()}" if found.levels else found.id
         if is_engine(spec):
             return self._engines_move(spec, state, moves)
-        model = self._model(found.id) if is_model(found.id) else None
+        model = self._model(bare(found.id)) if is_model(found.id) else None
         with open_player(spec, self.game, model) as player:
             return int(player.choose(state, [moves], secrets.randbits(62))[0])
 
@@ -130,7 +145,7 @@ class Host:
         name, state = self._adviser(self._opponent(opponent).id), self._after(moves, start)
         if name is None or not is_decision(self.game, state)[0]:
             return []
-        return [asdict(move) for move in self._judge(self._model(name), state)]
+        return [asdict(move) for move in self._judge(self._model(bare(name)).at_level(), state)]
 
     def close(self) -> None:
         if self._engine:
@@ -148,8 +163,8 @@ class Host:
                 raise
 
     def _adviser(self, opponent: str) -> str | None:
-        """The opponent's own network. A bot has none, so there it is the best one at hand."""
-        if is_model(opponent):
+        """The opponent's own network. For a bot or a model of people it is the best at hand."""
+        if is_model(opponent) and not self._model(bare(opponent)).levels:
             return opponent
         if BUILTIN in frozen_networks(self.game.id):
             return BUILTIN

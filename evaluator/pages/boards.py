@@ -1,0 +1,44 @@
+"""A position as board.html draws it."""
+
+import math
+from dataclasses import dataclass
+
+from sparring.games import Game, States, has_stones
+from sparring.games.drawing import draw
+
+SLANTED = ("hex",)  # boards of hexagons, each row half a cell further right
+
+
+@dataclass(frozen=True)
+class Cell:
+    x: float  # in cells
+    y: float
+    name: str
+    stone: int  # +1 for player 0, -1 for player 1
+    mark: str  # "played", "best" or nothing
+
+
+@dataclass(frozen=True)
+class Picture:
+    cells: tuple[Cell, ...] = ()
+    slanted: bool = False
+    text: str = ""  # in place of cells, for a game that has no stones
+
+
+def picture(
+    game: Game, state: States, played: int | None = None, best: int | None = None
+) -> Picture:
+    if not has_stones(game):
+        return Picture(text=str(draw(game, state)))
+    marks, stones = {}, game.board(state)[0]
+    for action, mark in ((best, "best"), (played, "played")):
+        if action is not None:
+            placed = (stones == 0) & (game.board(game.play(state, [action]))[0] != 0)
+            marks[int(placed.argmax())] = mark
+    shift, height = (0.5, math.sqrt(0.75)) if game.id in SLANTED else (0, 1)
+    cells = []
+    for cell, stone in enumerate(stones.tolist()):
+        row, column = divmod(cell, game.columns)
+        place = column + shift * row, round(height * row, 3)
+        cells.append(Cell(*place, game.cell_names[cell], stone, marks.get(cell, "")))
+    return Picture(tuple(cells), game.id in SLANTED)

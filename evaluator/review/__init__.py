@@ -1,0 +1,1 @@
+"""Reviews of recorded games: each move judged, each player summed up, and the page."""

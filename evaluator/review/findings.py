@@ -1,0 +1,59 @@
+"""What a review found."""
+
+from dataclasses import dataclass
+
+MISTAKE = 0.1  # a loss that makes a move one: 5 points of win chance
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    """Values are for the side that moves."""
+
+    number: int  # from 1, passes left out
+    colour: str
+    move: str
+    best: str
+    value: float  # the expected result after the best move, from -1 to 1
+    loss: float  # how much less it is after the move played
+    margin: int | None  # where the ending is solved, the final lead after the best move
+    margin_loss: int | None
+    phase: str = ""
+    forced: bool = False  # it was the only legal move
+    # Of a mistake, where the game has `human`: that model's chance of playing the same move, and
+    # of playing any that loses at least half as much.
+    human_same: float | None = None
+    human_errs: float | None = None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    game: int  # its number in the file
+    move: ReviewedMove
+
+
+@dataclass(frozen=True)
+class PlayerSummary:
+    name: str  # or the side, where the file has no name
+    games: int
+    choices: int  # moves that were not forced, in positions that were not already lost
+    mistakes: int
+    accuracy: float | None  # the share of its choices that were no mistake
+    common_mistakes: int | None  # where `human_errs` is above a half; None without that model
+    worst_moves: tuple[Mistake, ...]  # the costliest first
+    loss_by_phase: dict[str, float]  # the sum of its mistakes' losses
+    worst_phase: str | None  # None if it made no mistake
+
+
+@dataclass(frozen=True)
+class Review:
+    number: int  # in the file, from 1
+    game: str
+    black: str | None  # whoever moves first
+    white: str | None
+    moves: tuple[ReviewedMove, ...]  # up to the error, if there is one
+    result: int | None  # Black's lead on the board; None if the game is not over
+    recorded_result: int | None  # what the file says
+    turning_points: tuple[int, ...]  # the numbers of the costliest moves
+    error: str | None
+    recorded_ending: str | None = None  # "resignation" or "time", if the file says so
+    summaries: tuple[PlayerSummary, ...] = ()  # Black's and White's

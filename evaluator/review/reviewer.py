@@ -1,0 +1,98 @@
+"""Judges every move of a recorded game."""
+
+import functools
+from dataclasses import replace
+
+import numpy as np
+
+from sparring.evaluator.review.findings import MISTAKE, Review, ReviewedMove
+from sparring.evaluator.review.summaries import summarise
+from sparring.games import Game, States, is_decision, is_over
+from sparring.games.leagues import HUMAN, ships_network
+from sparring.games.people import PHASES, phases
+from sparring.games.records.record import Record
+from sparring.games.transcripts import Line, follow, name_in
+from sparring.models.inference.model import Model
+from sparring.models.inference.weights import Probe
+from sparring.play.players.judge import MAX_TURNING_POINTS, TURNING_LOSS, Judge
+from sparring.play.players.spec import read_model
+
+
+def played_out(game: Game, record: Record) -> tuple[Line, dict[int, int]]:
+    """The game as far as it is legal, and the ply of each of its players' moves, by number."""
+    line = follow(game, () if record.problem else record.moves, record.start)
+    is_move = np.array(line.moves, int) != game.pass_action
+    plies = np.flatnonzero(is_decision(game, line.states[:-1]) & is_move)
+    return line, dict(zip(np.cumsum(is_move)[plies].tolist(), plies.tolist(), strict=True))
+
+
+class Reviewer:
+    def __init__(self, judge: Judge) -> None:
+        self.game, self._judge = judge.game, judge
+
+    def review(self, number: int, record: Record) -> Review:
+        game = self.game
+        line, plies = played_out(game, record)
+        phase = phases(game, line.states[list(plies.values())], np.arange(len(plies)))
+        moves = tuple(
+            self._move(count, line.states[[ply]], line.moves[ply], PHASES[stage])
+            for (count, ply), stage in zip(plies.items(), phase, strict=True)
+        )
+        costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
+        problem, last = record.problem or line.problem, line.states[-1:]
+        return Review(
+            number=number,
+            game=game.id,
+            black=record.black,
+            white=record.white,
+            moves=moves,
+            result=int(game.margin(last)[0]) if is_over(game, last)[0] else None,
+            recorded_result=record.margin,
+            turning_points=tuple(sorted(move.number for move in costly[:MAX_TURNING_POINTS])),
+            error=problem and f"game {number}: {problem}",
+            recorded_ending=record.ending,
+            summaries=tuple(
+                summarise(
+                    name or side.capitalize(), {number: [m for m in moves if m.colour == side]}
+                )
+                for side, name in zip(game.sides, (record.black, record.white), strict=True)
+            ),
+        )
+
+    def _move(self, number: int, state: States, action: int, phase: str) -> ReviewedMove:
+        game, options = self.game, self._judge.review(state, action)
+        best, played = options[0], next(option for option in options if option.action == action)
+        loss = round(best.value - played.value, 3)
+        margin_loss = (
+            None if best.margin is None or played.margin is None else best.margin - played.margin
+        )
+        move = ReviewedMove(
+            number=number,
+            colour=game.sides[game.mover(state)[0]],
+            move=name_in(game, state, action),
+            best=name_in(game, state, best.action if loss or margin_loss else action),
+            value=round(best.value, 3),
+            loss=loss,
+            margin=None if margin_loss is None else best.margin,
+            margin_loss=margin_loss,
+            phase=phase,
+            forced=bool(game.legal(state).sum() == 1),
+        )
+        if loss < MISTAKE or self._human is None:
+            return move
+        chances = Probe.of(self._human, state).policy[0]
+        every = (
+            options
+            if best.margin is not None and len(options) > 2
+            else self._judge.appraise(state)[0]
+        )
+        as_bad = {each.action for each in every if every[0].value - each.value >= loss / 2}
+        errs = chances[list(as_bad - {best.action} | {action})].sum()
+        return replace(
+            move, human_same=round(float(chances[action]), 3), human_errs=round(float(errs), 3)
+        )
+
+    @functools.cached_property
+    def _human(self) -> Model | None:
+        """It answers at its default level."""
+        return Model(read_model(HUMAN, self.game)) if ships_network(self.game.id, HUMAN) else None
