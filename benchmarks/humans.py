@@ -22,7 +22,7 @@ from sparring.games.people import PHASES
 from sparring.learner.prediction import Choices
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import open_player, read_model
-from sparring.replay.people import PeopleReader
+from sparring.replay.people_reader import PeopleReader
 from sparring.run.evaluations import Games
 
 GAME = with_stones(get_game("othello"), "this benchmark")

@@ -12,7 +12,7 @@ from sparring.games.records.writing import write_game
 from sparring.learner import bands
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import open_player
-from sparring.replay.people import PROGRAMS, SOMEONE_ELSES
+from sparring.replay.people_reader import PROGRAMS, SOMEONE_ELSES
 from support import ROOT, make_run
 from support import sparring as command
 

@@ -26,7 +26,8 @@ from sparring.models.networks.skilled import SkilledNetwork
 from sparring.models.networks.widening import can_widen, widen
 from sparring.models.skill import Levels
 from sparring.play.players.spec import bare, is_model, read_model
-from sparring.replay.people import PeopleReader, PlayedGames, Skipped
+from sparring.replay.people import PlayedGames
+from sparring.replay.people_reader import PeopleReader, Skipped
 from sparring.text import new_path, write_new
 
 Records = str | Path | Sequence[str | Path]
