@@ -13,9 +13,12 @@ from sparring.replay.people import NAMELESS, PlayedGames
 ELO = 400 / math.log(10)  # for each unit of log-odds
 PRIOR_SPREAD = 300  # Elo; it keeps the rating of someone with few games near the middle
 FEWEST_GAMES = 5  # to be rated
-MOST_BANDS, GAMES_FOR_A_BAND = 4, 1000
+GAMES_FOR_A_BAND = 1000
 ELO_FOR_A_UNIT = 400  # of skill
 UNRATED = -1
+# A policy also spreads its chances over what it does not know, so drawing from it as it is would
+# make twice as many mistakes as people do. Each fitted level draws more sharply than the last.
+TEMPERATURES = (0.9, 0.75, 0.6, 0.45)
 # Each level below the weakest band: how much further its skill is lowered, and its temperature.
 EXTENSIONS = ((3.0, 2.0), (2.0, 1.5), (1.0, 1.2))
 
@@ -32,7 +35,7 @@ class Bands:
         pairs, scores = games.players[rated], (1 + games.batch.result[rated]) / 2
         played = np.bincount(pairs.flatten(), minlength=people)
         is_rated = played >= FEWEST_GAMES
-        most = min(MOST_BANDS, int(played[is_rated].sum()) // (2 * GAMES_FOR_A_BAND))
+        most = min(len(TEMPERATURES), int(played[is_rated].sum()) // (2 * GAMES_FOR_A_BAND))
         if most < 2:
             return cls(np.zeros(people, np.int64), (0.0,))
         elo = ratings(pairs, scores, people)
@@ -45,7 +48,10 @@ class Bands:
 
     def levels(self) -> Levels:
         middle = len(self.elo) // 2
-        fitted = [Level(skill=(elo - self.elo[middle]) / ELO_FOR_A_UNIT) for elo in self.elo]
+        fitted = [
+            Level(skill=(elo - self.elo[middle]) / ELO_FOR_A_UNIT, temperature=temperature)
+            for elo, temperature in zip(self.elo, TEMPERATURES, strict=False)
+        ]
         extended = [
             Level(skill=fitted[0].skill - drop, temperature=temperature, fitted=False)
             for drop, temperature in EXTENSIONS * (len(fitted) > 1)
