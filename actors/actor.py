@@ -11,7 +11,8 @@ from sparring.actors.augment import augment
 from sparring.actors.sizing import GamesInFlight
 from sparring.actors.starts import LostStarts
 from sparring.config.schema import Config
-from sparring.games import draw_seed, get_game
+from sparring.games import Floats, States, draw_seed, get_game
+from sparring.games.tables import open_tables
 from sparring.models.inference.weights import Evaluates, Loaded, Weights, load_checked
 from sparring.replay.batch import GameBatch, as_batch
 from sparring.run.exploration import Exploration, as_configured, raisable
@@ -49,6 +50,7 @@ class Actor:
             raisable(config.search), config.actors.opening_moves, draw_seed(self._rng)
         )
         self._starts = LostStarts(self._game, self._games.starts, self._rng)
+        self._tables = open_tables(self._game, config.tables) if config.tables else None
         self.explore(as_configured(config))
         self.load(weights)
         per_game = self._game.typical_length * (config.search.simulations + 1)
@@ -77,7 +79,7 @@ class Actor:
 
     def play(self, seconds: float, max_games: int) -> tuple[ActorReport, GameBatch]:
         """Plays until the time is up or `max_games` have finished, and hands over at most those."""
-        games, evaluate = self._games, self._loaded.model.evaluate
+        games, evaluate = self._games, self._evaluate
         in_flight = self._in_flight.count()
         games.set_games_in_flight(in_flight)
         evaluations = 0
@@ -100,3 +102,7 @@ class Actor:
             fallback=self._loaded.fallback,
         )
         return report, augment(self._game, played, self._config.replay.orientations, self._rng)
+
+    def _evaluate(self, states: States) -> tuple[Floats, Floats]:
+        answers = self._loaded.model.evaluate(states)
+        return self._tables.inform(states, *answers) if self._tables else answers

@@ -1,4 +1,4 @@
-"""Self-play for the classic learners: alpha-beta over a linear value, one game after another."""
+"""Self-play for the classic learners: a search over a learnt value, one game after another."""
 
 import time
 
@@ -9,6 +9,7 @@ from sparring.actors.augment import augment
 from sparring.actors.starts import LostStarts
 from sparring.config.schema import Config
 from sparring.games import draw_seed, get_game
+from sparring.games.tables import open_tables
 from sparring.heartbeat import beat
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Weights
@@ -31,7 +32,8 @@ class LinearActor:
         self.load(weights)
 
     def load(self, weights: Weights) -> None:
-        linear = Model(weights.float_model).linear
+        model, tables = Model(weights.float_model), self._config.tables
+        linear = (model.informed_by(open_tables(self._game, tables)) if tables else model).linear
         assert linear is not None
         self._linear, self._version = linear, weights.version
 

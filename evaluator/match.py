@@ -11,9 +11,9 @@ from sparring.errors import UsageError
 from sparring.evaluator.arena import Arena, as_games, seat_pairs
 from sparring.evaluator.openings import balanced_openings, draw, read_openings
 from sparring.evaluator.saving import SavedGames
-from sparring.evaluator.scores import Effort, MatchResult, summarise
+from sparring.evaluator.scores import Effort, MatchResult, summarise, with_points
 from sparring.evaluator.sprt import check_hypotheses
-from sparring.games import Game, GameSpec, chosen_game
+from sparring.games import Game, GameSpec, chosen_game, in_points
 from sparring.games.transcripts import Moves
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import LoadedPlayer, PlayerSpec, name_of_player, open_any
@@ -74,6 +74,7 @@ def match(
                     saved.add(sides, one)
             played += as_games(rules, [ended[row] for row in sorted(ended)])
             result = replace(summarise(played, sprt), time_losses=sum(time_losses))
+            result = with_points(result, played) if in_points(rules) else result
             if on_progress:
                 on_progress(result)
             if result.sprt and result.sprt.accepted:

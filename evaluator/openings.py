@@ -8,7 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import CHANCE, Game, States, StoneGame, draw_seed, has_stones, is_over
+from sparring.games import (
+    CHANCE,
+    Game,
+    States,
+    StoneGame,
+    draw_seed,
+    has_stones,
+    is_bundled,
+    is_over,
+)
 from sparring.games.leagues import league_file
 from sparring.games.transcripts import Moves, from_record, parse_moves, positions_after, to_record
 from sparring.run.evaluations import Games
@@ -118,6 +127,8 @@ def _unnamed(game: StoneGame, text: str) -> str:
 
 def unplayed(game: Game, openings: Sequence[Moves], transcripts: Sequence[str]) -> list[Moves]:
     """Those that begin none of these games, and so cannot repeat one."""
+    if is_bundled(game) and game.has_chance:  # where the dice see to that
+        return list(openings)
     texts = [to_record(game, line) for line in openings]
     begun = {moves[:length] for length in set(map(len, texts)) for moves in transcripts}
     return [line for line, text in zip(openings, texts, strict=True) if text not in begun]

@@ -9,7 +9,7 @@ from sparring.games.records.writing import Played, usual_suffix, write_game
 from sparring.play.clocks import Clock
 from sparring.text import append_to
 
-OTHER_FORMATS = (".ggf", ".sgf", ".pgn", ".wtb", ".json", ".csv")
+OTHER_FORMATS = (".ggf", ".sgf", ".pgn", ".wtb", ".json", ".csv", ".pdn", ".mat")
 
 
 class SavedGames:

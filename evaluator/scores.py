@@ -1,7 +1,7 @@
 """A match's score with its interval, and the same in Elo."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,6 +39,9 @@ class MatchResult:
     sprt: Sprt | None
     time_losses: int = 0  # by either player
     efforts: tuple[Effort, ...] = ()  # A's and B's, if a clock or a player counts time
+    points: float | None = None  # won in a game on average, where a win may count for more than 1
+    points_low: float | None = None
+    points_high: float | None = None
 
 
 def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> MatchResult:
@@ -61,6 +64,14 @@ def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> Ma
         high=elo(high, distinct),
         sprt=sprt(score, flips, *hypotheses) if hypotheses else None,
     )
+
+
+def with_points(result: MatchResult, games: Games) -> MatchResult:
+    """The two games of a pair have the same dice, so they count as one sample."""
+    pairs = np.reshape(games.margins, (-1, 2)).mean(axis=1)
+    variance = (len(pairs) * pairs.var() + PRIOR_FLIPS) / len(pairs)
+    mean, half = float(pairs.mean()), Z95 * math.sqrt(variance / len(pairs))
+    return replace(result, points=mean, points_low=mean - half, points_high=mean + half)
 
 
 def evidence(games: Games) -> tuple[float, float]:

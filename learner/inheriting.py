@@ -39,7 +39,7 @@ def inherit(config: Config, spec: str) -> tuple[NetworkConfig, Files]:
 
 def _network_in(stored: Config, files: Files) -> NetworkConfig | None:
     """None if the checkpoint is from before the run's network was changed."""
-    if stored.is_linear:
+    if stored.is_classic:
         return stored.network
     if stored.network.module:  # which must not be run here
         tensors = safetensors.numpy.load(files[TENSORS_FILE])
@@ -56,6 +56,7 @@ def from_model(config: Config, data: bytes, name: str) -> tuple[NetworkConfig, F
     if model.linear:
         patterns = model.encoding.patterns or None
         shape = {"kind": "linear", "stages": model.linear.stages, "patterns": patterns}
+        shape |= {"kind": "value", "width": model.linear.hidden} if model.linear.hidden else {}
         config = override(config, {"network": shape})
         weights = dict.fromkeys(("network", "averaged"), model.linear.weights)
         own = {TENSORS_FILE: safetensors.numpy.save(weights), MODEL_FILE: data}

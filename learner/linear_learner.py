@@ -7,13 +7,15 @@ import safetensors.numpy
 
 from sparring.config.schema import Config
 from sparring.errors import DivergedError
-from sparring.games import get_game, with_stones
+from sparring.games import get_game, random_positions
 from sparring.games.encoding import Encoding
+from sparring.games.tables import open_tables
 from sparring.heartbeat import beat, beating
 from sparring.learner.reports import Hardware, LearnerReport
 from sparring.learner.schedule import averaging_rate, learning_rate
+from sparring.models.feature_value import FeatureValue
+from sparring.models.inference.model import classic_model
 from sparring.models.inference.weights import Probe, Weights
-from sparring.models.linear import Linear
 from sparring.models.networks.linear_export import linear_to_onnx
 from sparring.replay.held_out import HeldOutLosses, Losses, SplitWindow
 from sparring.replay.window import GameWindow
@@ -29,12 +31,20 @@ class LinearLearner:
 
     def __init__(self, config: Config) -> None:
         self._config = config
-        game = with_stones(get_game(config.game), "a linear model")
+        game, network = get_game(config.game), config.network
         self._rng = np.random.default_rng(config.seed)
-        encoding = Encoding(game, config.network.patterns or game.patterns)
-        self._trained, self._averaged = (Linear(encoding, config.network.stages) for _ in range(2))
+        encoding = Encoding(game, network.patterns or game.patterns)
+        self._trained, self._averaged = (
+            classic_model(encoding, network.stages, network.hidden) for _ in range(2)
+        )
+        if isinstance(self._trained, FeatureValue):
+            self._trained.randomise(self._rng)
+            self._averaged.weights[:] = self._trained.weights
+            if config.tables:
+                self._trained = self._trained.informed_by(open_tables(game, config.tables))
         self.window = SplitWindow(config.replay, lambda part: GameWindow(game, part))
         self._held_out = HeldOutLosses(HELD_OUT_STEPS, self.measure_held_out)
+        self._probed = random_positions(game, 1, np.random.default_rng(0))
         self.steps = 0
 
     def hardware(self) -> Hardware:
@@ -80,8 +90,7 @@ class LinearLearner:
         return float(np.mean(errors))
 
     def weights(self, version: int) -> Weights:
-        probe = Probe.of(self._averaged, self._averaged.game.start(1))
-        return Weights(version, self._export(), None, probe)
+        return Weights(version, self._export(), None, Probe.of(self._averaged, self._probed))
 
     def checkpoint(self) -> Files:
         tensors = {"network": self._trained.weights, "averaged": self._averaged.weights}

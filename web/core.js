@@ -1,4 +1,5 @@
 // The native core in WebAssembly. It answers what sparring/play/browser/host.py answers for a served page.
+import { BundledCore } from "./bundled-core.js";
 
 // `patch` holds pairs of a word's place in the network's file and its new value.
 export async function loadCore(catalog, { network: file = "network.bin", patch } = {}) {
@@ -17,7 +18,7 @@ export async function loadCore(catalog, { network: file = "network.bin", patch }
   const [words, pairs] = [new Int32Array(native.memory.buffer, place), new Int32Array(changes ?? 0)];
   for (let i = 0; i < pairs.length; i += 2) words[pairs[i]] = pairs[i + 1];
   native.load();
-  return new Core(native, catalog);
+  return new (catalog.game.has_stones ? Core : BundledCore)(native, catalog);
 }
 
 async function download(name) {
@@ -66,9 +67,11 @@ class Core {
     return this.search({ sims, vary, moveNumber: moves.length, seed: draw(2 ** 48) });
   }
 
-  // A move drawn from the policy, with no search.
+  // A move drawn from the policy, as sparring/play/players/sampling.py draws one.
   sample({ moves, start }, temperature) {
-    const { legal } = this.position({ moves, start });
+    const { legal: all } = this.position({ moves, start });
+    const safe = all.filter((action) => !this.native.loses_by_force(action));
+    const legal = safe.length ? safe : all;
     if (legal.length === 1) return legal[0];
     const logits = this.logits();
     const noisy = legal.map((action) => logits[action] / temperature - Math.log(-Math.log(Math.random())));

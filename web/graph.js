@@ -1,12 +1,12 @@
 // The win chance move by move: the first player's share is the area in its colour.
-import { percent, valueForBlack } from "./review.js";
+import { outlook, valueForBlack } from "./review.js";
 
 const [WIDTH, HEIGHT] = [300, 96];
 
 export class Graph {
-  constructor(svg, usualLength, side, onPick) {
-    Object.assign(this, { svg, side });
-    this.plies = this.usualLength = usualLength;
+  constructor(svg, game, side, onPick) {
+    Object.assign(this, { svg, game, side });
+    this.plies = this.usualLength = game.plies;
     svg.addEventListener("click", (event) => {
       const { left, width } = svg.getBoundingClientRect();
       onPick(Math.round(((event.clientX - left) / width) * this.plies));
@@ -16,7 +16,7 @@ export class Graph {
   show(line, cursor, turningPoints) {
     this.plies = Math.max(this.usualLength, line.length - 1);
     const x = (ply) => (ply / this.plies) * WIDTH;
-    const y = (value) => ((1 - value) / 2) * HEIGHT;
+    const y = (value) => ((1 - Math.max(-1, Math.min(1, value))) / 2) * HEIGHT;
     const known = line
       .map((position, ply) => [ply, valueForBlack(position)])
       .filter(([, value]) => value !== undefined);
@@ -33,8 +33,8 @@ export class Graph {
         return shape("circle", "turn", { cx: x(ply), cy, r: 3.5 });
       }),
     );
-    const everyTenth = known.filter(([ply]) => ply % 10 === 0).map(([, value]) => `${percent(value)}%`);
-    this.svg.setAttribute("aria-label", `${this.side}'s chance at every tenth move: ${everyTenth.join(", ")}`);
+    const everyTenth = known.filter(([ply]) => ply % 10 === 0).map(([, value]) => outlook(value, this.game));
+    this.svg.setAttribute("aria-label", `${this.side}'s ${this.game.in_points ? "equity" : "chance"} at every tenth move: ${everyTenth.join(", ")}`);
   }
 }
 

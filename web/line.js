@@ -47,7 +47,7 @@ export class Rules {
 
   // How many moves lead to line[ply]. Passes and rolls are none.
   movesMade(line, ply) {
-    return line.slice(0, ply).filter((position) => !isRoll(position) && !this.mustPass(position)).length;
+    return line.slice(0, ply).filter((position) => !isRoll(position) && !this.mustPass(position) && !position.midTurn).length;
   }
 
   mustPass(position) {

@@ -1,6 +1,7 @@
 // Starts the page, and wires its controls to the session.
 import { connect, fetchJson } from "./backend.js";
 import { byId } from "./board.js";
+import { BundledRules } from "./bundled.js";
 import { Rules, givenUp } from "./line.js";
 import { Menus } from "./menus.js";
 import { PluginRules } from "./plugin.js";
@@ -13,7 +14,9 @@ const REFRESH = 5000; // ms between looks for a training run's new checkpoints
 const MAX_PASTED = 100_000; // characters
 
 const catalog = await fetchJson("catalog.json");
-const rules = new (catalog.game.has_stones ? Rules : PluginRules)(catalog, connect(catalog));
+const rules = catalog.game.bundled
+  ? new BundledRules(catalog, connect(catalog), await import(`./${catalog.game.name}.js`))
+  : new (catalog.game.has_stones ? Rules : PluginRules)(catalog, connect(catalog));
 const menus = new Menus(catalog, rules.sides);
 const recent = new Recent(`${location.pathname.replace(/index\.html$/, "")} ${catalog.game.id}`);
 const session = new Session(rules, menus.read(), changed);

@@ -1,17 +1,19 @@
 // What the judge's appraisals say about a game.
 import { isOver, lastAction } from "./line.js";
 
-export const percent = (value) => Math.round(50 * (1 + value));
 const signed = (margin) => (margin > 0 ? `+${margin}` : `${margin}`.replace("-", "\u2212"));
+
+// The chance of winning, or in a game of points the equity.
+export const outlook = (value, game) => (game.in_points ? signed(value.toFixed(2)) : `${Math.round(50 * (1 + value))}%`);
 
 // The final lead where that is known and people count it, and otherwise the chance of winning.
 export function figure({ value, margin }, game) {
-  return margin === null || !game.counted ? `${percent(value)}%` : signed(margin);
+  return margin === null || !game.counted ? outlook(value, game) : signed(margin);
 }
 
-// From -1 to 1, or undefined until it has been judged. A roll never is.
+// From -1 to 1 or in points, or undefined until it has been judged. A roll never is.
 export function valueForBlack(position) {
-  if (isOver(position)) return position.result ?? Math.sign(position.margin);
+  if (isOver(position)) return position.result ?? position.returns ?? Math.sign(position.margin);
   return position.appraisals && position.appraisals[0].value * (position.mover ? -1 : 1);
 }
 
@@ -41,7 +43,7 @@ export function turningPoints(line, { loss, most }) {
 // As in "played g2 (20%) instead of c4 (71%)".
 export function explain({ position, played, best, discs }, rules) {
   const move = `played ${rules.name(played.action, position)}`;
-  const [high, low] = [best, played].map((each) => (discs && rules.game.counted ? signed(each.margin) : `${percent(each.value)}%`));
+  const [high, low] = [best, played].map((each) => (discs && rules.game.counted ? signed(each.margin) : outlook(each.value, rules.game)));
   if (high === low) return `${move}, as good as any`;
   return `${move} (${low}) instead of ${rules.name(best.action, position)} (${high})`;
 }

@@ -16,6 +16,7 @@ export class Session {
   id = null; // of this game among the recent ones; whatever replaces a line gives it another
   #epoch = 0; // moves on whenever the line is changed, so that late answers are dropped
   #judging = false;
+  #rolled = {}; // by game and turn, so that taking back a move brings the same dice
 
   // `settings` has the `human`'s colour, the `opponent` with its `name`, and the `level`.
   constructor(rules, settings, onChange) {
@@ -106,7 +107,10 @@ export class Session {
     const { legal, moves, start } = position;
     const { opponent, level } = this.settings;
     const [method, request] = isRoll(position) ? ["roll", { moves }] : ["move", { moves, start, opponent, level }];
-    const action = legal.length === 1 ? legal[0] : await this.rules.ask(method, request);
+    const turn = `${this.id} ${this.line.filter(isRoll).length}`;
+    const kept = isRoll(position) && this.rules.keepsDice ? this.#rolled[turn] : undefined;
+    const action = legal.length === 1 ? legal[0] : (kept ?? (await this.rules.ask(method, request)));
+    if (isRoll(position)) this.#rolled[turn] = action;
     if (action === RESIGN) return givenUp(position);
     return this.rules.after(position, action);
   }

@@ -3,7 +3,7 @@ import { Board, byId, element } from "./board.js";
 import { DrawnBoard } from "./drawn.js";
 import { Graph } from "./graph.js";
 import { isChoice, isOver, isRoll, lastAction } from "./line.js";
-import { explain, figure, percent, turningPoints, valueForBlack, verdict } from "./review.js";
+import { explain, figure, outlook, turningPoints, valueForBlack, verdict } from "./review.js";
 
 const MOST_TOLD = 85; // characters of news in the status line
 const NO_JUDGE = "There are no hints or win chances without a network. Train one for this game, and play its run.";
@@ -21,8 +21,10 @@ export class View {
 
   constructor(catalog, session) {
     Object.assign(this, { catalog, session, rules: session.rules });
-    this.board = new (catalog.game.has_stones ? Board : DrawnBoard)(byId("board"), this.rules, (...move) => this.#play(...move));
-    this.graph = new Graph(byId("graph"), catalog.game.plies, this.rules.sides[0], (ply) => session.look(ply));
+    const Kind = this.rules.Board ?? (catalog.game.has_stones ? Board : DrawnBoard);
+    this.board = new Kind(byId("board"), this.rules, (...move) => this.#play(...move));
+    if (catalog.game.in_points) byId("chance").previousSibling.textContent = "Equity";
+    this.graph = new Graph(byId("graph"), catalog.game, this.rules.sides[0], (ply) => session.look(ply));
     this.rules.sides.forEach((side, player) => {
       byId(`player-${player}`).querySelector(".unseen").textContent = `${side}:`;
     });
@@ -44,7 +46,7 @@ export class View {
     this.#drawReview(reviewing, turns);
     this.graph.show(session.line, session.cursor, turns);
     const value = valueForBlack(position);
-    if (value !== undefined) say(byId("chance"), `${this.rules.sides[0]} ${percent(value)}%`);
+    if (value !== undefined) say(byId("chance"), `${this.rules.sides[0]} ${outlook(value, this.catalog.game)}`);
     say(byId("no-judge"), session.hasJudge ? "" : NO_JUDGE);
     say(byId("no-hints"), this.hints && !session.hasJudge ? NO_JUDGE : "");
     byId("graph").toggleAttribute("hidden", !session.hasJudge);
@@ -65,7 +67,8 @@ export class View {
     const counts = [1, -1].map((stone) => count(position, stone)).sort((a, b) => b - a);
     const score = this.catalog.game.counted ? ` ${counts.join(" to ")}` : "";
     const size = Number(Math.abs(position.returns ?? 1).toPrecision(4));
-    const won = `${this.#who(position.margin > 0 ? 0 : 1)} won${score}${size === 1 ? "" : `, with a return of ${size}`}`;
+    const worth = this.catalog.game.in_points ? ` ${size} points` : `, with a return of ${size}`;
+    const won = `${this.#who(position.margin > 0 ? 0 : 1)} won${score}${size === 1 ? "" : worth}`;
     const cap = position.capped ? ", at the limit on a game's length" : "";
     return (position.margin ? won : `a draw${score && ","}${score}`) + cap;
   }
@@ -104,7 +107,7 @@ export class View {
   #before(ply) {
     const { line } = this.session;
     const passed = lastAction(line[ply]) === this.catalog.game.pass_action;
-    return passed ? line[Math.max(0, ply - 2)] : (line.slice(0, ply).findLast(isChoice) ?? line[ply]);
+    return passed ? line[Math.max(0, ply - 2)] : (line.slice(0, ply).findLast((each) => isChoice(each) && !each.midTurn) ?? line[ply]);
   }
 
   #drawBoard(position, hints) {
@@ -113,6 +116,7 @@ export class View {
     this.board.show({
       position,
       before: this.#before(cursor),
+      side: this.session.settings.human,
       legal: open ? position.legal : [],
       playable: atEnd && humansTurn,
       hints: open ? hints : [],
@@ -125,7 +129,7 @@ export class View {
       const card = byId(`player-${player}`);
       card.classList.toggle("to-move", position.mover === player && !isOver(position));
       say(card.querySelector(".who"), this.#who(player));
-      say(card.querySelector(".count"), this.catalog.game.counted ? `${count(position, stone)}` : "");
+      say(card.querySelector(".count"), `${this.catalog.game.counted ? count(position, stone) : (this.rules.count?.(position, player) ?? "")}`);
     });
   }
 
@@ -148,6 +152,7 @@ export class View {
     const { line, cursor, settings } = this.session;
     const told = [];
     for (let ply = cursor - 1; ply >= 0; ply--) {
+      if (told.length && line[ply + 1].midTurn) continue;
       const [words, isOwn] = [this.#told(ply), line[ply].mover === settings.human];
       if (told.length && (isOwn || [words, ...told].join(" ").length > MOST_TOLD)) break;
       told.unshift(words);
@@ -159,9 +164,9 @@ export class View {
   #told(ply) {
     const [before, after] = this.session.line.slice(ply, ply + 2);
     const [action, { game }] = [lastAction(after), this.catalog];
-    const name = this.rules.name(action, before);
+    const name = after.said ?? this.rules.name(action, before);
     if (isRoll(before)) return `Dice: ${name}.`;
-    if (action === game.pass_action) return `${this.#who(before.mover)} passed.`;
+    if (this.rules.mustPass(before)) return `${this.#who(before.mover)} passed.`;
     const flips = game.has_stones && after.board.filter((stone, cell) => stone && before.board[cell] === -stone).length;
     return `${this.#who(before.mover)} played ${name}${flips ? ` and flipped ${flips}` : ""}.`;
   }

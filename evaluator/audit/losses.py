@@ -7,9 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparring.evaluator.audit.table import Table
-from sparring.games import Game
+from sparring.games import Game, in_points, is_bundled
 from sparring.games.leagues import frozen_networks
-from sparring.games.transcripts import follow, format_moves, from_record, name_in, split_moves
+from sparring.games.transcripts import (
+    Line,
+    follow,
+    format_moves,
+    from_record,
+    numbered_moves,
+    positions_along,
+    split_moves,
+    turn_name,
+)
 from sparring.models.inference.model import Model
 from sparring.play.players.judge import Judge
 from sparring.play.players.player import Player
@@ -21,13 +30,14 @@ MISTAKE = 0.3  # of value, from -1 to 1
 
 @dataclass(frozen=True)
 class LosingMove:
-    """Values are the judge's expected result for the player, from -1 to 1."""
+    """Values are the judge's expected result for the player, from -1 to 1 or in points."""
 
     number: int  # from 1, passes left out
     move: str
     value: float
     best: str
     best_value: float
+    in_points: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,10 @@ def lost_games(
     for name, i in itertools.islice(filter(None, in_turn), most):
         record, margin = table.games[name].transcripts[i], table.games[name].margins[i]
         moves = format_moves(game, from_record(game, record))
-        opening = sum(action != game.pass_action for action in table.openings[name][i // 2])
+        first = table.openings[name][i // 2]
+        opening = sum(action != game.pass_action for action in first)
+        if is_bundled(game):
+            opening = len(numbered_moves(game, Line(first, positions_along(game, first))))
         move = losing_move(judge, moves, i % 2, opening) if judge else None
         lost.append(LostGame(name, game.sides[i % 2], moves, opening, margin, move, policy_only))
     return lost
@@ -79,23 +92,24 @@ def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> 
     """
     game = judge.game
     line = follow(game, split_moves(game, moves))
-    plies = [ply for ply, action in enumerate(line.moves) if action != game.pass_action]
     own = [
-        (number, ply)
-        for number, ply in enumerate(plies, start=1)
-        if number > opening_moves and game.mover(line.states[[ply]])[0] == side
+        (number, line.states[[plies.start]], line.moves[plies])
+        for number, plies in numbered_moves(game, line).items()
+        if number > opening_moves and game.mover(line.states[[plies.start]])[0] == side
     ]
     found, hindsight = [], -1.0  # the most that it could still have had, after the move in hand
-    for number, ply in reversed(own):
-        [options] = judge.appraise(line.states[[ply]])
-        played = next(each for each in options if each.action == line.moves[ply])
-        value = min(played.value, hindsight)
+    for number, state, turn in reversed(own):
+        options = judge.every_move(state)
+        played = next(each for each in options if each.actions == turn)
+        # What the dice brought later says nothing of the move.
+        value = (
+            played.value if is_bundled(game) and game.has_chance else min(played.value, hindsight)
+        )
         other = next((each for each in options if each is not played), None)
         if other and other.value > value:
-            move, better = (
-                name_in(game, line.states[[ply]], each.action) for each in (played, other)
-            )
-            found.append(LosingMove(number, move, round(value, 3), better, round(other.value, 3)))
+            move, better = (turn_name(game, state, each.actions) for each in (played, other))
+            kept, best = round(value, 3), round(other.value, 3)
+            found.append(LosingMove(number, move, kept, better, best, in_points(game)))
             if other.value > HOPELESS and other.value - value >= MISTAKE:
                 return found[-1]
         hindsight = max(value, other.value) if other else value

@@ -6,7 +6,7 @@ from sparring.evaluator.audit.words import headline, summary, verdict_on, with_w
 from sparring.evaluator.pages import render
 from sparring.evaluator.pages.boards import Picture, picture
 from sparring.games import Game
-from sparring.games.transcripts import follow, split_moves
+from sparring.games.transcripts import follow, numbered_moves, split_moves
 
 
 def render_page(game: Game, audit: Audit) -> str:
@@ -26,6 +26,8 @@ def _picture(game: Game, lost: LostGame) -> Picture:
     """Just before the losing move, or else at the end."""
     names, move = split_moves(game, lost.moves), lost.losing_move
     if move is None or not game.has_stones:
-        return picture(game, follow(game, names[: move.number - 1 if move else None]).states[-1:])
+        line = follow(game, names)
+        ply = numbered_moves(game, line)[move.number].start if move else -1
+        return picture(game, line.states[[ply]])
     played, best = (follow(game, [*names[: move.number - 1], n]) for n in (move.move, move.best))
     return picture(game, played.states[[-2]], played.moves[-1], best.moves[-1])

@@ -49,6 +49,11 @@ def with_what(played: Opponent | LostGame) -> str:
 def verdict_on(game: LostGame) -> str:
     if (move := game.losing_move) is None:
         return "No losing move was found."
+    if move.in_points:
+        return (
+            f"Move {move.number}, {move.move}, left it an equity of {move.value:+.2f}. "
+            f"{move.best} would have left {move.best_value:+.2f}."
+        )
     played, best = (f"{(1 + value) / 2:.0%}" for value in (move.value, move.best_value))
     return (
         f"Move {move.number}, {move.move}, left it a win chance of {played}. "

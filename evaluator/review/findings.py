@@ -23,6 +23,7 @@ class ReviewedMove:
     # of playing any that loses at least half as much.
     human_same: float | None = None
     human_errs: float | None = None
+    in_points: bool = False  # as in backgammon, where `value` and `loss` run to 3
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from sparring.evaluator.pages.boards import Picture, picture
 from sparring.evaluator.review import words
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review
 from sparring.evaluator.review.reviewer import played_out
-from sparring.games import Game
+from sparring.games import Game, in_points
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.records.record import Record
 from sparring.games.transcripts import move_names
@@ -23,7 +23,7 @@ def render_page(
 
     def board(mistake: Mistake) -> Picture:
         line, plies = played_out(game, records[mistake.game])
-        ply = plies[mistake.move.number]
+        ply = plies[mistake.move.number].start
         state = line.states[[ply]]
         best = move_names(game, state).get(mistake.move.best) if game.has_stones else None
         return picture(game, state, line.moves[ply], best)
@@ -46,6 +46,7 @@ def render_page(
         reviews=reviews[:MOST_GAMES],
         left_out=len(reviews[MOST_GAMES:]),
         words=words,
+        in_points=in_points(game),
         has_human=ships_network(game.id, HUMAN),
         board=board,
         curve=lambda review: _curve(game, review),
@@ -58,6 +59,7 @@ def _curve(game: Game, review: Review) -> list[tuple[float, float, int | None]]:
     signs = [1 if move.colour == game.sides[0] else -1 for move in review.moves]
     values = [signs[0] * review.moves[0].value]
     values += [sign * (m.value - m.loss) for sign, m in zip(signs, review.moves, strict=True)]
+    values = [max(-1, min(1, value)) for value in values]
     turns = [None, *(m.number if m.number in review.turning_points else None for m in review.moves)]
     return [
         (round(CHART_WIDTH * i / len(signs), 1), round(CHART_HEIGHT * (1 - value) / 2, 1), turn)

@@ -7,23 +7,21 @@ import numpy as np
 
 from sparring.evaluator.review.findings import MISTAKE, Review, ReviewedMove
 from sparring.evaluator.review.summaries import summarise
-from sparring.games import Game, States, is_decision, is_over
+from sparring.games import Game, States, in_points, is_bundled, is_decision, is_over
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.people import PHASES, phases
 from sparring.games.records.record import Record
-from sparring.games.transcripts import Line, follow, name_in
+from sparring.games.transcripts import Line, Moves, follow, numbered_moves, turn_name
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
 from sparring.play.players.judge import MAX_TURNING_POINTS, TURNING_LOSS, Judge
 from sparring.play.players.spec import read_model
 
 
-def played_out(game: Game, record: Record) -> tuple[Line, dict[int, int]]:
-    """The game as far as it is legal, and the ply of each of its players' moves, by number."""
+def played_out(game: Game, record: Record) -> tuple[Line, dict[int, slice]]:
+    """The game as far as it is legal, and the plies of each of its players' moves, by number."""
     line = follow(game, () if record.problem else record.moves, record.start)
-    is_move = np.array(line.moves, int) != game.pass_action
-    plies = np.flatnonzero(is_decision(game, line.states[:-1]) & is_move)
-    return line, dict(zip(np.cumsum(is_move)[plies].tolist(), plies.tolist(), strict=True))
+    return line, numbered_moves(game, line)
 
 
 class Reviewer:
@@ -33,10 +31,12 @@ class Reviewer:
     def review(self, number: int, record: Record) -> Review:
         game = self.game
         line, plies = played_out(game, record)
-        phase = phases(game, line.states[list(plies.values())], np.arange(len(plies)))
+        firsts = [each.start for each in plies.values()]
+        decisions = np.cumsum(is_decision(game, line.states)) - 1
+        phase = phases(game, line.states[firsts], decisions[firsts])
         moves = tuple(
-            self._move(count, line.states[[ply]], line.moves[ply], PHASES[stage])
-            for (count, ply), stage in zip(plies.items(), phase, strict=True)
+            self._move(count, line.states[[turn.start]], line.moves[turn], PHASES[stage])
+            for (count, turn), stage in zip(plies.items(), phase, strict=True)
         )
         costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
         problem, last = record.problem or line.problem, line.states[-1:]
@@ -59,9 +59,9 @@ class Reviewer:
             ),
         )
 
-    def _move(self, number: int, state: States, action: int, phase: str) -> ReviewedMove:
-        game, options = self.game, self._judge.review(state, action)
-        best, played = options[0], next(option for option in options if option.action == action)
+    def _move(self, number: int, state: States, turn: Moves, phase: str) -> ReviewedMove:
+        game, options = self.game, self._judge.review(state, action := turn[0])
+        best, played = options[0], next(option for option in options if option.actions == turn)
         loss = round(best.value - played.value, 3)
         margin_loss = (
             None if best.margin is None or played.margin is None else best.margin - played.margin
@@ -69,14 +69,15 @@ class Reviewer:
         move = ReviewedMove(
             number=number,
             colour=game.sides[game.mover(state)[0]],
-            move=name_in(game, state, action),
-            best=name_in(game, state, best.action if loss or margin_loss else action),
+            move=turn_name(game, state, turn),
+            best=turn_name(game, state, best.actions if loss or margin_loss else turn),
             value=round(best.value, 3),
             loss=loss,
             margin=None if margin_loss is None else best.margin,
             margin_loss=margin_loss,
             phase=phase,
-            forced=bool(game.legal(state).sum() == 1),
+            forced=len(options) == 1 if is_bundled(game) else bool(game.legal(state).sum() == 1),
+            in_points=in_points(game),
         )
         if loss < MISTAKE or self._human is None:
             return move

@@ -22,7 +22,7 @@ def summarise(name: str, games: Mapping[int, Sequence[ReviewedMove]]) -> PlayerS
         Mistake(number, move)
         for number, moves in games.items()
         for move in moves
-        if not move.forced and (1 + move.value >= MISTAKE or move.loss >= MISTAKE)
+        if not move.forced and (move.in_points or 1 + move.value >= MISTAKE or move.loss >= MISTAKE)
     ]
     mistakes = [each for each in choices if each.move.loss >= MISTAKE]
     mistakes.sort(key=lambda each: -each.move.loss)

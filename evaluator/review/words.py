@@ -1,7 +1,7 @@
 """What a review says, in sentences that the page and the terminal share."""
 
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review, ReviewedMove
-from sparring.games import Game
+from sparring.games import Game, in_points
 
 SHOWN_LOSS = 0.02
 
@@ -14,7 +14,7 @@ def outcome(game: Game, review: Review) -> str:
     first, second = (side.capitalize() for side in game.sides)
 
     def of(margin: int) -> str:
-        by = f" by {abs(margin)}" * game.counted
+        by = f" by {abs(margin)}" * (game.counted or in_points(game))
         return f"{first if margin > 0 else second} wins{by}" if margin else "a draw"
 
     said = []
@@ -28,6 +28,8 @@ def outcome(game: Game, review: Review) -> str:
 
 def outlook_and_cost(game: Game, move: ReviewedMove) -> tuple[str, str]:
     """The cost is empty where it is too small to mention."""
+    if move.in_points:
+        return f"{move.value:+.2f}", f"{move.loss:.2f}" * (move.loss >= SHOWN_LOSS)
     if move.margin is None or not game.counted:
         return f"{(1 + move.value) / 2:.0%}", f"{50 * move.loss:.0f} points" * (
             move.loss >= SHOWN_LOSS
@@ -38,7 +40,7 @@ def outlook_and_cost(game: Game, move: ReviewedMove) -> tuple[str, str]:
 def turning_point(move: ReviewedMove) -> str:
     return (
         f"Turning point: at move {move.number}, {move.move} instead of {move.best} took "
-        f"{move.colour.capitalize()}'s chance {_fall(move)}."
+        f"{move.colour.capitalize()}'s {'equity' if move.in_points else 'chance'} {_fall(move)}."
     )
 
 
@@ -70,4 +72,6 @@ def mistake(summary: PlayerSummary, each: Mistake) -> str:
 
 
 def _fall(move: ReviewedMove) -> str:
+    if move.in_points:
+        return f"from {move.value:+.2f} to {move.value - move.loss:+.2f}"
     return f"from {(1 + move.value) / 2:.0%} to {max(0, 1 + move.value - move.loss) / 2:.0%}"

@@ -11,7 +11,7 @@
 namespace sparring::bindings {
 
 // "random" is the absence of a style.
-template <StoneGame G>
+template <Game G>
 const Style<G>* find_style(const std::string& name) {
   for (const Style<G>& style : Heuristics<G>::kStyles) {
     if (style.name == name) return &style;

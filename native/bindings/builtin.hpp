@@ -2,13 +2,16 @@
 #pragma once
 
 #include "bindings/bots.hpp"
+#include "bindings/bundled.hpp"
 #include "bindings/engine.hpp"
+#include "bindings/feature_value.hpp"
 #include "bindings/linear.hpp"
 #include "bindings/pattern.hpp"
 #include "bindings/registry.hpp"
 #include "bindings/rules.hpp"
 #include "bindings/search.hpp"
 #include "bindings/stones.hpp"
+#include "bindings/tables.hpp"
 
 namespace sparring::bindings {
 
@@ -28,6 +31,17 @@ void add_game(py::module_& module) {
   bind_linear(game);
   bind_kernel(game);
   module.attr("GAMES")[name.c_str()] = Rules<G>{};
+}
+
+template <BundledGame G>
+void add_game(py::module_& module) {
+  py::class_<Bundled<G>> game(module, G::kName, py::module_local());
+  bind_plugin(game);
+  bind_turns(game);
+  bind_turn_bots(game);
+  if constexpr (HasTables<G>) bind_tables(game);
+  bind_feature_value(game);
+  module.attr("BUNDLED")[G::kName] = game;
 }
 
 }  // namespace sparring::bindings

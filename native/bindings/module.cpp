@@ -24,6 +24,7 @@ PYBIND11_MODULE(SPARRING_MODULE, module) {
   for (const auto& each : pattern::instruction_sets()) names.append(each.first);
   module.attr("INSTRUCTION_SETS") = pybind11::tuple(names);
   module.attr("GAMES") = pybind11::dict();
+  module.attr("BUNDLED") = pybind11::dict();
   for (const auto add_game : game_binders()) add_game(module);
 }
 

@@ -5,6 +5,7 @@
 
 #include "bindings/arrays.hpp"
 #include "bots/uct.hpp"
+#include "search/forced_wins.hpp"
 
 namespace sparring::bindings {
 
@@ -37,6 +38,8 @@ void bind_rules(py::class_<Rules<G>>& game) {
   def_column<int8_t>(game, "mover", [](const G& at) { return at.mover(); });
   def_column<bool>(game, "over", [](const G& at) { return at.legal().empty(); });
   def_column<bool>(game, "mid_turn", is_mid_turn<G>);
+  def_column<bool>(game, "wins_by_force",
+                   [](const G& at) { return !at.legal().empty() && forced_win(at) >= 0; });
   def_column<int16_t>(game, "margin", [](const G& at) { return at.margin(); });
   def_column<float>(game, "result", result<G>);
   game.def("legal", [](Self self, States states) {

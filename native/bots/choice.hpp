@@ -13,7 +13,7 @@ inline constexpr int kWinScore = 1 << 20;  // beyond any evaluation
 inline constexpr int kInfiniteScore = 2 * kWinScore;
 
 // A finished game, for player 0: any win beats any evaluation, and a bigger win a smaller.
-template <StoneGame G>
+template <Game G>
 int final_score(const G& position) {
   return outcome(position) * kWinScore + position.margin();
 }

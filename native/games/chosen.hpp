@@ -6,10 +6,12 @@
 #define SPARRING_HEADER(folder) SPARRING_QUOTE(games/folder/game.hpp)
 // clang-format on
 #include SPARRING_HEADER(SPARRING_GAME)
+#include "games/bundled.hpp"
+#include "games/stones.hpp"
 
 namespace sparring {
 
 using Chosen = SPARRING_GAME::Type;
-static_assert(StoneGame<Chosen>);
+static_assert(StoneGame<Chosen> || BundledGame<Chosen>);
 
 }  // namespace sparring

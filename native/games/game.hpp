@@ -85,6 +85,13 @@ bool is_mid_turn(const G& position) {
   return false;
 }
 
+// Whether the mover has to capture, so that the position cannot be judged as it stands.
+template <Game G>
+bool is_forcing(const G& position) {
+  if constexpr (requires { position.must_capture(); }) return position.must_capture();
+  return false;
+}
+
 // Turns player 0's view of a value into `player`'s, and back. Chance sees it as player 1 does.
 template <class T>
 constexpr T seen_by(int player, T value) {

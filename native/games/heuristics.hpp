@@ -8,7 +8,7 @@
 namespace sparring {
 
 // One way of judging a position, higher when player 0 stands better.
-template <StoneGame G>
+template <Game G>
 struct Style {
   std::string_view name;
   int (*score)(const G&);
@@ -17,8 +17,8 @@ struct Style {
 // Each game specialises this, with:
 //   kStyles       an array of Style<G>, each of which becomes a bot of that name;
 //   evaluation()  the best of its opinions, for the searching bots;
-//   club()        a mixture of the styles, faults included, for the club player.
-template <StoneGame G>
+//   club()        in a stone game, a mixture of the styles, faults included, for the club player.
+template <Game G>
 struct Heuristics;
 
 struct Solution {
@@ -26,7 +26,7 @@ struct Solution {
   int margin;  // the mover's final lead under perfect play
 };
 
-// Each game specialises this too, with:
+// Each stone game specialises this too, with:
 //   Solver(poll)   which takes a function to call now and then, that may throw to end a search;
 //   solve()        which gives a position's Solution;
 //   kMaxEmpties    the most empty cells that users may ask it to solve;

@@ -126,6 +126,12 @@ class Position {
     return line;
   }
 
+  // Visits the states before this one, from the latest, for as long as `visit` returns true.
+  template <class Visit>
+  void each_earlier(Visit visit) const {
+    for (const Node* at = node_->parent; at && visit(at->state);) at = at->parent;
+  }
+
   // Calls into the game.
   template <class Call>
   auto guarded(const char* method, Call call) const -> decltype(call()) {

@@ -1,4 +1,4 @@
-// The rules, searches and solver of the game named SPARRING_GAME, for web/core.js.
+// The rules, searches and solver of the stone game named SPARRING_GAME, for web/core.js.
 #include <optional>
 
 #include "engine/engine.hpp"
@@ -6,13 +6,8 @@
 #include "games/encoder.hpp"
 #include "models/pattern/evaluator.hpp"
 #include "search/search.hpp"
+#include "wasm/exports.hpp"
 #include "wasm/network.hpp"
-
-#define EXPORT(name) __attribute__((export_name(#name))) name
-
-// This target has no exceptions. A throw traps, which reaches JavaScript as an error.
-extern "C" void* __cxa_allocate_exception(size_t) noexcept { __builtin_trap(); }
-extern "C" void __cxa_throw(void*, void*, void (*)(void*)) { __builtin_trap(); }
 
 namespace sparring::wasm {
 
@@ -75,6 +70,10 @@ void EXPORT(arrange)(Cells first, Cells second, int mover) {
 }
 bool EXPORT(is_legal)(int action) { return std::ranges::count(position.legal(), action) > 0; }
 void EXPORT(play)(int action) { position = position.after(action); }
+bool EXPORT(loses_by_force)(int action) {
+  const G next = position.after(action);
+  return next.mover() != position.mover() && !next.legal().empty() && forced_win(next) >= 0;
+}
 int EXPORT(mover)() { return position.mover(); }
 int EXPORT(margin)() { return position.margin(); }
 int EXPORT(stone)(int cell) {

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from sparring.commands.imitate import Imitation, imitate
     from sparring.commands.solve import Solution, solve
     from sparring.commands.status import Status, status
+    from sparring.commands.tables import BuiltTables, tables
     from sparring.commands.train import resume, train
     from sparring.config.loading import load_config
     from sparring.config.schema import Config
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Audit",
     "BuiltBook",
+    "BuiltTables",
     "Check",
     "Checkup",
     "Comparison",
@@ -92,6 +94,7 @@ __all__ = [
     "resume",
     "solve",
     "status",
+    "tables",
     "tournament",
     "train",
 ]
@@ -99,6 +102,7 @@ __all__ = [
 _HOMES = {
     "Audit": "evaluator.audit.findings",
     "BuiltBook": "commands.book",
+    "BuiltTables": "commands.tables",
     "Check": "commands.doctor",
     "Checkup": "commands.doctor",
     "Comparison": "evaluator.comparison.findings",
@@ -142,6 +146,7 @@ _HOMES = {
     "resume": "commands.train",
     "solve": "commands.solve",
     "status": "commands.status",
+    "tables": "commands.tables",
     "tournament": "evaluator.tournaments.report",
     "train": "commands.train",
 }

@@ -136,6 +136,8 @@ class Game:
     def mover(self, states: _States, /) -> NDArray[np.int8]:
         """0, 1, or -1 for chance."""
     def over(self, states: _States, /) -> NDArray[np.bool_]: ...
+    def wins_by_force(self, states: _States, /) -> NDArray[np.bool_]:
+        """Whether the rules alone find a short win for the mover."""
     def mid_turn(self, states: _States, /) -> NDArray[np.bool_]: ...
     def legal(self, states: _States, /) -> NDArray[np.bool_]:
         """[N, actions]. None is legal where the game is over, or dice decide."""
@@ -239,6 +241,83 @@ class StoneGame(Game):
     def expectimax_moves(self, states: _States, seed: int, depth: int, style: str, /) -> _Ints: ...
     def alpha_beta_moves(self, states: _States, seed: int, depth: int, width: int, /) -> _Ints: ...
 
+@type_check_only
+class _Tables:
+    """A slice is named by the mover's men and kings, and the other side's."""
+
+    most_pieces: int
+    @staticmethod
+    def size(counts: Sequence[int], /) -> int: ...
+    def add(self, counts: Sequence[int], entries: NDArray[np.uint8], /) -> None: ...
+    def fill(
+        self,
+        counts: Sequence[int],
+        own: NDArray[np.uint8],
+        turned: NDArray[np.uint8],
+        threads: int,
+        /,
+    ) -> None:
+        """Solves a slice, and the one with the sides exchanged. It needs all that they lead to."""
+    def probe(self, game: Bundled, states: _States, /) -> NDArray[np.int32]:
+        """[N, 3]: whether it is known, player 0's score, and the distance."""
+
+@type_check_only
+class _Value:
+    """As _Linear. It learns from window_rows()."""
+
+    def __init__(self, game: Bundled, stages: int, hidden: int, /) -> None: ...
+    @property
+    def weights(self) -> _Floats: ...
+    def use(self, tables: _Tables, /) -> None: ...
+    def features(self, states: _States, /) -> _Floats: ...
+    def searched(self, states: _States, depth: int, /) -> _Floats:
+        """For player 0, of any positions."""
+    def answers(self, states: _States, /) -> tuple[_Floats, _Floats]:
+        """As a network's."""
+    def moves(self, states: _States, seed: int, depth: int, seconds: float = 0) -> _Ints: ...
+    def self_play(
+        self, games: int, depth: int, epsilon: float, starts: Starts, version: int, seed: int, /
+    ) -> dict[str, Any]: ...
+    def learn(
+        self, rows: _States, rule: str, depth: int, value_lambda: float, rate: float, /
+    ) -> float: ...
+
+@type_check_only
+class Bundled:
+    """What a bundled game can do beyond a plugin. A `state` is a single row."""
+
+    styles: tuple[str, ...]
+    feature_count: int
+    deepest: int  # that a classic model can search
+    Tables: type[_Tables]  # if it has any
+    Value: type[_Value]
+
+    def __init__(self, plugin: Plugin, /) -> None: ...
+    @staticmethod
+    def description() -> str: ...
+    @staticmethod
+    def address() -> int: ...
+    @staticmethod
+    def window_rows(moves: ArrayLike, counts: ArrayLike, lengths: ArrayLike, /) -> _States:
+        """A row for each decision of a GameBatch's games, and one for the end of each."""
+    def layout(self, state: _States, /) -> list[int]: ...
+    def arranged(self, layout: list[int], key: int, /) -> _States: ...
+    def described(self, moves: list[int], written: str, /) -> str:
+        """JSON, for web/bundled.js."""
+    def turns(self, state: _States, /) -> list[tuple[str, tuple[int, ...]]]:
+        """The name and the actions of each."""
+    def turns_named(self, state: _States, text: str, /) -> list[tuple[str, tuple[int, ...]]]: ...
+    def write(self, state: _States, moves: list[int], /) -> list[str]:
+        """The names of the turns and rolls that these actions make."""
+    def count_lines(self, state: _States, depth: int, /) -> int: ...
+    def style_moves(self, states: _States, seed: int, style: str, /) -> _Ints: ...
+    def minimax_moves(self, states: _States, seed: int, depth: int, /) -> _Ints: ...
+    def heuristics(self, states: _States, /) -> _Floats: ...
+    def mix_moves(
+        self, states: _States, seed: int, weights: ArrayLike, depths: ArrayLike, /
+    ) -> _Ints: ...
+
+BUNDLED: dict[str, type[Bundled]]
 GAMES: dict[str, StoneGame]
 INSTRUCTION_SETS: tuple[str, ...]
 MAX_PATTERN_CELLS: int

@@ -10,6 +10,7 @@ ARENA_FORMAT = 1
 METRICS_FORMAT = 1
 BOOK_FORMAT = 1
 TOURNAMENT_FORMAT = 1
+TABLES_FORMAT = 1
 
 
 def check_format(name: object, found: object, known: int) -> None:

@@ -14,10 +14,17 @@
 
 namespace sparring {
 
+// The result, from -1 to 1, that a score stands for: its tanh.
+inline float squash(float score) {
+  constexpr float kSaturated = 20;
+  return static_cast<float>(
+      1 - 2 / (1 + portable_exp(2.0 * std::clamp(score, -kSaturated, kSaturated))));
+}
+
 // A feature is one arrangement of stones in one group of cells, so each group has exactly one that
 // is on. The weights are [stages, 2, table_size]: a table for each stage of the game and each
 // mover. A group whose offset is table_size or more reads the other mover's table.
-template <StoneGame G>
+template <Game G>
 class Linear {
  public:
   static constexpr int kMaxGroups = 512;
@@ -78,12 +85,6 @@ class Linear {
       for (const int32_t index : on) weights_[index] += step;
     }
     return error;
-  }
-
-  static float squash(float score) {
-    constexpr float kSaturated = 20;
-    return static_cast<float>(
-        1 - 2 / (1 + portable_exp(2.0 * std::clamp(score, -kSaturated, kSaturated))));
   }
 
  private:

@@ -10,10 +10,10 @@
 namespace sparring {
 
 // The score in whole numbers, short of any finished game's.
-template <StoneGame G>
+template <Game G, class Value = Linear<G>>
 struct LinearScore {
   static constexpr float kUnit = 1 << 13;
-  const Linear<G>* linear;
+  const Value* linear;
 
   int operator()(const G& position) const {
     constexpr float kMost = kWinScore / 2;
@@ -33,7 +33,7 @@ Trajectory<G> play_itself(LinearPlayer<G>& player, Starts<G>& starts, double eps
     Decision<G>& decision = game.decisions.emplace_back(game.last);
     const int best = player.move(game.last, random);
     decision.choice(best).probability = 1;
-    decision.value = Linear<G>::squash(player.score() / LinearScore<G>::kUnit);
+    decision.value = squash(player.score() / LinearScore<G>::kUnit);
     decision.action = random.uniform() < epsilon ? any_of(game.last.legal(), random) : best;
     game.play(decision.action);
   }

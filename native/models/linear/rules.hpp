@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,22 +14,24 @@ namespace sparring {
 enum class Rule { kMonteCarlo, kTd0, kTdLambda, kTdRoot, kTdLeaf, kTreeStrap };
 
 // This position's value should lie within these bounds.
-template <StoneGame G>
+template <Game G>
 struct Target {
   G position;
   float low, high;
 };
 
-// Not thread-safe.
-template <StoneGame G>
+// The rules that search are for games without dice. Not thread-safe.
+template <Game G, class Value = Linear<G>>
 class Teacher {
  public:
-  Teacher(const Linear<G>& linear, Rule rule, int depth, float lambda)
+  Teacher(const Value& linear, Rule rule, int depth, float lambda)
       : linear_(linear), rule_(rule), depth_(depth), lambda_(lambda) {}
 
-  // `game` is the positions of a game in order, from any point to its end.
-  const std::vector<Target<G>>& targets(std::span<const G> game) {
+  // `game` is the positions of a game in order, from any point to its end. A result must be given
+  // if the last position does not show it.
+  const std::vector<Target<G>>& targets(std::span<const G> game, std::optional<float> result = {}) {
     targets_.clear();
+    result_ = result;
     switch (rule_) {
       case Rule::kMonteCarlo:  // each position, towards the result
         teach(game, values(game), 1);
@@ -63,7 +66,8 @@ class Teacher {
   };
 
   // Gives each pupil its lambda-return: R[t] = (1 - lambda) values[t + 1] + lambda R[t + 1].
-  void teach(std::span<const G> pupils, const std::vector<float>& values, float lambda) {
+  void teach(std::span<const G> pupils, std::vector<float> values, float lambda) {
+    if (result_) values.back() = *result_;
     float target = values.back();
     for (size_t t = pupils.size() - 1; t-- > 0;) {
       target = (1 - lambda) * values[t + 1] + lambda * target;
@@ -84,32 +88,36 @@ class Teacher {
     return all;
   }
 
-  // Alpha-beta. Where it cuts off, what it learns about a node is only a bound.
+  // Alpha-beta, with forced captures played out. Where it cuts off, what it learns about a node is
+  // only a bound.
   Leaf search(const G& position, int depth, float alpha, float beta,
               std::vector<Target<G>>* nodes = nullptr) const {
-    const auto actions = depth ? position.legal() : ActionList<G::kActions>{};
+    const bool goes_on = depth > 0 || is_forcing(position);
+    const auto actions = goes_on ? position.legal() : decltype(position.legal()){};
     if (actions.empty()) return {position, linear_.value(position)};
     const int mover = position.mover();
     Leaf best{position, seen_by(mover, -kOpen)};
     float low = alpha, high = beta;
     for (const int action : actions) {
-      const Leaf leaf = search(position.after(action), depth - 1, low, high, nodes);
+      const G next = position.after(action);
+      const Leaf leaf = search(next, depth - !is_mid_turn(next), low, high, nodes);
       if (seen_by(mover, leaf.value) > seen_by(mover, best.value)) best = leaf;
       if (mover == 0) low = std::max(low, best.value);
       if (mover == 1) high = std::min(high, best.value);
       if (low >= high) break;
     }
-    if (nodes) {
+    if (nodes && !is_forcing(position)) {
       nodes->push_back(
           {position, best.value > alpha ? best.value : -1, best.value < beta ? best.value : 1});
     }
     return best;
   }
 
-  const Linear<G>& linear_;
+  const Value& linear_;
   Rule rule_;
   int depth_;
   float lambda_;
+  std::optional<float> result_;
   std::vector<Target<G>> targets_;
 };
 

@@ -30,6 +30,7 @@ from sparring.cli import (
     play,
     runs,
     solve,
+    tables,
     tournament,
 )
 from sparring.errors import SparringError, UsageError
@@ -52,6 +53,7 @@ JOBS: dict[str, tuple[Callable[..., None], ...]] = {
         distill.distill,
         imitate.imitate,
         book.book,
+        tables.tables,
         equilibrium.equilibrium,
     ),
 }

@@ -13,7 +13,10 @@ from sparring.cli.output import print_json, printable
 
 def analyze(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Transcripts, links, PGN, GGF, SGF or WTHOR.")
+        Path,
+        typer.Argument(
+            metavar="FILE", help="Transcripts, links, PGN, GGF, SGF, WTHOR, PDN or .mat."
+        ),
     ],
     player: Annotated[
         str | None,
@@ -57,12 +60,14 @@ def _described(review: "sparring.Review") -> str:
 
     game = get_game(review.game)
     lines = [f"Game {review.number}: {words.title(review)}, {words.outcome(game, review)}"]
-    lines.append("   #  side    move  best  at best   lost")
+    width = max([4, *(len(name) for move in review.moves for name in (move.move, move.best))])
+    lines.append(f"   #  side    {'move':{width}}  {'best':{width}}  at best   lost")
     for move in review.moves:
         outlook, cost = words.outlook_and_cost(game, move)
         best = move.best if cost else ""
         mark = "  turning point" * (move.number in review.turning_points)
-        row = f"{move.number:4}  {move.colour:6}  {move.move:4}  {best:4}  {outlook:>7}   {cost}"
+        moves = f"{move.move:{width}}  {best:{width}}"
+        row = f"{move.number:4}  {move.colour:6}  {moves}  {outlook:>7}   {cost}"
         lines.append((row + mark).rstrip())
     lines += [words.turning_point(m) for m in review.moves if m.number in review.turning_points]
     return "\n".join([*map(printable, lines), *map(_summed_up, review.summaries), ""])

@@ -14,7 +14,10 @@ PLAYER_HELP = (
     "builtin; human:level=3; a bot such as greedy, club or alphabeta:depth=4; RUN; "
     "RUN@12:sims=400,solve=16; FILE.onnx; 'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
 )
-GAME_HELP = "othello, othello6, connect4, hex, openspiel:NAME, FILE.py[:Class] or FILE.hpp."
+GAME_HELP = (
+    "othello, othello6, connect4, hex, checkers, backgammon, openspiel:NAME, FILE.py[:Class] or "
+    "FILE.hpp."
+)
 GameName = Annotated[
     str | None, typer.Option(help=f"{GAME_HELP} [default: a model's own, or othello]")
 ]

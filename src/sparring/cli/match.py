@@ -67,6 +67,9 @@ def describe_match(result: "sparring.MatchResult") -> str:
         f"score  {result.score:.3f} (95%: {result.score_low:.3f} to {result.score_high:.3f})",
         f"Elo    {result.elo:+.0f} (95%: {interval})",
     ]
+    if result.points is not None:
+        interval = f"{result.points_low:+.3f} to {result.points_high:+.3f}"
+        lines.append(f"points {result.points:+.3f} a game (95%: {interval})")
     if result.efforts:
         a, b = (1000 * each.cpu_seconds / max(1, each.moves) for each in result.efforts)
         lines.append(f"CPU    {a:.1f} ms a move, against {b:.1f}")

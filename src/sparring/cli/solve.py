@@ -14,17 +14,23 @@ from sparring.cli.output import print_json
 def solve(
     file: Annotated[
         Path,
-        typer.Argument(metavar="FILE", help="One position a line: OBF, or Connect Four's columns."),
+        typer.Argument(
+            metavar="FILE", help="One position a line: OBF, FEN or Connect Four's columns."
+        ),
     ],
     game: Annotated[str, typer.Option(help="The game that they are from.")] = "othello",
+    tables: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Endgame tables, which checkers needs.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Print each position's best move and the mover's exact final lead."""
     numbers = itertools.count(1)
 
     def show(solution: "sparring.Solution") -> None:
-        print(f"{next(numbers):4}  {solution.move or 'over':4}  {solution.score:+d}", flush=True)
+        line = f"{next(numbers):4}  {solution.move or 'over':4}  {solution.score:+d}"
+        print(line + f"  distance {solution.distance}" * bool(solution.distance), flush=True)
 
-    solutions = sparring.solve(file, game=game, on_solved=None if as_json else show)
+    solutions = sparring.solve(file, game=game, tables=tables, on_solved=None if as_json else show)
     if as_json:
         print_json(solutions)

@@ -216,7 +216,7 @@ class Coordinator:
 
     def _report(self) -> None:
         share = self._evaluators.cpu_seconds / max(self._scaler.cpu_seconds, 1.0)
-        simulations = None if self._config.is_linear else self._depth.simulations
+        simulations = None if self._config.is_classic else self._depth.simulations
         roles = self._learner, self._store, self._actors
         self._emit(self._meter.progress(*roles, share, simulations))
 

@@ -51,11 +51,11 @@ class Depth:
     @property
     def base(self) -> int:
         """The fewest simulations. A linear run has none, and counts as having one."""
-        return 1 if self._config.is_linear else simulations_at(self._config, self._learner.step)
+        return 1 if self._config.is_classic else simulations_at(self._config, self._learner.step)
 
     @property
     def most(self) -> int:
-        return 1 if self._config.is_linear else max(self.base, self._config.search.max_simulations)
+        return 1 if self._config.is_classic else max(self.base, self._config.search.max_simulations)
 
     @property
     def simulations(self) -> int:

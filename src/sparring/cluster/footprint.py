@@ -5,7 +5,7 @@ import sys
 from sparring.config.growth import network_at, simulations_at
 from sparring.config.schema import Config
 from sparring.errors import UsageError
-from sparring.games import get_game
+from sparring.games import get_game, is_bundled
 from sparring.games.encoding import Encoding
 from sparring.replay.window import FIRST_WIDTH, row_type
 
@@ -22,7 +22,10 @@ def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) ->
         activations = 6 * network.blocks * network.width * game.cells
     elif network.kind == "custom":  # whose size is not known before it is built
         parameters = activations = 0
-    elif config.is_linear:
+    elif config.is_classic and is_bundled(game):
+        rows = network.stages * game.native.feature_count
+        parameters, activations = rows * max(1, network.hidden), game.cells
+    elif config.is_classic:
         table = Encoding(game, network.patterns or game.patterns).table_size
         parameters, activations = 2 * network.stages * table, game.cells
     else:
@@ -32,9 +35,9 @@ def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) ->
             table + (network.blocks * network.width + inputs + game.actions) * network.width
         )
         activations = 3 * network.blocks * network.width
-    size = "network.stages" if config.is_linear else "network.width"
+    size = "network.stages" if config.is_classic else "network.width"
     if parameters > MAX_PARAMETERS:
-        sizes = f"{size} and network.{'patterns' if config.is_linear else 'blocks'}"
+        sizes = f"{size} and network.{'patterns' if config.is_classic else 'blocks'}"
         raise UsageError(
             f"{sizes} make about {parameters:,} parameters; the limit is {MAX_PARAMETERS:,}"
         )

@@ -38,11 +38,11 @@ def plan(config: Config, nodes: Sequence[Node], *, can_grow: bool = False) -> Pl
     for key, device in [("learner", config.learner.device), ("actors", config.actors.device)]:
         if device == "cuda" and not gpu_nodes:
             raise UsageError(f"{key}.device is cuda, but Ray has no free GPU; set it to cpu")
-    on_gpu = bool(gpu_nodes) and config.learner.device != "cpu" and not config.is_linear
+    on_gpu = bool(gpu_nodes) and config.learner.device != "cpu" and not config.is_classic
     home = min(gpu_nodes, key=lambda node: node.memory) if on_gpu else nodes[0]
 
     usual = (
-        1 if on_gpu or config.is_linear else min(max(1, round(home.cpus / 3)), MAX_LEARNER_THREADS)
+        1 if on_gpu or config.is_classic else min(max(1, round(home.cpus / 3)), MAX_LEARNER_THREADS)
     )
     threads = config.learner.threads or usual
     if threads > max(1, home.cpus):

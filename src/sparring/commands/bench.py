@@ -101,7 +101,7 @@ def config_and_weights(
             raise UsageError("a run is timed with its own network; time a preset to try another")
     else:
         config = load_config(source, overrides, game=game)
-    if config.is_linear:
+    if config.is_classic:
         raise UsageError(f"bench times a neural network, and {source} has a linear model")
     config = override(config, {"learner.device": "cpu", "actors.device": "cpu"})
     learner = Learner(config := resolve(config))

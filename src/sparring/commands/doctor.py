@@ -62,7 +62,7 @@ def doctor(
     else:
         tries["disk"] = partial(_disk, config, run)
     tries["wandb"] = partial(_wandb, config)
-    if not config.is_linear:
+    if not config.is_classic:
         tries |= {"int8": partial(_int8, config), "training": partial(_training, config)}
     checks = []
     for name, attempt in tries.items():

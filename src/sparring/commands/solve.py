@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +15,13 @@ from sparring.games import (
     States,
     StoneGame,
     empty_cells,
+    is_bundled,
     named_game,
     with_stones,
 )
 from sparring.games.diagrams import parse_diagram
-from sparring.games.transcripts import follow
+from sparring.games.tables import Tables, open_tables
+from sparring.games.transcripts import follow, turn_name
 from sparring.text import read_text, user_path
 
 MAX_FILE_BYTES = 2**23
@@ -28,37 +31,76 @@ MAX_FILE_BYTES = 2**23
 class Solution:
     move: str | None  # one of the best; None if the game is over
     score: int  # the mover's final lead under perfect play, as the game counts it
+    distance: int | None = None  # from tables, of a win or a loss: plies to a capture or man's move
 
 
 def solve(
     file: str | Path,
     *,
     game: GameSpec = DEFAULT_GAME,
+    tables: str | Path | None = None,
     on_solved: Callable[[Solution], None] | None = None,
 ) -> list[Solution]:
     """The whole file is checked before any position is solved."""
-    rules = with_stones(named_game(game), "the exact solver")
-    solutions = []
-    for state in read_positions(rules, user_path(file)):
-        action, score = rules.solve(state[None])[0].tolist()
-        solutions.append(Solution(rules.action_names[action] if action >= 0 else None, score))
+    rules, path, solutions = named_game(game), user_path(file), []
+    if tables is not None:
+        known = open_tables(rules, tables)
+        states = _each_line(path, partial(_in_tables, known))
+        found = (_looked_up(known, state) for state in states[:, None])
+    elif is_bundled(rules) and hasattr(rules.native, "Tables"):
+        raise UsageError(f"{rules.name} is solved from endgame tables; add --tables DIR")
+    else:
+        stones = with_stones(rules, "the exact solver")
+        found = (_searched(stones, state) for state in read_positions(stones, path)[:, None])
+    for solution in found:
+        solutions.append(solution)
         if on_solved:
-            on_solved(solutions[-1])
+            on_solved(solution)
     return solutions
 
 
+def _searched(game: StoneGame, state: States) -> Solution:
+    action, score = game.solve(state)[0].tolist()
+    return Solution(game.action_names[action] if action >= 0 else None, score)
+
+
+def _looked_up(tables: Tables, state: States) -> Solution:
+    game, found, turn = tables.game, tables.probe(at := state), list[int]()
+    while not game.over(at)[0] and (not turn or game.mid_turn(at)[0]):
+        turn.append(int(tables.best_moves(at).argmax()))
+        at = game.play(at, turn[-1:])
+    score = int(np.sign(found.score[0]))
+    move = turn_name(game, state, turn) if turn else None
+    return Solution(move, score, int(found.distance[0]) if score else None)
+
+
+def _in_tables(tables: Tables, text: str) -> States:
+    if (state := tables.game.position(text)) is None:
+        raise UsageError("write a FEN, as in B:W21,K22:B1")
+    if not tables.probe(state).known[0]:
+        raise UsageError(f"it has more pieces than the {tables.pieces} of these tables")
+    return state
+
+
 def read_positions(game: StoneGame, path: Path) -> States:
-    """One a line. What follows a `;`, `%` or `#` is not read."""
-    # Where a move is a column, most arrangements of stones are no position at all.
-    read = parse_diagram if game.actions >= game.cells else _columns
+    def read(text: str) -> States:
+        # Where a move is a column, most arrangements of stones are no position at all.
+        state = (parse_diagram if game.actions >= game.cells else _columns)(game, text)
+        if (empties := empty_cells(game, state)[0]) > game.max_solve_empties:
+            raise UsageError(f"{empties} empty squares; the limit is {game.max_solve_empties}")
+        return state
+
+    return _each_line(path, read)
+
+
+def _each_line(path: Path, read: Callable[[str], States]) -> States:
+    """What follows a `;`, `%` or `#` is not read."""
     states = []
     for number, line in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), start=1):
         if not (text := re.split("[;%#]", line)[0].strip()):
             continue
         try:
-            states.append(read(game, text))
-            if (empties := empty_cells(game, states[-1])[0]) > game.max_solve_empties:
-                raise UsageError(f"{empties} empty squares; the limit is {game.max_solve_empties}")
+            states.append(read(text))
         except UsageError as error:
             raise UsageError(f"{path}, line {number}: {error}") from None
     if not states:

@@ -19,7 +19,7 @@ from sparring.config.loading import (
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import UsageError
 from sparring.evaluator.evaluator import gather_league
-from sparring.games import DEFAULT_GAME, GameSpec, get_game, named_game
+from sparring.games import DEFAULT_GAME, GameSpec, get_game, is_bundled, named_game
 from sparring.games.plugin.conformance import THOROUGH_PLIES, examine
 from sparring.games.plugin.game import PluginGame
 from sparring.play.players.spec import pinned
@@ -71,7 +71,7 @@ def train(
     elif game is not None or named_game(config.game).id != config.game:
         config = for_game(config.model_dump(exclude_defaults=True), game)
     config, inherited = override(config, overrides or {}), None
-    if isinstance(rules := get_game(config.game), PluginGame):
+    if isinstance(rules := get_game(config.game), PluginGame) and not is_bundled(rules):
         examine(rules, THOROUGH_PLIES, CHECK_SECONDS)
         name = rules.name.partition("(")[0] if name == DEFAULT_PRESET else name
     if from_weights is not None:
@@ -128,7 +128,7 @@ def resume(
     folder.game(game)
     with folder.storage.locked():
         config = resolve(override(stored := folder.config(), overrides or {}, FIXED_FOR_LIFE))
-        if config.network != stored.network and (config.is_linear or stored.is_linear):
+        if config.network != stored.network and (config.is_classic or stored.is_classic):
             raise UsageError(
                 "a run's network cannot change to or from a linear model; start a new run with "
                 "`train --replay`"

@@ -12,10 +12,11 @@ from sparring.config.defaults import fitted
 from sparring.config.keys import KEYS, SECTIONS, explain_unknown
 from sparring.config.schema import Config
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, GameSpec, get_game, named_game
+from sparring.games import DEFAULT_GAME, GAMES, Game, GameSpec, get_game, is_bundled, named_game
 from sparring.games.encoding import Encoding
 from sparring.games.plugin.game import PluginGame
 from sparring.games.registry import is_at_hand
+from sparring.games.tables import open_tables
 from sparring.text import read_text, suggestion, user_path
 
 DEFAULT_PRESET = "laptop"
@@ -23,6 +24,7 @@ MAX_FILE_BYTES = 2**18
 PRESETS = {
     path.stem: path for path in sorted((Path(__file__).parents[1] / "configs").glob("*.yaml"))
 }
+HIDDEN_BLOCK, MOST_HIDDEN = 32, 1024  # as in native/models/linear/feature_value.hpp
 GROWN_BY = {"network.width": "growth.width", "search.simulations": "growth.simulations"}
 
 Overrides = Mapping[str, Any]  # by dotted key, or nested as in a file
@@ -45,7 +47,9 @@ def for_game(overrides: Overrides, game: GameSpec | None) -> Config:
     values, defaults = flatten(overrides), {}
     named = values.get("game", DEFAULT_GAME) if game is None else game
     rules = named_game(named) if game is not None or isinstance(named, str | Path) else None
-    if isinstance(rules, PluginGame):
+    if rules and is_bundled(rules):
+        defaults = _read(rules.id)
+    elif isinstance(rules, PluginGame):
         defaults = fitted(rules)
     elif rules and game is not None and rules.id in PRESETS:
         defaults = _read(rules.id)
@@ -96,11 +100,8 @@ def _fitting(config: Config) -> Config:
     game = get_game(config.game)
     Encoding(game, config.network.patterns or ())
     network = config.network
-    if config.is_linear and not game.has_stones:
-        raise UsageError(
-            f"config key network.kind: {game.name} cannot have a linear model, which is for "
-            "the built-in games"
-        )
+    if config.is_classic:
+        _check_classic(config, game)
     if network.kind == "resnet" and not game.has_grid:
         raise UsageError(
             f"config key network.kind: a resnet needs planes of a board, and {game.name}'s "
@@ -111,7 +112,7 @@ def _fitting(config: Config) -> Config:
             f"config key network.width: a symmetric network for {game.name} needs a multiple "
             f"of {game.symmetries} (got {network.width})"
         )
-    if config.is_linear and "cuda" in (config.learner.device, config.actors.device):
+    if config.is_classic and "cuda" in (config.learner.device, config.actors.device):
         raise UsageError("config key network.kind: a linear model runs on the CPU, not on cuda")
     if config.replay.orientations > game.symmetries:
         raise UsageError(
@@ -120,13 +121,39 @@ def _fitting(config: Config) -> Config:
     return config
 
 
+def _check_classic(config: Config, game: Game) -> None:
+    network, linear = config.network, config.linear
+    if network.kind == "value" and not is_bundled(game):
+        raise UsageError("config key network.kind: value is for checkers and backgammon")
+    if not (game.has_stones or is_bundled(game)):
+        raise UsageError(
+            f"config key network.kind: {game.name} cannot have a linear model, which is for "
+            "the built-in games"
+        )
+    if network.hidden % HIDDEN_BLOCK or network.hidden > MOST_HIDDEN:
+        raise UsageError(
+            f"config key network.width: a value network needs a multiple of {HIDDEN_BLOCK}, up to "
+            f"{MOST_HIDDEN} (got {network.width})"
+        )
+    if game.has_chance and linear.rule in ("td-root", "td-leaf", "treestrap"):
+        raise UsageError(f"config key linear.rule: {linear.rule} is for games without dice")
+    if is_bundled(game) and linear.depth > game.native.deepest:
+        raise UsageError(
+            f"config key linear.depth: the most in {game.name} is {game.native.deepest}"
+        )
+
+
 def resolve(config: Config) -> Config:
     """Fills in the defaults that must stay as they are for the life of a run."""
     chosen: dict[str, Any] = {}
     if config.seed is None:
         chosen["seed"] = secrets.randbits(32)
-    if config.network.kind in ("pattern", "linear") and config.network.patterns is None:
+    has_patterns = config.network.kind == "pattern" or (config.is_linear and config.game in GAMES)
+    if has_patterns and config.network.patterns is None:
         chosen["network.patterns"] = get_game(config.game).patterns or None
+    if config.tables is not None:
+        open_tables(get_game(config.game), config.tables)
+        chosen["tables"] = str(user_path(config.tables).resolve())
     return override(config, chosen)
 
 

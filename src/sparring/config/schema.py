@@ -48,10 +48,11 @@ class Section(BaseModel):
 class NetworkConfig(Section):
     """The policy and value network. A run may be resumed with another, which catches up first."""
 
-    kind: Literal["pattern", "mlp", "resnet", "linear", "custom"] = "pattern"
+    kind: Literal["pattern", "mlp", "resnet", "linear", "value", "custom"] = "pattern"
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `mlp` is
     the same without the tables. `resnet` is convolutional, with global pooling. `linear` only adds
-    up the tables' entries, and is trained as the `linear` section says. `custom` is `module`."""
+    up the tables' entries, or the features of checkers or backgammon, and `value` puts one hidden
+    layer over those. These two learn as the `linear` section says. `custom` is `module`."""
     module: str | None = None
     """Your own `torch.nn.Module`, as `FILE.py:CLASS`. Setting it makes the kind `custom`."""
     width: int = Field(384, ge=8, le=MAX_WIDTH)
@@ -64,10 +65,15 @@ class NetworkConfig(Section):
     """Tie the pattern network's weights, so that it plays the same on a turned or mirrored board.
     `width` must then be a multiple of the game's symmetries, which for Othello are 8."""
     stages: int = Field(2, ge=1, le=MAX_STAGES)
-    """A linear model has separate weights for this many stages, by the stones on the board."""
+    """A linear model has separate weights for this many stages, by the pieces on the board."""
     patterns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     """Groups of up to 10 cells, such as `a1 b1 a2 b2`; their symmetric images are added. Null
     takes the game's own."""
+
+    @property
+    def hidden(self) -> int:
+        """The units of a classic model."""
+        return self.width if self.kind == "value" else 0
 
 
 class SearchConfig(Section):
@@ -225,14 +231,14 @@ class GrowthConfig(Section):
 
 
 class LinearConfig(Section):
-    """The classic learners, for `network.kind: linear`. See docs/classic.md."""
+    """The classic learners, for `network.kind: linear` or `value`. See docs/classic.md."""
 
     rule: Literal["monte-carlo", "td0", "td-lambda", "td-root", "td-leaf", "treestrap"] = (
         "td-lambda"
     )
     """What is updated towards what."""
     depth: int = Field(2, ge=1, le=6)
-    """Of the alpha-beta search in self-play and in the rules. 1 is greedy over afterstates."""
+    """Of the search in self-play and in the rules, in whole turns. 1 is greedy over afterstates."""
     epsilon: Fraction = 0.05
     """The share of self-play's moves that are random."""
 
@@ -378,6 +384,8 @@ class Config(Section):
     seed: Annotated[int, Field(ge=0, lt=2**53)] | None = None
     """Seeds the first weights, self-play and sampling. Null draws one, which `run.json` records.
     Runs with one seed still differ, because actors and learner do not move in step."""
+    tables: str | None = None
+    """A folder of endgame tables for self-play, which every machine must have at this path."""
     network: NetworkConfig = NetworkConfig()
     search: SearchConfig = SearchConfig()
     actors: ActorsConfig = ActorsConfig()
@@ -402,3 +410,8 @@ class Config(Section):
     @property
     def is_linear(self) -> bool:
         return self.network.kind == "linear"
+
+    @property
+    def is_classic(self) -> bool:
+        """Whether it has a value alone, which a rule of the `linear` section trains."""
+        return self.network.kind in ("linear", "value")

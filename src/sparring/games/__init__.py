@@ -1,6 +1,7 @@
 """Games: the interface, the built-in ones, users' own, and what is read and written about them."""
 
 from sparring.games.interface import (
+    BUNDLED,
     CHANCE,
     CORE,
     DEFAULT_GAME,
@@ -15,6 +16,8 @@ from sparring.games.interface import (
     empty_cells,
     exchanges_players,
     has_stones,
+    in_points,
+    is_bundled,
     is_decision,
     is_over,
     mover_sign,
@@ -24,6 +27,7 @@ from sparring.games.interface import (
 from sparring.games.registry import GameSpec, chosen_game, get_game, named_game
 
 __all__ = [
+    "BUNDLED",
     "CHANCE",
     "CORE",
     "DEFAULT_GAME",
@@ -41,6 +45,8 @@ __all__ = [
     "exchanges_players",
     "get_game",
     "has_stones",
+    "in_points",
+    "is_bundled",
     "is_decision",
     "is_over",
     "mover_sign",

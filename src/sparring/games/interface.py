@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sparring._core import Game as Game
     from sparring._core import Starts as Starts
     from sparring._core import StoneGame as StoneGame
+    from sparring.games.plugin.bundled import BundledGame
 else:
     Game = Starts = StoneGame = Any  # each game has native classes of its own
 
@@ -26,6 +27,7 @@ CHANCE = -1  # the mover where dice decide
 _AVX2 = "sparring._core_avx2"
 CORE = _AVX2 if _core.cpu_has_avx2() and importlib.util.find_spec(_AVX2) else "sparring._core"
 GAMES: dict[str, StoneGame] = importlib.import_module(CORE).GAMES
+BUNDLED: dict[str, type[_core.Bundled]] = importlib.import_module(CORE).BUNDLED
 DEFAULT_GAME = "othello"
 MAX_PATTERN_CELLS = _core.MAX_PATTERN_CELLS
 
@@ -34,10 +36,21 @@ def has_stones(game: Game) -> TypeGuard[StoneGame]:
     return game.has_stones
 
 
+def is_bundled(game: Game) -> TypeGuard[BundledGame]:
+    """Whether it is built in, but not as a game of stones."""
+    return hasattr(game, "native")
+
+
+def in_points(game: Game) -> bool:
+    return is_bundled(game) and game.in_points
+
+
 def with_stones(game: Game, what: str) -> StoneGame:
     """For `what` only the built-in games of placing stones can do."""
     if not has_stones(game):
-        raise UsageError(f"{what} is for the built-in games, and not for {game.name}")
+        raise UsageError(
+            f"{what} is for the built-in games of placing stones, and not for {game.name}"
+        )
     return game
 
 

@@ -6,12 +6,13 @@ Runs and models store a game's id: a built-in name, `openspiel:NAME`, or for a u
 
 from __future__ import annotations
 
+import importlib
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sparring.errors import GameError, UsageError
-from sparring.games.interface import GAMES, Game
+from sparring.games.interface import BUNDLED, GAMES, Game
 from sparring.games.source import Source
 from sparring.text import suggestion
 
@@ -30,6 +31,9 @@ _by_source: dict[Source, PluginGame] = {}
 def get_game(name: str) -> Game:
     if found := _by_id.get(name) or GAMES.get(name.lower()):
         return found
+    if (known := name.lower()) in BUNDLED:
+        module = importlib.import_module(f"sparring.games.{known}")
+        return _by_id.get(known) or _by_id.setdefault(known, getattr(module, known.title())(known))
     if name.lower().startswith(OPENSPIEL):
         from sparring.games.plugin.openspiel import open_spiel_game
 
@@ -41,7 +45,7 @@ def get_game(name: str) -> Game:
             "--game FILE. A run keeps a copy of the file in its folder game/"
         )
     raise UsageError(
-        f"unknown game {name!r}; {suggestion(name, sorted(GAMES))}"
+        f"unknown game {name!r}; {suggestion(name, sorted({*GAMES, *BUNDLED}))}"
         f" (any other game is openspiel:NAME, FILE.py or FILE.hpp)"
     )
 

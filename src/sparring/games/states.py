@@ -1,5 +1,6 @@
 """A game and its states, one at a time and with moves as people write them."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
@@ -10,12 +11,20 @@ from sparring.errors import UsageError
 from sparring.games.diagrams import parse_diagram
 from sparring.games.drawing import draw
 from sparring.games.encoding import Encoding
-from sparring.games.interface import CHANCE, Game, States, has_stones
+from sparring.games.interface import CHANCE, Game, States, has_stones, is_bundled
 from sparring.games.plugin.game import PluginGame
 from sparring.games.plugin.openspiel import OpenSpielGame
 from sparring.games.plugin.python import PythonGame
 from sparring.games.registry import GameSpec, named_game
-from sparring.games.transcripts import Moves, action_in, follow, move_names, split_moves, why_not
+from sparring.games.transcripts import (
+    Moves,
+    action_in,
+    follow,
+    move_names,
+    split_moves,
+    turn_in,
+    why_not,
+)
 
 
 class LoadedGame:
@@ -28,7 +37,7 @@ class LoadedGame:
         return State(self._rules, self._rules.start(1), ())
 
     def position(self, text: str) -> "State":
-        """From the game's notation for a position, such as OBF, or from the moves to it."""
+        """From the game's notation for a position, such as OBF or FEN, or from the moves to it."""
         rules = self._rules
         if isinstance(rules, PluginGame) and (state := rules.position(text)) is not None:
             return State(rules, state, ())
@@ -79,6 +88,11 @@ class State:
             return self._rules.original(self._row)
         return self._rules.unwrap(self._row) if isinstance(self._rules, PythonGame) else None
 
+    @property
+    def notation(self) -> str | None:
+        """Checkers' FEN or backgammon's position ID. Other games have None."""
+        return self._rules.notation(self._row) if is_bundled(self._rules) else None
+
     def moves(self) -> list[str]:
         """Whole turns, in the order of the game's `legal`. A roll of the dice is one too."""
         return [" ".join(names) for names, _ in turns(self._rules, self._row)]
@@ -106,6 +120,12 @@ class State:
     def play(self, move: str | int) -> "State":
         """One of moves(), or the number of a single action."""
         rules, row, history = self._rules, self._row, list(self._history)
+        if is_bundled(rules) and isinstance(move, str):
+            try:
+                actions = turn_in(rules, row, move)
+            except UsageError as error:
+                raise UsageError(f"{move[:40]!r} {error}") from None
+            return functools.reduce(State.play, actions, self)
         for part in move.split() or [move] if isinstance(move, str) else [move]:
             if isinstance(part, str):
                 action = action_in(rules, row, part)
@@ -150,6 +170,9 @@ def native(state: State) -> tuple[Game, States]:
 
 def turns(game: Game, state: States) -> Iterator[tuple[tuple[str, ...], Moves]]:
     """The names and the actions of each way to finish the turn. Dice end it."""
+    if is_bundled(game):
+        yield from (((name,), actions) for name, actions in game.native.turns(state))
+        return
     for name, action in move_names(game, state).items():
         after = game.play(state, [action])
         if goes_on(game, state, after):

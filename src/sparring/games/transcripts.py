@@ -2,25 +2,29 @@
 
 A stone game's moves always have the same names, and its transcripts leave out spaces and passes. In
 any other a name may depend on the position, and a transcript has every action, with spaces between.
+A bundled game's has whole turns instead.
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games.interface import Game, States, StoneGame, has_stones
+from sparring.games.interface import Game, States, StoneGame, has_stones, is_bundled, is_decision
 
 if TYPE_CHECKING:
+    from sparring.games.plugin.bundled import BundledGame
     from sparring.games.plugin.game import PluginGame
 
 Moves = tuple[int, ...]  # actions from the start position, passes and dice included
 
-_PASS_SPELLINGS = ("pass", "pa", "ps")
+PASS = "pass"
+_PASS_SPELLINGS = (PASS, "pa", "ps")
 MOVES_LISTED = 12
 
 
@@ -32,12 +36,16 @@ class Line:
 
 
 def format_moves(game: Game, moves: Iterable[int]) -> str:
+    if is_bundled(game):
+        return game.join(game.native.write(game.start(1), list(moves)))
     if not has_stones(game):
         return " ".join(cast("PluginGame", game).write(list(moves)))
     return "".join(game.action_names[action] for action in moves if action != game.pass_action)
 
 
 def split_moves(game: Game, text: str) -> list[str]:
+    if is_bundled(game):
+        return game.split(text)
     return _tokens(game).findall(text.lower()) if has_stones(game) else text.split()
 
 
@@ -63,6 +71,23 @@ def name_in(game: Game, state: States, action: int) -> str:
     return next(name for name, each in move_names(game, state).items() if each == action)
 
 
+def turn_name(game: Game, state: States, actions: Sequence[int]) -> str:
+    """Of one of numbered_moves()."""
+    if is_bundled(game):
+        return game.native.write(state, list(actions))[0]
+    return name_in(game, state, actions[0])
+
+
+def turn_in(game: "BundledGame", state: States, name: str) -> Moves:
+    """The actions of a roll, a turn or the beginning of one. An error's text follows the name."""
+    found = game.native.turns_named(state, name.encode("ascii", "replace").decode().strip())
+    if len(found) > 1:
+        raise UsageError(f"is ambiguous; it could be {' or '.join(each for each, _ in found)}")
+    if not found:
+        raise UsageError(why_not(game, state))
+    return found[0][1]
+
+
 def action_in(game: Game, state: States, name: str) -> int | None:
     """None if no such move can be played here. Case matters only where it tells two apart."""
     names = move_names(game, state)
@@ -74,11 +99,14 @@ def action_in(game: Game, state: States, name: str) -> int | None:
 
 def why_not(game: Game, state: States) -> str:
     """Ends a sentence about a move that cannot be played here."""
-    if not (names := list(move_names(game, state))):
+    if is_bundled(game):
+        names, between = [name for name, _ in game.native.turns(state)], ", "
+    else:
+        names, between = list(move_names(game, state)), " "
+    if not names:
         return "is illegal: the game is over"
-    return f"is illegal; the moves there are {' '.join(names[:MOVES_LISTED])}" + " and more" * (
-        len(names) > MOVES_LISTED
-    )
+    listed = between.join(names[:MOVES_LISTED]) + " and more" * (len(names) > MOVES_LISTED)
+    return f"is illegal; the moves there are {listed}"
 
 
 def parse_moves(game: Game, text: str) -> Moves:
@@ -92,6 +120,8 @@ def parse_moves(game: Game, text: str) -> Moves:
 def follow(game: Game, names: Iterable[str], start: States | None = None) -> Line:
     """Plays these moves for as long as they are legal, and puts in the passes that are left out."""
     states = [game.start(1) if start is None else start]
+    if is_bundled(game):
+        return _follow_turns(game, names, states)
     moves: list[int] = []
     problem = None
 
@@ -120,6 +150,35 @@ def follow(game: Game, names: Iterable[str], start: States | None = None) -> Lin
     return Line(tuple(moves), np.concatenate(states), problem)
 
 
+def _follow_turns(game: "BundledGame", names: Iterable[str], states: list[States]) -> Line:
+    moves: list[int] = []
+    for name in names:
+        skipped = game.native.turns_named(states[-1], PASS) if name.isdecimal() else []
+        try:
+            for each in [PASS] * len(skipped) + [name]:
+                for action in turn_in(game, states[-1], each):
+                    moves.append(action)
+                    states.append(game.play(states[-1], [action]))
+        except UsageError as error:
+            line = Line(tuple(moves), np.concatenate(states))
+            number = len(numbered_moves(game, line)) + 1
+            return replace(line, problem=f"move {number}, {name[:40]}, {error}")
+    return Line(tuple(moves), np.concatenate(states))
+
+
+def numbered_moves(game: Game, line: Line) -> dict[int, slice]:
+    """The plies of each move that a player made, by its number. Passes and rolls are none."""
+    before = line.states[:-1]
+    if not is_bundled(game):
+        is_move = np.array(line.moves, int) != game.pass_action
+        plies, numbers = np.flatnonzero(is_decision(game, before) & is_move), np.cumsum(is_move)
+        return {int(numbers[ply]): slice(ply, ply + 1) for ply in plies.tolist()}
+    whole = itertools.pairwise(np.flatnonzero(~game.mid_turn(line.states)).tolist())
+    turns = [slice(first, end) for first, end in whole if is_decision(game, before[[first]])[0]]
+    made = (t for t in turns if turn_name(game, before[[t.start]], line.moves[t]) != PASS)
+    return dict(enumerate(made, start=1))
+
+
 def positions_along(game: Game, moves: Sequence[int]) -> States:
     """Before each move, and after the last."""
     states = [game.start(1)]
@@ -135,8 +194,10 @@ def action_named(game: StoneGame, name: str) -> int | None:
     return game.action_names.index(name) if name in game.action_names else None
 
 
-def positions_after(game: Game, lines: Sequence[Sequence[int]]) -> States:
-    states = game.start(len(lines))
+def positions_after(
+    game: Game, lines: Sequence[Sequence[int]], start: States | None = None
+) -> States:
+    states = game.start(len(lines)) if start is None else start.repeat(len(lines), axis=0)
     for ply in range(max(map(len, lines), default=0)):
         rows = [row for row, line in enumerate(lines) if len(line) > ply]
         states[rows] = game.play(states[rows], [lines[row][ply] for row in rows])

@@ -12,6 +12,8 @@ POLICY_SHARPNESS = 8.0  # logits for each unit of value
 class Linear:
     """It starts from zero weights, and gives a turned or mirrored board the same value."""
 
+    hidden = 0  # units
+
     def __init__(self, encoding: Encoding, stages: int) -> None:
         if not 1 <= stages <= MAX_STAGES:
             raise ValueError(f"stages must be from 1 to {MAX_STAGES}")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.config.schema import ReplayConfig
-from sparring.games import Floats, Game, States, StoneGame, has_stones, is_over
+from sparring.games import Floats, Game, States, has_stones, is_bundled, is_over
 from sparring.replay.batch import GameBatch, by_action
 
 FIRST_WIDTH = 32  # legal actions in a row, until a position has more
@@ -148,22 +148,28 @@ class GameWindow(Ring):
 
     extra_rows = 1
 
-    def __init__(self, game: StoneGame, config: ReplayConfig) -> None:
-        super().__init__(config, np.dtype([("state", np.uint64, game.words)]))
-        self._game = game
+    def __init__(self, game: Game, config: ReplayConfig) -> None:
+        """A bundled game's rows are in a native form, whose first byte says if it is the last."""
+        row = game.native.window_rows([], [], []) if is_bundled(game) else game.start(0)
+        super().__init__(config, np.dtype([("state", row.dtype, row.shape[1])]))
+        self._game, self._longest_game = game, 0
 
     def add(self, batch: GameBatch) -> None:
-        batch = batch.once_each()
-        states = np.insert(batch.state, np.cumsum(batch.length), batch.final_state, axis=0)
+        batch, game = batch.once_each(), self._game
+        if is_bundled(game):
+            states = game.native.window_rows(batch.moves, batch.move_count, batch.length)
+        else:
+            states = np.insert(batch.state, np.cumsum(batch.length), batch.final_state, axis=0)
+        self._longest_game = int(batch.length.max(initial=self._longest_game))
         self._append(states.view(self._rows.dtype)[:, 0])
 
     def sample(self, count: int, rng: np.random.Generator) -> tuple[States, NDArray[np.intp]]:
         """About so many positions in a row, up to the end of a game, and where each game ends."""
         count = min(count, len(self))
         oldest = int(rng.integers(count, len(self) + 1))
-        longest_game = 2 * self._game.cells + 1  # with a pass between any two moves
-        ages = oldest - 1 - np.arange(min(oldest, count + longest_game))
+        ages = oldest - 1 - np.arange(min(oldest, count + self._longest_game + 1))
         states: States = self._aged(ages)["state"]
-        ends = np.flatnonzero(is_over(self._game, states)) + 1
+        is_last = states[:, 0] if is_bundled(self._game) else is_over(self._game, states)
+        ends = np.flatnonzero(is_last) + 1
         ends = ends[: np.searchsorted(ends, count) + 1]
         return states[: ends[-1]], ends

@@ -20,7 +20,7 @@ class CpuTime:
         self.on_gpu = any(
             row.get("device") == "cuda" for row in read_metrics(run.storage, "started")
         )
-        threads = 1 if self.on_gpu or config.is_linear else config.learner.threads
+        threads = 1 if self.on_gpu or config.is_classic else config.learner.threads
 
         def cores(actors: int) -> int:
             if origin.threads and not actors:

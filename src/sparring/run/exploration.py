@@ -32,7 +32,7 @@ class Exploration:
 
 
 def as_configured(config: Config) -> Exploration:
-    temperature = None if config.is_linear else raisable(config.search).opening_temperature
+    temperature = None if config.is_classic else raisable(config.search).opening_temperature
     return Exploration(config.actors.opening_moves, temperature, config.actors.lost_starts)
 
 

@@ -132,7 +132,7 @@ def test_the_site_draws_a_human_levels_moves_with_the_same_chances(visit, site, 
       return Array.from({ length: 3000 }, () => core.move({ moves, opponent }));
     }"""
     drawn = visit(site[1]).evaluate(script, [list(HISTORIES[20]), spec])
-    chances = open_player(spec, OTHELLO).analyse(STATES[[20]]).policy[0]
+    chances = open_player(spec, OTHELLO).chances(STATES[[20]])[0]
     assert np.bincount(drawn, minlength=65) / len(drawn) == pytest.approx(chances, abs=0.07)
 
 

@@ -16,7 +16,7 @@ HUMAN = Model(read_model("human", OTHELLO))
 @pytest.mark.parametrize("spec", ["human", "human:level=1"])
 def test_moves_are_drawn_with_the_chances_that_it_states(spec):
     player, state = open_player(spec, OTHELLO), endgames(1, 40, 0)
-    chances = player.analyse(state).policy[0]
+    chances = player.chances(state)[0]
     drawn = Counter(player.choose(state.repeat(2000, axis=0), [()] * 2000, 0).tolist())
     assert len(drawn) > 1
     assert [drawn[action] / 2000 for action in range(65)] == pytest.approx(chances, abs=0.04)
@@ -36,6 +36,10 @@ def test_every_level_is_in_the_league_in_order_and_the_model_is_small():
     assert rated == list(HUMAN.levels.numbers)
     assert sparring.match("human:level=4", "human:level=2", games=100).low > 0
     assert league_file("othello", "human.onnx").stat().st_size < 5e6
+
+
+def test_the_top_level_is_seldom_wiped_out_by_greed():
+    assert sparring.match("human:level=7", "greedy", games=100).losses < 8
 
 
 def test_it_opens_as_people_do():

@@ -64,7 +64,7 @@ class SelfPlayActor(Worker):
         if self._actor is None:
             assert weights is not None
             start = self._config, weights, self._seed
-            linear = self._config.is_linear
+            linear = self._config.is_classic
             self._actor = LinearActor(*start) if linear else Actor(*start, self._loader)
         elif weights is not None:
             self._actor.load(weights)

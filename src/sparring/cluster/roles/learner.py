@@ -36,7 +36,7 @@ class LearnerActor(Worker):
 
         torch.set_num_threads(threads)
         config, problem = on_a_working_device(config)
-        self._learner = learner = LinearLearner(config) if config.is_linear else Learner(config)
+        self._learner = learner = LinearLearner(config) if config.is_classic else Learner(config)
         hardware = learner.hardware()
         on_gpu = hardware.device == "cuda"
         self._snapshot = learner.snapshot if on_gpu and isinstance(learner, Learner) else None

@@ -45,14 +45,14 @@ def launch_offline(
     game, stop = get_game(config.game), threading.Event()
     with ExitStack() as stack:
         stack.enter_context(stopping_on_signals(stop))
-        games = StoredGames(game, sources, finished_only=config.is_linear)
-        on_gpu = not config.is_linear and choose_device(config.learner.device).type == "cuda"
+        games = StoredGames(game, sources, finished_only=config.is_classic)
+        on_gpu = not config.is_classic and choose_device(config.learner.device).type == "cuda"
         check_memory(config, psutil.virtual_memory().available, 0, on_gpu=on_gpu)
         usual = 1 if on_gpu else min(torch.get_num_threads(), MAX_LEARNER_THREADS)
-        threads = 1 if config.is_linear else config.learner.threads or usual
+        threads = 1 if config.is_classic else config.learner.threads or usual
         stack.enter_context(on_threads(threads))
         working, problem = on_a_working_device(config) if on_gpu else (config, None)
-        learner = LinearLearner(working) if config.is_linear else Learner(working)
+        learner = LinearLearner(working) if config.is_classic else Learner(working)
         prepare(stack)
         try:
             run.write_config(config)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from sparring.games.drawing.in_planes import PlanesGrid, find_in_planes
 from sparring.games.drawing.in_text import find_in_text, plain_text
 from sparring.games.drawing.samples import Board, Samples, flat, owners, sample
-from sparring.games.interface import Game, States, has_stones, is_decision
+from sparring.games.interface import Game, States, has_stones, is_bundled, is_decision
 from sparring.games.plugin.game import PluginGame
 from sparring.games.plugin.openspiel import OpenSpielGame
 
@@ -104,7 +104,7 @@ def _paired(labels: set[str], owned: dict[str, int]) -> dict[str, int]:
 def _reader(game: PluginGame) -> Reader | None:
     if "board" in game.about.methods:
         return _own_board
-    if not game.has_grid:
+    if not game.has_grid or is_bundled(game):
         return None
     samples, has_text = sample(game), "text" in game.about.methods
     if has_text and (found := find_in_text(game, samples)):

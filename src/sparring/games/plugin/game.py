@@ -105,7 +105,7 @@ class PluginGame(Plugin):
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
         """Rows of what stands on each cell, if the game draws itself."""
-        raise NotImplementedError
+        return None
 
     def position(self, text: str) -> States | None:
         """If the game has a notation for positions."""

@@ -1,4 +1,4 @@
-"""Reads people's games: transcripts, links, PGN, GGF, SGF, JSON and WTHOR, told by their content.
+"""Reads people's games: transcripts, links, PGN, GGF, SGF, JSON, WTHOR, PDN and .mat.
 
 web/records.js does the same in the page. Both must pass the table in tests/games/records/cases.py.
 """
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import Game, StoneGame, has_stones
+from sparring.games import Game, StoneGame, has_stones, is_bundled
 from sparring.games.records import columns, ggf, grammar, links, quest, sgf, wthor
 from sparring.games.records.record import Record
 from sparring.text import decode, read_bytes
@@ -17,6 +17,10 @@ MAX_FILE_BYTES = 2**25
 
 def read_records(game: Game, path: Path) -> Iterator[Record]:
     data = read_bytes(path, MAX_FILE_BYTES)
+    if is_bundled(game):
+        from sparring.games.records import matches, pdn  # a game of stones starts sooner without
+
+        return (matches.read if game.has_chance else pdn.read)(game, decode(data))
     if not has_stones(game):
         return _transcripts(decode(data))
     if path.suffix.lower() == ".wtb" or wthor.is_wthor(data):

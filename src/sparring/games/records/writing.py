@@ -4,11 +4,17 @@ from dataclasses import dataclass
 
 from sgfmill import sgf_grammar
 
-from sparring.games import Game, StoneGame, has_stones
+from sparring.games import Game, StoneGame, has_stones, is_bundled
 from sparring.games.records import ggf
 from sparring.games.transcripts import Moves, format_moves, positions_along
 
-SUFFIXES = {"othello": ".ggf", "othello6": ".ggf", "hex": ".sgf"}
+SUFFIXES = {
+    "checkers": ".pdn",
+    "backgammon": ".mat",
+    "othello": ".ggf",
+    "othello6": ".ggf",
+    "hex": ".sgf",
+}
 SGF_HEX = "11"
 _GGF_ENDINGS = {None: "", "time": ":t"}
 _SGF_ENDINGS = {None: "", "time": "Time", "resignation": "Resign", "forfeit": "Forfeit"}
@@ -37,6 +43,13 @@ def write_game(
         return _ggf(game, played, black, white, clock)
     if has_stones(game) and usual_suffix(game) == ".sgf":
         return _sgf(game, played, black, white)
+    if is_bundled(game):
+        from sparring.games.records import matches, pdn
+
+        if usual_suffix(game) == ".mat":
+            return matches.write(game, played.moves, black, white, played.margin)
+        turns = game.native.write(game.start(1), list(played.moves))
+        return pdn.write(turns, black, white, played.margin, played.ending)
     result = "1-0" if played.margin > 0 else "0-1" if played.margin else "1/2-1/2"
     result += f" by {played.ending}" if played.ending else ""
     return f"# {black} against {white}: {result}\n{format_moves(game, played.moves)}\n"

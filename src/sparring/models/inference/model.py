@@ -1,8 +1,9 @@
 """A model file, loaded and ready to evaluate positions."""
 
+import copy
 import functools
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import onnxruntime
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from sparring.config.schema import ActorsConfig
 from sparring.errors import DamagedError, UsageError
-from sparring.games import Floats, Game, States, get_game, random_positions
+from sparring.games import Floats, Game, States, get_game, is_bundled, random_positions
 from sparring.games.encoding import Encoding
 from sparring.games.registry import mismatch
 from sparring.heartbeat import beat
@@ -19,23 +20,38 @@ from sparring.models.linear import Linear
 from sparring.models.skill import LEVELS_KEY, SKILL, Levels, at_skill
 from sparring.versions import MODEL_FORMAT, check_format
 
+if TYPE_CHECKING:  # a game of stones starts sooner without them
+    from sparring.games.tables import Tables
+    from sparring.models.feature_value import FeatureValue
+
 CHECKED_POSITIONS = 32
 _FATAL_ONLY = 4  # errors reach us as exceptions, and need not be printed as well
 
 
-def describe(encoding: Encoding, stages: int | None = None) -> dict[str, str]:
-    """The metadata that makes an ONNX file a Sparring model. Only a linear one has stages."""
+def describe(encoding: Encoding, stages: int | None = None, hidden: int = 0) -> dict[str, str]:
+    """The metadata that makes an ONNX file a Sparring model. Only a classic one has stages."""
     return {
         "sparring.format": str(MODEL_FORMAT),
         "sparring.game": encoding.game.id,
         "sparring.patterns": json.dumps(encoding.patterns),
         **({"sparring.stages": str(stages)} if stages else {}),
+        **({"sparring.hidden": str(hidden)} if hidden else {}),
     }
+
+
+def classic_model(encoding: Encoding, stages: int, hidden: int = 0) -> "Linear | FeatureValue":
+    if not is_bundled(game := encoding.game):
+        return Linear(encoding, stages)
+    from sparring.models.feature_value import FeatureValue
+
+    return FeatureValue(game, stages, hidden)
 
 
 def _two_positions(game: Game) -> States:
     if game.has_stones:
         return game.start(2)
+    if is_bundled(game):
+        return game.play(game.start(2), [game.options(game.start(1))[1][0]] * 2)
     return np.zeros((2, game.planes, game.rows, game.columns), np.float16)  # dice may open a game
 
 
@@ -45,6 +61,7 @@ class Model:
     def __init__(self, data: bytes, name: str = "the model", game: Game | None = None) -> None:
         """With a `game`, a model of any other is refused."""
         self.data = data
+        self.tables: Tables | None = None
         self._by_level: dict[int, Model] = {}
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -66,8 +83,8 @@ class Model:
         except (KeyError, ValueError, TypeError, AttributeError):
             raise UsageError(f"{name} is an ONNX file, but not a Sparring model") from None
         try:
-            stages = metadata.get("sparring.stages")
-            self.linear = self._read_linear(int(stages)) if stages else None
+            stages, hidden = metadata.get("sparring.stages"), metadata.get("sparring.hidden", 0)
+            self.linear = self._read_linear(int(stages), int(hidden)) if stages else None
             logits, values = self.evaluate(_two_positions(self.game))
             fits = logits.shape == (2, self.game.actions) and values.shape == (2,)
         except Exception:
@@ -75,8 +92,8 @@ class Model:
         if not fits:
             raise UsageError(f"the network in {name} does not fit its own game and patterns")
 
-    def _read_linear(self, stages: int) -> Linear:
-        linear = Linear(self.encoding, stages)
+    def _read_linear(self, stages: int, hidden: int) -> "Linear | FeatureValue":
+        linear = classic_model(self.encoding, stages, hidden)
         feed = {"features": linear.native.features(self.game.start(1))}
         (weights,) = self.session.run(["weights"], feed)
         linear.weights[:] = np.asarray_chkfinite(weights).reshape(len(linear.weights))
@@ -91,6 +108,14 @@ class Model:
             plain = at_skill(self.data, self.levels[number].skill)
             self._by_level[number] = Model(plain, game=self.game)
         return self._by_level[number]
+
+    def informed_by(self, tables: "Tables") -> "Model":
+        """A copy, which gives the tables' answers wherever they have one."""
+        informed = copy.copy(self)
+        informed.tables = tables
+        if self.linear and not isinstance(self.linear, Linear):
+            informed.linear = self.linear.informed_by(tables)
+        return informed
 
     @functools.cached_property
     def kernel(self) -> Kernel | None:
@@ -119,7 +144,9 @@ class Model:
         """
         beat()
         if self.linear:
-            return self.linear.evaluate(states)
-        feed = self.feed(states) | ({} if skill is None else {SKILL: np.array(skill, np.float32)})
-        logits, values = self.session.run(["policy", "value"], feed)
-        return logits, values[:, 0]
+            logits, values = self.linear.evaluate(states)
+        else:
+            given = {} if skill is None else {SKILL: np.array(skill, np.float32)}
+            logits, values = self.session.run(["policy", "value"], self.feed(states) | given)
+            values = values[:, 0]
+        return self.tables.inform(states, logits, values) if self.tables else (logits, values)

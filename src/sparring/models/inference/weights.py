@@ -38,8 +38,8 @@ class Probe:
     ) -> "Probe":
         """States in their stored form need `legal`."""
         legal = model.game.legal(states) if legal is None else legal
-        states = model.game.stored(states)
         logits, value = model.evaluate(states)
+        states = model.game.stored(states)
         masked = np.where(legal, logits, -np.inf)
         policy = np.exp(masked - masked.max(axis=1, keepdims=True))
         return cls(states, legal, policy / policy.sum(axis=1, keepdims=True), value)

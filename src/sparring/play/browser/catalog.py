@@ -3,18 +3,20 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from sparring.games import Game, empty_cells, has_stones
+from sparring.games import Game, empty_cells, has_stones, is_bundled
 from sparring.games.drawing import pieces
 from sparring.games.leagues import UCT_BUDGETS, human_level, league_ratings, standard_league
 from sparring.games.plugin.game import PluginGame
 from sparring.games.records import grammar
 from sparring.models.inference.model import Model
 from sparring.play.players import judge
+from sparring.play.players.alpha_beta import VARIED_LOSS
 from sparring.play.players.network import playing
 
 VARIED_MOVES = 6
 VARIED_SHARE = 0.125  # of a plugin's game at most, since a short one is lost in its first moves
 PLUGIN_SECONDS = {"Expert": 1, "Master": 2}  # for a move at most, since a plugin may be slow
+CLASSIC_BLUNDERS = (0.7, 0.3, 0.08, 0, 0, 0)
 BOT_SECONDS = 0.5  # for a move of the bot that stands in for `builtin`
 
 
@@ -28,6 +30,7 @@ class Level:
     blunders: float = 0
     vary: int = VARIED_MOVES
     seconds: float = 0
+    depth: int = 0  # in place of `sims`, for a classic model of a bundled game
 
     def options(self) -> str:
         given = asdict(self).items()
@@ -47,8 +50,15 @@ DEFAULT_LEVEL = 4
 SLOW_MASTER = {"sims": 5000, "seconds": 0}
 
 
-def levels(game: Game) -> list[Level]:
+def levels(game: Game, *, classic: bool = True) -> list[Level]:
     """A game's solver may not start as early as Othello's, and a plugin has none."""
+    if is_bundled(game) and classic:
+        depths = (1, 1, 1, max(1, game.usual_depth // 2), game.usual_depth, 0)
+        vary = 0 if game.has_chance else VARIED_MOVES
+        return [
+            replace(each, sims=0, solve=0, vary=vary, depth=depth, blunders=blunders)
+            for each, depth, blunders in zip(LEVELS, depths, CLASSIC_BLUNDERS, strict=True)
+        ]
     if has_stones(game):
         return [replace(each, solve=min(each.solve, game.max_solve_empties)) for each in LEVELS]
     vary = min(VARIED_MOVES, int(VARIED_SHARE * game.typical_length))
@@ -103,13 +113,20 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
         "levels": [asdict(level) for level in levels(game)],
         "default_level": DEFAULT_LEVEL,
         "search": search.model_dump(include={"c_puct", "fpu_reduction", "prior_floor"}),
-        "judge": {
-            "sims": judge.SIMULATIONS,
-            "solve": game.quick_solve_empties if has_stones(game) else 0,
-        },
+        "judge": _judging(game),
         "turning_points": {"loss": judge.TURNING_LOSS, "most": judge.MAX_TURNING_POINTS},
         "grammar": grammar.for_javascript(),
     }
+
+
+def _judging(game: Game) -> dict[str, float]:
+    if is_bundled(game):
+        return {
+            "depth": game.judging_depth,
+            "unit": game.about.max_return,
+            "varied_loss": VARIED_LOSS,
+        }
+    return {"sims": judge.SIMULATIONS, "solve": game.quick_solve_empties if has_stones(game) else 0}
 
 
 def _about(game: Game) -> dict[str, Any]:
@@ -118,6 +135,8 @@ def _about(game: Game) -> dict[str, Any]:
     if has_stones(game):
         about |= {key: getattr(game, key) for key in ("cell_names", "cell_actions", "action_names")}
         return about | {"plies": int(empty_cells(game, game.start(1))[0])}
+    if is_bundled(game):
+        return about | {"bundled": True, "in_points": game.in_points, "plies": game.usual_plies}
     assert isinstance(game, PluginGame)
     first, second = (side.lower() for side in game.sides)
     discs = pieces(game).discs

@@ -1,6 +1,7 @@
 """Answers the served page's questions. web/core.js answers the same ones in a static site."""
 
 import functools
+import json
 import logging
 import secrets
 import threading
@@ -11,7 +12,16 @@ from dataclasses import asdict
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sparring.errors import EngineError, UsageError
-from sparring.games import CHANCE, States, chosen_game, get_game, is_decision, is_over, transcripts
+from sparring.games import (
+    CHANCE,
+    States,
+    chosen_game,
+    get_game,
+    is_bundled,
+    is_decision,
+    is_over,
+    transcripts,
+)
 from sparring.games.leagues import BUILTIN, frozen_networks, league_ratings, standard_league
 from sparring.games.plugin.game import PluginGame
 from sparring.games.registry import mismatch
@@ -78,7 +88,7 @@ class Host:
             if rules.id != runs_game:
                 raise UsageError(f"{self._run.location} {mismatch(runs_game, rules)}")
             _log.warning(f"{self._run.location} has no checkpoint yet; each will be offered")
-        if player == BUILTIN and isinstance(rules, PluginGame):
+        if player == BUILTIN and isinstance(rules, PluginGame) and not is_bundled(rules):
             player = first_bot(rules)
         self._player = pinned(player)
         with open_player(self._player, rules) as opened:
@@ -102,9 +112,13 @@ class Host:
         return catalog(self.game, list(offered.values()), thinks="server")
 
     @_in_turn
-    def position(self, moves: list[int], start: str | None = None) -> dict[str, Any]:
+    def position(
+        self, moves: list[int], start: str | None = None, written: str = ""
+    ) -> dict[str, Any]:
         """`start`, here and below, is the board before the moves, if it is not the usual one."""
         game, state = self.game, self._after(moves, start)
+        if is_bundled(game):
+            return dict(json.loads(game.native.described(moves, written)))
         return describe(game, state) | ({} if game.has_stones else {"clicks": clicks(game, state)})
 
     @_in_turn
@@ -130,10 +144,11 @@ class Host:
         state, found = self._after(moves, start), self._opponent(opponent)
         if not is_decision(self.game, state)[0] or not 0 <= level < len(LEVELS):
             raise UsageError("no player is to move, or there is no such level")
-        spec = f"{found.id}:{levels(self.game)[level].options()}" if found.levels else found.id
-        if is_engine(spec):
+        if is_engine(spec := found.id):
             return self._engines_move(spec, state, moves)
-        model = self._model(bare(found.id)) if is_model(found.id) else None
+        model = self._model(bare(spec)) if is_model(spec) else None
+        if model and found.levels:
+            spec += f":{levels(self.game, classic=bool(model.linear))[level].options()}"
         with open_player(spec, self.game, model) as player:
             return int(player.choose(state, [moves], secrets.randbits(62))[0])
 
@@ -174,7 +189,9 @@ class Host:
 
     def _judge(self, model: Model, state: States) -> list[Appraisal]:
         """A plugin may be slow or have hundreds of moves, and other requests wait meanwhile."""
-        for simulations in (SIMULATIONS,) if self.game.has_stones else JUDGE_BUDGETS:
+        for simulations in (
+            (SIMULATIONS,) if self.game.has_stones or model.linear else JUDGE_BUDGETS
+        ):
             started = time.thread_time()
             found = Judge(model, simulations).appraise(state)[0]
             if time.thread_time() - started > JUDGE_SECONDS:

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError, validate_call
 
 from sparring.errors import SparringError, UsageError
-from sparring.games import Game
+from sparring.games import Game, is_bundled
 from sparring.play.browser.host import Host
 
 PAGE = Path(__file__).parent / "page"
@@ -31,7 +31,7 @@ JSON = "application/json"
 def page_files(game: Game) -> dict[str, bytes]:
     """A game that is not to look like Othello has a style sheet in games/."""
     files = {path.name: path.read_bytes() for path in PAGE.iterdir() if path.suffix in TYPES}
-    look = PAGE / "games" / f"{game.name if game.has_stones else 'plugin'}.css"
+    look = PAGE / "games" / f"{game.name if game.has_stones or is_bundled(game) else 'plugin'}.css"
     script = files["index.html"].partition(b"<script>")[2].partition(b"</script>")[0]
     allowed = b"sha256-" + base64.b64encode(hashlib.sha256(script).digest())
     return files | {

@@ -23,6 +23,7 @@ from sparring.play.players.spec import read_model
 MODEL = "model"  # the exported player's id
 NATIVE = Path(__file__).parents[2] / "native"
 SOURCES = ("wasm/module.cpp", "models/pattern/layer.cpp")
+BUNDLED_SOURCES = ("wasm/bundled.cpp",)
 FLAGS = (
     *("-target", "wasm32-wasi", "-mexec-model=reactor", "-msimd128", "-std=c++20", "-O2", "-s"),
     "-ffp-contract=off",  # as in CMakeLists.txt, so that both builds search alike
@@ -41,7 +42,7 @@ def site_files(model: Model, name: str) -> dict[str, bytes]:
             model = Model(read_model(BUILTIN, game))
     offered = catalog(game, [*own, *humans], thinks="browser")
     offered["sampled"] = {}
-    if not (model := model.at_level()).kernel:
+    if not (model := model.at_level()).kernel and not model.linear:
         offered["levels"][-1] |= SLOW_MASTER
     files = page_files(game) | {
         "network.bin": _network_file(model),
@@ -60,6 +61,9 @@ def site_files(model: Model, name: str) -> dict[str, bytes]:
 
 
 def _network_file(model: Model) -> bytes:
+    if classic := model.linear:
+        shape = np.array([classic.stages, classic.hidden], "<i4")
+        return shape.tobytes() + classic.weights.astype("<f4").tobytes()
     if kernel := model.kernel:
         return in_integers(kernel.packed, model.encoding)
     return flatten(model.data, model.encoding)
@@ -92,7 +96,7 @@ def compile_core(game: Game) -> bytes:
         command += [
             "-I",
             str(NATIVE),
-            *(str(NATIVE / source) for source in SOURCES),
+            *(str(NATIVE / source) for source in (SOURCES if game.has_stones else BUNDLED_SOURCES)),
             "-o",
             str(out),
         ]

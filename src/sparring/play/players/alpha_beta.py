@@ -1,16 +1,30 @@
-"""A linear model under alpha-beta."""
+"""A classic model under alpha-beta, or with dice under expectimax."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from sparring.games import States
+import numpy as np
+
+from sparring.games import States, is_bundled, mover_sign
 from sparring.models.inference.model import Model
+from sparring.models.linear import Linear
+from sparring.play.engine import moves_to_come
 from sparring.play.players.bots import MAX_DEPTH
-from sparring.play.players.network import NetworkPlayer
+from sparring.play.players.network import (
+    LONGEST_MOVE,
+    MAX_VARIED_MOVES,
+    SHORTEST_MOVE,
+    NetworkPlayer,
+)
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player
 from sparring.play.players.sampling import SamplingPlayer
 
+if TYPE_CHECKING:
+    from sparring.games.plugin.bundled import BundledGame
+
 DEFAULT_DEPTH = 4
+VARIED_LOSS = 0.04  # of value, that a move may give away for the sake of variety
 
 
 class LinearPlayer(Player):
@@ -25,6 +39,38 @@ class LinearPlayer(Player):
         return self._linear.moves(states, seed, self._depth)
 
 
+class TimedLinearPlayer(LinearPlayer):
+    """In a bundled game. With `seconds` or a clock it deepens, as far as a depth that was named."""
+
+    def __init__(self, model: Model, game: "BundledGame", options: Options) -> None:
+        named = options.integer("depth", 0, 1, game.native.deepest)
+        super().__init__(model, named or game.usual_depth)
+        self._deepest = named or game.native.deepest
+        self._seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
+        self._game, self._varied = game, options.integer("vary", 0, 0, MAX_VARIED_MOVES)
+        self.timed = self.one_game_at_a_time = bool(self._seconds)
+
+    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
+        seconds = self._seconds
+        if self.clock:
+            allotted = self.clock.allot(moves_to_come(self.game, states[:1], len(histories[0])))[0]
+            seconds = max(1e-6, min(seconds or allotted, allotted))
+        assert self.model.linear and not isinstance(self.model.linear, Linear)
+        game, native, rng = self._game, self.model.linear.native, np.random.default_rng(seed)
+        actions, early = (
+            np.zeros(len(states), np.int64),
+            np.array([*map(len, histories)]) < self._varied,
+        )
+        depth = self._deepest if seconds else self._depth
+        actions[~early] = native.moves(states[~early], seed, depth, seconds)
+        for row in np.flatnonzero(early):
+            legal = game.options(state := states[[row]])[1]
+            after = game.play(state.repeat(len(legal), axis=0), legal)
+            values = native.searched(after, game.judging_depth) * mover_sign(game, state)
+            actions[row] = rng.choice(legal[values >= values.max() - VARIED_LOSS])
+        return actions
+
+
 def model_player(model: Model, options: Options) -> Player:
     """A linear model, or one of people, gets the tree search only with `sims` or `seconds`."""
     searches = "sims" in options or "seconds" in options
@@ -35,6 +81,8 @@ def model_player(model: Model, options: Options) -> Player:
         model = model.at_level(level)
     elif "level" in options:
         raise options.error("level is for human, and for the models of `sparring imitate`")
+    if model.linear and is_bundled(model.game) and "sims" not in options:
+        return TimedLinearPlayer(model, model.game, options)
     if model.linear is None or searches:
         if "depth" in options:
             raise options.error("depth is for a linear model's alpha-beta, without sims or seconds")

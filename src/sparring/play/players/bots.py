@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from sparring.games import Game, States, has_stones, with_stones
+from sparring.games import Game, States, has_stones, is_bundled, with_stones
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player
 from sparring.play.players.styles import MAX_NUMBER, Styles, generate
@@ -46,8 +46,13 @@ def _style(game: Game, options: Options) -> Chooser:
     return partial(generate(game, [options.integer("number", 0, 0, MAX_NUMBER)]).moves, game)
 
 
+def _depth(game: Game, options: Options, usual: int, most: int) -> int:
+    most = min(most, game.native.deepest) if is_bundled(game) else most
+    return options.integer("depth", min(usual, most), 1, most)
+
+
 def _club(game: Game, options: Options) -> Chooser:
-    depth = options.integer("depth", 2, 1, MAX_FULL_WIDTH_DEPTH)
+    depth = _depth(game, options, 2, MAX_FULL_WIDTH_DEPTH)
     blunders = options.number("blunders", 0.05, 0, 1)
     if has_stones(game):
         return lambda states, seed: game.club_moves(states, seed, depth, blunders)
@@ -62,7 +67,7 @@ def _club(game: Game, options: Options) -> Chooser:
 
 
 def _minimax(game: Game, options: Options) -> Chooser:
-    depth = options.integer("depth", 2, 1, MAX_FULL_WIDTH_DEPTH)
+    depth = _depth(game, options, 2, MAX_FULL_WIDTH_DEPTH)
     return lambda states, seed: game.minimax_moves(states, seed, depth)
 
 
@@ -73,7 +78,7 @@ def _expectimax(game: Game, options: Options) -> Chooser:
 
 
 def _alpha_beta(game: Game, options: Options) -> Chooser:
-    depth = options.integer("depth", 4, 1, MAX_DEPTH)
+    depth = _depth(game, options, 4, MAX_DEPTH)
     if not has_stones(game):  # a plugin's minimax prunes already
         return lambda states, seed: game.minimax_moves(states, seed, depth)
     width = options.integer("prune", 0, 0, game.actions)

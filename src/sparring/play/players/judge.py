@@ -10,13 +10,16 @@ from sparring.games import (
     States,
     empty_cells,
     has_stones,
+    is_bundled,
     is_decision,
     is_over,
     mover_sign,
     with_stones,
 )
 from sparring.games.plugin.game import PluginGame
+from sparring.games.transcripts import positions_after
 from sparring.models.inference.model import Model
+from sparring.models.linear import Linear
 from sparring.play.players.alpha_beta import LinearPlayer
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
@@ -33,8 +36,13 @@ class Appraisal:
     """Of one move, for the side that makes it."""
 
     action: int
-    value: float  # the expected result, from -1 to 1
+    value: float  # the expected result, from -1 to 1, or in a game of points in those
     margin: int | None  # the final lead under perfect play, where that is known
+    rest: tuple[int, ...] = ()  # of the turn, if that was judged as a whole
+
+    @property
+    def actions(self) -> tuple[int, ...]:
+        return (self.action, *self.rest)
 
 
 class Judge:
@@ -46,7 +54,8 @@ class Judge:
         self.game = model.game
         self._network = self._thinker = NetworkPlayer(model, playing(simulations))
         self._rolled = NetworkPlayer(model, playing(max(1, 2 * simulations // ROLLS)))
-        self._exact_empties = exact_empties
+        self._model, self._exact_empties = model, exact_empties
+        self.unit = self.game.about.max_return if is_bundled(self.game) else 1.0
 
     @classmethod
     def within(cls, player: Player) -> "Judge | None":
@@ -80,9 +89,9 @@ class Judge:
         return sorted(found, key=lambda each: (-each[0].value, -(each[0].margin or 0)))
 
     def review(self, state: States, played: int) -> list[Appraisal]:
-        """The move played and the engine's own, best first. In a solved ending, every move."""
-        if self._solves(state)[0]:
-            return self.appraise(state)[0]
+        """The move played and the engine's own, best first. Where that is cheap, every move."""
+        if self._solves(state)[0] or is_bundled(self.game):
+            return self.every_move(state)
         game, choices = self.game, int(self.game.legal(state).sum())
         effort = 1 if self._thinker.seconds else choices
         thought = self._thinker.think(state, effort) if choices > 1 else None
@@ -95,6 +104,17 @@ class Judge:
             elif thought and not is_over(game, game.play(state, [action]))[0]:
                 move = Appraisal(action, move.value, None)  # a third move may lead by more
             moves.append(move)
+        return sorted(moves, key=lambda move: -move.value)
+
+    def every_move(self, state: States) -> list[Appraisal]:
+        """Of one position, best first. In a bundled game they are whole turns."""
+        if not is_bundled(game := self.game):
+            return self.appraise(state)[0]
+        turns = [actions for _, actions in game.native.turns(state)]
+        after = positions_after(game, turns, state)
+        values = self.unit * mover_sign(game, state) * self._expected(after, self._network) + 0
+        found = zip(turns, values.tolist(), strict=True)
+        moves = [Appraisal(first, value, None, tuple(rest)) for (first, *rest), value in found]
         return sorted(moves, key=lambda move: -move.value)
 
     def appraise(self, states: States) -> list[list[Appraisal]]:
@@ -110,7 +130,7 @@ class Judge:
             margins[exact] = game.solve(after[exact])[:, 1] * mover_sign(game, after[exact])
             values = np.sign(margins).astype(float)
         values[~exact] = self._expected(after[~exact], self._network)
-        margins, values = margins * exact * signs, values * signs + 0
+        margins, values = margins * exact * signs, self.unit * values * signs + 0
         found: list[list[Appraisal]] = [[] for _ in states]
         for i in np.lexsort((-margins, -values)):
             margin = int(margins[i]) if exact[i] else None
@@ -135,7 +155,9 @@ class Judge:
 
     def _expected(self, states: States, network: NetworkPlayer) -> NDArray[np.float64]:
         """For player 0. Of a roll with many outcomes, or of one that follows another, a sample."""
-        game = self.game
+        game, classic = self.game, self._model.linear
+        if is_bundled(game) and classic and not isinstance(classic, Linear):
+            return classic.native.searched(states, game.judging_depth).astype(float)
         values, rolling = game.result(states).astype(float), game.mover(states) == CHANCE
         deciding = ~(rolling | is_over(game, states))
         values[deciding] = network.values(states[deciding]) * mover_sign(game, states[deciding])

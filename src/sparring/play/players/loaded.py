@@ -1,5 +1,6 @@
 """Players in the Python API: one that is asked for a move, and a function that is asked for its."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,12 +9,22 @@ from typing import Self
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, Game, GameSpec, States, chosen_game, draw_seed, get_game
+from sparring.games import (
+    DEFAULT_GAME,
+    Game,
+    GameSpec,
+    States,
+    chosen_game,
+    draw_seed,
+    get_game,
+    is_bundled,
+)
 from sparring.games.states import LoadedGame, State, goes_on, native
-from sparring.games.transcripts import move_names, name_in
+from sparring.games.transcripts import move_names, name_in, positions_along, turn_name
 from sparring.models.inference.weights import Probe
+from sparring.models.linear import POLICY_SHARPNESS
 from sparring.play.players.alpha_beta import LinearPlayer
-from sparring.play.players.judge import SIMULATIONS
+from sparring.play.players.judge import SIMULATIONS, Judge
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import RESIGN, Actions, Player
 from sparring.play.players.sampling import SamplingPlayer
@@ -21,6 +32,9 @@ from sparring.play.players.spec import open_player
 from sparring.play.players.wrappers import Wrapper, unwrapped
 from sparring.play.search import Decisions
 
+LEAST_FOLLOWED = 0.02  # of an action's share; a double can be played in thousands of orders
+
+Turn = tuple[tuple[int, str], ...]  # its actions, and their names
 Chooser = Callable[[State], str | int]
 PlayerSpec = str | Path | Chooser
 
@@ -42,7 +56,8 @@ class LoadedPlayer:
 
     def choose(self, state: State) -> str:
         """One of state.moves(). An outside engine may answer "resign"."""
-        game, row, history, names = self._player.game, self._row(state), [*state.history], []
+        game, history, names = self._player.game, [*state.history], []
+        row = before = self._row(state)
         while True:
             action, *others = game.options(row)[1].tolist()
             if others:
@@ -52,10 +67,12 @@ class LoadedPlayer:
             names.append(name_in(game, row, action))
             history.append(action)
             if not goes_on(game, row, row := game.play(row, [action])):
-                return " ".join(names)
+                return _listed(game, before, history[len(state.history) :], names)
 
     def evaluate(self, state: State) -> Opinion:
         player = unwrapped(self._player)
+        if isinstance(player, LinearPlayer) and is_bundled(player.game):
+            return _opinion_of_turns(player, self._row(state))
         if isinstance(player, LinearPlayer):
             player = NetworkPlayer(player.model, playing(SIMULATIONS))
         if not isinstance(player, NetworkPlayer | SamplingPlayer):
@@ -96,10 +113,38 @@ def load_player(spec: str | Path, game: GameSpec | None = None, *, seed: int = 0
     return LoadedPlayer(str(spec), open_player(str(spec), chosen_game(game)), seed)
 
 
+def _listed(game: Game, row: States, actions: Sequence[int], names: Sequence[str]) -> str:
+    """A turn as state.moves() has it, whatever the order of its actions."""
+    if is_bundled(game):
+        return game.native.turns_named(row, turn_name(game, row, actions))[0][0]
+    return " ".join(names)
+
+
+def _opinion_of_turns(player: LinearPlayer, row: States) -> Opinion:
+    """A classic model of a bundled game has values alone, so its policy is made from those."""
+    judge = Judge(player.model)
+    moves = judge.every_move(row)
+    shares = np.exp(POLICY_SHARPNESS * np.array([each.value for each in moves]))
+    names = [turn_name(player.game, row, each.actions) for each in moves]
+    policy = dict(zip(names, (shares / shares.sum()).tolist(), strict=True))
+    return Opinion(moves[0].value / judge.unit, policy)
+
+
 def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> Opinion:
-    """A turn's share is the product of its actions'."""
+    game, policy = player.game, defaultdict[str, float](float)
+    value, shares = _shares(player, row)
+    if is_bundled(game):
+        policy |= {name: 0.0 for name, _ in game.native.turns(row)}
+    for turn, share in shares.items():
+        policy[_listed(game, row, *zip(*turn, strict=True))] += share
+    total = sum(policy.values()) if is_bundled(game) else 1
+    return Opinion(value, {name: share / total for name, share in policy.items()})
+
+
+def _shares(player: NetworkPlayer | SamplingPlayer, row: States) -> tuple[float, dict[Turn, float]]:
+    """The value, and each turn's share, which is the product of its actions'."""
     game = player.game
-    shares: dict[str, float] = {}
+    shares: dict[Turn, float] = {}
     found: Probe | Decisions
     if isinstance(player, NetworkPlayer) and player.search.simulations == 1:
         found = Probe.of(player.model, row)
@@ -107,12 +152,12 @@ def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> Opinion:
         found = player.analyse(row)
     for name, action in move_names(game, row).items():
         share, after = float(found.policy[0, action]), game.play(row, [action])
-        if goes_on(game, row, after):
-            rest = _opinion(player, after).policy
-            shares |= {f"{name} {more}": share * part for more, part in rest.items()}
-        else:
-            shares[name] = share
-    return Opinion(float(found.value[0]), shares)
+        if not goes_on(game, row, after):
+            shares[(action, name),] = share
+        elif share >= LEAST_FOLLOWED or not is_bundled(game):
+            rest = _shares(player, after)[1]
+            shares |= {((action, name), *more): share * part for more, part in rest.items()}
+    return float(found.value[0]), shares
 
 
 class Function(Player):
@@ -127,11 +172,21 @@ class Function(Player):
         actions = [self._action(states[i : i + 1], tuple(line)) for i, line in enumerate(histories)]
         return np.array(actions, np.int64)
 
+    def _start_of_turn(self, row: States, history: tuple[int, ...]) -> State:
+        """An arena plays forced actions itself, but a bundled game's turn is asked for whole."""
+        game = self.game
+        if is_bundled(game) and game.mid_turn(row)[0]:
+            states = positions_along(game, history)
+            begun = int(np.flatnonzero(~game.mid_turn(states))[-1])
+            if game.legal(states[begun:-1]).sum() == len(history) - begun:
+                return State(game, states[[begun]], history[:begun])
+        return State(game, row, history)
+
     def _action(self, row: States, history: tuple[int, ...]) -> int:
         if waiting := self._planned.pop(history, None):  # several games may have come this way
             self._planned |= {history: waiting[1:]} if waiting[1:] else {}
             return waiting[0]
-        state = State(self.game, row, history)
+        state = self._start_of_turn(row, history)
         try:
             line = state.play(self._chooser(state)).history
         except UsageError as error:

@@ -89,7 +89,7 @@ class NetworkPlayer(Player):
         varied = options.integer("vary", 0, 0, MAX_VARIED_MOVES)
         threads = options.integer("threads", 1, 1, MAX_THREADS)
         if threads > 1 and not model.game.has_stones:
-            raise options.error(f"threads is for the built-in games, and not {model.game.name}")
+            raise options.error(f"threads is for the games of stones, and not {model.game.name}")
         megabytes = MEGABYTES if model.game.has_stones else MEGABYTES // (2 * PLUGIN_NODE)
         return cls(
             model,

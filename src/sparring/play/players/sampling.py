@@ -1,8 +1,9 @@
-"""A model of people, such as `human`, which draws each move from its policy with no search."""
+"""A model of people, such as `human`, which draws each move from its policy."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sparring.games import Floats, States
 from sparring.models.inference.model import Model
@@ -17,15 +18,32 @@ class SamplingPlayer(Player):
         self._model, self._level = model, level
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
-        logits, values = self._model.evaluate(states, self._level.skill)
-        return logits / self._level.temperature, values
+        return self._model.evaluate(states, self._level.skill)
 
     def analyse(self, states: States) -> Probe:
-        """Its `policy` holds the chances with which it plays each move."""
+        """Its `policy` is what it expects of a person of its level."""
         return Probe.of(self, states)
 
+    def chances(self, states: States) -> Floats:
+        """With which it plays each move."""
+        logits = np.where(self._considered(states), self.evaluate(states)[0], -np.inf)
+        weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / self._level.temperature)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+    def _considered(self, states: States) -> NDArray[np.bool_]:
+        """Not those that the rules show to lose in a few moves, unless all do.
+
+        People see a wipe-out coming, but their games hold too few for a policy to learn that.
+        """
+        game, safe = self.game, (legal := self.game.legal(states)).copy()
+        rows, actions = np.nonzero(legal)
+        after = game.play(states[rows], actions)
+        is_theirs = game.mover(after) != game.mover(states)[rows]
+        safe[rows, actions] = ~(is_theirs & game.wins_by_force(after))
+        return np.where(safe.any(axis=1, keepdims=True), safe, legal)
+
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        chances = self.analyse(states).policy
+        chances = self.chances(states)
         # Of several exponential clocks, each rings first in proportion to its rate.
         waits = np.random.default_rng(seed).standard_exponential(chances.shape)
         return np.asarray((chances / waits).argmax(axis=1), np.int64)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, GAMES, Game, get_game, has_stones, with_stones
+from sparring.games import BUNDLED, DEFAULT_GAME, GAMES, Game, get_game, has_stones, with_stones
 from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
 from sparring.models.inference.model import Model
 from sparring.play.players.alpha_beta import model_player
@@ -13,12 +14,15 @@ from sparring.play.players.bots import bot_names, make_bot
 from sparring.play.players.engines import PROTOCOLS
 from sparring.play.players.options import Options
 from sparring.play.players.player import Player
-from sparring.play.players.wrappers import WithBlunders, WithBook, WithSolver
+from sparring.play.players.wrappers import WithBlunders, WithBook, WithSolver, WithTables
 from sparring.run.best import find_checkpoint
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.folder import RunFolder
 from sparring.storage import is_remote
 from sparring.text import suggestion, user_path
+
+if TYPE_CHECKING:
+    from sparring.games.tables import Tables
 
 MAX_MODEL_BYTES = 2**30
 
@@ -38,15 +42,20 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
             with_stones(played, "an outside engine"), command, options
         )
     player: Player
+    folder = options.text("tables")
     if name.lower() in bot_names(played):
         player = make_bot(played, name.lower(), options)
     elif not is_model(name):
-        others = " and ".join(sorted(g for g in GAMES if name.lower() in bot_names(GAMES[g])))
+        others = " and ".join(_games_with_bot(name.lower()))
         raise UsageError(f"{name} is a bot for {others}, not for {played.name}")
     else:
         stored = model or read_model(spec, played)
         loaded = stored if isinstance(stored, Model) else Model(stored, name, game)
+        if folder is not None:
+            loaded = loaded.informed_by(_tables_in(loaded.game, folder))
         player = model_player(loaded, options)
+    if folder is not None:
+        player = WithTables(player, _tables_in(player.game, folder))
     if (book := options.text("book")) is not None:
         player = WithBook(player, _book_file(player.game, book))
     if empties := options.integer("solve", 0, 0, _most_empties(player.game, options)):
@@ -55,6 +64,17 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
         player = WithBlunders(player, share)
     options.finish()
     return player
+
+
+def _tables_in(game: Game, folder: str) -> "Tables":
+    from sparring.games.tables import open_tables  # a game of stones starts sooner without it
+
+    return open_tables(game, folder)
+
+
+def _games_with_bot(name: str) -> list[str]:
+    found = [key for key, game in GAMES.items() if name in bot_names(game)]
+    return sorted(found + [key for key, game in BUNDLED.items() if name in game.styles])
 
 
 def _book_file(game: Game, name: str) -> Path:
@@ -82,8 +102,9 @@ def is_frozen(spec: str) -> bool:
 
 def is_model(spec: str) -> bool:
     """Models say which game they play; bots and engines have to be told."""
-    name = bare(spec).lower()
-    is_bot = any(name in bot_names(game) for game in GAMES.values())
+    games = {*_games_with_bot(bare(spec).lower())}
+    # Release 0.1.0 had no bundled games, so a run may have the name of one of their styles.
+    is_bot = games & GAMES.keys() or (games and not user_path(bare(spec)).exists())
     return not is_bot and not is_engine(spec)
 
 

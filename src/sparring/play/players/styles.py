@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sparring.games import Floats, Game, States, has_stones, random_positions
+from sparring.games import Floats, Game, States, has_stones, is_bundled, random_positions
 from sparring.play.players.player import Actions
 
 HELD_OUT = 1_000_000  # lower numbers are for audits, and self-play never meets them
 MAX_NUMBER = 10**9
 MAX_LEAVES, PLUGIN_LEAVES = 3000, 100  # in the deepest style's full tree, which keeps a move cheap
+BUNDLED_DEPTH = 3  # in turns, where no dice come between them
 CONTRARY = 0.15  # the chance that a style seeks the opposite of what a heuristic advises
 CELL_SHARE = (0.15, 0.6)  # never 0, or a style could be one of the league's bots
 
@@ -60,13 +61,15 @@ def generate(game: Game, numbers: Iterable[int]) -> Styles:
 
 
 def deepest(game: Game) -> int:
+    if is_bundled(game):
+        return 1 if game.has_chance else BUNDLED_DEPTH
     leaves = MAX_LEAVES if has_stones(game) else PLUGIN_LEAVES
     return max(1, int(math.log(leaves, max(2, _survey(game)[1]))))
 
 
 def describe(game: Game, style: Styles) -> str:
     """Such as "60% greedy, 25% anti-mobility, depth 2"."""
-    if not has_stones(game):
+    if not (has_stones(game) or is_bundled(game)):
         return f"habits in its choice of actions, depth {style.depths[0]}"
     mix = style.weights[0, : len(game.styles) - 1]
     shares = np.abs(mix) / np.abs(mix).sum()

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from sparring.games import States, empty_cells, with_stones
 from sparring.play.book import Book
 from sparring.play.clocks import Clock
 from sparring.play.players.player import Actions, Player
+
+if TYPE_CHECKING:
+    from sparring.games.tables import Tables
 
 
 class Wrapper(Player):
@@ -58,6 +62,23 @@ class WithSolver(Wrapper):
     def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
         late = empty_cells(self._stones, states) <= self.empties
         return late, self._stones.solve(states[late])[:, 0]
+
+
+class WithTables(Wrapper):
+    """Overrules any move that the endgame tables know to be worse than another."""
+
+    def __init__(self, inner: Player, tables: "Tables") -> None:
+        super().__init__(inner)
+        self._tables = tables
+
+    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
+        found = self._tables.probe(states)
+        decided = found.known & (found.score != 0)
+        return decided, self._tables.best_moves(states[decided]).argmax(axis=1)
+
+    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
+        actions, best = super().choose(states, histories, seed), self._tables.best_moves(states)
+        return np.where(best[np.arange(len(states)), actions], actions, best.argmax(axis=1))
 
 
 class WithBook(Wrapper):

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "games/checkers/features.hpp"
+#include "games/checkers/heuristics.hpp"
+#include "games/checkers/notation.hpp"
+#include "games/checkers/tables.hpp"
+
+namespace sparring::checkers {
+using Type = Checkers;
+}

@@ -1,0 +1,105 @@
+// Plays a bundled game by a learnt value: under expectimax where it has dice, and else alpha-beta.
+#pragma once
+
+#include <chrono>
+
+#include "bots/expectimax.hpp"
+#include "models/linear/feature_value.hpp"
+#include "models/linear/player.hpp"
+
+namespace sparring {
+
+// Values are from -1 to 1. Not thread-safe.
+template <BundledGame G>
+class Thinker;
+
+template <BundledGame G>
+  requires(!HasChance<G>)
+class Thinker<G> {
+ public:
+  static constexpr int kDeepest = 64;
+
+  Thinker(const FeatureValue<G>& model, int depth, void (*poll)() = nullptr)
+      : search_(depth, 0, poll, {{&model}}) {}
+
+  void remember(std::span<const uint64_t> earlier) { search_.remember(earlier); }
+
+  // The next actions of the turn. With `seconds`, the depth is only a limit.
+  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random) {
+    ActionList<kLongestTurn> actions;
+    actions.push_back(seconds > 0 ? search_.think(position, seconds)
+                                  : search_.move(position, random));
+    return actions;
+  }
+
+  // Of that choice, for the mover.
+  float value() const { return squash(search_.score() / Score::kUnit); }
+  // For player 0.
+  float value(const G& position) { return squash(search_.score(position) / Score::kUnit); }
+
+ private:
+  struct Score : LinearScore<G, FeatureValue<G>> {
+    // Between any evaluation and a finished game.
+    std::optional<int> exact(const G& position) const {
+      const std::optional<int> known = this->linear->exact(position);
+      return known ? std::optional(*known * (3 * kWinScore / 4 / kTableWin)) : std::nullopt;
+    }
+  };
+
+  AlphaBeta<G, Score> search_;
+};
+
+template <BundledGame G>
+  requires HasChance<G>
+class Thinker<G> {
+  struct Value {
+    const FeatureValue<G>* model;
+    float operator()(const G& position) const { return model->value(position); }
+  };
+
+ public:
+  static constexpr int kDeepest = Expectimax<G, Value>::kDeepest;
+
+  Thinker(const FeatureValue<G>& model, int depth, void (*)() = nullptr)
+      : model_(model), depth_(depth), search_(depth, {&model}) {}
+
+  void remember(std::span<const uint64_t>) {}
+
+  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random) {
+    constexpr double kGrowth = 100;  // in time, with each further ply at the most
+    if (seconds <= 0) return search_.turn(position, random);
+    for (int depth = 1;; ++depth) {
+      const auto started = std::chrono::steady_clock::now();
+      const auto actions = (search_ = {depth, {&model_}}).turn(position, random);
+      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
+      if (depth >= depth_ || kGrowth * taken.count() > seconds) return actions;
+    }
+  }
+
+  float value() const { return search_.value(); }
+  float value(const G& position) { return search_.value(position); }
+
+ private:
+  const FeatureValue<G>& model_;
+  int depth_;
+  Expectimax<G, Value> search_;
+};
+
+// As a network would answer, for the tree search. An action's logit comes from the best turn that
+// it begins. Returns the mover's value, which is that of the best turn of all.
+template <BundledGame G>
+float answer_as_network(const FeatureValue<G>& model, const G& position, float* logits) {
+  constexpr float kSharpness = HasChance<G> ? 300 : 8;  // logits for each unit of value
+  Thinker<G> still(model, 0);
+  float best = -1;
+  std::fill_n(logits, G::kActions, -2 * kSharpness);
+  each_continuation(Turn<G>{position}, [&](const Turn<G>& turn) {
+    if (turn.after.mid_turn()) return;
+    const float value = seen_by(position.mover(), still.value(turn.after));
+    logits[turn.actions[0]] = std::max(logits[turn.actions[0]], kSharpness * value);
+    best = std::max(best, value);
+  });
+  return best;
+}
+
+}  // namespace sparring

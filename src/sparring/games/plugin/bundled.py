@@ -1,0 +1,70 @@
+"""A built-in game that is not one of stones. To the search and the learner it is a plugin."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sparring.games.interface import BUNDLED, Floats, States
+from sparring.games.plugin.description import Description
+from sparring.games.plugin.game import PluginGame
+
+
+class BundledGame(PluginGame):
+    """Each such game adds how people write its positions, and how it looks as text."""
+
+    in_points: ClassVar[bool] = False  # whether people count what is won, and not how often
+    usual_plies: ClassVar[int]  # in a well-played game, dice included
+    usual_depth: ClassVar[int]  # of a classic player that is given none
+    judging_depth: ClassVar[int]  # after each move, for hints and reviews
+
+    def __init__(self, name: str) -> None:
+        compiled = BUNDLED[name]
+        about = json.loads(compiled.description())
+        about["methods"] += ["text", "position"]
+        super().__init__(compiled.address(), Description.of(name, about), None)
+        self.native, self.styles = compiled(self), compiled.styles
+
+    @property
+    def id(self) -> str:
+        return self.name
+
+    def split(self, text: str) -> list[str]:
+        """The turns and rolls in a transcript, as they are written."""
+        raise NotImplementedError
+
+    def join(self, names: Sequence[str]) -> str:
+        return " ".join(names)
+
+    def notation(self, state: States) -> str:
+        """What position() reads."""
+        raise NotImplementedError
+
+    def arranged(self, layout: list[int]) -> States:
+        key = hashlib.blake2b(repr(layout).encode(), digest_size=8).digest()
+        return self.native.arranged(layout, int.from_bytes(key))
+
+    def action_name(self, state: States, action: int) -> str:
+        return str(json.loads(self.show(state, action))["action_name"])
+
+    def style_moves(self, states: States, seed: int, style: str) -> NDArray[np.int64]:
+        return self.native.style_moves(states, seed, style)
+
+    def minimax_moves(self, states: States, seed: int, depth: int) -> NDArray[np.int64]:
+        return self.native.minimax_moves(states, seed, depth)
+
+    def mix_moves(
+        self, states: States, seed: int, weights: ArrayLike, depths: ArrayLike
+    ) -> NDArray[np.int64]:
+        return self.native.mix_moves(states, seed, weights, depths)
+
+    def heuristics(self, states: States) -> Floats:
+        return self.native.heuristics(states)
+
+    def count_lines(self, states: States, depth: int) -> NDArray[np.uint64]:
+        return np.array(
+            [self.native.count_lines(each, depth) for each in states[:, None]], np.uint64
+        )

@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+
+import sparring
+from sparring.actors.actor import Actor
+from sparring.actors.linear_actor import LinearActor
+from sparring.config.loading import load_config, resolve
+from sparring.errors import UsageError
+from sparring.games import get_game, is_decision, random_positions
+from sparring.learner.linear_learner import LinearLearner
+from sparring.models.inference.model import Model
+from support import new_learner
+
+
+def trained(preset, rounds, **overrides):
+    config = resolve(load_config(preset, {"seed": 1, "learner.batch_size": 2048, **overrides}))
+    learner = LinearLearner(config)
+    actor = LinearActor(config, learner.weights(0), np.random.SeedSequence(1))
+    for version in range(rounds):
+        learner.window.add(batch := actor.play(60, 64)[1])
+        learner.train(1 + batch.positions // 2048)
+        actor.load(learner.weights(version))
+    return learner.weights(rounds).float_model
+
+
+@pytest.mark.parametrize(
+    ("preset", "rounds", "bot"), [("chinook", 8, "safe"), ("td-gammon", 25, "greedy")]
+)
+def test_each_preset_learns_from_zero_to_beat_a_beginner(tmp_path, preset, rounds, bot):
+    scores = []
+    for count in (0, rounds):
+        (path := tmp_path / f"{count}.onnx").write_bytes(trained(preset, count))
+        scores.append(sparring.match(f"{path}:depth=1", bot, games=100).score)
+    assert scores[0] < 0.6 < 0.75 < scores[1]
+
+
+@pytest.mark.parametrize("overrides", [{"network.kind": "linear"}, {"network.width": 32}])
+def test_the_model_file_computes_the_native_value(overrides):
+    model = Model(trained("td-gammon", 1, **{"network.stages": 2, **overrides}))
+    game, native = model.game, model.linear.native
+    states = random_positions(game, 200, np.random.default_rng(0))
+    states = game.play(states, game.random_moves(states, 0))
+    states = states[~is_decision(game, states) & ~game.over(states)]
+    (theirs,) = model.session.run(["value"], {"features": native.features(states)})
+    signs = [1 - 2 * game.parts(each)[1] for each in states[:, None]]
+    assert theirs[:, 0] * signs == pytest.approx(native.searched(states, 0), abs=1e-5)
+    assert theirs.std() > 0.005
+
+
+def test_expectimax_averages_the_best_reply_to_each_roll():
+    state = sparring.load_game("backgammon").position("31: 8/5 6/5")
+    native = sparring.load_player("builtin", "backgammon")._player.model.linear.native
+    best = {
+        roll: min(
+            native.searched(state.play(roll).play(m)._row, 0)[0] for m in state.play(roll).moves()
+        )
+        for roll in state.moves()
+    }
+    expected = sum(chance * best[roll] for roll, chance in state.chances().items())
+    assert native.searched(state._row, 1)[0] == pytest.approx(expected, abs=1e-5)
+
+
+def test_captures_are_played_out_beyond_the_depth():
+    before, after = "W:W22,30,32:B1,3,18", "W:W22,30,32:B1,3,9"  # only in the first is a man lost
+    native = sparring.load_player("builtin", "checkers")._player.model.linear.native
+    lost, kept = (
+        native.searched(get_game("checkers").position(fen), 0)[0] for fen in (before, after)
+    )
+    assert lost < kept - 0.3
+
+
+@pytest.mark.parametrize("deeper", ["depth=5", "depth=5,seconds=60"])
+def test_a_deeper_search_wins(deeper):
+    assert sparring.match(f"builtin:{deeper}", "builtin:depth=1", game="checkers", games=20).low > 0
+
+
+@pytest.mark.parametrize("game", ["checkers", "backgammon"])
+def test_the_alphazero_recipe_plays_and_learns_on_it_too(game):
+    config = resolve(load_config("smoke", {"seed": 1}, game=game))
+    learner = new_learner(config)
+    batch = Actor(config, learner.weights(0), np.random.SeedSequence(0)).play(60, 8)[1]
+    learner.window.add(batch)
+    first, last = (learner.train(30).losses["policy"] for _ in range(2))
+    assert last < first
+
+
+@pytest.mark.parametrize(
+    ("preset", "overrides", "message"),
+    [
+        ("td-gammon", {"linear.rule": "td-leaf"}, "without dice"),
+        ("td-gammon", {"network.width": 80}, "multiple of 32"),
+        ("td-gammon", {"linear.depth": 4}, "the most in backgammon is 3"),
+        ("laptop", {"network.kind": "value"}, "for checkers and backgammon"),
+    ],
+)
+def test_what_cannot_work_is_refused(preset, overrides, message):
+    with pytest.raises(UsageError, match=message):
+        load_config(preset, overrides)

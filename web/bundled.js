@@ -1,0 +1,57 @@
+// The rules of a bundled game, whose turns may take several actions. Its positions have more than line.js lists:
+//   mover     -1 where dice decide, and `legal` is then their outcomes
+//   names     of the `legal` actions
+//   layout    the position as numbers, which its board knows how to read
+//   midTurn   whether the turn that led here needs more actions
+//   said      that turn so far, or that roll, as people write it
+//   meant     the actions of each turn that the request's `written` could be
+import { Rules, isRoll } from "./line.js";
+
+const PASS = "pass";
+const isRollName = (name) => /^\d\d$/.test(name);
+
+export class BundledRules extends Rules {
+  keepsDice = true;
+
+  // `board` is the game's own module: its `Board`, how to `split` a text into turns, and each side's `count`.
+  constructor(catalog, ask, board) {
+    super(catalog, ask);
+    Object.assign(this, board);
+  }
+
+  name(action, position) {
+    return position.names[position.legal.indexOf(action)];
+  }
+
+  mustPass(position) {
+    return position.names[0] === PASS;
+  }
+
+  async at(moves) {
+    const position = await this.ask("position", { moves });
+    return { moves, start: null, board: [], returns: position.margin, ...position };
+  }
+
+  transcript(line) {
+    const ends = line.filter((position, ply) => ply && (!position.midTurn || ply === line.length - 1));
+    return ends.map(({ said }) => (isRollName(said) ? `${said}:` : said)).join(" ");
+  }
+
+  async follow(names) {
+    let [moves, made] = [[], 0];
+    for (const written of names) {
+      let position = await this.ask("position", { moves, written });
+      if (this.mustPass(position) && isRollName(written)) {
+        moves = [...moves, ...position.legal];
+        position = await this.ask("position", { moves, written });
+      }
+      if (position.meant.length !== 1) {
+        const why = position.meant.length ? "ambiguous" : `illegal${position.legal.length ? "" : ": the game is over"}`;
+        return { problem: `move ${made + 1}, ${written.slice(0, 40)}, is ${why}` };
+      }
+      made += !isRoll(position) && !this.mustPass(position);
+      moves = [...moves, ...position.meant[0]];
+    }
+    return { line: await this.lineOf(moves) };
+  }
+}

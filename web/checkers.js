@@ -1,0 +1,39 @@
+// The checkers board. A layout has squares 1 to 32: 1 for a black man, 2 for a king, and -1 and -2 for White's.
+import { MovingBoard } from "./moving.js";
+
+const SQUARES = 32;
+const SIZE = 8;
+const ASIDES = /\[[^[\]]*\]|\{[^{}]*\}|\([^()]*\)|^\s*[#%].*/gm;
+const RESULT = /(?<![\w-])(?:[012]-0|0-[12]|1-1|1\/2-1\/2)(?![\w-])/;
+
+export const count = ({ layout }, player) => layout.slice(0, SQUARES).filter((piece) => piece * (player ? -1 : 1) > 0).length;
+
+// The first game in PDN or a transcript.
+export function split(text) {
+  if (/\[\s*FEN\b/i.test(text)) return { problem: "the page cannot start from a FEN" };
+  const [first] = text.replace(ASIDES, " ").split(RESULT);
+  return { moves: first.match(/\d+(?:[-x:]\d+)+/gi) ?? [] };
+}
+
+export class Board extends MovingBoard {
+  places(side) {
+    const name = (row, column) => ((row + column) % 2 ? `${4 * row + (column >> 1) + 1}` : null);
+    const lines = [...Array(SIZE).keys()];
+    if (side === 0) lines.reverse();
+    return lines.map((row) => lines.map((column) => name(row, column)));
+  }
+
+  path(name) {
+    const [from, to] = name.split(/[-x]/);
+    return { from, to };
+  }
+
+  contents({ layout }, square) {
+    const piece = layout[square - 1];
+    return piece ? `${piece > 0 ? "black" : "white"} ${Math.abs(piece) > 1 ? "king" : "man"}` : "empty";
+  }
+
+  paint(button, position, square) {
+    button.classList.add(...this.contents(position, square).split(" "));
+  }
+}
