@@ -13,12 +13,15 @@ struct Features<backgammon::Backgammon> {
   static constexpr int kForAPoint = 4, kForASide = 24 * kForAPoint + 2;
   static constexpr int kCount = 1 + 2 * kForASide, kMostActive = 1 + 2 * backgammon::kCheckers;
 
-  // By the pips that are left.
+  // The last stage is the race, once the sides have passed each other. The others go by the pips.
   static int stage(const G& position, int stages) {
     constexpr int kAtTheStart = 2 * 167;
     if (stages == 1) return 0;
+    if (G::rearmost(position.own()) + G::rearmost(position.other()) < backgammon::kBar)
+      return stages - 1;
+    if (stages == 2) return 0;
     const int pips = G::pips(position.own()) + G::pips(position.other());
-    return std::max(0, kAtTheStart - pips) * stages / (kAtTheStart + 1);
+    return std::max(0, kAtTheStart - pips) * (stages - 1) / (kAtTheStart + 1);
   }
 
   template <class Add>

@@ -69,9 +69,7 @@ struct Heuristics<backgammon::Backgammon> {
  private:
   // The lowest of one's own points that the other side has still to pass.
   static int first_in_reach(const Checkers& other) {
-    int last = backgammon::kBar;
-    while (last > 0 && !other[last]) --last;
-    return backgammon::kBar - last + 1;
+    return backgammon::kBar - G::rearmost(other) + 1;
   }
 };
 

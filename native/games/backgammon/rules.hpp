@@ -112,6 +112,12 @@ class Backgammon {
   double returns() const { return margin(); }
   float result() const { return static_cast<float>(margin()) / kMaxReturn; }
 
+  static int rearmost(const Checkers& checkers) {
+    int point = kBar;
+    while (point > kOff && !checkers[point]) --point;
+    return point;
+  }
+
   static int pips(const Checkers& checkers) {
     int sum = 0;
     for (int point = 1; point <= kBar; ++point) sum += point * checkers[point];

@@ -65,7 +65,8 @@ class NetworkConfig(Section):
     """Tie the pattern network's weights, so that it plays the same on a turned or mirrored board.
     `width` must then be a multiple of the game's symmetries, which for Othello are 8."""
     stages: int = Field(2, ge=1, le=MAX_STAGES)
-    """A linear model has separate weights for this many stages, by the pieces on the board."""
+    """A linear model has separate weights for this many stages, by the pieces on the board. In
+    backgammon the last one is the race."""
     patterns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     """Groups of up to 10 cells, such as `a1 b1 a2 b2`; their symmetric images are added. Null
     takes the game's own."""
