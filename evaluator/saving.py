@@ -1,5 +1,6 @@
 """The file that a match's games are saved in."""
 
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -22,11 +23,13 @@ class SavedGames:
                 f"name the file {path.with_suffix(usual_suffix(game))}"
             )
         self.path, self._game, self._names = path, game, names
+        self._numbers = itertools.count(1)
         self._clock = (clock.left, clock.increment) if clock else None
 
     def text(self, sides: tuple[int, int], played: Played) -> bytes:
-        names = self._names[sides[0]], self._names[sides[1]]
-        return write_game(self._game, played, names, self._clock).encode(errors="replace")
+        """Of the file's next game."""
+        names, number = (self._names[sides[0]], self._names[sides[1]]), next(self._numbers)
+        return write_game(self._game, played, names, self._clock, number).encode(errors="replace")
 
     def add(self, sides: tuple[int, int], played: Played) -> None:
         append_to(self.path, self.text(sides, played))

@@ -24,14 +24,14 @@ def trained(preset, rounds, **overrides):
 
 
 @pytest.mark.parametrize(
-    ("preset", "rounds", "bot"), [("chinook", 8, "safe"), ("td-gammon", 25, "greedy")]
+    ("preset", "rounds", "bot"), [("chinook", 8, "safe"), ("td-gammon", 25, "hitter")]
 )
 def test_each_preset_learns_from_zero_to_beat_a_beginner(tmp_path, preset, rounds, bot):
     scores = []
     for count in (0, rounds):
         (path := tmp_path / f"{count}.onnx").write_bytes(trained(preset, count))
         scores.append(sparring.match(f"{path}:depth=1", bot, games=100).score)
-    assert scores[0] < 0.6 < 0.75 < scores[1]
+    assert scores[0] < 0.4 < 0.55 < scores[1]
 
 
 @pytest.mark.parametrize("overrides", [{"network.kind": "linear"}, {"network.width": 32}])

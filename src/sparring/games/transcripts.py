@@ -103,6 +103,8 @@ def why_not(game: Game, state: States) -> str:
         names, between = [name for name, _ in game.native.turns(state)], ", "
     else:
         names, between = list(move_names(game, state)), " "
+    if not names and is_bundled(game) and not game.margin(state)[0]:
+        return "is illegal: the game is drawn already, by repetition or by lack of progress"
     if not names:
         return "is illegal: the game is over"
     listed = between.join(names[:MOVES_LISTED]) + " and more" * (len(names) > MOVES_LISTED)

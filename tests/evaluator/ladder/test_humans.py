@@ -10,7 +10,7 @@ LEVELS = {"human:level=1": 300, "human:level=2": 600, "human:level=3": 900}
 def ladder_of(path, *evaluations):
     run = make_run(path, len(evaluations))
     for each in evaluations:
-        write_evaluation(run, each)
+        write_evaluation(run.storage, each)
     return sparring.ladder(path)
 
 

@@ -124,8 +124,10 @@ def _point(letter: str, player: int) -> str:
     return {"y": "bar", "z": "off"}.get(letter, str(24 - place if player else 1 + place))
 
 
-def write(game: BundledGame, moves: Sequence[int], left: str, right: str, margin: int) -> str:
-    """As a match of one game. Each die has its own entry, with 25 for the bar and 0 for off."""
+def write(
+    game: BundledGame, moves: Sequence[int], left: str, right: str, margin: int, number: int
+) -> str:
+    """As a game of a money session. Each die has its own entry, with 25 for the bar and 0 for off."""
     turns: list[str] = []
     for state, action in zip(positions_along(game, moves)[:, None], moves, strict=False):
         name = game.action_name(state, action).partition("[")[0]
@@ -140,4 +142,4 @@ def write(game: BundledGame, moves: Sequence[int], left: str, right: str, margin
     left, right = (f"{name.replace(':', ' ')} : 0" for name in (left, right))
     rows = [(f" {left}", right), *rows, (f"      {won}", "") if margin > 0 else ("", f" {won}")]
     lines = (f"{row[0]:{RIGHT_COLUMN - 1}} {row[1]}".rstrip() for row in rows)
-    return "\n".join([" 0 point match", "", " Game 1", *lines, "", ""])
+    return "\n".join([" 0 point match\n\n" * (number == 1) + f" Game {number}", *lines, "", ""])

@@ -35,9 +35,13 @@ def usual_suffix(game: Game) -> str:
 
 
 def write_game(
-    game: Game, played: Played, names: tuple[str, str], clock: tuple[float, float] | None = None
+    game: Game,
+    played: Played,
+    names: tuple[str, str],
+    clock: tuple[float, float] | None = None,
+    number: int = 1,
 ) -> str:
-    """Whole lines. `clock` is the base time and the increment."""
+    """Whole lines, as a file's game of that number. `clock` is the base time and the increment."""
     black, white = (" ".join(name.split()) for name in names)
     if has_stones(game) and usual_suffix(game) == ".ggf":
         return _ggf(game, played, black, white, clock)
@@ -47,7 +51,7 @@ def write_game(
         from sparring.games.records import matches, pdn
 
         if usual_suffix(game) == ".mat":
-            return matches.write(game, played.moves, black, white, played.margin)
+            return matches.write(game, played.moves, black, white, played.margin, number)
         turns = game.native.write(game.start(1), list(played.moves))
         return pdn.write(turns, black, white, played.margin, played.ending)
     result = "1-0" if played.margin > 0 else "0-1" if played.margin else "1/2-1/2"
