@@ -20,7 +20,11 @@ def in_coordinates(name: str) -> str:
 
 def main(games: int = 10_000) -> None:
     """Each game is followed until either program ends it, since their rules for draws differ."""
-    ours, theirs, rng = get_game("checkers"), pyspiel.load_game("checkers"), np.random.default_rng(0)
+    ours, theirs, rng = (
+        get_game("checkers"),
+        pyspiel.load_game("checkers"),
+        np.random.default_rng(0),
+    )
     compared = differing = 0
     for _ in range(games):
         state, other = ours.start(1), theirs.new_initial_state()

@@ -65,7 +65,7 @@ def test_one_named_player_is_summed_up_over_both_colours(tmp_path):
     assert [each["number"] for each in found["reviews"]] == [1, 3]
     worst = found["summary"]["worst_moves"][0]
     assert (found["summary"]["games"], worst["game"], worst["move"]["colour"]) == (2, 1, "white")
-    with pytest.raises(UsageError, match="did you mean .*'Lee Ann'"):
+    with pytest.raises(UsageError, match=r"did you mean .*'Lee Ann'"):
         sparring.analyze(pgn(tmp_path, *games), name="Ann")
 
 

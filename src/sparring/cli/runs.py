@@ -154,12 +154,13 @@ def _show(
     for warning in result.warnings:
         print(f"  warning     {warning}")
     if advice:
-        from sparring.games import GAMES
+        from sparring.games import BUNDLED, GAMES
         from sparring.games.source import names_a_file
 
         run = shlex.quote(result.run)
         named = f" --game {shlex.quote(game)}" if game and names_a_file(game) else ""
         bot = "alphabeta:depth=8" if result.game in GAMES and not named else "uct:sims=2000"
+        bot = "alphabeta:depth=3" if result.game in BUNDLED and not named else bot
         print("\nWhat to try next:")
         print(f"  sparring ladder {run}    # is it really getting stronger? Also in ladder.html")
         print(f"  sparring audit {run}{named}    # how can it be beaten?")

@@ -102,7 +102,7 @@ def config_and_weights(
     else:
         config = load_config(source, overrides, game=game)
     if config.is_classic:
-        raise UsageError(f"bench times a neural network, and {source} has a linear model")
+        raise UsageError(f"bench times a neural network with a policy, and {source} has no policy")
     config = override(config, {"learner.device": "cpu", "actors.device": "cpu"})
     learner = Learner(config := resolve(config))
     if run:

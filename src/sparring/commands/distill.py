@@ -20,6 +20,7 @@ from sparring.learner.learner import Learner
 from sparring.learner.precision import on_threads
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe, load_checked
+from sparring.play.players.alpha_beta import TimedLinearPlayer
 from sparring.play.players.cost import Cost, measure_cost
 from sparring.play.players.network import (
     LONGEST_MOVE,
@@ -83,7 +84,9 @@ def distill(
         raise UsageError(f"a network teaches with no options; name {bare(spec)} alone")
     rules = chosen_game(game)
     with open_player(spec, rules) as teacher:
-        data = read_model(spec, teacher.game) if is_model(spec) else None
+        # A bundled game's classic model cannot read stored positions, so it teaches as a bot does.
+        has_values = is_model(spec) and not isinstance(teacher, TimedLinearPlayer)
+        data = read_model(spec, teacher.game) if has_values else None
         source = Model(data, spec, teacher.game) if data else teacher
         # A network's values are worth more than the results of its games. A bot has no values.
         fixed = {"game": teacher.game.id, "learner.value_lambda": 0 if data else 1}

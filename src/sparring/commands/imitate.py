@@ -13,7 +13,15 @@ from sparring.cluster.placement import MAX_LEARNER_THREADS
 from sparring.config.loading import Overrides, flatten, for_game, override
 from sparring.config.schema import Config
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, Game, GameSpec, chosen_game, draw_seed, get_game
+from sparring.games import (
+    DEFAULT_GAME,
+    Game,
+    GameSpec,
+    chosen_game,
+    draw_seed,
+    get_game,
+    is_bundled,
+)
 from sparring.games.leagues import BUILTIN, HUMAN, ships_network
 from sparring.games.people import PHASES
 from sparring.learner.bands import Bands
@@ -165,6 +173,8 @@ def _model(spec: str, game: Game | None) -> Model:
 
 
 def _shipped(game: Game, is_few: bool) -> str | None:
+    if is_bundled(game):  # whose shipped players have no policy to start from
+        return None
     wanted = (HUMAN, BUILTIN) if is_few else (BUILTIN,)
     return next((name for name in wanted if ships_network(game.id, name)), None)
 

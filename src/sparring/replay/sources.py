@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sparring.errors import DamagedError, GameError, UsageError
-from sparring.games import Game, is_over
+from sparring.games import Game, is_bundled, is_over
 from sparring.games.records import read_records
 from sparring.games.registry import mismatch
+from sparring.games.transcripts import positions_after
 from sparring.replay.batch import GameBatch, concatenate
 from sparring.replay.records import from_records
 from sparring.replay.segments import Segments
@@ -63,11 +65,17 @@ class StoredGames:
         run = run_at(source)
         for batch in self._of_run(run, warn) if run else self._of_files(user_path(source), warn):
             usable = np.arange(len(batch.length))
-            if self._finished_only and not (over := is_over(self._game, batch.final_state)).all():
+            if self._finished_only and not (over := self._finished(batch)).all():
                 warn("skipping resigned games: a linear model learns from a game's last position")
                 usable = usable[over]
             for first in range(0, len(usable), GAMES_AT_ONCE):
                 yield batch.select(usable[first : first + GAMES_AT_ONCE])
+
+    def _finished(self, batch: GameBatch) -> NDArray[np.bool_]:
+        if not is_bundled(self._game):
+            return is_over(self._game, batch.final_state)
+        lines = np.split(batch.moves, np.cumsum(batch.move_count)[:-1])
+        return is_over(self._game, positions_after(self._game, [each.tolist() for each in lines]))
 
     def _of_run(self, run: RunFolder, warn: Warn) -> Iterator[GameBatch]:
         """Without the games that a rollback left behind."""

@@ -127,7 +127,7 @@ def _point(letter: str, player: int) -> str:
 def write(
     game: BundledGame, moves: Sequence[int], left: str, right: str, margin: int, number: int
 ) -> str:
-    """As a game of a money session. Each die has its own entry, with 25 for the bar and 0 for off."""
+    """As in a money session. Each die has its own entry, with 25 for the bar and 0 for off."""
     turns: list[str] = []
     for state, action in zip(positions_along(game, moves)[:, None], moves, strict=False):
         name = game.action_name(state, action).partition("[")[0]
