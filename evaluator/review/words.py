@@ -56,7 +56,7 @@ def verdict(summary: PlayerSummary) -> str:
         share = summary.loss_by_phase[phase] / sum(summary.loss_by_phase.values())
         text += f" Most was lost in the {phase} ({share:.0%})."
     if summary.games > 1 and summary.common_mistakes is not None:
-        text += f" In {summary.common_mistakes} of those most people would go wrong too."
+        text += f" In {summary.common_mistakes} of the mistakes, most people would go wrong too."
     return text
 
 

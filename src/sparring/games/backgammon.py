@@ -22,7 +22,8 @@ _NO_MOVE = re.compile(r"(?<![\w/(])\d+[.)]|[!?,;]|can(?:'|no)t move|no play", re
 
 class Backgammon(BundledGame):
     in_points = True
-    usual_plies, usual_depth, judging_depth = 180, 2, 1
+    usual_plies, usual_decisions = 180, 120
+    usual_depth, judging_depth = 2, 1
 
     def split(self, text: str) -> list[str]:
         parts = _ROLL.sub(r"\n\1\2\n", " ".join(_NO_MOVE.sub(" ", text).split())).split("\n")

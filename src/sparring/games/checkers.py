@@ -8,7 +8,7 @@ from sparring.games.plugin.bundled import BundledGame
 
 SQUARES, MOST_PIECES = 32, 12
 MAN, KING = 1, 2  # in a layout, where White's are negative
-LETTERS = {0: ".", MAN: "b", KING: "B", -MAN: "w", -KING: "W"}
+LETTERS = {MAN: "b", KING: "B", -MAN: "w", -KING: "W"}
 SIGNS = {"B": 1, "R": 1, "W": -1}  # Black is also called Red
 KING_ROWS = {1: range(29, 33), -1: range(1, 5)}
 
@@ -19,7 +19,8 @@ _NO_MOVE = re.compile(r"\d+\.+|(?<![\w-])(?:[012]-0|0-[12]|1-1|1/2-1/2|½-½)(?!
 
 
 class Checkers(BundledGame):
-    usual_plies, usual_depth, judging_depth = 80, 8, 6
+    usual_plies, usual_decisions = 80, 60
+    usual_depth, judging_depth = 8, 6
 
     def split(self, text: str) -> list[str]:
         return re.sub(r"(?<=\d) ?([-xX]) ?(?=\d)", r"\1", _NO_MOVE.sub(" ", text)).split()
@@ -53,10 +54,11 @@ class Checkers(BundledGame):
         return f"{'BW'[mover]}:W{white}:B{black}"
 
     def text(self, state: States) -> str:
-        rows = [[" "] * 8 for _ in range(8)]
+        """An empty square shows its number."""
+        rows = [["  "] * 8 for _ in range(8)]
         for square, piece in enumerate(self.native.layout(state)[:SQUARES]):
             row, column = place_of(square + 1)
-            rows[row][column] = LETTERS[piece]
+            rows[row][column] = LETTERS.get(piece, str(square + 1)).rjust(2)
         return "\n".join([*(" ".join(row).rstrip() for row in rows), self.notation(state)])
 
 

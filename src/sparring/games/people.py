@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
-from sparring.games import Game, States, empty_cells, has_stones
+from sparring.games import Game, States, empty_cells, has_stones, is_bundled
 from sparring.text import suggestion
 
 PHASES = ("opening", "middlegame", "endgame")
@@ -42,5 +42,5 @@ def phases(game: Game, states: States, moves: ArrayLike) -> NDArray[np.int64]:
         length = int(empty_cells(game, game.start(1))[0])
         moves = length - empty_cells(game, states).astype(np.int64)
     else:
-        length = game.typical_length
+        length = game.usual_decisions if is_bundled(game) else game.typical_length
     return np.clip(len(PHASES) * np.asarray(moves, np.int64) // length, 0, len(PHASES) - 1)

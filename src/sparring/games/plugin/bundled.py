@@ -18,6 +18,7 @@ class BundledGame(PluginGame):
 
     in_points: ClassVar[bool] = False  # whether people count what is won, and not how often
     usual_plies: ClassVar[int]  # in a well-played game, dice included
+    usual_decisions: ClassVar[int]  # the same without the dice, and without a long drawn ending
     usual_depth: ClassVar[int]  # of a classic player that is given none
     judging_depth: ClassVar[int]  # after each move, for hints and reviews
 
