@@ -46,6 +46,10 @@ def test_both_dice_must_be_played_or_else_the_larger():
     assert position([24, 8], [*closed, 6, 6, 23, 23]).play("65").moves() == ["24/18 8/3"]
 
 
+def test_the_last_checker_too_must_use_both_dice():
+    assert position([6], [20, 1]).play("61").moves() == ["6/5*/off"]
+
+
 def test_a_checker_on_the_bar_comes_in_first_or_the_turn_is_lost():
     assert position([25, 8], [6, 6, 5, 5]).play("65").moves() == ["pass"]
     plays = position([25, 8], [3, 4, 4]).play("43").moves()

@@ -84,8 +84,7 @@ class Backgammon {
     const int larger = next_die(), smaller = played_ == 0 && roll_.low != larger ? roll_.low : 0;
     for (const auto& [first, second] : {std::pair(larger, smaller), std::pair(smaller, larger)}) {
       each_move(smaller ? first : 0, [&, second = second](int action) {
-        const Backgammon next = moved(action);
-        if (!next.occupied_ || next.movable(second)) actions.push_back(action);
+        if (moved(action).movable(second)) actions.push_back(action);
       });
     }
     for (const int only : {larger, smaller}) {
