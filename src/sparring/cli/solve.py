@@ -29,7 +29,8 @@ def solve(
 
     def show(solution: "sparring.Solution") -> None:
         line = f"{next(numbers):4}  {solution.move or 'over':4}  {solution.score:+d}"
-        print(line + f"  distance {solution.distance}" * bool(solution.distance), flush=True)
+        distance = getattr(solution, "distance", None)
+        print(line + f"  distance {distance}" * bool(distance), flush=True)
 
     solutions = sparring.solve(file, game=game, tables=tables, on_solved=None if as_json else show)
     if as_json:

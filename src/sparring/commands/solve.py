@@ -31,7 +31,11 @@ MAX_FILE_BYTES = 2**23
 class Solution:
     move: str | None  # one of the best; None if the game is over
     score: int  # the mover's final lead under perfect play, as the game counts it
-    distance: int | None = None  # from tables, of a win or a loss: plies to a capture or man's move
+
+
+@dataclass(frozen=True)
+class TableSolution(Solution):
+    distance: int | None  # of a win or a loss: the plies to the next capture or man's move
 
 
 def solve(
@@ -71,7 +75,7 @@ def _looked_up(tables: Tables, state: States) -> Solution:
         at = game.play(at, turn[-1:])
     score = int(np.sign(found.score[0]))
     move = turn_name(game, state, turn) if turn else None
-    return Solution(move, score, int(found.distance[0]) if score else None)
+    return TableSolution(move, score, int(found.distance[0]) if score else None)
 
 
 def _in_tables(tables: Tables, text: str) -> States:

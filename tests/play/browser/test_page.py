@@ -101,7 +101,7 @@ def test_a_whole_game_with_a_pass_is_played_and_then_reviewed(visit, url):
 def test_a_human_level_plays_on_either_page_and_hints_still_come(visit, url):
     page = visit(url)
     settle(page)
-    page.get_by_label("Opponent").select_option(label="Human level 2")
+    page.get_by_label("Opponent").select_option("human:level=2")
     expect(page.get_by_label("Level")).to_be_disabled()
     while "Game over" not in page.locator("#status").inner_text():
         move(page, page.locator(".playable").first.click)

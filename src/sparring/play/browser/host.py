@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import asdict
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sparring.errors import EngineError, UsageError
@@ -160,7 +159,8 @@ class Host:
         name, state = self._adviser(self._opponent(opponent).id), self._after(moves, start)
         if name is None or not is_decision(self.game, state)[0]:
             return []
-        return [asdict(move) for move in self._judge(self._model(bare(name)).at_level(), state)]
+        moves = self._judge(self._model(bare(name)).at_level(), state)
+        return [{"action": m.action, "value": m.value, "margin": m.margin} for m in moves]
 
     def close(self) -> None:
         if self._engine:
