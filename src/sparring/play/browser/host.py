@@ -101,7 +101,7 @@ class Host:
         self.catalog()  # what it learns from a plugin's code is kept, so later calls run none
 
     def catalog(self) -> dict[str, Any]:
-        others = (*human_opponents(self.game), *self._checkpoints(), *self._league())
+        others = (*self._checkpoints(), *human_opponents(self.game), *self._league())
         listed = {each.id: each for each in others}
         first, *more = self._given
         offered = {first.id: listed.pop(first.id, first)}
