@@ -159,8 +159,8 @@ class Host:
         name, state = self._adviser(self._opponent(opponent).id), self._after(moves, start)
         if name is None or not is_decision(self.game, state)[0]:
             return []
-        moves = self._judge(self._model(bare(name)).at_level(), state)
-        return [{"action": m.action, "value": m.value, "margin": m.margin} for m in moves]
+        judged = self._judge(self._model(bare(name)).at_level(), state)
+        return [{"action": m.action, "value": m.value, "margin": m.margin} for m in judged]
 
     def close(self) -> None:
         if self._engine:
