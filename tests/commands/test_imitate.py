@@ -61,6 +61,7 @@ def test_it_learns_one_persons_habits_and_not_the_opponents(tmp_path, untrained)
     assert sparring.match(made.path, "random", games=200).low > 0
 
 
+@pytest.mark.slow
 def test_skill_is_learnt_from_results_and_the_levels_rise(tmp_path, untrained, monkeypatch):
     monkeypatch.setattr(bands, "GAMES_FOR_A_BAND", 60)
     file = saved(tmp_path / "games.ggf", games("corners", "greedy", 160))
@@ -72,6 +73,7 @@ def test_skill_is_learnt_from_results_and_the_levels_rise(tmp_path, untrained, m
     assert sparring.match(made.path, f"{made.path}:level=1", games=200).low > 0
 
 
+@pytest.mark.slow
 def test_a_few_games_start_from_the_shipped_model_and_skips_are_explained(tmp_path):
     own, tested = games("human", "human", 20), games("human", "human", 6, seed=1)
     program = games("club", "club", 2, ("Deep (smith)", "Bo"))

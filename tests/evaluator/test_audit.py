@@ -42,6 +42,7 @@ def test_the_survey_finds_a_planted_blind_spot_and_no_other(quick_league, blind)
     assert bool([name for name in survey.rated() if survey.is_upset(name)]) == blind
 
 
+@pytest.mark.slow
 def test_the_audit_says_which_human_level_is_beaten():
     found = sparring.audit("alphabeta:depth=2", minutes=0.01, games=1400)
     assert [each.level for each in found.human_levels] == list(range(1, 8))

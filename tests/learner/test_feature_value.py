@@ -26,6 +26,7 @@ def trained(preset, rounds, **overrides):
 @pytest.mark.parametrize(
     ("preset", "rounds", "bot"), [("chinook", 8, "safe"), ("td-gammon", 25, "hitter")]
 )
+@pytest.mark.slow
 def test_each_preset_learns_from_zero_to_beat_a_beginner(tmp_path, preset, rounds, bot):
     scores = []
     for count in (0, rounds):

@@ -48,6 +48,7 @@ def finish(page, game):
     expect(page.locator("#review p")).to_contain_text("turned the game")
 
 
+@pytest.mark.slow
 def test_checkers_by_mouse_and_keyboard_with_a_jump_taken_back(visit, address):
     page = visit(address("checkers"))
     settle(page)

@@ -98,6 +98,7 @@ def test_a_whole_game_with_a_pass_is_played_and_then_reviewed(visit, url):
     expect(page.locator("#chance")).to_have_text("Black 0%")
 
 
+@pytest.mark.slow
 def test_a_human_level_plays_on_either_page_and_hints_still_come(visit, url):
     page = visit(url)
     settle(page)
