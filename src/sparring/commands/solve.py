@@ -15,12 +15,11 @@ from sparring.games import (
     States,
     StoneGame,
     empty_cells,
-    is_bundled,
     named_game,
     with_stones,
 )
 from sparring.games.diagrams import parse_diagram
-from sparring.games.tables import Tables, open_tables
+from sparring.games.tables import Tables, has_tables, open_tables
 from sparring.games.transcripts import follow, turn_name
 from sparring.text import read_text, user_path
 
@@ -51,7 +50,7 @@ def solve(
         known = open_tables(rules, tables)
         states = _each_line(path, partial(_in_tables, known))
         found = (_looked_up(known, state) for state in states[:, None])
-    elif is_bundled(rules) and hasattr(rules.native, "Tables"):
+    elif has_tables(rules):
         raise UsageError(f"{rules.name} is solved from endgame tables; add --tables DIR")
     else:
         stones = with_stones(rules, "the exact solver")

@@ -55,16 +55,16 @@ def tables(
     storage, done = Disk(folder), 0
     with storage.locked():
         index = read_index(built.game, folder) if is_begun else Index(game=built.game.id)
+        _save(storage, index)  # which marks the folder as one of tables
         for count in counts:
             for material in slices(count):
-                _save(storage, index)
                 if not built.add(folder, material, index):
                     _solve(built, material, storage, index)
                     built.add(folder, material, index)
                 if on_progress:
                     on_progress(done := done + built.native.size(material), sum(sizes.values()))
             index.pieces = max(index.pieces, count)
-        _save(storage, index)
+            _save(storage, index)
     return BuiltTables(str(folder), pieces, sum(sizes.values()), sizes)
 
 
@@ -76,6 +76,7 @@ def _solve(built: Tables, material: Material, storage: Storage, index: Index) ->
     for each, solved in entries.items():
         storage.write(file_name(each), solved.tobytes())
         index.checksums[file_name(each)] = zlib.crc32(solved.data)
+    _save(storage, index)
 
 
 def _save(storage: Storage, index: Index) -> None:

@@ -5,6 +5,7 @@ import itertools
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +38,12 @@ class Probed:
     distance: NDArray[np.int32]  # in plies, to a capture or a man's move; 0 unless someone wins
 
 
+def has_tables(game: Game) -> TypeGuard[BundledGame]:
+    return is_bundled(game) and hasattr(game.native, "Tables")
+
+
 def with_tables(game: Game) -> BundledGame:
-    if not (is_bundled(game) and hasattr(game.native, "Tables")):
+    if not has_tables(game):
         raise UsageError(f"endgame tables are for checkers, and not for {game.name}")
     return game
 

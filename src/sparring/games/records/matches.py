@@ -6,11 +6,12 @@ Whoever moves first is player 0. Doubles are passed over, and a dropped one is a
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from sgfmill import sgf_grammar
 
 from sparring.games.plugin.bundled import BundledGame
-from sparring.games.records import grammar
+from sparring.games.records import grammar, sgf
 from sparring.games.records.record import Record, other_game
 from sparring.games.transcripts import PASS, positions_along
 
@@ -49,7 +50,7 @@ class _Draft:
 
 def read(game: BundledGame, text: str) -> Iterator[Record]:
     if grammar.SGF.search(text):
-        return _read_sgf(game, text)
+        return sgf.each_game(text, partial(_from_sgf, game))
     if _GAME.search(text):
         return (_read_mat(game, part) for part in _GAME.split(text)[1:])
     return _read_typed(game, text)
@@ -86,36 +87,28 @@ def _read_mat(game: BundledGame, text: str) -> Record:
     return draft.record()
 
 
-def _read_sgf(game: BundledGame, text: str) -> Iterator[Record]:
-    try:
-        trees = sgf_grammar.parse_sgf_collection(text.encode())
-    except ValueError:
-        yield Record(problem="it is not valid SGF; it may have been cut short")
-        return
-    for tree in trees:
-        root, *_ = nodes = list(sgf_grammar.main_sequence_iter(tree))
-        said = {
-            key: sgf_grammar.simpletext_value(values[0]).decode() for key, values in root.items()
-        }
-        draft = _Draft((said.get("PW"), said.get("PB")))
-        if root.get("GM") != [BACKGAMMON]:
-            draft.problem = other_game(f"SGF's GM[{said.get('GM', 1)}]", game)
-        elif any("AE" in node or "AW" in node for node in nodes):
-            draft.problem = "it starts from a position that was set up"
-        if result := re.fullmatch(r"([WB])\+(\d{1,5})(R.*)?", said.get("RE", "")):
-            draft.won, draft.ending = (
-                ("WB".index(result[1]), int(result[2])),
-                result[3] and "resignation",
-            )
-        for node in nodes:
-            for player, colour in enumerate("WB"):
-                if (value := node.get(colour, [b""])[0].decode().lower()) == "drop":
-                    draft.ending = "resignation"
-                elif value[:2].isdecimal():
-                    points = [_point(letter, player) for letter in value[2:]]
-                    steps = zip(points[::2], points[1::2], strict=False)
-                    draft.add(player, value[:2], " ".join(map("/".join, steps)))
-        yield draft.record()
+def _from_sgf(game: BundledGame, nodes: sgf.Nodes) -> Record:
+    root = nodes[0]
+    said = {key: sgf_grammar.simpletext_value(values[0]).decode() for key, values in root.items()}
+    draft = _Draft((said.get("PW"), said.get("PB")))
+    if root.get("GM") != [BACKGAMMON]:
+        draft.problem = other_game(f"SGF's GM[{said.get('GM', 1)}]", game)
+    elif any("AE" in node or "AW" in node for node in nodes):
+        draft.problem = "it starts from a position that was set up"
+    if result := re.fullmatch(r"([WB])\+(\d{1,5})(R.*)?", said.get("RE", "")):
+        draft.won, draft.ending = (
+            ("WB".index(result[1]), int(result[2])),
+            result[3] and "resignation",
+        )
+    for node in nodes:
+        for player, colour in enumerate("WB"):
+            if (value := node.get(colour, [b""])[0].decode().lower()) == "drop":
+                draft.ending = "resignation"
+            elif value[:2].isdecimal():
+                points = [_point(letter, player) for letter in value[2:]]
+                steps = zip(points[::2], points[1::2], strict=False)
+                draft.add(player, value[:2], " ".join(map("/".join, steps)))
+    return draft.record()
 
 
 def _point(letter: str, player: int) -> str:

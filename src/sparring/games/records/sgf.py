@@ -1,7 +1,8 @@
 """SGF, as HexGui and Little Golem write it. Only a game's main line is read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from sgfmill import sgf_grammar
 
@@ -12,23 +13,32 @@ _GAMES = {"1": "go", "2": "othello", "11": "hex"}
 _ENDS = ("resign", "forfeit")
 
 
+Nodes = list[dict[str, list[bytes]]]  # of a game's main line
+
+
 def read(game: StoneGame, text: str) -> Iterator[Record]:
+    return each_game(text, partial(_from_nodes, game))
+
+
+def each_game(text: str, as_record: Callable[[Nodes], Record]) -> Iterator[Record]:
     try:
         trees = sgf_grammar.parse_sgf_collection(text.encode())
     except ValueError:
         yield Record(problem="it is not valid SGF; it may have been cut short")
         return
     for tree in trees:
-        nodes = list(sgf_grammar.main_sequence_iter(tree))
-        if any(len(node.get("B", []) + node.get("W", [])) > 1 for node in nodes):
-            yield Record(problem="it is not valid SGF: two moves have no ; between them")
-            continue
-        pairs = [
-            (key, sgf_grammar.simpletext_value(values[0]).decode().strip())
-            for node in nodes
-            for key, values in node.items()
-        ]
-        yield _record(game, dict(pairs), [(k, v.lower()) for k, v in pairs if k in ("B", "W")])
+        yield as_record(list(sgf_grammar.main_sequence_iter(tree)))
+
+
+def _from_nodes(game: StoneGame, nodes: Nodes) -> Record:
+    if any(len(node.get("B", []) + node.get("W", [])) > 1 for node in nodes):
+        return Record(problem="it is not valid SGF: two moves have no ; between them")
+    pairs = [
+        (key, sgf_grammar.simpletext_value(values[0]).decode().strip())
+        for node in nodes
+        for key, values in node.items()
+    ]
+    return _record(game, dict(pairs), [(k, v.lower()) for k, v in pairs if k in ("B", "W")])
 
 
 def _record(game: StoneGame, values: dict[str, str], turns: list[tuple[str, str]]) -> Record:

@@ -42,9 +42,7 @@ PlayerSpec = str | Path | Chooser
 @dataclass(frozen=True)
 class Opinion:
     value: float  # the expected result for the mover, from -1 to 1
-    policy: dict[
-        str, float
-    ]  # by move: the search's share of visits, or with no search the policy's
+    policy: dict[str, float]  # by move: the search's share of visits, or else the network's
 
 
 class LoadedPlayer:
