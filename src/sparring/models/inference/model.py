@@ -3,7 +3,7 @@
 import copy
 import functools
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -14,15 +14,13 @@ from sparring.errors import DamagedError, UsageError
 from sparring.games import Floats, Game, States, get_game, is_bundled, random_positions
 from sparring.games.encoding import Encoding
 from sparring.games.registry import mismatch
+from sparring.games.tables import Tables
 from sparring.heartbeat import beat
+from sparring.models.feature_value import FeatureValue
 from sparring.models.inference.kernel import Kernel
 from sparring.models.linear import Linear
 from sparring.models.skill import LEVELS_KEY, SKILL, Levels, at_skill
 from sparring.versions import MODEL_FORMAT, check_format
-
-if TYPE_CHECKING:  # a game of stones starts sooner without them
-    from sparring.games.tables import Tables
-    from sparring.models.feature_value import FeatureValue
 
 CHECKED_POSITIONS = 32
 _FATAL_ONLY = 4  # errors reach us as exceptions, and need not be printed as well
@@ -39,11 +37,9 @@ def describe(encoding: Encoding, stages: int | None = None, hidden: int = 0) -> 
     }
 
 
-def classic_model(encoding: Encoding, stages: int, hidden: int = 0) -> "Linear | FeatureValue":
+def classic_model(encoding: Encoding, stages: int, hidden: int = 0) -> Linear | FeatureValue:
     if not is_bundled(game := encoding.game):
         return Linear(encoding, stages)
-    from sparring.models.feature_value import FeatureValue
-
     return FeatureValue(game, stages, hidden)
 
 
@@ -92,7 +88,7 @@ class Model:
         if not fits:
             raise UsageError(f"the network in {name} does not fit its own game and patterns")
 
-    def _read_linear(self, stages: int, hidden: int) -> "Linear | FeatureValue":
+    def _read_linear(self, stages: int, hidden: int) -> Linear | FeatureValue:
         linear = classic_model(self.encoding, stages, hidden)
         feed = {"features": linear.native.features(self.game.start(1))}
         (weights,) = self.session.run(["weights"], feed)
@@ -109,11 +105,11 @@ class Model:
             self._by_level[number] = Model(plain, game=self.game)
         return self._by_level[number]
 
-    def informed_by(self, tables: "Tables") -> "Model":
+    def informed_by(self, tables: Tables) -> "Model":
         """A copy, which gives the tables' answers wherever they have one."""
         informed = copy.copy(self)
         informed.tables = tables
-        if self.linear and not isinstance(self.linear, Linear):
+        if isinstance(self.linear, FeatureValue):
             informed.linear = self.linear.informed_by(tables)
         return informed
 

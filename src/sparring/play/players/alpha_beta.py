@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sparring.games import States, is_bundled, mover_sign
+from sparring.models.feature_value import FeatureValue
 from sparring.models.inference.model import Model
-from sparring.models.linear import Linear
 from sparring.play.engine import moves_to_come
 from sparring.play.players.bots import MAX_DEPTH
 from sparring.play.players.network import (
@@ -55,7 +55,7 @@ class TimedLinearPlayer(LinearPlayer):
         if self.clock:
             allotted = self.clock.allot(moves_to_come(self.game, states[:1], len(histories[0])))[0]
             seconds = max(1e-6, min(seconds or allotted, allotted))
-        assert self.model.linear and not isinstance(self.model.linear, Linear)
+        assert isinstance(self.model.linear, FeatureValue)
         game, native, rng = self._game, self.model.linear.native, np.random.default_rng(seed)
         actions, early = (
             np.zeros(len(states), np.int64),

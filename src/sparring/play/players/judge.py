@@ -18,8 +18,8 @@ from sparring.games import (
 )
 from sparring.games.plugin.game import PluginGame
 from sparring.games.transcripts import positions_after
+from sparring.models.feature_value import FeatureValue
 from sparring.models.inference.model import Model
-from sparring.models.linear import Linear
 from sparring.play.players.alpha_beta import LinearPlayer
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
@@ -156,8 +156,8 @@ class Judge:
     def _expected(self, states: States, network: NetworkPlayer) -> NDArray[np.float64]:
         """For player 0. Of a roll with many outcomes, or of one that follows another, a sample."""
         game, classic = self.game, self._model.linear
-        if is_bundled(game) and classic and not isinstance(classic, Linear):
-            return classic.native.searched(states, game.judging_depth).astype(float)
+        if isinstance(classic, FeatureValue):
+            return classic.native.searched(states, classic.game.judging_depth).astype(float)
         values, rolling = game.result(states).astype(float), game.mover(states) == CHANCE
         deciding = ~(rolling | is_over(game, states))
         values[deciding] = network.values(states[deciding]) * mover_sign(game, states[deciding])

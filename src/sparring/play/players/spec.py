@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sparring.errors import UsageError
 from sparring.games import BUNDLED, DEFAULT_GAME, GAMES, Game, get_game, has_stones, with_stones
 from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
+from sparring.games.tables import open_tables
 from sparring.models.inference.model import Model
 from sparring.play.players.alpha_beta import model_player
 from sparring.play.players.bots import bot_names, make_bot
@@ -20,9 +20,6 @@ from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.folder import RunFolder
 from sparring.storage import is_remote
 from sparring.text import suggestion, user_path
-
-if TYPE_CHECKING:
-    from sparring.games.tables import Tables
 
 MAX_MODEL_BYTES = 2**30
 
@@ -52,10 +49,10 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
         stored = model or read_model(spec, played)
         loaded = stored if isinstance(stored, Model) else Model(stored, name, game)
         if folder is not None:
-            loaded = loaded.informed_by(_tables_in(loaded.game, folder))
+            loaded = loaded.informed_by(open_tables(loaded.game, folder))
         player = model_player(loaded, options)
     if folder is not None:
-        player = WithTables(player, _tables_in(player.game, folder))
+        player = WithTables(player, open_tables(player.game, folder))
     if (book := options.text("book")) is not None:
         player = WithBook(player, _book_file(player.game, book))
     if empties := options.integer("solve", 0, 0, _most_empties(player.game, options)):
@@ -64,12 +61,6 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
         player = WithBlunders(player, share)
     options.finish()
     return player
-
-
-def _tables_in(game: Game, folder: str) -> "Tables":
-    from sparring.games.tables import open_tables  # a game of stones starts sooner without it
-
-    return open_tables(game, folder)
 
 
 def _games_with_bot(name: str) -> list[str]:

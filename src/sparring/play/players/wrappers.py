@@ -3,18 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games import States, empty_cells, with_stones
+from sparring.games.tables import Tables
 from sparring.play.book import Book
 from sparring.play.clocks import Clock
 from sparring.play.players.player import Actions, Player
-
-if TYPE_CHECKING:
-    from sparring.games.tables import Tables
 
 
 class Wrapper(Player):
@@ -67,7 +64,7 @@ class WithSolver(Wrapper):
 class WithTables(Wrapper):
     """Overrules any move that the endgame tables know to be worse than another."""
 
-    def __init__(self, inner: Player, tables: "Tables") -> None:
+    def __init__(self, inner: Player, tables: Tables) -> None:
         super().__init__(inner)
         self._tables = tables
 
