@@ -44,6 +44,7 @@ struct Bundled {
     return keys;
   }
 
+  const G& start() const { return behind(plugin.start); }
   G only(const py::array& state) const { return behind(plugin.unpack(state).at(0)); }
 
   // An array [N] of bot(position, random), where a player is to move in each.
@@ -69,20 +70,20 @@ void bind_plugin(py::class_<Bundled<G>>& game) {
   using Table = plugin::Header<AsHeader<G>>;
   game.def(py::init<Rules<Position>>());
   game.def_static("description", &Table::describe);
-  game.def_static("address", [] {
-    static Table table;
-    return reinterpret_cast<uintptr_t>(static_cast<plugin::Rules*>(&table));
+  game.def_static("address", [](const std::optional<std::vector<int>>& start) {
+    plugin::Rules* table = new Table(start ? G::arranged(*start) : G{});  // kept for good
+    return reinterpret_cast<uintptr_t>(table);
   });
   game.def("layout", [](Self self, const py::array& state) { return self.only(state).layout(); });
   game.def("arranged", [](Self self, const std::vector<int>& layout, uint64_t key) {
-    if (layout.size() != G{}.layout().size()) throw std::invalid_argument("no such layout");
+    if (layout.size() != self.start().layout().size()) throw std::invalid_argument("no such layout");
     return self.plugin.pack(1, [&](size_t) {
       return Position(self.plugin.start.game(), key, "position",
                       [&] { return new AsHeader<G>(G::arranged(layout)); });
     });
   });
-  game.def("described", [](Self, const std::vector<int>& moves, const std::string& written) {
-    Replayed<G> line;
+  game.def("described", [](Self self, const std::vector<int>& moves, const std::string& written) {
+    Replayed<G> line(self.start());
     for (const int action : moves) {
       if (!line.play(action)) throw std::invalid_argument("illegal line");
     }
@@ -163,7 +164,7 @@ void bind_turn_bots(py::class_<Bundled<G>>& game) {
   });
   game.def("mix_moves", [](Self self, States states, uint64_t seed, const Array<float>& weights,
                            const Array<int>& depths) {
-    require_shape(weights, {states.shape(0), kStyles + G::kActions}, "weights");
+    require_shape(weights, {states.shape(0), kStyles + action_count(self.start())}, "weights");
     require_shape(depths, {states.shape(0)}, "depths");
     py::ssize_t row = -1;
     return self.moves(states, seed, [&](const Position& at, Random& random) {

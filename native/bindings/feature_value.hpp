@@ -13,22 +13,32 @@ struct BoundValue {
   FeatureValue<G> model;
 };
 
+// A position that points to its history has a Plain form too, which is only bytes.
+template <BundledGame G>
+struct PlainForm : std::type_identity<G> {};
+template <BundledGame G>
+  requires requires { typename G::Plain; }
+struct PlainForm<G> : std::type_identity<typename G::Plain> {};
+
 // One of a game's decisions, or its end, as the learner's window holds it.
 template <BundledGame G>
 struct WindowRow {
+  WindowRow(bool is_last = false, bool is_judged = false, const G& at = {})
+      : is_last(is_last), is_judged(is_judged), position(at) {}
+
   bool is_last, is_judged;
-  G position;  // with dice, from before they were rolled
+  PlainForm<G>::type position;  // with dice, from before they were rolled
 };
 
 // [rows, bytes] for a GameBatch's games. One whose moves were not kept has nothing to be judged.
 template <BundledGame G>
-Array<uint8_t> window_rows(const Array<int16_t>& moves, const Array<int32_t>& move_counts,
+Array<uint8_t> window_rows(const Bundled<G>& of, const Array<int16_t>& moves, const Array<int32_t>& move_counts,
                            const Array<int32_t>& lengths) {
   std::vector<WindowRow<G>> rows, own;
   std::span<const int16_t> rest(moves.data(), moves.size());
   for (py::ssize_t game = 0; game < lengths.size(); ++game) {
     const size_t count = std::min<size_t>(move_counts.at(game), rest.size());
-    G position, before;
+    G position = of.start(), before = position;
     own.clear();
     for (const int action : rest.first(count)) {
       if (!std::ranges::count(position.legal(), action))
@@ -61,7 +71,7 @@ double learn_from_rows(BoundValue<G>& self, const Array<uint8_t>& rows, const st
     if (row.is_judged) met.push_back(row.position);
     if (!row.is_last) continue;
     // Only a repetition ends a game in a position that could go on.
-    const auto drawn = row.position.legal().empty() ? std::nullopt : std::optional(0.0f);
+    const auto drawn = is_over(met.back()) ? std::nullopt : std::optional(0.0f);
     for (const Target<G>& target : teacher.targets(met, drawn)) {
       if (self.model.exact(target.position)) continue;
       const float error = self.model.correct(target.position, target.low, target.high, rate);
@@ -89,7 +99,7 @@ py::dict classic_games(const BoundValue<G>& self, size_t count, int depth, doubl
         decision.choice(action).probability = 1;
         decision.value = thinker.value();
         game.play(decision.action =
-                      strays ? random_action(game.last, game.last.legal(), random) : action);
+                      strays ? any_of(candidates(self.game.behind(game.last)), random) : action);
         if (strays) break;
       }
     }
@@ -103,7 +113,7 @@ void bind_feature_value(py::class_<Bundled<G>>& game) {
   using Self = const BoundValue<G>&;
   using States = const py::array&;
   game.attr("feature_count") = int{Features<G>::kCount};
-  game.def_static("window_rows", &window_rows<G>);
+  game.def("window_rows", &window_rows<G>);
   game.attr("deepest") = Thinker<G>::kDeepest;
   py::class_<BoundValue<G>> value(game, "Value", py::module_local());
   value.def(py::init([](const Bundled<G>& of, int stages, int hidden) {
@@ -139,7 +149,7 @@ void bind_feature_value(py::class_<Bundled<G>>& game) {
     const auto handles = self.game.plugin.unpack(states);
     std::vector<float> values;
     const auto logits =
-        tabulate<G, float>(handles.size(), {G::kActions}, [&](size_t i, float* out) {
+        tabulate<G, float>(handles.size(), {action_count(self.game.start())}, [&](size_t i, float* out) {
           values.push_back(answer_as_network(self.model, self.game.behind(handles[i]), out));
         });
     return py::make_tuple(logits, to_array(values));

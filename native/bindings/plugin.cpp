@@ -35,6 +35,7 @@ Rules<G> define(const py::object& rules, const py::object& about, const py::obje
       .mid_turn = has("mid_turn"),
       .winning_move = has("winning_move"),
       .play_out = has("play_out"),
+      .counted_lead = has("counted_lead"),
       .blame = [blame](const char* method, const std::vector<int>& moves,
                        std::exception_ptr cause) {
         try {

@@ -23,7 +23,8 @@ inline SearchSettings read_settings(const py::object& config, bool explore) {
           .opening_temperature = config.attr("opening_temperature").cast<double>(),
           .opening_value_scale = config.attr("opening_value_scale").cast<double>(),
           .opening_plies = config.attr("opening_plies").cast<int>(),
-          .prior_floor = config.attr("prior_floor").cast<double>()};
+          .prior_floor = config.attr("prior_floor").cast<double>(),
+          .decided_value = config.attr("decided_value").cast<double>()};
 }
 
 template <Game G, class Engine>

@@ -10,8 +10,7 @@ namespace sparring {
 // For player 0.
 template <BundledGame G, class Score>
 float judged(const G& position, Score score) {
-  const bool is_over = !is_chance(position) && position.legal().empty();
-  return is_over ? kWinScore * result(position) : score(position);
+  return !is_chance(position) && is_over(position) ? kWinScore * result(position) : score(position);
 }
 
 // `score(turn)` is for player 0. Ties are drawn at random.
@@ -19,6 +18,11 @@ template <BundledGame G, class Score>
 int best_turn_move(const G& position, Random& random, Score score) {
   std::vector<Turn<G>> turns;
   list_turns(position, turns);
+  if constexpr (requires { position.candidates(); }) {
+    std::erase_if(turns, [kept = position.candidates()](const Turn<G>& turn) {
+      return !std::ranges::count(kept, turn.actions[0]);
+    });
+  }
   float highest = -std::numeric_limits<float>::infinity();
   int best = turns[0].actions[0], ties = 0;
   for (const Turn<G>& turn : turns) {

@@ -12,7 +12,7 @@
 
 namespace sparring {
 
-// G{} is the start. It also has the members of a header game, which docs/own-game.md lists.
+// G{} is the usual start. It also has the members of a header game, which docs/own-game.md lists.
 template <class G>
 concept BundledGame =
     Game<G> && std::regular<G> && requires(const G position, std::span<const int> layout) {
@@ -48,6 +48,12 @@ inline constexpr int kTableWin = 1000;  // the highest such score
 
 template <class G>
 concept HasTables = requires { sizeof(Tables<G>); };
+
+inline std::string in_lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter += letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
+  return lower;
+}
 
 template <BundledGame G>
 std::string turn_name(const G& before, const Turn<G>& turn) {

@@ -59,10 +59,26 @@ inline constexpr int kMostLegal = [] {
 
 template <Game G>
 int action_count(const G& position) {
-  if constexpr (requires { G::kActions; }) {
-    return G::kActions;
-  } else {
+  if constexpr (requires { position.actions(); }) {
     return position.actions();
+  } else {
+    return G::kActions;
+  }
+}
+
+template <Game G>
+bool is_over(const G& position) {
+  if constexpr (requires { position.over(); }) return position.over();
+  return position.legal().empty();
+}
+
+// The legal actions that a bot should choose among, where a game knows some to be pointless.
+template <Game G>
+auto candidates(const G& position) {
+  if constexpr (requires { position.candidates(); }) {
+    return position.candidates();
+  } else {
+    return position.legal();
   }
 }
 
@@ -110,6 +126,14 @@ template <Game G>
 float result(const G& position) {
   if constexpr (requires { position.result(); }) return position.result();
   return static_cast<float>(outcome(position));
+}
+
+// The result of a game that is won on points. Most of it is the win itself, and the rest grows with
+// the lead, so that a player who is sure to win or to lose still has something to play for.
+inline float counted_result(double lead, int cells) {
+  constexpr double kWin = 0.7;
+  const double size = kWin + (1 - kWin) * std::abs(lead) / (std::abs(lead) + cells / 3.0);
+  return static_cast<float>(size * ((lead > 0) - (lead < 0)));
 }
 
 // The place in legal() of the outcome at this quantile, from 0 to 1, of a chance position.

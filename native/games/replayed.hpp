@@ -11,6 +11,8 @@ namespace sparring {
 template <BundledGame G>
 class Replayed {
  public:
+  explicit Replayed(const G& start = {}) : before_(start), turn_{start} {}
+
   const G& position() const { return turn_.after; }
   std::span<const uint64_t> earlier() const { return keys_; }
 
@@ -58,7 +60,7 @@ class Replayed {
   }
 
   G before_;  // the last turn, or the one that is under way
-  Turn<G> turn_{};
+  Turn<G> turn_;
   std::vector<uint64_t> keys_;
 };
 

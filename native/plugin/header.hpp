@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "plugin/rules.hpp"
@@ -80,7 +81,9 @@ class Header final : public Rules {
   SPARRING_CONST(ownership(nullptr));
 
  public:
-  State start() override { return new G{}; }
+  explicit Header(G start = G{}) : start_(std::move(start)) {}
+
+  State start() override { return new G(start_); }
   State after(State state, int action) override { return new G(at(state).after(action)); }
   void release(State state) override { delete &at(state); }
   void observe(State state, float* zeros) override { at(state).observe(zeros); }
@@ -120,7 +123,15 @@ class Header final : public Rules {
     if constexpr (requires { game.winning_move(); }) {
       if (query == Query::kWinningMove) return game.winning_move();
     }
+    if constexpr (requires { game.counted_lead(); }) {
+      if (query == Query::kCountedLead) return game.counted_lead();
+    }
     return game.returns();
+  }
+
+  double play_out(State state, uint32_t seed) override {
+    if constexpr (requires { at(state).random_result(seed); }) return at(state).random_result(seed);
+    return 0;
   }
 
   void ownership(State state, float* zeros) override {
@@ -176,6 +187,8 @@ class Header final : public Rules {
     has(requires(const G game) { game.heuristic(); }, "heuristic");
     has(requires(const G game) { game.mid_turn(); }, "mid_turn");
     has(requires(const G game) { game.winning_move(); }, "winning_move");
+    has(requires(const G game) { game.counted_lead(); }, "counted_lead");
+    has(requires(const G game) { game.random_result(0); }, "play_out");
     has(requires(const G game, float* out) { game.ownership(out); }, "ownership");
     has(requires(const G game) { game.action_name(0); }, "action_name");
     has(requires(const G game) { game.text(); }, "text");
@@ -187,6 +200,7 @@ class Header final : public Rules {
  private:
   static const G& at(State state) { return *static_cast<const G*>(state); }
 
+  G start_;
   std::string shown_;
 };
 

@@ -40,7 +40,8 @@ struct Definition {
   int actions, max_length, repetitions;  // 0 repetitions: they do not end the game
   double max_return;
   int planes, rows, columns;
-  bool returns_at_cap, heuristic, mid_turn, winning_move, play_out;  // which of these it has
+  // Which of these it has.
+  bool returns_at_cap, heuristic, mid_turn, winning_move, play_out, counted_lead;
   // Is given the method that failed and the moves to its position, and must throw.
   std::function<void(const char*, const std::vector<int>&, std::exception_ptr)> blame;
 };
@@ -87,10 +88,14 @@ class Position {
   std::span<const float> chances() const { return node_->chances; }
   bool capped() const { return node_->capped; }
   double returns() const { return node_->returns; }
-  float result() const { return static_cast<float>(returns() / game().max_return); }
+  float result() const {
+    if (game().counted_lead) return counted_result(node_->lead, game().rows * game().columns);
+    return static_cast<float>(returns() / game().max_return);
+  }
   int margin() const {
-    const double size = std::clamp(std::round(std::abs(returns())), 1.0, double{INT16_MAX});
-    return static_cast<int>(size) * ((returns() > 0) - (returns() < 0));
+    const double lead = game().counted_lead ? node_->lead : returns();
+    const double size = std::clamp(std::round(std::abs(lead)), 1.0, double{INT16_MAX});
+    return static_cast<int>(size) * ((lead > 0) - (lead < 0));
   }
 
   Position after(int action) const {
@@ -187,7 +192,7 @@ class Position {
     uint64_t key, hash = 0;  // of the moves that led here, and of the state
     int action, length, mover = 0, users = 1;
     bool capped = false;
-    double returns = 0;
+    double returns = 0, lead = 0;
     size_t count = 0;  // of legal actions, which need no allocation if they are few
     std::array<uint16_t, 12> few;
     std::vector<uint16_t> many;
@@ -224,6 +229,7 @@ class Position {
     guarded(node.mover == kChance ? "chances" : "legal", [&] { check_actions(); });
     if (node.count == 0) {
       node.returns = ask("returns", Query::kReturns);
+      if (game().counted_lead) node.lead = ask("counted_lead", Query::kCountedLead);
     } else if (node.length >= game().max_length) {
       node.capped = true;
       node.returns = game().returns_at_cap ? ask("returns_at_cap", Query::kReturnsAtCap) : 0;

@@ -58,6 +58,7 @@ class SelfPlay {
       }
       table.search.resume(logits + row * action_count(starts_.start()), values + row);
       if (play_on(table)) continue;
+      table.game.versions.resize(table.game.decisions.size());
       finished_.push_back(std::move(table.game));
       if (playing > wanted_) {
         table.closed = true;
@@ -81,6 +82,10 @@ class SelfPlay {
   }
 
  private:
+  static constexpr int kHurriedSimulations = 2;
+  // One game in so many is never hurried, or the network would not learn how to finish one.
+  static constexpr size_t kOneGameIn = 6;
+
   struct Table {
     Table(Search<G> search, const G& start) : search(std::move(search)), game(start) {}
 
@@ -88,14 +93,29 @@ class SelfPlay {
     Trajectory<G> game;
     bool outdated = false;  // its tree holds evaluations by earlier weights
     bool closed = false;
+    bool may_hurry = false;
+    bool hurried = false;  // the rest of the game is played quickly, and not learnt from
   };
 
   void deal(Table& table) {
     Random& random = table.search.random() = Random(seeds_.bits());
     table.game = starts_.next(random);
+    table.hurried = false;
+    table.may_hurry = dealt_++ % kOneGameIn != 0;
     const int move = table.game.opening_moves;
     table.search.set_simulations(simulations_);
     table.search.start(table.game.last, move, settings_.root_temperature(move));
+  }
+
+  // Whether the last few searches agree on the winner.
+  bool is_decided(const Trajectory<G>& game) const {
+    constexpr size_t kSearches = 4;
+    if (game.decisions.size() < kSearches) return false;
+    const auto lead = [](const Decision<G>& at) { return seen_by(at.position.mover(), at.value); };
+    const float sign = lead(game.decisions.back()) > 0 ? 1 : -1;
+    return std::all_of(game.decisions.end() - kSearches, game.decisions.end(), [&](const auto& at) {
+      return sign * lead(at) > settings_.decided_value;
+    });
   }
 
   // Plays the moves that are decided, until a search needs the network. False if the game ends.
@@ -103,11 +123,14 @@ class SelfPlay {
     Trajectory<G>& game = table.game;
     while (table.search.done()) {
       const size_t before = game.moves.size();
-      game.play(game.decisions.emplace_back(table.search.decide()).action);
+      Decision<G> decision = table.search.decide();
+      game.play(decision.action);
+      if (!table.hurried) game.decisions.push_back(std::move(decision));
       game.roll_dice(table.search.random());
       if (game.over()) return false;
       const int move = static_cast<int>(game.moves.size());
-      table.search.set_simulations(simulations_);
+      table.hurried = table.hurried || (table.may_hurry && is_decided(game));
+      table.search.set_simulations(table.hurried ? kHurriedSimulations : simulations_);
       if (table.outdated) {
         table.search.start(game.last, move, settings_.root_temperature(move));
       } else {
@@ -123,7 +146,7 @@ class SelfPlay {
   int simulations_;
   Starts<G> starts_;
   Random seeds_;
-  size_t wanted_ = 0;
+  size_t wanted_ = 0, dealt_ = 0;
   int32_t version_ = 0;
   std::vector<Table> tables_;
   std::deque<Trajectory<G>> finished_;

@@ -25,6 +25,7 @@ struct SearchSettings {
   int opening_plies = 0;
 
   double prior_floor = 0.0;
+  double decided_value = 1.0;  // never exceeded
 
   bool in_opening(int move_number) const { return explore && move_number < opening_plies; }
   double root_temperature(int move_number) const {

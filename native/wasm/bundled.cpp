@@ -27,7 +27,7 @@ void EXPORT(load)() {
   std::memcpy(weights.data(), &file[2], weights.size_bytes());
 }
 
-void EXPORT(reset)() { line = {}; }
+void EXPORT(reset)() { line = Replayed<G>(); }
 bool EXPORT(play)(int action) { return line.play(action); }
 
 // Room for a turn as someone wrote it, which describe() then looks for.

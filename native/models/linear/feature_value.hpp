@@ -61,7 +61,7 @@ class FeatureValue {
 
   // From -1 to 1, for player 0.
   float value(const G& position) const {
-    if (!is_chance(position) && position.legal().empty()) return result(position);
+    if (!is_chance(position) && is_over(position)) return result(position);
     if (const auto known = exact(position)) return (*known > 0) - (*known < 0);
     return squash(score(position));
   }

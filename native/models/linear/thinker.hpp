@@ -92,7 +92,7 @@ float answer_as_network(const FeatureValue<G>& model, const G& position, float* 
   constexpr float kSharpness = HasChance<G> ? 300 : 8;  // logits for each unit of value
   Thinker<G> still(model, 0);
   float best = -1;
-  std::fill_n(logits, G::kActions, -2 * kSharpness);
+  std::fill_n(logits, action_count(position), -2 * kSharpness);
   each_continuation(Turn<G>{position}, [&](const Turn<G>& turn) {
     if (turn.after.mid_turn()) return;
     const float value = seen_by(position.mover(), still.value(turn.after));

@@ -48,7 +48,7 @@ def for_game(overrides: Overrides, game: GameSpec | None) -> Config:
     named = values.get("game", DEFAULT_GAME) if game is None else game
     rules = named_game(named) if game is not None or isinstance(named, str | Path) else None
     if rules and is_bundled(rules):
-        defaults = _read(rules.id)
+        defaults = _read(rules.name)
     elif isinstance(rules, PluginGame):
         defaults = fitted(rules)
     elif rules and game is not None and rules.id in PRESETS:

@@ -90,6 +90,9 @@ class SearchConfig(Section):
     prior_floor: float = Field(0.0, ge=0, le=0.5)
     """This share of every prior is spread evenly over the legal moves, so that a move which the
     network dislikes is still looked at."""
+    decided_value: float = Field(1.0, gt=0, le=1)
+    """Once four searches in a row give one side more than this value, five games in six are
+    finished with two simulations a move, and those moves are not learnt from. 1 turns that off."""
     root_moves: int = Field(8, ge=2, le=256)
     """Gumbel: moves drawn at the root for sequential halving."""
     visit_offset: NonNegative = 50.0

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 GameSpec = str | Path | object
 OPENSPIEL = "openspiel:"
 
+_BUILT_IN = re.compile(r"(\w+)\s*(?:\((.*)\))?")  # with any parameters
 _OWN_ID = re.compile(r"[\w-]+#[0-9a-f]+")
 _by_id: dict[str, Game] = {**GAMES}
 _by_source: dict[Source, PluginGame] = {}
@@ -31,9 +32,10 @@ _by_source: dict[Source, PluginGame] = {}
 def get_game(name: str) -> Game:
     if found := _by_id.get(name) or GAMES.get(name.lower()):
         return found
-    if (known := name.lower()) in BUNDLED:
+    if (parts := _BUILT_IN.fullmatch(name.lower())) and (known := parts[1]) in BUNDLED:
         module = importlib.import_module(f"sparring.games.{known}")
-        return _by_id.get(known) or _by_id.setdefault(known, getattr(module, known.title())(known))
+        bundled = getattr(module, known.title()).with_parameters(known, parts[2] or "")
+        return _by_id.setdefault(name, _by_id.setdefault(bundled.id, bundled))
     if name.lower().startswith(OPENSPIEL):
         from sparring.games.plugin.openspiel import open_spiel_game
 

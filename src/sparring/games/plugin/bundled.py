@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sparring.errors import UsageError
 from sparring.games.interface import BUNDLED, Floats, States
 from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import PluginGame
@@ -22,12 +23,20 @@ class BundledGame(PluginGame):
     usual_depth: ClassVar[int]  # of a classic player that is given none
     judging_depth: ClassVar[int]  # after each move, for hints and reviews
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, start: list[int] | None = None, **shapes: object) -> None:
+        """A game with parameters gives the layout that it starts from, and what that changes."""
         compiled = BUNDLED[name]
-        about = json.loads(compiled.description())
+        about = json.loads(compiled.description()) | shapes
         about["methods"] += ["text", "position"]
-        super().__init__(compiled.address(), Description.of(name, about), None)
+        super().__init__(compiled.address(start), Description.of(name, about), None)
         self.native, self.styles = compiled(self), compiled.styles
+
+    @classmethod
+    def with_parameters(cls, name: str, parameters: str) -> "BundledGame":
+        """`parameters` is what stood in brackets after its name."""
+        if parameters:
+            raise UsageError(f"{name} has no parameters")
+        return cls(name)
 
     @property
     def id(self) -> str:

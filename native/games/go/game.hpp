@@ -1,0 +1,9 @@
+#pragma once
+
+#include "games/go/features.hpp"
+#include "games/go/heuristics.hpp"
+#include "games/go/notation.hpp"
+
+namespace sparring::go {
+using Type = Go;
+}

@@ -1,0 +1,138 @@
+"""Go as people write it, on a board of any size: `go`, or `go(size=13,komi=6.5)`."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sparring.errors import UsageError
+from sparring.games.interface import States
+from sparring.games.plugin.bundled import BundledGame
+
+SIZE, SMALLEST, LARGEST = 9, 2, 19
+KOMI = 7.5
+PLANES = 20  # as in native/games/go/planes.hpp
+COLUMNS = "ABCDEFGHJKLMNOPQRST"
+BLACK, WHITE = 1, -1
+MARKS = {BLACK: "X", WHITE: "O", 0: "."}
+
+_DIAGRAM = re.compile(r"\s*([.XO/\s]+)\s([BW])(?:\s+komi\s+(-?[\d.]+))?\s*", re.IGNORECASE)
+_NO_MOVE = re.compile(r"\d+\.+|[,;]|\b[BW]\+[\w.]*|\b[BW]\s+(?=[A-Z]\d|pass)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A position without its history."""
+
+    stones: tuple[int, ...]  # BLACK, WHITE or 0, row by row from the top
+    mover: int = 0
+    komi: float = KOMI
+    last: int = -1  # the last action, if there was one
+    passes: int = 0  # in a row
+
+    def layout(self) -> list[int]:
+        return [*self.stones, self.mover, round(2 * self.komi), self.last, self.passes]
+
+
+class Go(BundledGame):
+    usual_depth, judging_depth = 1, 0
+
+    def __init__(self, name: str, size: int = SIZE, komi: float = KOMI) -> None:
+        self.size, self.komi = size, komi
+        cells = size * size
+        grid = np.arange(cells).reshape(size, size)
+        images = [each.ravel().tolist() for each in (grid.T, grid[::-1])]
+        super().__init__(
+            name,
+            Setup((0,) * cells, komi=komi).layout(),
+            actions=cells + 1,
+            shape=(PLANES, size, size),
+            symmetries=[(each, [*each, cells]) for each in images],
+        )
+        self.usual_plies = self.usual_decisions = cells
+
+    @classmethod
+    def with_parameters(cls, name: str, parameters: str) -> "Go":
+        given = {"size": str(SIZE), "komi": str(KOMI)}
+        for part in filter(None, "".join(parameters.split()).split(",")):
+            key, _, value = part.partition("=")
+            if key not in given:
+                raise UsageError(f"go has no parameter {key!r:.30}; write go(size=13,komi=6.5)")
+            given[key] = value
+        size = read_size(given["size"])
+        return cls(name, size, read_komi(given["komi"], size))
+
+    @property
+    def id(self) -> str:
+        unusual = [f"size={self.size}"] * (self.size != SIZE)
+        unusual += [f"komi={self.komi:g}"] * (self.komi != KOMI)
+        return f"{self.name}({','.join(unusual)})" if unusual else self.name
+
+    def split(self, text: str) -> list[str]:
+        return re.findall(r"(?i:pass|[a-z]\d\d?(?!\d))|\S+", _NO_MOVE.sub(" ", text))
+
+    def setup(self, state: States) -> Setup:
+        *stones, mover, half_komi, last, passes = self.native.layout(state)
+        return Setup(tuple(stones), mover, half_komi / 2, last, passes)
+
+    def set_up(self, setup: Setup) -> States:
+        """Refuses stones that have no liberty."""
+        board = np.pad(np.reshape(setup.stones, (self.size, self.size)), 1, constant_values=2)
+        breathing = board == 0
+        for _ in range(self.cells):
+            for axis, step in ((0, 1), (0, -1), (1, 1), (1, -1)):
+                beside = np.roll(board, step, axis)
+                breathing |= np.roll(breathing, step, axis) & ((beside == board) | (beside == 0))
+        if len(stifled := np.flatnonzero(~breathing[1:-1, 1:-1])):
+            raise UsageError(f"the stone on {self.point_name(stifled[0])} has no liberty")
+        return self.arranged(setup.layout())
+
+    def changed(self, state: States, **changes: float) -> States:
+        """The same stones with another mover, komi or count of passes, and no history."""
+        return self.arranged(replace(self.setup(state), **changes).layout())  # type: ignore[arg-type]
+
+    def point_name(self, cell: int) -> str:
+        return f"{COLUMNS[cell % self.size]}{self.size - cell // self.size}"
+
+    def position(self, text: str) -> States | None:
+        if not (found := _DIAGRAM.fullmatch(text)):
+            return None
+        marks = re.sub(r"[/\s]", "", found[1]).upper()
+        if len(marks) != self.cells:
+            raise UsageError(f"the board has {len(marks)} points, and {self.id} has {self.cells}")
+        stones = tuple({"X": BLACK, "O": WHITE}.get(mark, 0) for mark in marks)
+        komi = read_komi(found[3], self.size) if found[3] else self.komi
+        return self.set_up(Setup(stones, int(found[2].upper() == "W"), komi))
+
+    def notation(self, state: States) -> str:
+        setup = self.setup(state)
+        komi = f" komi {setup.komi:g}" * (setup.komi != self.komi)
+        return f"{'/'.join(map(''.join, self._rows(setup)))} {'BW'[setup.mover]}{komi}"
+
+    def text(self, state: States) -> str:
+        rows = self._rows(self.setup(state))
+        lines = [f"{self.size - i:2} {' '.join(row)}" for i, row in enumerate(rows)]
+        return "\n".join([*lines, f"   {' '.join(COLUMNS[: self.size])}"])
+
+    def _rows(self, setup: Setup) -> list[list[str]]:
+        marks = [MARKS[stone] for stone in setup.stones]
+        return [marks[first : first + self.size] for first in range(0, self.cells, self.size)]
+
+
+def read_size(text: str) -> int:
+    if not (re.fullmatch(r"[0-9]{1,2}", text) and SMALLEST <= int(text) <= LARGEST):
+        raise UsageError(f"a Go board's size is from {SMALLEST} to {LARGEST}, not {text!r:.30}")
+    return int(text)
+
+
+def read_komi(text: str, size: int) -> float:
+    try:
+        komi = float(text)
+    except ValueError:
+        komi = math.nan
+    if not (abs(komi) <= size * size + KOMI and (2 * komi).is_integer()):
+        raise UsageError(
+            f"komi is in whole or half points, and no more than the board, not {text!r:.30}"
+        )
+    return komi
