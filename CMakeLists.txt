@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(sparring LANGUAGES CXX)
 
 # Each is a folder of native/games. Othello is the default, and the others may be left out.
-set(GAMES othello othello6 connect4 hex checkers backgammon go CACHE STRING "The games to build")
+set(GAMES othello othello6 connect4 hex checkers backgammon go chess CACHE STRING "The games to build")
 option(AVX2 "On x86-64, also build the core for AVX2" ON)
 
 set(CMAKE_CXX_STANDARD 20)

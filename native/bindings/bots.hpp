@@ -7,6 +7,7 @@
 #include "bots/alpha_beta.hpp"
 #include "bots/minimax.hpp"
 #include "bots/mix.hpp"
+#include "bots/rave.hpp"
 
 namespace sparring::bindings {
 
@@ -56,6 +57,13 @@ void bind_bots(py::class_<Rules<G>>& game) {
     return bot_moves(unpack_all<G>(states), seed,
                      [&](const G& at, Random& random) { return bot.move(at, random); });
   });
+  if constexpr (HasPlayouts<G>) {
+    game.def("rave_moves", [](Self, States states, uint64_t seed, int simulations) {
+      Rave<G> bot(simulations, poll_signals);
+      return bot_moves(unpack_all<G>(states), seed,
+                       [&](const G& at, Random& random) { return bot.move(at, random); });
+    });
+  }
   game.def("heuristics", [](Self, States states) {
     const auto positions = unpack_all<G>(states);
     return tabulate<G, int32_t>(positions.size(), {Mix<G>::kHeuristics},

@@ -56,6 +56,12 @@ struct Bundled {
     });
   }
 
+  template <class Prior>
+  Array<int64_t> rave_moves(const py::array& states, uint64_t seed, int simulations, Prior prior) const {
+    Rave<G, Prior> bot(simulations, poll_signals, prior);
+    return moves(states, seed, [&](const Position& at, Random& random) { return bot.move(behind(at), random); });
+  }
+
   Rules<Position> plugin;
 };
 
@@ -75,6 +81,7 @@ void bind_plugin(py::class_<Bundled<G>>& game) {
     return reinterpret_cast<uintptr_t>(table);
   });
   game.def("layout", [](Self self, const py::array& state) { return self.only(state).layout(); });
+  game.def("is_forcing", [](Self self, const py::array& state) { return is_forcing(self.only(state)); });
   game.def("arranged", [](Self self, const std::vector<int>& layout, uint64_t key) {
     if (layout.size() != self.start().layout().size()) throw std::invalid_argument("no such layout");
     return self.plugin.pack(1, [&](size_t) {
@@ -147,7 +154,7 @@ void bind_turn_bots(py::class_<Bundled<G>>& game) {
   game.def("style_moves", [](Self self, States states, uint64_t seed, const std::string& name) {
     return self.moves(states, seed, [&, style = find_style<G>(name)](auto& at, Random& random) {
       return style ? style_move(self.behind(at), *style, random)
-                   : random_action(at, at.legal(), random);
+                   : any_of(candidates(self.behind(at)), random);
     });
   });
   game.def("minimax_moves", [](Self self, States states, uint64_t seed, int depth) {
@@ -155,6 +162,14 @@ void bind_turn_bots(py::class_<Bundled<G>>& game) {
       return searched_move(self.behind(at), std::max(1, depth), random, poll_signals);
     });
   });
+  if constexpr (HasPlayouts<G>) {
+    game.def("rave_moves", [](Self self, States states, uint64_t seed, int simulations) {
+      return self.rave_moves(states, seed, simulations, NoPrior<G>{});
+    });
+    game.def("territory", [](Self self, States state, int playouts) {
+      return to_array(Playouts<G>::territory(self.only(state), playouts));
+    });
+  }
   game.def("heuristics", [](Self self, States states) {
     const auto handles = self.plugin.unpack(states);
     return tabulate<G, float>(handles.size(), {kStyles}, [&](size_t i, float* out) {

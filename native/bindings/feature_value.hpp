@@ -156,14 +156,23 @@ void bind_feature_value(py::class_<Bundled<G>>& game) {
   });
   value.def(
       "moves",
-      [](Self self, States states, uint64_t seed, int depth, double seconds) {
+      [](Self self, States states, uint64_t seed, int depth, double seconds, const py::object& told) {
+        const Watcher watcher = [&](const Progress& so_far) {
+          const float score = so_far.score / LinearScore<G, FeatureValue<G>>::kUnit;
+          return py::cast<bool>(told(so_far.depth, score, so_far.plies_left, so_far.nodes, so_far.line));
+        };
         Thinker<G> thinker(self.model, std::max(1, depth), poll_signals);
         return self.game.moves(states, seed, [&](const Position& at, Random& random) {
           thinker.remember(self.game.earlier(at));
-          return thinker.choose(self.game.behind(at), seconds, random)[0];
+          return thinker.choose(self.game.behind(at), seconds, random, told.is_none() ? nullptr : watcher)[0];
         });
       },
-      py::arg("states"), py::arg("seed"), py::arg("depth"), py::arg("seconds") = 0.0);
+      py::arg("states"), py::arg("seed"), py::arg("depth"), py::arg("seconds") = 0.0, py::arg("watcher") = py::none());
+  if constexpr (HasPlayouts<G>) {
+    value.def("rave_moves", [](Self self, States states, uint64_t seed, int simulations) {
+      return self.game.rave_moves(states, seed, simulations, LearntPrior<G>{&self.model});
+    });
+  }
   value.def("self_play", &classic_games<G>);
   value.def("learn", &learn_from_rows<G>);
 }

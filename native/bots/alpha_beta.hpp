@@ -5,12 +5,14 @@
 #include <array>
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stdexcept>
 #include <vector>
 
 #include "bots/choice.hpp"
+#include "bots/ordering.hpp"
 
 namespace sparring {
 
@@ -19,8 +21,20 @@ struct HeuristicScore {
   int operator()(const G& position) const { return Heuristics<G>::evaluation(position); }
 };
 
-// Without pruning it chooses exactly as minimax does. Depths are in whole turns, and forced
-// captures are played out beyond them. Scores are for the mover. Not thread-safe.
+// How far a search against the clock has come.
+struct Progress {
+  int depth = 0;
+  int score = 0;                  // for the mover
+  std::optional<int> plies_left;  // until the game is won or lost, where it has found that
+  int64_t nodes = 0;
+  std::vector<int> line;
+};
+
+// Is told again and again, and returns false to end the search.
+using Watcher = std::function<bool(const Progress&)>;
+
+// Without pruning it chooses exactly as minimax does. Depths are in whole turns, and captures are
+// played out beyond them. Scores are for the mover. Not thread-safe.
 template <Game G, class Evaluation = HeuristicScore<G>>
 class AlphaBeta {
  public:
@@ -29,7 +43,8 @@ class AlphaBeta {
   AlphaBeta(int depth, int width, void (*poll)() = nullptr, Evaluation evaluate = {})
       : depth_(depth), width_(width), poll_(poll), evaluate_(evaluate) {
     if (depth < 0) throw std::invalid_argument("the depth cannot be negative");
-    table_.resize(size_t{1} << std::min(2 * depth, 18));
+    table_.resize(size_t{1} << std::min(2 * depth + 4 * HasQuiescence<G>, 18));
+    if constexpr (HasQuiescence<G>) refutations_ = std::make_unique<Refutations<G>>();
   }
 
   // Of the last move that it chose.
@@ -45,7 +60,9 @@ class AlphaBeta {
 
   // Deepens until the time is up. It takes any result that is deep enough from the table, and
   // searches late moves less deeply unless they turn out well, so its moves are not minimax's.
-  int think(const G& position, double seconds) {
+  int think(const G& position, double seconds, Watcher watcher = {}) {
+    watcher_ = std::move(watcher);
+    progress_ = {};
     const auto started = Clock::now();
     const auto after = [&](double share) {
       return started + std::chrono::duration_cast<Clock::duration>(
@@ -63,7 +80,8 @@ class AlphaBeta {
         score_ = best = score;
         std::rotate(moves.begin(), moves.begin() + i, moves.begin() + i + 1);
       }
-      if (count == 1 || std::abs(score_) >= kWinScore) break;
+      if (!is_late_ && watcher_) report(position, moves[0].action, depth);
+      if (is_late_ || count == 1 || std::abs(score_) >= kWinScore) break;
     }
     deadline_.reset();
     is_late_ = false;
@@ -86,8 +104,8 @@ class AlphaBeta {
       best = std::max(best, scores[action]);
     }
     score_ = best;
-    ActionList<G::kActions> ties;
-    for (const int action : position.legal()) {
+    ActionList<kMostLegal<G>> ties;
+    for (const int action : candidates(position)) {
       if (scores[action] == best) ties.push_back(action);
     }
     return any_of(ties, random);
@@ -96,12 +114,22 @@ class AlphaBeta {
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr bool kMayRepeat = requires { G::kRepetitions; };
-  static constexpr int kPollDepth = 6, kClockDepth = 3;
+  static constexpr int kPollNodes = 1 << 16, kClockNodes = 1 << 8;
+  static constexpr int kLongestPath = 1024;  // plies, of the game and the search together
   static constexpr double kLastStart = 0.7;  // of the time; a deeper search would show too little
   static constexpr int kEarlyMoves = 2, kLateMoves = 5;  // reduced by no ply, and by one at most
 
+  // What the table knows a position by.
+  static auto tag_of(const G& position) {
+    if constexpr (sizeof(G) > 4 * sizeof(uint64_t) && !StoneGame<G>) {
+      return position.key();
+    } else {
+      return position;
+    }
+  }
+
   struct Entry {
-    G position;
+    decltype(tag_of(G{})) tag = {};
     int depth = 0;
     int low = -kInfiniteScore, high = kInfiniteScore;
     int best = -1;
@@ -113,37 +141,64 @@ class AlphaBeta {
   };
   using Moves = std::array<Move, kMostLegal<G>>;
 
-  int search(const G& position, int depth, int alpha, int beta) {
+  int ply() const { return static_cast<int>(path_.size()); }
+
+  void look_up() {
+    if (poll_ && progress_.nodes % kPollNodes == 0) poll_();
+    if (!deadline_ || is_late_) return;
+    is_late_ = Clock::now() > *deadline_ || (watcher_ && !watcher_(progress_));
+  }
+
+  // The line is the table's, for as long as that has one.
+  void report(G position, int action, int depth) {
+    const int soon = std::abs(score_) - kWinScore - 1;
+    progress_ = {depth, score_, {}, progress_.nodes, {}};
+    if (kMayRepeat && soon >= 0) progress_.plies_left = kLongestPath - soon - ply();
+    while (std::ssize(progress_.line) < depth && std::ranges::count(position.legal(), action)) {
+      progress_.line.push_back(action);
+      const Entry* next = known(position = position.after(action));
+      action = next ? next->best : -1;
+    }
+    is_late_ = !watcher_(progress_);
+  }
+
+  int search(const G& position, int depth, int alpha, int beta, bool may_pass = true) {
     const int mover = position.mover();
-    if (position.legal().empty()) {
+    if (++progress_.nodes % kClockNodes == 0) look_up();
+    if (is_over(position)) {
       // Where a game can go round in circles, a sooner win must count for more.
-      return seen_by(mover, final_score(position) + kMayRepeat * depth * outcome(position));
+      const int soon = kMayRepeat * (kLongestPath - ply());
+      return seen_by(mover, final_score(position) + soon * outcome(position));
     }
     if constexpr (requires { evaluate_.exact(position); }) {
       if (const auto exact = evaluate_.exact(position)) return seen_by(mover, *exact);
     }
     if (repeats(position)) return 0;
-    if (depth <= 0) return resolved(position, alpha, beta);
-    if (poll_ && depth == kPollDepth) poll_();
-    if (deadline_ && depth == kClockDepth) is_late_ = Clock::now() > *deadline_;
     if (is_late_) return 0;
+    if (depth <= 0) return resolved(position, depth, alpha, beta);
     // A deeper entry is a better guess, but makes moves depend on earlier searches.
-    if (const Entry& known = slot(position);
-        known.position == position && (deadline_ ? known.depth >= depth : known.depth == depth)) {
-      if (known.low >= beta || known.low == known.high) return known.low;
-      if (known.high <= alpha) return known.high;
+    if (const Entry* old = known(position);
+        old && (deadline_ ? old->depth >= depth : old->depth == depth)) {
+      if (old->low >= beta || old->low == old->high) return old->low;
+      if (old->high <= alpha) return old->high;
     }
+    if (deadline_ && may_pass && beta == alpha + 1 && holds_by_passing(position, depth, beta))
+      return beta;
     Moves moves;
     const int count = order(position, depth, moves, width_);
-    Entry found{position, depth};
+    Entry found{tag_of(position), depth};
     int best = -kInfiniteScore;
     for (int i = 0; i < count && best < beta; ++i) {
-      const int ahead = depth + (deadline_ && count == 1 && is_forcing(position));
+      const int ahead = depth + (deadline_ && (count == 1 || HasQuiescence<G>) && is_forcing(position));
       const int score = searched(position, moves[i].action, i, ahead, std::max(alpha, best), beta);
       if (score > best) {
         best = score;
         found.best = moves[i].action;
       }
+    }
+    if constexpr (HasQuiescence<G>) {
+      if (best >= beta && !position.promise(found.best))
+        refutations_->add(mover, ply(), found.best, depth);
     }
     if (best > alpha) found.low = best;
     if (best < beta) found.high = best;
@@ -151,21 +206,37 @@ class AlphaBeta {
     return best;
   }
 
-  // The evaluation, once no capture is forced.
-  int resolved(const G& position, int alpha, int beta) {
-    if (!is_forcing(position)) return seen_by(position.mover(), evaluate_(position));
-    int best = -kInfiniteScore;
-    for (const int action : position.legal()) {
-      if (best < beta)
-        best = std::max(best, below(position, action, 0, std::max(alpha, best), beta));
+  // The evaluation, once no capture is forced or worth making.
+  int resolved(const G& position, int depth, int alpha, int beta) {
+    int best = is_forcing(position) ? -kInfiniteScore : seen_by(position.mover(), evaluate_(position));
+    if (best >= beta) return best;
+    for (const int action : promising(position, depth)) {
+      best = std::max(best, below(position, action, depth, std::max(alpha, best), beta));
+      if (best >= beta) break;
     }
     return best;
+  }
+
+  // Null-move pruning: a position that is good enough even if the mover does nothing needs no
+  // deep search.
+  bool holds_by_passing(const G& position, int depth, int beta) {
+    if constexpr (requires { position.after_null_move(); }) {
+      const auto next = position.after_null_move();
+      if (!next || std::abs(beta) >= kWinScore) return false;
+      if (seen_by(position.mover(), evaluate_(position)) < beta) return false;
+      path_.push_back(position.key());
+      const int score = -search(*next, std::max(0, depth - 3 - depth / 4), -beta, 1 - beta, false);
+      path_.pop_back();
+      return score >= beta;
+    }
+    return false;
   }
 
   // Against the clock, each move but the first has to show in a null window that it is better.
   int searched(const G& position, int action, int place, int depth, int alpha, int beta) {
     if (deadline_ && place > 0) {
-      const int wanted = is_forcing(position) ? 0 : (place >= kEarlyMoves) + (place >= kLateMoves);
+      int wanted = is_forcing(position) ? 0 : (place >= kEarlyMoves) + (place >= kLateMoves);
+      if constexpr (HasQuiescence<G>) wanted *= !position.promise(action);
       const int less = std::clamp(wanted, 0, std::max(0, depth - 2));
       int score = below(position, action, depth - less, alpha, alpha + 1);
       if (less && score > alpha) score = below(position, action, depth, alpha, alpha + 1);
@@ -192,22 +263,35 @@ class AlphaBeta {
     return false;
   }
 
-  // The table's move, then the others by the evaluation. Returns how many to search.
-  int order(const G& position, int depth, Moves& moves, int width = 0) {
-    const bool judged = depth > 1;  // one ply from the leaves, judging a move is searching it
-    int count = 0;
-    for (const int action : position.legal()) {
-      const int promise = judged ? evaluate_(position.after(action)) : 0;
-      moves[count++] = {seen_by(position.mover(), promise), action};
+  int promise_of(const G& position, int action) const {
+    if constexpr (HasQuiescence<G>) {
+      const int gain = position.promise(action);
+      return gain ? Refutations<G>::kMost + gain : refutations_->rank(position.mover(), ply(), action);
+    } else {
+      return seen_by(position.mover(), evaluate_(position.after(action)));
     }
+  }
+
+  // The table's move, then the others by their promise. Returns how many to search.
+  int order(const G& position, int depth, Moves& moves, int width = 0) {
+    // One ply from the leaves, to evaluate a move is to search it.
+    const bool judged = depth > 1 || HasQuiescence<G>;
+    int count = 0;
+    for (const int action : candidates(position))
+      moves[count++] = {judged ? promise_of(position, action) : 0, action};
     if (judged) std::sort(moves.begin(), moves.begin() + count, std::greater{});
     if (judged && width > 0) count = std::min(count, width);
-    if (const Entry& known = slot(position); known.position == position) {
+    if (const Entry* old = known(position)) {
       const auto end = moves.begin() + count;
-      const auto first = std::ranges::find(moves.begin(), end, known.best, &Move::action);
+      const auto first = std::ranges::find(moves.begin(), end, old->best, &Move::action);
       if (first != end) std::rotate(moves.begin(), first, first + 1);
     }
     return count;
+  }
+
+  const Entry* known(const G& position) {
+    const Entry& entry = slot(position);
+    return entry.tag == tag_of(position) ? &entry : nullptr;
   }
 
   Entry& slot(const G& position) {
@@ -229,6 +313,9 @@ class AlphaBeta {
   std::vector<uint64_t> path_;  // the keys before the position being searched
   std::optional<Clock::time_point> deadline_;
   bool is_late_ = false;
+  Progress progress_;
+  Watcher watcher_;
+  std::unique_ptr<Refutations<G>> refutations_;
 };
 
 }  // namespace sparring

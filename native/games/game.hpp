@@ -101,10 +101,11 @@ bool is_mid_turn(const G& position) {
   return false;
 }
 
-// Whether the mover has to capture, so that the position cannot be judged as it stands.
+// Whether the mover has to capture or is in check, so that the position cannot be judged as it stands.
 template <Game G>
 bool is_forcing(const G& position) {
   if constexpr (requires { position.must_capture(); }) return position.must_capture();
+  if constexpr (requires { position.in_check(); }) return position.in_check();
   return false;
 }
 

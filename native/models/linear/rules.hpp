@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "bots/ordering.hpp"
 #include "models/linear/evaluator.hpp"
 
 namespace sparring {
@@ -71,7 +72,7 @@ class Teacher {
     float target = values.back();
     for (size_t t = pupils.size() - 1; t-- > 0;) {
       target = (1 - lambda) * values[t + 1] + lambda * target;
-      if (!pupils[t].legal().empty()) targets_.push_back({pupils[t], target, target});
+      if (!is_over(pupils[t])) targets_.push_back({pupils[t], target, target});
     }
   }
 
@@ -88,27 +89,32 @@ class Teacher {
     return all;
   }
 
-  // Alpha-beta, with forced captures played out. Where it cuts off, what it learns about a node is
+  // Alpha-beta, with captures played out. Where it cuts off, what it learns about a node is
   // only a bound.
   Leaf search(const G& position, int depth, float alpha, float beta,
               std::vector<Target<G>>* nodes = nullptr) const {
-    const bool goes_on = depth > 0 || is_forcing(position);
-    const auto actions = goes_on ? position.legal() : decltype(position.legal()){};
-    if (actions.empty()) return {position, linear_.value(position)};
+    const bool may_stand = depth <= 0 && !is_forcing(position);
+    if ((may_stand && !HasQuiescence<G>) || is_over(position))
+      return {position, linear_.value(position)};
     const int mover = position.mover();
     Leaf best{position, seen_by(mover, -kOpen)};
     float low = alpha, high = beta;
-    for (const int action : actions) {
-      const G next = position.after(action);
-      const Leaf leaf = search(next, depth - !is_mid_turn(next), low, high, nodes);
+    const auto cuts_off = [&](const Leaf& leaf) {
       if (seen_by(mover, leaf.value) > seen_by(mover, best.value)) best = leaf;
       if (mover == 0) low = std::max(low, best.value);
       if (mover == 1) high = std::min(high, best.value);
-      if (low >= high) break;
+      return low >= high;
+    };
+    if (may_stand && cuts_off({position, linear_.value(position)})) return best;
+    for (const int action : promising(position, depth)) {
+      const G next = position.after(action);
+      if (cuts_off(search(next, depth - !is_mid_turn(next), low, high, nodes))) break;
     }
-    if (nodes && !is_forcing(position)) {
-      nodes->push_back(
-          {position, best.value > alpha ? best.value : -1, best.value < beta ? best.value : 1});
+    if (nodes && !may_stand && !is_forcing(position)) {
+      // The value is only ever asked of quiet positions, so it is those that learn.
+      const G quiet = HasQuiescence<G> ? search(position, 0, -kOpen, kOpen).position : position;
+      if (!is_over(quiet)) nodes->push_back(
+          {quiet, best.value > alpha ? best.value : -1, best.value < beta ? best.value : 1});
     }
     return best;
   }

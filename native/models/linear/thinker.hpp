@@ -25,9 +25,9 @@ class Thinker<G> {
   void remember(std::span<const uint64_t> earlier) { search_.remember(earlier); }
 
   // The next actions of the turn. With `seconds`, the depth is only a limit.
-  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random) {
+  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random, Watcher watcher = {}) {
     ActionList<kLongestTurn> actions;
-    actions.push_back(seconds > 0 ? search_.think(position, seconds)
+    actions.push_back(seconds > 0 ? search_.think(position, seconds, std::move(watcher))
                                   : search_.move(position, random));
     return actions;
   }
@@ -65,7 +65,7 @@ class Thinker<G> {
 
   void remember(std::span<const uint64_t>) {}
 
-  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random) {
+  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random, const Watcher& = {}) {
     constexpr double kGrowth = 100;  // in time, with each further ply at the most
     if (seconds <= 0) return search_.turn(position, random);
     for (int depth = 1;; ++depth) {
@@ -83,6 +83,18 @@ class Thinker<G> {
   const FeatureValue<G>& model_;
   int depth_;
   Expectimax<G, Value> search_;
+};
+
+// For RAVE.
+template <BundledGame G>
+struct LearntPrior {
+  static constexpr float kExperience = 30;
+  static constexpr float kTrust = 3;  // a move's worth shows faintly in the value after it
+  const FeatureValue<G>* model;
+
+  float operator()(const G& position, int action) const {
+    return kTrust * seen_by(position.mover(), squash(model->score(position.after(action))));
+  }
 };
 
 // As a network would answer, for the tree search. An action's logit comes from the best turn that

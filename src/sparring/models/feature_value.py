@@ -27,7 +27,9 @@ class FeatureValue:
         return self.weights.reshape(self.stages, -1, max(1, self.hidden))
 
     def randomise(self, rng: np.random.Generator) -> None:
-        """Hidden units that began alike would stay alike. A linear value begins at zero."""
+        """Hidden units that began alike would stay alike."""
+        if self.game.first_spread:
+            self.weights[:] = rng.normal(0, self.game.first_spread, self.weights.shape)
         if self.hidden:
             self.by_stage[:] = rng.normal(0, FIRST_SPREAD, self.by_stage.shape)
             self.by_stage[:, -1] = np.resize([FIRST_OUTGOING, -FIRST_OUTGOING], self.hidden)

@@ -18,8 +18,9 @@ class BundledGame(PluginGame):
     """Each such game adds how people write its positions, and how it looks as text."""
 
     in_points: ClassVar[bool] = False  # whether people count what is won, and not how often
-    usual_plies: ClassVar[int]  # in a well-played game, dice included
-    usual_decisions: ClassVar[int]  # the same without the dice, and without a long drawn ending
+    first_spread: ClassVar[float] = 0  # of a linear value's weights before it learns
+    usual_plies: int  # in a well-played game, dice included
+    usual_decisions: int  # the same without the dice, and without a long drawn ending
     usual_depth: ClassVar[int]  # of a classic player that is given none
     judging_depth: ClassVar[int]  # after each move, for hints and reviews
 

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "games/chess/features.hpp"
+#include "games/chess/heuristics.hpp"
+#include "games/chess/notation.hpp"
+
+namespace sparring::chess {
+using Type = Chess;
+}

@@ -1,0 +1,231 @@
+// Chess. A third repetition and fifty moves without progress draw at once, with no claim.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "games/bundled.hpp"
+#include "games/chess/moves.hpp"
+
+namespace sparring::chess {
+
+class Chess {
+ public:
+  static constexpr const char* kName = "chess";
+  static constexpr std::array kSides = {"white", "black"};
+  static constexpr int kActions = 64 * kKinds, kMostLegal = 256;
+  static constexpr int kRepetitions = 3;
+  static constexpr int kQuietPlies = 100;  // with no capture and no pawn's move, that draw the game
+  static constexpr int kMaxLength = 18'000;  // which no game can reach
+  static constexpr int kPieces = 12;
+  static constexpr std::array kShape = {16, 8, 8};
+  using Actions = ActionList<kMostLegal>;
+
+  // As the rule of repetition has it.
+  bool operator==(const Chess& other) const {
+    return board_ == other.board_ && rights_ == other.rights_ && side_ == other.side_;
+  }
+
+  const Board& pieces() const { return board_; }  // as the mover sees it
+  Squares castling_rooks() const { return rights_ & (kRank1 | kRank8); }
+  int mover() const { return side_; }
+  int side() const { return side_; }
+  bool mid_turn() const { return false; }
+  bool in_check() const { return in_check_; }
+  int reversible_plies() const { return quiet_; }
+
+  bool over() const { return quiet_ >= kQuietPlies || lacks_material() || !can_move(); }
+
+  Actions legal() const {
+    Actions actions;
+    if (quiet_ >= kQuietPlies || lacks_material()) return actions;
+    add_moves(~Squares{0}, true, actions);
+    each_castling(board_, rights_, [&](int action) { actions.push_back(action); });
+    return actions;
+  }
+
+  // What a quiescence search tries: captures and promotions to a queen, or only captures of the
+  // piece that has just moved.
+  Actions captures(bool only_back) const {
+    Actions actions;
+    add_moves(only_back ? only(arrived_) : board_.other, false, actions);
+    return actions;
+  }
+
+  // For ordering moves: the larger victim first, and then the smaller attacker. 0 for a quiet move.
+  int promise(int action) const {
+    const int piece = board_.at(origin(action)), victim = board_.at(destination(action));
+    const bool queens = is_promotion(action) && promotion(action) == kQueen;
+    return (victim == kNoPiece ? 0 : 8 * (victim + 1) + kKing - piece) + 8 * kQueen * queens;
+  }
+
+  bool is_promotion(int action) const {
+    return board_.kinds[kPawn] & only(origin(action)) && only(destination(action)) & kRank8;
+  }
+
+  Chess after(int action) const {
+    const int from = origin(action), to = destination(action), piece = board_.at(from);
+    Chess next = *this;
+    Board& board = next.board_;
+    const Squares taken = piece == kPawn && only(to) == passed() ? only(to - 8) : only(to) & board.other;
+    for (Squares& squares : board.kinds) squares &= ~(taken | only(from));
+    board.other ^= taken;
+    board.own ^= only(from) | only(to);
+    board.kinds[is_promotion(action) ? promotion(action) : piece] |= only(to);
+    if (piece == kKing && std::abs(to - from) == 2) {
+      const Squares rook = only(to > from ? kShortRook : kLongRook) | only((from + to) / 2);
+      board.own ^= rook;
+      board.kinds[kRook] ^= rook;
+    }
+    next.rights_ = castling_rooks() & ~(only(from) | only(to) | (piece == kKing ? kRank1 : 0));
+    next.hand_over();
+    if (piece == kPawn && to - from == 16) next.allow_passing(only(flipped(from + 8)));
+    if (piece == kPawn || taken) next.quiet_ = 0;
+    next.arrived_ = static_cast<uint8_t>(flipped(to));
+    return next;
+  }
+
+  // For null-move pruning. With only pawns to move, having to move is too often a burden.
+  std::optional<Chess> after_null_move() const {
+    if (in_check_ || !(board_.own & ~board_.kinds[kPawn] & ~board_.kinds[kKing])) return {};
+    Chess next = *this;
+    next.rights_ = castling_rooks();
+    next.hand_over();
+    return next;
+  }
+
+  int margin() const { return in_check_ && !can_move() ? seen_by(side_, -1) : 0; }
+  double returns() const { return margin(); }
+
+  uint64_t key() const {
+    // Each word is mixed by itself and then turned by its own amount, so that they need not wait.
+    uint64_t sum = side_ + Random(board_.own).bits() + std::rotl(Random(rights_).bits(), 7);
+    for (int piece = 0; piece <= kKing; ++piece)
+      sum += std::rotl(Random(board_.kinds[piece]).bits(), 7 * piece + 14);
+    return sum;
+  }
+
+  // After the pieces: what each side attacks, the squares of castling and en passant, and how near
+  // the draw by fifty moves is.
+  void observe(float* zeros) const {
+    const auto add = [&](Squares plane) {
+      each_square(plane, [&](int square) { zeros[square] = 1; });
+      zeros += 64;
+    };
+    for (const Squares side : {board_.own, board_.other}) {
+      for (const Squares kind : board_.kinds) add(side & kind);
+    }
+    for (const Squares plane : {board_.reach(), flipped(board_.turned().reach()), rights_}) add(plane);
+    std::fill_n(zeros, 64, static_cast<float>(quiet_) / kQuietPlies);
+  }
+
+  // The squares from a1 to h8, with 1 to 6 for White's pawn to king and -1 to -6 for Black's. Then
+  // FEN's other fields: the mover, a bit for each of KQkq, the en passant square or -1, and the two
+  // counts of moves.
+  std::vector<int> layout() const {
+    const Board white = side_ ? board_.turned() : board_;
+    std::vector<int> numbers(64);
+    each_square(white.occupied(), [&](int square) {
+      numbers[square] = (white.own & only(square) ? 1 : -1) * (white.at(square) + 1);
+    });
+    int castling = 0;
+    for (int i = 0; i < 4; ++i) castling |= (rights_ >> absolute(kRookHomes[i]) & 1) << i;
+    numbers.insert(numbers.end(), {side_, castling, passed() ? absolute(first_of(passed())) : -1,
+                                   quiet_, 1 + plies_ / 2});
+    return numbers;
+  }
+
+  // Each side must have a king. Rights that the pieces do not bear out are dropped.
+  static Chess arranged(std::span<const int> layout) {
+    Chess made;
+    Board& board = made.board_ = {};
+    const auto rest = layout.subspan<64, 5>();
+    made.side_ = rest[0] != 0;
+    for (int square = 0; square < 64; ++square) {
+      if (!layout[square]) continue;
+      (seen_by(made.side_, layout[square]) > 0 ? board.own : board.other) |= only(made.absolute(square));
+      board.kinds.at(std::abs(layout[square]) - 1) |= only(made.absolute(square));
+    }
+    made.rights_ = 0;
+    for (int i = 0; i < 4; ++i) {
+      const int home = kRookHomes[i], sign = i < 2 ? 1 : -1;
+      if (rest[1] >> i & 1 && sign * layout[home] == kRook + 1 &&
+          sign * layout[home / 8 * 8 + kKingHome] == kKing + 1) {
+        made.rights_ |= only(made.absolute(home));
+      }
+    }
+    if (rest[2] >= 0) {
+      const Squares behind = board.theirs(kPawn) << 8 & ~board.occupied() & kRank1 << 40;
+      made.allow_passing(only(made.absolute(rest[2])) & behind);
+    }
+    made.quiet_ = static_cast<uint8_t>(std::min(rest[3], kQuietPlies));
+    made.plies_ = static_cast<uint16_t>(2 * (rest[4] - 1) + made.side_);
+    made.in_check_ = board.in_check();
+    return made;
+  }
+
+  // Turns the mover's view of a square into White's, and back.
+  int absolute(int square) const { return side_ ? flipped(square) : square; }
+  std::string square_name(int square) const {
+    return {static_cast<char>('a' + square % 8), static_cast<char>('1' + absolute(square) / 8)};
+  }
+
+  // As UCI has it.
+  std::string action_name(int action) const {
+    return square_name(origin(action)) + square_name(destination(action)) +
+           (is_promotion(action) ? std::string(1, "pnbrq"[promotion(action)]) : "");
+  }
+
+ private:
+  static constexpr std::array kRookHomes = {7, 0, 63, 56};
+
+  Squares passed() const { return rights_ & ~(kRank1 | kRank8); }
+  void allow_passing(Squares square) { rights_ |= passing_captors(board_, square) ? square : 0; }
+
+  void hand_over() {
+    board_ = board_.turned();
+    rights_ = flipped(rights_);
+    side_ = 1 - side_;
+    quiet_ += 1;
+    plies_ += 1;
+    in_check_ = board_.in_check();
+  }
+
+  // Where castling is legal, so is the king's first step.
+  bool can_move() const {
+    return passed() || find_plain_moves(board_, ~Squares{0}, [](int, int, Squares) { return true; });
+  }
+
+  // A lone knight, or bishops that are all on one colour, can never mate.
+  bool lacks_material() const {
+    const Squares rest = board_.occupied() ^ board_.kinds[kKing];
+    if (rest == board_.kinds[kKnight]) return !several(rest);
+    return rest == board_.kinds[kBishop] && !(rest & kDark && rest & ~kDark);
+  }
+
+  void add_moves(Squares wanted, bool every_promotion, Actions& actions) const {
+    find_plain_moves(board_, wanted, [&](int piece, int from, Squares destinations) {
+      each_square(destinations, [&](int to) {
+        actions.push_back(kNumbering.action[from][to]);
+        if (piece != kPawn || to < 56 || !every_promotion) return;
+        for (int lesser = 0; lesser < 3; ++lesser)
+          actions.push_back(64 * (kFirstPromotion + 3 * lesser + to - from - 7) + from);
+      });
+      return false;
+    });
+    each_square(passing_captors(board_, passed()),
+                [&](int from) { actions.push_back(kNumbering.action[from][first_of(passed())]); });
+  }
+
+  Board board_{0xFFFF,
+               0xFFFF000000000000,
+               {0x00FF00000000FF00, 0x4200000000000042, 0x2400000000000024, 0x8100000000000081,
+                0x0800000000000008, 0x1000000000000010}};
+  // The rooks that may castle, and the square on which a pawn can be taken in passing.
+  Squares rights_ = 0x8100000000000081;
+  uint16_t plies_ = 0;
+  uint8_t side_ = 0, quiet_ = 0, arrived_ = 0;
+  bool in_check_ = false;
+};
+
+}  // namespace sparring::chess
