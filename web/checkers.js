@@ -10,7 +10,7 @@ export const count = ({ layout }, player) => layout.slice(0, SQUARES).filter((pi
 
 // The first game in PDN or a transcript.
 export function split(text) {
-  if (/\[\s*FEN\b/i.test(text)) return { problem: "the page cannot start from a FEN" };
+  if (/\[\s*FEN\b|^\s*[BW]:[BW]/i.test(text)) return null;
   const [first] = text.replace(ASIDES, " ").split(RESULT);
   return { moves: first.match(/\d+(?:[-x:]\d+)+/gi) ?? [] };
 }

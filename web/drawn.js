@@ -16,7 +16,6 @@ export class DrawnBoard {
 
   constructor(root, rules, onPlay) {
     Object.assign(this, { root, rules, onPlay, choices: new Choices(byId("choices"), rules, onPlay) });
-    document.documentElement.classList.toggle("white-first", rules.game.white_first);
     byId("extras").hidden = false;
     document.addEventListener("keydown", ({ key }) => key === "Escape" && this.#picked.length && this.#select([]));
   }

@@ -21,7 +21,7 @@ export class MovingBoard {
     root.addEventListener("pointerdown", (event) => (pressed = event.pointerType === "mouse" ? nameAt(event) : null));
     root.addEventListener("pointerup", (event) => {
       const move = this.#moves().find(({ from, to }) => from === pressed && to === nameAt(event));
-      if (move) onPlay(move.action);
+      if (move && this.#shown.playable) this.#make(move);
     });
   }
 
@@ -73,9 +73,19 @@ export class MovingBoard {
   // What a second click on the piece that was picked up plays, if anything.
   shortcut() {}
 
+  // Is given the actions of all the moves between two places, and plays one.
+  settle(actions) {
+    this.onPlay(actions.at(-1));
+  }
+
+  #make({ from, to }) {
+    const alike = this.#moves().filter((move) => move.from === from && move.to === to);
+    this.settle(alike.map(({ action }) => action), this.#shown);
+  }
+
   #moves() {
     const { position, legal, side } = this.#shown;
-    return legal.map((action) => ({ action, ...this.path(this.rules.name(action, position), position, side) }));
+    return legal.map((action) => ({ action, ...this.path(position.names[position.legal.indexOf(action)], position, side) }));
   }
 
   #build(side) {
@@ -89,8 +99,10 @@ export class MovingBoard {
     if (!this.#shown.playable || !name) return;
     const moves = this.#moves();
     const own = moves.filter(({ from }) => from === this.#picked);
-    const move = name === this.#picked ? this.shortcut(own) : own.findLast(({ to }) => to === name);
-    if (move) return this.onPlay(move.action);
+    const move = own.find(({ to }) => to === name);
+    const again = name === this.#picked && this.shortcut(own);
+    if (again) return this.onPlay(again.action);
+    if (move) return this.#make(move);
     if (moves.some(({ from }) => from === name)) return this.#select(name === this.#picked ? null : name);
     const arriving = moves.filter(({ to }) => to === name);
     if (arriving.length === 1 && !this.#picked) return this.onPlay(arriving[0].action);

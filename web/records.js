@@ -7,7 +7,7 @@ const otherGame = (name, game) => `it is a game of ${name.slice(0, 20)}, not of 
 export async function readRecords(rules, pasted) {
   const { grammar, game } = rules;
   const text = pasted.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-  if (game.bundled) return [rules.split(text)];
+  if (game.bundled) return [await rules.read(text)];
   if (!game.has_stones) return readTranscripts(text);
   if (grammar.QUEST.match(text)) return readQuest(grammar, text);
   if (grammar.SGF.search(text) && !grammar.GGF.search(text)) return readSgf(game, text);

@@ -28,6 +28,7 @@ export class View {
     this.rules.sides.forEach((side, player) => {
       byId(`player-${player}`).querySelector(".unseen").textContent = `${side}:`;
     });
+    document.documentElement.classList.toggle("white-first", Boolean(catalog.game.white_first));
     byId("game-name").textContent = catalog.game.name;
   }
 
@@ -65,12 +66,12 @@ export class View {
     if (!isOver(position)) return "unfinished";
     if (position.resigned) return `${this.#who(position.mover)} resigned`;
     const counts = [1, -1].map((stone) => count(position, stone)).sort((a, b) => b - a);
-    const score = this.catalog.game.counted ? ` ${counts.join(" to ")}` : "";
+    const score = this.catalog.game.counted ? ` ${counts.join(" to ")}` : (this.rules.ending?.(position) ?? "");
     const size = Number(Math.abs(position.returns ?? 1).toPrecision(4));
     const worth = this.catalog.game.in_points ? ` ${size} points` : `, with a return of ${size}`;
     const won = `${this.#who(position.margin > 0 ? 0 : 1)} won${score}${size === 1 ? "" : worth}`;
     const cap = position.capped ? ", at the limit on a game's length" : "";
-    return (position.margin ? won : `a draw${score && ","}${score}`) + cap;
+    return (position.margin ? won : `a draw${this.catalog.game.counted ? "," : ""}${score}`) + cap;
   }
 
   drawRecent(games, onPick) {
@@ -135,7 +136,7 @@ export class View {
 
   #drawStatus(position, hints) {
     const { session, rules } = this;
-    const passed = lastAction(position) === this.catalog.game.pass_action;
+    const passed = lastAction(position) === this.catalog.game.pass_action || position.said === "pass";
     const text = session.atEnd ? [...this.#news(), this.#turn(position)].join(" ") : this.#comment();
     say(byId("status"), text);
     byId("status").classList.toggle("notable", passed || rules.mustPass(position) || isOver(position));
@@ -166,7 +167,7 @@ export class View {
     const [action, { game }] = [lastAction(after), this.catalog];
     const name = after.said ?? this.rules.name(action, before);
     if (isRoll(before)) return `Dice: ${name}.`;
-    if (this.rules.mustPass(before)) return `${this.#who(before.mover)} passed.`;
+    if (name === "pass" || this.rules.mustPass(before)) return `${this.#who(before.mover)} passed.`;
     const flips = game.has_stones && after.board.filter((stone, cell) => stone && before.board[cell] === -stone).length;
     return `${this.#who(before.mover)} played ${name}${flips ? ` and flipped ${flips}` : ""}.`;
   }

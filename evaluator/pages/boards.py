@@ -2,9 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from sparring.games import Game, States, has_stones
+from sparring.games import Game, States, has_stones, is_bundled
 from sparring.games.drawing import draw
+
+if TYPE_CHECKING:
+    from sparring.games.plugin.bundled import BundledGame
 
 SLANTED = ("hex",)  # boards of hexagons, each row half a cell further right
 
@@ -16,18 +20,22 @@ class Cell:
     name: str
     stone: int  # +1 for player 0, -1 for player 1
     mark: str  # "played", "best" or nothing
+    piece: str = ""  # a character, in place of a plain stone
 
 
 @dataclass(frozen=True)
 class Picture:
     cells: tuple[Cell, ...] = ()
     slanted: bool = False
-    text: str = ""  # in place of cells, for a game that has no stones
+    text: str = ""  # in place of cells, for a game that has no diagram
+    chequered: bool = False
 
 
 def picture(
     game: Game, state: States, played: int | None = None, best: int | None = None
 ) -> Picture:
+    if is_bundled(game) and game.diagram(state):
+        return _of_diagram(game, state, played, best)
     if not has_stones(game):
         return Picture(text=str(draw(game, state)))
     marks, stones = {}, game.board(state)[0]
@@ -42,3 +50,17 @@ def picture(
         place = column + shift * row, round(height * row, 3)
         cells.append(Cell(*place, game.cell_names[cell], stone, marks.get(cell, "")))
     return Picture(tuple(cells), game.id in SLANTED)
+
+
+def _of_diagram(
+    game: "BundledGame", state: States, played: int | None, best: int | None
+) -> Picture:
+    marks: dict[str, str] = {}
+    for action, mark in ((best, "best"), (played, "played")):
+        marks |= dict.fromkeys(() if action is None else game.squares_of(state, action), mark)
+    cells = tuple(
+        Cell(column, row, each.name, each.side, marks.get(each.name, ""), each.piece)
+        for row, squares in enumerate(game.diagram(state))
+        for column, each in enumerate(squares)
+    )
+    return Picture(cells, chequered=any(each.piece for each in cells))

@@ -49,12 +49,12 @@ class PlayerSummary:
 class Review:
     number: int  # in the file, from 1
     game: str
-    black: str | None  # whoever moves first
+    black: str | None  # whoever moves first, except in chess
     white: str | None
     moves: tuple[ReviewedMove, ...]  # up to the error, if there is one
-    result: int | None  # Black's lead on the board; None if the game is not over
+    result: int | None  # the first player's lead on the board; None if the game is not over
     recorded_result: int | None  # what the file says
     turning_points: tuple[int, ...]  # the numbers of the costliest moves
     error: str | None
     recorded_ending: str | None = None  # "resignation" or "time", if the file says so
-    summaries: tuple[PlayerSummary, ...] = ()  # Black's and White's
+    summaries: tuple[PlayerSummary, ...] = ()  # the first player's, and the other's

@@ -10,7 +10,7 @@ from sparring.evaluator.review.reviewer import played_out
 from sparring.games import Game, in_points
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.records.record import Record
-from sparring.games.transcripts import move_names
+from sparring.games.transcripts import follow
 
 MOST_GAMES = 50  # that are shown one by one, at about 60 kB each
 CHART_WIDTH, CHART_HEIGHT = 600, 100
@@ -25,8 +25,8 @@ def render_page(
         line, plies = played_out(game, records[mistake.game])
         ply = plies[mistake.move.number].start
         state = line.states[[ply]]
-        best = move_names(game, state).get(mistake.move.best) if game.has_stones else None
-        return picture(game, state, line.moves[ply], best)
+        best = follow(game, [mistake.move.best], state).moves
+        return picture(game, state, line.moves[ply], best[0] if best else None)
 
     only = reviews[0] if len(reviews) == 1 else None
     if only:

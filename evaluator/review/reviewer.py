@@ -7,10 +7,11 @@ import numpy as np
 
 from sparring.evaluator.review.findings import MISTAKE, Review, ReviewedMove
 from sparring.evaluator.review.summaries import summarise
-from sparring.games import Game, States, in_points, is_bundled, is_decision, is_over
+from sparring.games import Game, States, in_points, is_bundled, is_decision, is_go, is_over
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.people import PHASES, phases
-from sparring.games.records.record import Record
+from sparring.games.records.record import Record, in_turn_order
+from sparring.games.territory import count
 from sparring.games.transcripts import Line, Moves, follow, numbered_moves, turn_name
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
@@ -20,8 +21,13 @@ from sparring.play.players.spec import read_model
 
 def played_out(game: Game, record: Record) -> tuple[Line, dict[int, slice]]:
     """The game as far as it is legal, and the plies of each of its players' moves, by number."""
-    line = follow(game, () if record.problem else record.moves, record.start)
+    line = follow(game, () if record.problem else record.moves, record.start, resume=True)
     return line, numbered_moves(game, line)
+
+
+def final_margin(game: Game, last: States) -> int:
+    """As people count it, who leave dead stones on a Go board."""
+    return count(game, last).margin if is_go(game) else int(game.margin(last)[0])
 
 
 class Reviewer:
@@ -35,8 +41,8 @@ class Reviewer:
         decisions = np.cumsum(is_decision(game, line.states)) - 1
         phase = phases(game, line.states[firsts], decisions[firsts])
         moves = tuple(
-            self._move(count, line.states[[turn.start]], line.moves[turn], PHASES[stage])
-            for (count, turn), stage in zip(plies.items(), phase, strict=True)
+            self._move(nth, line.states[[turn.start]], line.moves[turn], PHASES[stage])
+            for (nth, turn), stage in zip(plies.items(), phase, strict=True)
         )
         costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
         problem, last = record.problem or line.problem, line.states[-1:]
@@ -46,7 +52,7 @@ class Reviewer:
             black=record.black,
             white=record.white,
             moves=moves,
-            result=int(game.margin(last)[0]) if is_over(game, last)[0] else None,
+            result=final_margin(game, last) if is_over(game, last)[0] else None,
             recorded_result=record.margin,
             turning_points=tuple(sorted(move.number for move in costly[:MAX_TURNING_POINTS])),
             error=problem and f"game {number}: {problem}",
@@ -55,7 +61,9 @@ class Reviewer:
                 summarise(
                     name or side.capitalize(), {number: [m for m in moves if m.colour == side]}
                 )
-                for side, name in zip(game.sides, (record.black, record.white), strict=True)
+                for side, name in zip(
+                    game.sides, in_turn_order(game, record.black, record.white), strict=True
+                )
             ),
         )
 

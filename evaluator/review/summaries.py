@@ -11,6 +11,7 @@ from sparring.evaluator.review.findings import (
 )
 from sparring.games import get_game
 from sparring.games.people import PHASES, nobody_named, person
+from sparring.games.records.record import in_turn_order
 
 WORST_IN_A_GAME, WORST_IN_MANY = 3, 6
 
@@ -48,7 +49,8 @@ def player_summary(reviews: Sequence[Review], name: str) -> PlayerSummary:
     """Over all the games that this person played. Case, spacing and word order do not matter."""
     games, spelt = {}, name
     for review in reviews:
-        names = zip(get_game(review.game).sides, (review.black, review.white), strict=True)
+        game = get_game(review.game)
+        names = zip(game.sides, in_turn_order(game, review.black, review.white), strict=True)
         if own := {side: each for side, each in names if each and person(each) == person(name)}:
             games[review.number] = [move for move in review.moves if move.colour in own]
             spelt = next(iter(own.values()))

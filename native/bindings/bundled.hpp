@@ -57,9 +57,11 @@ struct Bundled {
   }
 
   template <class Prior>
-  Array<int64_t> rave_moves(const py::array& states, uint64_t seed, int simulations, Prior prior) const {
+  Array<int64_t> rave_moves(const py::array& states, uint64_t seed, int simulations,
+                            Prior prior) const {
     Rave<G, Prior> bot(simulations, poll_signals, prior);
-    return moves(states, seed, [&](const Position& at, Random& random) { return bot.move(behind(at), random); });
+    return moves(states, seed,
+                 [&](const Position& at, Random& random) { return bot.move(behind(at), random); });
   }
 
   Rules<Position> plugin;
@@ -81,16 +83,19 @@ void bind_plugin(py::class_<Bundled<G>>& game) {
     return reinterpret_cast<uintptr_t>(table);
   });
   game.def("layout", [](Self self, const py::array& state) { return self.only(state).layout(); });
-  game.def("is_forcing", [](Self self, const py::array& state) { return is_forcing(self.only(state)); });
+  game.def("is_forcing",
+           [](Self self, const py::array& state) { return is_forcing(self.only(state)); });
   game.def("arranged", [](Self self, const std::vector<int>& layout, uint64_t key) {
-    if (layout.size() != self.start().layout().size()) throw std::invalid_argument("no such layout");
+    if (layout.size() != self.start().layout().size())
+      throw std::invalid_argument("no such layout");
     return self.plugin.pack(1, [&](size_t) {
       return Position(self.plugin.start.game(), key, "position",
                       [&] { return new AsHeader<G>(G::arranged(layout)); });
     });
   });
-  game.def("described", [](Self self, const std::vector<int>& moves, const std::string& written) {
-    Replayed<G> line(self.start());
+  game.def("described", [](Self self, const py::array& start, const std::vector<int>& moves,
+                           const std::string& written) {
+    Replayed<G> line(self.only(start));
     for (const int action : moves) {
       if (!line.play(action)) throw std::invalid_argument("illegal line");
     }

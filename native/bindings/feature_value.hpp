@@ -32,8 +32,8 @@ struct WindowRow {
 
 // [rows, bytes] for a GameBatch's games. One whose moves were not kept has nothing to be judged.
 template <BundledGame G>
-Array<uint8_t> window_rows(const Bundled<G>& of, const Array<int16_t>& moves, const Array<int32_t>& move_counts,
-                           const Array<int32_t>& lengths) {
+Array<uint8_t> window_rows(const Bundled<G>& of, const Array<int16_t>& moves,
+                           const Array<int32_t>& move_counts, const Array<int32_t>& lengths) {
   std::vector<WindowRow<G>> rows, own;
   std::span<const int16_t> rest(moves.data(), moves.size());
   for (py::ssize_t game = 0; game < lengths.size(); ++game) {
@@ -148,26 +148,30 @@ void bind_feature_value(py::class_<Bundled<G>>& game) {
   value.def("answers", [](Self self, States states) {
     const auto handles = self.game.plugin.unpack(states);
     std::vector<float> values;
-    const auto logits =
-        tabulate<G, float>(handles.size(), {action_count(self.game.start())}, [&](size_t i, float* out) {
+    const auto logits = tabulate<G, float>(
+        handles.size(), {action_count(self.game.start())}, [&](size_t i, float* out) {
           values.push_back(answer_as_network(self.model, self.game.behind(handles[i]), out));
         });
     return py::make_tuple(logits, to_array(values));
   });
   value.def(
       "moves",
-      [](Self self, States states, uint64_t seed, int depth, double seconds, const py::object& told) {
+      [](Self self, States states, uint64_t seed, int depth, double seconds,
+         const py::object& told) {
         const Watcher watcher = [&](const Progress& so_far) {
           const float score = so_far.score / LinearScore<G, FeatureValue<G>>::kUnit;
-          return py::cast<bool>(told(so_far.depth, score, so_far.plies_left, so_far.nodes, so_far.line));
+          return py::cast<bool>(
+              told(so_far.depth, score, so_far.plies_left, so_far.nodes, so_far.line));
         };
         Thinker<G> thinker(self.model, std::max(1, depth), poll_signals);
         return self.game.moves(states, seed, [&](const Position& at, Random& random) {
           thinker.remember(self.game.earlier(at));
-          return thinker.choose(self.game.behind(at), seconds, random, told.is_none() ? nullptr : watcher)[0];
+          return thinker.choose(self.game.behind(at), seconds, random,
+                                told.is_none() ? nullptr : watcher)[0];
         });
       },
-      py::arg("states"), py::arg("seed"), py::arg("depth"), py::arg("seconds") = 0.0, py::arg("watcher") = py::none());
+      py::arg("states"), py::arg("seed"), py::arg("depth"), py::arg("seconds") = 0.0,
+      py::arg("watcher") = py::none());
   if constexpr (HasPlayouts<G>) {
     value.def("rave_moves", [](Self self, States states, uint64_t seed, int simulations) {
       return self.game.rave_moves(states, seed, simulations, LearntPrior<G>{&self.model});

@@ -189,7 +189,8 @@ class AlphaBeta {
     Entry found{tag_of(position), depth};
     int best = -kInfiniteScore;
     for (int i = 0; i < count && best < beta; ++i) {
-      const int ahead = depth + (deadline_ && (count == 1 || HasQuiescence<G>) && is_forcing(position));
+      const int ahead =
+          depth + (deadline_ && (count == 1 || HasQuiescence<G>) && is_forcing(position));
       const int score = searched(position, moves[i].action, i, ahead, std::max(alpha, best), beta);
       if (score > best) {
         best = score;
@@ -208,7 +209,8 @@ class AlphaBeta {
 
   // The evaluation, once no capture is forced or worth making.
   int resolved(const G& position, int depth, int alpha, int beta) {
-    int best = is_forcing(position) ? -kInfiniteScore : seen_by(position.mover(), evaluate_(position));
+    int best =
+        is_forcing(position) ? -kInfiniteScore : seen_by(position.mover(), evaluate_(position));
     if (best >= beta) return best;
     for (const int action : promising(position, depth)) {
       best = std::max(best, below(position, action, depth, std::max(alpha, best), beta));
@@ -266,7 +268,8 @@ class AlphaBeta {
   int promise_of(const G& position, int action) const {
     if constexpr (HasQuiescence<G>) {
       const int gain = position.promise(action);
-      return gain ? Refutations<G>::kMost + gain : refutations_->rank(position.mover(), ply(), action);
+      return gain ? Refutations<G>::kMost + gain
+                  : refutations_->rank(position.mover(), ply(), action);
     } else {
       return seen_by(position.mover(), evaluate_(position.after(action)));
     }

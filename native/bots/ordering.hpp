@@ -26,7 +26,8 @@ auto promising(const G& position, int depth) {
     const bool is_full = depth > 0 || is_forcing(position);
     std::array<int, G::kMostLegal> keys;
     int count = 0;
-    for (const int action : is_full ? position.legal() : position.captures(depth < kLastFreeCapture))
+    for (const int action :
+         is_full ? position.legal() : position.captures(depth < kLastFreeCapture))
       keys[count++] = position.promise(action) << 16 | action;
     std::sort(keys.begin(), keys.begin() + count, std::greater{});
     decltype(position.legal()) actions;

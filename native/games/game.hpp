@@ -101,7 +101,8 @@ bool is_mid_turn(const G& position) {
   return false;
 }
 
-// Whether the mover has to capture or is in check, so that the position cannot be judged as it stands.
+// Whether the mover has to capture or is in check, so that the position cannot be judged as it
+// stands.
 template <Game G>
 bool is_forcing(const G& position) {
   if constexpr (requires { position.must_capture(); }) return position.must_capture();

@@ -44,6 +44,7 @@ class Replayed {
     return "{\"mover\":" + number(at.mover()) + ",\"margin\":" + number(at.margin()) +
            ",\"legal\":" + list(legal(), number) +
            ",\"names\":" + list(legal(), [&](int each) { return quoted(at.action_name(each)); }) +
+           ",\"written\":" + list(legal(), [&](int each) { return quoted(name_alone(each)); }) +
            ",\"layout\":" + list(at.layout(), number) + ",\"midTurn\":" + number(at.mid_turn()) +
            ",\"said\":" + quoted(turn_.actions.empty() ? "" : turn_name(before_, turn_)) +
            ",\"meant\":" +
@@ -52,6 +53,12 @@ class Replayed {
   }
 
  private:
+  std::string name_alone(int action) const {
+    Turn<G> turn{position().after(action)};
+    turn.actions.push_back(action);
+    return turn_name(position(), turn);
+  }
+
   template <class Items, class Write>
   static std::string list(const Items& items, Write write) {
     std::string text;

@@ -113,9 +113,8 @@ class SelfPlay {
     if (game.decisions.size() < kSearches) return false;
     const auto lead = [](const Decision<G>& at) { return seen_by(at.position.mover(), at.value); };
     const float sign = lead(game.decisions.back()) > 0 ? 1 : -1;
-    return std::all_of(game.decisions.end() - kSearches, game.decisions.end(), [&](const auto& at) {
-      return sign * lead(at) > settings_.decided_value;
-    });
+    return std::all_of(game.decisions.end() - kSearches, game.decisions.end(),
+                       [&](const auto& at) { return sign * lead(at) > settings_.decided_value; });
   }
 
   // Plays the moves that are decided, until a search needs the network. False if the game ends.

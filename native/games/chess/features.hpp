@@ -18,7 +18,7 @@ struct Terms {
     kBishopPair = kPiece + 6,
     kOnSquare,  // on the queen's side, or its mirror image
     kMobility = kOnSquare + 6 * 32,
-    kNearKing = kMobility + 6,  // squares that a piece attacks around the other king
+    kNearKing = kMobility + 6,   // squares that a piece attacks around the other king
     kAttackers = kNearKing + 6,  // how many do so
     kShelter = kAttackers + 4,
     kOpenKing = kShelter + 2,
@@ -46,7 +46,8 @@ struct Terms {
   template <class Add>
   static void each(const G& position, Add add) {
     const Board &own = position.pieces(), other = own.turned();
-    const float early = std::min(1.0f, std::popcount(own.occupied() ^ own.kinds[kPawn] ^ own.kinds[kKing]) / 12.0f);
+    const float early =
+        std::min(1.0f, std::popcount(own.occupied() ^ own.kinds[kPawn] ^ own.kinds[kKing]) / 12.0f);
     const auto for_side = [&](float sign) {
       return [&, middle = sign * early, end = sign * (1 - early)](int feature, float amount) {
         add(feature, middle * amount);
@@ -106,7 +107,8 @@ struct Terms {
     if (several(board.mine(kBishop))) add(kBishopPair, kUsual);
     const Squares heavy = board.mine(kRook) | board.mine(kQueen);
     if (!pawns && !heavy && std::popcount(board.own) == 2) add(kCannotMate, 1);
-    if (!board.theirs(kPawn) && std::popcount(board.other) < std::min(3, std::popcount(board.own))) {
+    if (!board.theirs(kPawn) &&
+        std::popcount(board.other) < std::min(3, std::popcount(board.own))) {
       add(kHunt, kSlight * from_centre(other_king));
       add(kHunt + 1, kSlight * distance(king, other_king));
     }

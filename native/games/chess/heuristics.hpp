@@ -1,4 +1,5 @@
-// How beginners play chess. All but `greedy` see a piece that hangs, and most have one idea besides.
+// How beginners play chess. All but `greedy` see a piece that hangs, and most have one idea
+// besides.
 #pragma once
 
 #include "games/chess/rules.hpp"
@@ -23,7 +24,8 @@ struct Styles {
     return over_pieces(board, [](int piece, int) { return kWorth[piece]; });
   }
   static int pawns(const Board& board) {
-    return over_pieces(board, [](int piece, int at) { return piece == kPawn ? at / 8 * (at / 8) : 0; });
+    return over_pieces(board,
+                       [](int piece, int at) { return piece == kPawn ? at / 8 * (at / 8) : 0; });
   }
   // The queen goes for the king alone.
   static int raid(const Board& board) {

@@ -18,18 +18,22 @@ struct Notation<chess::Chess> {
       return castles + check;
     const std::string origin = before.square_name(from), target = before.square_name(to);
     if (piece == chess::kPawn) {
-      const std::string becomes = before.is_promotion(action) ? "=" + letter(chess::promotion(action)) : "";
+      const std::string becomes =
+          before.is_promotion(action) ? "=" + letter(chess::promotion(action)) : "";
       return (from % 8 == to % 8 ? "" : origin.substr(0, 1) + "x") + target + becomes + check;
     }
     bool rival = false, on_file = false, on_rank = false;
     for (const int other : before.legal()) {
       const int at = chess::origin(other);
-      if (at == from || chess::destination(other) != to || before.pieces().at(at) != piece) continue;
+      if (at == from || chess::destination(other) != to || before.pieces().at(at) != piece)
+        continue;
       rival = true;
       on_file |= at % 8 == from % 8;
       on_rank |= at / 8 == from / 8;
     }
-    const std::string which = !rival ? "" : !on_file ? origin.substr(0, 1) : origin.substr(!on_rank);
+    const std::string which = !rival     ? ""
+                              : !on_file ? origin.substr(0, 1)
+                                         : origin.substr(!on_rank);
     const bool takes = before.pieces().other & chess::only(to);
     return letter(piece) + which + (takes ? "x" : "") + target + check;
   }

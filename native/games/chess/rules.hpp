@@ -67,7 +67,8 @@ class Chess {
     const int from = origin(action), to = destination(action), piece = board_.at(from);
     Chess next = *this;
     Board& board = next.board_;
-    const Squares taken = piece == kPawn && only(to) == passed() ? only(to - 8) : only(to) & board.other;
+    const Squares taken =
+        piece == kPawn && only(to) == passed() ? only(to - 8) : only(to) & board.other;
     for (Squares& squares : board.kinds) squares &= ~(taken | only(from));
     board.other ^= taken;
     board.own ^= only(from) | only(to);
@@ -115,7 +116,8 @@ class Chess {
     for (const Squares side : {board_.own, board_.other}) {
       for (const Squares kind : board_.kinds) add(side & kind);
     }
-    for (const Squares plane : {board_.reach(), flipped(board_.turned().reach()), rights_}) add(plane);
+    for (const Squares plane : {board_.reach(), flipped(board_.turned().reach()), rights_})
+      add(plane);
     std::fill_n(zeros, 64, static_cast<float>(quiet_) / kQuietPlies);
   }
 
@@ -143,7 +145,8 @@ class Chess {
     made.side_ = rest[0] != 0;
     for (int square = 0; square < 64; ++square) {
       if (!layout[square]) continue;
-      (seen_by(made.side_, layout[square]) > 0 ? board.own : board.other) |= only(made.absolute(square));
+      (seen_by(made.side_, layout[square]) > 0 ? board.own : board.other) |=
+          only(made.absolute(square));
       board.kinds.at(std::abs(layout[square]) - 1) |= only(made.absolute(square));
     }
     made.rights_ = 0;
@@ -193,7 +196,8 @@ class Chess {
 
   // Where castling is legal, so is the king's first step.
   bool can_move() const {
-    return passed() || find_plain_moves(board_, ~Squares{0}, [](int, int, Squares) { return true; });
+    return passed() ||
+           find_plain_moves(board_, ~Squares{0}, [](int, int, Squares) { return true; });
   }
 
   // A lone knight, or bishops that are all on one colour, can never mate.

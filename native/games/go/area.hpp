@@ -68,7 +68,8 @@ inline ByPoint<bool> pass_alive(const Board& board, Colour colour) {
         const int next = board.beside(point)[i];
         if (eye.is_sound) {
           if (eye.vital_to[i] && !touches(point, eye.vital_to[i])) eye.vital_to[i] = kNowhere;
-        } else if (board.at(next) == colour && !std::ranges::count(eye.vital_to, board.head(next))) {
+        } else if (board.at(next) == colour &&
+                   !std::ranges::count(eye.vital_to, board.head(next))) {
           eye.vital_to[i] = board.head(next);
         }
       }

@@ -192,7 +192,8 @@ class Board {
   void add_liberties(int first, int except, int wanted, Liberties& found) const {
     for (int stone = first; found.size() < wanted;) {
       for (const int next : beside(stone)) {
-        const bool is_new = at(next) == kEmpty && next != except && !std::ranges::count(found, next);
+        const bool is_new =
+            at(next) == kEmpty && next != except && !std::ranges::count(found, next);
         if (is_new && found.size() < wanted) found.push_back(next);
       }
       if ((stone = points_[stone].next) == first) return;

@@ -1,5 +1,6 @@
 // The features of the `mogo` preset: every square of one, four and nine points, as in RLGO (Silver,
-// Sutton and Mueller, 2007). A shape is worth to one colour what its negative is worth to the other.
+// Sutton and Mueller, 2007). A shape is worth to one colour what its negative is worth to the
+// other.
 #pragma once
 
 #include "games/go/rules.hpp"
@@ -60,15 +61,17 @@ struct Features<go::Go> {
     return far * (far + 1) / 2 + std::min(near, far);
   }
 
-  // Calls visit(shape, lines to the nearest edge, lines to the next nearest). A shape is a number in
-  // balanced ternary, read from the nearest corner, so that its negative has the colours exchanged.
+  // Calls visit(shape, lines to the nearest edge, lines to the next nearest). A shape is a number
+  // in balanced ternary, read from the nearest corner, so that its negative has the colours
+  // exchanged.
   template <int kSide, class Visit>
   static void each_square(const Digits& digits, int size, Visit visit) {
     const int last = size - kSide;
     for (int row = 0; row <= last; ++row) {
       for (int column = 0; column <= last; ++column) {
         const bool up = 2 * row > last, left = 2 * column > last;
-        const int8_t* corner = &digits[(row + up * (kSide - 1)) * size + column + left * (kSide - 1)];
+        const int8_t* corner =
+            &digits[(row + up * (kSide - 1)) * size + column + left * (kSide - 1)];
         int near = std::min(row, last - row), far = std::min(column, last - column);
         int inward = up ? -size : size, along = left ? -1 : 1, shape = 0;
         if (near > far) std::swap(near, far), std::swap(inward, along);
@@ -79,7 +82,8 @@ struct Features<go::Go> {
     }
   }
 
-  // Of each positive shape of nine, the image that is nearest to 0. It is 0 if that may be either sign.
+  // Of each positive shape of nine, the image that is nearest to 0. It is 0 if that may be either
+  // sign.
   static const std::vector<int16_t>& usual_forms() {
     static const std::vector<int16_t> forms = [] {
       std::vector<int16_t> all;

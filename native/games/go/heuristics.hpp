@@ -69,7 +69,8 @@ struct Heuristics<go::Go> {
   // It answers each stone with the one opposite, for whoever has just moved.
   static int mirror(const G& position, const Board& board) {
     const go::Stones& stones = position.stones();
-    const bool is_copy = stones.last[1] >= 0 && stones.last[0] + stones.last[1] == stones.cells() - 1;
+    const bool is_copy =
+        stones.last[1] >= 0 && stones.last[0] + stones.last[1] == stones.cells() - 1;
     return seen_by(position.mover(), -kStone * is_copy) + territory(position, board) / 2;
   }
 

@@ -18,8 +18,8 @@ enum Plane : int {
   kStartsLadder = 13,
   kSelfAtari = 14,
   kPassAlive = 16,
-  kKomi = 18,       // in the mover's favour
-  kPassEnds = 19,   // 1 if a pass would win the game at once, and -1 if it would lose it
+  kKomi = 18,      // in the mover's favour
+  kPassEnds = 19,  // 1 if a pass would win the game at once, and -1 if it would lose it
   kPlanes = 20
 };
 

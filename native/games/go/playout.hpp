@@ -25,8 +25,8 @@ class Shapes {
  private:
   static constexpr std::array kAround = {0, 1, 2, 3, 5, 6, 7, 8};
   static constexpr std::string_view kDrawn[] = {
-      "XOX...???", "XO....?.?", "XO?X..?.?", "XOO...?.?",               // hane
-      "XO?O.o?o?", "XO?O.X???", "?X?O.Oooo",                            // cut
+      "XOX...???", "XO....?.?", "XO?X..?.?", "XOO...?.?",   // hane
+      "XO?O.o?o?", "XO?O.X???", "?X?O.Oooo",                // cut
       "X.?O.?###", "?X?x.O###", "?XO?.?###", "?XOO.X###"};  // edge
 
   Shapes() {

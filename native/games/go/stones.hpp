@@ -17,7 +17,9 @@ struct Stones {
 
   int cells() const { return size * size; }
   int pass() const { return cells(); }
-  Colour at(int cell) const { return held[kBlack][cell] ? kBlack : held[kWhite][cell] ? kWhite : kEmpty; }
+  Colour at(int cell) const {
+    return held[kBlack][cell] ? kBlack : held[kWhite][cell] ? kWhite : kEmpty;
+  }
 
   Board chains() const {
     Board board(size);

@@ -16,7 +16,8 @@ struct Playouts<go::Go> {
     return static_cast<float>((lead > 0) - (lead < 0));
   }
 
-  // For each cell, from 1 if it always ends up Black's to -1. Each side begins half of the playouts.
+  // For each cell, from 1 if it always ends up Black's to -1. Each side begins half of the
+  // playouts.
   static std::vector<float> territory(const go::Go& position, int playouts) {
     go::Stones stones = position.stones();
     std::vector<float> shares(stones.cells());

@@ -113,8 +113,9 @@ class Teacher {
     if (nodes && !may_stand && !is_forcing(position)) {
       // The value is only ever asked of quiet positions, so it is those that learn.
       const G quiet = HasQuiescence<G> ? search(position, 0, -kOpen, kOpen).position : position;
-      if (!is_over(quiet)) nodes->push_back(
-          {quiet, best.value > alpha ? best.value : -1, best.value < beta ? best.value : 1});
+      if (!is_over(quiet))
+        nodes->push_back(
+            {quiet, best.value > alpha ? best.value : -1, best.value < beta ? best.value : 1});
     }
     return best;
   }

@@ -25,7 +25,8 @@ class Thinker<G> {
   void remember(std::span<const uint64_t> earlier) { search_.remember(earlier); }
 
   // The next actions of the turn. With `seconds`, the depth is only a limit.
-  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random, Watcher watcher = {}) {
+  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random,
+                                  Watcher watcher = {}) {
     ActionList<kLongestTurn> actions;
     actions.push_back(seconds > 0 ? search_.think(position, seconds, std::move(watcher))
                                   : search_.move(position, random));
@@ -65,7 +66,8 @@ class Thinker<G> {
 
   void remember(std::span<const uint64_t>) {}
 
-  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random, const Watcher& = {}) {
+  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random,
+                                  const Watcher& = {}) {
     constexpr double kGrowth = 100;  // in time, with each further ply at the most
     if (seconds <= 0) return search_.turn(position, random);
     for (int depth = 1;; ++depth) {

@@ -10,14 +10,13 @@ from sparring.evaluator.review.summaries import player_summary
 from sparring.games import GameSpec, chosen_game
 from sparring.games.leagues import BUILTIN
 from sparring.games.people import nobody_named, person
-from sparring.games.records import read_records
+from sparring.games.records import game_in, read_records
 from sparring.play.players.judge import SIMULATIONS, Judge
 from sparring.play.players.spec import is_frozen, is_model, open_player
 from sparring.text import user_path
 
 __all__ = ["Review", "ReviewedMove", "analyze"]  # release 0.1.0 had both classes here
 
-GAME_OF_SUFFIX = {".pdn": "checkers", ".mat": "backgammon"}
 DEFAULT_PLAYER = f"{BUILTIN}:sims={SIMULATIONS}"
 
 
@@ -35,8 +34,7 @@ def analyze(
     With `name`, only that person's games are. `html` is a page to write.
     """
     player = str(player or DEFAULT_PLAYER)
-    by_suffix = GAME_OF_SUFFIX.get(Path(file).suffix.lower()) if is_frozen(player) else None
-    rules = chosen_game(game or by_suffix)
+    rules = chosen_game(game or (game_in(user_path(file)) if is_frozen(player) else None))
     judge = Judge.within(open_player(player, rules)) if is_model(player) else None
     if judge is None:
         raise UsageError(f"{player} puts no value on moves; name a run, a model or {BUILTIN}")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, GameSpec, is_bundled, named_game, with_stones
+from sparring.games import DEFAULT_GAME, GameSpec, is_bundled, is_go, named_game, with_stones
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import bare, is_model, pinned, read_model
 from sparring.text import new_path, write_new
@@ -27,6 +27,8 @@ def export(
     rules = named_game(game or DEFAULT_GAME)
     data = read_model(spec := pinned(spec), rules)
     model = Model(data, spec, rules if game else None)
+    if web and is_go(model.game):
+        raise UsageError("there is no static site for Go; `sparring play` serves its page")
     if web and is_bundled(model.game):
         if not model.linear:
             raise UsageError(

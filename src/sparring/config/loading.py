@@ -124,7 +124,7 @@ def _fitting(config: Config) -> Config:
 def _check_classic(config: Config, game: Game) -> None:
     network, linear = config.network, config.linear
     if network.kind == "value" and not is_bundled(game):
-        raise UsageError("config key network.kind: value is for checkers and backgammon")
+        raise UsageError("config key network.kind: value is for checkers, backgammon, chess and Go")
     if not (game.has_stones or is_bundled(game)):
         raise UsageError(
             f"config key network.kind: {game.name} cannot have a linear model, which is for "

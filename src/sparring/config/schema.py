@@ -51,8 +51,9 @@ class NetworkConfig(Section):
     kind: Literal["pattern", "mlp", "resnet", "linear", "value", "custom"] = "pattern"
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `mlp` is
     the same without the tables. `resnet` is convolutional, with global pooling. `linear` only adds
-    up the tables' entries, or the features of checkers or backgammon, and `value` puts one hidden
-    layer over those. These two learn as the `linear` section says. `custom` is `module`."""
+    up the tables' entries, or the features of checkers, backgammon, chess or Go, and `value` puts
+    one hidden layer over those. These two learn as the `linear` section says. `custom` is `module`.
+    """
     module: str | None = None
     """Your own `torch.nn.Module`, as `FILE.py:CLASS`. Setting it makes the kind `custom`."""
     width: int = Field(384, ge=8, le=MAX_WIDTH)
@@ -196,7 +197,7 @@ class LearnerConfig(Section):
     table_rate: Positive = 4.0
     """The pattern tables, whose rows are seldom read, learn this many times as fast."""
     muon: bool = True
-    """Train the pattern network's hidden layers with Muon."""
+    """Train the hidden layers of a pattern network or a ResNet with Muon."""
     warmup_steps: Count = 50
     """See `learning_rate`."""
     decay_steps: Count = 4_000

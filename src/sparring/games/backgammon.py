@@ -22,6 +22,7 @@ _NO_MOVE = re.compile(r"(?<![\w/(])\d+[.)]|[!?,;]|can(?:'|no)t move|no play", re
 
 class Backgammon(BundledGame):
     in_points = True
+    record_suffix = ".mat"
     usual_plies, usual_decisions = 180, 120
     usual_depth, judging_depth = 2, 1
 

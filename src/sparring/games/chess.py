@@ -5,16 +5,21 @@ import re
 
 from sparring.errors import UsageError
 from sparring.games.interface import States
-from sparring.games.plugin.bundled import BundledGame
+from sparring.games.plugin.bundled import BundledGame, Square
 
-SQUARES = 64
+SQUARES, QUIET_PLIES = 64, 100
+GLYPHS = " ♟♞♝♜♛♚"
 PIECES = "PNBRQK"  # 1 to 6 in a layout, where Black's are negative
 FIRST_COUNTS = (8, 2, 2, 2, 1, 1)
 CASTLING = "KQkq"
-LETTERS = {0: "."} | {s * n: c if s > 0 else c.lower() for s in (1, -1) for n, c in enumerate(PIECES, 1)}
+LETTERS = {0: "."} | {
+    s * n: c if s > 0 else c.lower() for s in (1, -1) for n, c in enumerate(PIECES, 1)
+}
 NUMBERS = {letter: number for number, letter in LETTERS.items()}
 
-_IS_FEN = re.compile(r'\s*(?:\[?\s*FEN\s+)?"?\s*(\w+(?:/\w+){3,}.*?)[\s"\]]*', re.IGNORECASE | re.DOTALL)
+_IS_FEN = re.compile(
+    r'\s*(?:\[?\s*FEN\s+)?"?\s*(\w+(?:/\w+){3,}.*?)[\s"\]]*', re.IGNORECASE | re.DOTALL
+)
 _FIELDS = re.compile(
     r"(?: ([wbWB])(?: (-|[KQkq]{1,4})(?: (-|[a-hA-H][36])(?: ([0-9]{1,3}) ([0-9]{1,4})\b)?"
     r"(?: [a-z]\w* .*)?)?)?)?;?"  # EPD has operations in place of the counts
@@ -28,6 +33,7 @@ _PLAIN_LETTERS = str.maketrans("♔♕♖♗♘♚♛♜♝♞\u2013\u2011\u00d7
 
 
 class Chess(BundledGame):
+    record_suffix = ".pgn"
     first_spread = 0.01
     usual_plies = usual_decisions = 100
     usual_depth, judging_depth = 4, 3
@@ -57,13 +63,32 @@ class Chess(BundledGame):
         *squares, mover, rights, passed, quiet, number = self.native.layout(state)
         placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(_ranks(squares)))
         castling = "".join(letter for i, letter in enumerate(CASTLING) if rights >> i & 1) or "-"
-        square = f"{'abcdefgh'[passed % 8]}{passed // 8 + 1}" if passed >= 0 else "-"
+        square = _name(passed) if passed >= 0 else "-"
         return f"{placement} {'wb'[mover]} {castling} {square} {quiet} {number}"
+
+    def resumed(self, state: States) -> States:
+        *rest, quiet, number = self.native.layout(state)
+        return self.arranged([*rest, quiet % QUIET_PLIES, number])
+
+    def diagram(self, state: States) -> list[list[Square]]:
+        squares = [
+            Square(_name(at), (piece > 0) - (piece < 0), GLYPHS[abs(piece)].strip())
+            for at, piece in enumerate(self.native.layout(state)[:SQUARES])
+        ]
+        return [squares[first : first + 8] for first in range(56, -1, -8)]
+
+    def squares_of(self, state: States, action: int) -> list[str]:
+        name = self.action_name(state, action)
+        return [name[:2], name[2:4]]
 
     def text(self, state: States) -> str:
         ranks = _ranks(self.native.layout(state)[:SQUARES])
         lines = [f"{8 - i} {' '.join(rank)}" for i, rank in enumerate(ranks)]
         return "\n".join([*lines, "  a b c d e f g h", self.notation(state)])
+
+
+def _name(square: int) -> str:
+    return f"{'abcdefgh'[square % 8]}{square // 8 + 1}"
 
 
 def _ranks(squares: list[int]) -> list[str]:
@@ -85,7 +110,9 @@ def _squares(placement: str) -> list[int]:
         pawns, *others, kings = (squares.count(sign * n) for n in range(1, len(PIECES) + 1))
         if kings != 1:
             raise UsageError(f"the FEN gives {side} {kings} kings")
-        promoted = sum(max(0, n - first) for n, first in zip(others, FIRST_COUNTS[1:], strict=False))
+        promoted = sum(
+            max(0, n - first) for n, first in zip(others, FIRST_COUNTS[1:], strict=False)
+        )
         if pawns + promoted > FIRST_COUNTS[0]:
             raise UsageError(f"the FEN gives {side} more pieces than its pawns could have become")
     return squares

@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
 from sparring.games.interface import States
-from sparring.games.plugin.bundled import BundledGame
+from sparring.games.plugin.bundled import BundledGame, Square
 
 SIZE, SMALLEST, LARGEST = 9, 2, 19
 KOMI = 7.5
@@ -36,6 +37,7 @@ class Setup:
 
 
 class Go(BundledGame):
+    record_suffix = ".sgf"
     usual_depth, judging_depth = 1, 0
 
     def __init__(self, name: str, size: int = SIZE, komi: float = KOMI) -> None:
@@ -51,6 +53,7 @@ class Go(BundledGame):
             symmetries=[(each, [*each, cells]) for each in images],
         )
         self.usual_plies = self.usual_decisions = cells
+        self._actions = {self.point_name(each).lower(): each for each in range(cells + 1)}
 
     @classmethod
     def with_parameters(cls, name: str, parameters: str) -> "Go":
@@ -92,8 +95,32 @@ class Go(BundledGame):
         """The same stones with another mover, komi or count of passes, and no history."""
         return self.arranged(replace(self.setup(state), **changes).layout())  # type: ignore[arg-type]
 
-    def point_name(self, cell: int) -> str:
-        return f"{COLUMNS[cell % self.size]}{self.size - cell // self.size}"
+    def resumed(self, state: States) -> States:
+        return self.changed(state, passes=0)
+
+    def point_name(self, action: int) -> str:
+        if action == self.cells:
+            return "pass"
+        return f"{COLUMNS[action % self.size]}{self.size - action // self.size}"
+
+    def point_named(self, name: str) -> int | None:
+        return self._actions.get(name.lower())
+
+    def chains(self, stones: ArrayLike, kind: int) -> list[NDArray[np.intp]]:
+        """The cells of each connected group of that kind, which may be the empty one."""
+        from scipy import ndimage  # slow to load
+
+        labels, count = ndimage.label(np.reshape(stones, (self.size, self.size)) == kind)
+        return [np.flatnonzero(labels == number) for number in range(1, count + 1)]
+
+    def diagram(self, state: States) -> list[list[Square]]:
+        points = [
+            Square(self.point_name(i), each) for i, each in enumerate(self.setup(state).stones)
+        ]
+        return [points[first : first + self.size] for first in range(0, self.cells, self.size)]
+
+    def squares_of(self, state: States, action: int) -> list[str]:
+        return [self.point_name(action)]
 
     def position(self, text: str) -> States | None:
         if not (found := _DIAGRAM.fullmatch(text)):

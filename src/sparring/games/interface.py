@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sparring._core import Game as Game
     from sparring._core import Starts as Starts
     from sparring._core import StoneGame as StoneGame
+    from sparring.games.go import Go
     from sparring.games.plugin.bundled import BundledGame
 else:
     Game = Starts = StoneGame = Any  # each game has native classes of its own
@@ -39,6 +40,10 @@ def has_stones(game: Game) -> TypeGuard[StoneGame]:
 def is_bundled(game: Game) -> TypeGuard[BundledGame]:
     """Whether it is built in, but not as a game of stones."""
     return hasattr(game, "native")
+
+
+def is_go(game: Game) -> TypeGuard[Go]:
+    return is_bundled(game) and game.name == "go"
 
 
 def in_points(game: Game) -> bool:
@@ -66,6 +71,14 @@ def is_over(game: Game, states: States) -> NDArray[np.bool_]:
 def is_decision(game: Game, states: States) -> NDArray[np.bool_]:
     """Whether a player is to move."""
     return np.asarray(~game.over(states) & (game.mover(states) != CHANCE))
+
+
+def are_same(game: Game, states: States, others: States) -> bool:
+    """Without stones, that means reached by the same moves too."""
+    if has_stones(game):
+        return np.array_equal(states, others)
+    plugin: Any = game
+    return np.array_equal(plugin.key(states), plugin.key(others))
 
 
 def empty_cells(game: StoneGame, states: States) -> NDArray[np.int64]:

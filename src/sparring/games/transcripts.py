@@ -15,7 +15,15 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games.interface import Game, States, StoneGame, has_stones, is_bundled, is_decision
+from sparring.games.interface import (
+    Game,
+    States,
+    StoneGame,
+    has_stones,
+    is_bundled,
+    is_decision,
+    is_go,
+)
 
 if TYPE_CHECKING:
     from sparring.games.plugin.bundled import BundledGame
@@ -103,7 +111,7 @@ def why_not(game: Game, state: States) -> str:
         names, between = [name for name, _ in game.native.turns(state)], ", "
     else:
         names, between = list(move_names(game, state)), " "
-    if not names and is_bundled(game) and not game.margin(state)[0]:
+    if not names and is_bundled(game) and not game.over(game.resumed(state))[0] and not is_go(game):
         return "is illegal: the game is drawn already, by repetition or by lack of progress"
     if not names:
         return "is illegal: the game is over"
@@ -119,11 +127,16 @@ def parse_moves(game: Game, text: str) -> Moves:
     return line.moves
 
 
-def follow(game: Game, names: Iterable[str], start: States | None = None) -> Line:
-    """Plays these moves for as long as they are legal, and puts in the passes that are left out."""
+def follow(
+    game: Game, names: Iterable[str], start: States | None = None, *, resume: bool = False
+) -> Line:
+    """Plays these moves for as long as they are legal, and puts in the passes that are left out.
+
+    With `resume` it goes on past a repetition or two passes, so the moves alone may not replay.
+    """
     states = [game.start(1) if start is None else start]
     if is_bundled(game):
-        return _follow_turns(game, names, states)
+        return _follow_turns(game, names, states, resume)
     moves: list[int] = []
     problem = None
 
@@ -152,10 +165,15 @@ def follow(game: Game, names: Iterable[str], start: States | None = None) -> Lin
     return Line(tuple(moves), np.concatenate(states), problem)
 
 
-def _follow_turns(game: "BundledGame", names: Iterable[str], states: list[States]) -> Line:
+def _follow_turns(
+    game: "BundledGame", names: Iterable[str], states: list[States], resume: bool
+) -> Line:
     moves: list[int] = []
     for name in names:
-        skipped = game.native.turns_named(states[-1], PASS) if name.isdecimal() else []
+        if resume and game.over(states[-1])[0]:
+            states[-1] = game.resumed(states[-1])
+        is_roll = game.has_chance and name.isdecimal()
+        skipped = game.native.turns_named(states[-1], PASS) if is_roll else []
         try:
             for each in [PASS] * len(skipped) + [name]:
                 for action in turn_in(game, states[-1], each):

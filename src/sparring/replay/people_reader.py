@@ -13,7 +13,7 @@ from sparring.errors import GameError, UsageError
 from sparring.games import Game
 from sparring.games.people import is_program, nobody_named, person
 from sparring.games.records import read_records
-from sparring.games.records.record import Record
+from sparring.games.records.record import Record, in_turn_order
 from sparring.replay.batch import GameBatch, concatenate
 from sparring.replay.people import GAMES_AT_ONCE, LEFT_OUT, NAMELESS, PlayedGames
 from sparring.replay.records import UnusableError, from_record
@@ -75,7 +75,7 @@ class PeopleReader:
 
     def _games(self, sources: Sequence[str | Path]) -> Iterator[tuple[GameBatch, list[int]]]:
         for where, record in self._records(sources):
-            names = record.black, record.white
+            names = in_turn_order(self._game, record.black, record.white)
             self._names |= dict.fromkeys(names)
             players = [self._number(each) for each in names]
             if not (self._name or record.problem) and any(map(is_program, names)):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,9 +14,16 @@ from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import PluginGame
 
 
+class Square(NamedTuple):
+    name: str  # a letter for its column, and a number for its row
+    side: int  # +1 for player 0's piece, -1 for player 1's, and 0 for none
+    piece: str = ""  # a character, where pieces are not plain stones
+
+
 class BundledGame(PluginGame):
     """Each such game adds how people write its positions, and how it looks as text."""
 
+    record_suffix: ClassVar[str]  # of the files that its games are kept in
     in_points: ClassVar[bool] = False  # whether people count what is won, and not how often
     first_spread: ClassVar[float] = 0  # of a linear value's weights before it learns
     usual_plies: int  # in a well-played game, dice included
@@ -57,6 +64,18 @@ class BundledGame(PluginGame):
     def arranged(self, layout: list[int]) -> States:
         key = hashlib.blake2b(repr(layout).encode(), digest_size=8).digest()
         return self.native.arranged(layout, int.from_bytes(key))
+
+    def resumed(self, state: States) -> States:
+        """People play on after an end that they did not claim. Any other end stays one."""
+        return self.arranged(self.native.layout(state))
+
+    def diagram(self, state: States) -> list[list[Square]]:
+        """Rows from the top, for a page to draw. With none, it shows text()."""
+        return []
+
+    def squares_of(self, state: States, action: int) -> list[str]:
+        """The names of those that a diagram marks for this move."""
+        return []
 
     def action_name(self, state: States, action: int) -> str:
         return str(json.loads(self.show(state, action))["action_name"])

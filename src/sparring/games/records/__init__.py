@@ -3,24 +3,31 @@
 web/records.js does the same in the page. Both must pass the table in tests/games/records/cases.py.
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sparring.errors import UsageError
-from sparring.games import Game, StoneGame, has_stones, is_bundled
+from sparring.games import Game, StoneGame, has_stones, is_bundled, is_go
 from sparring.games.records import columns, ggf, grammar, links, quest, sgf, wthor
 from sparring.games.records.record import Record
 from sparring.text import decode, read_bytes
 
+if TYPE_CHECKING:
+    from sparring.games.plugin.bundled import BundledGame
+
 MAX_FILE_BYTES = 2**25
+GLANCE = 2**16  # letters, in which a file must show its game
+
+_CHESS = re.compile(r"\d\.\s*(?:\S+\s+)?(?:[NBRQK][a-h]?x?[a-h][1-8]|[a-h]x[a-h][1-8]|O-O)")
+_GO = re.compile(r"GM\[1\]|KM\[[^A-Z\]]*\][^\0]*;\s*B\[[a-s]{2}\]")
 
 
 def read_records(game: Game, path: Path) -> Iterator[Record]:
     data = read_bytes(path, MAX_FILE_BYTES)
     if is_bundled(game):
-        from sparring.games.records import matches, pdn  # a game of stones starts sooner without
-
-        return (matches.read if game.has_chance else pdn.read)(game, decode(data))
+        return parse_bundled(game, decode(data))
     if not has_stones(game):
         return _transcripts(decode(data))
     if path.suffix.lower() == ".wtb" or wthor.is_wthor(data):
@@ -29,6 +36,28 @@ def read_records(game: Game, path: Path) -> Iterator[Record]:
     if "\0" in text:
         raise UsageError(f"{path} is neither text nor a WTHOR file of games (.wtb)")
     return parse_records(game, text)
+
+
+def parse_bundled(game: "BundledGame", text: str) -> Iterator[Record]:
+    from sparring.games.records import (  # a game of stones starts sooner without
+        go_sgf,
+        matches,
+        pgn,
+    )
+
+    if is_go(game) and grammar.SGF.search(text):
+        return go_sgf.read(game, text)
+    return (matches.read if game.record_suffix == ".mat" else pgn.read)(game, text)
+
+
+def game_in(path: Path) -> str | None:
+    """The game that a file shows itself to be of. Othello, the default, has PGN and SGF too."""
+    if (suffix := path.suffix.lower()) not in (".pgn", ".sgf"):
+        return {".pdn": "checkers", ".mat": "backgammon"}.get(suffix)
+    text = decode(read_bytes(path, MAX_FILE_BYTES))[:GLANCE]
+    if suffix == ".pgn":
+        return "chess" if _CHESS.search(grammar.COMMENT.sub("", text)) else None
+    return "go" if _GO.search(text) else None
 
 
 def _transcripts(text: str) -> Iterator[Record]:

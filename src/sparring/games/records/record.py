@@ -1,8 +1,11 @@
 """One game as a file gives it, before any move is checked."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 from sparring.games import Game, States
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -11,9 +14,13 @@ class Record:
     start: States | None = None  # [1, words]; None is the usual start
     black: str | None = None
     white: str | None = None
-    margin: int | None = None  # Black's lead, as the file has it
+    margin: int | None = None  # player 0's lead, as the file has it
     problem: str | None = None  # why it cannot be played at all
     ending: str | None = None  # "resignation" or "time", if the file says that it ended so
+
+
+def in_turn_order(game: Game, black: T, white: T) -> tuple[T, T]:
+    return (white, black) if game.sides[0] == "white" else (black, white)
 
 
 def variant(*names: str) -> str:

@@ -9,7 +9,8 @@ from sgfmill import sgf_grammar
 from sparring.games import StoneGame
 from sparring.games.records.record import Record, other_game, variant
 
-_GAMES = {"1": "go", "2": "othello", "11": "hex"}
+GAMES = {"1": "go", "2": "othello", "11": "hex"}
+ENDINGS = {None: "", "time": "Time", "resignation": "Resign", "forfeit": "Forfeit"}
 _ENDS = ("resign", "forfeit")
 
 
@@ -28,6 +29,11 @@ def each_game(text: str, as_record: Callable[[Nodes], Record]) -> Iterator[Recor
         return
     for tree in trees:
         yield as_record(list(sgf_grammar.main_sequence_iter(tree)))
+
+
+def written_lead(lead: float) -> str:
+    """Black's, as SGF and GTP give a result."""
+    return f"{'B' if lead > 0 else 'W'}+{abs(lead):g}" if lead else "0"
 
 
 def _from_nodes(game: StoneGame, nodes: Nodes) -> Record:
@@ -57,9 +63,7 @@ def _record(game: StoneGame, values: dict[str, str], turns: list[tuple[str, str]
 
 
 def _problem(game: StoneGame, values: dict[str, str], played: list[tuple[str, str]]) -> str | None:
-    if "GM" in values and not game.name.startswith(
-        name := _GAMES.get(values["GM"], "another kind")
-    ):
+    if "GM" in values and not game.name.startswith(name := GAMES.get(values["GM"], "another kind")):
         return other_game(name, game)
     if set(sides := values.get("SZ", str(game.rows)).split(":")) != {str(game.rows)}:
         return variant(f"{sides[0]}x{sides[-1]}")

@@ -4,20 +4,13 @@ from dataclasses import dataclass
 
 from sgfmill import sgf_grammar
 
-from sparring.games import Game, StoneGame, has_stones, is_bundled
-from sparring.games.records import ggf
+from sparring.games import Game, StoneGame, has_stones, is_bundled, is_go
+from sparring.games.records import ggf, sgf
 from sparring.games.transcripts import Moves, format_moves, positions_along
 
-SUFFIXES = {
-    "checkers": ".pdn",
-    "backgammon": ".mat",
-    "othello": ".ggf",
-    "othello6": ".ggf",
-    "hex": ".sgf",
-}
+SUFFIXES = {"othello": ".ggf", "othello6": ".ggf", "hex": ".sgf"}
 SGF_HEX = "11"
 _GGF_ENDINGS = {None: "", "time": ":t"}
-_SGF_ENDINGS = {None: "", "time": "Time", "resignation": "Resign", "forfeit": "Forfeit"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +24,7 @@ class Played:
 
 
 def usual_suffix(game: Game) -> str:
-    return SUFFIXES.get(game.id, ".txt")
+    return game.record_suffix if is_bundled(game) else SUFFIXES.get(game.id, ".txt")
 
 
 def write_game(
@@ -48,12 +41,14 @@ def write_game(
     if has_stones(game) and usual_suffix(game) == ".sgf":
         return _sgf(game, played, black, white)
     if is_bundled(game):
-        from sparring.games.records import matches, pdn
+        from sparring.games.records import go_sgf, matches, pgn
 
+        if is_go(game):
+            return go_sgf.write(game, played.moves, black, white, played.margin, played.ending)
         if usual_suffix(game) == ".mat":
             return matches.write(game, played.moves, black, white, played.margin, number)
         turns = game.native.write(game.start(1), list(played.moves))
-        return pdn.write(turns, black, white, played.margin, played.ending)
+        return pgn.write(game, turns, (black, white), played.margin, played.ending)
     result = "1-0" if played.margin > 0 else "0-1" if played.margin else "1/2-1/2"
     result += f" by {played.ending}" if played.ending else ""
     return f"# {black} against {white}: {result}\n{format_moves(game, played.moves)}\n"
@@ -72,7 +67,7 @@ def _ggf(
 
 
 def _sgf(game: StoneGame, played: Played, black: str, white: str) -> str:
-    result = f"{'BW'[played.margin < 0]}+{_SGF_ENDINGS[played.ending]}"
+    result = f"{'BW'[played.margin < 0]}+{sgf.ENDINGS[played.ending]}"
     root = {"FF": "4", "GM": SGF_HEX, "CA": "UTF-8", "SZ": str(game.rows), "AP": "Sparring"}
     nodes = [root | {"PB": black, "PW": white, "RE": result}]
     turns = zip(_movers(game, played), played.moves, strict=True)

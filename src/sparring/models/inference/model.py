@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sparring.config.schema import ActorsConfig
 from sparring.errors import DamagedError, UsageError
-from sparring.games import Floats, Game, States, get_game, is_bundled, random_positions
+from sparring.games import Floats, Game, States, get_game, is_bundled, mover_sign, random_positions
 from sparring.games.encoding import Encoding
 from sparring.games.registry import mismatch
 from sparring.games.tables import Tables
@@ -132,6 +132,13 @@ class Model:
         if self.encoding.groups:
             return {"planes": inputs.planes, "patterns": inputs.patterns}
         return {"planes": inputs.planes}
+
+    def ownership(self, states: States) -> Floats | None:
+        """[N, cells], from 1 where player 0 is sure to end up with a cell to -1."""
+        if "ownership" not in (output.name for output in self.session.get_outputs()):
+            return None
+        (owners,) = self.session.run(["ownership"], self.feed(states))
+        return np.asarray(owners * mover_sign(self.game, states)[:, None])
 
     def evaluate(self, states: States, skill: float | None = None) -> tuple[Floats, Floats]:
         """Policy logits [N, actions], not masked, and values [N] for the mover, as in the file.

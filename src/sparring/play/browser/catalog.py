@@ -11,12 +11,14 @@ from sparring.games.records import grammar
 from sparring.models.inference.model import Model
 from sparring.play.players import judge
 from sparring.play.players.alpha_beta import VARIED_LOSS
+from sparring.play.players.bots import has_rave
 from sparring.play.players.network import playing
 
 VARIED_MOVES = 6
 VARIED_SHARE = 0.125  # of a plugin's game at most, since a short one is lost in its first moves
 PLUGIN_SECONDS = {"Expert": 1, "Master": 2}  # for a move at most, since a plugin may be slow
 CLASSIC_BLUNDERS = (0.7, 0.3, 0.08, 0, 0, 0)
+RAVE_LEVELS = (10, 30, 100, 400, 3000, 20_000)  # simulations
 BOT_SECONDS = 0.5  # for a move of the bot that stands in for `builtin`
 
 
@@ -52,6 +54,10 @@ SLOW_MASTER = {"sims": 5000, "seconds": 0}
 
 def levels(game: Game, *, classic: bool = True) -> list[Level]:
     """A game's solver may not start as early as Othello's, and a plugin has none."""
+    if is_bundled(game) and classic and has_rave(game):
+        return [
+            Level(each.name, sims, vary=0) for each, sims in zip(LEVELS, RAVE_LEVELS, strict=True)
+        ]
     if is_bundled(game) and classic:
         depths = (1, 1, 1, max(1, game.usual_depth // 2), game.usual_depth, 0)
         vary = 0 if game.has_chance else VARIED_MOVES
@@ -136,7 +142,8 @@ def _about(game: Game) -> dict[str, Any]:
         about |= {key: getattr(game, key) for key in ("cell_names", "cell_actions", "action_names")}
         return about | {"plies": int(empty_cells(game, game.start(1))[0])}
     if is_bundled(game):
-        return about | {"bundled": True, "in_points": game.in_points, "plies": game.usual_plies}
+        about |= {"bundled": True, "white_first": game.sides[0] == "white"}
+        return about | {"in_points": game.in_points, "plies": game.usual_plies}
     assert isinstance(game, PluginGame)
     first, second = (side.lower() for side in game.sides)
     discs = pieces(game).discs

@@ -18,11 +18,14 @@ from sparring.games import (
     get_game,
     is_bundled,
     is_decision,
+    is_go,
     is_over,
     transcripts,
 )
 from sparring.games.leagues import BUILTIN, frozen_networks, league_ratings, standard_league
 from sparring.games.plugin.game import PluginGame
+from sparring.games.records import parse_bundled
+from sparring.games.records.record import Record
 from sparring.games.registry import mismatch
 from sparring.models.inference.model import Model
 from sparring.play.browser.catalog import (
@@ -34,7 +37,7 @@ from sparring.play.browser.catalog import (
     levels,
     levels_of,
 )
-from sparring.play.browser.positions import Replayer, clicks, describe
+from sparring.play.browser.positions import Replayer, clicks, describe, territory
 from sparring.play.players.judge import SIMULATIONS, Appraisal, Judge
 from sparring.play.players.player import Player
 from sparring.play.players.sampling import SamplingPlayer
@@ -48,6 +51,7 @@ from sparring.play.players.spec import (
     run_and_checkpoint,
     run_of,
 )
+from sparring.play.players.wrappers import facing_people
 from sparring.run.verdict import read_verdict
 
 MODELS_KEPT = 8
@@ -117,7 +121,12 @@ class Host:
         """`start`, here and below, is the board before the moves, if it is not the usual one."""
         game, state = self.game, self._after(moves, start)
         if is_bundled(game):
-            return dict(json.loads(game.native.described(moves, written)))
+            first = self._after([], start)
+            found = dict(json.loads(game.native.described(first, moves, written)))
+            if is_go(game):
+                adviser = self._adviser(self._player)
+                found |= territory(game, state, self._model(bare(adviser)) if adviser else None)
+            return found
         return describe(game, state) | ({} if game.has_stones else {"clicks": clicks(game, state)})
 
     @_in_turn
@@ -130,6 +139,16 @@ class Host:
         """These moves as actions, for as long as they are legal."""
         line = transcripts.follow(self.game, names)
         return {"moves": line.moves, "problem": line.problem}
+
+    @_in_turn
+    def read(self, text: str) -> dict[str, Any]:
+        """The first game in a bundled game's record, or a position, as web/records.js gives it."""
+        if not is_bundled(game := self.game):
+            raise UsageError(f"the page itself reads the records of {game.name}")
+        start = game.position(text)
+        record = next(parse_bundled(game, text), Record()) if start is None else Record((), start)
+        written = None if record.start is None else game.notation(record.start)
+        return {"moves": record.moves, "start": written, "problem": record.problem}
 
     @_in_turn
     def roll(self, moves: list[int]) -> int:
@@ -149,7 +168,7 @@ class Host:
         if model and found.levels:
             spec += f":{levels(self.game, classic=bool(model.linear))[level].options()}"
         with open_player(spec, self.game, model) as player:
-            return int(player.choose(state, [moves], secrets.randbits(62))[0])
+            return int(facing_people(player).choose(state, [moves], secrets.randbits(62))[0])
 
     @_in_turn
     def appraise(

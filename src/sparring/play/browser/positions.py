@@ -1,13 +1,22 @@
 """What the page is told about a position."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import Game, States, has_stones, is_decision, with_stones
+from sparring.games import Game, States, has_stones, is_bundled, is_decision, with_stones
 from sparring.games.diagrams import parse_diagram
 from sparring.games.drawing import draw, draw_board, pieces
 from sparring.games.drawing.samples import flat
 from sparring.games.plugin.game import PluginGame
+from sparring.games.territory import count
+from sparring.models.inference.model import Model
+
+if TYPE_CHECKING:
+    from sparring.games.go import Go
+
+QUICK_PLAYOUTS = 150
 
 
 class Replayer:
@@ -24,6 +33,10 @@ class Replayer:
     def along(self, moves: list[int], start: str | None = None) -> list[States]:
         """Before each move, and after the last."""
         game = self._game
+        if start and is_bundled(game):
+            if (first := game.position(start)) is None:
+                raise UsageError(f"that start is no position of {game.name}")
+            return self._extend([first], moves)
         if start:
             return self._extend([parse_diagram(with_stones(game, "a start board"), start)], moves)
         if has_stones(game):
@@ -66,6 +79,18 @@ def describe(game: Game, state: States) -> dict[str, Any]:
         "result": float(game.result(state)[0]),
         "capped": bool(game.capped(state)[0]),
     }
+
+
+def territory(game: "Go", state: States, adviser: Model | None) -> dict[str, Any]:
+    """web/go.js says what each key means. Until the end it is the network's view, if it has one."""
+    if not game.over(state)[0]:
+        owners = adviser.ownership(state) if adviser else None
+        expected = game.native.territory(state, QUICK_PLAYOUTS) if owners is None else owners[0]
+        return {"territory": expected.astype(float).round(2).tolist()}
+    counted = count(game, state)
+    returns = int(np.sign(counted.margin))
+    found = {"lead": counted.lead, "margin": counted.margin, "returns": returns}
+    return found | {"territory": counted.owners.tolist()}
 
 
 def clicks(game: Game, state: States) -> list[list[int]]:

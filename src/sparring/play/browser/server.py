@@ -50,7 +50,15 @@ class Server(socketserver.ThreadingTCPServer):
         self.host, self.files = host, page_files(host.game)
         super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
-        calls = (host.position, host.line, host.follow, host.move, host.roll, host.appraise)
+        calls = (
+            host.position,
+            host.line,
+            host.follow,
+            host.read,
+            host.move,
+            host.roll,
+            host.appraise,
+        )
         self.calls = {f"/api/{call.__name__}": validate_call(call) for call in calls}
 
     def server_close(self) -> None:

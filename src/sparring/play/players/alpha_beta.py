@@ -1,4 +1,4 @@
-"""A classic model under alpha-beta, or with dice under expectimax."""
+"""A classic model under alpha-beta, with dice under expectimax, and in Go under RAVE."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ from sparring.games import States, is_bundled, mover_sign
 from sparring.models.feature_value import FeatureValue
 from sparring.models.inference.model import Model
 from sparring.play.engine import moves_to_come
-from sparring.play.players.bots import MAX_DEPTH
+from sparring.play.players.bots import MAX_DEPTH, has_rave, rave_simulations
 from sparring.play.players.network import (
     LONGEST_MOVE,
     MAX_VARIED_MOVES,
@@ -17,7 +17,7 @@ from sparring.play.players.network import (
     NetworkPlayer,
 )
 from sparring.play.players.options import Options
-from sparring.play.players.player import Actions, Player
+from sparring.play.players.player import Actions, Player, Progress
 from sparring.play.players.sampling import SamplingPlayer
 
 if TYPE_CHECKING:
@@ -55,6 +55,10 @@ class TimedLinearPlayer(LinearPlayer):
         if self.clock:
             allotted = self.clock.allot(moves_to_come(self.game, states[:1], len(histories[0])))[0]
             seconds = max(1e-6, min(seconds or allotted, allotted))
+        told = None
+        if watcher := self.watcher:
+            seconds = watcher.seconds or seconds
+            told = lambda *so_far: watcher.tell(Progress(*so_far))  # noqa: E731
         assert isinstance(self.model.linear, FeatureValue)
         game, native, rng = self._game, self.model.linear.native, np.random.default_rng(seed)
         actions, early = (
@@ -62,13 +66,25 @@ class TimedLinearPlayer(LinearPlayer):
             np.array([*map(len, histories)]) < self._varied,
         )
         depth = self._deepest if seconds else self._depth
-        actions[~early] = native.moves(states[~early], seed, depth, seconds)
+        actions[~early] = native.moves(states[~early], seed, depth, seconds, told)
         for row in np.flatnonzero(early):
             legal = game.options(state := states[[row]])[1]
             after = game.play(state.repeat(len(legal), axis=0), legal)
             values = native.searched(after, game.judging_depth) * mover_sign(game, state)
             actions[row] = rng.choice(legal[values >= values.max() - VARIED_LOSS])
         return actions
+
+
+class RavePlayer(LinearPlayer):
+    """Go's classic model gives RAVE its prior."""
+
+    def __init__(self, model: Model, options: Options) -> None:
+        super().__init__(model, 1)
+        self._simulations = rave_simulations(options)
+
+    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
+        assert isinstance(self.model.linear, FeatureValue)
+        return self.model.linear.native.rave_moves(states, seed, self._simulations)
 
 
 def model_player(model: Model, options: Options) -> Player:
@@ -81,8 +97,11 @@ def model_player(model: Model, options: Options) -> Player:
         model = model.at_level(level)
     elif "level" in options:
         raise options.error("level is for human, and for the models of `sparring imitate`")
-    if model.linear and is_bundled(model.game) and "sims" not in options:
-        return TimedLinearPlayer(model, model.game, options)
+    if model.linear and is_bundled(game := model.game):
+        if has_rave(game) and "depth" not in options:
+            return RavePlayer(model, options)
+        if "sims" not in options:
+            return TimedLinearPlayer(model, game, options)
     if model.linear is None or searches:
         if "depth" in options:
             raise options.error("depth is for a linear model's alpha-beta, without sims or seconds")

@@ -12,6 +12,7 @@ from sparring.play.players.styles import MAX_NUMBER, Styles, generate
 
 MAX_FULL_WIDTH_DEPTH = 6
 MAX_DEPTH = 16
+RAVE, MAX_RAVE_SIMULATIONS = "rave", 200_000
 
 Chooser = Callable[[States, int], Actions]  # takes positions and a seed
 
@@ -26,10 +27,16 @@ class Bot(Player):
 
 
 def bot_names(game: Game) -> list[str]:
-    return [
-        *game.styles,
-        *(name for name in _SEARCHERS if has_stones(game) or name != "expectimax"),
-    ]
+    lacks = {"expectimax": not has_stones(game), RAVE: not has_rave(game)}
+    return [*game.styles, *(name for name in _SEARCHERS if not lacks.get(name))]
+
+
+def has_rave(game: Game) -> bool:
+    return hasattr(game.native if is_bundled(game) else game, "rave_moves")
+
+
+def rave_simulations(options: Options) -> int:
+    return options.integer("sims", 1000, 1, MAX_RAVE_SIMULATIONS)
 
 
 def make_bot(game: Game, name: str, options: Options) -> Bot:
@@ -60,7 +67,9 @@ def _club(game: Game, options: Options) -> Chooser:
     def choose(states: States, seed: int) -> Actions:
         careless = np.random.default_rng(seed).random(len(states)) < blunders
         return np.where(
-            careless, game.random_moves(states, seed), game.minimax_moves(states, seed, depth)
+            careless,
+            game.style_moves(states, seed, "random"),
+            game.minimax_moves(states, seed, depth),
         )
 
     return choose
@@ -90,11 +99,18 @@ def _uct(game: Game, options: Options) -> Chooser:
     return lambda states, seed: game.uct_moves(states, seed, simulations)
 
 
+def _rave(game: Game, options: Options) -> Chooser:
+    simulations = rave_simulations(options)
+    rules = game.native if is_bundled(game) else with_stones(game, RAVE)
+    return lambda states, seed: rules.rave_moves(states, seed, simulations)
+
+
 _SEARCHERS: dict[str, Callable[[Game, Options], Chooser]] = {
     "club": _club,
     "minimax": _minimax,
     "expectimax": _expectimax,
     "alphabeta": _alpha_beta,
     "uct": _uct,
+    RAVE: _rave,
     "style": _style,
 }

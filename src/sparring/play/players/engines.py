@@ -1,12 +1,12 @@
 """Outside engines as players. Sparring is the referee: an engine is only ever asked for a move."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from sparring.errors import EngineError, UsageError
-from sparring.games import States, StoneGame
+from sparring.games import Game, States, StoneGame, are_same, has_stones, is_go, with_stones
 from sparring.games.records import ggf
 from sparring.games.transcripts import action_named, format_moves
 from sparring.play.clocks import Clock
@@ -18,11 +18,12 @@ Turns = list[tuple[int, int]]  # (player, action) from the start position
 
 
 class Engine(Player):
-    game: StoneGame
+    is_outside = True
 
-    def __init__(self, game: StoneGame, command: str, options: Options) -> None:
+    def __init__(self, game: Game, command: str, options: Options) -> None:
         super().__init__(game)
         timeout, folder = options.number("timeout", 60, 0.1, 86_400), options.text("cwd")
+        self._read(options)
         options.finish()
         self._told: Turns | None = None  # the game on the engine's own board
         self._process = EngineProcess(command, timeout, folder)
@@ -36,6 +37,13 @@ class Engine(Player):
         except BaseException:
             self.close()
             raise
+
+    @abstractmethod
+    def _read(self, options: Options) -> None:
+        """Also refuses a game that the protocol is not for."""
+
+    @abstractmethod
+    def _named(self, state: States, reply: str) -> int | None: ...
 
     @abstractmethod
     def _greet(self) -> None: ...
@@ -67,17 +75,17 @@ class Engine(Player):
             movers[:, ply] = game.mover(replayed)
             rows = [row for row, history in enumerate(histories) if len(history) > ply]
             replayed[rows] = game.play(replayed[rows], [histories[row][ply] for row in rows])
-        if not np.array_equal(replayed, states):
+        if not are_same(game, replayed, states):
             raise UsageError("an outside engine can only play games from the usual start")
 
         actions = []
-        for history, players, legal in zip(
-            histories, movers.tolist(), game.legal(states), strict=True
+        for history, players, state in zip(
+            histories, movers.tolist(), states[:, None], strict=True
         ):
             self._go_to(list(zip(players, history, strict=False)))
             reply = self._ask(players[len(history)])
-            action = RESIGN if reply.lower() == "resign" else action_named(game, reply)
-            if action is None or not (action == RESIGN or legal[action]):
+            action = RESIGN if reply.lower() == "resign" else self._named(state, reply)
+            if action is None or not (action == RESIGN or game.legal(state)[0, action]):
                 line = format_moves(game, history) or "the start"
                 raise self._process.error(f"played {reply[:20]!r}, which is illegal at {line}")
             actions.append(action)
@@ -91,13 +99,28 @@ class Engine(Player):
 
 
 class GtpEngine(Engine):
-    """Keeps to what gtp-rhino and Edax both accept: lower case, no ids, and no passes sent."""
+    """Keeps to what gtp-rhino and Edax both accept: lower case, no ids, and no forced pass sent."""
 
     COLOURS = ("black", "white")
     one_game_at_a_time = True  # `clear_board` throws away all that it has worked out
 
+    def _read(self, options: Options) -> None:
+        if is_go(game := self.game):
+            self._names = [game.point_name(action).lower() for action in range(game.actions)]
+        elif has_stones(game):
+            self._names = list(game.action_names)
+        else:
+            raise options.error(f"GTP is for Go and the games of stones, not for {game.name}")
+
+    def _named(self, state: States | None, reply: str) -> int | None:
+        if is_go(game := self.game):
+            return game.point_named(reply)
+        return action_named(with_stones(game, "GTP"), reply)
+
     def _greet(self) -> None:
         self._command(f"boardsize {self.game.rows}")
+        if is_go(self.game):
+            self._command(f"komi {self.game.komi:g}")
 
     def _set_game(self, turns: Turns) -> None:
         self._command("clear_board")
@@ -108,7 +131,7 @@ class GtpEngine(Engine):
 
     def _play(self, player: int, action: int) -> None:
         if action != self.game.pass_action:
-            self._command(f"play {self.COLOURS[player]} {self.game.action_names[action]}")
+            self._command(f"play {self.COLOURS[player]} {self._names[action]}")
 
     def _ask(self, mover: int) -> str:
         told, self._told = self._told or [], None
@@ -117,7 +140,7 @@ class GtpEngine(Engine):
         reply = self._command(
             f"genmove {self.COLOURS[mover]}", self.clock.left if self.clock else 0
         )
-        if (action := action_named(self.game, reply)) is not None:
+        if (action := self._named(None, reply)) is not None:
             self._told = [*told, (mover, action)]  # `genmove` also plays it
         return reply
 
@@ -137,9 +160,14 @@ class GtpEngine(Engine):
 
 
 class NBoardEngine(Engine):
-    def __init__(self, game: StoneGame, command: str, options: Options) -> None:
+    game: StoneGame
+
+    def _read(self, options: Options) -> None:
+        with_stones(self.game, "the NBoard protocol")
         self._depth = options.integer("depth", 4, 1, 60)
-        super().__init__(game, command, options)
+
+    def _named(self, state: States, reply: str) -> int | None:
+        return action_named(self.game, reply)
 
     def _greet(self) -> None:
         for line in ("nboard 2", f"set depth {self._depth}", "ping 1"):
@@ -169,9 +197,3 @@ class NBoardEngine(Engine):
         while not (line := self._process.read_line()).startswith(word):
             pass  # status lines and free text
         return line.removeprefix(word).strip()
-
-
-PROTOCOLS: dict[str, Callable[[StoneGame, str, Options], Engine]] = {
-    "gtp": GtpEngine,
-    "nboard": NBoardEngine,
-}

@@ -27,6 +27,7 @@ from sparring.play.players.wrappers import WithSolver, Wrapper
 
 SIMULATIONS = 100  # for each move, where no player is named
 ROLLS = 12  # of the dice, by which a move is judged that leads to them
+LIKELIEST, GLANCES = 8, 16  # moves; and how many first looks cost as much as a close one
 TURNING_LOSS = 0.3  # makes a move a turning point: 15 points of win chance
 MAX_TURNING_POINTS = 3
 
@@ -54,6 +55,7 @@ class Judge:
         self.game = model.game
         self._network = self._thinker = NetworkPlayer(model, playing(simulations))
         self._rolled = NetworkPlayer(model, playing(max(1, 2 * simulations // ROLLS)))
+        self._glance = NetworkPlayer(model, playing(max(1, simulations // GLANCES)))
         self._model, self._exact_empties = model, exact_empties
         self.unit = self.game.about.max_return if is_bundled(self.game) else 1.0
 
@@ -91,7 +93,7 @@ class Judge:
     def review(self, state: States, played: int) -> list[Appraisal]:
         """The move played and the engine's own, best first. Where that is cheap, every move."""
         if self._solves(state)[0] or is_bundled(self.game):
-            return self.every_move(state)
+            return self.every_move(state, played)
         game, choices = self.game, int(self.game.legal(state).sum())
         effort = 1 if self._thinker.seconds else choices
         thought = self._thinker.think(state, effort) if choices > 1 else None
@@ -106,13 +108,25 @@ class Judge:
             moves.append(move)
         return sorted(moves, key=lambda move: -move.value)
 
-    def every_move(self, state: States) -> list[Appraisal]:
-        """Of one position, best first. In a bundled game they are whole turns."""
+    def every_move(self, state: States, played: int | None = None) -> list[Appraisal]:
+        """Of one position, best first. In a bundled game they are whole turns.
+
+        Of a great many, a network looks closely only at the likeliest and at the one `played`.
+        """
         if not is_bundled(game := self.game):
             return self.appraise(state)[0]
         turns = [actions for _, actions in game.native.turns(state)]
         after = positions_after(game, turns, state)
-        values = self.unit * mover_sign(game, state) * self._expected(after, self._network) + 0
+        unit = self.unit * mover_sign(game, state)
+        if len(turns) <= 2 * LIKELIEST or self._model.linear or game.has_chance:
+            values = unit * self._expected(after, self._network) + 0
+        else:
+            values = unit * self._expected(after, self._glance) + 0
+            likeliest = np.argsort(-values)[:LIKELIEST]
+            close = np.union1d(likeliest, [i for i, each in enumerate(turns) if each[0] == played])
+            closely = unit * self._expected(after[close := close.astype(int)], self._network) + 0
+            values = np.minimum(values, closely.max())
+            values[close] = closely
         found = zip(turns, values.tolist(), strict=True)
         moves = [Appraisal(first, value, None, tuple(rest)) for (first, *rest), value in found]
         return sorted(moves, key=lambda move: -move.value)

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.model import Model
 from sparring.play.engine import UNLIMITED, Engine, Limits, Thought, moves_to_come
 from sparring.play.players.options import Options
-from sparring.play.players.player import Actions, Player
+from sparring.play.players.player import Actions, Player, Progress, Watcher
 from sparring.play.search import Decisions, Searcher
 
 DEFAULT_SIMULATIONS = 400
@@ -27,6 +28,8 @@ PLUGIN_NODE = 16  # a plugin's may be so many times larger
 MEGABYTES, MAX_MEGABYTES = 1024, 30_000  # for the engine's graph
 SIMULATIONS_AT_NO_DEPTH, SIMULATIONS_FOR_A_PLY = 10, 1.7  # what a depth stands for
 LONGEST_AT_A_DEPTH = 30  # seconds
+WATCHED_SECONDS = 0.05  # between reports
+SUREST = 0.9999
 
 
 def playing(simulations: int, varied_moves: int = 0) -> SearchConfig:
@@ -108,6 +111,8 @@ class NetworkPlayer(Player):
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         plies = [len(history) for history in histories]
+        if self.watcher:
+            return np.array([self._watched(states, plies[0], self.watcher)])
         is_limited = self.seconds or self.clock or self._depth
         if self.threads > 1 or (is_limited and not self._fixed):
             moves = (self._move(states[i : i + 1], ply, seed + i) for i, ply in enumerate(plies))
@@ -158,6 +163,25 @@ class NetworkPlayer(Player):
             return thought.line[0]
         actions, visits = np.transpose(thought.visits)
         return int(np.random.default_rng(seed).choice(actions, p=visits / visits.sum()))
+
+    def _watched(self, state: States, ply: int, watcher: Watcher) -> int:
+        """In short searches, each of which goes on from the last."""
+        limits, nodes, started = self._limits(state, ply), 0, time.perf_counter()
+        if watcher.seconds:
+            limits = Limits(
+                watcher.seconds, simulations=limits.simulations if self._fixed else UNLIMITED
+            )
+        while True:
+            seconds = min(WATCHED_SECONDS, max(0.0, started + limits.usual - time.perf_counter()))
+            thought = self._engine.think(
+                state, Limits(seconds, seconds, limits.simulations - nodes)
+            )
+            nodes += thought.simulations
+            score = math.atanh(SUREST * thought.value)
+            goes_on = watcher.tell(Progress(len(thought.line), score, None, nodes, thought.line))
+            is_spent = time.perf_counter() - started >= limits.usual or nodes >= limits.simulations
+            if is_spent or not (goes_on and thought.simulations) or thought.proven:
+                return thought.line[0]
 
     def _decide(
         self, states: States, move_numbers: list[int], seed: int, seconds: float | None

@@ -42,6 +42,11 @@ class Options:
             raise self.error(f"{key} cannot be {text!r}; {suggestion(text, choices)}")
         return text
 
+    def rest(self) -> dict[str, str]:
+        """Takes all that have not been read."""
+        rest, self._given = self._given, {}
+        return rest
+
     def finish(self) -> None:
         for key in self._given:
             raise self.error(f"unknown option {key!r}; {suggestion(key, self._known)}")

@@ -1,7 +1,8 @@
 """The interface that an arena plays through."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,14 +15,33 @@ Actions = NDArray[np.int64]
 RESIGN = -2  # in place of an action; only outside engines do it
 
 
+@dataclass(frozen=True)
+class Progress:
+    """How far a search has come."""
+
+    depth: int  # 0 until it has a move
+    score: float  # for the mover, whose expected result is the tanh of it
+    plies_left: int | None  # until the game is won or lost, where it has found that
+    nodes: int
+    line: list[int]
+
+
+@dataclass(frozen=True)
+class Watcher:
+    tell: Callable[[Progress], bool]  # is called again and again, and ends the search with False
+    seconds: float | None = None  # for this move, in place of the player's own effort
+
+
 class Player(ABC):
     one_game_at_a_time = False  # whether it thinks better when it is not moved between games
     timed = False  # whether its moves depend on how fast the machine is, with no clock too
+    is_outside = False  # whether it is another program
     threads = 1
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self.clock: Clock | None = None
+        self.watcher: Watcher | None = None
 
     @abstractmethod
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
@@ -30,6 +50,10 @@ class Player(ABC):
     def set_clock(self, clock: Clock | None) -> None:
         """Its own clock as it stands before the next choose(). Bots pay it no heed."""
         self.clock = clock
+
+    def set_watcher(self, watcher: Watcher | None) -> None:
+        """Of the next choose(). Bots pay it no heed."""
+        self.watcher = watcher
 
     def set_depth(self, depth: int) -> None:  # noqa: B027 - only a network heeds it
         """How far ahead an Othello program asks it to look."""

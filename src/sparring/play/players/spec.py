@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import BUNDLED, DEFAULT_GAME, GAMES, Game, get_game, has_stones, with_stones
+from sparring.games import BUNDLED, DEFAULT_GAME, GAMES, Game, get_game, has_stones
 from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
 from sparring.games.tables import open_tables
 from sparring.models.inference.model import Model
 from sparring.play.players.alpha_beta import model_player
-from sparring.play.players.bots import bot_names, make_bot
-from sparring.play.players.engines import PROTOCOLS
+from sparring.play.players.bots import RAVE, bot_names, make_bot
+from sparring.play.players.engines import Engine, GtpEngine, NBoardEngine
 from sparring.play.players.options import Options
 from sparring.play.players.player import Player
+from sparring.play.players.uci import UciEngine
 from sparring.play.players.wrappers import WithBlunders, WithBook, WithSolver, WithTables
 from sparring.run.best import find_checkpoint
 from sparring.run.checkpoints import MODEL_FILE
@@ -22,6 +23,7 @@ from sparring.storage import is_remote
 from sparring.text import suggestion, user_path
 
 MAX_MODEL_BYTES = 2**30
+PROTOCOLS: dict[str, type[Engine]] = {"gtp": GtpEngine, "nboard": NBoardEngine, "uci": UciEngine}
 
 _WITH_OPTIONS = re.compile(r"(.*):(\s*\w+\s*=[^:]*)", re.DOTALL)
 
@@ -32,12 +34,10 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
     `model` stands in for the file that the spec names, on a machine that does not have it.
     """
     name, options = _split(spec)
-    played = game or get_game(DEFAULT_GAME)
     protocol, _, command = name.partition(":")
+    played = game or get_game("chess" if protocol.lower() == "uci" else DEFAULT_GAME)
     if is_engine(name):
-        return PROTOCOLS[protocol.lower()](
-            with_stones(played, "an outside engine"), command, options
-        )
+        return PROTOCOLS[protocol.lower()](played, command, options)
     player: Player
     folder = options.text("tables")
     if name.lower() in bot_names(played):
@@ -65,7 +65,11 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
 
 def _games_with_bot(name: str) -> list[str]:
     found = [key for key, game in GAMES.items() if name in bot_names(game)]
-    return sorted(found + [key for key, game in BUNDLED.items() if name in game.styles])
+    for key, bundled in BUNDLED.items():
+        found += [key] * (
+            name in bundled.styles or (name == RAVE and hasattr(bundled, "rave_moves"))
+        )
+    return sorted(found)
 
 
 def _book_file(game: Game, name: str) -> Path:
@@ -94,8 +98,9 @@ def is_frozen(spec: str) -> bool:
 def is_model(spec: str) -> bool:
     """Models say which game they play; bots and engines have to be told."""
     games = {*_games_with_bot(bare(spec).lower())}
-    # Release 0.1.0 had no bundled games, so a run may have the name of one of their styles.
-    is_bot = games & GAMES.keys() or (games and not user_path(bare(spec)).exists())
+    # A run may have the name of a bot that release 0.1.0 did not have.
+    is_old = games & GAMES.keys() and bare(spec).lower() != RAVE
+    is_bot = is_old or (games and not user_path(bare(spec)).exists())
     return not is_bot and not is_engine(spec)
 
 
@@ -116,7 +121,7 @@ def read_model(spec: str, game: Game) -> bytes:
     if not _may_be_run(folder):
         stem, known = name.partition(":")[0], [*bot_names(game)]
         known += [each for each in FROZEN if ships_network(game.id, each)]
-        hint = suggestion(stem, [*known, "gtp:COMMAND", "nboard:COMMAND"])
+        hint = suggestion(stem, [*known, *(f"{each}:COMMAND" for each in PROTOCOLS)])
         if stem.lower() in known:
             hint = "options are written key=value, as in alphabeta:depth=4"
         elif "=" in stem:

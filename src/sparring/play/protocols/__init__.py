@@ -1,15 +1,28 @@
-"""Any player as an engine for Othello programs, over standard input and output."""
+"""Any player as an engine for Othello, Go or chess programs, over standard input and output."""
 
+import threading
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from sparring.errors import UsageError
+from sparring.games import is_bundled
 from sparring.play.players.player import Player
+from sparring.play.protocols.go_gtp import GoGtp
 from sparring.play.protocols.gtp import Gtp
 from sparring.play.protocols.nboard import NBoard
 from sparring.play.protocols.table import Protocol, Table
+from sparring.play.protocols.uci import Uci
 
-PROTOCOLS: dict[str, Callable[[Table, str], Protocol]] = {"gtp": Gtp, "nboard": NBoard}
+Speakers = dict[str, Callable[[Table, str], Protocol]]
+
+PROTOCOLS = ("gtp", "nboard", "uci")
+_OTHELLO: Speakers = {"gtp": Gtp, "nboard": NBoard}
+SPOKEN: dict[str, Speakers] = {
+    "othello": _OTHELLO,
+    "othello6": _OTHELLO,
+    "go": {"gtp": GoGtp},
+    "chess": {"uci": Uci},
+}
 MAX_LINE_BYTES = 2**16
 
 
@@ -17,19 +30,30 @@ def serve(
     player: Player, name: str, protocol: str | None, commands: BinaryIO, replies: BinaryIO
 ) -> None:
     """Until `quit` or the end of input. With no protocol named, the first line shows which."""
-    if not (player.game.has_stones and player.game.name.startswith("othello")):
-        raise UsageError(f"the engine protocols are for Othello, not {player.game.name}")
-    speaker = None
+    game, speaker, lock = player.game, None, threading.Lock()
+    if not (spoken := SPOKEN.get(game.name if is_bundled(game) else game.id)):
+        raise UsageError(f"the engine protocols are for Othello, Go and chess, not {game.name}")
+    if protocol and protocol not in spoken:
+        raise UsageError(f"{game.name} is played by {' or '.join(spoken)}, not by {protocol}")
+
+    def send(reply: str) -> None:
+        with lock:
+            replies.write(reply.encode())
+            replies.flush()
+
     for line in _lines(commands):
         if speaker is None:
-            guess = "nboard" if line.lower().startswith("nboard") else "gtp"
-            speaker = PROTOCOLS[protocol or guess](Table(player), name)
+            if (first := line.lower().split()[0]) == "uci" and first not in spoken:
+                raise UsageError(f"UCI is for chess, and this plays {game.name}; add --game chess")
+            chosen = spoken.get(protocol or first) or next(iter(spoken.values()))
+            speaker = chosen(Table(player), name)
+            speaker.send = send
         too_long = len(line) >= MAX_LINE_BYTES
-        reply = speaker.refusal("the line is too long") if too_long else speaker.answer(line)
-        replies.write(reply.encode())
-        replies.flush()
+        send(speaker.refusal("the line is too long") if too_long else speaker.answer(line))
         if speaker.has_quit:
-            return
+            break
+    if speaker:
+        speaker.finish()
 
 
 def _lines(stream: BinaryIO) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The Go Text Protocol, version 2, as Othello programs use it."""
+"""The Go Text Protocol, version 2, as Othello programs use it. go_gtp.py adds what Go needs."""
 
 import inspect
 import re
@@ -8,6 +8,8 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from sparring.errors import SparringError, UsageError
+from sparring.games import with_stones
+from sparring.games.records.sgf import written_lead
 from sparring.games.transcripts import Line, action_named
 from sparring.play.protocols.gtp_clock import GtpClock
 from sparring.play.protocols.table import Protocol, Table
@@ -44,7 +46,8 @@ class Gtp(Protocol):
         }
 
     def answer(self, line: str) -> str:
-        words = line.partition("#")[0].lower().split()
+        self._line = line.partition("#")[0]
+        words = self._line.lower().split()
         if not words:
             return ""
         number = words.pop(0) if words[0].isdecimal() else ""
@@ -88,15 +91,15 @@ class Gtp(Protocol):
         self._clocks = [self._control] * 2
 
     def _time_left(self, colour: str, seconds: str, moves: str = "0") -> None:
-        clock = self._clocks[side := _player(colour)] or GtpClock(0)
+        clock = self._clocks[side := player_named(colour)] or GtpClock(0)
         self._clocks[side] = replace(clock, left=_number(seconds), moves=int(_number(moves)))
 
     def _play(self, colour: str, move: str) -> None:
         table, before = self._table, self._table.line
-        action = action_named(table.game, move)
+        action = action_named(with_stones(table.game, "GTP"), move)
         if action is None:
             raise UsageError("syntax error")
-        passes, in_turn = action == table.game.pass_action, _player(colour) == table.mover
+        passes, in_turn = action == table.game.pass_action, player_named(colour) == table.mover
         if not (passes and table.over):  # some controllers end a game with passes, as in Go
             if in_turn == (table.must_pass and not passes):
                 raise UsageError("illegal move")
@@ -107,18 +110,18 @@ class Gtp(Protocol):
         started = time.perf_counter()
         if (move := self._reg_genmove(colour)) != "resign":
             self._play(colour, move)
-        if clock := self._clocks[side := _player(colour)]:
+        if clock := self._clocks[side := player_named(colour)]:
             self._clocks[side] = clock.after(time.perf_counter() - started)
         return move
 
     def _reg_genmove(self, colour: str) -> str:
         table, before = self._table, self._table.line
         try:
-            if _player(colour) != table.mover and not table.over:
+            if player_named(colour) != table.mover and not table.over:
                 if not table.must_pass:
                     raise UsageError("it is the other side's turn")
                 table.play("pass")
-            clock = self._clocks[_player(colour)]
+            clock = self._clocks[player_named(colour)]
             move = table.choose(clock.as_clock() if clock else None)
         finally:
             table.line = before
@@ -130,7 +133,7 @@ class Gtp(Protocol):
         self._table.line = self._earlier.pop()
 
     def _showboard(self) -> str:
-        table, game = self._table, self._table.game
+        table, game = self._table, with_stones(self._table.game, "GTP")
         rows = game.board(table.state).reshape(game.rows, game.columns)
         lines = [f"{i} {' '.join('.XO'[stone] for stone in row)}" for i, row in enumerate(rows, 1)]
         files = " ".join(name[0].upper() for name in game.cell_names[: game.columns])
@@ -140,8 +143,7 @@ class Gtp(Protocol):
     def _final_score(self) -> str:
         if not self._table.over:
             raise UsageError("cannot score")
-        margin = int(self._table.game.margin(self._table.state)[0])
-        return f"{'B' if margin > 0 else 'W'}+{abs(margin)}" if margin else "0"
+        return written_lead(int(self._table.game.margin(self._table.state)[0]))
 
     def _quit(self) -> None:
         self.has_quit = True
@@ -154,7 +156,7 @@ def _number(text: str) -> float:
     return max(0.0, float(text))
 
 
-def _player(colour: str) -> int:
+def player_named(colour: str) -> int:
     if colour not in COLOURS:
         raise UsageError("syntax error")
     return COLOURS[colour]

@@ -5,6 +5,7 @@ import re
 import time
 
 from sparring.errors import SparringError, UsageError
+from sparring.games import with_stones
 from sparring.games.records import ggf
 from sparring.games.transcripts import follow
 from sparring.play.clocks import Clock
@@ -18,6 +19,7 @@ SURE = 0.9999
 class NBoard(Protocol):
     def __init__(self, table: Table, name: str) -> None:
         self._table, self._name = table, name
+        self._game = with_stones(table.game, "the NBoard protocol")
         self._judge = Judge.within(table.player)
         self._lost = False  # the program is in a game that this engine could not follow
         self._clocks: list[Clock | None] = [None, None]
@@ -66,7 +68,7 @@ class NBoard(Protocol):
         return []
 
     def _set_game(self, text: str) -> None:
-        game, self._lost = self._table.game, True
+        game, self._lost = self._game, True
         record = next(ggf.read(game, text), None)
         if record is None:
             raise UsageError("`set game` takes a game in GGF")
@@ -88,7 +90,7 @@ class NBoard(Protocol):
     def _hints(self, count: int) -> list[str]:
         lines = []
         for move, line in self._require_judge().hints(self._table.state, count):
-            written = "".join(ggf.spell(self._table.game, action) for action in line)
+            written = "".join(ggf.spell(self._game, action) for action in line)
             depth = len(line) if move.margin is None else "100%"
             lines.append(f"search {written} {_discs(move):.2f} 0 {depth}")
         return [*lines, "status"]
@@ -97,7 +99,7 @@ class NBoard(Protocol):
         found = self._require_judge().appraise(self._table.line.states)
         lines = [f"analysis {i} {_discs(moves[0]):.2f}" for i, moves in enumerate(found) if moves]
         if self._table.over:
-            _, margin = self._table.game.solve(self._table.state)[0]
+            _, margin = self._game.solve(self._table.state)[0]
             lines.append(f"analysis {len(lines)} {margin:.2f}")
         return lines
 

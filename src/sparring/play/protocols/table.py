@@ -1,19 +1,21 @@
 """The game that an engine is playing, whichever protocol tells it the moves."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import States, draw_seed, is_over, with_stones
-from sparring.games.transcripts import Line, follow
+from sparring.games import States, are_same, draw_seed, is_over
+from sparring.games.transcripts import Line, follow, name_in
 from sparring.play.clocks import Clock
 from sparring.play.players.player import RESIGN, Player
+from sparring.play.players.wrappers import facing_people
 
 
 class Table:
     def __init__(self, player: Player) -> None:
-        self.player, self.game = player, with_stones(player.game, "an engine protocol")
+        self.player, self.game = facing_people(player), player.game
         self.line = follow(self.game, ())
         self._rng = np.random.default_rng()
 
@@ -33,12 +35,16 @@ class Table:
     def must_pass(self) -> bool:
         return self.game.pass_action in np.flatnonzero(self.game.legal(self.state)[0])
 
-    def clear(self) -> None:
-        self.line = follow(self.game, ())
+    def clear(self, start: States | None = None) -> None:
+        self.line = follow(self.game, (), start)
+
+    def replace(self, state: States) -> None:
+        """Of the position that the moves have led to."""
+        self.line = Line(self.line.moves, np.concatenate([self.line.states[:-1], state]))
 
     def play(self, name: str) -> None:
         """A pass that has to come first may be left out."""
-        played = follow(self.game, [name], self.state)
+        played = follow(self.game, [name], self.state, resume=True)
         if played.problem:
             raise UsageError("illegal move")
         states = np.concatenate([self.line.states, played.states[1:]])
@@ -48,18 +54,19 @@ class Table:
         """The player's move, which is not yet played."""
         if self.over or self.must_pass:
             return "pass"
-        usual_start = np.array_equal(self.line.states[:1], self.game.start(1))
+        usual_start = are_same(self.game, self.line.states[:1], self.game.start(1))
         history = self.line.moves if usual_start else ()
         self.player.set_clock(clock)
         try:
             (action,) = self.player.choose(self.state, [history], draw_seed(self._rng))
         finally:
             self.player.set_clock(None)
-        return "resign" if action == RESIGN else str(self.game.action_names[action])
+        return "resign" if action == RESIGN else name_in(self.game, self.state, action)
 
 
 class Protocol(ABC):
     has_quit = False
+    send: Callable[[str], None]  # for what it says of its own accord, from any thread
 
     @abstractmethod
     def answer(self, line: str) -> str:
@@ -67,3 +74,6 @@ class Protocol(ABC):
 
     @abstractmethod
     def refusal(self, why: str) -> str: ...
+
+    def finish(self) -> None:  # noqa: B027 - most answer before they read on
+        """At the end of input."""

@@ -1,4 +1,7 @@
-"""Portable Draughts Notation. Without its tags, it is a game a line or one in numbered moves."""
+"""Portable Game Notation for chess, and PDN, its form for draughts.
+
+Without its tags, it is a game a line or one in numbered moves, as Go's transcripts are too.
+"""
 
 import re
 import textwrap
@@ -11,24 +14,30 @@ from sparring.games.records.record import Record, variant
 from sparring.games.transcripts import follow
 
 ENGLISH = "21"  # its GameType
+ORDINARY = ("standard", "chess", "normal", "from position")  # as a Variant
 RESULTS = {"1-0": 1, "2-0": 1, "0-1": -1, "0-2": -1, "1/2-1/2": 0, "½-½": 0, "1-1": 0}
 LINE_WIDTH, LONGEST_WRAPPED = 80, 400  # letters; moves
 
 # Each matches a tag too, as its first group, so that nothing inside one is taken for it.
 _COMMENT = re.compile(rf"({grammar.TAG.pattern})|\{{[^{{}}]*\}}|^[ \t]*[#%].*", re.MULTILINE)
+_REST_OF_LINE = re.compile(rf"({grammar.TAG.pattern})|\{{[^{{}}]*\}}|;.*")
 _VARIATION = re.compile(rf"({grammar.TAG.pattern})|\([^()\[\]]*\)")
 _RESULT = re.compile(rf"(?<![\w-])({'|'.join(RESULTS)})\s*$|(?:^|\s)\*\s*$")
 _NUMBER = re.compile(r"\s*(\d{1,4})\.")
 _REMARK = re.compile(r"[^\W\d]{3,}\.?")  # words, which have lost their braces
+_ENDINGS = {"time": re.compile(r"^time\b|on time"), "resignation": re.compile("resign")}
+_TERMINATIONS = {"time": "time forfeit", "forfeit": "rules infraction"}
 
 
 def read(game: BundledGame, text: str) -> Iterator[Record]:
     tags: dict[str, str] = {}
     moves: list[str] = []
-    for line in _lines(text):
-        given = {key.lower(): value.strip() for key, value in grammar.TAG.findall(line)}
+    is_pdn = game.record_suffix == ".pdn"  # whose moves are numbers, so that any word is a remark
+    for line in _lines(text, [] if is_pdn else [_REST_OF_LINE]):
+        found = grammar.TAG.findall(line)
+        given = {key.lower(): re.sub(r'\\(["\\])', r"\1", value.strip()) for key, value in found}
         line = grammar.TAG.sub(" ", line)
-        own, number = game.split(_REMARK.sub(" ", line)), _NUMBER.match(line)
+        own, number = game.split(_REMARK.sub(" ", line) if is_pdn else line), _NUMBER.match(line)
         if number:
             opens = number[1] == "1" and "..." not in line[:8]
         else:
@@ -52,9 +61,9 @@ def _opens(game: BundledGame, moves: list[str], own: list[str]) -> bool:
     return len(moves) > LONGEST_WRAPPED or bool(follow(game, moves + own).problem)
 
 
-def _lines(text: str) -> list[str]:
+def _lines(text: str, first: list[re.Pattern[str]]) -> list[str]:
     """Without comments and variations, which may run over several."""
-    for aside in [_COMMENT, *[_VARIATION] * grammar.DEEPEST_VARIATION * ("(" in text)]:
+    for aside in [*first, _COMMENT, *[_VARIATION] * grammar.DEEPEST_VARIATION * ("(" in text)]:
         text = aside.sub(lambda found: found[1] or " ", text)
     return text.split("\n")
 
@@ -63,24 +72,35 @@ def _record(game: BundledGame, tags: Mapping[str, str], moves: Sequence[str]) ->
     kind, start, problem = tags.get("gametype", ENGLISH).partition(",")[0].strip(), None, None
     if kind != ENGLISH:
         problem = variant(f"GameType {kind}")
-    elif fen := tags.get("fen"):
+    elif (rules := tags.get("variant", game.name)).lower() not in (game.name, *ORDINARY):
+        problem = variant(rules)
+    elif fen := tags.get("fen") or tags.get("position"):
         try:
             if (start := game.position(fen)) is None:
-                problem = f"its FEN, {fen[:40]!r}, does not begin with B: or W:"
+                problem = f"its FEN, {fen[:40]!r}, is no position of {game.name}"
         except UsageError as error:
             problem = str(error)
-    black, white = tags.get("black") or tags.get("red"), tags.get("white")
+    names = tags.get("black") or tags.get("red"), tags.get("white")
+    black, white = (name if name and name != "?" else None for name in names)
     margin, ending = RESULTS.get(tags.get("result", "")), tags.get("termination", "").lower()
-    known = ending if ending in ("time", "resignation") else None
-    return Record(tuple(moves), start, black or None, white or None, margin, problem, known)
+    known = next((name for name, words in _ENDINGS.items() if words.search(ending)), None)
+    return Record(tuple(moves), start, black, white, margin, problem, known)
 
 
-def write(names: Sequence[str], black: str, white: str, margin: int, ending: str | None) -> str:
-    """Black moves first, and 1-0 is Black's win, as is usual in English draughts."""
+def write(
+    game: BundledGame, names: Sequence[str], players: Sequence[str], margin: int, ending: str | None
+) -> str:
+    """1-0 is the win of whoever moves first, which in English draughts is Black."""
     result = "1-0" if margin > 0 else "0-1" if margin else "1/2-1/2"
-    tags = {"GameType": ENGLISH, "Black": black, "White": white, "Result": result}
-    tags |= {"Termination": ending} if ending else {}
-    head = "".join(f'[{key} "{value.replace(chr(34), chr(39))}"]\n' for key, value in tags.items())
+    is_pdn = game.record_suffix == ".pdn"
+    unknown = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}  # PGN requires them
+    tags = {"GameType": ENGLISH} if is_pdn else unknown
+    tags |= dict(zip(map(str.capitalize, game.sides), players, strict=True)) | {"Result": result}
+    if ending:
+        tags["Termination"] = ending if is_pdn else _TERMINATIONS.get(ending, ending)
+    plain = str.maketrans({'"': "'", "\\": "\\\\"})
+    head = "".join(f'[{key} "{value.translate(plain)}"]\n' for key, value in tags.items())
+    head += "" if is_pdn else "\n"
     pairs = [f"{1 + i // 2}.\0" + "\0".join(names[i : i + 2]) for i in range(0, len(names), 2)]
     body = textwrap.fill(" ".join([*pairs, result]), LINE_WIDTH, break_on_hyphens=False)
     return head + body.replace("\0", " ") + "\n\n"

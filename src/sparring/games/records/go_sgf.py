@@ -1,0 +1,92 @@
+"""Games of Go in SGF, with their komi and handicap stones. Only a game's main line is read."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from sgfmill import sgf, sgf_grammar
+
+from sparring.errors import UsageError
+from sparring.games.go import BLACK, WHITE, Go, Setup, read_komi
+from sparring.games.records.record import Record, other_game, variant
+from sparring.games.records.sgf import ENDINGS, GAMES, Nodes, each_game, written_lead
+from sparring.games.transcripts import PASS, positions_along
+
+_RESULT = re.compile(r"([BW])\+(?:(R)|(T)|(\d{1,3}(?:\.\d+)?))?.*|0|DRAW|JIGO", re.DOTALL)
+
+
+def read(game: Go, text: str) -> Iterator[Record]:
+    return each_game(text, partial(_checked, game))
+
+
+def _checked(game: Go, nodes: Nodes) -> Record:
+    tree = sgf_grammar.Coarse_game_tree()
+    tree.sequence = nodes
+    if (kind := nodes[0].get("GM", [b"1"])[0].strip().decode()) != "1":
+        return Record(problem=other_game(GAMES.get(kind, "another kind"), game))
+    nodes[0]["SZ"] = [re.sub(rb"^(\d+):\1$", rb"\1", nodes[0].get("SZ", [b"19"])[0].strip())]
+    try:
+        return _record(game, sgf.Sgf_game.from_coarse_game_tree(tree, override_encoding="UTF-8"))
+    except UsageError as error:
+        return Record(problem=str(error))
+    except ValueError:
+        return Record(problem="it is not valid SGF: a size, a point or a value cannot be read")
+
+
+def _record(game: Go, record: sgf.Sgf_game) -> Record:
+    if (size := record.get_size()) != game.size:
+        return Record(problem=f"it is on a {size}x{size} board, and {game.id} is on {game.size}")
+    root, nodes = record.get_root(), record.get_main_sequence()
+    stones, names, colours = [0] * game.cells, list[str](), list[str]()
+    for node in nodes:
+        if node.has_setup_stones() and names:
+            return Record(problem=variant("stones set up later"))
+        for points, stone in zip(node.get_setup_stones(), (BLACK, WHITE, 0), strict=True):
+            for point in points:
+                stones[_cell(game, point)] = stone
+        colour, point = node.get_move()
+        if colour:
+            names += [PASS] * (colours[-1:] == [colour])
+            names.append(game.point_name(_cell(game, point)) if point else PASS)
+            colours.append(colour)
+    written = root.get_raw("KM").decode().strip() if root.has_property("KM") else ""
+    komi = read_komi(written.replace(",", "."), size) if written else game.komi
+    first = colours[0] if colours else root.get("PL") if root.has_property("PL") else "b"
+    setup = Setup(tuple(stones), int(first == "w"), komi)
+    start = None if setup == game.setup(game.start(1)) else game.set_up(setup)
+    result = _RESULT.fullmatch(root.get("RE").strip().upper() if root.has_property("RE") else "")
+    lead = (
+        result
+        and result[1]
+        and round(float(result[4] or 1) + 0.01) * (1 if result[1] == "B" else -1)
+    )
+    ending = result and ("resignation" if result[2] else "time" if result[3] else None)
+    black, white = (record.get_player_name(colour) or None for colour in "bw")
+    return Record(
+        tuple(names), start, black, white, (lead or 0) if result else None, None, ending or None
+    )
+
+
+def _cell(game: Go, point: tuple[int, int]) -> int:
+    """The library counts rows from the bottom."""
+    return (game.size - 1 - point[0]) * game.size + point[1]
+
+
+def write(
+    game: Go, moves: Sequence[int], black: str, white: str, margin: int, ending: str | None
+) -> str:
+    record = sgf.Sgf_game(game.size)
+    if ending:
+        result = f"{'BW'[margin < 0]}+{ENDINGS[ending]}"
+    else:
+        area = int(game.ownership(positions_along(game, moves)[-1:]).sum())
+        result = written_lead(area - game.komi)
+    tags = {"KM": game.komi, "RU": "Chinese", "PB": black, "PW": white, "RE": result}
+    for key, value in tags.items():
+        clean = value.encode(errors="replace").decode() if isinstance(value, str) else value
+        record.get_root().set(key, clean)
+    for ply, action in enumerate(moves):
+        row, column = divmod(action, game.size)
+        point = (game.size - 1 - row, column) if action < game.cells else None
+        record.extend_main_sequence().set_move("bw"[ply % 2], point)
+    return str(record.serialise(wrap=None).decode().strip()) + "\n"

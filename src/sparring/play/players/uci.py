@@ -1,0 +1,86 @@
+"""An outside chess engine, spoken to in the Universal Chess Interface."""
+
+import re
+
+from sparring.games import States, is_bundled
+from sparring.games.transcripts import action_in, name_in
+from sparring.play.players.engines import Engine, Turns
+from sparring.play.players.network import LONGEST_MOVE, SHORTEST_MOVE
+from sparring.play.players.options import Options
+from sparring.text import suggestion
+
+USUAL_SECONDS = 0.1
+
+_DECLARED = re.compile(r"option name (.+?) type (\w+)(?:.* min (-?\d+) max (-?\d+))?")
+
+
+class UciEngine(Engine):
+    """Any option that is not Sparring's own is the engine's, with _ for a space in its name."""
+
+    one_game_at_a_time = timed = True
+
+    def _read(self, options: Options) -> None:
+        if not (is_bundled(self.game) and self.game.name == "chess"):
+            raise options.error(f"UCI is for chess, not for {self.game.name}")
+        self._seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
+        counts = {key: options.integer(key, 0, 1, 10**9) for key in ("depth", "nodes")}
+        self._limits = "".join(f" {key} {count}" for key, count in counts.items() if count)
+        elo = options.text("elo")
+        self._settings = {} if elo is None else {"uci_limitstrength": "true", "uci_elo": elo}
+        self._settings |= options.rest()
+        self._error = options.error
+
+    def _named(self, state: States, reply: str) -> int | None:
+        return action_in(self.game, state, reply)
+
+    def _greet(self) -> None:
+        self._process.send("uci")
+        declared = {}
+        while (line := self._process.read_line()) != "uciok":
+            if found := _DECLARED.match(line):
+                declared[found[1].lower().replace(" ", "_")] = found.groups()
+        for key, value in self._settings.items():
+            if key not in declared:
+                raise self._error(f"the engine has no option {key!r}; {suggestion(key, declared)}")
+            self._set(value, *declared[key])
+        self._catch_up()
+
+    def _set(self, value: str, name: str, kind: str, low: str | None, high: str | None) -> None:
+        """An engine ignores a value that it cannot take, and would play on at full strength."""
+        if kind == "check" and (value := value.lower()) not in ("true", "false"):
+            raise self._error(f"{name} must be true or false, not {value!r}")
+        is_whole = re.fullmatch(r"-?[0-9]{1,18}", value)
+        if low and high and not (is_whole and int(low) <= int(value) <= int(high)):
+            raise self._error(f"{name} must be a whole number from {low} to {high}, not {value!r}")
+        self._process.send(f"setoption name {name} value {' '.join(value.split())}")
+
+    def _catch_up(self) -> None:
+        self._process.send("isready")
+        while self._process.read_line() != "readyok":
+            pass  # free text
+
+    def _set_game(self, turns: Turns) -> None:
+        self._process.send("ucinewgame")
+        self._catch_up()
+        self._state, self._names = self.game.start(1), list[str]()
+        for turn in turns:
+            self._play(*turn)
+
+    def _play(self, player: int, action: int) -> None:
+        self._names.append(name_in(self.game, self._state, action))
+        self._state = self.game.play(self._state, [action])
+
+    def _ask(self, mover: int) -> str:
+        self._process.send(
+            " ".join(["position startpos", *["moves"] * bool(self._names), *self._names])
+        )
+        limits, seconds = self._limits, self._seconds
+        if clock := self.clock:  # it is told only its own, so both sides get that
+            left, increment = (int(1000 * each) for each in (clock.left, clock.increment))
+            limits += f" wtime {left} btime {left} winc {increment} binc {increment}"
+        if seconds := seconds or (0 if limits else USUAL_SECONDS):
+            limits += f" movetime {round(1000 * seconds)}"
+        self._process.send(f"go{limits}", clock.left if clock else seconds)
+        while not (line := self._process.read_line()).startswith("bestmove"):
+            pass  # what it is thinking
+        return "".join(line.split()[1:2])

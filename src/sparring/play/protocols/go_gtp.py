@@ -1,0 +1,140 @@
+"""GTP for Go, in which either side may play at any time, and a game goes on after two passes."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from sparring.errors import UsageError
+from sparring.games import is_go
+from sparring.games.go import BLACK, Setup, read_komi
+from sparring.games.records import read_records
+from sparring.games.records.sgf import written_lead
+from sparring.games.territory import count
+from sparring.games.transcripts import follow
+from sparring.play.players.wrappers import WithFriendlyPass
+from sparring.play.protocols.gtp import Gtp, player_named
+from sparring.play.protocols.table import Table
+from sparring.text import user_path
+
+
+class GoGtp(Gtp):
+    def __init__(self, table: Table, name: str) -> None:
+        super().__init__(table, name)
+        assert is_go(table.game)
+        self._go, self._komi = table.game, table.game.komi
+        self._commands |= {
+            "komi": self._set_komi,
+            "fixed_handicap": self._fixed_handicap,
+            "place_free_handicap": self._fixed_handicap,
+            "set_free_handicap": self._set_handicap,
+            "loadsgf": self._load,
+            "final_status_list": self._status_list,
+            "kgs-genmove_cleanup": self._clean_up,
+            "gogui-analyze_commands": lambda: "dboard/Territory/sparring-territory",
+            "sparring-territory": self._territory,
+        }
+
+    def _bring_in_line(self, mover: int | None = None) -> None:
+        """The history is kept, and with it the ko, unless something has to change."""
+        table = self._table
+        now = self._go.setup(table.state)
+        wanted = replace(now, komi=self._komi)
+        if mover is not None and (table.over or mover != now.mover):
+            wanted = replace(wanted, mover=mover, passes=int(mover == now.mover and now.passes > 0))
+        if wanted != now or (mover is not None and table.over):
+            table.replace(self._go.arranged(wanted.layout()))
+
+    def _set_komi(self, komi: str) -> None:
+        self._komi = read_komi(komi, self._go.size)
+
+    def _point(self, name: str) -> int:
+        if (action := self._go.point_named(name)) is None:
+            raise UsageError(
+                "illegal move" if re.fullmatch(r"[a-hj-z]\d\d?", name) else "syntax error"
+            )
+        return action
+
+    def _play(self, colour: str, move: str) -> None:
+        table, before, action = self._table, self._table.line, self._point(move.lower())
+        self._bring_in_line(player_named(colour))
+        try:
+            table.play(self._go.point_name(action))
+        except UsageError:
+            table.line = before
+            raise
+        self._earlier.append(before)
+
+    def _reg_genmove(self, colour: str) -> str:
+        table, before = self._table, self._table.line
+        clock = self._clocks[mover := player_named(colour)]
+        try:
+            self._bring_in_line(mover)
+            return table.choose(clock.as_clock() if clock else None)
+        finally:
+            table.line = before
+
+    def _clean_up(self, colour: str) -> str:
+        """After a dispute every stone counts as alive, so the dead ones have to be captured."""
+        table, friendly = self._table, self._table.player
+        table.player = friendly.inner if isinstance(friendly, WithFriendlyPass) else friendly
+        try:
+            return self._genmove(colour)
+        finally:
+            table.player = friendly
+
+    def _fixed_handicap(self, stones: str) -> str:
+        from sgfmill import handicap_layout
+
+        try:
+            points = handicap_layout.handicap_points(int(stones), size := self._go.size)
+        except ValueError:
+            raise UsageError("invalid number of stones") from None
+        names = [self._go.point_name((size - 1 - row) * size + column) for row, column in points]
+        self._set_handicap(*names)
+        return " ".join(names)
+
+    def _set_handicap(self, *names: str) -> None:
+        go, cells = self._go, {self._go.point_named(name) for name in names}
+        if any(go.setup(self._table.state).stones):
+            raise UsageError("board not empty")
+        if not 2 <= len(names) == len(cells) < go.cells or cells & {None, go.cells}:
+            raise UsageError("bad vertex list")
+        stones = tuple(BLACK * (cell in cells) for cell in range(go.cells))
+        self._table.clear(go.set_up(Setup(stones, 1, self._komi)))
+        self._earlier.clear()
+
+    def _load(self, name: str, before_move: str = "") -> None:
+        as_written = next(word for word in self._line.split() if word.lower() == name)
+        if not re.fullmatch("[0-9]{0,6}", before_move):
+            raise UsageError("syntax error")
+        record = next(read_records(self._go, user_path(as_written)), None)
+        if record is None or record.problem:
+            raise UsageError(f"cannot load file: {record.problem if record else 'it has no game'}")
+        moves = record.moves[: max(0, int(before_move) - 1)] if before_move else record.moves
+        if (line := follow(self._go, moves, record.start, resume=True)).problem:
+            raise UsageError(f"cannot load file: {line.problem}")
+        self._clear_board()
+        self._table.line, self._komi = line, self._go.setup(line.states[:1]).komi
+
+    def _showboard(self) -> str:
+        return "\n" + self._go.text(self._table.state)
+
+    def _final_score(self) -> str:
+        self._bring_in_line()
+        return written_lead(count(self._go, self._table.state).lead)
+
+    def _status_list(self, status: str) -> str:
+        """A stone in seki is listed as alive, which under area scoring comes to the same."""
+        go, state = self._go, self._table.state
+        dead, stones = count(go, state).dead, go.setup(state).stones
+        every = [chain.tolist() for colour in (1, -1) for chain in go.chains(stones, colour)]
+        chains = {"dead": dead, "alive": [each for each in every if each not in dead], "seki": []}
+        if status not in chains:
+            raise UsageError("syntax error")
+        return "\n".join(" ".join(map(go.point_name, chain)) for chain in chains[status])
+
+    def _territory(self) -> str:
+        expected = count(self._go, self._table.state).expected
+        rows = np.reshape(expected, (self._go.size, -1))
+        return "\n".join(" ".join(f"{each:.2f}" for each in row) for row in rows)

@@ -1,0 +1,162 @@
+"""The Universal Chess Interface. A search has its own thread, so that `stop` is heard."""
+
+import itertools
+import re
+import threading
+import time
+from importlib.metadata import version
+
+from sparring.errors import SparringError, UsageError
+from sparring.games import is_bundled
+from sparring.games.transcripts import follow, name_in
+from sparring.play.clocks import LONGEST, Clock
+from sparring.play.players.player import Progress, Watcher
+from sparring.play.protocols.table import Protocol, Table
+
+CENTIPAWNS = 400  # for a score of 1, which is a win chance of 88%
+NO_MOVE = "0000"
+_COUNTS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate")
+
+
+class Uci(Protocol):
+    def __init__(self, table: Table, name: str) -> None:
+        assert is_bundled(table.game)
+        self._table, self._game, self._name = table, table.game, name
+        self._lost = False  # the program is in a position that was refused
+        self._search: Search | None = None
+
+    def answer(self, line: str) -> str:
+        try:
+            return "".join(f"{reply}\n" for reply in self._run(*line.split()))
+        except SparringError as error:
+            return self.refusal(str(error))
+
+    def refusal(self, why: str) -> str:
+        return f"info string error: {' '.join(why.split())}\n"
+
+    def finish(self) -> None:
+        if self._search:
+            self._search.join()
+        self._search = None
+
+    def _run(self, command: str, *words: str) -> list[str]:
+        match command.lower():
+            case "uci":
+                return [
+                    f"id name {self._name} {version('sparring')}",
+                    "id author Sparring",
+                    "uciok",
+                ]
+            case "isready":
+                return ["readyok"]
+            case "stop" | "ponderhit" | "quit":
+                self.has_quit = command.lower() == "quit"
+                if self._search:
+                    self._search.stopped.set()
+                self.finish()
+            case "ucinewgame":
+                self._position("startpos")
+            case "position":
+                self._position(" ".join(words))
+            case "go":
+                self.finish()
+                self._go([word.lower() for word in words])
+            case "setoption":
+                raise UsageError(
+                    "it has no options; give them with the player, as in builtin:depth=4"
+                )
+            case "debug" | "register":
+                pass
+            case _:
+                raise UsageError(f"unknown command {command[:40]!r}")
+        return []
+
+    def _position(self, text: str) -> None:
+        self.finish()
+        self._lost = True
+        board, _, moves = text.partition("moves")
+        start = None if board.strip().lower() == "startpos" else self._game.position(board)
+        if start is None and board.strip().lower() != "startpos":
+            raise UsageError("a position is startpos, or fen and a FEN")
+        line = follow(self._game, moves.split(), start, resume=True)
+        if line.problem:
+            raise UsageError(line.problem)
+        self._table.line, self._lost = line, False
+        if self._table.over:  # a draw is the program's to claim
+            self._table.replace(self._game.resumed(self._table.state))
+
+    def _go(self, words: list[str]) -> None:
+        counts = {
+            key: max(0, int(value))
+            for key, value in itertools.pairwise(words)
+            if key in _COUNTS and re.fullmatch(r"-?[0-9]{1,15}", value)
+        }
+        if self._lost:
+            self.send(self.refusal("there is no position, since the last one was refused"))
+            self.send(f"bestmove {NO_MOVE}\n")
+        else:
+            self._search = Search(self._table, counts, {"infinite", "ponder"} & {*words}, self)
+            self._search.start()
+
+
+class Search(threading.Thread):
+    """One `go`."""
+
+    def __init__(self, table: Table, counts: dict[str, int], endless: object, uci: Uci) -> None:
+        super().__init__(daemon=True)
+        self._table, self._counts, self._endless, self._uci = table, counts, bool(endless), uci
+        self._depth = counts.get("depth") or 2 * counts.get("mate", 0)
+        self._began, self._shown = time.perf_counter(), list[int]()
+        self.stopped = threading.Event()
+
+    def join(self, timeout: float | None = None) -> None:
+        if self._endless:
+            self.stopped.set()
+        super().join(timeout)
+
+    def run(self) -> None:
+        table, counts, move = self._table, self._counts, NO_MOVE
+        side, clock = "wb"[table.mover], None
+        if f"{side}time" in counts and not self._endless:
+            left, increment = (counts.get(side + key, 0) / 1000 for key in ("time", "inc"))
+            clock = Clock(min(left, LONGEST), min(increment, LONGEST), counts.get("movestogo", 0))
+        seconds = min(max(1, counts["movetime"]) / 1000, LONGEST) if "movetime" in counts else None
+        if self._endless or (not (seconds or clock) and (self._depth or counts.get("nodes"))):
+            seconds = LONGEST
+        table.player.set_watcher(Watcher(self._tell, seconds))
+        try:
+            move = NO_MOVE if table.over else self._chosen(clock)
+        except SparringError as error:
+            self._uci.send(self._uci.refusal(str(error)))
+        finally:
+            if self._endless:
+                self.stopped.wait()
+            self._uci.send(f"bestmove {move}\n")
+
+    def _chosen(self, clock: Clock | None) -> str:
+        move = self._table.choose(clock)
+        return NO_MOVE if move == "resign" else move
+
+    def _tell(self, so_far: Progress) -> bool:
+        if so_far.line != self._shown[1:] or [so_far.depth] != self._shown[:1]:
+            self._shown = [so_far.depth, *so_far.line]
+            if so_far.line:
+                self._uci.send(self._info(so_far))
+        is_deep = (
+            0 < self._depth <= so_far.depth or 0 < self._counts.get("nodes", 0) <= so_far.nodes
+        )
+        return not (so_far.line and (is_deep or self.stopped.is_set()))
+
+    def _info(self, so_far: Progress) -> str:
+        game, state, names = self._table.game, self._table.state, []
+        for action in so_far.line:
+            if game.over(state)[0]:
+                break
+            names.append(name_in(game, state, action))
+            state = game.play(state, [action])
+        score = f"cp {round(CENTIPAWNS * so_far.score)}"
+        if so_far.plies_left is not None:
+            score = f"mate {(so_far.plies_left + 1) // 2 * (1 if so_far.score > 0 else -1)}"
+        milliseconds = round(1000 * (time.perf_counter() - self._began))
+        spent = f"nodes {so_far.nodes} time {milliseconds}"
+        return f"info depth {so_far.depth} score {score} {spent} pv {' '.join(names)}\n"
