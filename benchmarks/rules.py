@@ -79,7 +79,9 @@ def chess_game(rng: np.random.Generator) -> Counter[str]:
             found["differences"] += names != set(map(board.san, given.values()))
             found["differences"] += ours.notation(state) != board.fen()
         key = list(own)[rng.integers(len(own))]
-        found["differences"] += ours.native.write(state, [own[key]]) != [board.san_and_push(given[key])]
+        found["differences"] += ours.native.write(state, [own[key]]) != [
+            board.san_and_push(given[key])
+        ]
         state = ours.play(state, [own[key]])
 
 

@@ -211,3 +211,9 @@ class Background:
         with contextlib.suppress(ProcessLookupError):
             self.signal_group(signal.SIGKILL)
         self.process.wait()
+
+
+# Black has 45 points to White's 36, once the lone stone on each side is taken off.
+GO_WITH_DEAD_STONES = (
+    "..X.XO.O./...XXOO../..X.XO.O./...XXOO../.OX.XOOX./...XXOO../..X.XO.O./...XXOO../..X.XO.O. B"
+)

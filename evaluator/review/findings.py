@@ -49,7 +49,7 @@ class PlayerSummary:
 class Review:
     number: int  # in the file, from 1
     game: str
-    black: str | None  # whoever moves first, except in chess
+    black: str | None  # whoever moves first, except in chess and backgammon
     white: str | None
     moves: tuple[ReviewedMove, ...]  # up to the error, if there is one
     result: int | None  # the first player's lead on the board; None if the game is not over

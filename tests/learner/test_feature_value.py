@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from pieces import piece_values
 
 import sparring
 from sparring.actors.actor import Actor
@@ -97,3 +98,20 @@ def test_the_alphazero_recipe_plays_and_learns_on_it_too(game):
 def test_what_cannot_work_is_refused(preset, overrides, message):
     with pytest.raises(UsageError, match=message):
         load_config(preset, overrides)
+
+
+@pytest.mark.parametrize(("preset", "rounds"), [("knightcap", 12), ("meep", 3)])
+@pytest.mark.slow
+def test_chess_learns_from_random_weights_what_the_pieces_are_worth(preset, rounds):
+    pawn, knight, bishop, rook, queen = piece_values(Model(trained(preset, rounds))).values()
+    assert 0 < pawn < min(knight, bishop, rook) and max(knight, bishop) < queen
+
+
+def test_a_shape_is_worth_the_same_however_the_board_is_turned():
+    model, rng = Model(trained("mogo", 1, **{"actors.opening_moves": 30})), np.random.default_rng(0)
+    go, native = model.game, model.linear.native
+    state = go.position("." * 18 + ".XO......" + "..XO....." + "." * 45 + " B")
+    turned = go.position("." * 45 + ".....OX.." + "......OX." + "." * 18 + " B")
+    others = native.searched(random_positions(go, 20, rng), 0)
+    assert native.searched(state, 0) == pytest.approx(native.searched(turned, 0), abs=1e-3)
+    assert others.std() > 0.01

@@ -86,9 +86,10 @@ class Chess {
     return next;
   }
 
-  // For null-move pruning. With only pawns to move, having to move is too often a burden.
+  // For null-move pruning. With one minor piece at most, having to move is too often a burden.
   std::optional<Chess> after_null_move() const {
-    if (in_check_ || !(board_.own & ~board_.kinds[kPawn] & ~board_.kinds[kKing])) return {};
+    const Squares minors = board_.mine(kKnight) | board_.mine(kBishop);
+    if (in_check_ || !(several(minors) || board_.mine(kRook) || board_.mine(kQueen))) return {};
     Chess next = *this;
     next.rights_ = castling_rooks();
     next.hand_over();

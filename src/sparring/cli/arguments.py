@@ -15,7 +15,8 @@ PLAYER_HELP = (
     "RUN@12:sims=400,solve=16; FILE.onnx; 'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
 )
 GAME_HELP = (
-    "othello, othello6, connect4, hex, checkers, backgammon, openspiel:NAME, FILE.py[:Class] or "
+    "othello, othello6, connect4, hex, checkers, backgammon, chess, go, go(size=N,komi=K), "
+    "openspiel:NAME, FILE.py[:Class] or "
     "FILE.hpp."
 )
 GameName = Annotated[

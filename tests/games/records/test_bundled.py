@@ -1,5 +1,6 @@
 import codecs
 
+import chess.pgn
 import pytest
 
 import sparring
@@ -80,7 +81,7 @@ def test_backgammon_reads_the_same_from_each_of_its_formats(tmp_path, text):
 
 def test_in_a_match_file_the_first_to_move_is_player_0(tmp_path):
     (record,), _ = read(tmp_path, "backgammon", MAT)
-    assert (record.black, record.white, record.margin) == ("Bo", "Ann Lee", -2)
+    assert (record.white, record.black, record.margin) == ("Bo", "Ann Lee", -2)
     assert record.ending == "resignation"
 
 
@@ -96,3 +97,82 @@ def test_saved_games_are_read_back_and_reviewed_a_turn_at_a_time(tmp_path, game,
     strong, weak = (sparring.player_summary(reviews, name) for name in sorted(names))
     assert strong.accuracy > weak.accuracy
     assert weak.worst_moves[0].move.move in page.read_text()
+
+
+SPANISH = "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6 O-O"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SPANISH,
+        "e2e4 e7e5 g1f3 b8c6 f1b5 a7a6 b5c6 d7c6 e1g1",
+        "1.e4 e5 2.♘f3 ♞c6 3.♗b5!? a6 4.♗xc6 dxc6 5.0-0 ± *",
+        codecs.BOM_UTF8 + b'[Event "A (b); c"]\r\n[Variant "Standard"]\r\n\r\n'
+        b"1. e4 { [%clk 0:03:00] } 1... e5 $1\r\n"
+        b"2. Nf3 (2. f4 {the gambit; (risky)} exf4 (2... d5)) Nc6 ; a remark {\r\n"
+        b"3. Bb5 a6 4. Bxc6 dxc6 5.\r\nO-O 1/2-1/2\r\n",
+    ],
+)
+def test_pgn_reads_the_same_however_it_was_written(tmp_path, text):
+    assert read(tmp_path, "chess", text)[1] == [SPANISH]
+
+
+def test_a_review_of_pgn_knows_its_game_its_colours_and_an_unclaimed_draw(tmp_path):
+    (path := tmp_path / "mine.pgn").write_text(
+        '[White "Ann"]\n[Black "Bo"]\n[Result "1-0"]\n\n'
+        "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n"
+        '[Variant "Chess960"]\n\n1. e4 *\n\n'
+        f'[Termination "Time forfeit"]\n\n{"Nf3 Nf6 Ng1 Ng8 " * 2} e4 0-1\n'
+    )
+    mate, variant, repeated = sparring.analyze(path, html=tmp_path / "page.html")
+    assert (mate.white, mate.black, mate.result, mate.turning_points) == ("Ann", "Bo", 1, (6,))
+    assert [(each.name, each.mistakes) for each in mate.summaries] == [("Ann", 0), ("Bo", 1)]
+    assert variant.error == "game 2: cannot play the variant: Chess960"
+    assert (len(repeated.moves), repeated.error, repeated.recorded_ending) == (9, None, "time")
+    assert (tmp_path / "page.html").read_text().count('class="piece white"') == 16
+
+
+def test_python_chess_reads_saved_games(tmp_path):
+    found = sparring.match("safe", "random", game="chess", games=4, save=tmp_path / "a.pgn")
+    with (tmp_path / "a.pgn").open() as file:
+        games = [chess.pgn.read_game(file) for _ in range(4)]
+    assert [game.headers["White"] for game in games].count("safe") == 2
+    for game in games:
+        assert not game.errors
+        assert game.end().board().result(claim_draw=True) == game.headers["Result"]
+    assert found.draws == [game.headers["Result"] for game in games].count("1/2-1/2")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. e5 2. c7 3. pass 4. j1",
+        "E5C7, pass, J1",
+        "(;GM[1]FF[4]SZ[9]KM[7.5];B[ee]C[a (good\\] one](;W[cc];B[];W[ii])(;W[gg]))",
+        codecs.BOM_UTF8 + b"(;SZ[9:9]\r\nKM[7,5]\r\n;B[ee]\r\n;W[cc]\r\n;W[ii]\r\n)\r\n",
+    ],
+)
+def test_go_reads_the_same_however_it_was_written(tmp_path, text):
+    records, lines = read(tmp_path, "go", text)
+    assert (lines, records[0].start) == (["E5 C7 pass J1"], None)
+
+
+def test_sgf_gives_its_handicap_komi_and_result_or_its_fault(tmp_path):
+    games = "(;SZ[9]KM[0.5]AB[cc][gg]PB[Zoë]RE[W+0.5];W[ee])(;GM[1];B[dd])(;SZ[9];B[zz])(;GM[11])"
+    (tmp_path / "games").write_bytes(games.encode())
+    first, *others = read_records(go := get_game("go"), tmp_path / "games")
+    assert (first.black, first.margin, first.moves) == ("Zoë", -1, ("E5",))
+    assert go.notation(first.start).endswith("/......X../........./......... W komi 0.5")
+    assert [each.problem for each in others] == [
+        "it is on a 19x19 board, and go is on 9",
+        "it is not valid SGF: a size, a point or a value cannot be read",
+        "it is a game of hex, not of go",
+    ]
+
+
+def test_saved_games_of_go_read_back(tmp_path):
+    found = sparring.match("chaser", "random", game="go", games=2, save=tmp_path / "a.sgf")
+    records, lines = read(tmp_path, "go", (tmp_path / "a.sgf").read_text())
+    assert all(line.endswith("pass pass") for line in lines)
+    assert sum((each.margin > 0) == (each.black == "chaser") for each in records) == found.wins

@@ -1,5 +1,6 @@
 import functools
 import http.server
+import re
 import socketserver
 
 import pytest
@@ -10,7 +11,7 @@ from playwright.sync_api import expect
 import sparring
 from sparring.config.loading import load_config, resolve
 from sparring.errors import UsageError
-from support import new_learner
+from support import GO_WITH_DEAD_STONES, new_learner
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 
@@ -95,3 +96,44 @@ def test_a_site_needs_a_classic_model(tmp_path):
     (tmp_path / "net.onnx").write_bytes(new_learner(config).weights(0).float_model)
     with pytest.raises(UsageError, match="needs a classic model"):
         sparring.export(tmp_path / "net.onnx", tmp_path / "site", web=True)
+
+
+def test_chess_with_castling_and_a_choice_of_promotion(visit, address):
+    page = visit(address("chess"))
+    play_on(page, "1. e4 e5 2. Nf3 Nc6 3. Bc4 {Italian} (3. Bb5 (3. d4)) Bc5 *")
+    move(page, lambda: cell(page, "e1").drag_to(cell(page, "g1")))
+    assert transcript(page).startswith("e4 e5 Nf3 Nc6 Bc4 Bc5 O-O ")
+    expect(cell(page, "f1")).to_have_attribute("aria-label", re.compile("f1, white rook"))
+    play_on(page, "a4 b5 axb5 a6 bxa6 Bb7 axb7 Nc6")
+    cell(page, "b7").click()
+    cell(page, "a8").click()
+    expect(page.locator("#choices button")).to_have_count(4)
+    move(page, page.get_by_role("button", name="bxa8=N").click)
+    assert transcript(page).split()[8] == "bxa8=N"
+
+
+def test_a_served_page_starts_from_a_fen(visit, serve):
+    page = visit(serve("builtin", "chess"), **PHONE)
+    play_on(page, fen := "7k/8/6K1/8/8/8/8/R7 w - - 0 1")
+    cell(page, "a1").tap()
+    move(page, cell(page, "a8").tap)
+    expect(page.locator("#status")).to_contain_text("You won by checkmate")
+    assert transcript(page) == f'[FEN "{fen}"] Ra8#'
+    load(page, transcript(page))
+    expect(page.locator("#record-note")).to_have_text("Loaded.")
+    assert page.evaluate(OUT_OF_SIGHT) == []
+
+
+def test_go_shows_territory_and_counts_without_the_dead_stones(visit, serve):
+    page = visit(serve("builtin", "go"), **PHONE)
+    settle(page)
+    move(page, cell(page, "E5").tap)
+    assert transcript(page).startswith("E5 ")
+    play_on(page, GO_WITH_DEAD_STONES)
+    expect(cell(page, "A9")).to_have_attribute("aria-label", "A9, empty, Black's territory")
+    page.get_by_role("button", name="Territory", exact=True).tap()
+    expect(cell(page, "A9")).to_have_attribute("aria-label", "A9, empty")
+    move(page, page.get_by_role("button", name="Pass", exact=True).tap)
+    expect(page.locator("#status")).to_contain_text("Game over: You won by 1.5")
+    expect(cell(page, "B5")).to_have_attribute("aria-label", "B5, white, dead")
+    assert page.evaluate(OUT_OF_SIGHT) == []

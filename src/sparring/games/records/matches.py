@@ -44,7 +44,7 @@ class _Draft:
     def record(self) -> Record:
         first = self.first or 0
         margin = self.won and self.won[1] * (1 if self.won[0] == first else -1)
-        names = self.names[first], self.names[1 - first]
+        names = self.names[1 - first], self.names[first]  # whoever moves first is White
         return Record(tuple(self.moves), None, *names, margin, self.problem, self.ending)
 
 

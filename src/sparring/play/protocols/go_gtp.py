@@ -84,13 +84,18 @@ class GoGtp(Gtp):
             table.player = friendly
 
     def _fixed_handicap(self, stones: str) -> str:
-        from sgfmill import handicap_layout
-
-        try:
-            points = handicap_layout.handicap_points(int(stones), size := self._go.size)
-        except ValueError:
-            raise UsageError("invalid number of stones") from None
-        names = [self._go.point_name((size - 1 - row) * size + column) for row, column in points]
+        """As the protocol's section 4.1.1 places them: corners, sides, and the middle."""
+        size = self._go.size
+        most = 0 if size < 7 else 9 if size % 2 and size > 7 else 4
+        if stones not in map(str, range(2, most + 1)):
+            raise UsageError("invalid number of stones")
+        low, middle, wanted = 3 if size >= 13 else 2, size // 2, int(stones)
+        high = size - 1 - low
+        points = [(high, low), (low, high), (low, low), (high, high)]
+        points += [(middle, low), (middle, high), (high, middle), (low, middle)]
+        if wanted > 4 and wanted % 2:
+            points[wanted - 1 :] = [(middle, middle)]
+        names = [self._go.point_name(row * size + column) for row, column in points[:wanted]]
         self._set_handicap(*names)
         return " ".join(names)
 

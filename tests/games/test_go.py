@@ -1,0 +1,141 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from rules import go_game
+
+import sparring
+from sparring.actors.actor import Actor
+from sparring.config.loading import load_config, resolve
+from sparring.errors import UsageError
+from sparring.games import get_game, random_positions
+from sparring.games.territory import count
+from support import GO_WITH_DEAD_STONES, new_learner
+
+GO = get_game("go")
+IN_LADDER, STARTS_LADDER, PASS_ALIVE = 12, 13, 16  # planes
+
+
+def marked(board, plane):
+    return [
+        GO.point_name(cell) for cell in np.flatnonzero(GO.observe(GO.position(board))[0, plane])
+    ]
+
+
+@pytest.mark.parametrize(("size", "games"), [(4, 150), (9, 30), (19, 2)])
+def test_moves_and_scores_agree_with_open_spiel(size, games):
+    rng = np.random.default_rng(0)
+    found = sum((go_game(rng, size) for _ in range(games)), Counter())
+    assert found["differences"] == 0
+    assert found["superkos"] or size > 4
+
+
+def test_a_ko_cannot_be_taken_back_at_once_and_suicide_is_illegal():
+    state = sparring.load_game("go").position("D5 E5 E4 F4 E6 F6 A2 G5 F5")
+    assert "E5" not in state.moves()
+    assert "E5" in state.play("J9").play("B1").moves()
+    assert "A1" not in state.play("J9").play("B1").moves()
+
+
+def test_two_passes_end_the_game_and_komi_decides_it():
+    for komi, returns in ((7.5, -1), (0, 0), (-0.5, 1)):
+        state = sparring.load_game(f"go(komi={komi})").position("c3 G7 pass")
+        assert (state.returns, state.play("PASS").returns) == (None, returns)
+
+
+def test_a_larger_lead_is_worth_a_little_more_to_the_search():
+    ends = [
+        GO.play(GO.play(GO.position(f"{each} B"), [81]), [81])
+        for each in ("." * 81, "X" + "." * 80)
+    ]
+    assert [GO.margin(each)[0] for each in ends] == [-8, 74]
+    assert 0.7 < -GO.result(ends[0])[0] < GO.result(ends[1])[0] < 1
+
+
+def test_parameters_make_another_game_with_one_name():
+    assert get_game("Go(komi=7.5, size=9)") is GO
+    assert get_game("go(komi=6.50,size=13)").id == "go(size=13,komi=6.5)"
+    with pytest.raises(UsageError, match=r"plays go, not go\(size=13\)"):
+        sparring.load_player(
+            sparring.games.leagues.league_file("go", "builtin.onnx"), "go(size=13)"
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("go(size=20)", "from 2 to 19"),
+        ("go(komi=6.3)", "whole or half points"),
+        ("go(komi=nan)", "whole or half points"),
+        ("go(rules=japanese)", "no parameter 'rules'"),
+        ("chess(960)", "no parameters"),
+    ],
+)
+def test_a_bad_parameter_is_refused(name, message):
+    with pytest.raises(UsageError, match=message):
+        sparring.load_game(name)
+
+
+def test_a_position_is_a_diagram_and_its_stones_must_breathe():
+    assert (
+        GO.notation(GO.position(GO_WITH_DEAD_STONES.lower().replace("/", "\n")))
+        == GO_WITH_DEAD_STONES
+    )
+    with pytest.raises(UsageError, match="A9 has no liberty"):
+        GO.position("XO......./O......../" + "." * 63 + " B")
+    with pytest.raises(UsageError, match="has 9 points"):
+        GO.position(".../.X./... W")
+
+
+def test_a_ladder_is_read_to_its_end():
+    ladder = "." * 27 + "...X..... ..XO..... ....X.... " + "." * 27 + " B"
+    assert (marked(ladder, IN_LADDER), marked(ladder, STARTS_LADDER)) == (["D5"], ["E5", "D4"])
+    broken = ladder.replace("." * 27 + " B", "......... .O....... ......... B")
+    assert marked(broken, STARTS_LADDER) == ["D4"]
+
+
+def test_only_two_true_eyes_are_pass_alive():
+    rest = "." * 63 + " B"
+    assert len(marked(".X.X..... XXXX..... " + rest, PASS_ALIVE)) == 8
+    assert marked(".X.X..... XXX...... " + rest, PASS_ALIVE) == []
+
+
+def test_symmetries_turn_the_planes_with_the_moves():
+    rng = np.random.default_rng(0)
+    for state, symmetry in zip(
+        random_positions(GO, 16, rng)[:, None], [*range(8)] * 2, strict=True
+    ):
+        turned = GO.start(1)
+        for action in GO.history(state):
+            turned = GO.play(turned, [GO.action_images[symmetry, action]])
+        assert np.array_equal(GO.transform(state, [symmetry]), GO.stored(turned))
+
+
+def test_dead_stones_are_taken_off_before_people_count():
+    counted = count(GO, GO.position(GO_WITH_DEAD_STONES))
+    assert sorted(GO.point_name(cell) for chain in counted.dead for cell in chain) == ["B5", "H5"]
+    assert (counted.lead, counted.is_settled) == (1.5, True)
+    assert not count(GO, GO.play(GO.start(1), [40])).is_settled
+
+
+@pytest.mark.parametrize("game", ["go(size=7)", "hex"])
+def test_rave_beats_plain_uct(game):
+    assert sparring.match("rave:sims=100", "uct:sims=100", game=game, games=20).score >= 0.8
+
+
+def test_another_size_trains_with_ownership_and_score_and_hurries_decided_games():
+    small = {"network.blocks": 1, "search.simulations": 4, "actors.int8": False, "seed": 0}
+    small |= {"actors.max_games_in_flight": 24, "network.width": 8}
+    lengths = {}
+    for value in (1, 1e-6):
+        config = resolve(
+            load_config("go", small | {"search.decided_value": value}, game="go(size=5)")
+        )
+        learner = new_learner(config)
+        games = Actor(config, learner.weights(0), np.random.SeedSequence(0)).play(60, 24)[1]
+        assert len(games.version) == len(games.state) == games.length.sum()
+        lengths[value] = games.move_count - games.opening_moves - games.length
+    assert not lengths[1].any() and lengths[1e-6].any()
+    assert np.array_equal(games.margin > 0, games.ownership.sum(axis=1) > 7.5)
+    learner.window.add(games)
+    assert learner.train(1).losses.keys() == {"policy", "value", "ownership", "margin"}
