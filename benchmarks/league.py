@@ -11,6 +11,7 @@ python benchmarks/league.py GAME humans                 # the levels of human.on
 import itertools
 import json
 import sys
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -34,8 +35,23 @@ from sparring.play.players.network import playing
 from sparring.play.players.spec import is_model, open_player, read_model
 from sparring.play.search import search
 
-CANDIDATES, OPENINGS, JUDGE_SIMULATIONS = 16_000, 4_000, 200
-PAIRS, NEIGHBOURS = 100, 5  # each member meets this many of those above it
+
+@dataclass(frozen=True)
+class Sizes:
+    plies: int = RANDOM_PLIES  # of an opening
+    candidates: int = 16_000
+    openings: int = 4_000
+    simulations: int = 200  # that judge a candidate
+    pairs: int = 100  # of games between two members
+    neighbours: int = 5  # each member meets this many of those above it
+
+
+# Eight random moves spoil a game of these, and their players are slower.
+SIZES = {"go": Sizes(3, 6_000, 600, 24, 30, 4), "chess": Sizes(4, 6_000, 1_000, 16, 50, 4)}
+
+
+def sizes(game: Game) -> Sizes:
+    return SIZES.get(game.name, Sizes())
 
 
 def freeze(game: Game, player: str) -> None:
@@ -50,10 +66,11 @@ def freeze(game: Game, player: str) -> None:
 def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[tuple[int, ...]]:
     """Random lines to different positions, symmetries counted as the same."""
     found: dict[bytes, tuple[int, ...]] = {}
+    plies = sizes(game).plies
     for _ in range(20):
-        states, lines = game.start(2 * count), np.zeros((2 * count, RANDOM_PLIES), np.int64)
-        for ply in range(RANDOM_PLIES):
-            lines[:, ply] = game.random_moves(states, draw_seed(rng))
+        states, lines = game.start(2 * count), np.zeros((2 * count, plies), np.int64)
+        for ply in range(plies):
+            lines[:, ply] = game.style_moves(states, draw_seed(rng), "random")
             states = game.play(states, lines[:, ply])
             going = ~is_over(game, states)
             states, lines = states[going], lines[going]
@@ -61,23 +78,23 @@ def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[tu
             found.setdefault(key, tuple(line))
         if len(found) >= count:
             return list(found.values())[:count]
-    sys.exit(f"{game.name} has only {len(found):,} positions after {RANDOM_PLIES} moves")
+    sys.exit(f"{game.name} has only {len(found):,} positions after {plies} moves")
 
 
 def openings(game: Game) -> None:
     """Of many random lines, those that the frozen network's search finds most level."""
-    lines = random_openings(game, CANDIDATES, np.random.default_rng(0))
+    lines = random_openings(game, sizes(game).candidates, np.random.default_rng(0))
     judge, config = (
         Model(read_model(frozen_networks(game.name)[0], game)),
-        playing(JUDGE_SIMULATIONS),
+        playing(sizes(game).simulations),
     )
-    parts = np.array_split(positions_after(game, lines), CANDIDATES // 250)
+    parts = np.array_split(positions_after(game, lines), len(lines) // 250)
     tilt = np.abs(
         np.concatenate(
             [search(game, p, judge.kernel or judge.evaluate, config).value for p in parts]
         )
     )
-    kept = np.argsort(tilt, kind="stable")[:OPENINGS]
+    kept = np.argsort(tilt, kind="stable")[: sizes(game).openings]
     print(f"values within {tilt[kept].max():.3f}; the candidates' mean is {tilt.mean():.3f}")
     text = "".join(sorted(format_moves(game, lines[i]) + "\n" for i in kept))
     league_file(game.name, "openings.txt").write_text(text)
@@ -104,15 +121,15 @@ def humans(game: Game) -> None:
     _rate(game, names, kept, neighbours=len(names))
 
 
-def _rate(
-    game: Game, names: list[str], anchors: dict[str, float], neighbours: int = NEIGHBOURS
-) -> None:
+def _rate(game: Game, names: list[str], anchors: dict[str, float], neighbours: int = 0) -> None:
     rng, lines, pairings = np.random.default_rng(0), balanced_openings(game), []
     for (i, a), (j, b) in itertools.combinations(enumerate(names), 2):
-        if j - i <= neighbours and not {a, b} <= anchors.keys():
+        if j - i <= (neighbours or sizes(game).neighbours) and not {a, b} <= anchors.keys():
             players = open_player(a, game), open_player(b, game)
             pairings.append(
-                Pairing.of_pairs(a, b, play_pairs(*players, draw(lines, PAIRS, rng), rng))
+                Pairing.of_pairs(
+                    a, b, play_pairs(*players, draw(lines, sizes(game).pairs, rng), rng)
+                )
             )
     fitted = fit(pairings, anchors)
     for name in names:

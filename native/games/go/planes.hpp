@@ -35,9 +35,10 @@ void write_planes(const Stones& stones, const Actions& legal, int ending, float*
   const auto describe_chain = [&](int head) {
     const int side = board.at(head) != stones.turn;
     const Board::Liberties liberties = board.liberties(head);
-    bool is_caught = liberties.size() == 1 && !Ladder(head).escapes(board);
+    bool is_caught = liberties.size() == 1 && !Ladder(board, head).escapes(board);
     for (const int move : liberties) {
-      if (liberties.size() != 2 || alive[side][head] || !Ladder(head).is_caught_by(board, move))
+      if (liberties.size() != 2 || alive[side][head] ||
+          !Ladder(board, head).is_caught_by(board, move))
         continue;
       is_caught = true;
       if (side) mark(kStartsLadder, move);

@@ -64,6 +64,7 @@ class Go {
   }
   int margin() const { return static_cast<int>(std::round(counted_lead())); }
   double returns() const { return outcome(*this); }
+  double returns_at_cap() const { return returns(); }
   float result() const { return counted_result(counted_lead(), stones_.cells()); }
 
   void ownership(float* zeros) const {

@@ -161,6 +161,7 @@ def _show(
         named = f" --game {shlex.quote(game)}" if game and names_a_file(game) else ""
         bot = "alphabeta:depth=8" if result.game in GAMES and not named else "uct:sims=2000"
         bot = "alphabeta:depth=3" if result.game in BUNDLED and not named else bot
+        bot = "rave:sims=1000" if result.game.partition("(")[0] == "go" else bot
         print("\nWhat to try next:")
         print(f"  sparring ladder {run}    # is it really getting stronger? Also in ladder.html")
         print(f"  sparring audit {run}{named}    # how can it be beaten?")

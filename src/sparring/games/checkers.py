@@ -21,7 +21,7 @@ _NO_MOVE = re.compile(r"\d+\.+|(?<![\w-])(?:[012]-0|0-[12]|1-1|1/2-1/2|½-½)(?!
 class Checkers(BundledGame):
     record_suffix = ".pdn"
     usual_plies, usual_decisions = 80, 60
-    usual_depth, judging_depth = 8, 6
+    usual_depth, style_depth, judging_depth = 8, 3, 6
 
     def split(self, text: str) -> list[str]:
         return re.sub(r"(?<=\d) ?([-xX]) ?(?=\d)", r"\1", _NO_MOVE.sub(" ", text)).split()

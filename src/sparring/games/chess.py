@@ -36,7 +36,7 @@ class Chess(BundledGame):
     record_suffix = ".pgn"
     first_spread = 0.01
     usual_plies = usual_decisions = 100
-    usual_depth, judging_depth = 4, 3
+    usual_depth, style_depth, judging_depth = 4, 2, 3
 
     def split(self, text: str) -> list[str]:
         return _NO_MOVE.sub(" ", text.translate(_PLAIN_LETTERS)).split()

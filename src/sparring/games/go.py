@@ -13,7 +13,7 @@ from sparring.games.plugin.bundled import BundledGame, Square
 
 SIZE, SMALLEST, LARGEST = 9, 2, 19
 KOMI = 7.5
-PLANES = 20  # as in native/games/go/planes.hpp
+PLANES, LONGEST = 20, 4  # as in native/games/go
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 BLACK, WHITE = 1, -1
 MARKS = {BLACK: "X", WHITE: "O", 0: "."}
@@ -49,6 +49,7 @@ class Go(BundledGame):
             name,
             Setup((0,) * cells, komi=komi).layout(),
             actions=cells + 1,
+            max_length=LONGEST * cells,
             shape=(PLANES, size, size),
             symmetries=[(each, [*each, cells]) for each in images],
         )

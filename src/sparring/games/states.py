@@ -90,7 +90,7 @@ class State:
 
     @property
     def notation(self) -> str | None:
-        """Checkers' FEN or backgammon's position ID. Other games have None."""
+        """A FEN, backgammon's position ID or a diagram of Go. Other games have None."""
         return self._rules.notation(self._row) if is_bundled(self._rules) else None
 
     def moves(self) -> list[str]:

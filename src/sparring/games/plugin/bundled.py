@@ -29,6 +29,7 @@ class BundledGame(PluginGame):
     usual_plies: int  # in a well-played game, dice included
     usual_decisions: int  # the same without the dice, and without a long drawn ending
     usual_depth: ClassVar[int]  # of a classic player that is given none
+    style_depth: ClassVar[int] = 1  # the most of a generated style, which must move quickly
     judging_depth: ClassVar[int]  # after each move, for hints and reviews
 
     def __init__(self, name: str, start: list[int] | None = None, **shapes: object) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from sparring.errors import UsageError
 from sparring.games import BUNDLED, DEFAULT_GAME, GAMES, Game, get_game, has_stones
 from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
+from sparring.games.registry import title
 from sparring.games.tables import open_tables
 from sparring.models.inference.model import Model
 from sparring.play.players.alpha_beta import model_player
@@ -109,7 +110,7 @@ def read_model(spec: str, game: Game) -> bytes:
     name = bare(spec)
     path = league_file(game.id, f"{name.lower()}.onnx") if is_frozen(name) else user_path(name)
     if is_frozen(name) and not path.is_file():
-        raise UsageError(f"no {name} network ships for {game.name}; name a run, a model or a bot")
+        raise UsageError(f"no {name} network ships for {title(game.id)}; name a run, a model or a bot")
     if path.is_file():
         if path.stat().st_size > MAX_MODEL_BYTES:
             raise UsageError(f"{name} is larger than the limit of 1 GiB for a model")

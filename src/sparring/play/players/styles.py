@@ -14,7 +14,6 @@ from sparring.play.players.player import Actions
 HELD_OUT = 1_000_000  # lower numbers are for audits, and self-play never meets them
 MAX_NUMBER = 10**9
 MAX_LEAVES, PLUGIN_LEAVES = 3000, 100  # in the deepest style's full tree, which keeps a move cheap
-BUNDLED_DEPTH = 3  # in turns, where no dice come between them
 CONTRARY = 0.15  # the chance that a style seeks the opposite of what a heuristic advises
 CELL_SHARE = (0.15, 0.6)  # never 0, or a style could be one of the league's bots
 
@@ -62,7 +61,7 @@ def generate(game: Game, numbers: Iterable[int]) -> Styles:
 
 def deepest(game: Game) -> int:
     if is_bundled(game):
-        return 1 if game.has_chance else BUNDLED_DEPTH
+        return game.style_depth
     leaves = MAX_LEAVES if has_stones(game) else PLUGIN_LEAVES
     return max(1, int(math.log(leaves, max(2, _survey(game)[1]))))
 
