@@ -13,6 +13,7 @@
 
 #include "bots/choice.hpp"
 #include "bots/ordering.hpp"
+#include "bots/transpositions.hpp"
 
 namespace sparring {
 
@@ -41,9 +42,12 @@ class AlphaBeta {
   // `width`, if not 0, prunes forward: below the root, only that many moves are searched, the best
   // by the evaluation. `poll` is called now and then, and may throw to end the search.
   AlphaBeta(int depth, int width, void (*poll)() = nullptr, Evaluation evaluate = {})
-      : depth_(depth), width_(width), poll_(poll), evaluate_(evaluate) {
+      : depth_(depth),
+        width_(width),
+        poll_(poll),
+        evaluate_(evaluate),
+        table_(std::clamp(2 * depth + 4 * HasQuiescence<G>, 0, 18)) {
     if (depth < 0) throw std::invalid_argument("the depth cannot be negative");
-    table_.resize(size_t{1} << std::min(2 * depth + 4 * HasQuiescence<G>, 18));
     if constexpr (HasQuiescence<G>) refutations_ = std::make_unique<Refutations<G>>();
   }
 
@@ -119,22 +123,6 @@ class AlphaBeta {
   static constexpr double kLastStart = 0.7;  // of the time; a deeper search would show too little
   static constexpr int kEarlyMoves = 2, kLateMoves = 5;  // reduced by no ply, and by one at most
 
-  // What the table knows a position by.
-  static auto tag_of(const G& position) {
-    if constexpr (sizeof(G) > 4 * sizeof(uint64_t) && !StoneGame<G>) {
-      return position.key();
-    } else {
-      return position;
-    }
-  }
-
-  struct Entry {
-    decltype(tag_of(G{})) tag = {};
-    int depth = 0;
-    int low = -kInfiniteScore, high = kInfiniteScore;
-    int best = -1;
-  };
-
   struct Move {
     int promise, action;
     auto operator<=>(const Move&) const = default;
@@ -143,7 +131,7 @@ class AlphaBeta {
 
   int ply() const { return static_cast<int>(path_.size()); }
 
-  void look_up() {
+  void check_limits() {
     if (poll_ && progress_.nodes % kPollNodes == 0) poll_();
     if (!deadline_ || is_late_) return;
     is_late_ = Clock::now() > *deadline_ || (watcher_ && !watcher_(progress_));
@@ -156,7 +144,7 @@ class AlphaBeta {
     if (kMayRepeat && soon >= 0) progress_.plies_left = kLongestPath - soon - ply();
     while (std::ssize(progress_.line) < depth && std::ranges::count(position.legal(), action)) {
       progress_.line.push_back(action);
-      const Entry* next = known(position = position.after(action));
+      const Searched* next = table_.find(position = position.after(action));
       action = next ? next->best : -1;
     }
     is_late_ = !watcher_(progress_);
@@ -164,7 +152,7 @@ class AlphaBeta {
 
   int search(const G& position, int depth, int alpha, int beta, bool may_pass = true) {
     const int mover = position.mover();
-    if (++progress_.nodes % kClockNodes == 0) look_up();
+    if (++progress_.nodes % kClockNodes == 0) check_limits();
     if (is_over(position)) {
       // Where a game can go round in circles, a sooner win must count for more.
       const int soon = kMayRepeat * (kLongestPath - ply());
@@ -173,11 +161,10 @@ class AlphaBeta {
     if constexpr (requires { evaluate_.exact(position); }) {
       if (const auto exact = evaluate_.exact(position)) return seen_by(mover, *exact);
     }
-    if (repeats(position)) return 0;
-    if (is_late_) return 0;
+    if (is_late_ || repeats(position)) return 0;
     if (depth <= 0) return resolved(position, depth, alpha, beta);
     // A deeper entry is a better guess, but makes moves depend on earlier searches.
-    if (const Entry* old = known(position);
+    if (const Searched* old = table_.find(position);
         old && (deadline_ ? old->depth >= depth : old->depth == depth)) {
       if (old->low >= beta || old->low == old->high) return old->low;
       if (old->high <= alpha) return old->high;
@@ -186,7 +173,7 @@ class AlphaBeta {
       return beta;
     Moves moves;
     const int count = order(position, depth, moves, width_);
-    Entry found{tag_of(position), depth};
+    Searched found{depth};
     int best = -kInfiniteScore;
     for (int i = 0; i < count && best < beta; ++i) {
       const int ahead =
@@ -203,7 +190,7 @@ class AlphaBeta {
     }
     if (best > alpha) found.low = best;
     if (best < beta) found.high = best;
-    if (!is_late_) slot(position) = found;
+    if (!is_late_) table_.store(position, found);
     return best;
   }
 
@@ -284,7 +271,7 @@ class AlphaBeta {
       moves[count++] = {judged ? promise_of(position, action) : 0, action};
     if (judged) std::sort(moves.begin(), moves.begin() + count, std::greater{});
     if (judged && width > 0) count = std::min(count, width);
-    if (const Entry* old = known(position)) {
+    if (const Searched* old = table_.find(position)) {
       const auto end = moves.begin() + count;
       const auto first = std::ranges::find(moves.begin(), end, old->best, &Move::action);
       if (first != end) std::rotate(moves.begin(), first, first + 1);
@@ -292,27 +279,12 @@ class AlphaBeta {
     return count;
   }
 
-  const Entry* known(const G& position) {
-    const Entry& entry = slot(position);
-    return entry.tag == tag_of(position) ? &entry : nullptr;
-  }
-
-  Entry& slot(const G& position) {
-    uint64_t hash = 0;
-    if constexpr (StoneGame<G>) {
-      for (const uint64_t word : pack(position)) hash = Random(hash ^ word).bits();
-    } else {
-      hash = position.key();
-    }
-    return table_[hash & (table_.size() - 1)];
-  }
-
   int depth_;
   int width_;
   void (*poll_)();
   Evaluation evaluate_;
   int score_ = 0;
-  std::vector<Entry> table_;
+  TranspositionTable<G> table_;
   std::vector<uint64_t> path_;  // the keys before the position being searched
   std::optional<Clock::time_point> deadline_;
   bool is_late_ = false;

@@ -65,6 +65,14 @@ def test_sanitizers_find_no_leak_overflow_or_undefined_behaviour(game):
     assert exercise(game, "c++", *SANITIZERS) == exercise(game, "c++", "-O3")
 
 
+def test_sanitizers_find_nothing_in_go_and_chess(tmp_path):
+    source, program = ROOT / "tests/native/bundled.cpp", tmp_path / "bundled"
+    subprocess.run(["c++", *COMMON, *SANITIZERS, source, "-o", program], check=True)
+    done = subprocess.run([program], capture_output=True, text=True, timeout=300)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert int(done.stdout) > 1000
+
+
 @pytest.mark.parametrize("flags", [["-fsanitize=thread"], SANITIZERS], ids=["threads", "memory"])
 def test_sanitizers_find_nothing_in_the_engines_threads(flags, tmp_path):
     source, program = ROOT / "tests/native/engine.cpp", tmp_path / "engine"

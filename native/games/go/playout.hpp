@@ -60,7 +60,8 @@ class Playout {
     board_.each_point([&](int point) {
       if (board_.at(point) == kEmpty) add_empty(point);
     });
-    if (stones.last[0] >= 0 && stones.last[0] != stones.pass())
+    if (stones.last[0] >= 0 && stones.last[0] != stones.pass() &&
+        stones.at(stones.last[0]) != kEmpty)
       last_ = board_.point_of(stones.last[0]);
   }
 

@@ -110,7 +110,9 @@ def read_model(spec: str, game: Game) -> bytes:
     name = bare(spec)
     path = league_file(game.id, f"{name.lower()}.onnx") if is_frozen(name) else user_path(name)
     if is_frozen(name) and not path.is_file():
-        raise UsageError(f"no {name} network ships for {title(game.id)}; name a run, a model or a bot")
+        raise UsageError(
+            f"no {name} network ships for {title(game.id)}; name a run, a model or a bot"
+        )
     if path.is_file():
         if path.stat().st_size > MAX_MODEL_BYTES:
             raise UsageError(f"{name} is larger than the limit of 1 GiB for a model")

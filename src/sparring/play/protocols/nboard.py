@@ -4,19 +4,19 @@ import math
 import re
 import time
 
-from sparring.errors import SparringError, UsageError
+from sparring.errors import UsageError
 from sparring.games import with_stones
 from sparring.games.records import ggf
 from sparring.games.transcripts import follow
 from sparring.play.clocks import Clock
 from sparring.play.players.judge import Appraisal, Judge
-from sparring.play.protocols.table import Protocol, Table
+from sparring.play.protocols.table import Table, WordProtocol
 
 DISCS_PER_LOGIT = 4.0  # a rule of thumb: a 73% chance is shown as four discs
 SURE = 0.9999
 
 
-class NBoard(Protocol):
+class NBoard(WordProtocol):
     def __init__(self, table: Table, name: str) -> None:
         self._table, self._name = table, name
         self._game = with_stones(table.game, "the NBoard protocol")
@@ -24,12 +24,6 @@ class NBoard(Protocol):
         self._lost = False  # the program is in a game that this engine could not follow
         self._clocks: list[Clock | None] = [None, None]
         self._thought: float | None = None  # seconds, about the move that comes next
-
-    def answer(self, line: str) -> str:
-        try:
-            return "".join(f"{reply}\n" for reply in self._run(*line.split()))
-        except SparringError as error:
-            return self.refusal(str(error))
 
     def refusal(self, why: str) -> str:
         return f"status error: {' '.join(why.split())}\n"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sparring.errors import UsageError
+from sparring.errors import SparringError, UsageError
 from sparring.games import States, are_same, draw_seed, is_over
 from sparring.games.transcripts import Line, follow, name_in
 from sparring.play.clocks import Clock
@@ -77,3 +77,16 @@ class Protocol(ABC):
 
     def finish(self) -> None:  # noqa: B027 - most answer before they read on
         """At the end of input."""
+
+
+class WordProtocol(Protocol):
+    """A command is words, and its answer any number of lines."""
+
+    def answer(self, line: str) -> str:
+        try:
+            return "".join(f"{reply}\n" for reply in self._run(*line.split()))
+        except SparringError as error:
+            return self.refusal(str(error))
+
+    @abstractmethod
+    def _run(self, command: str, *words: str) -> list[str]: ...

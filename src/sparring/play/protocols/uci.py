@@ -11,25 +11,19 @@ from sparring.games import is_bundled
 from sparring.games.transcripts import follow, name_in
 from sparring.play.clocks import LONGEST, Clock
 from sparring.play.players.player import Progress, Watcher
-from sparring.play.protocols.table import Protocol, Table
+from sparring.play.protocols.table import Table, WordProtocol
 
 CENTIPAWNS = 400  # for a score of 1, which is a win chance of 88%
 NO_MOVE = "0000"
 _COUNTS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate")
 
 
-class Uci(Protocol):
+class Uci(WordProtocol):
     def __init__(self, table: Table, name: str) -> None:
         assert is_bundled(table.game)
         self._table, self._game, self._name = table, table.game, name
         self._lost = False  # the program is in a position that was refused
         self._search: Search | None = None
-
-    def answer(self, line: str) -> str:
-        try:
-            return "".join(f"{reply}\n" for reply in self._run(*line.split()))
-        except SparringError as error:
-            return self.refusal(str(error))
 
     def refusal(self, why: str) -> str:
         return f"info string error: {' '.join(why.split())}\n"
