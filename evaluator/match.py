@@ -104,7 +104,7 @@ def check_games(games: int) -> None:
 
 
 def open_all(specs: Sequence[PlayerSpec], name: GameSpec | None, stack: ExitStack) -> list[Player]:
-    """A model of one's own goes first, since it settles the game when none is named."""
+    """A model of one's own or a chess engine goes first, and settles the game if none is named."""
     game = chosen_game(name)
     players = {}
     for number, spec in sorted(enumerate(specs), key=lambda each: not _knows_its_game(each[1])):
@@ -116,4 +116,5 @@ def open_all(specs: Sequence[PlayerSpec], name: GameSpec | None, stack: ExitStac
 def _knows_its_game(spec: PlayerSpec) -> bool:
     if callable(spec):
         return isinstance(spec, LoadedPlayer)
-    return is_model(str(spec)) and not is_frozen(str(spec))
+    is_uci = str(spec).strip().lower().startswith("uci:")
+    return is_uci or (is_model(str(spec)) and not is_frozen(str(spec)))

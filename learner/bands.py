@@ -52,11 +52,11 @@ class Bands:
             Level(skill=(elo - self.elo[middle]) / ELO_FOR_A_UNIT, temperature=temperature)
             for elo, temperature in zip(self.elo, TEMPERATURES, strict=False)
         ]
-        extended = [
+        extrapolated = [
             Level(skill=fitted[0].skill - drop, temperature=temperature, fitted=False)
             for drop, temperature in EXTENSIONS * (len(fitted) > 1)
         ]
-        return Levels(levels=(*extended, *fitted), default=len(extended) + middle + 1)
+        return Levels(levels=(*extrapolated, *fitted), default=len(extrapolated) + middle + 1)
 
 
 def ratings(

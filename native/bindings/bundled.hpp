@@ -85,12 +85,17 @@ void bind_plugin(py::class_<Bundled<G>>& game) {
   game.def("layout", [](Self self, const py::array& state) { return self.only(state).layout(); });
   game.def("is_forcing",
            [](Self self, const py::array& state) { return is_forcing(self.only(state)); });
-  game.def("arranged", [](Self self, const std::vector<int>& layout, uint64_t key) {
+  game.def("arranged", [](Self self, const std::vector<int>& layout, uint64_t key,
+                          const std::optional<py::array>& instead_of) {
     if (layout.size() != self.start().layout().size())
       throw std::invalid_argument("no such layout");
+    G made = G::arranged(layout);
+    if constexpr (requires { made.take_history(made); }) {
+      if (instead_of) made.take_history(self.only(*instead_of));
+    }
     return self.plugin.pack(1, [&](size_t) {
       return Position(self.plugin.start.game(), key, "position",
-                      [&] { return new AsHeader<G>(G::arranged(layout)); });
+                      [&] { return new AsHeader<G>(made); });
     });
   });
   game.def("described", [](Self self, const py::array& start, const std::vector<int>& moves,

@@ -41,7 +41,7 @@ void bind_engine(py::class_<Rules<G>>& game) {
   game.def("think", [](Self self, engine::Engine<G>& engine, const typename Rules<G>::States& state,
                        double usual, double most, int simulations, uint64_t seed) {
     const G position = self.unpack(state).at(0);
-    const engine::Thought thought = [&] {
+    const engine::SearchResult thought = [&] {
       Unlocked<G> unlocked;
       return engine.think(position, {usual, most, simulations}, seed);
     }();

@@ -3,7 +3,7 @@
 
 #include "bindings/bundled.hpp"
 #include "bindings/linear.hpp"
-#include "models/linear/thinker.hpp"
+#include "models/linear/value_search.hpp"
 
 namespace sparring::bindings {
 
@@ -88,16 +88,16 @@ template <BundledGame G>
 py::dict classic_games(const BoundValue<G>& self, size_t count, int depth, double epsilon,
                        Starts<Position>& starts, int32_t version, uint64_t seed) {
   std::vector<Trajectory<Position>> games;
-  Thinker<G> thinker(self.model, depth);
+  ValueSearch<G> search(self.model, depth);
   for (Random random(seed); games.size() < count;) {
     auto& game = games.emplace_back(starts.next(random));
     for (; !game.over(); game.roll_dice(random)) {
-      thinker.remember(self.game.earlier(game.last));
+      search.remember(self.game.earlier(game.last));
       const bool strays = !game.last.mid_turn() && random.uniform() < epsilon;
-      for (const int action : thinker.choose(self.game.behind(game.last), 0, random)) {
+      for (const int action : search.choose(self.game.behind(game.last), 0, random)) {
         Decision<Position>& decision = game.decisions.emplace_back(game.last);
         decision.choice(action).probability = 1;
-        decision.value = thinker.value();
+        decision.value = search.value();
         game.play(decision.action =
                       strays ? any_of(candidates(self.game.behind(game.last)), random) : action);
         if (strays) break;
@@ -114,7 +114,7 @@ void bind_feature_value(py::class_<Bundled<G>>& game) {
   using States = const py::array&;
   game.attr("feature_count") = int{Features<G>::kCount};
   game.def("window_rows", &window_rows<G>);
-  game.attr("deepest") = Thinker<G>::kDeepest;
+  game.attr("deepest") = ValueSearch<G>::kDeepest;
   py::class_<BoundValue<G>> value(game, "Value", py::module_local());
   value.def(py::init([](const Bundled<G>& of, int stages, int hidden) {
     return BoundValue<G>{of, FeatureValue<G>(stages, hidden)};
@@ -138,11 +138,11 @@ void bind_feature_value(py::class_<Bundled<G>>& game) {
   });
   value.def("searched", [](Self self, States states, int depth) {
     const auto handles = self.game.plugin.unpack(states);
-    Thinker<G> thinker(self.model, depth, poll_signals);
+    ValueSearch<G> search(self.model, depth, poll_signals);
     return column<G, float>(handles.size(), [&](size_t i) {
       if (handles[i].legal().empty()) return handles[i].result();
-      thinker.remember(self.game.earlier(handles[i]));
-      return thinker.value(self.game.behind(handles[i]));
+      search.remember(self.game.earlier(handles[i]));
+      return search.value(self.game.behind(handles[i]));
     });
   });
   value.def("answers", [](Self self, States states) {
@@ -158,20 +158,20 @@ void bind_feature_value(py::class_<Bundled<G>>& game) {
       "moves",
       [](Self self, States states, uint64_t seed, int depth, double seconds,
          const py::object& told) {
-        const Watcher watcher = [&](const Progress& so_far) {
+        const SearchListener listener = [&](const SearchInfo& so_far) {
           const float score = so_far.score / LinearScore<G, FeatureValue<G>>::kUnit;
           return py::cast<bool>(
               told(so_far.depth, score, so_far.plies_left, so_far.nodes, so_far.line));
         };
-        Thinker<G> thinker(self.model, std::max(1, depth), poll_signals);
+        ValueSearch<G> search(self.model, std::max(1, depth), poll_signals);
         return self.game.moves(states, seed, [&](const Position& at, Random& random) {
-          thinker.remember(self.game.earlier(at));
-          return thinker.choose(self.game.behind(at), seconds, random,
-                                told.is_none() ? nullptr : watcher)[0];
+          search.remember(self.game.earlier(at));
+          return search.choose(self.game.behind(at), seconds, random,
+                               told.is_none() ? nullptr : listener)[0];
         });
       },
       py::arg("states"), py::arg("seed"), py::arg("depth"), py::arg("seconds") = 0.0,
-      py::arg("watcher") = py::none());
+      py::arg("listener") = py::none());
   if constexpr (HasPlayouts<G>) {
     value.def("rave_moves", [](Self self, States states, uint64_t seed, int simulations) {
       return self.game.rave_moves(states, seed, simulations, LearntPrior<G>{&self.model});

@@ -23,7 +23,7 @@ struct HeuristicScore {
 };
 
 // How far a search against the clock has come.
-struct Progress {
+struct SearchInfo {
   int depth = 0;
   int score = 0;                  // for the mover
   std::optional<int> plies_left;  // until the game is won or lost, where it has found that
@@ -32,7 +32,7 @@ struct Progress {
 };
 
 // Is told again and again, and returns false to end the search.
-using Watcher = std::function<bool(const Progress&)>;
+using SearchListener = std::function<bool(const SearchInfo&)>;
 
 // Without pruning it chooses exactly as minimax does. Depths are in whole turns, and captures are
 // played out beyond them. Scores are for the mover. Not thread-safe.
@@ -64,18 +64,18 @@ class AlphaBeta {
 
   // Deepens until the time is up. It takes any result that is deep enough from the table, and
   // searches late moves less deeply unless they turn out well, so its moves are not minimax's.
-  int think(const G& position, double seconds, Watcher watcher = {}) {
-    watcher_ = std::move(watcher);
-    progress_ = {};
+  int think(const G& position, double seconds, SearchListener listener = {}) {
+    listener_ = std::move(listener);
+    info_ = {};
     const auto started = Clock::now();
     const auto after = [&](double share) {
       return started + std::chrono::duration_cast<Clock::duration>(
                            std::chrono::duration<double>(share * seconds));
     };
-    deadline_ = after(1);
+    deadline_ = Clock::time_point::max();  // the first ply is always searched
     Moves moves;
     const int count = order(position, 2, moves);
-    for (int depth = 1; depth <= depth_ && Clock::now() < after(kLastStart); ++depth) {
+    for (int depth = 1; depth <= depth_; ++depth) {
       int best = -kInfiniteScore;
       for (int i = 0; i < count; ++i) {
         const int score = searched(position, moves[i].action, i, depth, best, kInfiniteScore);
@@ -84,8 +84,10 @@ class AlphaBeta {
         score_ = best = score;
         std::rotate(moves.begin(), moves.begin() + i, moves.begin() + i + 1);
       }
-      if (!is_late_ && watcher_) report(position, moves[0].action, depth);
+      if (!is_late_ && listener_) report(position, moves[0].action, depth);
       if (is_late_ || count == 1 || std::abs(score_) >= kWinScore) break;
+      if (Clock::now() >= after(kLastStart)) break;
+      deadline_ = after(1);
     }
     deadline_.reset();
     is_late_ = false;
@@ -132,27 +134,27 @@ class AlphaBeta {
   int ply() const { return static_cast<int>(path_.size()); }
 
   void check_limits() {
-    if (poll_ && progress_.nodes % kPollNodes == 0) poll_();
+    if (poll_ && info_.nodes % kPollNodes == 0) poll_();
     if (!deadline_ || is_late_) return;
-    is_late_ = Clock::now() > *deadline_ || (watcher_ && !watcher_(progress_));
+    is_late_ = Clock::now() > *deadline_ || (listener_ && !listener_(info_));
   }
 
   // The line is the table's, for as long as that has one.
   void report(G position, int action, int depth) {
     const int soon = std::abs(score_) - kWinScore - 1;
-    progress_ = {depth, score_, {}, progress_.nodes, {}};
-    if (kMayRepeat && soon >= 0) progress_.plies_left = kLongestPath - soon - ply();
-    while (std::ssize(progress_.line) < depth && std::ranges::count(position.legal(), action)) {
-      progress_.line.push_back(action);
+    info_ = {depth, score_, {}, info_.nodes, {}};
+    if (kMayRepeat && soon >= 0) info_.plies_left = kLongestPath - soon - ply();
+    while (std::ssize(info_.line) < depth && std::ranges::count(position.legal(), action)) {
+      info_.line.push_back(action);
       const Searched* next = table_.find(position = position.after(action));
       action = next ? next->best : -1;
     }
-    is_late_ = !watcher_(progress_);
+    is_late_ = !listener_(info_);
   }
 
   int search(const G& position, int depth, int alpha, int beta, bool may_pass = true) {
     const int mover = position.mover();
-    if (++progress_.nodes % kClockNodes == 0) check_limits();
+    if (++info_.nodes % kClockNodes == 0) check_limits();
     if (is_over(position)) {
       // Where a game can go round in circles, a sooner win must count for more.
       const int soon = kMayRepeat * (kLongestPath - ply());
@@ -288,8 +290,8 @@ class AlphaBeta {
   std::vector<uint64_t> path_;  // the keys before the position being searched
   std::optional<Clock::time_point> deadline_;
   bool is_late_ = false;
-  Progress progress_;
-  Watcher watcher_;
+  SearchInfo info_;
+  SearchListener listener_;
   std::unique_ptr<Refutations<G>> refutations_;
 };
 

@@ -3,8 +3,8 @@
 // and put off a move while another is at work on it (ABDADA, Weill 1996).
 #pragma once
 
+#include "engine/search_threads.hpp"
 #include "engine/simulations.hpp"
-#include "engine/team.hpp"
 
 namespace sparring::engine {
 
@@ -20,8 +20,8 @@ class Endgame {
   }
 
   // Narrows the root's bounds until they say who wins, or with `exactly` until they meet.
-  void solve(Node<G>& root, bool exactly, Graph<G>& graph, Simulations<G>& network, Team& team,
-             int thread) {
+  void solve(Node<G>& root, bool exactly, Graph<G>& graph, Simulations<G>& network,
+             SearchThreads& team, int thread) {
     current_ = {&graph, &network, &team, thread};
     try {
       while ((exactly || !root.proven()) && !stopped()) {
@@ -38,7 +38,7 @@ class Endgame {
   struct Current {
     Graph<G>* graph;
     Simulations<G>* network;
-    Team* team;
+    SearchThreads* team;
     int thread;
   };
 

@@ -13,7 +13,7 @@ struct Limits {
   int simulations;
 };
 
-struct Thought {
+struct SearchResult {
   std::vector<int> line;  // the move, and what is expected to follow
   float value = 0;        // for the mover
   bool proven = false;
@@ -33,7 +33,7 @@ class Engine {
   }
   Engine(const Engine&) = delete;
 
-  Thought think(const G& position, const Limits& limits, uint64_t seed) {
+  SearchResult think(const G& position, const Limits& limits, uint64_t seed) {
     if (position.legal().empty()) throw std::invalid_argument("the game is over");
     if (is_chance(position)) throw std::invalid_argument("the dice are to be rolled");
     if (const int win = forced_win(position); win >= 0) return {{win}, 1, true, {}, {{win, 1}}};
@@ -52,7 +52,7 @@ class Engine {
       }
     }
     if (!solved) search(root, limits, seed);
-    Thought thought = conclusion(root);
+    SearchResult thought = conclusion(root);
     thought.simulations = root.visits.get() - earlier;
     return thought;
   }
@@ -150,8 +150,8 @@ class Engine {
     return &*std::ranges::max_element(edges, {}, [&](const Edge& e) { return rank(node, e); });
   }
 
-  Thought conclusion(Node<G>& root) {
-    Thought thought;
+  SearchResult conclusion(Node<G>& root) {
+    SearchResult thought;
     thought.value = root.value();
     thought.proven = root.proven();
     if (root.low.get() == root.high.get()) thought.margin = root.low.get();
@@ -181,7 +181,7 @@ class Engine {
   Graph<G> graph_;
   std::vector<Simulations<G>> threads_;
   std::vector<decltype(endgame())> endgames_;
-  Team team_;
+  SearchThreads team_;
 };
 
 }  // namespace sparring::engine

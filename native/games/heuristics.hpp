@@ -1,4 +1,4 @@
-// What people know about a game beyond its rules. Only the bots use it; training never does.
+// What people know about a game beyond its rules. Bots play by it, and no network sees it.
 #pragma once
 
 #include <string_view>

@@ -4,7 +4,7 @@
 
 #include "games/chosen.hpp"
 #include "games/replayed.hpp"
-#include "models/linear/thinker.hpp"
+#include "models/linear/value_search.hpp"
 #include "wasm/exports.hpp"
 
 namespace sparring::wasm {
@@ -42,18 +42,18 @@ int EXPORT(roll)(double quantile) { return line.legal()[outcome_at(line.position
 
 // With `seconds`, it goes as deep as it can.
 int EXPORT(choose)(int depth, double seconds, uint64_t seed) {
-  Thinker<G> thinker(*model, seconds > 0 ? Thinker<G>::kDeepest : depth);
+  ValueSearch<G> search(*model, seconds > 0 ? ValueSearch<G>::kDeepest : depth);
   Random random(seed);
-  thinker.remember(line.earlier());
-  return thinker.choose(line.position(), seconds, random)[0];
+  search.remember(line.earlier());
+  return search.choose(line.position(), seconds, random)[0];
 }
 
 // For player 0.
 float EXPORT(searched)(int depth) {
   if (line.is_repeated()) return 0;
-  Thinker<G> thinker(*model, depth);
-  thinker.remember(line.earlier());
-  return thinker.value(line.position());
+  ValueSearch<G> search(*model, depth);
+  search.remember(line.earlier());
+  return search.value(line.position());
 }
 
 }  // namespace sparring::wasm

@@ -125,7 +125,7 @@ int EXPORT(think)(double seconds, bool varied, double luck) {
   constexpr int kLeaves = 4;
   if (!thinker)
     thinker.emplace(std::vector<engine::Evaluate<G>>{*kernel}, kLeaves, kBytes, nullptr);
-  const engine::Thought thought = thinker->think(position, {seconds, seconds, 1 << 30}, 0);
+  const engine::SearchResult thought = thinker->think(position, {seconds, seconds, 1 << 30}, 0);
   double total = 0;
   for (const auto& [action, visits] : thought.visits) total += visits;
   luck *= total;

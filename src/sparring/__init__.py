@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from sparring.evaluator.skipped import evaluate
     from sparring.evaluator.tournaments.report import tournament
     from sparring.games.states import LoadedGame, State, load_game
-    from sparring.play.players.loaded import LoadedPlayer, Opinion, load_player
+    from sparring.play.players.loaded import LoadedPlayer, PositionEvaluation, load_player
 
 __all__ = [
     "Audit",
@@ -64,8 +64,8 @@ __all__ = [
     "LoadedGame",
     "LoadedPlayer",
     "MatchResult",
-    "Opinion",
     "PlayerSummary",
+    "PositionEvaluation",
     "Review",
     "Solution",
     "SparringError",
@@ -116,7 +116,7 @@ _HOMES = {
     "LoadedGame": "games.states",
     "LoadedPlayer": "play.players.loaded",
     "MatchResult": "evaluator.scores",
-    "Opinion": "play.players.loaded",
+    "PositionEvaluation": "play.players.loaded",
     "PlayerSummary": "evaluator.review.findings",
     "Review": "evaluator.review.findings",
     "Solution": "commands.solve",

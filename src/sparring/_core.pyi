@@ -169,7 +169,7 @@ class Game:
         seed: int,
         /,
     ) -> tuple[list[int], float, bool, int | None, list[tuple[int, int]], int]:
-        """The fields of a sparring.play.engine.Thought."""
+        """The fields of a sparring.play.engine.SearchResult."""
     def batch_search(
         self,
         states: _States,
@@ -282,9 +282,9 @@ class _Value:
         seed: int,
         depth: int,
         seconds: float = 0,
-        watcher: Callable[..., bool] | None = None,
+        listener: Callable[..., bool] | None = None,
     ) -> _Ints:
-        """`watcher` is given the fields of a Progress."""
+        """`listener` is given the fields of a SearchInfo."""
     def rave_moves(self, states: _States, seed: int, simulations: int, /) -> _Ints: ...
     def self_play(
         self, games: int, depth: int, epsilon: float, starts: Starts, version: int, seed: int, /
@@ -311,7 +311,7 @@ class Bundled:
     def window_rows(self, moves: ArrayLike, counts: ArrayLike, lengths: ArrayLike, /) -> _States:
         """A row for each decision of a GameBatch's games, and one for the end of each."""
     def layout(self, state: _States, /) -> list[int]: ...
-    def arranged(self, layout: list[int], key: int, /) -> _States: ...
+    def arranged(self, layout: list[int], key: int, instead_of: _States | None, /) -> _States: ...
     def is_forcing(self, state: _States, /) -> bool: ...
     def described(self, start: _States, moves: list[int], written: str, /) -> str:
         """JSON, for web/bundled.js."""

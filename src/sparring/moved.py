@@ -38,7 +38,7 @@ MODULES = {
     "networks": "models.networks",
     "networks.linear": "models.networks.linear_export",
     "players": "play.players",
-    "players.linear": "play.players.alpha_beta",
+    "players.linear": "play.players.classic",
     "players.spelling": "play.players.spec",
     "protocols": "play.protocols",
     "records": "games.records",

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import sparring
-from sparring.learner.rehearsal import on_a_working_device
+from sparring.learner.dry_run import on_a_working_device
 from support import small_config
 from support import sparring as run_sparring
 

@@ -66,8 +66,8 @@ def test_skill_is_learnt_from_results_and_the_levels_rise(tmp_path, untrained, m
     monkeypatch.setattr(bands, "GAMES_FOR_A_BAND", 60)
     file = saved(tmp_path / "games.ggf", games("corners", "greedy", 160))
     made = sparring.imitate(file, tmp_path / "both.onnx", start=untrained, overrides=SMALL)
-    *extended, weak, strong = made.levels
-    assert [each.elo for each in extended] == [None] * len(bands.EXTENSIONS)
+    *extrapolated, weak, strong = made.levels
+    assert [each.elo for each in extrapolated] == [None] * len(bands.EXTENSIONS)
     assert weak.elo < -100 < 100 < strong.elo
     assert (np.argmin(weak.losses), np.argmin(strong.losses)) == (0, 1)
     assert sparring.match(made.path, f"{made.path}:level=1", games=200).low > 0

@@ -146,3 +146,10 @@ def test_the_search_sees_a_recapture_beyond_its_depth():
     state = GAME.position("4k3/8/4p3/3p4/8/8/8/3QK3 w")
     assert sparring.load_player("greedy", GAME).choose(state) == "Qxd5"
     assert sparring.load_player("alphabeta:depth=1", GAME).choose(state) != "Qxd5"
+
+
+def test_a_bishop_on_the_second_rank_is_not_taken_for_the_square_b2():
+    state = GAME.position("6k1/8/8/8/3B4/2n5/1P1B4/K7 w - - 0 1")
+    assert len({state.play(move) for move in state.moves()}) == len(state.moves())
+    with pytest.raises(UsageError, match="after its pieces"):
+        GAME.position(f"{KIWIPETE} a3 a5")

@@ -139,3 +139,18 @@ def test_another_size_trains_with_ownership_and_score_and_hurries_decided_games(
     assert np.array_equal(games.margin > 0, games.ownership.sum(axis=1) > 7.5)
     learner.window.add(games)
     assert learner.train(1).losses.keys() == {"policy", "value", "ownership", "margin"}
+
+
+def test_a_lone_stone_in_a_wide_territory_is_dead_wherever_it_stands():
+    rows = ["....XO..."] * 9
+    for row, column in ((4, 1), (2, 2), (1, 1), (6, 0), (4, 7)):
+        marks = [list(each) for each in rows]
+        marks[row][column] = "OX"[column > 4]
+        counted = count(GO, GO.position("/".join(map("".join, marks)) + " B"))
+        assert (counted.dead, counted.lead) == ([[9 * row + column]], 1.5)
+
+
+def test_a_review_does_not_recommend_a_pass_that_wins_only_by_dead_stones(tmp_path):
+    (path := tmp_path / "game.txt").write_text(f'[Position "{GO_WITH_DEAD_STONES}"] pass J5')
+    (review,) = sparring.analyze(path, game="go", player="builtin:sims=16")
+    assert review.moves[0].value < 0.6

@@ -5,7 +5,7 @@
 #include "games/chess/game.hpp"
 #include "games/go/game.hpp"
 #include "models/linear/rules.hpp"
-#include "models/linear/thinker.hpp"
+#include "models/linear/value_search.hpp"
 
 using namespace sparring;
 
@@ -24,7 +24,7 @@ size_t play(G position, int gap, Random& random) {
     int action = any_of(position.legal(), random);
     if (game.size() % gap == 0) {
       for (const auto& style : Heuristics<G>::kStyles) action = style_move(position, style, random);
-      action = Thinker<G>(model, 3).choose(position, 0.005, random)[0];
+      action = ValueSearch<G>(model, 3).choose(position, 0.005, random)[0];
       if constexpr (HasPlayouts<G>) action = Rave<G>(30, [] {}).move(position, random);
     }
     position = position.after(action);

@@ -23,7 +23,7 @@ int main() {
     const std::vector<engine::Evaluate<Chosen>> threads(4, evaluate);
     engine::Engine<Chosen> engine(threads, 4, bytes, nullptr);
     for (Chosen position; !position.legal().empty();) {
-      const engine::Thought thought = engine.think(position, {kNever, kNever, 700}, 0);
+      const engine::SearchResult thought = engine.think(position, {kNever, kNever, 700}, 0);
       if (thought.margin && *thought.margin != Solver<Chosen>().solve(position).margin) return 1;
       solved += thought.margin.has_value();
       position = position.after(thought.line[0]);

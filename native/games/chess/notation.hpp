@@ -59,7 +59,7 @@ struct Notation<chess::Chess> {
     if (piece != chess::kPawn || is_straight) forms.push_back(name + end);
     if (piece != chess::kPawn) forms.push_back(name + origin[1] + end);
     if (const auto castles = read(castling(before, action))) forms.push_back(*castles);
-    if (in_lower_case(written) == before.action_name(action)) return 3;
+    if (written == before.action_name(action)) return 3;
     if (std::ranges::count(forms, written)) return 2;
     return std::ranges::count(forms, in_lower_case(written), in_lower_case) > 0;
   }

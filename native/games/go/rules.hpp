@@ -108,6 +108,8 @@ class Go {
     return stones;
   }
 
+  void take_history(const Go& other) { earlier_ = other.earlier_; }
+
   std::string action_name(int action) const {
     if (action == stones_.pass()) return "pass";
     return kColumns[action % stones_.size] + std::to_string(stones_.size - action / stones_.size);

@@ -12,7 +12,7 @@ Assignments = Annotated[
 ]
 PLAYER_HELP = (
     "builtin; human:level=3; a bot such as greedy, club or alphabeta:depth=4; RUN; "
-    "RUN@12:sims=400,solve=16; FILE.onnx; 'gtp:COMMAND' or 'nboard:COMMAND:depth=4'."
+    "RUN@12:sims=400,solve=16; FILE.onnx; 'gtp:COMMAND', 'uci:COMMAND' or 'nboard:COMMAND'."
 )
 GAME_HELP = (
     "othello, othello6, connect4, hex, checkers, backgammon, chess, go, go(size=N,komi=K), "

@@ -71,5 +71,5 @@ def _describe(made: "sparring.Imitation") -> None:
             label = f"{level.level}{' (default)' * (level.level == made.default_level)}"
             matched = "" if level.move_match is None else f"{level.move_match:.1%}"
             figures = [] if level.elo is None else [f"{level.people:,}", f"{level.elo:+.0f}"]
-            rows.add_row(label, *(figures or ["extended", ""]), matched)
+            rows.add_row(label, *(figures or ["extrapolated", ""]), matched)
         Console().print(rows)

@@ -20,7 +20,7 @@ from sparring.learner.learner import Learner
 from sparring.learner.precision import on_threads
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe, load_checked
-from sparring.play.players.alpha_beta import TimedLinearPlayer
+from sparring.play.players.classic import TimedLinearPlayer
 from sparring.play.players.cost import Cost, measure_cost
 from sparring.play.players.network import (
     LONGEST_MOVE,

@@ -19,8 +19,8 @@ from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, over
 from sparring.config.schema import Config
 from sparring.errors import SparringError
 from sparring.games import GameSpec
+from sparring.learner.dry_run import dry_run, gist
 from sparring.learner.precision import choose_device
-from sparring.learner.rehearsal import gist, rehearse
 from sparring.models.inference.weights import load_checked
 from sparring.storage import is_remote, open_storage
 from sparring.text import user_path
@@ -129,7 +129,7 @@ def _wandb(config: Config) -> str:
 def _int8(config: Config) -> str:
     if not config.actors.int8 or config.actors.device == "cuda":
         return "not used"
-    _, weights = rehearse(override(config, {"learner.device": "cpu", "learner.batch_size": 16}))
+    _, weights = dry_run(override(config, {"learner.device": "cpu", "learner.batch_size": 16}))
     loaded = load_checked(weights, config.actors.int8_tolerance)
     if loaded.fallback:
         raise SparringError(f"{loaded.fallback}, so actors here will play slowly, in float")
@@ -139,7 +139,7 @@ def _int8(config: Config) -> str:
 def _training(config: Config) -> str:
     device = choose_device(config.learner.device).type
     try:
-        hardware, _ = rehearse(config)
+        hardware, _ = dry_run(config)
     except Exception as error:
         fallback = ", so a run will use the CPU" * (config.learner.device != device == "cuda")
         raise SparringError(f"a step on {device} failed{fallback}: {gist(error)}") from None

@@ -92,8 +92,9 @@ class SearchConfig(Section):
     """This share of every prior is spread evenly over the legal moves, so that a move which the
     network dislikes is still looked at."""
     decided_value: float = Field(1.0, gt=0, le=1)
-    """Once four searches in a row give one side more than this value, five games in six are
-    finished with two simulations a move, and those moves are not learnt from. 1 turns that off."""
+    """Saves time on decided games. When four searches in a row value one side above this, the rest
+    is played at two simulations a move and not trained on. One game in six is always played in
+    full. 1 turns this off."""
     root_moves: int = Field(8, ge=2, le=256)
     """Gumbel: moves drawn at the root for sequential halving."""
     visit_offset: NonNegative = 50.0
@@ -304,9 +305,9 @@ class EvaluatorConfig(Section):
     extra_opponents: tuple[str, ...] = Field((), max_length=100)
     """More of them, such as an outside engine or another run's checkpoint."""
     league_pairs: int = Field(192, ge=1, le=100_000)
-    """Openings for each checkpoint, each played from both sides. Every opponent gets two, and the
-    rest go where the result is uncertain. An opponent that is usually beaten is then topped up to
-    a twelfth of this, so that an upset shows. Weak bots also get a quarter of it with no search."""
+    """Openings for each checkpoint, each played from both sides. Each opponent gets at least two,
+    and the rest go to the closest matchups. One that is usually beaten still gets a twelfth of this
+    number, so that an upset can show. Weak bots also get a quarter of it with no search."""
     direct_pairs: int = Field(48, ge=1, le=10_000)
     """Openings against the checkpoint before. Two earlier ones get half as many each."""
     rematch_factor: float = Field(3.0, ge=0, le=100)
@@ -322,16 +323,16 @@ class ResponseConfig(Section):
     enabled: bool = True
     """Explore more while an alarm holds. Alarms are reported either way."""
     extra_opening_moves: int = Field(12, ge=0, le=MAX_OPENING_MOVES)
-    """Added to `actors.opening_moves` by each raise, up to 40 in all."""
+    """Added to `actors.opening_moves` by each exploration boost, up to 40 in all."""
     extra_opening_temperature: float = Field(1.0, ge=0, le=10)
-    """Added to `search.opening_temperature` by each raise."""
+    """Added to `search.opening_temperature` by each exploration boost."""
     extra_lost_starts: Fraction = 0.15
     """An `upset` is answered differently: this is added to `actors.lost_starts`, and many of those
     games come from generated styles that play like the opponent."""
     max_raises: int = Field(2, ge=0, le=10)
-    """In the life of the run, for upsets and for the other alarms."""
+    """The most exploration boosts in the life of the run, for upsets and for the other alarms."""
     patience: Count = 6
-    """Checkpoints that a raise is given to work before the next."""
+    """Checkpoints that a boost is given to work before the next."""
 
 
 class FaultsConfig(Section):

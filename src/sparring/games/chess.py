@@ -21,13 +21,13 @@ _IS_FEN = re.compile(
     r'\s*(?:\[?\s*FEN\s+)?"?\s*(\w+(?:/\w+){3,}.*?)[\s"\]]*', re.IGNORECASE | re.DOTALL
 )
 _FIELDS = re.compile(
-    r"(?: ([wbWB])(?: (-|[KQkq]{1,4})(?: (-|[a-hA-H][36])(?: ([0-9]{1,3}) ([0-9]{1,4})\b)?"
-    r"(?: [a-z]\w* .*)?)?)?)?;?"  # EPD has operations in place of the counts
+    r"(?: ([wbWB])(?: (-|[KQkq]{1,4})(?: (-|[a-hA-H][36])(?: ([0-9]{1,3})(?: ([0-9]{1,4}))?)?"
+    r"(?: [a-z]\w* .*;)?)?)?)?;?"  # EPD has operations in place of the counts
 )
 # A move's number, a result, or a comment on a move's worth.
 _NO_MOVE = re.compile(
     r"(?<![\w-])(?:\d+\s?[.…]+|[.…]+|(?:1-0|0-1|1/2-1/2|½-½)(?![\w-]))|e\.p\.|[!?*,;]|\$\d+"
-    r"|(?<!\S)[-+=/±∓∞⩱⩲]+(?!\S)"
+    r"|(?<!\S)(?!--\s)[-+=/±∓∞⩱⩲]+(?!\S)"
 )
 _PLAIN_LETTERS = str.maketrans("♔♕♖♗♘♚♛♜♝♞\u2013\u2011\u00d7", "KQRBNKQRBN--x", "♙♟")
 

@@ -19,7 +19,9 @@ BLACK, WHITE = 1, -1
 MARKS = {BLACK: "X", WHITE: "O", 0: "."}
 
 _DIAGRAM = re.compile(r"\s*([.XO/\s]+)\s([BW])(?:\s+komi\s+(-?[\d.]+))?\s*", re.IGNORECASE)
-_NO_MOVE = re.compile(r"\d+\.+|[,;]|\b[BW]\+[\w.]*|\b[BW]\s+(?=[A-Z]\d|pass)", re.IGNORECASE)
+_NO_MOVE = re.compile(
+    r"(?<![A-Z\d])\d+\.+|[,;.]|\b[BW]\+[\w.]*|\b[BW]\s+(?=[A-Z]\d|pass)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -92,12 +94,8 @@ class Go(BundledGame):
             raise UsageError(f"the stone on {self.point_name(stifled[0])} has no liberty")
         return self.arranged(setup.layout())
 
-    def changed(self, state: States, **changes: float) -> States:
-        """The same stones with another mover, komi or count of passes, and no history."""
-        return self.arranged(replace(self.setup(state), **changes).layout())  # type: ignore[arg-type]
-
     def resumed(self, state: States) -> States:
-        return self.changed(state, passes=0)
+        return self.arranged(replace(self.setup(state), passes=0).layout(), state)
 
     def point_name(self, action: int) -> str:
         if action == self.cells:
@@ -113,6 +111,12 @@ class Go(BundledGame):
 
         labels, count = ndimage.label(np.reshape(stones, (self.size, self.size)) == kind)
         return [np.flatnonzero(labels == number) for number in range(1, count + 1)]
+
+    def beside(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Those that touch any of these."""
+        rows, columns = np.divmod(np.arange(self.cells), self.size)
+        steps = abs(rows[:, None] - rows[cells]) + abs(columns[:, None] - columns[cells])
+        return np.flatnonzero(steps.min(axis=1) == 1)
 
     def diagram(self, state: States) -> list[list[Square]]:
         points = [

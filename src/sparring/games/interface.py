@@ -30,6 +30,7 @@ CORE = _AVX2 if _core.cpu_has_avx2() and importlib.util.find_spec(_AVX2) else "s
 GAMES: dict[str, StoneGame] = importlib.import_module(CORE).GAMES
 BUNDLED: dict[str, type[_core.Bundled]] = importlib.import_module(CORE).BUNDLED
 DEFAULT_GAME = "othello"
+STONE_GAMES = "the built-in Othello, Connect Four and Hex"
 MAX_PATTERN_CELLS = _core.MAX_PATTERN_CELLS
 
 
@@ -51,11 +52,9 @@ def in_points(game: Game) -> bool:
 
 
 def with_stones(game: Game, what: str) -> StoneGame:
-    """For `what` only the built-in games of placing stones can do."""
+    """For `what` only a game that places stones on at most 64 cells can do."""
     if not has_stones(game):
-        raise UsageError(
-            f"{what} is for the built-in games of placing stones, and not for {game.name}"
-        )
+        raise UsageError(f"{what} is for {STONE_GAMES}, and not for {game.name}")
     return game
 
 

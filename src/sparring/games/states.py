@@ -146,7 +146,7 @@ class State:
         return rules.id, self._row.tobytes()
 
     def __eq__(self, other: object) -> bool:
-        """A built-in game's states are equal if their positions are, and others if their moves."""
+        """In Othello, Connect Four and Hex it is by position, and elsewhere by the moves."""
         return isinstance(other, State) and self._key() == other._key()
 
     def __hash__(self) -> int:

@@ -4,19 +4,17 @@ Playouts decide which are dead, so the count does not depend on who is playing.
 """
 
 import math
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.games.go import Go, Setup
 from sparring.games.interface import Floats, States
 
-if TYPE_CHECKING:
-    from sparring.games.go import Go
-
 PLAYOUTS = 600
-DEAD = 0.3  # a chain's expected owner, for the other side: it is lost in 65% of the playouts
+# A chain's health is from 1, if it lives in every playout, to -1.
+SAFE, CLEARLY_HEALTHIER = 0.7, 0.1
 PLAIN, MOST_IN_DOUBT = 0.5, 0.15  # a point's expected owner; the share of points that fall short
 
 
@@ -47,12 +45,35 @@ class Count:
         return bool(np.mean(~agrees) <= MOST_IN_DOUBT)
 
 
-def count(game: "Go", state: States) -> Count:
-    setup, expected = game.setup(state), game.native.territory(state, PLAYOUTS)
+def count(game: Go, state: States) -> Count:
+    """It depends on the stones and the komi alone."""
+    setup, dead = game.setup(state), []
     stones = np.array(setup.stones)
+    expected = game.native.territory(_with(game, stones), PLAYOUTS)
+    health = stones * expected
     chains = [chain for colour in (1, -1) for chain in game.chains(stones, colour)]
-    dead = [chain.tolist() for chain in chains if np.mean(stones[chain] * expected[chain]) < -DEAD]
-    for chain in dead:
-        stones[chain] = 0
-    cleared = game.arranged(replace(setup, stones=tuple(stones.tolist())).layout())
-    return Count(dead, game.ownership(cleared)[0], expected, setup.komi)
+    for chain in sorted(chains, key=lambda chain: health[chain].mean()):
+        own = health[chain].mean()
+        if own < 0 or (own < SAFE and _is_stranded(game, stones, health, chain)):
+            dead.append(chain.tolist())
+            stones[chain] = 0
+    return Count(dead, game.ownership(_with(game, stones))[0], expected, setup.komi)
+
+
+def _with(game: Go, stones: NDArray[np.int64]) -> States:
+    return game.arranged(Setup(tuple(stones.tolist())).layout())
+
+
+def _is_stranded(
+    game: Go, stones: NDArray[np.int64], health: Floats, chain: NDArray[np.intp]
+) -> bool:
+    """Whether it has no eye, inside a wall of healthier stones. Playouts defend a territory so
+    badly that such a stone often lives in them, and people take it off all the same.
+    """
+    colour = stones[chain[0]]
+    inside = next(each for each in game.chains(stones != -colour, True) if chain[0] in each)
+    owners = game.ownership(_with(game, stones))[0]
+    if np.any((owners[inside] == colour) & (stones[inside] == 0)):
+        return False
+    walls = health[[each for each in game.beside(inside) if stones[each] == -colour]]
+    return bool(len(walls) and walls.mean() > health[chain].mean() + CLEARLY_HEALTHIER)

@@ -23,7 +23,7 @@ class Level(BaseModel):
 
     skill: float
     temperature: Annotated[float, Field(ge=0.01)] = 1
-    fitted: bool = True  # to a band of people, and not extended below the weakest
+    fitted: bool = True  # to a band of people, and not extrapolated below the weakest
 
 
 class Levels(BaseModel):

@@ -29,7 +29,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Thought:
+class SearchResult:
     line: list[int]  # the move, and those that are expected to follow
     value: float  # for the mover, from -1 to 1
     proven: bool
@@ -58,11 +58,13 @@ class Engine:
         except MemoryError:
             raise UsageError(f"cannot reserve {megabytes:,} MB; set a lower memory=") from None
 
-    def think(self, state: States, limits: Limits, seed: int = 0) -> Thought:
+    def think(self, state: States, limits: Limits, seed: int = 0) -> SearchResult:
         beat()
         usual, most, simulations = limits.usual, limits.most, limits.simulations
         with self._lock:
-            return Thought(*self._game.think(self._native, state, usual, most, simulations, seed))
+            return SearchResult(
+                *self._game.think(self._native, state, usual, most, simulations, seed)
+            )
 
 
 def moves_to_come(game: Game, state: States, played: int) -> float:

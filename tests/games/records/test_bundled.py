@@ -150,7 +150,7 @@ def test_python_chess_reads_saved_games(tmp_path):
         "1. e5 2. c7 3. pass 4. j1",
         "E5C7, pass, J1",
         "(;GM[1]FF[4]SZ[9]KM[7.5];B[ee]C[a (good\\] one](;W[cc];B[];W[ii])(;W[gg]))",
-        codecs.BOM_UTF8 + b"(;SZ[9:9]\r\nKM[7,5]\r\n;B[ee]\r\n;W[cc]\r\n;W[ii]\r\n)\r\n",
+        codecs.BOM_UTF8 + b"(;SZ[9:9]\r\nKM[3,75]\r\n;B[ee]\r\n;W[cc]\r\n;W[ii]\r\n)\r\n",
     ],
 )
 def test_go_reads_the_same_however_it_was_written(tmp_path, text):
@@ -165,7 +165,7 @@ def test_sgf_gives_its_handicap_komi_and_result_or_its_fault(tmp_path):
     assert (first.black, first.margin, first.moves) == ("Zoë", -1, ("E5",))
     assert go.notation(first.start).endswith("/......X../........./......... W komi 0.5")
     assert [each.problem for each in others] == [
-        "it is on a 19x19 board, and go is on 9",
+        "it is on a 19x19 board, and needs a model trained on that",
         "it is not valid SGF: a size, a point or a value cannot be read",
         "it is a game of hex, not of go",
     ]

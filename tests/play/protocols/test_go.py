@@ -90,3 +90,14 @@ def test_gnu_go_plays_whole_games(need):
     rules = "--chinese-rules --positional-superko --capture-all-dead"
     engine = f"gtp:{need('gnugo')} --mode gtp --level 1 {rules}"
     assert sparring.match(engine, "greedy", game="go", games=2).wins == 2
+
+
+def test_a_new_komi_keeps_the_ko_and_a_loaded_game_keeps_the_komi(tmp_path):
+    ko = [
+        f"play {each}"
+        for each in ["b d5", "w e5", "b e6", "w f6", "b e4", "w f4", "b a1", "w g5", "b f5"]
+    ]
+    assert gtp(*ko, "komi 6.5", "play w e5")[-1] == "? illegal move"
+    (path := tmp_path / "a.sgf").write_text("(;SZ[9];B[cc];B[gg];B[cg];B[ee];B[gc])")
+    *_, board, score = gtp("komi 3", f"loadsgf {path} 5", "showboard", "final_score")
+    assert (board.count("X"), score) == (4, "= B+78")

@@ -100,3 +100,10 @@ def test_stockfish_takes_its_options_and_a_clock(need):
     ):
         with pytest.raises(UsageError, match=message):
             sparring.load_player(f"{stockfish}:{options}")
+
+
+def test_with_no_time_left_it_still_looks_at_the_reply_and_a_deep_search_gives_way():
+    queen_out = "position startpos moves e2e4 e7e5 d1h5 b8c6"
+    assert uci(queen_out, "go wtime 0 btime 0")[-1].split()[1] not in ("h5e5", "h5f7", "h5h7")
+    replies = uci("go depth 60", queen_out, "isready", "go", player="builtin:depth=60")
+    assert sum(each.startswith("bestmove") for each in replies) == 2

@@ -30,9 +30,9 @@ class LearnerActor(Worker):
         """Also says why it does not use the GPU that it was given."""
         import torch
 
+        from sparring.learner.dry_run import on_a_working_device
         from sparring.learner.learner import Learner
         from sparring.learner.linear_learner import LinearLearner
-        from sparring.learner.rehearsal import on_a_working_device
 
         torch.set_num_threads(threads)
         config, problem = on_a_working_device(config)

@@ -161,7 +161,7 @@ class Role:
 
     def _send(self, ref: Any) -> None:
         self._heard_at = awake()
-        self._ref, self._sent = ref, ref.future()
+        self._ref, self._sent = ref, ref.future()  # Ray drops a result that nothing refers to
         self._supervisor.expect(self, self._sent)
 
     def _explain(self, error: RayError) -> None:

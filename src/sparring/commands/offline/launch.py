@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,22 +12,21 @@ import torch
 from sparring.cluster.footprint import check_memory
 from sparring.cluster.placement import MAX_LEARNER_THREADS
 from sparring.commands.offline.loop import OfflineLoop
-from sparring.config.own_network import module_source
 from sparring.config.schema import Config, LimitConfig
-from sparring.errors import SparringError, TrainingError
 from sparring.evaluator.assignment import assign
 from sparring.evaluator.evaluator import Evaluator
 from sparring.evaluator.ladder.report import review
 from sparring.games import get_game
+from sparring.learner.dry_run import on_a_working_device
 from sparring.learner.learner import Learner
 from sparring.learner.linear_learner import LinearLearner
 from sparring.learner.precision import choose_device, on_threads
-from sparring.learner.rehearsal import on_a_working_device
 from sparring.monitoring.watchers import Watchers
 from sparring.replay.sources import StoredGames
 from sparring.run.evaluations import write_evaluation
 from sparring.run.events import Evaluated, Notice, Observer
-from sparring.run.folder import NETWORK_FOLDER, RunFolder, State
+from sparring.run.folder import RunFolder, State
+from sparring.run.launching import launched
 from sparring.run.origin import read_origin, write_origin
 from sparring.signals import stopping_on_signals
 
@@ -54,13 +53,8 @@ def launch_offline(
         working, problem = on_a_working_device(config) if on_gpu else (config, None)
         learner = LinearLearner(working) if config.is_classic else Learner(working)
         prepare(stack)
-        try:
-            run.write_config(config)
+        with launched(run, config, lambda: review(run, live=False)):
             write_origin(run.storage, replace(read_origin(run.storage), threads=threads))
-            if game.source:
-                run.keep_source(game.source)
-            if config.network.module:
-                run.keep_source(module_source(config.network), NETWORK_FOLDER)
             with Watchers(run, config, observer) as emit:
                 run.write_state(State("running", metrics_address=emit.endpoint))
                 if problem:
@@ -72,16 +66,6 @@ def launch_offline(
                 else:
                     review(run, live=False)
             run.write_state(State("stopped" if stop.is_set() else "finished"))
-        except Exception as error:
-            unwritable = isinstance(error, OSError)
-            cause = f"cannot write to {run.location}: {error}" if unwritable else str(error)
-            with suppress(OSError, SparringError):
-                run.storage.make_room()
-                run.write_state(State("failed", cause.partition("\n")[0]))
-                review(run, live=False)
-            if unwritable:
-                raise TrainingError(cause) from error
-            raise
 
 
 def _evaluate_last(

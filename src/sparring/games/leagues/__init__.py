@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from sparring.games.interface import Game
+from sparring.games.interface import Game, is_go
 
 if TYPE_CHECKING:
     from sparring.games.plugin.game import PluginGame
@@ -47,6 +47,8 @@ def standard_league(game: Game) -> list[str]:
     """Weakest first. A game that ships none gets the bots that are quick enough on this machine."""
     if is_shipped(game.id) or game.has_stones:
         return list(league_ratings(game.id))
+    if is_go(game):  # of another size or komi
+        return [each for each in league_ratings(game.name) if not each.startswith(BUILTIN)]
     plugin = cast("PluginGame", game)
     moves, branching, pace = plugin.typical_length / 2, plugin.survey.branching, plugin.pace
     seconds = {

@@ -1,1 +1,1 @@
-"""Games that are not compiled in: a user's Python file or header, and OpenSpiel's."""
+"""Games behind the plugin table: a user's Python file or header, and OpenSpiel's."""

@@ -62,9 +62,11 @@ class BundledGame(PluginGame):
         """What position() reads."""
         raise NotImplementedError
 
-    def arranged(self, layout: list[int]) -> States:
-        key = hashlib.blake2b(repr(layout).encode(), digest_size=8).digest()
-        return self.native.arranged(layout, int.from_bytes(key))
+    def arranged(self, layout: list[int], instead_of: States | None = None) -> States:
+        """In Go it keeps the history of the state that it stands in for, and with that the ko."""
+        parts = layout if instead_of is None else [*layout, int(self.key(instead_of)[0])]
+        key = hashlib.blake2b(repr(parts).encode(), digest_size=8).digest()
+        return self.native.arranged(layout, int.from_bytes(key), instead_of)
 
     def resumed(self, state: States) -> States:
         """People play on after an end that they did not claim. Any other end stays one."""

@@ -20,8 +20,12 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 2**25
 GLANCE = 2**16  # letters, in which a file must show its game
 
-_CHESS = re.compile(r"\d\.\s*(?:\S+\s+)?(?:[NBRQK][a-h]?x?[a-h][1-8]|[a-h]x[a-h][1-8]|O-O)")
-_GO = re.compile(r"GM\[1\]|KM\[[^A-Z\]]*\][^\0]*;\s*B\[[a-s]{2}\]")
+# A piece's move or a capture, an opening on a square that Othello has filled, or a FEN.
+_CHESS = re.compile(
+    r"\d\.\s*(?:\S+\s+)?(?:[NBRQK][a-h]?x?[a-h][1-8]|[a-h]x[a-h][1-8]|O-O)|\b1\.\s*[de]4\b"
+    r'|FEN\s+"[\w/]*(?:k[\w/]*K|K[\w/]*k)'
+)
+_SGF_GAMES = {"1": "go", "6": "backgammon"}
 
 
 def read_records(game: Game, path: Path) -> Iterator[Record]:
@@ -57,7 +61,9 @@ def game_in(path: Path) -> str | None:
     text = decode(read_bytes(path, MAX_FILE_BYTES))[:GLANCE]
     if suffix == ".pgn":
         return "chess" if _CHESS.search(grammar.COMMENT.sub("", text)) else None
-    return "go" if _GO.search(text) else None
+    if number := re.search(r"\bGM\[\s*(\d+)", text):
+        return _SGF_GAMES.get(number[1])
+    return "go" if re.search(r"SZ\[(9|13|19)\]", text) else None
 
 
 def _transcripts(text: str) -> Iterator[Record]:

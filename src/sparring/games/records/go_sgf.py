@@ -12,30 +12,37 @@ from sparring.games.records.record import Record, other_game, variant
 from sparring.games.records.sgf import ENDINGS, GAMES, Nodes, each_game, written_lead
 from sparring.games.transcripts import PASS, positions_along
 
+HANDICAP_KOMI = 0.5
+
 _RESULT = re.compile(r"([BW])\+(?:(R)|(T)|(\d{1,3}(?:\.\d+)?))?.*|0|DRAW|JIGO", re.DOTALL)
 
 
-def read(game: Go, text: str) -> Iterator[Record]:
-    return each_game(text, partial(_checked, game))
+def read(
+    game: Go, text: str, komi: float | None = None, moves: int | None = None
+) -> Iterator[Record]:
+    """`komi` is for a game that names none. With `moves`, each is cut off after so many."""
+    return each_game(text, partial(_checked, game, komi, moves))
 
 
-def _checked(game: Go, nodes: Nodes) -> Record:
+def _checked(game: Go, komi: float | None, moves: int | None, nodes: Nodes) -> Record:
     tree = sgf_grammar.Coarse_game_tree()
     tree.sequence = nodes
     if (kind := nodes[0].get("GM", [b"1"])[0].strip().decode()) != "1":
         return Record(problem=other_game(GAMES.get(kind, "another kind"), game))
     nodes[0]["SZ"] = [re.sub(rb"^(\d+):\1$", rb"\1", nodes[0].get("SZ", [b"19"])[0].strip())]
     try:
-        return _record(game, sgf.Sgf_game.from_coarse_game_tree(tree, override_encoding="UTF-8"))
+        return _record(
+            game, sgf.Sgf_game.from_coarse_game_tree(tree, override_encoding="UTF-8"), komi, moves
+        )
     except UsageError as error:
         return Record(problem=str(error))
     except ValueError:
         return Record(problem="it is not valid SGF: a size, a point or a value cannot be read")
 
 
-def _record(game: Go, record: sgf.Sgf_game) -> Record:
+def _record(game: Go, record: sgf.Sgf_game, komi: float | None, moves: int | None) -> Record:
     if (size := record.get_size()) != game.size:
-        return Record(problem=f"it is on a {size}x{size} board, and {game.id} is on {game.size}")
+        return Record(problem=f"it is on a {size}x{size} board, and needs a model trained on that")
     root, nodes = record.get_root(), record.get_main_sequence()
     stones, names, colours = [0] * game.cells, list[str](), list[str]()
     for node in nodes:
@@ -45,12 +52,13 @@ def _record(game: Go, record: sgf.Sgf_game) -> Record:
             for point in points:
                 stones[_cell(game, point)] = stone
         colour, point = node.get_move()
-        if colour:
+        if colour and len(colours) != moves:
             names += [PASS] * (colours[-1:] == [colour])
             names.append(game.point_name(_cell(game, point)) if point else PASS)
             colours.append(colour)
     written = root.get_raw("KM").decode().strip() if root.has_property("KM") else ""
-    komi = read_komi(written.replace(",", "."), size) if written else game.komi
+    if written or komi is None:
+        komi = _komi(written, size) if written else HANDICAP_KOMI if any(stones) else game.komi
     first = colours[0] if colours else root.get("PL") if root.has_property("PL") else "b"
     setup = Setup(tuple(stones), int(first == "w"), komi)
     start = None if setup == game.setup(game.start(1)) else game.set_up(setup)
@@ -65,6 +73,12 @@ def _record(game: Go, record: sgf.Sgf_game) -> Record:
     return Record(
         tuple(names), start, black, white, (lead or 0) if result else None, None, ending or None
     )
+
+
+def _komi(written: str, size: int) -> float:
+    """Chinese servers give it in stones, each worth two points, and some in hundredths of those."""
+    written = re.sub(r"^(\d)([257][05])$", r"\1.\2", written.replace(",", "."))
+    return read_komi(str(2 * float(written)) if written.endswith((".25", ".75")) else written, size)
 
 
 def _cell(game: Go, point: tuple[int, int]) -> int:

@@ -10,8 +10,8 @@ from sparring.games.plugin.game import PluginGame
 from sparring.games.records import grammar
 from sparring.models.inference.model import Model
 from sparring.play.players import judge
-from sparring.play.players.alpha_beta import VARIED_LOSS
 from sparring.play.players.bots import has_rave
+from sparring.play.players.classic import VARIED_LOSS
 from sparring.play.players.network import playing
 
 VARIED_MOVES = 6

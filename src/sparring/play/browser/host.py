@@ -39,6 +39,7 @@ from sparring.play.browser.catalog import (
 )
 from sparring.play.browser.positions import Replayer, clicks, describe, territory
 from sparring.play.players.judge import SIMULATIONS, Appraisal, Judge
+from sparring.play.players.passing import facing_people
 from sparring.play.players.player import Player
 from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import (
@@ -51,7 +52,6 @@ from sparring.play.players.spec import (
     run_and_checkpoint,
     run_of,
 )
-from sparring.play.players.wrappers import facing_people
 from sparring.run.verdict import read_verdict
 
 MODELS_KEPT = 8
@@ -145,7 +145,7 @@ class Host:
         """The first game in a bundled game's record, or a position, as web/records.js gives it."""
         if not is_bundled(game := self.game):
             raise UsageError(f"the page itself reads the records of {game.name}")
-        start = game.position(text)
+        start = None if text.lstrip().startswith("[") else game.position(text)
         record = next(parse_bundled(game, text), Record()) if start is None else Record((), start)
         written = None if record.start is None else game.notation(record.start)
         return {"moves": record.moves, "start": written, "problem": record.problem}

@@ -110,7 +110,9 @@ class GtpEngine(Engine):
         elif has_stones(game):
             self._names = list(game.action_names)
         else:
-            raise options.error(f"GTP is for Go and the games of stones, not for {game.name}")
+            raise options.error(
+                f"GTP is for Go, Othello, Connect Four and Hex, not for {game.name}"
+            )
 
     def _named(self, state: States | None, reply: str) -> int | None:
         if is_go(game := self.game):

@@ -12,6 +12,7 @@ from sparring.games import (
     has_stones,
     is_bundled,
     is_decision,
+    is_go,
     is_over,
     mover_sign,
     with_stones,
@@ -20,7 +21,7 @@ from sparring.games.plugin.game import PluginGame
 from sparring.games.transcripts import positions_after
 from sparring.models.feature_value import FeatureValue
 from sparring.models.inference.model import Model
-from sparring.play.players.alpha_beta import LinearPlayer
+from sparring.play.players.classic import LinearPlayer
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
 from sparring.play.players.wrappers import WithSolver, Wrapper
@@ -77,7 +78,7 @@ class Judge:
         return judge
 
     def hints(self, state: States, count: int) -> list[tuple[Appraisal, list[int]]]:
-        """The best moves of a built-in game, which the engine looks into, each with its line."""
+        """The best moves of a game of stones, as the engine sees them, each with its line."""
         game, found = with_stones(self.game, "a line"), []
         for move in (moves := self.appraise(state)[0][:count]):
             if move.margin is None:
@@ -116,7 +117,7 @@ class Judge:
         if not is_bundled(game := self.game):
             return self.appraise(state)[0]
         turns = [actions for _, actions in game.native.turns(state)]
-        after = positions_after(game, turns, state)
+        after = self._played_on(positions_after(game, turns, state))
         unit = self.unit * mover_sign(game, state)
         if len(turns) <= 2 * LIKELIEST or self._model.linear or game.has_chance:
             values = unit * self._expected(after, self._network) + 0
@@ -136,7 +137,7 @@ class Judge:
         game = self.game
         rows, actions = np.nonzero(game.legal(states))
         before = states[rows]
-        after = game.play(before, actions)
+        after = self._played_on(game.play(before, actions))
         signs, exact = mover_sign(game, before), is_over(game, after)
         margins, values = game.margin(after).astype(np.int64), game.result(after).astype(float)
         if has_stones(game):
@@ -150,6 +151,13 @@ class Judge:
             margin = int(margins[i]) if exact[i] else None
             found[rows[i]].append(Appraisal(int(actions[i]), float(values[i]), margin))
         return found
+
+    def _played_on(self, states: States) -> States:
+        """Passes end no game of Go here, or a pass would win by dead stones that count as alive."""
+        if is_go(game := self.game):
+            for row, state in enumerate(states[:, None]):
+                states[row] = (game.resumed(state) if game.setup(state).passes else state)[0]
+        return states
 
     def _solves(self, states: States) -> NDArray[np.bool_]:
         if not has_stones(game := self.game):

@@ -23,7 +23,7 @@ from sparring.games.states import LoadedGame, State, goes_on, native
 from sparring.games.transcripts import move_names, name_in, positions_along, turn_name
 from sparring.models.inference.weights import Probe
 from sparring.models.linear import POLICY_SHARPNESS
-from sparring.play.players.alpha_beta import LinearPlayer
+from sparring.play.players.classic import LinearPlayer
 from sparring.play.players.judge import SIMULATIONS, Judge
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import RESIGN, Actions, Player
@@ -40,7 +40,7 @@ PlayerSpec = str | Path | Chooser
 
 
 @dataclass(frozen=True)
-class Opinion:
+class PositionEvaluation:
     value: float  # the expected result for the mover, from -1 to 1
     policy: dict[str, float]  # by move: the search's share of visits, or else the network's
 
@@ -67,7 +67,7 @@ class LoadedPlayer:
             if not goes_on(game, row, row := game.play(row, [action])):
                 return _listed(game, before, history[len(state.history) :], names)
 
-    def evaluate(self, state: State) -> Opinion:
+    def evaluate(self, state: State) -> PositionEvaluation:
         player = unwrapped(self._player)
         if isinstance(player, LinearPlayer) and is_bundled(player.game):
             return _opinion_of_turns(player, self._row(state))
@@ -118,17 +118,17 @@ def _listed(game: Game, row: States, actions: Sequence[int], names: Sequence[str
     return " ".join(names)
 
 
-def _opinion_of_turns(player: LinearPlayer, row: States) -> Opinion:
+def _opinion_of_turns(player: LinearPlayer, row: States) -> PositionEvaluation:
     """A classic model of a bundled game has values alone, so its policy is made from those."""
     judge = Judge(player.model)
     moves = judge.every_move(row)
     shares = np.exp(POLICY_SHARPNESS * np.array([each.value for each in moves]))
     names = [turn_name(player.game, row, each.actions) for each in moves]
     policy = dict(zip(names, (shares / shares.sum()).tolist(), strict=True))
-    return Opinion(moves[0].value / judge.unit, policy)
+    return PositionEvaluation(moves[0].value / judge.unit, policy)
 
 
-def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> Opinion:
+def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> PositionEvaluation:
     game, policy = player.game, defaultdict[str, float](float)
     value, shares = _shares(player, row)
     if is_bundled(game):
@@ -136,7 +136,7 @@ def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> Opinion:
     for turn, share in shares.items():
         policy[_listed(game, row, *zip(*turn, strict=True))] += share
     total = sum(policy.values()) if is_bundled(game) else 1
-    return Opinion(value, {name: share / total for name, share in policy.items()})
+    return PositionEvaluation(value, {name: share / total for name, share in policy.items()})
 
 
 def _shares(player: NetworkPlayer | SamplingPlayer, row: States) -> tuple[float, dict[Turn, float]]:

@@ -9,11 +9,12 @@ import numpy as np
 
 from sparring.config.schema import MAX_SIMULATIONS, SearchConfig
 from sparring.games import States
+from sparring.games.interface import STONE_GAMES
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.model import Model
-from sparring.play.engine import UNLIMITED, Engine, Limits, Thought, moves_to_come
+from sparring.play.engine import UNLIMITED, Engine, Limits, SearchResult, moves_to_come
 from sparring.play.players.options import Options
-from sparring.play.players.player import Actions, Player, Progress, Watcher
+from sparring.play.players.player import Actions, Player, SearchInfo, SearchListener
 from sparring.play.search import Decisions, Searcher
 
 DEFAULT_SIMULATIONS = 400
@@ -92,7 +93,7 @@ class NetworkPlayer(Player):
         varied = options.integer("vary", 0, 0, MAX_VARIED_MOVES)
         threads = options.integer("threads", 1, 1, MAX_THREADS)
         if threads > 1 and not model.game.has_stones:
-            raise options.error(f"threads is for the games of stones, and not {model.game.name}")
+            raise options.error(f"threads is for {STONE_GAMES}, and not for {model.game.name}")
         megabytes = MEGABYTES if model.game.has_stones else MEGABYTES // (2 * PLUGIN_NODE)
         return cls(
             model,
@@ -111,8 +112,8 @@ class NetworkPlayer(Player):
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         plies = [len(history) for history in histories]
-        if self.watcher:
-            return np.array([self._watched(states, plies[0], self.watcher)])
+        if self.listener:
+            return np.array([self._watched(states, plies[0], self.listener)])
         is_limited = self.seconds or self.clock or self._depth
         if self.threads > 1 or (is_limited and not self._fixed):
             moves = (self._move(states[i : i + 1], ply, seed + i) for i, ply in enumerate(plies))
@@ -130,7 +131,7 @@ class NetworkPlayer(Player):
         """Of a single position."""
         return self._decide(state, [MAX_VARIED_MOVES], 0, self.seconds)[0]
 
-    def think(self, state: States, effort: float = 1) -> Thought:
+    def think(self, state: States, effort: float = 1) -> SearchResult:
         """By the engine, with so many times the effort of a move."""
         return self._engine.think(state, self._limits(state, 0).times(effort))
 
@@ -164,12 +165,12 @@ class NetworkPlayer(Player):
         actions, visits = np.transpose(thought.visits)
         return int(np.random.default_rng(seed).choice(actions, p=visits / visits.sum()))
 
-    def _watched(self, state: States, ply: int, watcher: Watcher) -> int:
+    def _watched(self, state: States, ply: int, listener: SearchListener) -> int:
         """In short searches, each of which goes on from the last."""
         limits, nodes, started = self._limits(state, ply), 0, time.perf_counter()
-        if watcher.seconds:
+        if listener.seconds:
             limits = Limits(
-                watcher.seconds, simulations=limits.simulations if self._fixed else UNLIMITED
+                listener.seconds, simulations=limits.simulations if self._fixed else UNLIMITED
             )
         while True:
             seconds = min(WATCHED_SECONDS, max(0.0, started + limits.usual - time.perf_counter()))
@@ -178,7 +179,7 @@ class NetworkPlayer(Player):
             )
             nodes += thought.simulations
             score = math.atanh(SUREST * thought.value)
-            goes_on = watcher.tell(Progress(len(thought.line), score, None, nodes, thought.line))
+            goes_on = listener.tell(SearchInfo(len(thought.line), score, None, nodes, thought.line))
             is_spent = time.perf_counter() - started >= limits.usual or nodes >= limits.simulations
             if is_spent or not (goes_on and thought.simulations) or thought.proven:
                 return thought.line[0]

@@ -16,7 +16,7 @@ RESIGN = -2  # in place of an action; only outside engines do it
 
 
 @dataclass(frozen=True)
-class Progress:
+class SearchInfo:
     """How far a search has come."""
 
     depth: int  # 0 until it has a move
@@ -27,8 +27,8 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Watcher:
-    tell: Callable[[Progress], bool]  # is called again and again, and ends the search with False
+class SearchListener:
+    tell: Callable[[SearchInfo], bool]  # is called again and again, and ends the search with False
     seconds: float | None = None  # for this move, in place of the player's own effort
 
 
@@ -41,7 +41,7 @@ class Player(ABC):
     def __init__(self, game: Game) -> None:
         self.game = game
         self.clock: Clock | None = None
-        self.watcher: Watcher | None = None
+        self.listener: SearchListener | None = None
 
     @abstractmethod
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
@@ -51,9 +51,9 @@ class Player(ABC):
         """Its own clock as it stands before the next choose(). Bots pay it no heed."""
         self.clock = clock
 
-    def set_watcher(self, watcher: Watcher | None) -> None:
+    def set_listener(self, listener: SearchListener | None) -> None:
         """Of the next choose(). Bots pay it no heed."""
-        self.watcher = watcher
+        self.listener = listener
 
     def set_depth(self, depth: int) -> None:  # noqa: B027 - only a network heeds it
         """How far ahead an Othello program asks it to look."""

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import BUNDLED, DEFAULT_GAME, GAMES, Game, get_game, has_stones
+from sparring.games import BUNDLED, DEFAULT_GAME, GAMES, Game, get_game, has_stones, with_stones
 from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
 from sparring.games.registry import title
 from sparring.games.tables import open_tables
 from sparring.models.inference.model import Model
-from sparring.play.players.alpha_beta import model_player
 from sparring.play.players.bots import RAVE, bot_names, make_bot
+from sparring.play.players.classic import model_player
 from sparring.play.players.engines import Engine, GtpEngine, NBoardEngine
 from sparring.play.players.options import Options
 from sparring.play.players.player import Player
@@ -44,7 +44,8 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
     if name.lower() in bot_names(played):
         player = make_bot(played, name.lower(), options)
     elif not is_model(name):
-        others = " and ".join(_games_with_bot(name.lower()))
+        *first, last = _games_with_bot(name.lower())
+        others = f"{', '.join(first)} and {last}" if first else last
         raise UsageError(f"{name} is a bot for {others}, not for {played.name}")
     else:
         stored = model or read_model(spec, played)
@@ -76,7 +77,7 @@ def _games_with_bot(name: str) -> list[str]:
 def _book_file(game: Game, name: str) -> Path:
     if name.lower() != BUILTIN:
         return user_path(name)
-    if not (path := league_file(game.id, "book.json")).is_file():
+    if not (path := league_file(with_stones(game, "book=").id, "book.json")).is_file():
         raise UsageError(f"no opening book ships for {game.name}; build one with `sparring book`")
     return path
 

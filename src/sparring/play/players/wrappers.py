@@ -3,20 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import States, empty_cells, is_go, with_stones
+from sparring.games import States, empty_cells, with_stones
 from sparring.games.tables import Tables
-from sparring.games.territory import count
 from sparring.play.book import Book
 from sparring.play.clocks import Clock
-from sparring.play.players.player import Actions, Player, Watcher
-
-if TYPE_CHECKING:
-    from sparring.games.go import Go
+from sparring.play.players.player import Actions, Player, SearchListener
 
 
 class Wrapper(Player):
@@ -29,8 +24,8 @@ class Wrapper(Player):
     def set_clock(self, clock: Clock | None) -> None:
         self.inner.set_clock(clock)
 
-    def set_watcher(self, watcher: Watcher | None) -> None:
-        self.inner.set_watcher(watcher)
+    def set_listener(self, listener: SearchListener | None) -> None:
+        self.inner.set_listener(listener)
 
     def set_depth(self, depth: int) -> None:
         self.inner.set_depth(depth)
@@ -98,43 +93,6 @@ class WithBook(Wrapper):
         moves = [self._book.choose(state, rng) for state in states[:, None]]
         known = [move for move in moves if move is not None]
         return np.array([move is not None for move in moves]), np.array(known, np.int64)
-
-
-class WithFriendlyPass(Wrapper):
-    """For Go against people, who pass with dead stones on the board and then take those off.
-
-    It answers a pass with a pass once the result is plain, and never to have dead stones counted as
-    alive. Where only a count without them would give it the game, it captures them first.
-    """
-
-    game: "Go"
-
-    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
-        done = np.array([self._is_done(state) for state in states[:, None]])
-        return done, np.full(done.sum(), self.game.cells)
-
-    def _is_done(self, state: States) -> bool:
-        game = self.game
-        if not game.setup(state).passes or not (counted := count(game, state)).is_settled:
-            return False
-        sign = 1 - 2 * int(game.mover(state)[0])
-        as_it_stands = sign * game.margin(game.play(state, [game.cells]))[0]
-        if sign * counted.lead > 0:
-            return bool(as_it_stands > 0)
-        return sign * counted.expected_lead < 0
-
-    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        game, actions = self.game, super().choose(states, histories, seed)
-        for row in np.flatnonzero(actions == game.cells).tolist():
-            if game.setup(state := states[[row]]).passes and not self._is_done(state):
-                (other,) = self.inner.choose(game.resumed(state), [histories[row]], seed)
-                actions[row] = other if other >= 0 and game.legal(state)[0, other] else game.cells
-        return actions
-
-
-def facing_people(player: Player) -> Player:
-    """An outside engine has its own way with dead stones."""
-    return WithFriendlyPass(player) if is_go(player.game) and not player.is_outside else player
 
 
 class WithBlunders(Wrapper):

@@ -8,14 +8,18 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import is_go
 from sparring.games.go import BLACK, Setup, read_komi
-from sparring.games.records import read_records
+from sparring.games.records import MAX_FILE_BYTES, go_sgf
 from sparring.games.records.sgf import written_lead
 from sparring.games.territory import count
 from sparring.games.transcripts import follow
-from sparring.play.players.wrappers import WithFriendlyPass
+from sparring.play.players.passing import WithFriendlyPass
 from sparring.play.protocols.gtp import Gtp, player_named
 from sparring.play.protocols.table import Table
-from sparring.text import user_path
+from sparring.text import read_text, user_path
+
+
+def _most_handicap(size: int) -> int:
+    return 0 if size < 7 else 9 if size % 2 and size > 7 else 4
 
 
 class GoGtp(Gtp):
@@ -26,7 +30,7 @@ class GoGtp(Gtp):
         self._commands |= {
             "komi": self._set_komi,
             "fixed_handicap": self._fixed_handicap,
-            "place_free_handicap": self._fixed_handicap,
+            "place_free_handicap": self._free_handicap,
             "set_free_handicap": self._set_handicap,
             "loadsgf": self._load,
             "final_status_list": self._status_list,
@@ -36,14 +40,14 @@ class GoGtp(Gtp):
         }
 
     def _bring_in_line(self, mover: int | None = None) -> None:
-        """The history is kept, and with it the ko, unless something has to change."""
+        """Gives the position the komi, and hands the move to this side."""
         table = self._table
         now = self._go.setup(table.state)
         wanted = replace(now, komi=self._komi)
         if mover is not None and (table.over or mover != now.mover):
             wanted = replace(wanted, mover=mover, passes=int(mover == now.mover and now.passes > 0))
         if wanted != now or (mover is not None and table.over):
-            table.replace(self._go.arranged(wanted.layout()))
+            table.replace(self._go.arranged(wanted.layout(), table.state))
 
     def _set_komi(self, komi: str) -> None:
         self._komi = read_komi(komi, self._go.size)
@@ -86,8 +90,7 @@ class GoGtp(Gtp):
     def _fixed_handicap(self, stones: str) -> str:
         """As the protocol's section 4.1.1 places them: corners, sides, and the middle."""
         size = self._go.size
-        most = 0 if size < 7 else 9 if size % 2 and size > 7 else 4
-        if stones not in map(str, range(2, most + 1)):
+        if stones not in map(str, range(2, _most_handicap(size) + 1)):
             raise UsageError("invalid number of stones")
         low, middle, wanted = 3 if size >= 13 else 2, size // 2, int(stones)
         high = size - 1 - low
@@ -98,6 +101,11 @@ class GoGtp(Gtp):
         names = [self._go.point_name(row * size + column) for row, column in points[:wanted]]
         self._set_handicap(*names)
         return " ".join(names)
+
+    def _free_handicap(self, stones: str) -> str:
+        """An engine may place fewer than it is offered."""
+        is_many = stones in map(str, range(_most_handicap(self._go.size), self._go.cells))
+        return self._fixed_handicap(str(_most_handicap(self._go.size)) if is_many else stones)
 
     def _set_handicap(self, *names: str) -> None:
         go, cells = self._go, {self._go.point_named(name) for name in names}
@@ -113,11 +121,12 @@ class GoGtp(Gtp):
         as_written = next(word for word in self._line.split() if word.lower() == name)
         if not re.fullmatch("[0-9]{0,6}", before_move):
             raise UsageError("syntax error")
-        record = next(read_records(self._go, user_path(as_written)), None)
+        text = read_text(user_path(as_written), MAX_FILE_BYTES)
+        moves = max(0, int(before_move) - 1) if before_move else None
+        record = next(go_sgf.read(self._go, text, self._komi, moves), None)
         if record is None or record.problem:
             raise UsageError(f"cannot load file: {record.problem if record else 'it has no game'}")
-        moves = record.moves[: max(0, int(before_move) - 1)] if before_move else record.moves
-        if (line := follow(self._go, moves, record.start, resume=True)).problem:
+        if (line := follow(self._go, record.moves, record.start, resume=True)).problem:
             raise UsageError(f"cannot load file: {line.problem}")
         self._clear_board()
         self._table.line, self._komi = line, self._go.setup(line.states[:1]).komi

@@ -9,8 +9,8 @@ from sparring.errors import SparringError, UsageError
 from sparring.games import States, are_same, draw_seed, is_over
 from sparring.games.transcripts import Line, follow, name_in
 from sparring.play.clocks import Clock
+from sparring.play.players.passing import facing_people
 from sparring.play.players.player import RESIGN, Player
-from sparring.play.players.wrappers import facing_people
 
 
 class Table:

@@ -10,7 +10,7 @@ from sparring.errors import SparringError, UsageError
 from sparring.games import is_bundled
 from sparring.games.transcripts import follow, name_in
 from sparring.play.clocks import LONGEST, Clock
-from sparring.play.players.player import Progress, Watcher
+from sparring.play.players.player import SearchInfo, SearchListener
 from sparring.play.protocols.table import Table, WordProtocol
 
 CENTIPAWNS = 400  # for a score of 1, which is a win chance of 88%
@@ -29,7 +29,10 @@ class Uci(WordProtocol):
         return f"info string error: {' '.join(why.split())}\n"
 
     def finish(self) -> None:
+        """A search that has a time runs it out. Any other might take days, and is stopped."""
         if self._search:
+            if not self._search.is_timed:
+                self._search.stopped.set()
             self._search.join()
         self._search = None
 
@@ -102,11 +105,7 @@ class Search(threading.Thread):
         self._depth = counts.get("depth") or 2 * counts.get("mate", 0)
         self._began, self._shown = time.perf_counter(), list[int]()
         self.stopped = threading.Event()
-
-    def join(self, timeout: float | None = None) -> None:
-        if self._endless:
-            self.stopped.set()
-        super().join(timeout)
+        self.is_timed = not endless and bool(counts.keys() & {"movetime", "wtime", "btime"})
 
     def run(self) -> None:
         table, counts, move = self._table, self._counts, NO_MOVE
@@ -115,9 +114,11 @@ class Search(threading.Thread):
             left, increment = (counts.get(side + key, 0) / 1000 for key in ("time", "inc"))
             clock = Clock(min(left, LONGEST), min(increment, LONGEST), counts.get("movestogo", 0))
         seconds = min(max(1, counts["movetime"]) / 1000, LONGEST) if "movetime" in counts else None
+        if seconds and clock:
+            seconds = min(seconds, clock.allot(1)[1]) or None
         if self._endless or (not (seconds or clock) and (self._depth or counts.get("nodes"))):
             seconds = LONGEST
-        table.player.set_watcher(Watcher(self._tell, seconds))
+        table.player.set_listener(SearchListener(self._tell, seconds))
         try:
             move = NO_MOVE if table.over else self._chosen(clock)
         except SparringError as error:
@@ -131,7 +132,7 @@ class Search(threading.Thread):
         move = self._table.choose(clock)
         return NO_MOVE if move == "resign" else move
 
-    def _tell(self, so_far: Progress) -> bool:
+    def _tell(self, so_far: SearchInfo) -> bool:
         if so_far.line != self._shown[1:] or [so_far.depth] != self._shown[:1]:
             self._shown = [so_far.depth, *so_far.line]
             if so_far.line:
@@ -141,7 +142,7 @@ class Search(threading.Thread):
         )
         return not (so_far.line and (is_deep or self.stopped.is_set()))
 
-    def _info(self, so_far: Progress) -> str:
+    def _info(self, so_far: SearchInfo) -> str:
         game, state, names = self._table.game, self._table.state, []
         for action in so_far.line:
             if game.over(state)[0]:

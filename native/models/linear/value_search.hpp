@@ -11,24 +11,24 @@ namespace sparring {
 
 // Values are from -1 to 1. Not thread-safe.
 template <BundledGame G>
-class Thinker;
+class ValueSearch;
 
 template <BundledGame G>
   requires(!HasChance<G>)
-class Thinker<G> {
+class ValueSearch<G> {
  public:
   static constexpr int kDeepest = 64;
 
-  Thinker(const FeatureValue<G>& model, int depth, void (*poll)() = nullptr)
+  ValueSearch(const FeatureValue<G>& model, int depth, void (*poll)() = nullptr)
       : search_(depth, 0, poll, {{&model}}) {}
 
   void remember(std::span<const uint64_t> earlier) { search_.remember(earlier); }
 
   // The next actions of the turn. With `seconds`, the depth is only a limit.
   ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random,
-                                  Watcher watcher = {}) {
+                                  SearchListener listener = {}) {
     ActionList<kLongestTurn> actions;
-    actions.push_back(seconds > 0 ? search_.think(position, seconds, std::move(watcher))
+    actions.push_back(seconds > 0 ? search_.think(position, seconds, std::move(listener))
                                   : search_.move(position, random));
     return actions;
   }
@@ -52,7 +52,7 @@ class Thinker<G> {
 
 template <BundledGame G>
   requires HasChance<G>
-class Thinker<G> {
+class ValueSearch<G> {
   struct Value {
     const FeatureValue<G>* model;
     float operator()(const G& position) const { return model->value(position); }
@@ -61,13 +61,13 @@ class Thinker<G> {
  public:
   static constexpr int kDeepest = Expectimax<G, Value>::kDeepest;
 
-  Thinker(const FeatureValue<G>& model, int depth, void (*)() = nullptr)
+  ValueSearch(const FeatureValue<G>& model, int depth, void (*)() = nullptr)
       : model_(model), depth_(depth), search_(depth, {&model}) {}
 
   void remember(std::span<const uint64_t>) {}
 
   ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random,
-                                  const Watcher& = {}) {
+                                  const SearchListener& = {}) {
     constexpr double kGrowth = 100;  // in time, with each further ply at the most
     if (seconds <= 0) return search_.turn(position, random);
     for (int depth = 1;; ++depth) {
@@ -104,7 +104,7 @@ struct LearntPrior {
 template <BundledGame G>
 float answer_as_network(const FeatureValue<G>& model, const G& position, float* logits) {
   constexpr float kSharpness = HasChance<G> ? 300 : 8;  // logits for each unit of value
-  Thinker<G> still(model, 0);
+  ValueSearch<G> still(model, 0);
   float best = -1;
   std::fill_n(logits, action_count(position), -2 * kSharpness);
   each_continuation(Turn<G>{position}, [&](const Turn<G>& turn) {

@@ -16,7 +16,7 @@ GAMES = 16
 WINDOW = {"replay.window_positions": 2000, "replay.min_positions": 1}
 
 
-def rehearse(config: Config) -> tuple[Hardware, Weights]:
+def dry_run(config: Config) -> tuple[Hardware, Weights]:
     """At the config's largest batch, so that a GPU that is too small fails here."""
     learner = Learner(override(config, WINDOW))
     teacher = open_player("random", get_game(config.game))
@@ -30,7 +30,7 @@ def on_a_working_device(config: Config) -> tuple[Config, str | None]:
     """With `learner.device: auto`, a GPU that fails gives way to the CPU. Also says why."""
     if config.learner.device == "auto" and choose_device("auto").type == "cuda":
         try:
-            rehearse(config)
+            dry_run(config)
         except Exception as error:  # drivers and kernels raise all kinds
             problem = f"the GPU failed a training step, so the learner uses the CPU: {gist(error)}"
             return override(config, {"learner.device": "cpu"}), problem

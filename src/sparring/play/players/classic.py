@@ -17,7 +17,7 @@ from sparring.play.players.network import (
     NetworkPlayer,
 )
 from sparring.play.players.options import Options
-from sparring.play.players.player import Actions, Player, Progress
+from sparring.play.players.player import Actions, Player, SearchInfo
 from sparring.play.players.sampling import SamplingPlayer
 
 if TYPE_CHECKING:
@@ -55,17 +55,17 @@ class TimedLinearPlayer(LinearPlayer):
         if self.clock:
             allotted = self.clock.allot(moves_to_come(self.game, states[:1], len(histories[0])))[0]
             seconds = max(1e-6, min(seconds or allotted, allotted))
-        told = None
-        if watcher := self.watcher:
-            seconds = watcher.seconds or seconds
-            told = lambda *so_far: watcher.tell(Progress(*so_far))  # noqa: E731
+        told, depth = None, self._deepest if seconds else self._depth
+        if listener := self.listener:
+            depth = self._deepest if listener.seconds else depth
+            seconds = listener.seconds or seconds or LONGEST_MOVE
+            told = lambda *so_far: listener.tell(SearchInfo(*so_far))  # noqa: E731
         assert isinstance(self.model.linear, FeatureValue)
         game, native, rng = self._game, self.model.linear.native, np.random.default_rng(seed)
         actions, early = (
             np.zeros(len(states), np.int64),
             np.array([*map(len, histories)]) < self._varied,
         )
-        depth = self._deepest if seconds else self._depth
         actions[~early] = native.moves(states[~early], seed, depth, seconds, told)
         for row in np.flatnonzero(early):
             legal = game.options(state := states[[row]])[1]

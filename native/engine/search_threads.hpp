@@ -8,10 +8,10 @@
 
 namespace sparring::engine {
 
-class Team {
+class SearchThreads {
  public:
   // Thread 0, the caller's, calls `poll` now and then, which may throw to end the work.
-  Team(int threads, void (*poll)()) : poll_(poll), pool_(threads) {}
+  SearchThreads(int threads, void (*poll)()) : poll_(poll), pool_(threads) {}
 
   void start_clock() { start_ = Clock::now(), polled_ = 0; }
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
