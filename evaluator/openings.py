@@ -16,6 +16,7 @@ from sparring.games import (
     draw_seed,
     has_stones,
     is_bundled,
+    is_go,
     is_over,
 )
 from sparring.games.leagues import league_file
@@ -63,7 +64,10 @@ def _one_move_on(
         rows := np.flatnonzero(~is_over(game, states) & (owed | (game.mover(states) == CHANCE)))
     ):
         owed[rows] &= game.mover(states[rows]) == CHANCE
-        actions = game.random_moves(states[rows], draw_seed(rng))
+        if is_go(game):  # whose random bot does not pass, which would hand the game away
+            actions = game.style_moves(states[rows], draw_seed(rng), "random")
+        else:
+            actions = game.random_moves(states[rows], draw_seed(rng))
         states[rows] = game.play(states[rows], actions)
         owed[rows] |= game.mid_turn(states[rows]) & (game.mover(states[rows]) != CHANCE)
         for row, action in zip(rows.tolist(), actions.tolist(), strict=True):

@@ -52,6 +52,8 @@ function drawn(piece) {
 }
 
 export class Board extends MovingBoard {
+  asks = true; // what a pawn is to become
+
   places(side) {
     const [ranks, files] = [[8, 7, 6, 5, 4, 3, 2, 1], [...FILES]].map((all) => (side ? all.reverse() : all));
     return ranks.map((rank) => files.map((file) => `${file}${rank}`));
@@ -59,12 +61,6 @@ export class Board extends MovingBoard {
 
   path(name) {
     return { from: name.slice(0, 2), to: name.slice(2, 4) };
-  }
-
-  // Only a promotion can be made in several ways.
-  settle(actions, shown) {
-    if (actions.length > 1) this.choices.show(shown, actions);
-    else super.settle(actions);
   }
 
   contents(position, square) {

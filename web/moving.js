@@ -9,6 +9,7 @@ export class MovingBoard {
   #names = []; // of the cells; null where nothing can stand
   #shown = {};
   #picked = null;
+  #among; // actions between which the player has been asked to choose
 
   constructor(root, rules, onPlay) {
     Object.assign(this, { root, rules, onPlay, choices: new Choices(byId("choices"), rules, onPlay) });
@@ -36,7 +37,7 @@ export class MovingBoard {
   show(shown) {
     const { position, before, playable, hints, next, side } = shown;
     if (side !== this.#shown.side) this.#build(side);
-    if (position !== this.#shown.position || !playable) this.#picked = null;
+    if (position !== this.#shown.position || !playable) [this.#picked, this.#among] = [null];
     this.#shown = shown;
     const moves = this.#moves();
     if (playable && new Set(moves.map(({ from }) => from)).size === 1) this.#picked = moves[0].from;
@@ -67,20 +68,20 @@ export class MovingBoard {
       button.ariaLabel = [name, contents, ...words, rating].filter(Boolean).join(", ");
       this.paint(button, position, name, side);
     });
-    this.choices.show(shown);
+    this.choices.show(shown, this.#among);
   }
 
   // What a second click on the piece that was picked up plays, if anything.
   shortcut() {}
 
-  // Is given the actions of all the moves between two places, and plays one.
-  settle(actions) {
-    this.onPlay(actions.at(-1));
-  }
+  // Whether the player chooses between several moves with the same ends. Otherwise the last is made.
+  asks = false;
 
   #make({ from, to }) {
     const alike = this.#moves().filter((move) => move.from === from && move.to === to);
-    this.settle(alike.map(({ action }) => action), this.#shown);
+    if (!this.asks || alike.length === 1) return this.onPlay(alike.at(-1).action);
+    this.#among = alike.map(({ action }) => action);
+    this.show(this.#shown);
   }
 
   #moves() {
@@ -111,7 +112,7 @@ export class MovingBoard {
   }
 
   #select(name) {
-    this.#picked = name;
+    [this.#picked, this.#among] = [name];
     this.show(this.#shown);
   }
 }

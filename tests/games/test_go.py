@@ -7,9 +7,11 @@ from rules import go_game
 import sparring
 from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, resolve
+from sparring.config.schema import SearchConfig
 from sparring.errors import UsageError
 from sparring.games import get_game, random_positions
 from sparring.games.territory import count
+from sparring.replay.batch import as_batch
 from support import GO_WITH_DEAD_STONES, new_learner
 
 GO = get_game("go")
@@ -123,22 +125,27 @@ def test_rave_beats_plain_uct(game):
     assert sparring.match("rave:sims=100", "uct:sims=100", game=game, games=20).score >= 0.8
 
 
-def test_another_size_trains_with_ownership_and_score_and_hurries_decided_games():
-    small = {"network.blocks": 1, "search.simulations": 4, "actors.int8": False, "seed": 0}
-    small |= {"actors.max_games_in_flight": 24, "network.width": 8}
-    lengths = {}
-    for value in (1, 1e-6):
-        config = resolve(
-            load_config("go", small | {"search.decided_value": value}, game="go(size=5)")
-        )
-        learner = new_learner(config)
-        games = Actor(config, learner.weights(0), np.random.SeedSequence(0)).play(60, 24)[1]
-        assert len(games.version) == len(games.state) == games.length.sum()
-        lengths[value] = games.move_count - games.opening_moves - games.length
-    assert not lengths[1].any() and lengths[1e-6].any()
+def test_another_size_trains_with_ownership_and_score():
+    small = {"network.blocks": 1, "network.width": 8, "search.simulations": 4, "actors.int8": False}
+    learner = new_learner(config := resolve(load_config("go", small, game="go(size=5)")))
+    games = Actor(config, learner.weights(0), np.random.SeedSequence(0)).play(60, 8)[1]
     assert np.array_equal(games.margin > 0, games.ownership.sum(axis=1) > 7.5)
     learner.window.add(games)
     assert learner.train(1).losses.keys() == {"policy", "value", "ownership", "margin"}
+
+
+@pytest.mark.parametrize(("value", "hurries"), [(0.5, True), (1, False)])
+def test_most_decided_games_are_finished_without_being_learnt_from(value, hurries):
+    games = GO.self_play(SearchConfig(simulations=4, decided_value=value), 0, 0)
+    games.set_games_in_flight(6)
+    while games.finished() < 24:
+        white = GO.mover(games.leaves()) == 1
+        logits = np.zeros((len(white), GO.actions), np.float32)
+        games.advance(logits, np.where(white, 0.9, -0.9).astype(np.float32), 0)
+    played = as_batch(GO, games.take(24))
+    assert len(played.version) == len(played.state) == played.length.sum()
+    whole = played.length == played.move_count
+    assert whole.any() and (whole.mean() < 0.5 if hurries else whole.all())
 
 
 def test_a_lone_stone_in_a_wide_territory_is_dead_wherever_it_stands():

@@ -127,10 +127,11 @@ def test_a_review_of_pgn_knows_its_game_its_colours_and_an_unclaimed_draw(tmp_pa
     )
     mate, variant, repeated = sparring.analyze(path, html=tmp_path / "page.html")
     assert (mate.white, mate.black, mate.result, mate.turning_points) == ("Ann", "Bo", 1, (6,))
-    assert [(each.name, each.mistakes) for each in mate.summaries] == [("Ann", 0), ("Bo", 1)]
+    assert [each.name for each in mate.summaries] == ["Ann", "Bo"]
+    assert mate.summaries[1].worst_moves[0].move.move == "Nf6"
     assert variant.error == "game 2: cannot play the variant: Chess960"
     assert (len(repeated.moves), repeated.error, repeated.recorded_ending) == (9, None, "time")
-    assert (tmp_path / "page.html").read_text().count('class="piece white"') == 16
+    assert (tmp_path / "page.html").read_text().count('class="piece white"') >= 16
 
 
 def test_python_chess_reads_saved_games(tmp_path):

@@ -74,7 +74,7 @@ def shown_board(page, game=OTHELLO):
 def load(page, text):
     settle(page)
     page.get_by_label("Transcript").fill(text)
-    page.get_by_role("button", name="Load").click()
+    page.get_by_role("button", name="Load", exact=True).click()
 
 
 def test_a_whole_game_with_a_pass_is_played_and_then_reviewed(visit, url):
