@@ -59,7 +59,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
         ("learner.learning_rate=.nan", "learner.learning_rate"),
         ("replay.window_positions=10", "min_positions"),
         ("network.patterns=[a1 q7]", "no cell 'q7'"),
-        ("game=chess", "unknown game"),
+        ("game=shogi", "unknown game"),
     ],
 )
 def test_a_mistake_is_refused_by_name(assignment, message):

@@ -21,7 +21,7 @@ def with_metadata(**changes):
     [
         ({"format": None}, "not a Sparring model"),
         ({"format": "99"}, "format 99.*upgrade"),
-        ({"game": "chess"}, "unknown game 'chess'"),
+        ({"game": "shogi"}, "unknown game 'shogi'"),
         ({"patterns": "[1]"}, "not a Sparring model"),
         ({"patterns": '["a1"]'}, "does not fit"),
     ],
