@@ -1,6 +1,7 @@
 """The games that the player lost, and the move that lost each."""
 
 import itertools
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -24,6 +25,7 @@ from sparring.play.players.judge import Judge
 from sparring.play.players.player import Player
 from sparring.play.players.spec import read_model
 
+JUDGING_SECONDS = 20  # after which no further game is taken up; one of Go takes about ten
 HOPELESS = -0.3  # a win chance of 35%
 MISTAKE = 0.3  # of value, from -1 to 1
 
@@ -63,8 +65,11 @@ def lost_games(
         return ((name, i) for i in np.flatnonzero(lost).tolist())
 
     in_turn = itertools.chain.from_iterable(itertools.zip_longest(*map(lost_to, opponents)))
-    lost = []
+    lost: list[LostGame] = []
+    deadline = time.thread_time() + JUDGING_SECONDS
     for name, i in itertools.islice(filter(None, in_turn), most):
+        if time.thread_time() > deadline:
+            break
         record, margin = table.games[name].transcripts[i], table.games[name].margins[i]
         moves = format_moves(game, from_record(game, record))
         first = table.openings[name][i // 2]
