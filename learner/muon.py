@@ -30,10 +30,9 @@ class Muon(Uncompiled):
             if not state:
                 state["momentum"] = torch.zeros_like(matrix)
             momentum = state["momentum"].mul_(MOMENTUM).add_(matrix.grad)
-            update = orthogonalised(matrix.grad.add(momentum, alpha=MOMENTUM).flatten(1))
-            step = group["lr"] * ADAM_RMS * math.sqrt(max(update.shape))
+            update = orthogonalised(matrix.grad.add(momentum, alpha=MOMENTUM))
             matrix.mul_(1 - group["lr"] * group["weight_decay"])
-            matrix.sub_(update.view(matrix.shape), alpha=step)
+            matrix.sub_(update, alpha=group["lr"] * ADAM_RMS * math.sqrt(max(matrix.shape)))
 
 
 def orthogonalised(x: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sparring.games import Game, States, has_stones, is_bundled
+from sparring.games import Game, States, has_stones, is_bundled, is_go
 from sparring.games.drawing import draw
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ class Picture:
     slanted: bool = False
     text: str = ""  # in place of cells, for a game that has no diagram
     chequered: bool = False
+    on_lines: bool = False  # whether stones stand where the lines cross
 
 
 def picture(
@@ -63,4 +64,4 @@ def _of_diagram(
         for row, squares in enumerate(game.diagram(state))
         for column, each in enumerate(squares)
     )
-    return Picture(cells, chequered=any(each.piece for each in cells))
+    return Picture(cells, chequered=any(each.piece for each in cells), on_lines=is_go(game))

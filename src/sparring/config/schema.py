@@ -198,7 +198,7 @@ class LearnerConfig(Section):
     table_rate: Positive = 4.0
     """The pattern tables, whose rows are seldom read, learn this many times as fast."""
     muon: bool = True
-    """Train the hidden layers of a pattern network or a ResNet with Muon."""
+    """Train the pattern network's hidden layers with Muon."""
     warmup_steps: Count = 50
     """See `learning_rate`."""
     decay_steps: Count = 4_000

@@ -98,9 +98,6 @@ class ResNet(TracedNetwork):
             self.ownership = nn.Conv2d(HEAD_CHANNELS, 1, 1)
             self.margin = nn.Linear(SUMMARY_UNITS, 1)
 
-    def hidden_matrices(self) -> list[nn.Parameter]:
-        return [each for each in self.blocks.parameters() if each.shape[2:] == (3, 3)]
-
     def forward(self, planes: Tensor, patterns: Tensor) -> Heads[Tensor]:
         x = self.stem(
             self.inputs.scaled(planes).contiguous(memory_format=torch.channels_last)
