@@ -60,9 +60,7 @@ TESTED_ON = "it is also among the games for the test"
 @dataclass(frozen=True)
 class FittedLevel:
     level: int
-    elo: (
-        float | None
-    )  # its band's mean, among these people alone; None if the level is extrapolated
+    elo: float | None  # its band's mean among these people; None if the level is extrapolated
     people: int
     move_match: float | None  # on its own band's held-out moves; None if there are none
     losses: tuple[float, ...]  # there: the cross-entropy of each fitted level, weakest first

@@ -84,14 +84,9 @@ class Go(BundledGame):
 
     def set_up(self, setup: Setup) -> States:
         """Refuses stones that have no liberty."""
-        board = np.pad(np.reshape(setup.stones, (self.size, self.size)), 1, constant_values=2)
-        breathing = board == 0
-        for _ in range(self.cells):
-            for axis, step in ((0, 1), (0, -1), (1, 1), (1, -1)):
-                beside = np.roll(board, step, axis)
-                breathing |= np.roll(breathing, step, axis) & ((beside == board) | (beside == 0))
-        if len(stifled := np.flatnonzero(~breathing[1:-1, 1:-1])):
-            raise UsageError(f"the stone on {self.point_name(stifled[0])} has no liberty")
+        stones = np.array(setup.stones)
+        if stifled := [each[0] for each in self.chains(stones) if stones[self.beside(each)].all()]:
+            raise UsageError(f"the stone on {self.point_name(min(stifled))} has no liberty")
         return self.arranged(setup.layout())
 
     def resumed(self, state: States) -> States:
@@ -105,11 +100,15 @@ class Go(BundledGame):
     def point_named(self, name: str) -> int | None:
         return self._actions.get(name.lower())
 
-    def chains(self, stones: ArrayLike, kind: int) -> list[NDArray[np.intp]]:
-        """The cells of each connected group of that kind, which may be the empty one."""
+    def chains(self, stones: ArrayLike) -> list[NDArray[np.intp]]:
+        """The cells of each of Black's, and then of White's."""
+        return [each for side in (BLACK, WHITE) for each in self.regions(np.equal(stones, side))]
+
+    def regions(self, inside: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
+        """The cells of each connected part of those that are `inside`."""
         from scipy import ndimage  # slow to load
 
-        labels, count = ndimage.label(np.reshape(stones, (self.size, self.size)) == kind)
+        labels, count = ndimage.label(inside.reshape(self.size, self.size))
         return [np.flatnonzero(labels == number) for number in range(1, count + 1)]
 
     def beside(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -51,8 +51,7 @@ def count(game: Go, state: States) -> Count:
     stones = np.array(setup.stones)
     expected = game.native.territory(_with(game, stones), PLAYOUTS)
     health = stones * expected
-    chains = [chain for colour in (1, -1) for chain in game.chains(stones, colour)]
-    for chain in sorted(chains, key=lambda chain: health[chain].mean()):
+    for chain in sorted(game.chains(stones), key=lambda chain: health[chain].mean()):
         own = health[chain].mean()
         if own < 0 or (own < SAFE and _is_stranded(game, stones, health, chain)):
             dead.append(chain.tolist())
@@ -71,7 +70,7 @@ def _is_stranded(
     badly that such a stone often lives in them, and people take it off all the same.
     """
     colour = stones[chain[0]]
-    inside = next(each for each in game.chains(stones != -colour, True) if chain[0] in each)
+    inside = next(each for each in game.regions(stones != -colour) if chain[0] in each)
     owners = game.ownership(_with(game, stones))[0]
     if np.any((owners[inside] == colour) & (stones[inside] == 0)):
         return False

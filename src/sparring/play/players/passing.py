@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import States, is_go
+from sparring.games import States, is_go, mover_sign
 from sparring.games.go import Go
 from sparring.games.territory import count
 from sparring.play.players.player import Actions, Player
@@ -29,16 +29,17 @@ class WithFriendlyPass(Wrapper):
         game = self.game
         if not game.setup(state).passes or not (counted := count(game, state)).is_settled:
             return False
-        sign = 1 - 2 * int(game.mover(state)[0])
+        sign = int(mover_sign(game, state)[0])
         as_it_stands = sign * game.margin(game.play(state, [game.cells]))[0]
         if sign * counted.lead > 0:
             return bool(as_it_stands > 0)
         return sign * counted.expected_lead < 0
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        game, actions = self.game, super().choose(states, histories, seed)
-        for row in np.flatnonzero(actions == game.cells).tolist():
-            if game.setup(state := states[[row]]).passes and not self._is_done(state):
+        game, (done, own) = self.game, self._own_moves(states, seed)
+        actions = self._with_the_rest(done, own, states, histories, seed)
+        for row in np.flatnonzero(~done & (actions == game.cells)).tolist():
+            if game.setup(state := states[[row]]).passes:
                 (other,) = self.inner.choose(game.resumed(state), [histories[row]], seed)
                 actions[row] = other if other >= 0 and game.legal(state)[0, other] else game.cells
         return actions

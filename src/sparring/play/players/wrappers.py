@@ -38,8 +38,18 @@ class Wrapper(Player):
         """Which positions it takes on, and its moves in those."""
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
+        return self._with_the_rest(*self._own_moves(states, seed), states, histories, seed)
+
+    def _with_the_rest(
+        self,
+        taken: NDArray[np.bool_],
+        own: Actions,
+        states: States,
+        histories: Sequence[Sequence[int]],
+        seed: int,
+    ) -> Actions:
+        """Its own moves, and the inner player's in the other positions."""
         actions = np.zeros(len(states), np.int64)
-        taken, own = self._own_moves(states, seed)
         actions[taken] = own
         if left := np.flatnonzero(~taken).tolist():
             actions[left] = self.inner.choose(states[left], [histories[i] for i in left], seed)

@@ -142,7 +142,7 @@ class GoGtp(Gtp):
         """A stone in seki is listed as alive, which under area scoring comes to the same."""
         go, state = self._go, self._table.state
         dead, stones = count(go, state).dead, go.setup(state).stones
-        every = [chain.tolist() for colour in (1, -1) for chain in go.chains(stones, colour)]
+        every = [chain.tolist() for chain in go.chains(stones)]
         chains = {"dead": dead, "alive": [each for each in every if each not in dead], "seki": []}
         if status not in chains:
             raise UsageError("syntax error")
