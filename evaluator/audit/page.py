@@ -2,7 +2,7 @@
 
 from sparring.evaluator.audit.findings import Audit
 from sparring.evaluator.audit.losses import LostGame
-from sparring.evaluator.audit.words import headline, summary, verdict_on, with_what
+from sparring.evaluator.audit.words import describe_loss, headline, summary, with_what
 from sparring.evaluator.pages import render
 from sparring.evaluator.pages.boards import Picture, picture
 from sparring.games import Game
@@ -18,7 +18,7 @@ def render_page(game: Game, audit: Audit) -> str:
         audit=audit,
         with_what=with_what,
         game=game,
-        lost=[(each, verdict_on(each), _picture(game, each)) for each in audit.lost_games],
+        lost=[(each, describe_loss(each), _picture(game, each)) for each in audit.lost_games],
     )
 
 

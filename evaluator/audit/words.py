@@ -46,7 +46,7 @@ def with_what(played: Opponent | LostGame) -> str:
     return ", with no search" * played.policy_only
 
 
-def verdict_on(game: LostGame) -> str:
+def describe_loss(game: LostGame) -> str:
     if (move := game.losing_move) is None:
         return "No losing move was found."
     if move.in_points:

@@ -7,7 +7,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from sparring.evaluator.comparison.findings import Comparison
 from sparring.evaluator.comparison.groups import written
-from sparring.evaluator.comparison.words import headline, scale, verdict
+from sparring.evaluator.comparison.words import describe_difference, headline, scale
 from sparring.evaluator.ladder.charts import (
     BLUE,
     GREEN,
@@ -35,7 +35,7 @@ def render_page(result: Comparison) -> str:
         headline=headline(result),
         summary={},
         result=result,
-        verdicts=[verdict(each) for each in result.differences],
+        differences=[describe_difference(each) for each in result.differences],
         scale=scale(result),
         marks={name: (colour, MARKERS[marker]) for name, (colour, marker) in styles.items()},
         charts={"roomy": _chart(result, styles, WIDE), "narrow": _chart(result, styles, NARROW)},

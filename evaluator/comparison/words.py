@@ -26,7 +26,7 @@ def headline(result: Comparison) -> str:
     return f"{after}, no difference is beyond noise."
 
 
-def verdict(difference: Difference) -> str:
+def describe_difference(difference: Difference) -> str:
     elo, low, high = (round(each) for each in (difference.elo, difference.low, difference.high))
     lead = f"{difference.group} is {elo:+} Elo ({low:+} to {high:+}) against {difference.baseline}"
     if difference.between_seeds:

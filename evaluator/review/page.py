@@ -34,7 +34,7 @@ def render_page(
         title, headline = words.title(only), f"{outcome[0].upper()}{outcome[1:]}."
     else:
         title = over.name if over else f"{len(reviews):,} games of {game.name}"
-        headline = f"{len(reviews):,} games. {words.verdict(over)}" if over else ""
+        headline = f"{len(reviews):,} games. {words.describe_player(over)}" if over else ""
     return render(
         "review.html",
         title=title,

@@ -44,7 +44,7 @@ def turning_point(move: ReviewedMove) -> str:
     )
 
 
-def verdict(summary: PlayerSummary) -> str:
+def describe_player(summary: PlayerSummary) -> str:
     if summary.accuracy is None:
         return "No choices to judge."
     count = summary.mistakes

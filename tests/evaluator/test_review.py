@@ -78,5 +78,5 @@ def test_the_page_stands_alone_and_keeps_names_as_text(tmp_path, count):
     assert "&lt;script&gt;alert" in text
     assert "<script" not in text
     assert "src=" not in text
-    assert words.verdict(summary) in text
+    assert words.describe_player(summary) in text
     assert words.mistake(summary, summary.worst_moves[0]) in text

@@ -77,6 +77,6 @@ def _summed_up(summary: "sparring.PlayerSummary") -> str:
     from sparring.evaluator.review import words
 
     over = f", in {summary.games:,} games" * (summary.games > 1)
-    lines = [f"{summary.name}{over}. {words.verdict(summary)}"]
+    lines = [f"{summary.name}{over}. {words.describe_player(summary)}"]
     lines += [f"  {words.mistake(summary, each)}" for each in summary.worst_moves]
     return "\n".join(map(printable, lines))

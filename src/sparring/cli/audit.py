@@ -7,7 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import PLAYER_HELP, GameName, Json
-from sparring.cli.output import print_json, print_summary, table
+from sparring.cli.output import plain_console, print_json, print_summary, reporting, table
 
 GAMES_SHOWN = 5
 
@@ -30,9 +30,7 @@ def audit(
     as_json: Json = False,
 ) -> None:
     """Find out how a player can be beaten by weaker ones."""
-    from rich.console import Console
-
-    with Console(stderr=True).status("starting") as spinner:
+    with reporting("starting") as show:
         result = sparring.audit(
             player,
             game=game,
@@ -40,7 +38,7 @@ def audit(
             games=games,
             seed=seed,
             html=html,
-            on_progress=spinner.update,
+            on_progress=show,
         )
     if as_json:
         print_json(result)
@@ -49,9 +47,7 @@ def audit(
 
 
 def _show(result: "sparring.Audit") -> None:
-    from rich.console import Console
-
-    from sparring.evaluator.audit.words import headline, summary, verdict_on, with_what
+    from sparring.evaluator.audit.words import describe_loss, headline, summary, with_what
 
     rows = table("opponent", "Elo", "games", "lost", "expected", "")
     for each in result.opponents:
@@ -59,9 +55,9 @@ def _show(result: "sparring.Audit") -> None:
         name += with_what(each)
         figures = f"{each.elo:.0f}", str(each.games), str(each.losses), f"{each.expected:.1f}"
         rows.add_row(name, *figures, "UPSET" * (each in result.upsets))
-    Console(markup=False, emoji=False, highlight=False).print(rows)
+    plain_console().print(rows)
     for lost in result.lost_games[:GAMES_SHOWN]:
-        print(f"Lost as {lost.side} to {lost.opponent}{with_what(lost)}. {verdict_on(lost)}")
+        print(f"Lost as {lost.side} to {lost.opponent}{with_what(lost)}. {describe_loss(lost)}")
         print(f"  {lost.moves}")
     if (more := len(result.lost_games) - GAMES_SHOWN) > 0:
         print(f"--html and --json have {more} more lost games.")

@@ -7,7 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import GameName, Json
-from sparring.cli.output import print_json
+from sparring.cli.output import print_json, reporting
 
 
 def book(
@@ -28,9 +28,7 @@ def book(
     as_json: Json = False,
 ) -> None:
     """Build an opening book. Ctrl-C saves it, and the same command goes on."""
-    from rich.console import Console
-
-    with Console(stderr=True).status("searching") as spinner:
+    with reporting("searching") as show:
         result = sparring.book(
             player,
             out,
@@ -38,7 +36,7 @@ def book(
             minutes=minutes,
             games=games or (),
             game=game,
-            on_progress=lambda count: spinner.update(f"{count:,} positions"),
+            on_progress=lambda count: show(f"{count:,} positions"),
         )
     if as_json:
         print_json(result)

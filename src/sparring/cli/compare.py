@@ -7,7 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import Json, RunsGame
-from sparring.cli.output import print_json, printable, table
+from sparring.cli.output import plain_console, print_json, printable, reporting, table
 
 LONGEST_VALUE = 60
 
@@ -31,10 +31,7 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Rate runs on one scale at equal CPU time, and say which differences are real."""
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status("reading the runs") as spinner:
+    with reporting("reading the runs") as show:
         result = sparring.compare(
             *runs,
             html=html,
@@ -44,7 +41,7 @@ def compare(
             seconds=seconds,
             game=game,
             seed=seed,
-            on_progress=lambda doing: spinner.update(Text(printable(doing))),
+            on_progress=show,
         )
     if as_json:
         print_json(result)
@@ -53,12 +50,10 @@ def compare(
 
 
 def _show(result: "sparring.Comparison") -> None:
-    from rich.console import Console
-
     from sparring.evaluator.comparison.groups import written
-    from sparring.evaluator.comparison.words import headline, scale, verdict
+    from sparring.evaluator.comparison.words import describe_difference, headline, scale
 
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = plain_console()
 
     def say(text: str, style: str | None = None) -> None:
         console.print(printable(text), style=style, soft_wrap=True)
@@ -74,7 +69,7 @@ def _show(result: "sparring.Comparison") -> None:
     say(scale(result))
     say(headline(result), "bold")
     for group, difference in zip(result.groups[1:], result.differences, strict=True):
-        say(f"  {verdict(difference)}")
+        say(f"  {describe_difference(difference)}")
         for key in difference.keys:
             own, base = (written(each.keys[key]) for each in (group, result.groups[0]))
             own, base = (

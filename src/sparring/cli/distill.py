@@ -8,7 +8,7 @@ import typer
 import sparring
 from sparring.cli.arguments import PLAYER_HELP, Assignments, GameName, Json, overrides_of
 from sparring.cli.match import describe_match
-from sparring.cli.output import print_json
+from sparring.cli.output import print_json, reporting
 
 
 def distill(
@@ -23,9 +23,7 @@ def distill(
     as_json: Json = False,
 ) -> None:
     """Train a small int8 network to imitate a player, and compare the two."""
-    from rich.console import Console
-
-    with Console(stderr=True).status("starting") as spinner:
+    with reporting("starting") as show:
         made = sparring.distill(
             player,
             out,
@@ -35,7 +33,7 @@ def distill(
             move_seconds=move_seconds,
             overrides=overrides_of(assignments),
             game=game,
-            on_progress=spinner.update,
+            on_progress=show,
         )
     if as_json:
         print_json(made)

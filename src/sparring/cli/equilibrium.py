@@ -10,7 +10,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import Json
-from sparring.cli.output import print_json, printable
+from sparring.cli.output import print_json, printable, reporting
 
 ROWS_A_PLAYER = 20
 LONG_NAME = 40
@@ -48,9 +48,7 @@ def equilibrium(
     as_json: Json = False,
 ) -> None:
     """Solve a small game exactly, or see how near a kind of self-play gets."""
-    from rich.console import Console
-
-    with Console(stderr=True).status("reading the game") as spinner:
+    with reporting("reading the game") as show:
         found = sparring.find_equilibrium(
             game,
             method=method,
@@ -59,7 +57,7 @@ def equilibrium(
             seed=seed,
             plot=plot,
             results=results,
-            on_progress=lambda point: spinner.update(f"{point.iterations:,} iterations"),
+            on_progress=lambda point: show(f"{point.iterations:,} iterations"),
         )
     if as_json:
         print_json(found)

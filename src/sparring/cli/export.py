@@ -7,7 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import GameName, Json
-from sparring.cli.output import print_json
+from sparring.cli.output import print_json, reporting
 
 
 def export(
@@ -18,9 +18,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a player's network as one ONNX file, or as a static site."""
-    from rich.console import Console
-
-    with Console(stderr=True).status("building; the first site takes a minute"):
+    with reporting("building; the first site takes a minute"):
         path = sparring.export(player, out, web=web, game=game)
     size = sum(file.stat().st_size for file in (path.rglob("*.*") if web else [path]))
     if as_json:

@@ -7,7 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import Assignments, GameName, Json, overrides_of
-from sparring.cli.output import print_json, printable, table
+from sparring.cli.output import plain_console, print_json, printable, reporting, table
 
 
 def imitate(
@@ -32,8 +32,6 @@ def imitate(
     as_json: Json = False,
 ) -> None:
     """Fit a player that moves as the people in recorded games do."""
-    from sparring.cli.progress import reporting
-
     with reporting("reading") as show:
         made = sparring.imitate(
             records,
@@ -53,8 +51,6 @@ def imitate(
 
 
 def _describe(made: "sparring.Imitation") -> None:
-    from rich.console import Console
-
     print(f"wrote {made.path}, fitted to {made.positions:,} moves of {made.games:,} games")
     for each in made.skipped:
         print(printable(f"  skipped {each.records:,}: {each.reason} ({each.example})"))
@@ -72,4 +68,4 @@ def _describe(made: "sparring.Imitation") -> None:
             matched = "" if level.move_match is None else f"{level.move_match:.1%}"
             figures = [] if level.elo is None else [f"{level.people:,}", f"{level.elo:+.0f}"]
             rows.add_row(label, *(figures or ["extrapolated", ""]), matched)
-        Console().print(rows)
+        plain_console().print(rows)

@@ -7,7 +7,14 @@ import typer
 
 import sparring
 from sparring.cli.arguments import Json, Run, RunsGame
-from sparring.cli.output import print_json, print_summary, printable, table
+from sparring.cli.output import (
+    plain_console,
+    print_json,
+    print_summary,
+    printable,
+    reporting,
+    table,
+)
 
 
 def ladder(
@@ -31,14 +38,12 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Rate the checkpoints that a run skipped."""
-    from rich.console import Console
-
-    with Console(stderr=True).status("reading the run") as spinner:
+    with reporting("reading the run") as show:
         result = sparring.evaluate(
             run,
             game=game,
             again=again,
-            on_progress=lambda number, left: spinner.update(f"checkpoint {number}, {left} to go"),
+            on_progress=lambda number, left: show(f"checkpoint {number}, {left} to go"),
         )
     show_ladder(result, as_json)
 
@@ -47,8 +52,6 @@ def show_ladder(result: "sparring.Ladder", as_json: bool) -> None:
     if as_json:
         print_json(result)
         return
-    from rich.console import Console
-
     from sparring.evaluator.ladder.ratings import Rating
     from sparring.evaluator.ladder.words import headline, scale, summary
 
@@ -58,7 +61,7 @@ def show_ladder(result: "sparring.Ladder", as_json: bool) -> None:
     def percent(share: float | None) -> str:
         return "" if share is None else f"{share:.0%}"
 
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = plain_console()
     if result.players:
         players = table("player", "Elo", "95%", "Nash", "games")
         for rung in result.players:

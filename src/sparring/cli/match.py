@@ -7,7 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import PLAYER_HELP, GameName, Json, MatchSeed, Openings, TimeControl
-from sparring.cli.output import print_json
+from sparring.cli.output import print_json, reporting
 from sparring.errors import UsageError
 
 
@@ -33,9 +33,7 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play A against B, each opening from both sides, and report A's result."""
-    from rich.console import Console
-
-    with Console(stderr=True).status("playing") as spinner:
+    with reporting("playing") as show:
         result = sparring.match(
             a,
             b,
@@ -46,9 +44,7 @@ def match(
             seed=seed,
             clock=clock,
             save=save,
-            on_progress=lambda so_far: spinner.update(
-                f"{so_far.games} games, score {so_far.score:.2f}"
-            ),
+            on_progress=lambda so_far: show(f"{so_far.games} games, score {so_far.score:.2f}"),
         )
     if as_json:
         print_json(result)

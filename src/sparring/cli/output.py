@@ -1,11 +1,44 @@
 """What the commands' output has in common."""
 
+import contextlib
 import json
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rich.console import Console
     from rich.table import Table
+
+LINE_SECONDS = 10.0
+
+
+def plain_console(*, stderr: bool = False) -> "Console":
+    """It prints users' text as it is, where rich would read markup in it."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+@contextlib.contextmanager
+def reporting(first: str) -> Iterator[Callable[[str], None]]:
+    """Long work's progress, on stderr: a spinner on a terminal, and else a line now and then."""
+    from rich.text import Text
+
+    console, shown = plain_console(stderr=True), time.monotonic()
+
+    def show(text: str) -> None:
+        nonlocal shown
+        if console.is_interactive:
+            spinner.update(Text(printable(text)))
+        elif time.monotonic() - shown >= LINE_SECONDS:
+            shown = time.monotonic()
+            with contextlib.suppress(OSError):  # a closed pipe is no reason to stop
+                print(printable(text), file=console.file, flush=True)
+
+    with console.status(first) as spinner:
+        yield show
 
 
 def print_json(result: Any) -> None:
@@ -22,12 +55,10 @@ def table(first: str, *rest: str) -> "Table":
 
 
 def print_summary(headline: str, parts: dict[str, str]) -> None:
-    from rich.console import Console
-
-    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-    console.print(printable(headline), style="bold")
+    console = plain_console()
+    console.print(printable(headline), style="bold", soft_wrap=True)
     for heading, text in parts.items():
-        console.print(printable(f"  {heading}: {text}"))
+        console.print(printable(f"  {heading}: {text}"), soft_wrap=True)
 
 
 def clock(seconds: float) -> str:

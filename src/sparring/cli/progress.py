@@ -2,15 +2,14 @@
 
 import contextlib
 import math
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from rich.console import Console, RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from sparring.cli.output import clock, listed, printable
+from sparring.cli.output import LINE_SECONDS, clock, listed, plain_console, printable
 from sparring.run.events import (
     Alarmed,
     Evaluated,
@@ -23,33 +22,16 @@ from sparring.run.events import (
     Started,
 )
 
-LINE_SECONDS = 10.0
-
 
 @contextlib.contextmanager
 def watching(to_stderr: bool, *, self_play: bool = True) -> Iterator[Observer]:
-    console = Console(stderr=to_stderr, markup=False, emoji=False, highlight=False)
+    console = plain_console(stderr=to_stderr)
     if not console.is_interactive:
         yield Lines(console, self_play)
         return
     with Live("Starting...", console=console, auto_refresh=False, transient=True) as live:
         live.refresh()
         yield Panel(live, self_play)
-
-
-@contextlib.contextmanager
-def reporting(first: str) -> Iterator[Callable[[str], None]]:
-    """For other long work, on stderr: a spinner on a terminal, and else a line now and then."""
-    console, shown = Console(stderr=True), time.monotonic()
-
-    def print_line(text: str) -> None:
-        nonlocal shown
-        if time.monotonic() - shown >= LINE_SECONDS:
-            shown = time.monotonic()
-            print(text, file=console.file, flush=True)
-
-    with console.status(first) as spinner:
-        yield spinner.update if console.is_interactive else print_line
 
 
 def describe(

@@ -7,7 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import Json
-from sparring.cli.output import print_json
+from sparring.cli.output import print_json, reporting
 
 
 def tables(
@@ -20,8 +20,6 @@ def tables(
     as_json: Json = False,
 ) -> None:
     """Build endgame tables. After Ctrl-C or a kill, the same command goes on."""
-    from sparring.cli.progress import reporting
-
     with reporting("solving") as show:
         built = sparring.tables(
             game,

@@ -1,5 +1,6 @@
 """The `tournament` command."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 import sparring
 from sparring.cli.arguments import PLAYER_HELP, GameName, Json, MatchSeed, Openings, TimeControl
 from sparring.cli.ladder import show_ladder
-from sparring.cli.output import printable
+from sparring.cli.output import printable, reporting
 
 
 def tournament(
@@ -29,22 +30,19 @@ def tournament(
     as_json: Json = False,
 ) -> None:
     """Play a round robin and rate the players. Run it again to go on after Ctrl-C."""
-    from rich.console import Console
-
     from sparring.evaluator.tournaments.report import Progress
 
-    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
     last: Progress | None = None
 
     def report(now: Progress) -> None:
         nonlocal last
         if last is None and now.played:
-            console.print(printable(f"{now.played:,} of the games are already in {now.file}"))
-        spinner.update(f"{now.played:,} of {now.games:,} games")
+            _note(f"{now.played:,} of the games are already in {now.file}")
+        show(f"{now.played:,} of {now.games:,} games")
         last = now
 
     try:
-        with console.status("starting the players") as spinner:
+        with reporting("starting the players") as show:
             result = sparring.tournament(
                 *players,
                 game=game,
@@ -61,5 +59,9 @@ def tournament(
         if last:
             late = f", {last.time_losses:,} of them lost on time" * bool(last.time_losses)
             rest = "; the same command plays the rest" * (last.played < last.games)
-            console.print(printable(f"{last.played:,} games are in {last.file}{late}{rest}"))
+            _note(f"{last.played:,} games are in {last.file}{late}{rest}")
     show_ladder(result, as_json)
+
+
+def _note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
