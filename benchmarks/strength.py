@@ -30,8 +30,8 @@ TURN_GAMES = 32
 
 
 def train(config: sparring.Config, seconds: float) -> tuple[bytes, dict[str, float]]:
-    learner = LinearLearner(config) if config.is_linear else Learner(config)
-    pacer, kind = Pacer(config, 0, 0, 0), LinearActor if config.is_linear else Actor
+    learner = LinearLearner(config) if config.is_classic else Learner(config)
+    pacer, kind = Pacer(config, 0, 0, 0), LinearActor if config.is_classic else Actor
     actor = kind(config, learner.weights(0), np.random.SeedSequence(config.seed))
     games = steps = version = 0
     publish_at, playing, started = pacer.next_publish(0), 0.0, time.process_time()

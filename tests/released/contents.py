@@ -1,14 +1,19 @@
-"""Everything that this version reads from a stored run, as JSON values."""
+"""Everything that this version reads from a stored run or file, as JSON values."""
 
 import hashlib
 import json
 from dataclasses import asdict
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import sparring
-from sparring.games.transcripts import parse_moves, positions_after
+from sparring.games import get_game
+from sparring.games.states import LoadedGame, native
+from sparring.games.transcripts import move_names
 from sparring.models.inference.model import Model
+from sparring.play.book import Book
 from sparring.replay.segments import Segments
 from sparring.replay.store import read_segment
 from sparring.run.checkpoints import MODEL_FILE
@@ -22,28 +27,69 @@ LINES = {
     "othello": ["", "f5", "f5d6c3d3c4"],
     "hex": ["", "d4", "d4c5b2"],
     "connect4": ["", "4", "44531"],
+    "checkers": ["", "11-15 22-18", "W:W21,22,K30:B1,K14"],
+    "backgammon": ["31:", "31: 8/5 6/5 64:"],
+    "chess": ["", "e4 c5 e5 d5", "r3k2r/1P6/8/8/8/8/6p1/R3K2R b KQkq - 3 30"],
+    "go": ["", "C3 B3 B4 D4 B2 pass A3"],
+    "ur": ["roll-2"],
+    "gomoku": [""],
 }
+ENDINGS = ["B:W18:B14", "B:WK1:BK32", "W:W30:BK22"]
+
+
+def own_code(path):
+    """The arguments that name the run's copies of a user's game and network, as a user must."""
+    game, network = (next(Path(path, folder).glob("*"), None) for folder in ("game", "network"))
+    return {
+        "game": game,
+        "overrides": {"network.module": f"{network}:Convolutions"} if network else {},
+    }
 
 
 def contents(path):
     run, status = RunFolder(path), sparring.status(path)
-    storage, game = run.storage, run.game(None)
+    storage, game = run.storage, run.game(own_code(path)["game"])
     found = {
         "status": {key: getattr(status, key) for key in STATUS},
         "config": run.config().model_dump(),
         "ladder": {player.name: player.games for player in sparring.ladder(path).players},
         "segments": [_segment(game, read_segment(storage, n)) for n in Segments(storage).numbers()],
-        "checkpoints": [_checkpoint(*run.checkpoints.load(n)) for n in run.checkpoints.numbers()],
+        "checkpoints": [
+            _checkpoint(game, *run.checkpoints.load(n)) for n in run.checkpoints.numbers()
+        ],
         "evaluations": [asdict(each) for each in read_evaluations(storage, pytest.fail)],
         "raises": [asdict(each) for each in read_raises(storage, pytest.fail)],
     }
     return json.loads(json.dumps(found))
 
 
-def values(onnx):
-    model = Model(onnx)
-    lines = [parse_moves(model.game, line) for line in LINES[model.game.name]]
-    return model.evaluate(positions_after(model.game, lines))[1].tolist()
+def other_files(folder):
+    """The book, the tables and the model of people that a release's folder holds."""
+    book = Book.read(get_game("othello"), folder / "book.json")
+    people = Model((folder / "people.onnx").read_bytes())
+    solved = sparring.solve(folder / "endings.txt", game="checkers", tables=folder / "tables")
+    found = {
+        "book": sorted(
+            [str(key), value, key in book.expanded] for key, value in book.values.items()
+        ),
+        "people": {"levels": people.levels.model_dump(), **opinions(people.at_level())},
+        "tables": [asdict(each) for each in solved],
+    }
+    return json.loads(json.dumps(found))
+
+
+def opinions(model):
+    """Moves go by name, so that a change in the numbering of actions shows too."""
+    game = LoadedGame(model.game)
+    lines = LINES[game.name.partition("(")[0]]
+    states = np.concatenate([native(game.position(line))[1] for line in lines])
+    logits, values = model.evaluate(states)
+    named = [move_names(model.game, state) for state in states[:, None]]
+    policies = [
+        {name: float(row[a]) for name, a in moves.items()}
+        for row, moves in zip(logits, named, strict=True)
+    ]
+    return {"values": values.tolist(), "logits": [] if model.linear else policies}
 
 
 def _segment(game, batch):
@@ -55,10 +101,10 @@ def _segment(game, batch):
     return {"games": batch.games, "positions": batch.positions, "columns": digests}
 
 
-def _checkpoint(checkpoint, files):
+def _checkpoint(game, checkpoint, files):
     return {
         "number": checkpoint.number,
         "counters": asdict(checkpoint.counters),
         "ancestors": checkpoint.ancestors(),
-        "values": values(files[MODEL_FILE]),
+        **opinions(Model(files[MODEL_FILE], game=game)),
     }

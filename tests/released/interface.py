@@ -14,7 +14,7 @@ import sparring
 from sparring.cli import app
 from sparring.config.keys import KEYS
 from sparring.config.loading import PRESETS
-from sparring.games import GAMES
+from sparring.games import BUNDLED, GAMES, get_game
 from sparring.games.leagues import frozen_networks
 from sparring.monitoring.exporter import Exporter
 from sparring.play.browser.host import Host
@@ -37,6 +37,12 @@ def _python():
         yield from _fields(f"field {name}", thing)
         if inspect.isfunction(thing):
             yield from _parameters(f"python {name}", thing)
+    for kind in (sparring.LoadedGame, sparring.LoadedPlayer, sparring.State):
+        for name, member in vars(kind).items():
+            if not name.startswith("_"):
+                yield f"python {kind.__name__}.{name}"
+                if inspect.isfunction(member):
+                    yield from _parameters(f"python {kind.__name__}.{name}", member)
     for event in typing.get_args(Event):
         yield from _fields(f"event {event.__name__.lower()}", event)
 
@@ -82,8 +88,9 @@ def _config():
         yield f"config {key} default {field.default!r}"
         if typing.get_origin(field.annotation) is typing.Literal:
             yield from (f"config {key}={choice}" for choice in typing.get_args(field.annotation))
-    for name, game in GAMES.items():
-        yield from (f"player {name} {each}" for each in (*bot_names(game), *frozen_networks(name)))
+    for name in (*GAMES, *BUNDLED):
+        players = (*bot_names(get_game(name)), *frozen_networks(name))
+        yield from (f"player {name} {each}" for each in players)
 
 
 def _metrics():
@@ -115,6 +122,7 @@ def _json():
         for command in (
             ["analyze", game, "--player", RUN],
             ["bench", RUN, "--seconds", 0.05],
+            ["check", "hex", "--perft", 1],
             ["config"],
             ["distill", RUN, "--out", f"{folder}/a.onnx", "--positions", 1, "--games", 2, *tiny],
             ["equilibrium", "coin-toss", "--iterations", 2],

@@ -9,48 +9,67 @@ from importlib.metadata import version
 from pathlib import Path
 
 import sparring
-from released.contents import contents
+from released.contents import ENDINGS, contents, other_files
 from released.interface import interface
 from sparring.run.exploration import Exploration, Raise, write_raises
 from sparring.run.folder import RunFolder
 
+# From the release's folder, so that no run holds an absolute path.
+EXAMPLES = "../../../examples"
 TINY = {
     "seed": 2,
     "actors": {"count": 1, "max_games_in_flight": 8},
     "replay": {"min_positions": 100, "commit_seconds": 600},
     "learner.batch_size": 64,
     "checkpoints.seconds": 600,
-    "evaluator": {"league": ["random", "greedy"], "league_pairs": 4, "direct_pairs": 1},
+    "evaluator": {
+        "league": ["random", "greedy"],
+        "league_pairs": 2,
+        "direct_pairs": 1,
+        "simulations": 2,
+    },
     "prometheus.enabled": False,
 }
 PATTERN = {"network": {"width": 40, "embedding": 2, "patterns": ["a1 b1 c1", "c3 d3 d4"]}}
+RESNET = {"network": {"kind": "resnet", "width": 8, "blocks": 3}, "search.simulations": 4}
+OWN_NETWORK = {
+    "network": {"module": f"{EXAMPLES}/network.py:Convolutions", "width": 8, "blocks": 1}
+}
 # By name: a preset, changes to it, and the checkpoint that each later launch goes back to.
 RUNS = {
     "pattern": ("smoke", PATTERN, []),
-    "resnet": (
-        "smoke",
-        {"game": "hex", "network": {"kind": "resnet", "width": 8, "blocks": 3}},
-        [],
-    ),
-    "linear": (
-        "td-leaf",
-        {"game": "connect4", "network.patterns": ["a1 b1 c1 d1", "d1 d2 d3"]},
-        [],
-    ),
+    "linear": ("td-leaf", {"game": "connect4", "network.patterns": ["a1 b1 c1 d1"]}, []),
+    "checkers": ("smoke", {"game": "checkers", "network": {"kind": "mlp", "width": 8}}, []),
+    "chess": ("smoke", OWN_NETWORK | {"game": "chess"}, []),
+    "go": ("smoke", RESNET | {"game": "go(size=5,komi=0.5)"}, []),
+    "chinook": ("chinook", {}, []),
+    "knightcap": ("knightcap", {}, []),
+    "mogo": ("mogo", {"game": "go(size=5,komi=0.5)"}, []),
+    "td-gammon": ("td-gammon", {"network.width": 32}, []),
+    "python": ("smoke", {"game": f"{EXAMPLES}/ur.py", "network.width": 8}, []),
+    "header": ("smoke", RESNET | {"game": f"{EXAMPLES}/gomoku.hpp"}, []),
     "resumed": ("smoke", PATTERN | {"replay.orientations": 2, "network.width": 8}, [None, 1]),
 }
 
 
 def train(name, preset, overrides, resumes):
-    sparring.train(preset, run=name, overrides=TINY | overrides, games=16)
+    sparring.train(preset, run=name, overrides=TINY | overrides, games=8)
     for checkpoint in resumes:
         sparring.resume(name, from_checkpoint=checkpoint, games=8)
     if resumes:  # as an alarm would
         with (storage := RunFolder(name).storage).locked():
             write_raises(storage, [Raise(2, "collapse", Exploration(24, 3))])
-    sparring.export(f"{name}@latest", f"{name}.onnx")
+    sparring.export(f"{name}@latest", f"{name}.onnx", game=overrides.get("game"))
     for unread in ("ladder.html", "lock"):
         Path(name, unread).unlink()
+
+
+def write_other_files():
+    sparring.book("pattern.onnx:sims=16", "book.json", positions=4)
+    sparring.tables("checkers", "tables", pieces=2)
+    Path("endings.txt").write_text("\n".join(ENDINGS) + "\n")
+    sparring.tournament("random", "greedy", games=20, save="tournament.ggf", jobs=1)
+    sparring.imitate("tournament.ggf", "people.onnx", start="pattern.onnx", minutes=0.05)
 
 
 if __name__ == "__main__":
@@ -59,5 +78,8 @@ if __name__ == "__main__":
         for name, recipe in RUNS.items():
             if not Path(name).exists():
                 train(name, *recipe)
-        Path("expected.json").write_text(json.dumps({name: contents(name) for name in RUNS}) + "\n")
+        if not Path("people.onnx").exists():
+            write_other_files()
+        expected = {name: contents(name) for name in RUNS} | {"files": other_files(Path())}
+        Path("expected.json").write_text(json.dumps(expected) + "\n")
     (folder / "interface.txt").write_text("\n".join(interface()) + "\n")

@@ -7,22 +7,27 @@ and its interface.
 import importlib
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import sparring
-from released.contents import contents, values
+from released.contents import contents, opinions, other_files, own_code
 from released.interface import interface
+from sparring.config.loading import override
 from sparring.learner.learner import Learner
 from sparring.learner.linear_learner import LinearLearner
+from sparring.models.inference.model import Model
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.events import Notice, Progress
 from sparring.run.folder import RunFolder
 
 RUNS = sorted(path.parent for path in Path(__file__).parent.glob("*/*/run.json"))
+RELEASES = sorted({run.parent for run in RUNS})
 # A run stores its whole config, so a better default reaches new runs alone. Each is named here.
 CHANGED_DEFAULTS = {"config replay.window_positions"}
+NEW_GAMES = 8
 # These were no part of `sparring.__all__`.
 INNER_NAMES_GONE = {"payoffs", "from_evaluations", "random_openings", "transform_policy"}
 
@@ -53,14 +58,11 @@ def metric_keys(text):
     return {(row["event"], key) for row in map(json.loads, text.splitlines()) for key in row}
 
 
-def test_the_first_release_is_here():
-    first = [run.name for run in RUNS if run.parent.name == "0.1.0"]
-    assert first == ["linear", "pattern", "resnet", "resumed"]
+def test_every_release_is_here():
+    assert Counter(run.parent.name for run in RUNS) == {"0.1.0": 4, "0.2.0": 12}
 
 
-@pytest.mark.parametrize(
-    "release", sorted({run.parent for run in RUNS}), ids=lambda path: path.name
-)
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_no_released_name_argument_default_or_json_key_has_changed(release):
     gone = set((release / "interface.txt").read_text().splitlines()) - set(interface())
     assert {
@@ -91,23 +93,46 @@ def test_a_run_from_before_lost_starts_trains_on_without_them():
 
 def test_its_export_and_its_restored_learners_give_the_same_values(stored):
     path, export, expected = stored
-    run = RunFolder(path)
-    assert_holds(values(export.read_bytes()), expected["checkpoints"][-1]["values"])
+    run, own = RunFolder(path), own_code(path)
+    game, config = run.game(own["game"]), override(run.config(), own["overrides"])
+
+    def assert_thinks(onnx, checkpoint):
+        assert_holds(checkpoint | opinions(Model(onnx, game=game)), checkpoint)
+
+    assert_thinks(export.read_bytes(), expected["checkpoints"][-1])
     for checkpoint in expected["checkpoints"]:
-        learner = (LinearLearner if run.config().is_linear else Learner)(run.config())
+        learner = (LinearLearner if config.is_classic else Learner)(config)
         learner.restore(run.checkpoints.load(checkpoint["number"])[1])
-        assert_holds(values(learner.checkpoint()[MODEL_FILE]), checkpoint["values"])
+        assert_thinks(learner.checkpoint()[MODEL_FILE], checkpoint)
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
+def test_its_book_tables_and_model_of_people_read_as_they_did(release):
+    assert_holds(other_files(release), json.loads((release / "expected.json").read_text())["files"])
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
+def test_its_tournament_goes_on_after_the_games_that_it_had(release, tmp_path):
+    for each in release.glob("tournament.*"):
+        shutil.copy(each, tmp_path)
+    before = (saved := tmp_path / "tournament.ggf").read_text()
+    ladder = sparring.tournament("random", "greedy", games=22, save=saved, jobs=1)
+    assert [player.games for player in ladder.players] == [22, 22]
+    assert saved.read_text().removeprefix(before).count("GM[") == 2
 
 
 @pytest.mark.slow
 def test_it_trains_on_from_its_own_games_and_loses_nothing(stored, shared_ray):
     (path, _, expected), events = stored, []
     before, logged = expected["status"], (path / "metrics.jsonl").read_text()
-    sparring.resume(path, games=20, on_event=events.append)
+    sparring.resume(path, games=NEW_GAMES, on_event=events.append, **own_code(path))
     found = contents(path)
     notices = [event.message for event in events if isinstance(event, Notice)]
     assert [each for each in notices if not each.startswith("league outgrown")] == []
-    assert (found["status"]["games"], found["status"]["warnings"]) == (before["games"] + 20, [])
+    assert (found["status"]["games"], found["status"]["warnings"]) == (
+        before["games"] + NEW_GAMES,
+        [],
+    )
     assert found["status"]["step"] > before["step"]
     assert next(each for each in events if isinstance(each, Progress)).window_positions > 0
     for part in ("segments", "checkpoints", "evaluations"):
