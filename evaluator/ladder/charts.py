@@ -77,11 +77,14 @@ def elo_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart | None:
                 axes.plot(
                     ladder.best, point.league.elo, "*", color=BLUE, markersize=14, label="best"
                 )
-        if league := [point.league.elo for point in points if point.league]:
+        kinds = {alarm.kind for alarm in ladder.alarms}
+        league = [point.league.elo for point in points if point.league]
+        if league and "hollow_climb" not in kinds:
             # In a long run the other curves drift so far that they would flatten this one.
+            # They are shown whole only when their gap from it has raised an alarm.
             room, (bottom, top) = max(LEAST_ROOM, np.ptp(league) / 2), axes.get_ylim()
             axes.set_ylim(max(bottom, min(league) - room), min(top, max(league) + room))
-        _mark_alarms(axes, ladder, {alarm.kind for alarm in ladder.alarms})
+        _mark_alarms(axes, ladder, kinds)
         columns = 5 if inches == WIDE else 1
         axes.figure.legend(loc="outside lower center", ncols=columns, columnspacing=1.2)
     return chart

@@ -14,14 +14,14 @@ from sparring.evaluator.ladder.charts import (
     progress_charts,
 )
 from sparring.evaluator.ladder.results import History, both_ways, name_of, number_of
-from sparring.evaluator.ladder.words import headline, scale, summary
+from sparring.evaluator.ladder.words import headline, holding, scale, summary
 from sparring.evaluator.pages import render
 from sparring.run.exploration import Raise
 
 MAX_OPPONENTS = 40  # in the heat map
 NEWEST, SHOWN = 3, 9  # checkpoints in it: so many fit on a phone
 TOP = 10  # players that the ladder lists besides
-NEWEST_ALARMS = 3  # the others are folded away
+NEWEST_ALARMS = 3  # the others are folded away, unless they still hold
 
 
 def render_page(
@@ -47,7 +47,7 @@ def render_page(
         summary=summary(ladder),
         scale=scale(ladder),
         raises=raises,
-        newest_alarms=NEWEST_ALARMS,
+        folded=[alarm for alarm in ladder.alarms[:-NEWEST_ALARMS] if alarm not in holding(ladder)],
         elo={"roomy": elo_chart(ladder, WIDE), "narrow": elo_chart(ladder, NARROW)},
         charts=[*checkpoint_charts(ladder), *progress_charts(progress)],
         rungs=[rung for rung in ladder.players if rung.name in listed],

@@ -4,16 +4,22 @@ from sparring.evaluator.ladder.analysis import Ladder
 from sparring.evaluator.ladder.humans import against_humans
 from sparring.evaluator.ladder.preference import Weakness
 from sparring.evaluator.ladder.trends import Trend
+from sparring.run.verdict import Alarm
 
 MOST_NAMED = 3  # opponents in a sentence
 
 
-def headline(ladder: Ladder) -> str:
+def holding(ladder: Ladder) -> list[Alarm]:
+    """The alarms that still hold at the newest rated checkpoint."""
     line = [point.checkpoint for point in ladder.checkpoints if not point.abandoned]
+    return [alarm for alarm in ladder.alarms if alarm.until in line[-1:]]
+
+
+def headline(ladder: Ladder) -> str:
     whole, lately = _direction(ladder.overall), _direction(ladder.trend)
-    if line and any(alarm.until == line[-1] for alarm in ladder.alarms):
-        newest = "newest rated" if max(ladder.unrated, default=0) > line[-1] else "newest"
-        holds = f"An alarm holds at the {newest} checkpoint, {line[-1]}."
+    if alarms := holding(ladder):
+        newest = "newest rated" if max(ladder.unrated, default=0) > alarms[0].until else "newest"
+        holds = f"An alarm holds at the {newest} checkpoint, {alarms[0].until}."
         return f"Getting weaker. {holds}" if lately < 0 else holds
     if ladder.league_outgrown:
         return (

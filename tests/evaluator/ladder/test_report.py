@@ -11,8 +11,13 @@ from scipy import optimize
 
 import sparring
 from sparring.cli import app
+from sparring.evaluator.ladder.analysis import analyse
+from sparring.evaluator.ladder.charts import WIDE, elo_chart
+from sparring.evaluator.ladder.page import render_page
+from sparring.evaluator.ladder.results import History, Pairing
 from sparring.evaluator.ladder.sources import from_file
 from sparring.run.evaluations import write_evaluation
+from sparring.run.verdict import Alarm
 from support import evaluation, make_run, sparring_json
 from support import sparring as run_sparring
 
@@ -84,6 +89,32 @@ def test_the_page_of_a_long_run_stays_small_and_shows_its_best_checkpoint(tmp_pa
     columns = re.findall(r'scope="col"><span>(.*?)<', page.read_text())
     assert (len(columns), {"@1", "@77", "@300"} <= set(columns)) == (9, True)
     assert page.read_text().count("<tr>") < 30
+
+
+def climbing_against_itself():
+    league = [Pairing.of_counts(f"@{n}", "random", 300, 0, 100) for n in range(1, 14)]
+    wins = [Pairing.of_counts(f"@{n}", f"@{n - 1}", 380, 0, 20) for n in range(2, 14)]
+    history = History(league + wins, list(range(1, 14)))
+    return history, analyse(history)
+
+
+def test_the_page_folds_away_old_alarms_but_none_that_still_holds():
+    history, ladder = climbing_against_itself()
+    alarms = [Alarm("fall", n, "", f"alarm {n}", 13 if n == 2 else n) for n in range(1, 7)]
+    page = render_page("run", history, replace(ladder, alarms=alarms))
+    folded, shown = (
+        re.findall(r'<li value="(\d)">.*alarm \1', part) for part in page.split("</details>")
+    )
+    assert (folded, shown) == (["1", "3"], ["2", "4", "5", "6"])
+
+
+def test_the_chart_cuts_off_a_drifting_curve_unless_it_raised_an_alarm():
+    _, ladder = climbing_against_itself()
+    alarmed, quiet = (
+        max(map(int, re.findall(r">(\d+)</text>", elo_chart(each, WIDE).svg)))
+        for each in (ladder, replace(ladder, alarms=[]))
+    )
+    assert quiet < 1000 < 0.8 * ladder.checkpoints[-1].direct.elo < alarmed
 
 
 def test_the_command_prints_the_promised_keys_and_a_table(tmp_path):
