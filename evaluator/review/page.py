@@ -47,6 +47,7 @@ def render_page(
         left_out=len(reviews[MOST_GAMES:]),
         words=words,
         in_points=in_points(game),
+        is_marked=bool(picture(game, game.start(1)).cells),
         has_human=ships_network(game.id, HUMAN),
         board=board,
         curve=lambda review: _curve(game, review),

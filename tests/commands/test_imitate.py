@@ -105,7 +105,7 @@ def test_other_games_are_imitated_too(tmp_path, game):
     ("count", "options", "message"),
     [
         (4, {}, "needs 10 different games, and there are 4"),
-        (0, {}, "no games of othello"),
+        (0, {}, "no games of othello .* name it with --game"),
         (20, {"name": "Ann"}, "did you mean 'Ann Lee'"),
         (20, {"minutes": 0}, "minutes"),
         (20, {"start": "greedy"}, "--from takes"),

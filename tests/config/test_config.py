@@ -93,3 +93,9 @@ def test_a_whole_number_may_be_written_with_an_exponent_and_text_stays_text():
     config = load_config(overrides=written)
     found = config.replay.window_positions, config.limit.games, config.wandb.id
     assert found == (2_000_000, 1500, "1e5")
+
+
+def test_a_game_given_as_the_config_points_to_its_option(tmp_path):
+    (path := tmp_path / "race.py").write_text("class Race:\n    name = 'race'\n")
+    with pytest.raises(UsageError, match="for a game, use --game"):
+        load_config(path)

@@ -76,12 +76,12 @@ def show_ladder(result: "sparring.Ladder", as_json: bool) -> None:
         if result.players[0].nash is None:
             console.print("The solver could not find the Nash mixture, so the shares are unknown.")
     if result.checkpoints:
-        curves = table(
-            "checkpoint", "league Elo", "between checkpoints", "variety", "endgame error"
-        )
+        is_solved = any(point.endgame_error is not None for point in result.checkpoints)
+        columns = ["checkpoint", "league Elo", "between checkpoints", "variety"]
+        curves = table(*columns, *["endgame error"] * is_solved)
         for point in result.checkpoints:
             mark = " best" * (point.checkpoint == result.best) + " rolled back" * point.abandoned
-            diagnostics = percent(point.variety), percent(point.endgame_error)
+            diagnostics = [percent(point.variety), *[percent(point.endgame_error)] * is_solved]
             curves.add_row(
                 f"{point.checkpoint}{mark}", elo(point.league), elo(point.direct), *diagnostics
             )

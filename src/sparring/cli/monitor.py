@@ -25,7 +25,7 @@ def monitor(
             print_json(dashboards)
         else:
             print(f"Grafana     {dashboards.grafana or 'is not installed; see docs/monitoring.md'}")
-            print(f"Prometheus  {dashboards.prometheus}  (alerts at /alerts)")
+            print(f"Prometheus  {dashboards.prometheus}")
             print(f"Their history and logs are in {dashboards.data}. Ctrl-C stops them.")
         sys.stdout.flush()
 

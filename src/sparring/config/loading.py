@@ -175,6 +175,10 @@ def _read(source: str | Path) -> dict[str, Any]:
     if path.is_dir():
         hint = "to go on with a run, use `resume`, and to name a new one, --run"
         raise UsageError(f"{source} is a folder, not a preset or a YAML file; {hint}")
+    if path.suffix.lower() in (".py", ".hpp"):
+        raise UsageError(
+            f"{source} is not a preset or a YAML file; for a game, use --game {source}"
+        )
     values = _parse_yaml(read_text(path, MAX_FILE_BYTES), str(path))
     if not isinstance(values, dict | None):
         raise UsageError(f"{path} must hold `key: value` lines")

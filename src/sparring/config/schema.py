@@ -69,8 +69,8 @@ class NetworkConfig(Section):
     """A linear model has separate weights for this many stages, by the pieces on the board. In
     backgammon the last one is the race."""
     patterns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
-    """Groups of up to 10 cells, such as `a1 b1 a2 b2`; their symmetric images are added. Null
-    takes the game's own."""
+    """Groups of cells, such as `a1 b1 a2 b2`; their symmetric images are added. A group has up to
+    10 cells, or fewer with more kinds of piece: 6 in checkers. Null takes the game's own."""
 
     @property
     def hidden(self) -> int:
@@ -198,7 +198,7 @@ class LearnerConfig(Section):
     table_rate: Positive = 4.0
     """The pattern tables, whose rows are seldom read, learn this many times as fast."""
     muon: bool = True
-    """Train the pattern network's hidden layers with Muon."""
+    """Train the hidden layers of a pattern network or an MLP with Muon."""
     warmup_steps: Count = 50
     """See `learning_rate`."""
     decay_steps: Count = 4_000
@@ -311,7 +311,7 @@ class EvaluatorConfig(Section):
     direct_pairs: int = Field(48, ge=1, le=10_000)
     """Openings against the checkpoint before. Two earlier ones get half as many each."""
     rematch_factor: float = Field(3.0, ge=0, le=100)
-    """While an alarm's test is undecided, it gets more games: at most this many times
+    """While an alarm's test is undecided, it gets more pairs of games: at most this many times
     `league_pairs` for each checkpoint."""
     simulations: int = Field(16, ge=1, le=MAX_SIMULATIONS)
     """The checkpoint's simulations for each move. League Elo compares only at equal values."""
@@ -330,7 +330,8 @@ class ResponseConfig(Section):
     """An `upset` is answered differently: this is added to `actors.lost_starts`, and many of those
     games come from generated styles that play like the opponent."""
     max_raises: int = Field(2, ge=0, le=10)
-    """The most exploration boosts in the life of the run, for upsets and for the other alarms."""
+    """The most exploration boosts in the life of the run. Upsets have this many, and so do the
+    other alarms together."""
     patience: Count = 6
     """Checkpoints that a boost is given to work before the next."""
 

@@ -113,7 +113,8 @@ class PeopleReader:
             return nobody_named(self._name, self._names)
         why = "".join(f" ({each.example}; {each.reason})" for each in self.skipped()[:1])
         where = ", ".join(map(str, sources[:3])) + " and more" * (len(sources) > 3)
-        return UsageError(f"no games of {self._game.name} to imitate in {where}{why}")
+        hint = "if they are of another game, name it with --game"
+        return UsageError(f"no games of {self._game.name} to imitate in {where}{why}; {hint}")
 
 
 def _key(game: GameBatch) -> bytes:

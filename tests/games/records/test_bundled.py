@@ -131,7 +131,10 @@ def test_a_review_of_pgn_knows_its_game_its_colours_and_an_unclaimed_draw(tmp_pa
     assert mate.summaries[1].worst_moves[0].move.move == "Nf6"
     assert variant.error == "game 2: cannot play the variant: Chess960"
     assert (len(repeated.moves), repeated.error, repeated.recorded_ending) == (9, None, "time")
-    assert (tmp_path / "page.html").read_text().count('class="piece white"') >= 16
+    page = (tmp_path / "page.html").read_text()
+    assert page.count('class="piece white"') >= 16
+    assert "The light area is White's" in page
+    assert "orange marks the move played" in page
 
 
 def test_python_chess_reads_saved_games(tmp_path):

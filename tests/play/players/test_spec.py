@@ -16,6 +16,14 @@ def test_runs_checkpoints_and_files_are_players(tmp_path, name):
         assert open_player(f"{spec}:SIMS=7", OTHELLO).search.simulations == 7
 
 
+@pytest.mark.parametrize(
+    ("game", "offered"), [("othello", "book, solve, blunders"), ("checkers", "tables, blunders")]
+)
+def test_only_the_options_that_a_game_has_are_offered(game, offered):
+    with pytest.raises(UsageError, match=f"choose from: {offered}$"):
+        sparring.load_player("random:xyz=1", sparring.load_game(game))
+
+
 def test_a_damaged_checkpoint_is_passed_over_unless_it_is_asked_for(tmp_path, caplog):
     run = make_run(tmp_path, checkpoints=2)
     flip_byte(tmp_path / "checkpoints/000002/model.onnx")

@@ -1,6 +1,6 @@
 """The `key=value,key=value` part of a player's spec."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from sparring.errors import UsageError
@@ -47,9 +47,11 @@ class Options:
         rest, self._given = self._given, {}
         return rest
 
-    def finish(self) -> None:
+    def finish(self, lacking: Collection[str] = ()) -> None:
+        """`lacking` are options that the game cannot have, which are therefore not suggested."""
+        known = [key for key in self._known if key not in lacking]
         for key in self._given:
-            raise self.error(f"unknown option {key!r}; {suggestion(key, self._known)}")
+            raise self.error(f"unknown option {key!r}; {suggestion(key, known)}")
 
     def _ranged(
         self,

@@ -8,7 +8,7 @@ from sparring.errors import UsageError
 from sparring.games import BUNDLED, DEFAULT_GAME, GAMES, Game, get_game, has_stones, with_stones
 from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
 from sparring.games.registry import title
-from sparring.games.tables import open_tables
+from sparring.games.tables import has_tables, open_tables
 from sparring.models.inference.model import Model
 from sparring.play.players.bots import RAVE, bot_names, make_bot
 from sparring.play.players.classic import model_player
@@ -61,7 +61,8 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
         player = WithSolver(player, empties)
     if share := options.number("blunders", 0, 0, 1):
         player = WithBlunders(player, share)
-    options.finish()
+    lacking = [] if has_stones(player.game) else ["book", "solve", "threads"]
+    options.finish(lacking if has_tables(player.game) else [*lacking, "tables"])
     return player
 
 
