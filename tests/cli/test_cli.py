@@ -11,7 +11,9 @@ import sparring as api
 from sparring.cli import main
 from sparring.cli.progress import Lines, Panel
 from sparring.run.events import Evaluated, Notice
+from sparring.run.verdict import Alarm, Verdict, write_verdict
 from support import make_run, progress, sparring_json
+from support import sparring as run_sparring
 
 
 @pytest.fixture
@@ -128,3 +130,12 @@ def test_progress_shows_rate_losses_scores_and_time_left(terminal):
     for part in ("81.2", "policy 1.50", "greedy 0.75", "league Elo 640", "4:05 left", "[red]x"):
         assert part in shown
     assert ("\x1b" in shown) == terminal
+
+
+def test_status_tells_an_alarm_that_holds_from_one_that_has_cleared(tmp_path):
+    run = make_run(tmp_path, checkpoints=3)
+    alarms = Alarm("upset", 1, "edges", "It lost.", 1), Alarm("fall", 2, "club", "It fell.", 2)
+    write_verdict(run.storage, Verdict((1, 2), {1: 900, 2: 700}, alarms))
+    lines = run_sparring("status", tmp_path).stdout.splitlines()
+    assert [line for line in lines if "ALARM" in line] == ["  ALARM       It fell."]
+    assert "  cleared     the upset alarm, after checkpoint 1" in lines

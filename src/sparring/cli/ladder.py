@@ -53,7 +53,7 @@ def show_ladder(result: "sparring.Ladder", as_json: bool) -> None:
         print_json(result)
         return
     from sparring.evaluator.ladder.ratings import Rating
-    from sparring.evaluator.ladder.words import headline, scale, summary
+    from sparring.evaluator.ladder.words import headline, holding, scale, summary
 
     def elo(rating: Rating | None) -> str:
         return f"{round(rating.elo)} ± {rating.high - rating.elo:3.0f}" if rating else ""
@@ -91,6 +91,8 @@ def show_ladder(result: "sparring.Ladder", as_json: bool) -> None:
     for alarm in result.alarms:
         through = f", through {alarm.until}" * (alarm.until != alarm.checkpoint)
         heading = f"ALARM ({alarm.kind}) at checkpoint {alarm.checkpoint}{through}"
-        console.print(printable(f"{heading}: {alarm.message}"), style="red")
+        holds = alarm in holding(result)
+        text = f"{heading}{'' if holds else ', since cleared'}: {alarm.message}"
+        console.print(printable(text), style="red" if holds else None)
     quiet = " No alarms." * bool(result.checkpoints and not result.alarms)
     print_summary(headline(result) + quiet, summary(result))

@@ -148,7 +148,10 @@ def _show(
     if result.metrics_url:
         print(f"  metrics     {result.metrics_url}")
     for alarm in result.alarms:
-        print(f"  ALARM       {alarm.message}")
+        if alarm.until == result.newest_rated:
+            print(f"  ALARM       {alarm.message}")
+        else:
+            print(f"  cleared     the {alarm.kind} alarm, after checkpoint {alarm.until}")
     for note in result.notes:
         print(f"  note        {note}")
     for warning in result.warnings:

@@ -33,6 +33,7 @@ class Status:
     notes: tuple[str, ...] = ()  # what a finished run has left undone
     losses: dict[str, float] = field(default_factory=dict)  # the latest logged, by head
     held_out_losses: dict[str, float] = field(default_factory=dict)
+    newest_rated: int | None = None  # an alarm still holds if this is its `until`
 
 
 def status(run: str | Path) -> Status:
@@ -74,4 +75,5 @@ def status(run: str | Path) -> Status:
         notes=tuple(notes),
         losses=latest.get("losses", {}),
         held_out_losses=latest.get("held_out_losses", {}),
+        newest_rated=max([*verdict.league_elo, *(a.until for a in verdict.alarms)], default=None),
     )
