@@ -125,7 +125,9 @@ def test_its_tournament_goes_on_after_the_games_that_it_had(release, tmp_path):
 def test_it_trains_on_from_its_own_games_and_loses_nothing(stored, shared_ray):
     (path, _, expected), events = stored, []
     before, logged = expected["status"], (path / "metrics.jsonl").read_text()
-    sparring.resume(path, games=NEW_GAMES, on_event=events.append, **own_code(path))
+    options = own_code(path)
+    options["overrides"]["replay.window_fraction"] = 1
+    sparring.resume(path, games=NEW_GAMES, on_event=events.append, **options)
     found = contents(path)
     notices = [event.message for event in events if isinstance(event, Notice)]
     assert [each for each in notices if not each.startswith("league outgrown")] == []
@@ -134,7 +136,8 @@ def test_it_trains_on_from_its_own_games_and_loses_nothing(stored, shared_ray):
         [],
     )
     assert found["status"]["step"] > before["step"]
-    assert next(each for each in events if isinstance(each, Progress)).window_positions > 0
+    window = max(each.window_positions for each in events if isinstance(each, Progress))
+    assert window > found["status"]["positions"] - before["positions"]  # so old games are in it
     for part in ("segments", "checkpoints", "evaluations"):
         assert len(found[part]) > len(expected[part])
         assert_holds(found[part][: len(expected[part])], expected[part], part)
