@@ -58,3 +58,4 @@ class Review:
     error: str | None
     recorded_ending: str | None = None  # "resignation" or "time", if the file says so
     summaries: tuple[PlayerSummary, ...] = ()  # the first player's, and the other's
+    area_lead: float | None = None  # in a finished game of Go: Black's, komi included

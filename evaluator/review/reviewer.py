@@ -25,9 +25,14 @@ def played_out(game: Game, record: Record) -> tuple[Line, dict[int, slice]]:
     return line, numbered_moves(game, line)
 
 
-def final_margin(game: Game, last: States) -> int:
-    """As people count it, who leave dead stones on a Go board."""
-    return count(game, last).margin if is_go(game) else int(game.margin(last)[0])
+def final_score(game: Game, last: States) -> tuple[int | None, float | None]:
+    """The margin, and Go's exact lead as people count it, who leave dead stones on the board."""
+    if not is_over(game, last)[0]:
+        return None, None
+    if is_go(game):
+        counted = count(game, last)
+        return counted.margin, counted.lead
+    return int(game.margin(last)[0]), None
 
 
 class Reviewer:
@@ -45,14 +50,16 @@ class Reviewer:
             for (nth, turn), stage in zip(plies.items(), phase, strict=True)
         )
         costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
-        problem, last = record.problem or line.problem, line.states[-1:]
+        problem = record.problem or line.problem
+        result, area_lead = final_score(game, line.states[-1:])
         return Review(
             number=number,
             game=game.id,
             black=record.black,
             white=record.white,
             moves=moves,
-            result=final_margin(game, last) if is_over(game, last)[0] else None,
+            result=result,
+            area_lead=area_lead,
             recorded_result=record.margin,
             turning_points=tuple(sorted(move.number for move in costly[:MAX_TURNING_POINTS])),
             error=problem and f"game {number}: {problem}",

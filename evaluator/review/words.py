@@ -17,12 +17,14 @@ def outcome(game: Game, review: Review) -> str:
         by = f" by {abs(margin)}" * (game.counted or in_points(game))
         return f"{first if margin > 0 else second} wins{by}" if margin else "a draw"
 
+    ending = "unfinished" if review.result is None else of(review.result)
     said = []
-    if review.recorded_result is not None and review.recorded_result != review.result:
+    if review.recorded_result is not None and of(review.recorded_result) != ending:
         said.append(of(review.recorded_result))
     if review.recorded_ending:
         said.append("on time" if review.recorded_ending == "time" else "by resignation")
-    ending = "unfinished" if review.result is None else of(review.result)
+    if review.area_lead:
+        ending += f" by {abs(review.area_lead):g}"
     return ending + f" (the file says: {', '.join(said)})" * bool(said)
 
 

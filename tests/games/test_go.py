@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, resolve
 from sparring.config.schema import SearchConfig
 from sparring.errors import UsageError
+from sparring.evaluator.review.words import outcome
 from sparring.games import get_game, random_positions
 from sparring.games.territory import count
 from sparring.replay.batch import as_batch
@@ -161,3 +163,19 @@ def test_a_review_does_not_recommend_a_pass_that_wins_only_by_dead_stones(tmp_pa
     (path := tmp_path / "game.txt").write_text(f'[Position "{GO_WITH_DEAD_STONES}"] pass J5')
     (review,) = sparring.analyze(path, game="go", player="builtin:sims=16")
     assert review.moves[0].value < 0.6
+
+
+@pytest.mark.parametrize(
+    ("recorded", "expected"),
+    [
+        (2, "Black wins by 1.5"),
+        (9, "Black wins by 1.5"),
+        (-3, "Black wins by 1.5 (the file says: White wins)"),
+    ],
+)
+def test_a_review_gives_the_lead_and_quotes_a_file_that_names_another_winner(
+    tmp_path, recorded, expected
+):
+    (path := tmp_path / "game.txt").write_text(f'[Position "{GO_WITH_DEAD_STONES}"] pass pass')
+    (review,) = sparring.analyze(path, game="go", player="builtin:sims=1")
+    assert outcome(GO, replace(review, recorded_result=recorded)) == expected
