@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from sparring.games import Game, States, has_stones, is_bundled, is_go
 from sparring.games.drawing import draw
+from sparring.games.transcripts import Line, follow
 
 if TYPE_CHECKING:
     from sparring.games.plugin.bundled import BundledGame
@@ -51,6 +52,13 @@ def picture(
         place = column + shift * row, round(height * row, 3)
         cells.append(Cell(*place, game.cell_names[cell], stone, marks.get(cell, "")))
     return Picture(tuple(cells), game.id in SLANTED)
+
+
+def picture_before(game: Game, line: Line, ply: int, best: str) -> Picture:
+    """The position before a move of the line, with that move and a better one marked."""
+    state = line.states[[ply]]
+    better = follow(game, [best], state).moves
+    return picture(game, state, line.moves[ply], better[0] if better else None)
 
 
 def _of_diagram(

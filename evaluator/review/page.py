@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from sparring.evaluator.pages import render
-from sparring.evaluator.pages.boards import Picture, picture
+from sparring.evaluator.pages.boards import Picture, picture, picture_before
 from sparring.evaluator.review import words
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review
 from sparring.evaluator.review.reviewer import played_out
 from sparring.games import Game, in_points
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.records.record import Record
-from sparring.games.transcripts import follow
 
 MOST_GAMES = 50  # that are shown one by one, at about 60 kB each
 CHART_WIDTH, CHART_HEIGHT = 600, 100
@@ -23,10 +22,7 @@ def render_page(
 
     def board(mistake: Mistake) -> Picture:
         line, plies = played_out(game, records[mistake.game])
-        ply = plies[mistake.move.number].start
-        state = line.states[[ply]]
-        best = follow(game, [mistake.move.best], state).moves
-        return picture(game, state, line.moves[ply], best[0] if best else None)
+        return picture_before(game, line, plies[mistake.move.number].start, mistake.move.best)
 
     only = reviews[0] if len(reviews) == 1 else None
     if only:

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.evaluator.audit.losses import judge_for, losing_move
+from sparring.evaluator.audit.losses import LosingMove, LostGame, judge_for, losing_move
+from sparring.evaluator.audit.page import lost_picture
 from sparring.evaluator.audit.survey import Survey
 from sparring.evaluator.audit.table import PLAYER, Table
 from sparring.evaluator.audit.words import summary
@@ -76,6 +77,24 @@ def test_the_command_reports_lost_games_that_really_were_lost(tmp_path, name, pl
         assert game.margin(end)[0] * (1 - 2 * game.sides.index(lost["side"])) < 0
     assert page.read_text().count("<svg") == len(found["lost_games"])
     assert not re.search(r"""(src|href)=["'](?!#|data:)|<script""", page.read_text())
+
+
+@pytest.mark.parametrize(
+    ("name", "moves", "best", "played_cells", "best_cells"),
+    [
+        ("othello", "f5 d6 c3", "c5", {"c3"}, {"c5"}),
+        ("chess", "f3 e5 g4 Qh4#", "Nc3", {"g2", "g4"}, {"b1", "c3"}),
+        ("go", "E5 C3 A1", "G7", {"A1"}, {"G7"}),
+    ],
+)
+def test_a_lost_games_board_marks_the_losing_move_and_a_better_one(
+    name, moves, best, played_cells, best_cells
+):
+    game = get_game(name)
+    move = LosingMove(3, moves.split()[2], -1, best, 0)
+    cells = lost_picture(game, LostGame("greedy", game.sides[0], moves, 0, -1, move, False)).cells
+    assert {each.name for each in cells if each.mark == "played"} == played_cells
+    assert {each.name for each in cells if each.mark == "best"} == best_cells
 
 
 @pytest.mark.slow
