@@ -40,6 +40,7 @@ def test_a_signal_saves_and_exits_cleanly_without_waiting_for_a_hung_actor(tmp_p
     assert not any(map(is_alive, processes))
 
 
+@pytest.mark.slow
 def test_after_kill_9_nothing_is_left_and_resume_has_every_committed_game(tmp_path):
     run = tmp_path / "run"
     with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS) as job:

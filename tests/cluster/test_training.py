@@ -107,6 +107,7 @@ def test_a_resume_adds_new_games_and_carries_on_the_counters(first_run, copy):
     assert times_stored(copy) == {2}  # once in each orientation
 
 
+@pytest.mark.slow
 def test_a_resume_names_and_skips_what_is_damaged(first_run, copy):
     newest, events = first_run[1].checkpoint, []
     flip_byte(copy / f"checkpoints/{newest:06d}/learner.safetensors")
@@ -125,6 +126,7 @@ def test_a_config_that_cannot_fit_is_refused_and_leaves_no_folder(tmp_path):
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_a_nan_that_keeps_coming_ends_the_run_with_its_cause_and_keeps_the_games(copy, first_run):
     overrides = {"learner.learning_rate": 1e30, "faults.max_restarts": 1, "evaluator.workers": 0}
     with pytest.raises(sparring.SparringError, match=r"crash loop, 2 failures.*NaN"):
@@ -156,6 +158,7 @@ def test_a_nan_rolls_back_past_a_doomed_checkpoint_and_is_never_broadcast(copy, 
     assert np.isfinite(stored(copy, "policy")).all()
 
 
+@pytest.mark.slow
 def test_every_role_can_be_killed_and_each_game_is_stored_once(copy):
     events, victims = [], ["EvaluatorActor", "StoreActor", "LearnerActor", "SelfPlayActor"]
 
@@ -263,6 +266,7 @@ def test_a_run_too_short_to_train_says_why_and_keeps_the_weights_that_it_came_fr
     assert ("is unrated" in page, "refresh" in page) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_starved_evaluator_takes_the_first_and_last_and_an_int8_fallback_is_reported(tmp_path):
     events, overrides = [], {"checkpoints.seconds": 0.1, "evaluator.cpu_share": 0.001}
     overrides["actors.int8_tolerance"] = 1e-9
@@ -292,6 +296,7 @@ def test_a_classic_learner_trains_resumes_and_joins_a_networks_league(tmp_path):
         sparring.train("smoke", run=tmp_path / "no", overrides={"evaluator.league": [str(linear)]})
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_with_a_wider_network_and_then_with_the_users_own(copy, first_run):
     example, events = f"{ROOT / 'examples/network.py'}:Convolutions", []
     # With this reuse, even one step in each of the learner's calls is enough to take over.

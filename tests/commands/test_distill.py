@@ -28,6 +28,7 @@ def test_distillation_data_is_whole_games_with_the_teachers_opinion_of_each_posi
         np.testing.assert_allclose(batch.value, opinion.value, atol=1e-3)
 
 
+@pytest.mark.slow
 def test_a_student_is_small_learns_and_is_a_player(tmp_path):
     untaught = sparring.distill("builtin", tmp_path / "a", positions=1, games=2, overrides=TINY)
     out = tmp_path / "new folder" / "student.onnx"

@@ -67,6 +67,7 @@ def test_checkers_by_mouse_and_keyboard_with_a_jump_taken_back(visit, address):
     finish(page, "checkers")
 
 
+@pytest.mark.slow
 def test_backgammon_by_touch_with_part_of_a_turn_taken_back_and_the_same_dice(visit, address):
     page = visit(address("backgammon"), **PHONE)
     play_on(page, "31:")
