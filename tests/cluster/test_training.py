@@ -34,9 +34,15 @@ def stored(run, column):
 
 
 def times_stored(run):
-    """Of each game. Short ones are left out: two that start late in one lost game can end alike."""
-    ends = stored(run, "final_state")[stored(run, "length") > 20]
-    return set(Counter(canonical(OTHELLO, ends)).values())
+    """Of each game, known by its middle and its end, since two wipeouts can end on the same board.
+
+    Short ones are left out: two that start late in one lost game can be the same by chance.
+    """
+    lengths = stored(run, "length")
+    middles = stored(run, "state")[np.cumsum(lengths) - lengths + lengths // 2]
+    ends = stored(run, "final_state")
+    marks = (canonical(OTHELLO, each[lengths > 20]) for each in (middles, ends))
+    return set(Counter(zip(*marks, strict=True)).values())
 
 
 @pytest.fixture(scope="module")
