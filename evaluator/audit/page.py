@@ -27,4 +27,4 @@ def lost_picture(game: Game, lost: LostGame) -> Picture:
     line, move = follow(game, split_moves(game, lost.moves)), lost.losing_move
     if move is None:
         return picture(game, line.states[-1:])
-    return picture_before(game, line, numbered_moves(game, line)[move.number].start, move.best)
+    return picture_before(game, line, numbered_moves(game, line)[move.number], move.best)

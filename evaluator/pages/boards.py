@@ -1,6 +1,7 @@
 """A position as board.html draws it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -31,19 +32,21 @@ class Picture:
     text: str = ""  # in place of cells, for a game that has no diagram
     chequered: bool = False
     on_lines: bool = False  # whether stones stand where the lines cross
+    numbered: bool = False  # whether each cell shows its name, and the edges show none
 
 
 def picture(
-    game: Game, state: States, played: int | None = None, best: int | None = None
+    game: Game, state: States, played: Sequence[int] = (), best: Sequence[int] = ()
 ) -> Picture:
+    """A move is all of its actions: each jump of a capture in checkers is one."""
     if is_bundled(game) and game.diagram(state):
         return _of_diagram(game, state, played, best)
     if not has_stones(game):
         return Picture(text=str(draw(game, state)))
     marks, stones = {}, game.board(state)[0]
-    for action, mark in ((best, "best"), (played, "played")):
-        if action is not None:
-            placed = (stones == 0) & (game.board(game.play(state, [action]))[0] != 0)
+    for move, mark in ((best, "best"), (played, "played")):
+        if move:
+            placed = (stones == 0) & (game.board(game.play(state, move[:1]))[0] != 0)
             marks[int(placed.argmax())] = mark
     shift, height = (0.5, math.sqrt(0.75)) if game.id in SLANTED else (0, 1)
     cells = []
@@ -54,22 +57,25 @@ def picture(
     return Picture(tuple(cells), game.id in SLANTED)
 
 
-def picture_before(game: Game, line: Line, ply: int, best: str) -> Picture:
+def picture_before(game: Game, line: Line, plies: slice, best: str) -> Picture:
     """The position before a move of the line, with that move and a better one marked."""
-    state = line.states[[ply]]
-    better = follow(game, [best], state).moves
-    return picture(game, state, line.moves[ply], better[0] if better else None)
+    state = line.states[[plies.start]]
+    return picture(game, state, line.moves[plies], follow(game, [best], state).moves)
 
 
 def _of_diagram(
-    game: "BundledGame", state: States, played: int | None, best: int | None
+    game: "BundledGame", state: States, played: Sequence[int], best: Sequence[int]
 ) -> Picture:
     marks: dict[str, str] = {}
-    for action, mark in ((best, "best"), (played, "played")):
-        marks |= dict.fromkeys(() if action is None else game.squares_of(state, action), mark)
+    for move, mark in ((best, "best"), (played, "played")):
+        reached = state
+        for action in move:
+            marks |= dict.fromkeys(game.squares_of(reached, action), mark)
+            reached = game.play(reached, [action])
     cells = tuple(
         Cell(column, row, each.name, each.side, marks.get(each.name, ""), each.piece)
         for row, squares in enumerate(game.diagram(state))
         for column, each in enumerate(squares)
     )
-    return Picture(cells, chequered=any(each.piece for each in cells), on_lines=is_go(game))
+    numbered = any(each.name.isdecimal() for each in cells)
+    return Picture(cells, chequered=not is_go(game), on_lines=is_go(game), numbered=numbered)

@@ -22,7 +22,7 @@ def render_page(
 
     def board(mistake: Mistake) -> Picture:
         line, plies = played_out(game, records[mistake.game])
-        return picture_before(game, line, plies[mistake.move.number].start, mistake.move.best)
+        return picture_before(game, line, plies[mistake.move.number], mistake.move.best)
 
     only = reviews[0] if len(reviews) == 1 else None
     if only:

@@ -11,6 +11,7 @@ from sparring.evaluator.audit.page import lost_picture
 from sparring.evaluator.audit.survey import Survey
 from sparring.evaluator.audit.table import PLAYER, Table
 from sparring.evaluator.audit.words import summary
+from sparring.evaluator.pages.boards import picture
 from sparring.games import get_game, is_over
 from sparring.games.transcripts import follow, split_moves
 from sparring.play.players.spec import open_player, read_model
@@ -85,6 +86,7 @@ def test_the_command_reports_lost_games_that_really_were_lost(tmp_path, name, pl
         ("othello", "f5 d6 c3", "c5", {"c3"}, {"c5"}),
         ("chess", "f3 e5 g4 Qh4#", "Nc3", {"g2", "g4"}, {"b1", "c3"}),
         ("go", "E5 C3 A1", "G7", {"A1"}, {"G7"}),
+        ("checkers", "11-15 23-19 9-14", "8-11", {"9", "14"}, {"8", "11"}),
     ],
 )
 def test_a_lost_games_board_marks_the_losing_move_and_a_better_one(
@@ -95,6 +97,14 @@ def test_a_lost_games_board_marks_the_losing_move_and_a_better_one(
     cells = lost_picture(game, LostGame("greedy", game.sides[0], moves, 0, -1, move, False)).cells
     assert {each.name for each in cells if each.mark == "played"} == played_cells
     assert {each.name for each in cells if each.mark == "best"} == best_cells
+
+
+def test_a_checkers_board_crowns_its_kings_and_marks_every_jump_of_a_capture():
+    game = get_game("checkers")
+    state = game.position("B:W14,23,K30:B9,K1")
+    cells = picture(game, state, follow(game, ["9x27"], state).moves).cells
+    assert {each.name for each in cells if each.mark} == {"9", "18", "27"}
+    assert {each.name: each.stone for each in cells if each.piece} == {"1": 1, "30": -1}
 
 
 @pytest.mark.slow

@@ -4,11 +4,12 @@ import re
 
 from sparring.errors import UsageError
 from sparring.games.interface import States
-from sparring.games.plugin.bundled import BundledGame
+from sparring.games.plugin.bundled import BundledGame, Square
 
 SQUARES, MOST_PIECES = 32, 12
 MAN, KING = 1, 2  # in a layout, where White's are negative
 LETTERS = {MAN: "b", KING: "B", -MAN: "w", -KING: "W"}
+CROWN = "\N{BLACK CHESS QUEEN}"
 SIGNS = {"B": 1, "R": 1, "W": -1}  # Black is also called Red
 KING_ROWS = {1: range(29, 33), -1: range(1, 5)}
 
@@ -53,6 +54,17 @@ class Checkers(BundledGame):
             for sign in (-1, 1)
         )
         return f"{'BW'[mover]}:W{white}:B{black}"
+
+    def diagram(self, state: States) -> list[list[Square]]:
+        rows = [[Square("", 0)] * 8 for _ in range(8)]
+        for square, piece in enumerate(self.native.layout(state)[:SQUARES], 1):
+            row, column = place_of(square)
+            side = (piece > 0) - (piece < 0)
+            rows[row][column] = Square(str(square), side, CROWN * (abs(piece) == KING))
+        return rows
+
+    def squares_of(self, state: States, action: int) -> list[str]:
+        return re.findall(r"\d+", self.action_name(state, action))
 
     def text(self, state: States) -> str:
         """An empty square shows its number."""

@@ -15,7 +15,7 @@ from sparring.games.plugin.game import PluginGame
 
 
 class Square(NamedTuple):
-    name: str  # a letter for its column, and a number for its row
+    name: str  # a letter for its column and a number for its row, or in checkers only a number
     side: int  # +1 for player 0's piece, -1 for player 1's, and 0 for none
     piece: str = ""  # a character, where pieces are not plain stones
 
