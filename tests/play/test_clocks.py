@@ -5,8 +5,10 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 
 import sparring
+from sparring.games import get_game
 from sparring.games.records import ggf, read_records
 from sparring.play.clocks import Clock
+from sparring.play.engine import moves_to_come
 from support import OTHELLO
 
 
@@ -28,6 +30,16 @@ def test_a_bad_one_is_refused(text):
 def test_no_move_is_allotted_the_whole_clock(left, increment, moves, to_come):
     usual, most = Clock(left, increment, moves).allot(to_come)
     assert 0 < usual <= most < left
+
+
+@pytest.mark.parametrize(("name", "usual", "long"), [("chess", 40, 100), ("go", 30, 80)])
+def test_most_of_a_clock_goes_on_a_usual_game_and_some_is_left_for_a_long_one(name, usual, long):
+    game, clocks = get_game(name), [Clock(300)]
+    for move in range(long):
+        to_come = moves_to_come(game, game.start(1), 2 * move)
+        clocks.append(clocks[-1].after(clocks[-1].allot(to_come)[0]))
+    assert clocks[usual].left < 100
+    assert clocks[long].left > 10
 
 
 def test_a_player_that_oversteps_loses_on_time(tmp_path):

@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass
 
 from sparring.errors import UsageError
-from sparring.games import Game, States, empty_cells, has_stones
+from sparring.games import Game, States, empty_cells, has_stones, is_bundled
 from sparring.heartbeat import beat
 from sparring.models.inference.kernel import Kernel
 from sparring.play.search import Evaluate
@@ -13,6 +13,7 @@ from sparring.play.search import Evaluate
 UNLIMITED = 2**30  # simulations
 FEWEST_MOVES_TO_COME = 3
 MOVES_IN_A_LATE_GAME = 10  # that are always expected to come, where the board does not tell
+MOVES_FOR_A_PLY = 1 / 3  # that has been played, since a long game is likely to go on for long
 
 
 @dataclass(frozen=True)
@@ -72,4 +73,6 @@ def moves_to_come(game: Game, state: States, played: int) -> float:
     if has_stones(game):
         unsolved = int(empty_cells(game, state)[0]) - game.quick_solve_empties
         return max(FEWEST_MOVES_TO_COME, unsolved / 2 + 1)
-    return max(MOVES_IN_A_LATE_GAME, (game.typical_length - played) / 2)
+    # The typical length is that of random games, which in chess is three times too long.
+    plies = game.usual_plies if is_bundled(game) else game.typical_length
+    return max(MOVES_IN_A_LATE_GAME, MOVES_FOR_A_PLY * played, (plies - played) / 2)

@@ -9,8 +9,10 @@ import sparring
 from sparring.config.loading import load_config, resolve
 from sparring.errors import UsageError
 from sparring.games import get_game
+from sparring.play.clocks import Clock
 from sparring.play.players.spec import open_player
 from sparring.play.protocols import serve
+from sparring.play.protocols.uci import clock_of
 from support import SPARRING, new_learner
 
 ENGINE = [*map(str, SPARRING), "engine", "--protocol", "uci"]
@@ -43,6 +45,19 @@ def test_python_chess_plays_a_whole_game_against_it(client, limit):
         own = min(board.legal_moves, key=str)
         board.push(client.play(board, limit).move if board.turn else own)
     assert board.result() == "1-0"
+
+
+@pytest.mark.parametrize(
+    ("counts", "clock"),
+    [
+        ({"btime": 5000}, Clock(4.5)),
+        ({"btime": 200}, Clock(0.1)),
+        ({"btime": 5000, "binc": 100}, Clock(5, 0.1)),
+        ({"btime": 5000, "movestogo": 25}, Clock(4.75, 0, 25)),
+    ],
+)
+def test_time_is_kept_back_for_the_overhead_of_later_moves(counts, clock):
+    assert clock_of("b", {"wtime": 1, "winc": 1} | counts) == clock
 
 
 def test_it_analyses_until_it_is_stopped(client):

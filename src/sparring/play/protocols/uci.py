@@ -15,6 +15,8 @@ from sparring.play.protocols.table import Table, WordProtocol
 
 CENTIPAWNS = 400  # for a score of 1, which is a win chance of 88%
 NO_MOVE = "0000"
+# Each move takes some milliseconds beyond its search, in the program and in replaying the game.
+MOVE_OVERHEAD, MOVES_AHEAD = 0.01, 50  # seconds, and for how many moves they are kept back
 _COUNTS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate")
 
 
@@ -96,6 +98,14 @@ class Uci(WordProtocol):
             self._search.start()
 
 
+def clock_of(side: str, counts: dict[str, int]) -> Clock:
+    """What `go` gives "w" or "b", less the overhead that the increment does not pay for."""
+    left, increment = (min(counts.get(side + key, 0) / 1000, LONGEST) for key in ("time", "inc"))
+    moves = counts.get("movestogo", 0)
+    kept = max(0.0, MOVE_OVERHEAD - increment) * min(moves or MOVES_AHEAD, MOVES_AHEAD)
+    return Clock(max(left - kept, left / 2), increment, moves)
+
+
 class Search(threading.Thread):
     """One `go`."""
 
@@ -111,8 +121,7 @@ class Search(threading.Thread):
         table, counts, move = self._table, self._counts, NO_MOVE
         side, clock = "wb"[table.mover], None
         if f"{side}time" in counts and not self._endless:
-            left, increment = (counts.get(side + key, 0) / 1000 for key in ("time", "inc"))
-            clock = Clock(min(left, LONGEST), min(increment, LONGEST), counts.get("movestogo", 0))
+            clock = clock_of(side, counts)
         seconds = min(max(1, counts["movetime"]) / 1000, LONGEST) if "movetime" in counts else None
         if seconds and clock:
             seconds = min(seconds, clock.allot(1)[1]) or None
