@@ -138,4 +138,4 @@ def test_status_tells_an_alarm_that_holds_from_one_that_has_cleared(tmp_path):
     write_verdict(run.storage, Verdict((1, 2), {1: 900, 2: 700}, alarms))
     lines = run_sparring("status", tmp_path).stdout.splitlines()
     assert [line for line in lines if "ALARM" in line] == ["  ALARM       It fell."]
-    assert "  cleared     the upset alarm, after checkpoint 1" in lines
+    assert "  cleared     the upset alarm of checkpoint 1 (edges), after checkpoint 1" in lines

@@ -151,7 +151,8 @@ def _show(
         if alarm.until == result.newest_rated:
             print(f"  ALARM       {alarm.message}")
         else:
-            print(f"  cleared     the {alarm.kind} alarm, after checkpoint {alarm.until}")
+            which = f"the {alarm.kind} alarm of checkpoint {alarm.checkpoint}"
+            print(f"  cleared     {which} ({alarm.opponent}), after checkpoint {alarm.until}")
     for note in result.notes:
         print(f"  note        {note}")
     for warning in result.warnings:
