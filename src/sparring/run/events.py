@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-ROLES = ("actor", "learner", "store", "evaluator")
+ROLES = ("actor", "learner", "server", "store", "evaluator")
+BOTTLENECKS = ("actors", "server", "learner", "store")
 CAUSES = ("died", "hung", "failed", "diverged")
 
 
@@ -23,6 +24,14 @@ class Started(_Named):
     parameters: int
     checkpoint: int | None  # resumed from
     learner_node: str  # its IP address
+    # What the launch found, and what it chose.
+    cpus: int = 0
+    gpu: str | None = None  # the name of the card that it uses
+    learner_threads: int = 1
+    network: str = ""  # as in "resnet 6x96"
+    simulations: int | None = None  # the fewest; a linear run and one with no self-play have none
+    games_in_flight: int | None = None  # the most, for each actor
+    inference: str = "local"  # or "server"
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,18 @@ class ActorTally:
     games: int
     positions: int
     evaluations: int
+
+
+@dataclass(frozen=True)
+class GpuUse:
+    """One GPU that the run holds."""
+
+    slot: int  # the learner's is 0, and each further server's has its own
+    node: str
+    name: str
+    load: float | None  # the share of the last moment in which it was busy, if its driver says
+    memory_bytes: int  # in use, by all processes
+    total_memory_bytes: int
 
 
 @dataclass(frozen=True)
@@ -68,8 +89,13 @@ class Progress(_Named):
     by_actor: tuple[ActorTally, ...]
     held_out_losses: dict[str, float] = field(default_factory=dict)  # on games not trained on
     simulations: int | None = None  # for each move, now; a linear run has none
-    actor_idle_share: float = 0.0  # of the actors' time
+    actor_idle_share: float = 0.0  # of the actors' time, waiting for any other role
     staleness_steps: float | None = None  # since the weights that played a move, when it arrives
+    samples_per_second: float = 0.0  # trained
+    batch_size: int | None = None  # samples in one update, now
+    served_actors: int = 0  # those whose leaves an inference server evaluates
+    bottleneck: str | None = None  # one of BOTTLENECKS: the role that limits the games a second
+    gpus: tuple[GpuUse, ...] = ()
 
 
 @dataclass(frozen=True)
