@@ -3,7 +3,6 @@
 import hashlib
 import itertools
 import logging
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sparring.cpus import usable_cpus
 from sparring.errors import EngineError, UsageError
 from sparring.evaluator.arena import as_games, seat_pairs
 from sparring.evaluator.ladder.analysis import Ladder, analyse
@@ -84,7 +84,7 @@ def tournament(
     schedule = list(_schedule(rules, len(specs), lines, games // 2, seed))
 
     setting = specs, game or rules.id, control
-    jobs = jobs or len(os.sched_getaffinity(0)) // threads
+    jobs = jobs or usable_cpus() // threads
     can_travel = not any(map(callable, specs)) and isinstance(setting[1], str | Path)
     with journal.opened(SavedGames(path, rules, names, control), terms) as kept:
         played = {(each.sides, each.round): each.played for each in kept.earlier}

@@ -1,6 +1,5 @@
 """Builds endgame tables, a slice at a time, so that a kill loses no finished one."""
 
-import os
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sparring.cpus import usable_cpus
 from sparring.errors import UsageError
 from sparring.games import GameSpec, named_game
 from sparring.games.tables import (
@@ -72,7 +72,7 @@ def _solve(built: Tables, material: Material, storage: Storage, index: Index) ->
     """With the slice in which the sides are exchanged, since each one's moves lead to the other."""
     turned = (*material[2:], *material[:2])
     entries = {each: np.zeros(built.native.size(each), np.uint8) for each in (material, turned)}
-    built.native.fill(material, entries[material], entries[turned], len(os.sched_getaffinity(0)))
+    built.native.fill(material, entries[material], entries[turned], usable_cpus())
     for each, solved in entries.items():
         storage.write(file_name(each), solved.tobytes())
         index.checksums[file_name(each)] = zlib.crc32(solved.data)

@@ -14,6 +14,8 @@ from pathlib import Path
 
 import psutil
 
+from sparring.cpus import usable_cpus
+
 ADDRESS_FILE = "address"
 PRIVATE = "sparring-private"  # a resource that marks the instance
 OBJECT_STORE_BYTES = 2**29  # only games in transit, weights and one checkpoint live there
@@ -55,6 +57,7 @@ def main(folder: Path) -> None:
     node = bare_node(
         head=True,
         no_monitor=True,  # the autoscaler
+        num_cpus=usable_cpus(),  # Ray's own count ignores affinity and Slurm
         object_store_memory=OBJECT_STORE_BYTES,
         resources={PRIVATE: 1},
         temp_dir=str(folder),
