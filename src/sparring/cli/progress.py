@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console, RenderableType
 from rich.live import Live
@@ -14,6 +14,7 @@ from sparring.run.events import (
     Alarmed,
     Evaluated,
     Event,
+    GpuUse,
     Notice,
     Observer,
     Progress,
@@ -21,6 +22,8 @@ from sparring.run.events import (
     Saved,
     Started,
 )
+
+GPUS_IN_LINE, GPUS_IN_PANEL = 2, 4  # more than these are summarised
 
 
 @contextlib.contextmanager
@@ -39,13 +42,7 @@ def describe(
 ) -> str:
     match event:
         case Started():
-            verb = f"Resuming {event.run} from checkpoint {event.checkpoint}"
-            actors = _actors(event.actors, self_play)
-            return (
-                f"{verb if event.checkpoint else f'Training {event.run}'}: {actors}, "
-                f"{event.parameters:,} parameters on {event.device} in {event.precision}. "
-                "Ctrl-C saves and stops."
-            )
+            return _plan(event, self_play)
         case Saved():
             return f"checkpoint {event.checkpoint} saved at step {event.step:,}"
         case Evaluated():
@@ -62,8 +59,64 @@ def describe(
             return printable(f"note: {event.message}")
 
 
-def _actors(count: int, self_play: bool) -> str:
-    return f"{count} actor{'s' * (count != 1)}" if self_play else "no self-play"
+def _plan(event: Started, self_play: bool) -> str:
+    """What the launch found, and what it chose for self-play and for the learner."""
+    opening = f"Training {event.run}"
+    if event.checkpoint:
+        opening = f"Resuming {event.run} from checkpoint {event.checkpoint}"
+    if found := _joined(" and ", event.cpus and _counted(event.cpus, "CPU"), event.gpu):
+        opening += f" on {found}"
+    playing = _joined(
+        ", ",
+        _counted(event.actors, "actor")
+        + (" with an inference server" if event.inference == "server" else ""),
+        event.simulations and f"{event.simulations:,}+ simulations",
+        event.games_in_flight and f"up to {_counted(event.games_in_flight, 'game')} in flight each",
+    )
+    size = f"{event.parameters:,} parameters"
+    learning = _joined(
+        " ",
+        f"{event.network} ({size})" if event.network else size,
+        f"on {event.device} in {event.precision}",
+        event.learner_threads > 1 and f"with {event.learner_threads} threads",
+    )
+    return (
+        f"{opening}: {playing if self_play else 'no self-play'}; {learning}. "
+        "Ctrl-C saves and stops."
+    )
+
+
+def _joined(separator: str, *parts: str | int | None) -> str:
+    """Without the parts that a run does not have, which are None, 0 or empty."""
+    return separator.join(str(part) for part in parts if part)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _compact(rate: float) -> str:
+    """As in 870, 4.9k, 335k and 4.9M."""
+    for suffix, size in (("M", 1e6), ("k", 1e3)):
+        if (scaled := rate / size) >= 0.9995:
+            return f"{scaled:.{int(scaled < 99.95)}f}{suffix}"
+    return f"{rate:.0f}"
+
+
+def _gpu_use(gpus: Sequence[GpuUse]) -> str:
+    """Of one GPU, or of several together: their mean load and all their memory."""
+    loads = [gpu.load for gpu in gpus if gpu.load is not None]
+    used = sum(gpu.memory_bytes for gpu in gpus) / 2**30
+    total = sum(gpu.total_memory_bytes for gpu in gpus) / 2**30
+    busy = f"{sum(loads) / len(loads):.0%} busy, " if loads else ""
+    return f"{busy}{used:.1f}/{total:.0f} GiB"
+
+
+def _gpus(gpus: Sequence[GpuUse], most: int) -> list[tuple[str, Sequence[GpuUse]]]:
+    """A heading for each GPU, or one for them all if there are over `most`."""
+    if len(gpus) > most:
+        return [(f"{len(gpus)} GPUs", gpus)]
+    return [(f"GPU {gpu.slot}" if len(gpus) > 1 else "GPU", [gpu]) for gpu in gpus]
 
 
 class Lines:
@@ -78,17 +131,26 @@ class Lines:
             self._shown = math.floor(event.seconds)
         elif event.seconds - self._shown >= LINE_SECONDS:
             self._shown = event.seconds
-            parts = [
-                f"{clock(event.seconds)}  {event.games:,} games ({event.games_per_second:.1f}/s)",
-                _actors(event.actors, self._self_play),
-                f"step {event.step:,}",
-                f"loss: {listed(event.losses)}" if event.losses else "gathering games",
-            ]
-            if event.held_out_losses:
-                parts.append(f"held out: {listed(event.held_out_losses)}")
-            if event.seconds_left is not None:
-                parts.append(f"{clock(event.seconds_left)} left")
-            self._print(" | ".join(parts))
+            self._print(self._line(event))
+
+    def _line(self, event: Progress) -> str:
+        playing = _joined(
+            ", ",
+            _counted(event.actors, "actor"),
+            f"{_compact(event.evals_per_second)} evals/s",
+            event.simulations and _counted(event.simulations, "sim"),
+        )
+        return _joined(
+            " | ",
+            f"{clock(event.seconds)}  {event.games:,} games ({event.games_per_second:.1f}/s)",
+            playing if self._self_play else "no self-play",
+            f"step {event.step:,}, {_compact(event.samples_per_second)} samples/s",
+            *(f"{heading} {_gpu_use(gpus)}" for heading, gpus in _gpus(event.gpus, GPUS_IN_LINE)),
+            event.bottleneck and f"bottleneck: {event.bottleneck}",
+            f"loss: {listed(event.losses)}" if event.losses else "gathering games",
+            f"held out: {listed(event.held_out_losses)}" if event.held_out_losses else None,
+            None if event.seconds_left is None else f"{clock(event.seconds_left)} left",
+        )
 
     def _print(self, line: str) -> None:
         with contextlib.suppress(OSError):  # a closed pipe is no reason to stop training
@@ -121,15 +183,29 @@ class Panel:
         table.add_row("time", timing)
         games = f"{progress.games:,} games, {progress.games_per_second:.1f} games/s"
         if self._self_play:
-            search = f"{progress.evals_per_second:,.0f} evaluations/s"
-            table.add_row("self-play", f"{games}, {search}, {_actors(progress.actors, True)}")
+            served = f" ({progress.served_actors:,} served)" if progress.served_actors else ""
+            table.add_row("self-play", f"{games}, {_counted(progress.actors, 'actor')}{served}")
+            depth = (
+                progress.simulations and f"{_counted(progress.simulations, 'simulation')} a move"
+            )
+            rate = f"{_compact(progress.evals_per_second)} evals/s"
+            table.add_row("search", _joined(", ", rate, depth))
         else:
             table.add_row("replay", games)
-        table.add_row(
-            "learner",
-            f"step {progress.step:,}, {progress.steps_per_second:.1f} steps/s, "
-            f"window of {progress.window_positions:,} positions",
+        learning = _joined(
+            ", ",
+            f"step {progress.step:,}",
+            f"{progress.steps_per_second:.1f} steps/s",
+            f"{_compact(progress.samples_per_second)} samples/s",
+            progress.batch_size and f"batch of {progress.batch_size:,}",
         )
+        table.add_row("learner", learning)
+        table.add_row("window", f"{progress.window_positions:,} positions")
+        for heading, gpus in _gpus(progress.gpus, GPUS_IN_PANEL):
+            names = ", ".join(sorted({gpu.name for gpu in gpus}))
+            table.add_row(heading, f"{_gpu_use(gpus)}, {names}")
+        if progress.bottleneck:
+            table.add_row("bottleneck", progress.bottleneck)
         table.add_row("losses", listed(progress.losses) or "gathering games")
         if progress.held_out_losses:
             table.add_row("held out", listed(progress.held_out_losses))
