@@ -48,6 +48,10 @@ tests:
     input_series:
       - series: 'sparring_restarts_total{run="demo", role="learner", cause="died"}'
         values: "0 1 2 3 4x26"
+      - series: 'sparring_restarts_total{run="demo", role="server", cause="hung"}'
+        values: "0 1 2 3 4x26"
+      - series: 'sparring_restarts_total{run="lost-gpu", role="server", cause="died"}'
+        values: "0 4 8 12x27"
       - series: 'sparring_restarts_total{run="demo", role="store", cause="died"}'
         values: "0 1 2 3 0x26"
       - series: 'sparring_restarts_total{run="demo", role="actor", cause="died"}'
@@ -60,6 +64,8 @@ tests:
         exp_alerts:
           - exp_labels: {run: demo, role: learner, severity: critical}
             exp_annotations: {summary: demo keeps restarting its learner}
+          - exp_labels: {run: demo, role: server, severity: critical}
+            exp_annotations: {summary: demo keeps restarting its server}
           - exp_labels: {run: bad-machine, role: actor, severity: critical}
             exp_annotations: {summary: bad-machine keeps restarting its actor}
 

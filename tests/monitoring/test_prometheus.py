@@ -1,9 +1,11 @@
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -12,11 +14,12 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from sparring.config.schema import PrometheusConfig
 from sparring.monitoring.exporter import Exporter, serving
-from sparring.run.events import ActorTally, Evaluated, Restarted
-from support import ROOT, Background, fetch, is_alive, progress, wait_until
+from sparring.run.events import ActorTally, Evaluated, GpuUse, Restarted
+from support import ROOT, Background, fetch, free_port, is_alive, progress, wait_until
 
 HERE, FILES = Path(__file__).parent, ROOT / "deploy/monitoring"
 ODD_NAME = 'gtp:"my engine" \\ -x\n'
+GPUS = GpuUse(0, "10.0.0.1", "H100", 0.9, 5, 80), GpuUse(1, "10.0.0.2", "T4", None, 3, 16)
 
 
 def scrape(endpoint):
@@ -24,11 +27,28 @@ def scrape(endpoint):
     return {(s.name, *s.labels.values()): s.value for each in families for s in each.samples}
 
 
+def ask(prometheus, path, **query):
+    return json.loads(fetch(f"{prometheus}/api/v1/{path}?{urlencode(query)}"))["data"]
+
+
+def queries(dashboard, *, of_gpus):
+    """Its panels' targets by their queries, filled in as Grafana would for the run `demo`."""
+    return {
+        target["expr"].replace("$run", "demo").replace("$__rate_interval", "1m"): target
+        for panel in dashboard["panels"]
+        for target in panel.get("targets", ())
+        if ("sparring_gpu_" in target["expr"]) == of_gpus
+    }
+
+
 @pytest.fixture
 def full():
     exporter = Exporter(None)
     losses = {"losses": {"policy": 1.5}, "held_out_losses": {"policy": 1.75}}
-    exporter(progress(**losses, by_actor=(ActorTally(3, "10.0.0.2", 5, 300, 9000),)))
+    speed = {"evals_per_second": 4e6, "samples_per_second": 2e6, "batch_size": 4096}
+    hardware = {"gpus": GPUS, "bottleneck": "server", "served_actors": 12}
+    tally = ActorTally(3, "10.0.0.2", 5, 300, 9000)
+    exporter(progress(**losses, **speed, **hardware, by_actor=(tally,)))
     exporter(Evaluated(4, 900, {ODD_NAME: 0.25}, 0.9, 0.2, ("fall",), 3, 950))
     exporter(Restarted("learner", 0, "hung", ""))
     with serving(exporter, PrometheusConfig(port=0), pytest.fail) as endpoint:
@@ -47,6 +67,15 @@ def test_events_become_metrics_on_loopback(full):
         ("sparring_alarm_active", "cycle"): 0,
         ("sparring_restarts_total", "hung", "learner"): 1,
         ("sparring_restarts_total", "died", "store"): 0,
+        ("sparring_restarts_total", "died", "server"): 0,
+        ("sparring_evaluations_per_second",): 4e6,
+        ("sparring_samples_per_second",): 2e6,
+        ("sparring_learner_batch_size",): 4096,
+        ("sparring_served_actors",): 12,
+        ("sparring_bottleneck", "server"): 1,
+        ("sparring_bottleneck", "learner"): 0,
+        ("sparring_gpu_load", "0", "H100", "10.0.0.1"): 0.9,
+        ("sparring_gpu_memory_bytes", "1", "T4", "10.0.0.2"): 3,
     }
     assert scrape(full).items() >= expected.items()
 
@@ -74,7 +103,43 @@ def test_promtool_accepts_the_config_the_rules_and_the_metrics(full, need):
 
 
 @pytest.mark.slow
-def test_every_dashboard_query_has_data_on_a_live_run(tmp_path, need, monkeypatch):
+def test_the_gpu_panels_draw_a_line_for_each_gpu(full, tmp_path, need):
+    shutil.copytree(FILES, tmp_path, dirs_exist_ok=True)
+    targets = [{"targets": [full], "labels": {"run": "demo"}}]
+    (tmp_path / "targets.json").write_text(json.dumps(targets))
+    dashboard = json.loads((FILES / "grafana/dashboards/sparring.json").read_text())
+    address = f"127.0.0.1:{free_port()}"
+
+    def lines():
+        for query, target in queries(dashboard, of_gpus=True).items():
+            for series in ask(f"http://{address}", "query", query=query)["result"]:
+                legend = target["legendFormat"].replace("{{", "{").replace("}}", "}")
+                yield legend.format(**series["metric"]), float(series["value"][1])
+
+    def scraped():
+        with suppress(OSError):  # it is still starting
+            return ask(f"http://{address}", "query", query="up == 1")["result"]
+
+    # Debian's build would otherwise take the system's config and storage.
+    own = ["--config.file=prometheus.yml", "--storage.tsdb.path=data"]
+    command = [need("prometheus"), *own, f"--web.listen-address={address}"]
+    with subprocess.Popen(command, cwd=tmp_path) as prometheus:
+        try:
+            wait_until(scraped)
+            drawn = sorted(lines())
+        finally:
+            prometheus.kill()
+    assert drawn == [
+        ("GPU 0 on 10.0.0.1", 0.9),
+        ("GPU 0 on 10.0.0.1", 5),
+        ("GPU 0 on 10.0.0.1, size", 80),
+        ("GPU 1 on 10.0.0.2", 3),  # and no load, which its driver does not give
+        ("GPU 1 on 10.0.0.2, size", 16),
+    ]
+
+
+@pytest.mark.slow
+def test_every_other_dashboard_query_has_data_on_a_live_run(tmp_path, need, monkeypatch):
     need("prometheus")
     (grafana := tmp_path / "bin/grafana").parent.mkdir()
     grafana.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{HERE}/fake_grafana.py" "$@"\n')
@@ -92,15 +157,10 @@ def test_every_dashboard_query_has_data_on_a_live_run(tmp_path, need, monkeypatc
             assert {panel["datasource"]["uid"] for panel in panels} == {source["uid"]}
 
             def api(path, **query):
-                return json.loads(fetch(f"{source['url']}/api/v1/{path}?{urlencode(query)}"))[
-                    "data"
-                ]
+                return ask(source["url"], path, **query)
 
             def without_data():
-                queries = [target["expr"] for panel in panels for target in panel["targets"]]
-                filled = [
-                    q.replace("$run", "demo").replace("$__rate_interval", "1m") for q in queries
-                ]
+                filled = queries(dashboard, of_gpus=False)
                 return [query for query in filled if not api("query", query=query)["result"]]
 
             wait_until(lambda: not without_data())

@@ -11,7 +11,7 @@ from wandb.proto.wandb_internal_pb2 import Record
 from sparring.config.loading import override
 from sparring.monitoring import wandb_feed
 from sparring.monitoring.watchers import Watchers
-from sparring.run.events import Alarmed, Notice
+from sparring.run.events import Alarmed, GpuUse, Notice
 from support import make_run, progress, sparring_json, wait_until
 
 BLOCK_BYTES, HEADER_BYTES, ENDS_A_RECORD = 2**15, 7, (1, 4)
@@ -82,13 +82,18 @@ def test_a_run_and_its_resume_log_to_one_wandb_run(tmp_path, monkeypatch):
         assert Path(model.manifest.contents[0].local_path).read_bytes() == best.read_bytes()
 
 
-def test_an_alarm_becomes_an_alert_and_a_step_may_go_back(tmp_path):
+def test_events_become_charts_and_alerts_and_a_step_may_go_back(tmp_path):
+    gpus = GpuUse(0, "a", "H100", 0.9, 5, 80), GpuUse(2, "b", "T4", None, 3, 16)
     with watchers(tmp_path / "run", []) as emit:
         for seconds, step in [(0, 0), (10, 500), (20, 100)]:
-            emit(progress(seconds=seconds, step=step))
+            emit(progress(seconds=seconds, step=step, gpus=gpus, bottleneck="server"))
         emit(Alarmed("fall", 7, "greedy", "It has fallen."))
     (log,) = tmp_path.glob("run/wandb/offline-run-*/*.wandb")
     assert [row["step"] for row in history(log) if "step" in row] == [500, 100]
+    latest = {key: value for row in history(log) for key, value in row.items()}
+    expected = {"gpu/0/load": 0.9, "gpu/2/memory_bytes": 3, "gpu/2/load": None}
+    expected |= {"bottleneck/server": 1, "bottleneck/actors": 0, "samples_per_second": 7}
+    assert {name: latest.get(f"train/{name}") for name in expected} == expected
     alerts = [(alert.title, alert.text) for alert in records(log, "alert")]
     assert alerts == [("fall at checkpoint 7", "It has fallen.")]
 

@@ -14,12 +14,16 @@ from prometheus_client.registry import Collector
 
 from sparring.config.schema import PrometheusConfig
 from sparring.run.checkpoints import Warn
-from sparring.run.events import CAUSES, ROLES, Evaluated, Event, Progress, Restarted
+from sparring.run.events import BOTTLENECKS, CAUSES, ROLES, Evaluated, Event, Progress, Restarted
 from sparring.run.verdict import ALARM_KINDS
 
 # By the event's field, which is also the metric's name unless it needs a longer one here.
 PROGRESS_GAUGES = {
     "actors": "Actors that are playing.",
+    "served_actors": "Actors whose leaves an inference server evaluates.",
+    "evals_per_second": "Network evaluations in self-play, over the last few seconds.",
+    "samples_per_second": "Samples trained, over the last few seconds.",
+    "batch_size": "Samples in one of the learner's steps.",
     "actor_idle_share": "The share of their time that actors recently spent waiting.",
     "simulations": "Simulations for each move of self-play.",
     "committed_games": "Games that are durable in the store.",
@@ -33,6 +37,11 @@ PROGRESS_GAUGES = {
     "weights_version": "The newest weights broadcast.",
     "weights_age_seconds": "Time since they were broadcast.",
 }
+GPU_GAUGES = {
+    "load": "The share of the last moment in which the GPU was busy.",
+    "memory_bytes": "Its memory that is in use, by all processes.",
+    "total_memory_bytes": "All its memory.",
+}
 EVALUATED_GAUGES = {
     "checkpoint": "The checkpoint evaluated last.",
     "league_elo": "Its Elo against the fixed league.",
@@ -43,6 +52,8 @@ EVALUATED_GAUGES = {
 }
 LONGER_NAMES = {
     "step": "learner_step",
+    "evals_per_second": "evaluations_per_second",
+    "batch_size": "learner_batch_size",
     "checkpoint": "evaluated_checkpoint",
     "best": "best_checkpoint",
 }
@@ -75,6 +86,7 @@ class Exporter(Collector):
         if progress := self._progress:
             yield from _gauges(PROGRESS_GAUGES, vars(progress))
             yield from _training(progress)
+            yield from _hardware(progress)
         if evaluated := self._evaluated:
             yield from _gauges(EVALUATED_GAUGES, evaluated)
             scores = {(name,): score for name, score in evaluated.get("scores", {}).items()}
@@ -93,6 +105,15 @@ def _training(progress: Progress) -> Iterator[Metric]:
     yield _gauge("learner_loss", "Mean loss over the latest steps.", losses, "head")
     held_out = {(head,): loss for head, loss in progress.held_out_losses.items()}
     yield _gauge("learner_held_out_loss", "Loss on games not trained on.", held_out, "head")
+
+
+def _hardware(progress: Progress) -> Iterator[Metric]:
+    limiting = {(role,): role == progress.bottleneck for role in BOTTLENECKS}
+    yield _gauge("bottleneck", "1 for the role that limits the games a second.", limiting, "role")
+    for field, meaning in GPU_GAUGES.items():
+        values = {(str(gpu.slot), gpu.node, gpu.name): getattr(gpu, field) for gpu in progress.gpus}
+        known = {labels: value for labels, value in values.items() if value is not None}
+        yield _gauge(f"gpu_{field}", meaning, known, "gpu", "node", "model")
 
 
 def _gauges(table: dict[str, str], fields: Mapping[str, Any]) -> Iterator[Metric]:

@@ -22,11 +22,12 @@ from sparring.monitoring.cache import cache_folder
 from sparring.monitoring.wandb_feed import FINISH_SECONDS, NEWS
 from sparring.run.best import best_checkpoint
 from sparring.run.checkpoints import MODEL_FILE
+from sparring.run.events import BOTTLENECKS
 from sparring.run.folder import RunFolder
 from sparring.storage import is_remote
 
 UPLOAD_SECONDS = 600.0  # between uploads of the ladder and the best model
-NOT_CHARTED = {"format", "time", "done", "seconds_left", "step", "checkpoint"}
+NOT_CHARTED = {"format", "time", "done", "seconds_left", "step", "checkpoint", "slot"}
 # wandb's survey of the machine asks a cloud metadata address, and would cover the head alone.
 SETTINGS: dict[str, Any] = {
     "x_disable_stats": True,
@@ -66,6 +67,10 @@ class WandbRun:
             case "progress":
                 numbers = _numbers("train", row) | _numbers("train/loss", row["losses"])
                 numbers |= _numbers("train/held_out_loss", row["held_out_losses"])
+                for gpu in row["gpus"]:
+                    numbers |= _numbers(f"train/gpu/{gpu['slot']}", gpu)
+                limiting = {role: int(role == row["bottleneck"]) for role in BOTTLENECKS}
+                numbers |= _numbers("train/bottleneck", limiting)
                 self._run.log({"step": row["step"], "train/restarts": self._restarts} | numbers)
             case "evaluated":
                 numbers = _numbers("evaluation", row | {"alarms": len(row["alarms"])})
