@@ -1,1 +1,1 @@
-"""`sparring compare`: several runs on one scale, against CPU time."""
+"""`sparring compare`: several runs on one scale, against CPU or GPU time."""

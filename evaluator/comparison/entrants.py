@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from sparring.config.keys import KEYS
 from sparring.config.schema import Config
 from sparring.errors import DamagedError, UsageError
+from sparring.evaluator.comparison.findings import Resource
 from sparring.run.checkpoints import MODEL_FILE, Warn
-from sparring.run.cpu_time import CpuTime
+from sparring.run.compute_time import ComputeTime
 from sparring.run.folder import RunFolder
 from sparring.run.origin import read_origin
 from sparring.storage import is_remote
@@ -20,7 +23,7 @@ INCIDENTAL = (
     *("seed", "limit.", "checkpoints.", "evaluator.", "faults.", "prometheus.", "wandb."),
     *("replay.commit_seconds", "replay.disk_budget_gb", "replay.orientations"),
 )
-CLOSE = 1.03  # times as much CPU time, which is worth a few Elo at most
+CLOSE = 1.03  # times as much time, which is worth a few Elo at most
 HALVINGS = 4  # of the compared time, that a curve goes back
 
 
@@ -30,17 +33,33 @@ class Entrant:
     config: Config
     settings: dict[str, Any]  # all that shapes its training, by dotted key
     cpu_seconds: dict[int, float]  # by checkpoint, oldest first
+    gpu_seconds: dict[int, float]
     cores: float
-    on_gpu: bool
+    gpus: float
+    always_on_gpu: bool
     is_logged: bool  # whether its cores are known
+    equal: Resource = "CPU"  # the time that the comparison holds equal, and a budget is in
+
+    @property
+    def times(self) -> dict[int, float]:
+        return self.gpu_seconds if self.equal == "GPU" else self.cpu_seconds
 
     @property
     def length(self) -> float:
-        return max(self.cpu_seconds.values())
+        return max(self.times.values())
+
+    def spent(self, budget: float) -> tuple[float, float]:
+        """Its CPU seconds and its GPU seconds, where it is rated."""
+        times = list(self.times.values())
+        cpu, gpu = (
+            float(np.interp(budget, times, list(each.values())))
+            for each in (self.cpu_seconds, self.gpu_seconds)
+        )
+        return cpu, gpu
 
     def around(self, budget: float) -> dict[int, float]:
-        """Checkpoints, with the weights that interpolate to this CPU time on a log scale."""
-        times, nearest = self.cpu_seconds, self.nearest(budget)
+        """Checkpoints, with the weights that interpolate to this time on a log scale."""
+        times, nearest = self.times, self.nearest(budget)
         before = [number for number in times if times[number] < budget]
         after = [number for number in times if times[number] > budget]
         if budget / CLOSE <= times[nearest] <= budget * CLOSE or not (before and after):
@@ -50,12 +69,12 @@ class Entrant:
         return {a: 1 - share, b: share}
 
     def nearest(self, budget: float) -> int:
-        return min(self.cpu_seconds, key=lambda n: abs(math.log(self.cpu_seconds[n] / budget)))
+        return min(self.times, key=lambda n: abs(math.log(self.times[n] / budget)))
 
     def along_curve(self, budget: float) -> list[int]:
-        """One for each doubling of CPU time, and the last."""
+        """One for each doubling of time, and the last."""
         doublings = range(-HALVINGS, math.ceil(math.log2(self.length / budget)))
-        return sorted({max(self.cpu_seconds), *(self.nearest(budget * 2**i) for i in doublings)})
+        return sorted({max(self.times), *(self.nearest(budget * 2**i) for i in doublings)})
 
 
 def read_entrants(locations: Sequence[str | Path], warn: Warn) -> list[Entrant]:
@@ -65,11 +84,15 @@ def read_entrants(locations: Sequence[str | Path], warn: Warn) -> list[Entrant]:
         place = run.location if is_remote(location) else str(Path(run.location).resolve())
         if runs.setdefault(place, run) is not run:
             raise UsageError(f"{location} is named twice, and would count as two seeds")
-    return [_entrant(run, warn) for run in runs.values()]
+    entrants = [_entrant(run, warn) for run in runs.values()]
+    # A GPU costs more than the cores beside it, but only runs that hold one have a GPU time.
+    if all(each.always_on_gpu for each in entrants):
+        return [replace(each, equal="GPU") for each in entrants]
+    return entrants
 
 
 def _entrant(run: RunFolder, warn: Warn) -> Entrant:
-    config, origin, cpu = run.config(), read_origin(run.storage), CpuTime(run)
+    config, origin, spent = run.config(), read_origin(run.storage), ComputeTime(run)
     if not (seconds := _trained_checkpoints(run, warn)):
         raise UsageError(f"{run.location} has no trained checkpoint yet")
     values, settings = config.model_dump(mode="json"), {}
@@ -78,9 +101,18 @@ def _entrant(run: RunFolder, warn: Warn) -> Entrant:
         if not key.startswith(INCIDENTAL):
             settings[key] = (values[section] if section else values)[name]
     settings |= {"--from": origin.weights, "--replay": list(origin.replay) or None}
-    times, last = {number: cpu.at(each) for number, each in seconds.items()}, max(seconds)
+    settings["GPUs"] = spent.most_gpus  # one config trains differently when it finds a GPU
+    length = seconds[max(seconds)]
     return Entrant(
-        run, config, settings, times, times[last] / seconds[last], cpu.on_gpu, cpu.is_logged
+        run,
+        config,
+        settings,
+        cpu_seconds={number: spent.cpu_seconds(each) for number, each in seconds.items()},
+        gpu_seconds={number: spent.gpu_seconds(each) for number, each in seconds.items()},
+        cores=spent.cpu_seconds(length) / length,
+        gpus=spent.gpu_seconds(length) / length,
+        always_on_gpu=spent.fewest_gpus > 0,
+        is_logged=spent.is_logged,
     )
 
 

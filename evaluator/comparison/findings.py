@@ -1,12 +1,14 @@
 """What a comparison finds. Every interval is 95%."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
+
+Resource = Literal["CPU", "GPU"]
 
 
 @dataclass(frozen=True)
 class Group:
-    """Runs of one config, and their mean rating at the comparison's CPU time."""
+    """Runs of one config, and their mean rating at the compared time."""
 
     name: str
     runs: tuple[str, ...]
@@ -27,7 +29,8 @@ class Difference:
     low: float
     high: float
     between_seeds: bool  # whether the interval includes that variation, which takes two runs each
-    beyond_noise: bool | None  # None if the players differ, but one seed cannot say why
+    beyond_noise: bool | None  # None if the players differ, but the config may not be why
+    leader_had_more: Resource | None = None  # of the time that the comparison does not hold equal
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,10 @@ class CurvePoint:
     elo: float
     low: float
     high: float
+    gpu_seconds: float
+
+    def seconds(self, resource: Resource) -> float:
+        return self.gpu_seconds if resource == "GPU" else self.cpu_seconds
 
 
 @dataclass(frozen=True)
@@ -45,8 +52,11 @@ class Curve:
     group: str
     seed: int | None
     cores: float  # on average
-    elo: float  # at the comparison's CPU time
+    elo: float  # at the compared time
     points: tuple[CurvePoint, ...]
+    gpus: float  # on average
+    cpu_seconds: float  # that it had spent where it is rated
+    gpu_seconds: float
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,13 @@ class Comparison:
     differences: tuple[Difference, ...]
     curves: tuple[Curve, ...]
     game: str
-    cpu_seconds: float  # at which the groups are compared: the shortest run's
+    cpu_seconds: float  # the least that a run had spent where it is rated
     search: str  # the options that every checkpoint played with, such as `sims=16`
     notes: tuple[str, ...]  # what may make the comparison unfair
+    gpu_seconds: float  # likewise the least
+    equal: Resource  # the time that is held equal, at the shortest run's
+
+    @property
+    def seconds(self) -> float:
+        """The compared time."""
+        return self.gpu_seconds if self.equal == "GPU" else self.cpu_seconds

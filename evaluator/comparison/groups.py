@@ -2,18 +2,20 @@
 
 import json
 import math
+import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from scipy import special
 
-from sparring.evaluator.comparison.findings import Difference, Group
+from sparring.evaluator.comparison.findings import Difference, Group, Resource
 from sparring.evaluator.ladder.ratings import ELO, Fit, Vector
 from sparring.evaluator.scores import Z95
 
 LONGEST_NAME = 60
+UNEQUAL = 1.1  # times as much time, which may explain a lead
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Seed:
     run: str
     settings: dict[str, Any]
     weights: Vector  # of the fit's players, whose weighted sum is its rating at the compared time
+    other_seconds: dict[Resource, float] = field(default_factory=dict)  # that are not held equal
 
 
 def rate_groups(seeds: Sequence[Seed], fit: Fit) -> tuple[list[Group], list[Difference]]:
@@ -42,6 +45,7 @@ def rate_groups(seeds: Sequence[Seed], fit: Fit) -> tuple[list[Group], list[Diff
     for group, own in zip(groups[1:], members[1:], strict=True):
         elo, half = _estimate(fit, [own, members[0]], [1, -1])
         seeded, clear = min(len(own), len(members[0])) > 1, abs(elo) > half
+        more = _had_more(own, members[0]) if elo > 0 else _had_more(members[0], own)
         differences.append(
             Difference(
                 group=group.name,
@@ -51,7 +55,8 @@ def rate_groups(seeds: Sequence[Seed], fit: Fit) -> tuple[list[Group], list[Diff
                 low=elo - half,
                 high=elo + half,
                 between_seeds=seeded,
-                beyond_noise=None if clear and not seeded else clear,
+                beyond_noise=None if clear and (more or not seeded) else clear,
+                leader_had_more=more,
             )
         )
     return groups, differences
@@ -60,6 +65,17 @@ def rate_groups(seeds: Sequence[Seed], fit: Fit) -> tuple[list[Group], list[Diff
 def written(value: Any) -> str:
     """As in a config."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _had_more(leader: list[Seed], other: list[Seed]) -> Resource | None:
+    for resource in leader[0].other_seconds:
+        own, rival = (
+            statistics.mean(seed.other_seconds[resource] for seed in group)
+            for group in (leader, other)
+        )
+        if own > UNEQUAL * rival:
+            return resource
+    return None
 
 
 def _estimate(fit: Fit, groups: list[list[Seed]], signs: list[int]) -> tuple[float, float]:

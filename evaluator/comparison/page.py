@@ -7,7 +7,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from sparring.evaluator.comparison.findings import Comparison
 from sparring.evaluator.comparison.groups import written
-from sparring.evaluator.comparison.words import describe_difference, headline, scale
+from sparring.evaluator.comparison.words import describe_difference, headline, scale, short_duration
 from sparring.evaluator.ladder.charts import (
     BLUE,
     GREEN,
@@ -40,22 +40,23 @@ def render_page(result: Comparison) -> str:
         marks={name: (colour, MARKERS[marker]) for name, (colour, marker) in styles.items()},
         charts={"roomy": _chart(result, styles, WIDE), "narrow": _chart(result, styles, NARROW)},
         written=written,
+        short_duration=short_duration,
     )
 
 
 def _chart(
     result: Comparison, styles: dict[str, tuple[str, str]], inches: tuple[float, float]
 ) -> Chart:
-    chart = Chart("Elo against CPU time", "")
-    unit, size = ("minutes", 60) if result.cpu_seconds >= 120 else ("seconds", 1)
-    with drawing(chart, inches, f"CPU {unit}") as axes:
+    chart = Chart(f"Elo against {result.equal} time", "")
+    unit, size = ("minutes", 60) if result.seconds >= 120 else ("seconds", 1)
+    with drawing(chart, inches, f"{result.equal} {unit}") as axes:
         for curve in result.curves:
             colour, marker = styles[curve.group]
-            points = [(p.cpu_seconds / size, p.elo, p.high - p.elo) for p in curve.points]
+            points = [(p.seconds(result.equal) / size, p.elo, p.high - p.elo) for p in curve.points]
             x, elo, half = np.transpose(points)
             axes.plot(x, elo, color=colour, marker=marker, markersize=5, linewidth=1.3)
             axes.errorbar(x, elo, half, fmt="none", color=colour, alpha=0.35)
-        axes.axvline(result.cpu_seconds / size, color="#777777", linestyle=":", zorder=1)
+        axes.axvline(result.seconds / size, color="#777777", linestyle=":", zorder=1)
         axes.set_xscale("log")
         left, right = axes.get_xlim()
         axes.set_xlim(left / 1.3, right * 1.3)  # room for a labelled tick, however short the runs

@@ -1,4 +1,4 @@
-"""Compares runs at equal CPU time."""
+"""Compares runs at equal CPU time, or at equal GPU time if they all held a GPU."""
 
 import logging
 import statistics
@@ -10,12 +10,12 @@ import numpy as np
 from sparring.config.schema import MAX_SIMULATIONS, EvaluatorConfig
 from sparring.errors import UsageError
 from sparring.evaluator.comparison.entrants import CLOSE, Entrant, read_entrants
-from sparring.evaluator.comparison.findings import Comparison, Curve, CurvePoint
+from sparring.evaluator.comparison.findings import Comparison, Curve, CurvePoint, Resource
 from sparring.evaluator.comparison.groups import Seed, rate_groups
 from sparring.evaluator.comparison.pool import Pool
 from sparring.evaluator.comparison.table import check_table_path, write_table
 from sparring.evaluator.comparison.words import duration
-from sparring.evaluator.ladder.ratings import ELO
+from sparring.evaluator.ladder.ratings import ELO, Fit
 from sparring.evaluator.pages import check_page_path, write_page
 from sparring.games import Game, GameSpec
 from sparring.games.leagues import is_shipped
@@ -41,8 +41,9 @@ def compare(
     seed: int = 0,
     on_progress: Callable[[str], None] | None = None,
 ) -> Comparison:
-    """Rates these runs on one scale, at the CPU time of the shortest. It changes none of them.
+    """Rates these runs on one scale, at the time of the shortest. It changes none of them.
 
+    That is GPU time if they all held a GPU throughout, and otherwise CPU time.
     Runs of one config form a group, and each group is compared with the first. Each run plays
     about `games` games at that time, with `simulations` a move (16) or else `seconds` a move.
     """
@@ -122,7 +123,9 @@ def _compare(
     fit, seeds = pool.fit(), []
     for entrant, weights in zip(entrants, compared, strict=True):
         vector = np.array([weights.get(name, 0.0) for name in fit.index])
-        seeds.append(Seed(entrant.run.location, entrant.settings, vector))
+        cpu, gpu = entrant.spent(budget)
+        other: dict[Resource, float] = {"CPU": cpu} if entrant.equal == "GPU" else {"GPU": gpu}
+        seeds.append(Seed(entrant.run.location, entrant.settings, vector, other))
     groups, differences = rate_groups(seeds, fit)
     curves = [
         Curve(
@@ -131,15 +134,32 @@ def _compare(
             seed=each.config.seed,
             cores=round(each.cores, 2),
             elo=float(ELO * rated.weights @ fit.ratings),
-            points=tuple(
-                CurvePoint(n, each.cpu_seconds[n], **vars(fit.rating(_name(each, n)))) for n in own
-            ),
+            points=tuple(_point(each, number, fit) for number in own),
+            gpus=round(each.gpus, 2),
+            cpu_seconds=each.spent(budget)[0],
+            gpu_seconds=each.spent(budget)[1],
         )
         for each, own, rated in zip(entrants, numbers, seeds, strict=True)
     ]
-    notes = tuple(_notes(entrants, game, budget, search))
     return Comparison(
-        tuple(groups), tuple(differences), tuple(curves), title(game.id), budget, search, notes
+        tuple(groups),
+        tuple(differences),
+        tuple(curves),
+        game=title(game.id),
+        cpu_seconds=min(curve.cpu_seconds for curve in curves),
+        gpu_seconds=min(curve.gpu_seconds for curve in curves),
+        equal=entrants[0].equal,
+        search=search,
+        notes=tuple(_notes(entrants, game, budget, search)),
+    )
+
+
+def _point(entrant: Entrant, number: int, fit: Fit) -> CurvePoint:
+    return CurvePoint(
+        number,
+        cpu_seconds=entrant.cpu_seconds[number],
+        gpu_seconds=entrant.gpu_seconds[number],
+        **vars(fit.rating(_name(entrant, number))),
     )
 
 
@@ -176,16 +196,19 @@ def _play(
 
 def _notes(entrants: Sequence[Entrant], game: Game, budget: float, search: str) -> Iterator[str]:
     for each in entrants:
-        where, first = each.run.location, min(each.cpu_seconds.values())
+        where, first = each.run.location, min(each.times.values())
         if first > budget * CLOSE:
             yield (
                 f"{where} has no checkpoint as early as that, so it is rated after "
-                f"{duration(first)}, which favours it."
+                f"{duration(first, each.equal)}, which favours it."
             )
         if not each.is_logged:
             yield f"{where} has no metrics, so its cores are a guess from its config."
-    if gpus := [each.run.location for each in entrants if each.on_gpu]:
-        yield f"GPU time is not counted, and a GPU trained {', '.join(gpus)}."
+    if gpus := [each.run.location for each in entrants if each.gpus and each.equal == "CPU"]:
+        yield (
+            "Not every run held a GPU throughout, so only CPU time is equal. "
+            f"GPU time comes on top of it for {', '.join(gpus)}."
+        )
     if len({round(each.cores) for each in entrants}) > 1:
         yield "The runs held different numbers of cores. A core counts even while it is idle."
     if len({each.config.network for each in entrants}) > 1 and search.startswith("sims"):

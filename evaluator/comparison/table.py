@@ -6,7 +6,7 @@ from pathlib import Path
 from sparring.errors import UsageError
 from sparring.evaluator.comparison.findings import Comparison
 
-COLUMNS = ("group", "run", "seed", "checkpoint", "cpu_seconds", "elo", "low", "high")
+COLUMNS = ("group", "run", "seed", "checkpoint", "cpu_seconds", "elo", "low", "high", "gpu_seconds")
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -31,7 +31,7 @@ def write_table(path: Path, result: Comparison) -> None:
             for curve in result.curves:
                 names = _as_text(curve.group), _as_text(curve.run), curve.seed
                 for point in curve.points:
-                    figures = point.cpu_seconds, point.elo, point.low, point.high
+                    figures = point.cpu_seconds, point.elo, point.low, point.high, point.gpu_seconds
                     writer.writerow([*names, point.checkpoint, *(round(x, 1) for x in figures)])
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None

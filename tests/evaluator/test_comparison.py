@@ -13,19 +13,24 @@ from sparring.cli import app
 from sparring.config.loading import override
 from sparring.errors import UsageError
 from sparring.evaluator.comparison.entrants import read_entrants
+from sparring.evaluator.comparison.findings import Comparison
 from sparring.evaluator.comparison.groups import Seed, rate_groups
+from sparring.evaluator.comparison.words import describe_difference, headline
 from sparring.evaluator.ladder.ratings import ELO, fit
 from sparring.evaluator.ladder.results import Pairing
-from sparring.run.cpu_time import CpuTime
+from sparring.run.compute_time import ComputeTime
+from sparring.run.events import GpuUse, Started
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import METRICS_FILE, encode_row
 from sparring.run.origin import Origin, write_origin
 from support import ROOT, progress
 
 RELEASED = ROOT / "tests" / "released" / "0.1.0"
+STARTED = Started("run", 2, "cpu", "fp32", 1, None, "127.0.0.1")
+GPU = GpuUse(0, "127.0.0.1", "H100", 0.9, 1, 2)
 
 
-def rated(baseline, other, games=10_000):
+def rated(baseline, other, games=10_000, gpu_seconds=(0, 0)):
     """Two groups whose runs win these shares of their games against one opponent."""
     shares = [*baseline, *other]
     pairings = [
@@ -34,9 +39,10 @@ def rated(baseline, other, games=10_000):
     ]
     fitted = fit(pairings, {"random": 0})
     rows = np.eye(len(fitted.index))[[fitted.index[pairing.a] for pairing in pairings]]
+    keys = [0] * len(baseline) + [1] * len(other)
     seeds = [
-        Seed(f"run{i}", {"same": 1, "key": int(i >= len(baseline))}, row)
-        for i, row in enumerate(rows)
+        Seed(f"run{i}", {"same": 1, "key": key}, rows[i], {"GPU": gpu_seconds[key]})
+        for i, key in enumerate(keys)
     ]
     groups, (difference,) = rate_groups(seeds, fitted)
     return groups, difference, ELO * rows @ fitted.ratings
@@ -60,6 +66,21 @@ def test_one_seed_never_shows_that_a_config_is_better():
     assert (difference.low > 0, difference.beyond_noise) == (True, None)
 
 
+@pytest.mark.parametrize(
+    ("gpu_seconds", "beyond_noise"),
+    [((0, 60), None), ((30, 60), None), ((58, 60), True), ((60, 0), True)],
+)
+def test_a_lead_with_more_gpu_time_does_not_show_a_better_config(gpu_seconds, beyond_noise):
+    weak, strong = [0.49, 0.5, 0.51], [0.62, 0.63]
+    for groups, seconds in [((weak, strong), gpu_seconds), ((strong, weak), gpu_seconds[::-1])]:
+        difference = rated(*groups, gpu_seconds=seconds)[1]
+        assert difference.beyond_noise is beyond_noise
+        text = describe_difference(difference)
+        assert ("beyond the noise" in text, "more GPU time" in text) == (True, not beyond_noise)
+        result = Comparison((), (difference,), (), "othello", 600, "", (), 0, "CPU")
+        assert ("the stronger had more GPU time" in headline(result)) == (not beyond_noise)
+
+
 def copy(path, **overrides):
     run = RunFolder(shutil.copytree(RELEASED / "resumed", path))
     with run.storage.locked():
@@ -72,7 +93,55 @@ def test_cpu_time_follows_the_cores_and_forgets_what_a_kill_lost(tmp_path):
     # Six actors and a learner of three threads fill eight cores, and two actors two.
     rows = [progress(seconds=s, actors=n) for s, n in [(10, 6), (25, 6), (20, 2), (30, 2)]]
     (tmp_path / "run" / METRICS_FILE).write_bytes(b"".join(map(encode_row, rows)))
-    assert [CpuTime(run).at(seconds) for seconds in (5, 30, 40)] == [40, 120, 140]
+    assert [ComputeTime(run).cpu_seconds(seconds) for seconds in (5, 30, 40)] == [40, 120, 140]
+
+
+def test_each_launch_counts_its_own_threads_and_gpus_in_old_rows_and_new(tmp_path):
+    run = copy(tmp_path / "run", learner={"threads": None})
+    old = [
+        {"event": "started", "device": "cuda"},
+        {"event": "progress", "seconds": 10, "actors": 6},
+        {"event": "started", "device": "cpu"},
+        {"event": "progress", "seconds": 20, "actors": 6},
+    ]
+    new = [replace(STARTED, learner_threads=5), progress(seconds=30, actors=6, gpus=(GPU,) * 3)]
+    text = "".join(f"{json.dumps(row)}\n" for row in old).encode() + b"".join(map(encode_row, new))
+    (tmp_path / "run" / METRICS_FILE).write_bytes(text)
+    spent = ComputeTime(run)
+    assert [spent.cpu_seconds(seconds) for seconds in (10, 20, 30)] == [60, 140, 240]
+    assert [spent.gpu_seconds(seconds) for seconds in (10, 20, 30, 40)] == [10, 10, 40, 70]
+
+
+def compared(folder, **machines):
+    """The JSON for copies of one run, each of which held so many cores and GPUs."""
+    for name, (cores, gpus) in machines.items():
+        copy(folder / name)
+        rows = STARTED, progress(seconds=1, actors=cores, gpus=(GPU,) * gpus)
+        (folder / name / METRICS_FILE).write_bytes(b"".join(map(encode_row, rows)))
+    runs = [str(folder / name) for name in machines]
+    options = ["--games", "2", "--sims", "1", "--csv", str(folder / "out.csv"), "--json"]
+    done = CliRunner().invoke(app, ["compare", *runs, *options], catch_exceptions=False)
+    return json.loads(done.stdout)
+
+
+def test_runs_that_all_held_gpus_are_rated_at_equal_gpu_time(tmp_path):
+    result = compared(tmp_path, few_cores=(4, 2), many_cores=(16, 2))
+    few, many = result["curves"]
+    assert (result["equal"], few["gpus"]) == ("GPU", 2)
+    assert few["gpu_seconds"] == many["gpu_seconds"] == result["gpu_seconds"]
+    assert many["cpu_seconds"] == 4 * few["cpu_seconds"] == 8 * result["gpu_seconds"]
+    *_, last = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert float(last["gpu_seconds"]) == round(result["gpu_seconds"], 1)
+
+
+def test_a_run_with_a_gpu_is_no_seed_of_one_without_and_its_gpu_is_not_free(tmp_path):
+    result = compared(tmp_path, cpu=(4, 0), gpu=(4, 1))
+    assert [group["name"] for group in result["groups"]] == ["GPUs=0", "GPUs=1"]
+    assert result["equal"] == "CPU"
+    assert [curve["gpu_seconds"] for curve in result["curves"]] == [0, result["cpu_seconds"] / 4]
+    assert any("only CPU time is equal" in note for note in result["notes"])
+    (difference,) = result["differences"]
+    assert difference["leader_had_more"] == ("GPU" if difference["elo"] > 0 else None)
 
 
 def test_a_longer_run_is_rated_between_its_checkpoints_and_off_its_abandoned_branch():

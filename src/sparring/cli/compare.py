@@ -21,7 +21,7 @@ def compare(
         Path | None, typer.Option(metavar="FILE", help="Also write a page with a plot.")
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the curves.")] = None,
-    games: Annotated[int, typer.Option(help="For each run, at the compared CPU time.")] = 400,
+    games: Annotated[int, typer.Option(help="For each run, at the compared time.")] = 400,
     sims: Annotated[int | None, typer.Option(help="Simulations a move [default: 16].")] = None,
     seconds: Annotated[
         float | None, typer.Option(help="Time for each move instead, for networks that differ.")
@@ -30,7 +30,7 @@ def compare(
     seed: Annotated[int, typer.Option(help="Chooses the openings.")] = 0,
     as_json: Json = False,
 ) -> None:
-    """Rate runs on one scale at equal CPU time, and say which differences are real."""
+    """Rate runs on one scale at equal CPU or GPU time, and say which differences are real."""
     with reporting("reading the runs") as show:
         result = sparring.compare(
             *runs,
@@ -51,20 +51,29 @@ def compare(
 
 def _show(result: "sparring.Comparison") -> None:
     from sparring.evaluator.comparison.groups import written
-    from sparring.evaluator.comparison.words import describe_difference, headline, scale
+    from sparring.evaluator.comparison.words import (
+        describe_difference,
+        headline,
+        scale,
+        short_duration,
+    )
 
     console = plain_console()
 
     def say(text: str, style: str | None = None) -> None:
         console.print(printable(text), style=style, soft_wrap=True)
 
-    rows = table("group, and its runs", "cores", "Elo", "95%")
+    costs = ["cores", "CPU time"] + ["GPU time"] * any(curve.gpus for curve in result.curves)
+    rows = table("group, and its runs", *costs, "Elo", "95%")
     for group in result.groups:
         interval = f"{round(group.low)} to {round(group.high)}"
-        rows.add_row(printable(group.name), "", str(round(group.elo)), interval, style="bold")
+        blank = [""] * len(costs)
+        rows.add_row(printable(group.name), *blank, str(round(group.elo)), interval, style="bold")
         for curve in result.curves:
             if curve.run in group.runs:
-                rows.add_row(printable(f"  {curve.run}"), f"{curve.cores:g}", str(round(curve.elo)))
+                times = map(short_duration, (curve.cpu_seconds, curve.gpu_seconds))
+                spent = [f"{curve.cores:g}", *times][: len(costs)]
+                rows.add_row(printable(f"  {curve.run}"), *spent, str(round(curve.elo)))
     console.print(rows)
     say(scale(result))
     say(headline(result), "bold")

@@ -51,9 +51,9 @@ def encode_row(event: Event) -> bytes:
 
 
 def read_metrics(
-    storage: Storage, event: str, *, newest_first: bool = False
+    storage: Storage, *events: str, newest_first: bool = False
 ) -> Iterator[dict[str, Any]]:
-    """The rows of one kind of event, leaving out any that a kill tore."""
+    """The rows of these kinds of event, leaving out any that a kill tore."""
     if not storage.exists(METRICS_FILE):
         return
     lines = storage.read(METRICS_FILE).splitlines()
@@ -62,5 +62,5 @@ def read_metrics(
             row = json.loads(line)
         except ValueError:
             continue
-        if isinstance(row, dict) and row.get("event") == event:
+        if isinstance(row, dict) and row.get("event") in events:
             yield row

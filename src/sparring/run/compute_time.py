@@ -1,0 +1,74 @@
+"""A run's CPU and GPU time: its time in training, times the cores or the GPUs that it held.
+
+It is worked out from what every release has logged, so that old and new runs are measured alike.
+"""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from sparring.run.folder import RunFolder
+from sparring.run.metrics import read_metrics
+from sparring.run.origin import read_origin
+
+CPUS_PER_THREAD, MOST_THREADS = 3, 8  # what a null `learner.threads` got in 0.1.0 and 0.2.0
+
+
+class ComputeTime:
+    def __init__(self, run: RunFolder) -> None:
+        config, origin = run.config(), read_origin(run.storage)
+
+        def held(started: dict[str, Any], actors: int, gpus: int) -> tuple[int, int]:
+            """Cores and GPUs. Releases 0.1.0 and 0.2.0 logged neither threads nor GPUs."""
+            on_gpu = started.get("device") == "cuda"
+            usual = 1 if on_gpu or config.is_classic else config.learner.threads
+            threads = int(started.get("learner_threads") or usual or _usual_threads(actors))
+            # One of the learner's threads shares a core with an actor.
+            cores = actors + threads - 1 if actors or not origin.threads else origin.threads
+            return max(1, cores), max(gpus, int(on_gpu))
+
+        started: dict[str, Any] = {}  # the latest launch's row
+        logged: list[tuple[float, int, int]] = []  # the run's seconds, and what it held up to then
+        for row in read_metrics(run.storage, "started", "progress"):
+            if row["event"] == "started":
+                started = row
+                continue
+            with suppress(KeyError, TypeError, ValueError):
+                seconds = float(row["seconds"])
+                counts = held(started, int(row["actors"]), len(row.get("gpus", ())))
+                while logged and logged[-1][0] >= seconds:  # lost to a kill, and trained again
+                    logged.pop()
+                logged.append((seconds, *counts))
+        self.is_logged = bool(logged)
+        if not logged:
+            actors = 0 if origin.threads else config.actors.count or 1
+            logged = [(1.0, *held({"device": started.get("device")}, actors, 0))]
+        self._seconds = [0.0, *(seconds for seconds, _, _ in logged)]
+        self._cores = [cores for _, cores, _ in logged]
+        self._gpus = [gpus for _, _, gpus in logged]
+        self.fewest_gpus, self.most_gpus = min(self._gpus), max(self._gpus)
+
+    def cpu_seconds(self, seconds: float) -> float:
+        """After so many seconds of training."""
+        return self._spent(self._cores, seconds)
+
+    def gpu_seconds(self, seconds: float) -> float:
+        """After so many seconds of training."""
+        return self._spent(self._gpus, seconds)
+
+    def _spent(self, held: list[int], seconds: float) -> float:
+        within = np.diff(np.minimum(self._seconds, seconds)) @ held
+        return float(within + max(0.0, seconds - self._seconds[-1]) * held[-1])
+
+
+def _usual_threads(actors: int) -> int:
+    """On a machine that these actors and their learner fill. Of two sizes, the even is likelier."""
+    for threads in range(1, MOST_THREADS):
+        if _threads_on(cpus := actors + threads - 1) == threads:
+            return threads + (cpus % 2 == 1 and _threads_on(cpus + 1) > threads)
+    return MOST_THREADS
+
+
+def _threads_on(cpus: int) -> int:
+    return min(max(1, round(cpus / CPUS_PER_THREAD)), MOST_THREADS)
