@@ -62,5 +62,7 @@ class LinearActor:
             games_in_flight=1,
             int8_error=None,
             fallback=None,
+            moves=played.positions,
+            simulations=played.positions,
         )
         return report, augment(self._game, played, self._config.replay.orientations, self._rng)

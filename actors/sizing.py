@@ -20,6 +20,8 @@ class GamesInFlight:
         self._seconds = kept * self._seconds + seconds
 
     def count(self) -> int:
+        if not self._evaluations:
+            return self.most
         affordable = self._evaluations / self._seconds * self._config.game_seconds
         games = int(affordable / self.evaluations_per_game)
         return max(1, min(games, self.most))

@@ -25,6 +25,7 @@ from sparring.actors.actor import ActorReport
 from sparring.actors.sizing import GamesInFlight
 from sparring.cluster.coordinator import Coordinator
 from sparring.cluster.placement import Node, Plan
+from sparring.cluster.roles.learner import Published
 from sparring.cluster.roles.role import CALL_SECONDS
 from sparring.cluster.roles.store import Reply, RestorePoint
 from sparring.config.schema import Config, LimitConfig
@@ -34,6 +35,7 @@ from sparring.replay.segments import Totals
 from sparring.run.checkpoints import Checkpoint
 from sparring.run.events import Event, Progress
 from sparring.run.folder import RunFolder
+from sparring.run.sizing import Sizing, read_sizing
 
 TICK_SECONDS = 0.02  # answers are taken up this often
 ROUND_TRIP_SECONDS = 0.002
@@ -81,6 +83,7 @@ class Cluster:
         self.random = random.Random(seed)
         self.now = 0.0
         self.commit_seconds = 0.5
+        self.sizing = Sizing()  # that a launch starts with, and then leaves
         self.processes: list[Process] = []
         self.pending: deque[Process] = deque()  # actors with no CPU
         self.totals: Counter[str] = Counter()
@@ -116,9 +119,12 @@ class Cluster:
             for name, stand_in in stand_ins.items():
                 stack.enter_context(mock.patch(f"sparring.{name}", stand_in))
             run = RunFolder(stack.enter_context(tempfile.TemporaryDirectory()))
-            plan, limit = Plan(self.cpus, 1, 0, 0, 0, can_grow), LimitConfig(minutes=minutes)
+            plan, limit = Plan(self.cpus, 1, can_grow=can_grow), LimitConfig(minutes=minutes)
             stop = threading.Event()
-            Coordinator(run, self.config, limit, plan, {}, self._note, stop).run(lambda: None)
+            Coordinator(run, self.config, limit, plan, self.sizing, {}, self._note, stop).run(
+                lambda: None
+            )
+            self.sizing = read_sizing(run.storage, print)
 
     def resize(self, cpus: int) -> None:
         """Machines join, or go with their actors."""
@@ -210,7 +216,7 @@ class Process:
         cluster, self.placed = self._cluster, True
         self._count("placed", True)
         delay = cluster.random.uniform(*START_SECONDS)
-        cluster.at(cluster.now + delay, partial(self._answer.give, "a node"))
+        cluster.at(cluster.now + delay, partial(self._answer.give, ("a node", "its name")))
 
     def end(self) -> None:
         self.placed, self._dead = False, True
@@ -277,7 +283,7 @@ class SimulatedActor:
         self._in_flight.evaluations_per_game = self._length * (effort.simulations + 1)
         wanted = min(self._in_flight.count(), effort.games_in_flight)
         lengths: list[int] = []
-        left, versions, steps = seconds, 0.0, 0.0
+        left, versions, steps, searched = seconds, 0.0, 0.0, 0.0
         while left > 0 and len(lengths) < quota:
             while len(games) < wanted:
                 length = cluster.random.randint(*GAME_LENGTHS)
@@ -287,6 +293,7 @@ class SimulatedActor:
             moves = min(to_end, left / move_seconds)
             left = left - moves * move_seconds if moves == to_end else 0
             self._moves += moves
+            searched += moves * len(games)
             self._versions += moves * self._version
             self._steps += moves * cluster.published_after[self._version]
             if moves == to_end:
@@ -302,7 +309,17 @@ class SimulatedActor:
             totals["games"] += len(lengths)
             totals["positions"] += positions
             totals["age"] += positions * totals["steps"] - steps
-            report = ActorReport(len(lengths), positions, 0, round(versions), wanted, None, None)
+            report = ActorReport(
+                len(lengths),
+                positions,
+                0,
+                round(versions),
+                wanted,
+                None,
+                None,
+                round(searched),
+                round(searched * effort.simulations),
+            )
             return report, Games(numbers, positions)
 
         return seconds - left + LOAD_SECONDS * bool(weights), deliver
@@ -320,7 +337,7 @@ class SimulatedLearner:
 
     restore = add = receive = set_positions_before = _take
 
-    def train(self, _: Any, steps: int) -> Timed:
+    def train(self, _: Any, steps: int, __: float) -> Timed:
         cluster, each = self._cluster, self._cluster.speeds.step_seconds
         steps = min(steps, int(CALL_SECONDS / each) + 1)
 
@@ -330,9 +347,10 @@ class SimulatedLearner:
 
         return steps * each, report
 
-    def weights(self, version: int, _: bool) -> Timed:
+    def publish(self, version: int, *_: bool) -> Timed:
+        weights: Any = SimpleNamespace(version=version)
         self._cluster.published_after[version] = self._cluster.totals["steps"]
-        return self._cluster.speeds.publish_seconds, SimpleNamespace(version=version)
+        return self._cluster.speeds.publish_seconds, Published(version, False, weights=weights)
 
     def checkpoint(self) -> Timed:
         return self._cluster.speeds.publish_seconds, {}

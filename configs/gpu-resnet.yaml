@@ -1,7 +1,6 @@
 # As `gpu`, for a game that has a board and no patterns. A core can still play this ResNet in int8.
 network: {kind: resnet, width: 64, blocks: 6}
 search: {simulations: 32}
-actors: {max_games_in_flight: 64}
 replay:
   window_positions: 5000000
   window_fraction: 0.3

@@ -1,3 +1,3 @@
-# One machine with a GPU and few cores: self-play is evaluated on the GPU too, beside the learner.
+# As `gpu-resnet`, but it insists on a GPU, which evaluates self-play too.
 preset: gpu-resnet
-actors: {device: cuda, max_games_in_flight: 1024}
+actors: {device: cuda}

@@ -5,10 +5,10 @@ import torch
 
 from sparring.learner.losses import head_losses
 from sparring.learner.trainer import Trainer
+from sparring.learner.window import Samples, Window
 from sparring.models.inference.model import Model
 from sparring.models.networks.network import Heads
 from sparring.replay.held_out import SplitWindow
-from sparring.replay.window import Samples, Window
 
 EXAM_STEPS = 100  # between comparisons of the two networks
 EXAM_BATCHES, EXAM_BATCH = 8, 256
@@ -47,6 +47,7 @@ class Incumbent:
         return None
 
     def _loss(self, samples: Samples) -> float:
-        logits, values = map(torch.from_numpy, self.model.evaluate(samples.state))
+        answers = self.model.evaluate_planes(samples.planes.cpu().numpy())
+        logits, values = (torch.from_numpy(each).to(samples.planes.device) for each in answers)
         losses = head_losses(Heads(logits, values.clamp(-SURE, SURE).atanh()[:, None]), samples)
         return float(losses.policy + losses.value)

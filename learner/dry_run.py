@@ -1,29 +1,39 @@
-"""One real training step and export, to find a device that does not work before a run needs it."""
+"""Real training on random games, to time a device, or find that it does not work, before a run."""
+
+import sys
+import time
 
 import numpy as np
 
 from sparring.config.loading import override
 from sparring.config.schema import Config
 from sparring.games import get_game
+from sparring.gpu.device import choose_device
+from sparring.gpu.streams import WARM_UP
 from sparring.learner.distillation import self_played
 from sparring.learner.learner import Learner
-from sparring.learner.precision import choose_device
-from sparring.learner.reports import Hardware
-from sparring.models.inference.weights import Weights
 from sparring.play.players.spec import open_player
 
 GAMES = 16
-WINDOW = {"replay.window_positions": 2000, "replay.min_positions": 1}
+SETTINGS = {"replay.window_positions": 2000, "replay.min_positions": 1, "growth.times": 0}
 
 
-def dry_run(config: Config) -> tuple[Hardware, Weights]:
+def dry_run(config: Config) -> Learner:
     """At the config's largest batch, so that a GPU that is too small fails here."""
-    learner = Learner(override(config, WINDOW))
+    learner = Learner(override(config, SETTINGS))
     teacher = open_player("random", get_game(config.game))
     learner.window.add(self_played(teacher, np.random.default_rng(0), GAMES))
     learner.trainer.steps = config.learner.max_joined_steps**2 * config.learner.decay_steps
-    learner.train(config.learner.max_joined_steps)
-    return learner.hardware(), learner.weights(0)
+    updates = WARM_UP + 1 if learner.trainer.device.type == "cuda" else 1  # the last is a graph
+    learner.train(updates * config.learner.max_joined_steps)
+    return learner
+
+
+def learner_speed(learner: Learner, config: Config, seconds: float) -> float:
+    """Samples a second."""
+    started = time.perf_counter()
+    steps = learner.train(sys.maxsize, seconds).steps
+    return steps * config.learner.batch_size / (time.perf_counter() - started)
 
 
 def on_a_working_device(config: Config) -> tuple[Config, str | None]:

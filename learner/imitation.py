@@ -9,60 +9,40 @@ import torch
 
 from sparring.config.schema import Config, ReplayConfig
 from sparring.errors import DivergedError
-from sparring.games import Game
+from sparring.games import Game, draw_seed
+from sparring.gpu.device import choose_device
 from sparring.learner.bands import UNRATED, Bands
 from sparring.learner.precision import without_denormals
 from sparring.learner.schedule import joined_steps
 from sparring.learner.trainer import Trainer
+from sparring.learner.window import Samples, Window
 from sparring.models.networks.skilled import SkilledNetwork
 from sparring.replay.people import PlayedGames
-from sparring.replay.window import Samples, Window
 
 CHECKS_IN_A_PASS, FEWEST_STEPS, MOST_STEPS = 2, 10, 2000  # between checks
 PATIENCE = 3  # checks without a gain
 CHECKED_POSITIONS, ROWS_AT_ONCE = 40_000, 4000
 
 
-class BandedWindow:
-    """People's moves, each of which is sampled together with the skill of its player's band."""
-
-    def __init__(self, game: Game, games: PlayedGames, bands: Bands) -> None:
-        skills = [level.skill for level in bands.levels().levels if level.fitted]
-        # Someone with too few games to be rated is most often a newcomer.
-        of_player = np.where(bands.of_player == UNRATED, 0, bands.of_player)
-        sizes = np.bincount(of_player[games.movers()[games.choices()]], minlength=len(skills))
-        present = np.flatnonzero(sizes).tolist()
-        self._windows = {band: Window(game, _whole(int(sizes[band])), 0) for band in present}
-        self._skills, self._sizes = np.array(skills, np.float32)[present], sizes[present]
-        for part in games.parts():
-            banded = np.where(part.choices(), of_player[part.movers()], UNRATED)
-            for band, window in self._windows.items():
-                window.add(part.batch.only(banded == band))
-
-    def __len__(self) -> int:
-        return int(self._sizes.sum())
-
-    def sample(self, count: int, rng: np.random.Generator) -> Samples:
-        counts = rng.multinomial(count, self._sizes / len(self))
-        windows = zip(self._windows.values(), counts, strict=True)
-        parts = [window.sample(share, rng) for window, share in windows]
-        columns = {
-            name: np.concatenate([getattr(part, name) for part in parts])
-            for name, column in vars(parts[0]).items()
-            if column is not None
-        }
-        return Samples(**columns, skill=np.repeat(self._skills, counts))
-
-
-def _whole(size: int) -> ReplayConfig:
-    return ReplayConfig(window_positions=size, window_fraction=1, min_positions=1)
+def banded_window(game: Game, games: PlayedGames, bands: Bands, device: str) -> Window:
+    """People's moves, each with the skill of its player's band."""
+    skills = np.array([level.skill for level in bands.levels().levels if level.fitted], np.float32)
+    # Someone with too few games to be rated is most often a newcomer.
+    of_player = skills[np.where(bands.of_player == UNRATED, 0, bands.of_player)]
+    size = int(games.choices().sum())
+    whole = ReplayConfig(window_positions=size, window_fraction=1, min_positions=1)
+    window = Window(game, whole, 0, choose_device(device))
+    for part in games.parts():
+        kept = part.choices()
+        window.add(part.batch.only(kept), of_player[part.movers()[kept]])
+    return window
 
 
 def fit(
     network: SkilledNetwork,
     config: Config,
-    training: BandedWindow,
-    validation: BandedWindow,
+    training: Window,
+    validation: Window,
     deadline: float,
     on_progress: Callable[[str], None],
 ) -> None:
@@ -78,9 +58,7 @@ def fit(
         goal = trainer.steps + stretch
         with without_denormals():
             while trainer.steps < goal and time.monotonic() < deadline:
-                joined = joined_steps(config.learner, trainer.steps)
-                samples = training.sample(joined * batch_size, rng)
-                trainer.step(trainer.prepare(samples), joined)
+                trainer.step(training, joined_steps(config.learner, trainer.steps), draw_seed(rng))
         if not np.isfinite(loss := _policy_loss(trainer, checked)):
             raise DivergedError(f"the loss is NaN or infinite at step {trainer.steps}")
         best, kept, waited = (

@@ -1,39 +1,40 @@
 """The learner: takes in games, trains on them, and hands out weights and checkpoints."""
 
 import json
+import math
 import sys
 import time
-from collections.abc import Generator
-from contextlib import closing
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from sparring.config.growth import network_at
-from sparring.config.schema import Config
+from sparring.config.schema import Config, ReplayConfig
 from sparring.errors import DivergedError
-from sparring.games import get_game, random_positions
+from sparring.games import draw_seed, get_game, random_positions
+from sparring.gpu.device import read_gpu
 from sparring.heartbeat import beat
-from sparring.learner.batches import made_ahead, updates
 from sparring.learner.catching_up import Incumbent
 from sparring.learner.precision import without_denormals
 from sparring.learner.publishing import CALIBRATION_POSITIONS, PROBE_POSITIONS, Snapshot
 from sparring.learner.reports import Hardware, LearnerReport
-from sparring.learner.trainer import Batch, Trainer
+from sparring.learner.schedule import joined_steps, updates
+from sparring.learner.trainer import Trainer
+from sparring.learner.window import Window
 from sparring.models.inference.model import Model
-from sparring.models.inference.weights import Weights
+from sparring.models.inference.weights import Tensors, Weights
 from sparring.models.networks import build_network
-from sparring.models.networks.network import Heads
+from sparring.models.networks.network import Heads, Network
 from sparring.models.networks.pattern import PatternNetwork
 from sparring.models.networks.reading import read_network
 from sparring.models.networks.widening import can_widen, widen
-from sparring.replay.held_out import HeldOutLosses, Losses, SplitWindow
-from sparring.replay.window import Window
+from sparring.replay.held_out import HeldOutLosses, Losses, SplitWindow, held_out_room
 from sparring.run.checkpoints import MODEL_FILE, STATE_FILE, TENSORS_FILE
 from sparring.storage.storage import Files
 
-HELD_OUT_STEPS = 32  # between held-out batches, each of which costs under half a step
+HELD_OUT_UPDATES = 32  # between held-out batches, each of which costs under half a step
+WINDOW_SHARE = 0.5  # of a GPU's free memory; the rest is for updates, and for the server
 CATCHING_UP = "the network has changed: the old one plays until the new one has learnt as much"
 
 
@@ -44,43 +45,54 @@ class Learner:
         self._rng = np.random.default_rng(config.seed)
         torch.manual_seed(int(self._rng.integers(2**32)))
         self._start_afresh(0)
-        self.window = SplitWindow(
-            config.replay, lambda part: Window(self._game, part, config.learner.value_lambda)
-        )
-        self._held_out = HeldOutLosses(HELD_OUT_STEPS, self.measure_held_out)
+        self._gpu = read_gpu(self.trainer.device)
+        self.window = SplitWindow(config.replay, self._new_window)
+        self._capacity = config.replay.window_positions  # as the user last heard of it
+        self._held_out = HeldOutLosses(HELD_OUT_UPDATES, self.measure_held_out)
         self._incumbent: Incumbent | None = None
-        self._notice: str | None = None
+        self._notices: list[str] = []
+        if problem := self.trainer.why_eager:
+            self._notices.append(f"the learner runs the network without CUDA graphs: {problem}")
 
     def hardware(self) -> Hardware:
-        parameters = sum(parameter.numel() for parameter in self.trainer.network.parameters())
-        return Hardware(self.trainer.device.type, self.trainer.precision, parameters)
+        trainer, gpu = self.trainer, self._gpu.name if self._gpu else None
+        parameters = sum(parameter.numel() for parameter in trainer.network.parameters())
+        network = self.network_config.title
+        return Hardware(trainer.device.type, trainer.precision, parameters, gpu, network)
 
-    def train(self, steps: int, seconds: float = float("inf")) -> LearnerReport:
+    def train(
+        self, steps: int, seconds: float = math.inf, steps_per_second: float = 0
+    ) -> LearnerReport:
         """At least one step and at most `steps`, stopping early when the time is up.
 
-        A new network that is catching up takes all the steps that it can, and reports one.
+        The batch grows with `steps_per_second`, the rate at which games earn them. A new network
+        that is catching up takes all the steps that it can, and reports one.
         """
-        deadline, first = time.perf_counter() + seconds, self.trainer.steps
-        incumbent, losses = self._incumbent, []
-        batches = self._batches(sys.maxsize if incumbent else max(1, steps))
-        if self.trainer.device.type == "cuda":
-            batches = made_ahead(batches)
-        with without_denormals(), closing(batches):
-            for batch, joined in batches:
-                losses.append(joined * self.trainer.step(batch, joined))
+        config, trainer, incumbent = self._config.learner, self.trainer, self._incumbent
+        deadline, first = time.perf_counter() + seconds, trainer.steps
+        count = sys.maxsize if incumbent else max(1, steps)
+        with without_denormals():
+            for joined in updates(config, first, count, steps_per_second):
+                trainer.step(self.window.training, joined, draw_seed(self._rng))
                 beat()
                 if (incumbent and self._takes_over(joined)) or time.perf_counter() >= deadline:
                     break
-        taken = self.trainer.steps - first
-        by_head = self._by_head(torch.stack(losses).sum(dim=0) / taken)
+        taken, by_head = trainer.steps - first, self._by_head(trainer.take_losses())
         if not np.isfinite(list(by_head.values())).all():
-            raise DivergedError(f"the loss is NaN or infinite at step {self.trainer.steps}")
-        held_out = self._held_out.after(self.trainer.steps, taken)
-        if network_at(self._config, self.trainer.steps) != self.network_config:
+            raise DivergedError(f"the loss is NaN or infinite at step {trainer.steps}")
+        joined = joined_steps(config, trainer.steps, steps_per_second)
+        held_out = self._held_out.after(trainer.steps, taken, joined)
+        if network_at(self._config, trainer.steps) != self.network_config:
             self._grow()
-        notice, self._notice = self._notice, None
-        counted, behind = 1 if incumbent else taken, incumbent is not None
-        return LearnerReport(counted, by_head, len(self.window), held_out, notice, behind)
+        return LearnerReport(
+            steps=1 if incumbent else taken,
+            losses=by_head,
+            window=len(self.window),
+            held_out_losses=held_out,
+            notices=self._take_notices(),
+            catching_up=incumbent is not None,
+            batch_size=joined * config.batch_size,
+        )
 
     @property
     def catching_up(self) -> bool:
@@ -97,22 +109,30 @@ class Learner:
     def weights(self, version: int) -> Weights:
         return self.snapshot(version).weights(version)
 
+    def playing_network(self) -> Network | None:
+        """None while an incumbent plays, of which there is only the model file."""
+        if not self.trainer.is_finite():
+            raise DivergedError(f"the network is NaN or infinite at step {self.trainer.steps}")
+        return None if self._incumbent else self.trainer.averaged
+
+    def tensors(self, version: int) -> Tensors:
+        return Tensors(version, self.network_config, self.trainer.playing_tensors())
+
     def snapshot(self, seed: int, *, search_only: bool = True) -> Snapshot:
         """Of the network that plays."""
-        trainer, actors, incumbent = self.trainer, self._config.actors, self._incumbent
-        if not trainer.is_finite():
-            raise DivergedError(f"the network is NaN or infinite at step {trainer.steps}")
+        if network := self.playing_network():
+            model = network.to_onnx(search_only=search_only)
+        else:
+            assert self._incumbent is not None
+            model = self._incumbent.data
         # Its own generator, so that how often weights are asked for does not change training.
         count, rng = PROBE_POSITIONS + CALIBRATION_POSITIONS, np.random.default_rng(seed)
         if len(self.window) < count:
             states = random_positions(self._game, count, rng)
             states, legal = self._game.stored(states), self._game.legal(states)
         else:
-            samples = self.window.training.sample(count, rng)
-            states, legal = samples.state, samples.legal
-        model = incumbent.data if incumbent else trainer.averaged.to_onnx(search_only=search_only)
-        tensors = trainer.playing_tensors() if actors.device == "cuda" and not incumbent else None
-        return Snapshot(trainer.steps, model, states, legal, tensors, actors.int8)
+            states, legal = self.window.training.latest(count, rng)
+        return Snapshot(self.trainer.steps, model, states, legal, self._config.actors.int8)
 
     def checkpoint(self) -> Files:
         (snapshot := self.snapshot(0, search_only=False)).checked()
@@ -147,7 +167,7 @@ class Learner:
                 self._widen(old[1], own_steps)
             else:
                 self._size_for(0)
-        self._notice = CATCHING_UP if self._incumbent else None
+        self._notices += [CATCHING_UP] * bool(self._incumbent)
 
     def _start_afresh(self, steps: int) -> None:
         """With random weights, in the network that the run has at that step."""
@@ -169,20 +189,33 @@ class Learner:
         old = self.trainer.averaged.cpu()
         assert isinstance(old, PatternNetwork)
         self._widen(old, self.trainer.steps)
-        grown = f"the network has grown to a width of {self.network_config.width}"
-        self._notice = self._notice or grown
+        self._notices.append(f"the network has grown to a width of {self.network_config.width}")
 
-    def _batches(self, steps: int) -> Generator[tuple[Batch, int], None, None]:
-        config, games = self._config.learner, self.window.training
-        for joined in updates(config, self.trainer.steps, steps):
-            yield self.trainer.prepare(games.sample(joined * config.batch_size, self._rng)), joined
+    def _new_window(self, part: ReplayConfig) -> Window:
+        replay, most_bytes = self._config.replay, math.inf
+        if gpu := self._gpu:
+            share = part.window_positions / (replay.window_positions + held_out_room(replay))
+            most_bytes = share * WINDOW_SHARE * (gpu.total_memory_bytes - gpu.memory_bytes)
+        value_lambda = self._config.learner.value_lambda
+        return Window(self._game, part, value_lambda, self.trainer.device, most_bytes)
+
+    def _take_notices(self) -> tuple[str, ...]:
+        if (capacity := self.window.training.capacity) < self._capacity:
+            self._capacity, wanted = capacity, self._config.replay.window_positions
+            self._notices.append(
+                f"the GPU's memory has room for a window of {capacity:,} positions, "
+                f"and not the {wanted:,} of replay.window_positions"
+            )
+        notices, self._notices = tuple(self._notices), []
+        return notices
 
     def _takes_over(self, steps: int) -> bool:
         assert self._incumbent is not None
         self._incumbent.steps += steps
         batch = self._config.learner.batch_size
         if notice := self._incumbent.hands_over(self.trainer, self.window, batch):
-            self._incumbent, self._notice = None, notice
+            self._incumbent = None
+            self._notices = [*(each for each in self._notices if each != CATCHING_UP), notice]
         return bool(notice)
 
     @staticmethod

@@ -48,9 +48,11 @@ class LinearLearner:
         self.steps = 0
 
     def hardware(self) -> Hardware:
-        return Hardware("cpu", "fp32", len(self._trained.weights))
+        return Hardware("cpu", "fp32", len(self._trained.weights), None, self._config.network.title)
 
-    def train(self, steps: int, seconds: float = float("inf")) -> LearnerReport:
+    def train(
+        self, steps: int, seconds: float = float("inf"), steps_per_second: float = 0
+    ) -> LearnerReport:
         """At least one step and at most `steps`, stopping early when the time is up."""
         errors = [self._step() for _ in beating(steps, seconds)]
         losses = {"value": float(np.mean(errors))}

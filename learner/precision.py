@@ -1,4 +1,4 @@
-"""Chooses the device, and the arithmetic that is fast on it."""
+"""Chooses the arithmetic that is fast on a device."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,16 +6,8 @@ from pathlib import Path
 
 import torch
 
-from sparring.errors import UsageError
-
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 FIRST_BF16_CAPABILITY = (8, 0)  # Ampere; torch also claims bf16 for a T4, where it is emulated
-
-
-def choose_device(wanted: str) -> torch.device:
-    if wanted == "cuda" and not torch.cuda.is_available():
-        raise UsageError(f"learner.device is cuda, but torch {torch.__version__} finds no GPU")
-    return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
 
 
 def choose_precision(wanted: str, device: torch.device) -> str:

@@ -24,22 +24,21 @@ class Snapshot:
     model: bytes
     states: States  # for the probe, and then for the quantiser
     legal: NDArray[np.bool_]
-    tensors: bytes | None  # for actors on a GPU
     int8: bool
 
     def checked(self) -> tuple[Model, Probe]:
         model = Model(self.model)
         with np.errstate(invalid="ignore"):  # finite weights can still overflow
             probe = Probe.of(model, self.states[:PROBE_POSITIONS], self.legal[:PROBE_POSITIONS])
-        if not (np.isfinite(probe.policy).all() and np.isfinite(probe.value).all()):
+        if not probe.is_finite:
             raise DivergedError(f"the network is NaN or infinite at step {self.step}")
         return model, probe
 
     def weights(self, version: int, *, kernel: bool = True) -> Weights:
         """Without `kernel`, the int8 form is always an ONNX file."""
         model, probe = self.checked()
-        if self.tensors or not self.int8:
-            return Weights(version, self.model, None, probe, self.tensors)
+        if not self.int8:
+            return Weights(version, self.model, None, probe)
         if kernel and (data := pack(self.model, model.encoding)):
             packed = PackedNetwork(model.game.id, model.encoding.patterns, data)
             return Weights(version, self.model, None, probe, packed=packed)

@@ -8,6 +8,8 @@ class Hardware:
     device: str
     precision: str
     parameters: int
+    gpu: str | None = None  # its name
+    network: str = ""
 
 
 @dataclass(frozen=True)
@@ -18,5 +20,6 @@ class LearnerReport:
     losses: dict[str, float]  # by head, the mean over those steps
     window: int  # positions being sampled
     held_out_losses: dict[str, float] = field(default_factory=dict)  # the latest measured
-    notice: str | None = None  # for the user
+    notices: tuple[str, ...] = ()  # for the user
     catching_up: bool = False  # then `steps` says nothing of its speed
+    batch_size: int | None = None  # of an update

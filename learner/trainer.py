@@ -3,29 +3,24 @@
 import copy
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import numpy as np
 import safetensors.torch
 import torch
 from torch import Tensor
 
 from sparring.config.schema import LearnerConfig
+from sparring.gpu.device import choose_device
+from sparring.gpu.streams import Graphs, open_stream
 from sparring.learner.losses import head_losses
 from sparring.learner.muon import Muon
-from sparring.learner.optimisers import AdamW
-from sparring.learner.precision import DTYPES, choose_device, choose_precision
+from sparring.learner.precision import DTYPES, choose_precision
 from sparring.learner.schedule import averaging_rate, learning_rate
-from sparring.models.networks.network import Network
-from sparring.replay.window import Samples
+from sparring.learner.window import Samples, Window
+from sparring.models.networks.network import Network, in_precision
 
-
-@dataclass(frozen=True)
-class Batch:
-    planes: Tensor
-    patterns: Tensor
-    targets: Samples
+BETAS = (0.9, 0.99)
 
 
 class Trainer:
@@ -33,69 +28,99 @@ class Trainer:
 
     def __init__(self, network: Network, config: LearnerConfig) -> None:
         self._config = config
-        self.device = choose_device(config.device)
-        self.precision = choose_precision(config.precision, self.device)
-        self.network = network.to(self.device)
-        # The encoding holds native objects, and both copies can use the same one.
-        shared = {id(network.encoding): network.encoding}
-        self.averaged = copy.deepcopy(network, shared).eval().requires_grad_(False)
+        self.device = device = choose_device(config.device)
+        self.precision = choose_precision(config.precision, device)
+        self.network = network.to(device)
+        self.averaged = copy.deepcopy(network).eval().requires_grad_(False)
         self.steps = 0
-        self._optimisers = _optimisers(network, config)
-        self._scaler = torch.amp.GradScaler(self.device.type, enabled=self.precision == "fp16")
+        # What changes from one update to the next is in tensors, where a graph can read it.
+        self._rate, self._table_rate, self._share = (torch.zeros((), device=device) for _ in "123")
+        self._optimisers = self._new_optimisers()
+        self._scaler = torch.amp.GradScaler(device.type, enabled=self.precision == "fp16")
         weights = [1.0, config.value_weight, config.ownership_weight, config.margin_weight]
-        self._loss_weights = torch.tensor(weights, device=self.device)
+        self._loss_weights = torch.tensor(weights, device=device)
+        self._loss_sums, self._summed_steps, self._heads = torch.zeros(4, device=device), 0, 0
         self._live, self._average = (_floats(model) for model in (self.network, self.averaged))
+        self._stream = open_stream(device, urgent=True)
+        wanted = config.cuda_graphs and self._stream.captures
+        self.why_eager = network.why_uncapturable() if wanted else None
+        self._graphs = Graphs(self._stream, enabled=wanted and not self.why_eager)
+        self._layout: object = None  # of the window that the graphs read
 
-    def prepare(self, samples: Samples) -> Batch:
-        """Needs no weights, so another thread may call it."""
-        inputs = self.network.encoding(samples.state)
-        if self.device.type != "cuda":
-            return Batch(
-                torch.from_numpy(inputs.planes), torch.from_numpy(inputs.patterns), samples
-            )
-        # Only from pinned memory can a copy to the GPU go on beside other work.
-        arrays = {**vars(inputs), **vars(samples), "state": np.zeros(0)}
-        arrays = {name: each for name, each in arrays.items() if each is not None}
-        pinned: Any = {name: torch.from_numpy(each).pin_memory() for name, each in arrays.items()}
-        return Batch(pinned.pop("planes"), pinned.pop("patterns"), Samples(**pinned))
-
-    def step(self, batch: Batch, joined: int = 1) -> Tensor:
-        """One update, which counts as so many steps. Returns the heads' losses, on the device, so
-        a GPU need not wait.
-        """
+    def step(self, window: Window, joined: int, seed: int) -> None:
+        """One update, which counts as so many steps. A GPU may still be at it afterwards."""
         self.steps += joined
-        losses = self._losses(self.network, batch)
-        self._scaler.scale(losses @ self._loss_weights[: len(losses)]).backward()
+        self._summed_steps += joined
+        if window.layout is not self._layout:
+            self._graphs.clear()
+            self._layout = window.layout
         rate = math.sqrt(joined) * learning_rate(self._config, self.steps)
+        on_gpu = self.device.type == "cuda"
+        (torch.cuda.manual_seed if on_gpu else torch.default_generator.manual_seed)(seed)
+        with self._stream.in_turn():
+            window.mark()
+            self._rate.fill_(rate)
+            self._table_rate.fill_(self._config.table_rate * rate)
+            self._share.fill_(min(1.0, joined * averaging_rate(self._config, self.steps)))
+            self._graphs.run(joined, partial(self._update, window, joined))
+
+    def _update(self, window: Window, joined: int) -> None:
+        """All of it is one CUDA graph, so nothing here may read a tensor's value."""
+        count = joined * self._config.batch_size
+        losses = self._losses(
+            self.network, window.draw(count, turned=not self.network.is_symmetric)
+        )
+        self._heads = len(losses)
+        self._scaler.scale((losses * self._loss_weights[: self._heads]).sum()).backward()
         for optimiser in self._optimisers:
-            for group in optimiser.param_groups:
-                group["lr"] = group.get("pace", 1) * rate
             self._scaler.step(optimiser)
             optimiser.zero_grad()
         self._scaler.update()
-        share = min(1.0, joined * averaging_rate(self._config, self.steps))
-        torch._foreach_lerp_(self._average, self._live, share)
-        return losses.detach()
+        self._loss_sums[: self._heads].add_(losses.detach(), alpha=joined)
+        changes = torch._foreach_sub(self._live, self._average)
+        torch._foreach_mul_(changes, self._share)
+        torch._foreach_add_(self._average, changes)
+
+    def take_losses(self) -> Tensor:
+        """Each head's mean over the steps since the last call."""
+        means = self._loss_sums[: self._heads] / self._summed_steps
+        self._loss_sums.zero_()
+        self._summed_steps = 0
+        return means
 
     @torch.no_grad()
     def measure(self, samples: Samples, *, averaged: bool = False) -> Tensor:
-        """The losses that step() reports, with nothing learnt, not even batch statistics."""
+        """The heads' losses, with nothing learnt, not even batch statistics."""
         self.network.eval()
         try:
-            return self._losses(self.averaged if averaged else self.network, self.prepare(samples))
+            return self._losses(self.averaged if averaged else self.network, samples)
         finally:
             self.network.train()
 
-    def _losses(self, network: Network, batch: Batch) -> Tensor:
-        given = batch.planes, batch.patterns, batch.targets.skill
-        inputs = (
-            torch.as_tensor(each).to(self.device, non_blocking=True)
-            for each in given
-            if each is not None
+    def _losses(self, network: Network, samples: Samples) -> Tensor:
+        with in_precision(self.device, DTYPES[self.precision]):
+            heads = network(samples.planes, *([] if samples.skill is None else [samples.skill]))
+        return torch.stack([loss for loss in head_losses(heads, samples) if loss is not None])
+
+    def _new_optimisers(self) -> list[torch.optim.Optimizer]:
+        network, decay = self.network, self._config.weight_decay
+        tables, matrices = network.tables(), network.hidden_matrices() if self._config.muon else []
+        rest = [p for p in network.parameters() if p not in {*tables, *matrices}]
+        groups: list[dict[str, Any]] = [
+            {"params": tables, "lr": self._table_rate},
+            {"params": [p for p in rest if p.ndim > 1]},
+            {"params": [p for p in rest if p.ndim <= 1], "weight_decay": 0.0},
+        ]
+        adam = torch.optim.AdamW(
+            [group for group in groups if group["params"]],
+            self._rate,
+            BETAS,
+            weight_decay=decay,
+            fused=True,
+            capturable=self.device.type == "cuda",
         )
-        with torch.autocast(self.device.type, DTYPES[self.precision], self.precision != "fp32"):
-            heads = network(*inputs)
-        return torch.stack([loss for loss in head_losses(heads, batch.targets) if loss is not None])
+        dtype = torch.bfloat16 if self.precision == "bf16" else torch.float32
+        return [adam, Muon(matrices, self._rate, decay, dtype)] if matrices else [adam]
 
     def start_from(self, weights: Mapping[str, Tensor]) -> None:
         self.network.load_state_dict(weights)
@@ -109,13 +134,13 @@ class Trainer:
         return shapes == {key: each.shape for key, each in own.items()}
 
     def is_finite(self) -> bool:
-        return all(bool(tensor.isfinite().all()) for tensor in self._average)
+        return bool(torch.stack([each.isfinite().all() for each in self._average]).all())
 
     def save(self) -> tuple[bytes, dict[str, Any]]:
         """Weights and optimiser as safetensors, and the rest as plain values."""
         tensors = {f"network.{key}": value for key, value in self.network.state_dict().items()}
         tensors |= {f"averaged.{key}": value for key, value in self.averaged.state_dict().items()}
-        for name, moments in self._moments():
+        for name, _, moments in self._moments():
             tensors |= {f"optimiser.{name}.{key}": value for key, value in moments.items()}
         rest = {"steps": self.steps, "scaler": self._scaler.state_dict()}
         return _serialise(tensors), rest
@@ -131,35 +156,30 @@ class Trainer:
 
         self.network.load_state_dict(under("network."))
         self.averaged.load_state_dict(under("averaged."))
-        for name, moments in self._moments():
+        self._graphs.clear()
+        for name, parameter, moments in self._moments():
             kept = under(f"optimiser.{name}.")
             moments.clear()
-            moments.update({key: value.to(self.device, copy=True) for key, value in kept.items()})
+            moments.update({key: _laid_out_as(parameter, value) for key, value in kept.items()})
         if saved["scaler"]:  # empty unless the run was in fp16, and ignored unless it still is
             self._scaler.load_state_dict(saved["scaler"])
         self.steps = saved["steps"]
 
-    def _moments(self) -> Iterator[tuple[str, dict[str, Tensor]]]:
+    def _moments(self) -> Iterator[tuple[str, Tensor, dict[str, Tensor]]]:
         """What the optimisers keep for each parameter. Muon's is apart, so a run may switch."""
         names = {parameter: name for name, parameter in self.network.named_parameters()}
         for optimiser in self._optimisers:
             kind = type(optimiser).__name__.lower()
             for group in optimiser.param_groups:
                 for parameter in group["params"]:
-                    yield f"{kind}.{names[parameter]}", optimiser.state[parameter]
+                    yield f"{kind}.{names[parameter]}", parameter, optimiser.state[parameter]
 
 
-def _optimisers(network: Network, config: LearnerConfig) -> list[torch.optim.Optimizer]:
-    tables, matrices = network.tables(), network.hidden_matrices() if config.muon else []
-    rest = [p for p in network.parameters() if p not in {*tables, *matrices}]
-    groups: list[dict[str, Any]] = [
-        {"params": tables, "pace": config.table_rate},
-        {"params": [p for p in rest if p.ndim > 1]},
-        {"params": [p for p in rest if p.ndim == 1], "weight_decay": 0.0},
-    ]
-    decay = config.weight_decay
-    adam = AdamW(groups, decay)
-    return [adam, Muon(matrices, decay)] if matrices else [adam]
+def _laid_out_as(parameter: Tensor, moment: Tensor) -> Tensor:
+    """The fused optimiser goes through both in the order of their memory."""
+    if moment.shape != parameter.shape:
+        return moment.to(parameter.device, copy=True)
+    return torch.empty_like(parameter).copy_(moment)
 
 
 def _serialise(tensors: dict[str, Tensor]) -> bytes:

@@ -45,6 +45,14 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: places.get(item.path.name, len(places)))
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu"):
+        from sparring.gpu.device import why_no_gpu
+
+        if problem := why_no_gpu():
+            pytest.skip(problem)
+
+
 @pytest.fixture(scope="session")
 def shared_ray():
     """A Ray instance for this process, which `sparring.train` and `resume` then use."""

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+import pytest
 
 from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, resolve
@@ -27,6 +28,8 @@ from sparring.run.folder import RunFolder
 OTHELLO = get_game("othello")
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
+# The GPU's own code is tested only where there is one.
+DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 SPARRING = [sys.executable, "-m", "sparring"]
 # Ray then looks more often for lost machines and unmet demand. It is as patient with slow ones.
 WATCHFUL_RAY = {"RAY_health_check_period_ms": "500", "AUTOSCALER_UPDATE_INTERVAL_S": "1"}

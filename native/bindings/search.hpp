@@ -121,6 +121,7 @@ void bind_search(py::class_<Rules<G>>& game) {
       .def("leaves", &leaves<G, SelfPlay<G>>)
       .def("advance", &advance<G, SelfPlay<G>, int32_t>)
       .def("finished", &SelfPlay<G>::finished)
+      .def("searched", &SelfPlay<G>::searched)
       .def("take",
            [](SelfPlay<G>& games, size_t limit) { return game_columns(games.take(limit)); });
   game.def("self_play",

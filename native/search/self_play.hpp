@@ -72,6 +72,10 @@ class SelfPlay {
 
   size_t finished() const { return finished_.size(); }
 
+  // The moves searched so far that will be learnt from, and the simulations allowed for them.
+  // They tell the speed of play long before the first games end.
+  std::pair<int64_t, int64_t> searched() const { return {moves_searched_, simulations_spent_}; }
+
   // At most `limit` finished games, oldest first.
   std::vector<Trajectory<G>> take(size_t limit) {
     const auto end = finished_.begin() + std::min(limit, finished_.size());
@@ -91,6 +95,7 @@ class SelfPlay {
 
     Search<G> search;
     Trajectory<G> game;
+    int simulations = 0;    // of the search in progress, unless it is hurried
     bool outdated = false;  // its tree holds evaluations by earlier weights
     bool closed = false;
     bool may_hurry = false;
@@ -103,7 +108,7 @@ class SelfPlay {
     table.hurried = false;
     table.may_hurry = dealt_++ % kOneGameIn != 0;
     const int move = table.game.opening_moves;
-    table.search.set_simulations(simulations_);
+    table.search.set_simulations(table.simulations = simulations_);
     table.search.start(table.game.last, move, settings_.root_temperature(move));
   }
 
@@ -124,7 +129,11 @@ class SelfPlay {
       const size_t before = game.moves.size();
       Decision<G> decision = table.search.decide();
       game.play(decision.action);
-      if (!table.hurried) game.decisions.push_back(std::move(decision));
+      if (!table.hurried) {
+        game.decisions.push_back(std::move(decision));
+        ++moves_searched_;
+        simulations_spent_ += std::exchange(table.simulations, simulations_);
+      }
       game.roll_dice(table.search.random());
       if (game.over()) return false;
       const int move = static_cast<int>(game.moves.size());
@@ -146,6 +155,7 @@ class SelfPlay {
   Starts<G> starts_;
   Random seeds_;
   size_t wanted_ = 0, dealt_ = 0;
+  int64_t moves_searched_ = 0, simulations_spent_ = 0;
   int32_t version_ = 0;
   std::vector<Table> tables_;
   std::deque<Trajectory<G>> finished_;

@@ -63,6 +63,8 @@ class _SelfPlay:
         """The positions waiting for the network, one for each game in flight."""
     def advance(self, logits: _Floats, values: _Floats, version: int, /) -> None: ...
     def finished(self) -> int: ...
+    def searched(self) -> tuple[int, int]:
+        """The moves searched so far that will be learnt from, and the simulations for them."""
     def take(self, limit: int, /) -> dict[str, Any]:
         """Removes finished games, as most of a GameBatch's columns and `visits`."""
 

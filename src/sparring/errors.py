@@ -39,3 +39,7 @@ class LockLostError(TrainingError):
 
 class DivergedError(TrainingError):
     """The loss or the weights stopped being finite."""
+
+
+class ServerLostError(TrainingError):
+    """An actor's inference server has died, or fallen silent."""

@@ -1,20 +1,54 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from sparring.cluster.roles.learner import LearnerActor
+from sparring.cluster.roles.server import ServerActor
 from sparring.learner.publishing import Snapshot
-from support import play_games, small_config
+from support import new_learner, play_games, small_config
+
+ON_CPU = {"learner__device": "cpu", "network__patterns": ["a1 b1 c1"]}
+
+
+def started(serves=False, **config):
+    actor = LearnerActor()
+    actor.start(small_config(**ON_CPU | config), 1, serves)
+    actor.add(play_games(4))
+    return actor
 
 
 def test_beside_a_gpu_training_goes_on_while_the_weights_of_an_earlier_step_are_made(monkeypatch):
-    actor, gate, made = LearnerActor(), threading.Event(), Snapshot.weights
-    actor.start(small_config(learner__device="cpu"), 1)
-    actor.add(play_games(4))
-    expected = actor.weights(1, wait=False)
-    actor._snapshot = actor._learner.snapshot  # as start() leaves it on a GPU
+    actor, gate, made = started(), threading.Event(), Snapshot.weights
+    expected = actor.publish(1, True, False, wait=False).weights
+    actor._publisher = ThreadPoolExecutor(1)  # as start() leaves it on a GPU
     monkeypatch.setattr(Snapshot, "weights", lambda *both: gate.wait(60) and made(*both))
-    assert actor.weights(1, wait=False) is None
-    assert actor.train([], 1).steps == 1
-    assert actor.weights(1, wait=False) is None
+    assert actor.publish(1, True, False, wait=False) is None
+    assert actor.train([], 1, 0).steps == 1
+    assert actor.publish(1, True, False, wait=False) is None
     gate.set()
-    assert actor.weights(1, wait=True).packed == expected.packed
-    assert actor.weights(2, wait=True).packed != expected.packed
+    assert actor.publish(1, True, False, wait=True).weights.packed == expected.packed
+    assert actor.publish(2, True, False, wait=True).weights.packed != expected.packed
+
+
+def test_only_the_forms_that_are_wanted_are_made_and_a_further_server_follows_growth():
+    actor, other = started(serves=True, growth__steps=2, growth__width=3), ServerActor()
+    other.start(small_config(actors__inference="server"))
+    widths = []
+    for version in (1, 2):
+        published = actor.publish(version, False, True, True)
+        assert (published.servable, published.weights) == (True, None)
+        other.load(published.tensors)
+        assert other.server._shapes == actor.server._shapes
+        widths.append(published.tensors.network.width)
+        actor.train([], 2, 0)
+    assert widths == [64, 192]
+    assert actor.publish(3, False, False, True).tensors is None
+    for each in (actor, other):
+        each.server.close()
+
+
+def test_an_incumbent_goes_to_the_actors_since_no_server_can_play_it():
+    actor = started(serves=True, network__kind="mlp")
+    actor.restore(new_learner(small_config(**ON_CPU)).checkpoint())
+    published = actor.publish(1, False, True, True)
+    assert (published.servable, published.tensors, bool(published.weights)) == (False, None, True)
+    actor.server.close()

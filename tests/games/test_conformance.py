@@ -24,7 +24,7 @@ from sparring.models.inference.model import Model
 from sparring.models.linear import Linear
 from sparring.play.players.spec import open_player, read_model
 from sparring.play.search import search
-from sparring.replay.window import value_targets
+from sparring.replay.rows import value_targets
 from support import hash_evaluator, new_learner, small_config
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)

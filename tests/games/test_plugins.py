@@ -93,10 +93,7 @@ def test_each_network_learns_and_its_export_agrees_with_it(game, kind):
         random_positions(game, 20, np.random.default_rng(0)),
         learner.checkpoint()[MODEL_FILE],
     )
-    inputs = learner.trainer.averaged.encoding(states)
-    heads = learner.trainer.averaged(
-        torch.from_numpy(inputs.planes), torch.from_numpy(inputs.patterns)
-    )
+    heads = learner.trainer.averaged(torch.from_numpy(game.observe(states)))
     np.testing.assert_allclose(Model(data).evaluate(states)[0], heads.policy, atol=1e-4)
     if kind != "resnet":
         heir = from_model(config, data, "it")[1][MODEL_FILE]

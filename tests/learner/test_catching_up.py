@@ -40,10 +40,10 @@ def test_a_larger_pattern_network_starts_level_and_trains_its_new_units(trained,
     learner = resumed(trained, games, **changes)
     before = outputs(trained[MODEL_FILE])
     np.testing.assert_allclose(outputs(learner.trainer.averaged.to_onnx()), before, atol=1e-4)
-    assert "caught up after 1 step," in learner.train(50).notice
+    assert "caught up after 1 step," in learner.train(50).notices[0]
     assert learner.train(5).steps == 5
     network, samples = learner.trainer.network, learner.window.training.sample(64, learner._rng)
-    learner.trainer._losses(network, learner.trainer.prepare(samples)).sum().backward()
+    learner.trainer._losses(network, samples).sum().backward()
     newest = network.hidden[-1].weight.grad
     assert newest[len(newest) // 2 :].any()
     assert len(learner.checkpoint()[MODEL_FILE]) > len(trained[MODEL_FILE])
@@ -61,22 +61,22 @@ def test_another_network_catches_up_while_the_old_one_plays_even_across_a_stop(
 ):
     learner = resumed(trained, games, **changes)
     first = learner.train(50, seconds=0)
-    assert (first.steps, "old one plays" in first.notice) == (1, True)
+    assert (first.steps, "old one plays" in first.notices[0]) == (1, True)
     assert learner.weights(1).float_model == trained[MODEL_FILE]
     stopped = learner.checkpoint()
     assert stopped[MODEL_FILE] == trained[MODEL_FILE]
 
     learner = resumed(stopped, games, **changes)
     assert learner.trainer.steps == 1
-    assert "its policy and value loss" in learner.train(1).notice
+    assert "its policy and value loss" in learner.train(1).notices[0]
     assert learner.trainer.steps > 100
     assert learner.checkpoint()[MODEL_FILE] == learner.trainer.averaged.to_onnx()
-    assert resumed(learner.checkpoint(), games, **changes).train(3).notice is None
+    assert resumed(learner.checkpoint(), games, **changes).train(3).notices == ()
 
 
 def test_a_network_that_cannot_catch_up_takes_over_in_the_end_and_says_so(trained, games):
     learner = resumed(trained, games, network__width=8, learner__learning_rate=1e-7)
-    assert "have not brought it level" in learner.train(1).notice
+    assert "have not brought it level" in learner.train(1).notices[0]
 
 
 def test_going_back_to_the_old_network_brings_back_its_schedule(trained, games):

@@ -53,19 +53,18 @@ def test_a_size_that_the_user_sets_stays_unless_its_growth_is_set_too():
     assert network_at(both, late).width == 256
 
 
-@pytest.mark.parametrize("change", [{"network.kind": "resnet"}, {"actors.device": "cuda"}])
-def test_a_network_that_cannot_be_widened_keeps_its_size(change):
-    config = load_config("laptop", change)
+def test_a_network_that_cannot_be_widened_keeps_its_size():
+    config = load_config("laptop", {"network.kind": "resnet"})
     assert network_at(config, 10**9) == config.network
 
 
 def test_a_network_that_has_just_grown_plays_as_before_and_trains_on():
     (fixed, _), (grown, report) = trained(20, growth__times=0), trained(20)
-    assert (report.steps, report.notice) == (20, "the network has grown to a width of 192")
+    assert (report.steps, *report.notices) == (20, "the network has grown to a width of 192")
     assert grown.hardware().parameters > fixed.hardware().parameters
     np.testing.assert_allclose(outputs(grown), outputs(fixed), atol=1e-4)
     later = grown.train(30)
-    assert (later.steps, later.notice, grown.trainer.steps) == (30, None, 50)
+    assert (later.steps, later.notices, grown.trainer.steps) == (30, (), 50)
 
 
 def test_a_grown_run_resumes_as_it_was_and_one_that_did_not_grow_is_widened():

@@ -1,23 +1,16 @@
 import json
-import threading
 
 import numpy as np
 import pytest
 import torch
 
 from sparring.config.schema import LearnerConfig
-from sparring.errors import DivergedError, UsageError
-from sparring.learner.batches import made_ahead, updates
+from sparring.errors import DivergedError
 from sparring.learner.losses import head_losses
-from sparring.learner.precision import choose_device, cpu_precision, gpu_precision
-from sparring.learner.schedule import averaging_rate, learning_rate
+from sparring.learner.precision import cpu_precision, gpu_precision
+from sparring.learner.schedule import averaging_rate, joined_steps, learning_rate, updates
 from sparring.models.networks.network import Heads
-from support import new_learner, play_games, small_config
-
-DEVICES = [
-    "cpu",
-    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
-]
+from support import DEVICES, new_learner, play_games, small_config
 
 
 @pytest.fixture(scope="module")
@@ -73,22 +66,15 @@ def test_precision_suits_the_hardware():
     assert cpu_precision("flags : avx2 avx512_bf16") == "bf16"
 
 
-@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
-def test_asking_for_a_missing_gpu_is_an_error():
-    assert choose_device("auto").type == "cpu"
-    with pytest.raises(UsageError, match="no GPU"):
-        choose_device("cuda")
-
-
 def test_illegal_moves_get_no_gradient_however_extreme_their_logits(batch):
     samples = fed(batch).window.training.sample(64, np.random.default_rng(0))
-    logits = torch.where(torch.from_numpy(samples.legal), 0.0, 1e30).requires_grad_()
-    zeros = torch.zeros(64, 64)
+    legal = torch.zeros(64, 65).scatter_add(1, samples.actions, samples.legal.float()) > 0
+    logits, zeros = torch.where(legal, 0.0, 1e30).requires_grad_(), torch.zeros(64, 64)
     loss = head_losses(Heads(logits, zeros, zeros, zeros), samples).policy
     loss.backward()
-    assert loss.item() == pytest.approx(np.log(samples.legal.sum(axis=1)).mean(), rel=1e-3)
-    assert logits.grad[samples.legal].any()
-    assert not logits.grad[~samples.legal].any()
+    assert loss.item() == pytest.approx(legal.sum(dim=1).log().mean().item(), rel=1e-3)
+    assert logits.grad[legal].any()
+    assert not logits.grad[~legal].any()
 
 
 def test_nan_is_never_broadcast_or_saved(batch):
@@ -122,20 +108,11 @@ def test_a_mature_learner_joins_steps_and_still_trains_on_exactly_their_samples(
     )
     assert learner.train(16).steps == learner.trainer.steps == 16
     assert sizes == [32, 32, 32, 64, 64, 64, 96, 96, 32]
-    assert list(updates(LearnerConfig(max_joined_steps=1), 10**6, 3)) == [1, 1, 1]
+    assert list(updates(LearnerConfig(max_joined_steps=1), 10**6, 3, 0)) == [1, 1, 1]
 
 
-def test_batches_made_ahead_come_in_order_from_another_thread():
-    asked = threading.Semaphore(0)
-
-    def items():
-        for number in range(3):
-            asked.release()
-            yield number, threading.get_ident()
-
-    coming = made_ahead(items())
-    assert next(coming)[0] == 0
-    assert asked.acquire(timeout=60) and asked.acquire(timeout=60)  # the second, unasked
-    numbers, threads = zip(*coming, strict=True)
-    assert numbers == (1, 2)
-    assert threading.get_ident() not in threads
+def test_the_batch_doubles_as_games_arrive_faster_but_not_in_the_first_steps():
+    config, rates = LearnerConfig(max_joined_steps=12), (0, 127, 128, 700, 5000)
+    assert [joined_steps(config, 700, rate) for rate in rates] == [1, 1, 2, 8, 12]
+    assert [joined_steps(config, step, 5000) for step in (0, 100, 200)] == [1, 2, 4]
+    assert list(updates(config, 700, 23, 700)) == [8, 8, 4, 2, 1]

@@ -17,8 +17,7 @@ def test_strong_and_weak_directions_come_out_about_equally_long(shape):
 def test_it_solves_a_badly_scaled_problem_and_stays_put_without_a_gradient():
     torch.manual_seed(0)
     target, matrix = torch.randn(4, 12), torch.nn.Parameter(torch.zeros(4, 12))
-    muon = Muon([matrix], weight_decay=0)
-    muon.param_groups[0]["lr"] = 0.05
+    muon = Muon([matrix], torch.tensor(0.05), weight_decay=0)
     matrix.grad = torch.zeros_like(matrix)
     muon.step()
     assert not matrix.any()
@@ -26,3 +25,18 @@ def test_it_solves_a_badly_scaled_problem_and_stays_put_without_a_gradient():
         matrix.grad = (matrix - target).detach() * torch.logspace(0, -2, 4)[:, None]
         muon.step()
     assert (matrix - target).abs().max() < 0.1
+
+
+def test_under_loss_scaling_it_learns_the_same_and_an_overflow_changes_nothing():
+    def trained(losses, scaler):
+        matrix = torch.nn.Parameter(torch.arange(12.0).view(3, 4).sin())
+        muon = Muon([matrix], torch.tensor(0.1), weight_decay=0.3)
+        for size in losses:
+            scaler.scale((size * matrix.cos()).sum()).backward()
+            scaler.step(muon)
+            scaler.update()
+            muon.zero_grad()
+        return matrix, muon.state[matrix]["momentum"]
+
+    plain = trained([1, 2, 3], torch.amp.GradScaler("cpu", enabled=False))
+    torch.testing.assert_close(trained([1, 2, torch.inf, 3], torch.amp.GradScaler("cpu")), plain)

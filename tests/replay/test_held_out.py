@@ -6,10 +6,10 @@ import pytest
 from sparring.config.schema import ReplayConfig
 from sparring.learner.learner import Learner
 from sparring.learner.linear_learner import LinearLearner
+from sparring.learner.window import Window
 from sparring.replay.batch import concatenate
 from sparring.replay.formats import from_arrays, to_arrays
 from sparring.replay.held_out import SplitWindow, is_held_out
-from sparring.replay.window import Window
 from support import OTHELLO, play_games, small_config
 
 
@@ -40,7 +40,7 @@ def test_both_windows_cover_the_same_games_and_share_none(batch):
     for part in np.array_split(np.arange(40), 3):
         window.add(numbered.select(part))
     trained, measured = (
-        set(np.rint(100 * each.sample(5000, np.random.default_rng(0)).value).astype(int))
+        set((100 * each.sample(5000, np.random.default_rng(0)).value).round().int().tolist())
         for each in (window.training, window.held_out)
     )
     assert min(trained) > 5

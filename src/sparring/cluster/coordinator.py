@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from threading import Event as Flag
 
 from sparring.actors.actor import ActorReport
@@ -17,6 +18,7 @@ from sparring.cluster.roles.background import Background
 from sparring.cluster.roles.evaluator import Evaluators, League
 from sparring.cluster.roles.learner import LearnerRole
 from sparring.cluster.roles.packed import Packed
+from sparring.cluster.roles.server import Servers
 from sparring.cluster.roles.store import RestorePoint, StoreRole
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.cluster.save import Saver
@@ -30,6 +32,7 @@ from sparring.play.players.spec import pinned_in
 from sparring.run.checkpoints import Checkpoint
 from sparring.run.events import Notice, Observer, Saved, Started
 from sparring.run.folder import RunFolder
+from sparring.run.sizing import Sizing, Speeds, write_sizing
 
 ACTOR_PATIENCE_SECONDS = 10.0  # for a last batch of games, from an actor that may be hung
 PROGRESS_SECONDS = 1.0
@@ -44,6 +47,7 @@ class Coordinator:
         config: Config,
         limit: LimitConfig,
         plan: Plan,
+        sizing: Sizing,
         league: League,
         emit: Observer,
         stop: Flag,
@@ -60,14 +64,18 @@ class Coordinator:
         self._evaluators = Evaluators(
             supervisor, files, run, config, league, self._warn, self._watch
         )
-        self._learner = LearnerRole(supervisor, config, plan, self._trained)
+        self._sizing, known = sizing, sizing.speeds or Speeds(0, 0)
+        self._learner = LearnerRole(supervisor, config, plan, self._trained, known.steps_per_second)
+        self._servers = Servers(supervisor, config, plan, self._learner, self._warn)
         self._store = StoreRole(supervisor, run.storage, config, self._warn)
         self._saver = Saver(config.checkpoints, self._learner, self._store, self._saved)
         self._restorer = Restorer(self._learner, self._store, self._saver, self._restored)
-        self._actors = Actors(supervisor, config, plan.actor_gpus, self._played)
+        self._actors = Actors(
+            supervisor, config, self._servers, self._played, known.simulations_per_second
+        )
         self._depth = Depth(config, self._learner, self._actors)
         self._scaler = Scaler(
-            config.actors, plan, self._actors, self._depth, Background(supervisor)
+            config.actors, plan, self._actors, self._servers, self._depth, Background(supervisor)
         )
         self._first: RestorePoint | None = None
 
@@ -109,8 +117,9 @@ class Coordinator:
                     break
                 if done or saver.is_due(meter.run_seconds):
                     saver.save(meter.counters(learner))
-            learner.dispatch()
+            self._servers.dispatch()
             self._dispatch_actors()
+            learner.dispatch(last=meter.games_wanted <= 0)
             self._store.dispatch()
             self._evaluators.dispatch(self._config.evaluator.cpu_share * self._scaler.cpu_seconds)
             self._supervisor.settle()
@@ -121,23 +130,23 @@ class Coordinator:
     def _dispatch_actors(self) -> None:
         learner, store, depth = self._learner, self._store, self._depth
         depth.dispatch()
-        if learner.pacer.actors_may_play and store.keeping_up and learner.broadcast:
+        if learner.pacer.actors_may_play and store.keeping_up:
             wanted, exploration = self._meter.games_wanted, self._watch.exploration
-            self._actors.dispatch(learner.broadcast, wanted, exploration, depth.simulations)
+            self._actors.dispatch(wanted, exploration, depth.simulations)
         outplayed = not learner.pacer.actors_may_play and depth.simulations == depth.most
         self._scaler.dispatch(saturated=outplayed or not store.keeping_up)
 
     def _start(self) -> bool:
         """Waits for the first weights. False if the run was stopped first."""
         learner = self._learner
-        while not (learner.broadcast and learner.restored):
+        while not (learner.published_at and learner.restored):
             if self._stop.is_set():
                 return False
             self._restorer.dispatch()
             learner.dispatch()
             self._supervisor.settle()
         assert self._first and learner.hardware and learner.node
-        checkpoint = self._first.checkpoint
+        checkpoint, classic = self._first.checkpoint, self._config.is_classic
         self._meter.start(
             self._first.totals.games, checkpoint.counters.seconds if checkpoint else 0
         )
@@ -147,18 +156,20 @@ class Coordinator:
             actors=self._plan.actors,
             checkpoint=checkpoint.number if checkpoint else None,
             learner_node=learner.node,
+            cpus=self._plan.cpus,
+            learner_threads=self._plan.learner_threads,
+            simulations=None if classic else self._depth.base,
+            games_in_flight=None if classic else self._config.actors.max_games_in_flight,
+            inference="server" if self._plan.served else "local",
             **vars(learner.hardware),
         )
         self._emit(started)
-        if self._plan.learner_gpus and started.device != "cuda":
-            unseen = f"Ray has a GPU on {learner.node}, but torch there cannot use it"
-            self._warn(learner.gpu_problem or unseen)
         return True
 
     def _trained(self, report: LearnerReport) -> None:
         self._meter.trained(report)
-        if report.notice:
-            self._emit(Notice(report.notice))
+        for notice in report.notices:
+            self._emit(Notice(notice))
 
     def _played(self, report: ActorReport, batch: Packed) -> None:
         self._meter.played(report, self._learner)
@@ -167,6 +178,8 @@ class Coordinator:
             self._store.add(batch)
 
     def _restored(self, point: RestorePoint) -> None:
+        if self._plan.learner_gpus and not self._learner.holds_gpu:
+            self._warn(f"Ray has a GPU on {self._learner.node}, but torch there cannot use it")
         if self._first is None:
             self._first = replace(point, files=None)
             self._evaluators.newest = point.checkpoint
@@ -179,6 +192,9 @@ class Coordinator:
         ranked, recent = self._watch.verdict.preference, self._evaluators.recently_taken()
         if ranked or not recent:  # or else there is a best, and it is not known
             self._saver.thin({*ranked[:BEST_KEPT], *recent, *self._opponents})
+        if speeds := self._depth.speeds:  # with which a resume starts in balance
+            sizing = replace(self._sizing, speeds=speeds)
+            self._files.call(partial(write_sizing, self._run.storage, sizing))
         self._emit(Saved(checkpoint.number, checkpoint.counters.step, checkpoint.counters.games))
 
     def _save_all(self) -> list[Exception]:
@@ -188,6 +204,7 @@ class Coordinator:
         self._scaler.stop()  # or a late survey would start actors
         faults = supervisor.drain(lambda: self._actors.playing, ACTOR_PATIENCE_SECONDS)
         self._actors.stop()
+        self._servers.stop()
         store.commit()
 
         def saving() -> bool:
@@ -216,9 +233,8 @@ class Coordinator:
 
     def _report(self) -> None:
         share = self._evaluators.cpu_seconds / max(self._scaler.cpu_seconds, 1.0)
-        simulations = None if self._config.is_classic else self._depth.simulations
-        roles = self._learner, self._store, self._actors
-        self._emit(self._meter.progress(*roles, share, simulations))
+        roles = self._learner, self._store, self._actors, self._servers
+        self._emit(self._meter.progress(*roles, self._depth, share))
 
     def _warn(self, message: str) -> None:
         if message not in self._said:

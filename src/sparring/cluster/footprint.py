@@ -7,7 +7,7 @@ from sparring.config.schema import Config
 from sparring.errors import UsageError
 from sparring.games import get_game, is_bundled
 from sparring.games.encoding import Encoding
-from sparring.replay.window import FIRST_WIDTH, row_type
+from sparring.replay.rows import RowFormat
 
 MAX_PARAMETERS = 200_000_000  # an ONNX file holds 2 GB
 TREE_NODE_BYTES = 250
@@ -15,7 +15,10 @@ COPIES_OF_WEIGHTS = 12  # trained, averaged, gradient, two moments, and a checkp
 
 
 def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) -> float:
-    """The bytes needed, fully grown. So many `actors` share the learner's `free` bytes."""
+    """The bytes needed, fully grown. So many `actors` share the learner's `free` bytes.
+
+    A window that a GPU cannot hold shrinks, and is no reason to refuse a run.
+    """
     game, network = get_game(config.game), network_at(config, sys.maxsize)
     if network.kind == "resnet":
         parameters = 18 * network.blocks * network.width**2
@@ -45,9 +48,9 @@ def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) ->
     simulations = simulations_at(config, sys.maxsize)
     nodes = min(simulations * config.actors.max_games_in_flight, max(simulations, 2**20))
     largest_batch = config.learner.batch_size * config.learner.max_joined_steps
+    row_bytes = RowFormat.likely(game).dtype.itemsize
     needs = {
-        "replay.window_positions": config.replay.window_positions
-        * row_type(game, min(game.actions, FIRST_WIDTH)).itemsize,
+        "replay.window_positions": 0 if on_gpu else config.replay.window_positions * row_bytes,
         size: 4 * parameters * COPIES_OF_WEIGHTS,
         "learner.batch_size": 0 if on_gpu else 4 * activations * largest_batch,
         "search.simulations": actors * nodes * TREE_NODE_BYTES,

@@ -5,8 +5,10 @@ from collections import Counter, deque
 
 from sparring.actors.actor import ActorReport
 from sparring.clock import awake
+from sparring.cluster.depth import Depth
 from sparring.cluster.roles.actor import Actors
 from sparring.cluster.roles.learner import LearnerRole
+from sparring.cluster.roles.server import Servers
 from sparring.cluster.roles.store import StoreRole
 from sparring.config.schema import Config, LimitConfig
 from sparring.learner.reports import LearnerReport
@@ -14,12 +16,13 @@ from sparring.run.checkpoints import Counters
 from sparring.run.events import Progress
 
 RECENT_SECONDS = 20.0
+HOLDING_UP = 0.2  # of the time, for a role to count as the bottleneck
 
 
 class Meter:
     def __init__(self, config: Config, limit: LimitConfig) -> None:
         self._limit = limit
-        self._batch_size = config.learner.batch_size
+        self._batch_size, self._is_classic = config.learner.batch_size, config.is_classic
         self.start(0, 0)
         self._sums: Counter[str] = Counter()
         self._history: deque[tuple[float, Counter[str]]] = deque([(0.0, Counter())])
@@ -51,7 +54,9 @@ class Meter:
         return self.seconds >= 60 * (self._limit.minutes or math.inf)
 
     def played(self, report: ActorReport, learner: LearnerRole) -> None:
-        age = learner.version * report.positions - report.version_sum
+        # The learner's server has new weights a moment before the coordinator hears of them.
+        age = max(0, learner.version * report.positions - report.version_sum)
+        self._sums["server_ms"] += round(1000 * report.server_seconds)
         if report.positions:
             steps = learner.steps_since(report.version_sum / report.positions)
             self._sums["age_steps"] += round(steps * report.positions)
@@ -82,14 +87,19 @@ class Meter:
         learner: LearnerRole,
         store: StoreRole,
         actors: Actors,
+        servers: Servers,
+        depth: Depth,
         evaluator_share: float,
-        simulations: int | None,
     ) -> Progress:
-        assert learner.broadcast is not None
+        assert learner.published_at is not None
         now, counters, slots = self.seconds, self.counters(learner), actors.slots.values()
         reports = [slot.last for slot in slots if slot.last]
         idle, in_all = actors.seconds()
         self._sums["idle_ms"], self._sums["actor_ms"] = round(1000 * idle), round(1000 * in_all)
+        outplayed = depth.simulations > depth.base or not learner.pacer.actors_may_play
+        self._sums.update(
+            looks=1, learner=outplayed or not learner.restored, store=not store.keeping_up
+        )
         while len(self._history) > 1 and now - self._history[1][0] >= RECENT_SECONDS:
             self._history.popleft()
         then, earlier = self._history[0]
@@ -125,13 +135,30 @@ class Meter:
             replay_bytes=store.disk_bytes,
             steps_taken=self.steps_taken,
             learner_wait_seconds=learner.waited,
-            weights_age_seconds=awake() - learner.broadcast.at,
+            weights_age_seconds=awake() - learner.published_at,
             actors=len(reports),
             node_games=dict(actors.node_games),
             by_actor=tuple(slot.tally for slot in slots if slot.tally.node),
-            simulations=simulations,
-            actor_idle_share=recent["idle_ms"] / max(1, recent["actor_ms"]),
+            simulations=None if self._is_classic else depth.simulations,
+            actor_idle_share=min(
+                1.0, (recent["idle_ms"] + recent["server_ms"]) / max(1, recent["actor_ms"])
+            ),
             staleness_steps=recent["age_steps"] / recent["positions"]
             if recent["positions"]
             else None,
+            samples_per_second=recent["steps"] * self._batch_size / span,
+            batch_size=self._learner.batch_size,
+            served_actors=actors.served,
+            bottleneck=_bottleneck(recent),
+            gpus=servers.gpus,
         )
+
+
+def _bottleneck(recent: Counter[str]) -> str:
+    """A learner is one also when the actors search deeper so as not to wait for it."""
+    shares = {
+        "store": recent["store"] / recent["looks"],
+        "learner": recent["learner"] / recent["looks"],
+        "server": recent["server_ms"] / max(1, recent["actor_ms"]),
+    }
+    return next((role for role, share in shares.items() if share > HOLDING_UP), "actors")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sparring.cluster.footprint import check_memory
+from sparring.config.loading import override
 from sparring.config.schema import Config
 from sparring.errors import UsageError
 
 MAX_LEARNER_THREADS = 8
-ACTORS_PER_GPU = 8
-LEARNER_GPU_SHARE = 0.5  # in Ray's books, when actors use the GPU too
+CPUS_FOR_A_SERVER = 8  # a machine with so many keeps one for each of its servers
 
 
 @dataclass(frozen=True)
@@ -23,21 +23,41 @@ class Node:
 class Plan:
     actors: int  # at first
     learner_threads: int
-    learner_cpus: int  # kept from the actors
-    learner_gpus: float
-    actor_gpus: float
-    can_grow: bool
+    kept_cpus: int = 0  # from the actors, on the coordinator's machine
+    learner_gpus: int = 0
+    can_grow: bool = False
+    served: bool = False  # whether each GPU has an inference server
+    learner_serves: bool = False
+    graphs: bool = True  # whether CUDA graphs work
+    cpus: int = 0  # in all
+    gpus: int = 0
+
+    def for_role(self, config: Config) -> Config:
+        """A GPU that Ray did not grant is not the learner's, even if torch can see it."""
+        device = config.learner.device if self.learner_gpus else "cpu"
+        graphs = config.learner.cuda_graphs and self.graphs
+        return override(config, {"learner.device": device, "learner.cuda_graphs": graphs})
 
 
-def plan(config: Config, nodes: Sequence[Node], *, can_grow: bool = False) -> Plan:
+def require_gpu(config: Config, why_none: str) -> None:
+    for key, device in [("learner", config.learner.device), ("actors", config.actors.device)]:
+        if device == "cuda":
+            raise UsageError(f"{key}.device is cuda, but {why_none}")
+
+
+def plan(
+    config: Config,
+    nodes: Sequence[Node],
+    *,
+    can_grow: bool = False,
+    gpus_work: bool = True,
+    served: bool = False,
+) -> Plan:
     """`nodes` says what each machine has free, the coordinator's first.
 
     Without a GPU the learner stays on that one, since the others may be taken away.
     """
-    gpu_nodes = [node for node in nodes if node.gpus]
-    for key, device in [("learner", config.learner.device), ("actors", config.actors.device)]:
-        if device == "cuda" and not gpu_nodes:
-            raise UsageError(f"{key}.device is cuda, but Ray has no free GPU; set it to cpu")
+    gpu_nodes = [node for node in nodes if node.gpus and gpus_work]
     on_gpu = bool(gpu_nodes) and config.learner.device != "cpu" and not config.is_classic
     home = min(gpu_nodes, key=lambda node: node.memory) if on_gpu else nodes[0]
 
@@ -47,31 +67,34 @@ def plan(config: Config, nodes: Sequence[Node], *, can_grow: bool = False) -> Pl
     threads = config.learner.threads or usual
     if threads > max(1, home.cpus):
         raise UsageError(f"learner.threads is {threads}, but its machine has {home.cpus} CPUs free")
-    actor_gpus = 1 / ACTORS_PER_GPU if config.actors.device == "cuda" else 0
-    learner_gpus = on_gpu * (LEARNER_GPU_SHARE if actor_gpus else 1)
-    bare = Plan(0, threads, 0, learner_gpus, actor_gpus, can_grow)
-    room, count = capacity(bare, nodes), config.actors.count
+    room, count = sum(node.cpus for node in nodes), config.actors.count
     if not can_grow and (count or 1) > room:
-        needs = "a CPU and an eighth of a GPU" if actor_gpus else "a CPU"
         raise UsageError(
-            f"actors.count is {count or 'null'}, but each actor needs {needs}, "
+            f"actors.count is {count or 'null'}, but each actor needs a CPU, "
             f"and Ray has room for {room}"
         )
     # The learner often waits for games, so one of its threads shares a CPU with an actor.
     kept = 0 if on_gpu else threads - 1
+    if served and gpus_work:
+        kept += min(nodes[0].gpus, nodes[0].cpus // CPUS_FOR_A_SERVER)
     if count and not can_grow:
         kept = min(kept, room - count)
-    made = replace(bare, learner_cpus=kept)
+    made = Plan(
+        actors=0,
+        learner_threads=threads,
+        kept_cpus=kept,
+        learner_gpus=int(on_gpu),
+        can_grow=can_grow,
+        served=served,
+        learner_serves=served and (on_gpu or not gpu_nodes),
+        cpus=room,
+        gpus=sum(node.gpus for node in nodes),
+    )
     actors = min(capacity(made, nodes), count or room)
-    actors_at_home = actors * home.cpus / max(1, sum(node.cpus for node in nodes))
-    check_memory(config, home.memory, actors_at_home, on_gpu=on_gpu)
+    check_memory(config, home.memory, actors * home.cpus / max(1, room), on_gpu=on_gpu)
     return replace(made, actors=actors)
 
 
 def capacity(made: Plan, nodes: Sequence[Node]) -> int:
     """How many actors these machines have room for."""
-    if not made.actor_gpus:
-        return max(0, sum(node.cpus for node in nodes) - made.learner_cpus)
-    by_cpu = sum(min(node.cpus, node.gpus * ACTORS_PER_GPU) for node in nodes)
-    by_gpu = (sum(node.gpus for node in nodes) - made.learner_gpus) * ACTORS_PER_GPU
-    return max(0, min(by_cpu - made.learner_cpus, int(by_gpu)))
+    return max(0, sum(node.cpus for node in nodes) - made.kept_cpus)

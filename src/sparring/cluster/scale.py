@@ -1,4 +1,4 @@
-"""Keeps the number of actors in step with the cluster, and asks for more machines."""
+"""Keeps the numbers of actors and servers in step with the cluster, and asks for more machines."""
 
 from contextlib import suppress
 
@@ -10,6 +10,7 @@ from sparring.cluster.placement import Node, Plan, capacity
 from sparring.cluster.ray.machines import live_nodes
 from sparring.cluster.roles.actor import Actors
 from sparring.cluster.roles.background import Background
+from sparring.cluster.roles.server import Servers
 from sparring.config.schema import ActorsConfig
 
 SURVEY_SECONDS = 1.0
@@ -25,15 +26,22 @@ class Scaler:
     """
 
     def __init__(
-        self, config: ActorsConfig, plan: Plan, actors: Actors, depth: Depth, background: Background
+        self,
+        config: ActorsConfig,
+        plan: Plan,
+        actors: Actors,
+        servers: Servers,
+        depth: Depth,
+        background: Background,
     ) -> None:
-        self._most, self._plan, self._actors = config.count, plan, actors
+        self._most, self._plan, self._actors, self._servers = config.count, plan, actors, servers
         self._depth, self._background = depth, background
         self._surveyed_at = awake()
         self._saturated_until = 0.0
         self.cpu_seconds = 0.0  # that the cluster has had to offer
         actors.room = plan.actors
         actors.resize(plan.actors)
+        servers.resize(plan.gpus)
 
     def start(self) -> None:
         self._surveyed_at = awake()
@@ -55,8 +63,9 @@ class Scaler:
         if nodes is None:
             return
         self.cpu_seconds += elapsed * sum(node.cpus for node in nodes)
+        self._servers.resize(sum(node.gpus for node in nodes))
         count = self._actors.room = capacity(self._plan, nodes)
-        if self._plan.can_grow and not self._plan.actor_gpus and now >= self._saturated_until:
+        if self._plan.can_grow and now >= self._saturated_until:
             count += self._spares(count)
         self._actors.resize(min(count, self._most or count))
 

@@ -1,4 +1,4 @@
-"""An actor's rate beside the bare network's, on one core."""
+"""An actor's rate beside the bare network's and the bare search's, and the learner's."""
 
 import sys
 import time
@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from sparring.actors.actor import Actor
+from sparring.actors.timing import WARM_UP_SHARE, NoNetwork, self_play_pace
 from sparring.config.loading import (
     DEFAULT_PRESET,
     PRESETS,
@@ -21,7 +22,9 @@ from sparring.config.loading import (
 from sparring.config.schema import Config
 from sparring.errors import UsageError
 from sparring.games import GameSpec, States, get_game, random_positions
+from sparring.learner.dry_run import dry_run, learner_speed
 from sparring.learner.learner import Learner
+from sparring.learner.precision import on_threads
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Weights, load_checked
@@ -30,14 +33,14 @@ from sparring.storage import is_remote
 from sparring.text import user_path
 
 TURN_SECONDS = 0.25
-WARM_UP_SHARE = 0.3  # games start together, and take a while to spread over all their stages
+APART_SHARE = 0.2  # of the time, for each of the bare search and the learner
 BARE_BATCHES = 16
 MAX_SECONDS = 3600
 
 
 @dataclass(frozen=True)
 class Speed:
-    """Both rates count the rows that pass through the network, and no evaluation that is reused."""
+    """Evaluations are the rows that pass through the network, and none that is reused."""
 
     selfplay_evals_per_second: float
     network_evals_per_second: float
@@ -45,6 +48,9 @@ class Speed:
     ratio: float
     batch_size: int
     int8: bool
+    search_leaves_per_second: float  # on one core, with no network
+    learner_samples_per_second: float  # at its largest batch, on a GPU or on `learner.threads`
+    learner_device: str
 
 
 def bench(
@@ -79,7 +85,12 @@ def bench(
         evaluating += time.perf_counter() - started
     selfplay, network = played / playing, calls * size / evaluating
     int8 = config.actors.int8 and not bare.fallback
-    return Speed(selfplay, network, games / playing, selfplay / network, size, int8)
+    search = self_play_pace(config, NoNetwork(config), APART_SHARE * seconds).leaves
+    with on_threads(config.learner.threads or 1):
+        learner = dry_run(config)
+        samples = learner_speed(learner, config, APART_SHARE * seconds)
+    rates = selfplay, network, games / playing, selfplay / network
+    return Speed(*rates, size, int8, search, samples, learner.hardware().device)
 
 
 def _bare(model: Model | Kernel, states: States) -> Callable[[], object]:
@@ -103,8 +114,7 @@ def config_and_weights(
         config = load_config(source, overrides, game=game)
     if config.is_classic:
         raise UsageError(f"bench times a neural network with a policy, and {source} has no policy")
-    config = override(config, {"learner.device": "cpu", "actors.device": "cpu"})
-    learner = Learner(config := resolve(config))
+    learner = Learner(override(config := resolve(config), {"learner.device": "cpu"}))
     if run:
         _, files = next(run.checkpoints.intact(lambda _: None), (None, None))
         if files is None:

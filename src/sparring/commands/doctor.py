@@ -12,16 +12,20 @@ from functools import partial
 from pathlib import Path
 
 import psutil
+import torch
 
 from sparring.cluster.footprint import check_memory
+from sparring.cluster.placement import require_gpu
 from sparring.cluster.ray.limits import allow_open_files
 from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, override, resolve
 from sparring.config.schema import Config
+from sparring.cpus import usable_cpus
 from sparring.errors import SparringError
 from sparring.games import GameSpec
+from sparring.gpu.device import choose_device, driver_version, why_no_gpu
 from sparring.learner.dry_run import dry_run, gist
-from sparring.learner.precision import choose_device
 from sparring.models.inference.weights import load_checked
+from sparring.serving.timing import try_server
 from sparring.storage import is_remote, open_storage
 from sparring.text import user_path
 
@@ -63,11 +67,17 @@ def doctor(
         tries["disk"] = partial(_disk, config, run)
     tries["wandb"] = partial(_wandb, config)
     if not config.is_classic:
-        tries |= {"int8": partial(_int8, config), "training": partial(_training, config)}
+        for name, attempt in {
+            "gpu": _gpu,
+            "int8": _int8,
+            "training": _training,
+            "server": _server,
+        }.items():
+            tries[name] = partial(attempt, config)
     checks = []
-    for name, attempt in tries.items():
+    for name, tried in tries.items():
         try:
-            checks.append(Check(name, True, attempt()))
+            checks.append(Check(name, True, tried()))
         except Exception as error:  # whatever it is, the run would meet it too
             checks.append(Check(name, False, gist(error)))
         if on_checked:
@@ -84,7 +94,7 @@ def _compiler() -> str:
 
 
 def _memory(config: Config) -> str:
-    free, actors = psutil.virtual_memory().available, len(os.sched_getaffinity(0))
+    free, actors = psutil.virtual_memory().available, usable_cpus()
     on_gpu = config.learner.device != "cpu" and choose_device("auto").type == "cuda"
     needed = check_memory(config, free, actors, on_gpu=on_gpu)
     return (
@@ -126,11 +136,28 @@ def _wandb(config: Config) -> str:
     return f"logged in as {account}"
 
 
+def _gpu(config: Config) -> str:
+    if not (problem := why_no_gpu()):
+        return f"torch can use the {torch.cuda.get_device_name()}"
+    require_gpu(config, problem)
+    if driver_version() and config.learner.device != "cpu":
+        raise SparringError(f"a run will do without this machine's GPU: {problem}")
+    return "none is used, so a run will train on the CPU"
+
+
+def _server(config: Config) -> str:
+    device, actors = choose_device("auto"), config.actors
+    may_pay = device.type == "cuda" and config.learner.device != "cpu"
+    if not (actors.wants_server or (actors.inference == "auto" and may_pay)):
+        return "not used"
+    return "; ".join([f"it answers an actor rightly on {device.type}", *try_server(config, device)])
+
+
 def _int8(config: Config) -> str:
     if not config.actors.int8 or config.actors.device == "cuda":
         return "not used"
-    _, weights = dry_run(override(config, {"learner.device": "cpu", "learner.batch_size": 16}))
-    loaded = load_checked(weights, config.actors.int8_tolerance)
+    learner = dry_run(override(config, {"learner.device": "cpu", "learner.batch_size": 16}))
+    loaded = load_checked(learner.weights(0), config.actors.int8_tolerance)
     if loaded.fallback:
         raise SparringError(f"{loaded.fallback}, so actors here will play slowly, in float")
     return f"it agrees with float on this CPU, to {loaded.int8_error:.3f}"
@@ -139,11 +166,13 @@ def _int8(config: Config) -> str:
 def _training(config: Config) -> str:
     device = choose_device(config.learner.device).type
     try:
-        hardware, _ = dry_run(config)
+        (learner := dry_run(config)).weights(0)
     except Exception as error:
         fallback = ", so a run will use the CPU" * (config.learner.device != device == "cuda")
         raise SparringError(f"a step on {device} failed{fallback}: {gist(error)}") from None
-    return f"one step and an export on {hardware.device}, in {hardware.precision}"
+    eager = learner.trainer.why_eager
+    eager = f", without CUDA graphs: {eager}" if eager else ""
+    return f"one step and an export on {device}, in {learner.trainer.precision}{eager}"
 
 
 def _output(command: list[str], text: str = "") -> str:

@@ -25,7 +25,7 @@ from sparring.games import (
 from sparring.games.leagues import BUILTIN, HUMAN, ships_network
 from sparring.games.people import PHASES
 from sparring.learner.bands import Bands
-from sparring.learner.imitation import BandedWindow, fit
+from sparring.learner.imitation import banded_window, fit
 from sparring.learner.precision import on_threads
 from sparring.learner.prediction import Choices, Predictions
 from sparring.models.inference.model import Model
@@ -122,7 +122,9 @@ def imitate(
     with torch.random.fork_rng(devices=()):
         torch.manual_seed(draw_seed(np.random.default_rng(config.seed)))
         network = _network(config, overrides, source, origin, bands.levels(), deeper=not is_few)
-    windows = [BandedWindow(rules, each, bands) for each in (training, validation)]
+    windows = [
+        banded_window(rules, each, bands, config.learner.device) for each in (training, validation)
+    ]
     games, skipped = len(training), reader.skipped()
     del training, validation  # the windows are much smaller
     with on_threads(config.learner.threads or min(torch.get_num_threads(), MAX_LEARNER_THREADS)):

@@ -7,11 +7,15 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from sparring.cluster.sizing import closed_keys, open_keys
 from sparring.commands.status import Status, status
+from sparring.config.keys import value_of
 from sparring.config.loading import (
     DEFAULT_PRESET,
     Overrides,
+    flatten,
     for_game,
+    given_keys,
     load_config,
     override,
     resolve,
@@ -30,6 +34,7 @@ from sparring.run.events import Notice, Observer
 from sparring.run.folder import RunFolder
 from sparring.run.origin import Origin, write_origin
 from sparring.run.rollback import roll_back
+from sparring.run.sizing import Sizing, read_sizing
 from sparring.text import user_path
 
 FIXED_FOR_LIFE = ("game", "seed")
@@ -65,11 +70,14 @@ def train(
         raise UsageError("--replay trains in this process, so it takes no --address")
     if sources and game is None and "game" not in (overrides or {}):
         game = _game_of(sources, config)
-    name = "run" if isinstance(config, Config) else Path(config).stem
+    source, name = config, "run" if isinstance(config, Config) else Path(config).stem
     if not isinstance(config, Config):
         config = load_config(config, overrides, game=game)
     elif game is not None or named_game(config.game).id != config.game:
         config = for_game(config.model_dump(exclude_defaults=True), game)
+    given = given_keys(
+        config if isinstance(source, Config) else source, overrides or {}, config.game
+    )
     config, inherited = override(config, overrides or {}), None
     if isinstance(rules := get_game(config.game), PluginGame) and not is_bundled(rules):
         examine(rules, THOROUGH_PLIES, CHECK_SECONDS)
@@ -103,7 +111,10 @@ def train(
         if inherited:
             folder.checkpoints.write(1, Counters(), inherited, Lineage())
 
-    _launch(folder, config, _limit(config, minutes, games), address, on_event, create, sources)
+    keys = open_keys(given, new_network=from_weights is None)
+    sizing = Sizing({key: value_of(config, key) for key in keys})
+    limit = _limit(config, minutes, games)
+    _launch(folder, config, sizing, limit, address, on_event, create, sources)
     return status(folder.location)
 
 
@@ -142,10 +153,16 @@ def resume(
             if origin is not None:
                 totals = Segments(folder.storage).totals(_ignore)
                 number = roll_back(folder, origin, totals.games, totals.positions, _ignore)
-                if on_event:
-                    on_event(Notice(f"rolled back: checkpoint {number} is a copy of {origin}"))
+                warn(f"rolled back: checkpoint {number} is a copy of {origin}")
 
-        _launch(folder, config, _limit(config, minutes, games), address, on_event, go_back)
+        def warn(message: str) -> None:
+            if on_event:
+                on_event(Notice(message))
+
+        sizing = read_sizing(folder.storage, warn).still_open(
+            config, closed_keys(flatten(overrides or {}))
+        )
+        _launch(folder, config, sizing, _limit(config, minutes, games), address, on_event, go_back)
     return status(folder.location)
 
 
@@ -179,6 +196,7 @@ def _limit(config: Config, minutes: float | None, games: int | None) -> LimitCon
 def _launch(
     run: RunFolder,
     config: Config,
+    sizing: Sizing,
     limit: LimitConfig,
     address: str | None,
     observer: Observer | None,
@@ -208,7 +226,7 @@ def _launch(
     else:
         from sparring.cluster.launch import launch
 
-        launch(run, config, limit, league, address, observer, prepare)
+        launch(run, config, sizing, limit, league, address, observer, prepare)
 
 
 def _wandb_variables(config: Config) -> dict[str, str]:

@@ -18,9 +18,9 @@ def simulations_at(config: Config, step: int) -> int:
 
 
 def network_at(config: Config, step: int) -> NetworkConfig:
-    """Only a pattern network or an MLP can be widened, and actors on a GPU keep their first."""
+    """Only a pattern network or an MLP can be widened."""
     network = config.network
-    if network.kind not in ("pattern", "mlp") or config.actors.device == "cuda":
+    if network.kind not in ("pattern", "mlp"):
         return network
     unit = VECTOR * get_game(config.game).symmetries
     wanted = network.width * config.growth.width ** growths(config, step)

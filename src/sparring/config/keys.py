@@ -1,6 +1,8 @@
 """The config as a flat set of dotted keys, such as `search.simulations`."""
 
 from collections.abc import Iterator
+from operator import attrgetter
+from typing import Any
 
 from pydantic.fields import FieldInfo
 
@@ -18,6 +20,10 @@ def _walk(section: type[Section], prefix: str = "") -> Iterator[tuple[str, Field
 
 KEYS = dict(_walk(Config))
 SECTIONS = {key.rpartition(".")[0] for key in KEYS} - {""}
+
+
+def value_of(config: Config, key: str) -> Any:
+    return attrgetter(key)(config)
 
 
 def explain_unknown(key: str) -> str:

@@ -9,7 +9,7 @@ import yaml
 from pydantic import ValidationError
 
 from sparring.config.defaults import fitted
-from sparring.config.keys import KEYS, SECTIONS, explain_unknown
+from sparring.config.keys import KEYS, SECTIONS, explain_unknown, value_of
 from sparring.config.schema import Config
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, GAMES, Game, GameSpec, get_game, is_bundled, named_game
@@ -41,6 +41,17 @@ def load_config(
     `game` brings its own defaults, which the source and the overrides then change.
     """
     return for_game(_read(source) | flatten(overrides or {}), game)
+
+
+def given_keys(source: str | Path | Config, overrides: Overrides, game: str) -> set[str]:
+    """Those that the user has set. A game's own preset holds its defaults, and sets none."""
+    if isinstance(source, Config):
+        usual = for_game({}, game)
+        named = {key for key in KEYS if value_of(source, key) != value_of(usual, key)}
+    else:
+        is_own = isinstance(source, str) and source.lower() in {get_game(game).name} & {*PRESETS}
+        named = set() if is_own else set(_read(source))
+    return named | set(flatten(overrides))
 
 
 def for_game(overrides: Overrides, game: GameSpec | None) -> Config:
@@ -114,6 +125,8 @@ def _fitting(config: Config) -> Config:
         )
     if config.is_classic and "cuda" in (config.learner.device, config.actors.device):
         raise UsageError("config key network.kind: a linear model runs on the CPU, not on cuda")
+    if config.is_classic and config.actors.wants_server:
+        raise UsageError("config key actors.inference: a linear model needs no server")
     if config.replay.orientations > game.symmetries:
         raise UsageError(
             f"config key replay.orientations: {game.name} has only {game.symmetries} symmetries"

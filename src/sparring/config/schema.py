@@ -73,6 +73,13 @@ class NetworkConfig(Section):
     10 cells, or fewer with more kinds of piece: 6 in checkers. Null takes the game's own."""
 
     @property
+    def title(self) -> str:
+        """Its kind, and its blocks times its width."""
+        if self.kind in ("pattern", "mlp", "resnet"):
+            return f"{self.kind} {self.blocks}x{self.width}"
+        return self.kind
+
+    @property
     def hidden(self) -> int:
         """The units of a classic model."""
         return self.width if self.kind == "value" else 0
@@ -128,24 +135,38 @@ class ActorsConfig(Section):
     """Actors, one CPU each. Null follows the CPUs, less one for each of a CPU learner's threads
     after its first, as machines join and go. On a cluster a number is the most, and may be
     more than it has yet."""
+    inference: Literal["auto", "local", "server"] = "auto"
+    """With `server`, each GPU has a server that evaluates the leaves of its machine's actors, and
+    with no GPU the learner has one on the CPU. With `local`, and on a machine that has no server,
+    each actor evaluates its own. `auto` is `server` where a GPU is faster at it than the CPUs."""
     device: Literal["cpu", "cuda"] = "cpu"
-    """`cuda` evaluates each actor's batch on a GPU, in half precision. Up to four actors share the
-    learner's GPU, and eight any other."""
+    """`cuda` means `inference: server`, and refuses to run without a GPU."""
     opening_moves: int = Field(12, ge=0, le=MAX_OPENING_MOVES)
     """Games start after 0 to this many random moves. Without them, play narrows to a few lines."""
     lost_starts: Fraction = 0.3
     """Up to this share of games instead start inside a game that the network has just lost to a
     generated style. This teaches it the positions that weak and odd players lead it into."""
     max_games_in_flight: int = Field(128, ge=1, le=16384)
-    """The most games an actor plays at once, which is also its batch size. With many more, the
-    trees push a small network out of the CPU's cache."""
+    """The most games an actor plays at once, which is also its batch size, or with a server twice
+    that. With many more, the trees push a small network out of the CPU's cache."""
     game_seconds: Positive = 45.0
     """With a slow network an actor plays fewer games at once, to finish each in about this time."""
     int8: bool = True
     """Play with 8-bit weights, several times as fast as floats."""
     int8_tolerance: Positive = 0.08
     """An actor uses the float weights of any version whose int8 value or policy (in total
-    variation) is off by more than this on average."""
+    variation) is off by more than this on average. A server checks its fp16 weights alike."""
+
+    @model_validator(mode="after")
+    def _inference_fits_the_device(self) -> Self:
+        if self.device == "cuda" and self.inference == "local":
+            raise ValueError("device is cuda, which needs a server, but inference is local")
+        return self
+
+    @property
+    def wants_server(self) -> bool:
+        """Whether the config asks for one, and does not leave it to the run."""
+        return self.device == "cuda" or self.inference == "server"
 
 
 class ReplayConfig(Section):
@@ -182,7 +203,9 @@ class LearnerConfig(Section):
     """Gradient descent, with AdamW and Muon."""
 
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    """`auto` takes a GPU if Ray has one."""
+    """`auto` takes a GPU if Ray has one that works. `cuda` refuses to run without."""
+    cuda_graphs: bool = True
+    """On a GPU, run each update and each of a server's batches as one CUDA graph."""
     precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
     """`auto` is bf16 where the hardware has it, fp16 with loss scaling on older GPUs such as the
     T4, and otherwise fp32."""
@@ -191,8 +214,9 @@ class LearnerConfig(Section):
     batch_size: int = Field(512, ge=2, le=65536)
     """Positions in each step."""
     max_joined_steps: int = Field(4, ge=1, le=64)
-    """As a run matures, up to this many steps are joined into one update with a larger batch, which
-    is quicker and steadier. At step t it joins sqrt(1 + 16 t / decay_steps), rounded down."""
+    """Up to this many steps are joined into one update with a larger batch, which is quicker and
+    steadier. At step t it joins sqrt(1 + 16 t / decay_steps), or if that is more, a 64th of the
+    steps that the games earn in a second. Below this limit it is rounded down to a power of two."""
     learning_rate: Positive = 3e-3
     """The rate at step t is this times min(1, t / warmup_steps) / sqrt(1 + t / decay_steps)."""
     table_rate: Positive = 4.0

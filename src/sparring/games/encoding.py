@@ -54,27 +54,40 @@ class Encoding:
             self.offsets += [self.table_size] * len(images)
             self.table_size += self.base ** len(cells)
         self._encoder = game.Encoder(self.groups, self.offsets) if has_stones(game) else None
-        self._worth = np.zeros((game.pieces, game.cells, len(self.groups)), np.float32)
+        self.dtype = np.dtype(np.uint8 if self._encoder else np.float32)  # of the planes
+        # What a piece on each cell adds to each group's number.
+        self.worth = np.zeros((game.pieces, game.cells, len(self.groups)), np.float32)
         for group, cells in enumerate(self.groups):
-            self._worth[:, cells, group] = np.outer(
+            self.worth[:, cells, group] = np.outer(
                 range(1, self.base), self.base ** np.arange(len(cells))
             )
-        self._last = np.array([self.base ** len(cells) - 1 for cells in self.groups], np.uint32)
+        self.largest = np.array([self.base ** len(cells) - 1 for cells in self.groups], np.uint32)
         self._offsets = np.array(self.offsets, np.int32)
+
+    def __deepcopy__(self, _: dict[int, Any]) -> "Encoding":
+        """It never changes, and holds native objects, so a network's copies share it."""
+        return self
+
+    def planes(self, states: States) -> NDArray[Any]:
+        """The planes alone. A plugin's stored form is left in the 16 bits that it has."""
+        return states if states.dtype == np.float16 else self(states).planes
 
     def __call__(self, states: States) -> Inputs:
         """Of states, or of their stored form."""
         if self._encoder:
             return Inputs(*self._encoder.encode(states))
         game = cast("PluginGame", self.game)
-        planes = game.observe(states) if states.dtype == object else states.astype(np.float32)
+        return self.of_planes(game.observe(states) if states.dtype == object else states)
+
+    def of_planes(self, planes: NDArray[Any]) -> Inputs:
+        game, planes = self.game, planes.astype(self.dtype, copy=False)
         if not self.groups:
-            return Inputs(planes, np.zeros((len(states), 0), np.int32))
-        pieces = planes[:, : game.pieces].reshape(len(states), game.pieces * game.cells)
-        numbers = (pieces @ self._worth.reshape(-1, len(self.groups))).astype(np.int32)
+            return Inputs(planes, np.zeros((len(planes), 0), np.int32))
+        pieces = planes[:, : game.pieces].reshape(len(planes), game.pieces * game.cells)
+        numbers = (pieces @ self.worth.reshape(-1, len(self.groups))).astype(np.int32)
         # Planes that are not bits must not lead outside a table.
         return Inputs(
-            planes, np.minimum(numbers.view(np.uint32), self._last).view(np.int32) + self._offsets
+            planes, np.minimum(numbers.view(np.uint32), self.largest).view(np.int32) + self._offsets
         )
 
 

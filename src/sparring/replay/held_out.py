@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from sparring.config.schema import ReplayConfig
 from sparring.replay.batch import GameBatch
-from sparring.replay.window import GameWindow, Window
+from sparring.replay.window import Ring
 
-W = TypeVar("W", Window, GameWindow)
+W = TypeVar("W", bound=Ring)
 Losses = dict[str, float]
 
 SPARE_POSITIONS = 10_000  # a small window's share of held-out games varies widely
@@ -36,12 +36,17 @@ def is_held_out(batch: GameBatch, share: float) -> NDArray[np.bool_]:
     return np.asarray(np.frombuffer(digests, "<u4") / 2**32 < share)
 
 
+def held_out_room(config: ReplayConfig) -> int:
+    """In positions."""
+    share = config.held_out
+    return int(2 * config.window_positions * share / (1 - share)) + SPARE_POSITIONS
+
+
 class SplitWindow(Generic[W]):
     """Two windows over the same stretch of play: one to train on, and one of held-out games."""
 
     def __init__(self, config: ReplayConfig, new_window: Callable[[ReplayConfig], W]) -> None:
-        self._share = config.held_out
-        room = int(2 * config.window_positions * self._share / (1 - self._share)) + SPARE_POSITIONS
+        self._share, room = config.held_out, held_out_room(config)
         self.training: W = new_window(config)
         self.held_out: W = new_window(
             config.model_copy(update={"window_positions": room, "min_positions": room})
@@ -89,17 +94,17 @@ class SplitWindow(Generic[W]):
 
 
 class HeldOutLosses:
-    """Measures one batch every so many steps, and averages the recent ones to steady them."""
+    """Measures one batch every so many updates, and averages the recent ones to steady them."""
 
     def __init__(self, every: int, measure: Callable[[np.random.Generator], Losses]) -> None:
         """`measure` returns no losses while no game is held out."""
         self._every, self._measure = every, measure
         self._recent: deque[tuple[int, Losses]] = deque(maxlen=MOST_MEASUREMENTS)
 
-    def after(self, step: int, steps_taken: int) -> Losses:
-        """When training has just reached this step."""
-        recent, last = self._recent, step - steps_taken
-        due = step // self._every - last // self._every if recent else 1
+    def after(self, step: int, steps_taken: int, joined: int = 1) -> Losses:
+        """When training has just reached this step, with so many steps in an update."""
+        recent, last, every = self._recent, step - steps_taken, joined * self._every
+        due = step // every - last // every if recent else 1
         for turn in range(min(due, MOST_MEASUREMENTS)):
             # Its own generator, so that measuring does not change training.
             losses = self._measure(np.random.default_rng([step, turn]))

@@ -63,7 +63,7 @@ def test_it_may_predict_ownership_and_margin_too(tmp_path):
         ("x[:, :65], x[:, 65].detach()", "value depends on no parameter"),
         ("x[:, :65] - torch.inf, x[:, 65]", "policy is NaN or infinite"),
         ("x[:, :65], x @ x", r"my\.py, line 10, in forward: RuntimeError"),
-        ("x[:, :65], x[:, 65] + x.sum().item()", "gives other answers"),
+        ("x[:, :65] + x.sum().item(), x[:, 65]", "gives other answers"),
         ("x[:, :65], x[:, 65].lgamma()", "its export to ONNX"),
     ],
 )

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from sparring.config.loading import load_config
-from sparring.games import random_positions
+from sparring.games import get_game, random_positions
 from sparring.models.inference.model import Model
 from sparring.models.networks import build_network
 from support import OTHELLO, new_learner, play_games, small_config
@@ -26,14 +26,48 @@ def learner(request):
 
 def test_the_export_computes_what_torch_does_on_all_four_heads(learner):
     network = learner.trainer.averaged
-    inputs = network.encoding(STATES)
-    heads = network(torch.from_numpy(inputs.planes), torch.from_numpy(inputs.patterns))
+    heads = network(torch.from_numpy(network.encoding.planes(STATES)))
     expected = [heads.policy, heads.value.tanh(), heads.ownership.tanh(), 16 * heads.margin]
     onnx.checker.check_model(network.to_onnx(), full_check=True)
     model = Model(network.to_onnx())
     outputs = model.session.run(["policy", "value", "ownership", "margin"], model.feed(STATES))
     for output, tensor in zip(outputs, expected, strict=True):
         np.testing.assert_allclose(output, tensor, atol=1e-4)
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.float16, 0.02)])
+def test_the_frozen_form_computes_the_same_and_shares_no_tensor(learner, dtype, tolerance):
+    network = learner.trainer.averaged
+    frozen, planes = network.frozen(dtype), torch.from_numpy(network.encoding.planes(STATES))
+    for found, expected in zip(frozen(planes), network(planes), strict=True):
+        assert found.dtype == dtype
+        np.testing.assert_allclose(found.detach(), expected, atol=tolerance)
+    places = [{t.data_ptr() for t in (*m.parameters(), *m.buffers())} for m in (frozen, network)]
+    assert not set.intersection(*places)
+
+
+@pytest.mark.parametrize(
+    ("game", "kind"), [("othello", "pattern"), ("checkers", "pattern"), ("backgammon", "mlp")]
+)
+def test_a_gpus_untied_layers_give_a_cpus_answers_and_gradients(game, kind):
+    config = load_config(game, {"network.kind": kind, "network.width": 16})
+    network = build_network(game := get_game(game), config.network)
+    states = random_positions(game, 20, np.random.default_rng(0))
+    planes, found = torch.from_numpy(network.encoding.planes(states)), []
+    for forward in (network.forward_untied, network.forward_in_parts):
+        heads = torch.cat([head for head in forward(planes) if head is not None], dim=1)
+        found.append([heads, *torch.autograd.grad(heads.sin().sum(), list(network.parameters()))])
+    torch.testing.assert_close(*found, atol=1e-3, rtol=1e-3)
+
+
+def test_patterns_are_read_as_the_core_reads_them_and_no_planes_lead_outside_a_table():
+    network = build_network(OTHELLO, small_config().network)
+    inputs = network.encoding(STATES)
+    assert np.array_equal(network.reader(torch.from_numpy(inputs.planes)), inputs.patterns)
+    wild = torch.tensor([255, -7, torch.nan, torch.inf]).view(4, 1, 1, 1).expand(4, 4, 8, 8)
+    assert (
+        0 <= network.reader(wild).min() <= network.reader(wild).max() < network.encoding.table_size
+    )
 
 
 def test_the_int8_export_has_8_bit_weights_and_stays_close(learner):
@@ -51,7 +85,7 @@ def test_pooling_lets_one_corner_see_the_opposite_one():
         config = small_config(network__kind="resnet", network__blocks=blocks).network
         planes = torch.zeros(2, 4, 8, 8)
         planes[1, :, 7, 7] = 1
-        ownership = build_network(OTHELLO, config).eval()(planes, None).ownership
+        ownership = build_network(OTHELLO, config).eval()(planes).ownership
         return not torch.equal(ownership[0, 0], ownership[1, 0])
 
     # Two blocks' convolutions reach five cells, and the second block pools.

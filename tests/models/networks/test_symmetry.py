@@ -13,8 +13,7 @@ ODD_PATTERNS = ["d4 e4 d5 e5", "a1 h1 b2 g2 a8 h8 b7 g7", "a1 b1 a2", "a1 b1 c2"
 
 
 def outputs(network, states):
-    inputs = network.encoding(states)
-    heads = network(torch.from_numpy(inputs.planes), torch.from_numpy(inputs.patterns))
+    heads = network(torch.from_numpy(network.encoding.planes(states)))
     return [head.detach().numpy() for head in heads]
 
 

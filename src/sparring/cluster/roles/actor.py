@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +14,11 @@ from sparring.actors.actor import Actor, ActorReport
 from sparring.actors.linear_actor import LinearActor
 from sparring.clock import awake
 from sparring.cluster.pacing import most_games_in_flight
+from sparring.cluster.rates import Rate
 from sparring.cluster.roles.learner import Broadcast
 from sparring.cluster.roles.packed import Packed, pack
 from sparring.cluster.roles.role import CALL_SECONDS, Call, Role
+from sparring.cluster.roles.server import Served, Servers
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.cluster.roles.worker import Worker
 from sparring.config.schema import Config
@@ -23,6 +26,7 @@ from sparring.games import get_game
 from sparring.models.inference.weights import Weights
 from sparring.run.events import ActorTally, Notice
 from sparring.run.exploration import Exploration
+from sparring.serving.client import Client
 
 NICENESS = 5  # where CPUs are shared, the learner goes first and self-play fills the rest
 # A call costs the head some milliseconds however little it returns. So among many actors, each
@@ -30,6 +34,9 @@ NICENESS = 5  # where CPUs are shared, the learner goes first and self-play fill
 CALLS_PER_SECOND = 20
 MAX_CALL_SECONDS = 5.0
 LENGTH_GAMES = 1000  # over which the length of a game is averaged
+# Games that begin together end together, late and in a flood. So an actor starts with this share of
+# its games, and adds so many for each game's worth of moves that it has searched.
+FIRST_SHARE, RAMP = 1 / 16, 1.0
 
 
 @dataclass(frozen=True)
@@ -46,28 +53,20 @@ class SelfPlayActor(Worker):
         self._config, self._seed = config, actor_seed(config, slot)
         self._actor: Actor | LinearActor | None = None
         self._simulations = config.search.simulations
-        self._loader = None
-        if config.actors.device == "cuda":
-            from sparring.models.networks.accelerated import AcceleratedModel
-
-            self._loader = AcceleratedModel(config, "cuda").load
+        self._client: Client | None = None
 
     def play(
         self,
-        weights: Weights | None,
+        news: Weights | str | None,
         seconds: float,
         max_games: int,
         exploration: Exploration,
         effort: Effort,
     ) -> tuple[ActorReport, Packed]:
-        """`weights` is None when there are no newer ones."""
-        if self._actor is None:
-            assert weights is not None
-            start = self._config, weights, self._seed
-            linear = self._config.is_classic
-            self._actor = LinearActor(*start) if linear else Actor(*start, self._loader)
-        elif weights is not None:
-            self._actor.load(weights)
+        """`news` is new weights, or the address of a server, or None to go on as before."""
+        if news is not None:
+            self._load(news)
+        assert self._actor is not None
         self._actor.explore(exploration)
         if isinstance(self._actor, Actor):
             self._actor.limit_games_in_flight(effort.games_in_flight)
@@ -76,6 +75,17 @@ class SelfPlayActor(Worker):
                 self._actor.set_simulations(effort.simulations)
         report, batch = self._actor.play(seconds, max_games)
         return report, pack(batch)
+
+    def _load(self, news: Weights | str) -> None:
+        if self._client:
+            self._client.close()
+        self._client = Client(self._config, news) if isinstance(news, str) else None
+        source: Any = self._client or news
+        if self._actor:
+            self._actor.load(source)
+        else:
+            kind = LinearActor if self._config.is_classic else Actor
+            self._actor = kind(self._config, source, self._seed)
 
 
 def actor_seed(config: Config, slot: int) -> np.random.SeedSequence:
@@ -87,20 +97,21 @@ class Slot(Role):
     kind = "actor"
     worker = SelfPlayActor
 
-    def __init__(self, supervisor: Supervisor, pool: "Actors", slot: int, gpus: float) -> None:
+    def __init__(self, supervisor: Supervisor, pool: "Actors", slot: int) -> None:
         self._pool = pool
         self.quota = 0  # the most games that its current call may return
-        self.version: int | None = None
+        self.source: Served | Broadcast | None = None  # of its evaluations
+        self.moves = 0  # searched by its present process
         self.last: ActorReport | None = None  # from its present process
         self.tally = ActorTally(slot, "", 0, 0, 0)
-        super().__init__(supervisor, f"actor {slot}", slot, num_cpus=1, num_gpus=gpus)
+        super().__init__(supervisor, f"actor {slot}", slot, num_cpus=1)
 
     def opening(self) -> Call:
         return Call("start", (self._pool.config, self.slot), lambda _: self._pool.rest(self))
 
     def lost(self, cause: str) -> None:
         self._pool.release(self)
-        self.version = self.last = None
+        self.source, self.last, self.moves = None, None, 0
 
     def expendable(self) -> bool:
         """One bad machine need not stop the others."""
@@ -118,6 +129,9 @@ class Slot(Role):
             self._supervisor.emit(Notice(message))
         if report.games:
             self.failures = 0
+        self.moves += report.moves
+        if isinstance(source := self.source, Served):
+            source.host.answered(source.address, report)
         was = self.tally if self.tally.node == self.node else ActorTally(self.slot, "", 0, 0, 0)
         self.last, self.tally = (
             report,
@@ -139,20 +153,20 @@ class Actors:
         self,
         supervisor: Supervisor,
         config: Config,
-        gpus_each: float,
+        servers: Servers,
         on_games: Callable[[ActorReport, Packed], None],
+        expected_speed: float = 0,
     ) -> None:
         self.config = config
         self.slots: dict[int, Slot] = {}
         self.node_games: Counter[str] = Counter()
-        self._supervisor, self._gpus_each, self._on_games = supervisor, gpus_each, on_games
+        self._supervisor, self._servers, self._on_games = supervisor, servers, on_games
         self._idle: dict[int, Slot] = {}
         self._assigned = 0  # the sum of the quotas
         self._playing = 0
         self._failures: dict[int, int] = {}  # of retired slots, or a crash loop could hide in them
         self.room = 0  # how many the cluster has CPUs for
-        self.games = self.positions = 0
-        self.work = 0.0  # each finished call's seconds, divided by its simulations
+        self.speed = Rate(expected_speed)  # of one actor at play, in simulations
         self._game_length = float(get_game(config.game).typical_length)
         self._idle_seconds = self._seconds = 0.0
         self._timed_at = awake()
@@ -170,6 +184,10 @@ class Actors:
     def games_in_flight(self) -> int:
         return sum(slot.last.games_in_flight for slot in self.slots.values() if slot.last)
 
+    @property
+    def served(self) -> int:
+        return sum(isinstance(slot.source, Served) for slot in self.slots.values())
+
     def seconds(self) -> tuple[float, float]:
         """Spent idle, and in all, added up over the actors."""
         self._time()
@@ -184,12 +202,10 @@ class Actors:
         free = (number for number in itertools.count() if number not in self.slots)
         while len(self.slots) < count:
             number = next(free)
-            self.slots[number] = Slot(self._supervisor, self, number, self._gpus_each)
+            self.slots[number] = Slot(self._supervisor, self, number)
             self.slots[number].failures = self._failures.pop(number, 0)
 
-    def dispatch(
-        self, weights: Broadcast, games_wanted: float, exploration: Exploration, simulations: int
-    ) -> None:
+    def dispatch(self, games_wanted: float, exploration: Exploration, simulations: int) -> None:
         """`games_wanted` may be infinite. Quotas never add up to more, so a limit is exact.
 
         Nor do they add up to more than may be in flight, which bounds what the learner can owe.
@@ -199,13 +215,17 @@ class Actors:
         count, most, in_all = self.count, self.config.actors.max_games_in_flight, self._most_games
         # Those about to start count too, or the first to do so would take everyone's games.
         share = max(1, in_all // max(count, min(self.room, len(self.slots))))
-        effort = Effort(simulations, min(share, most))
+        target = min(share, most)
         seconds = min(max(CALL_SECONDS, count / CALLS_PER_SECOND), MAX_CALL_SECONDS)
         self._time()
-        while self._idle and (unassigned := min(games_wanted, in_all) - self._assigned) > 0:
-            quota = math.ceil(min(games_wanted / count, share / 2, most, unassigned))
-            slot = self._idle.pop(next(iter(self._idle)))
-            self._play(slot, weights, seconds, quota, exploration, effort)
+        for slot in list(self._idle.values()):
+            if (unassigned := min(games_wanted, in_all) - self._assigned) <= 0:
+                break
+            if source := self._servers.source_for(slot):
+                quota = math.ceil(min(games_wanted / count, share / 2, most, unassigned))
+                ramp = math.ceil(FIRST_SHARE * target + RAMP * slot.moves / self._game_length)
+                effort = Effort(simulations, min(target, ramp))
+                self._play(self._idle.pop(slot.slot), source, seconds, quota, exploration, effort)
 
     def rest(self, slot: Slot) -> None:
         self.release(slot)
@@ -236,32 +256,30 @@ class Actors:
         self._idle_seconds += (self._timed_at - before) * len(self._idle)
         self._seconds += (self._timed_at - before) * self.count
 
-    def _count(self, report: ActorReport, work: float) -> None:
-        self.games += report.games
-        self.positions += report.positions
-        self.work += work
-        surplus = report.positions - report.games * self._game_length
-        self._game_length += surplus / max(LENGTH_GAMES, report.games)
-
     def _play(
         self,
         slot: Slot,
-        weights: Broadcast,
+        source: Served | Broadcast,
         seconds: float,
         quota: int,
         exploration: Exploration,
         effort: Effort,
     ) -> None:
         def played(result: tuple[ActorReport, Packed]) -> None:
+            report = result[0]
             self.rest(slot)
-            self._count(result[0], (awake() - asked_at) / effort.simulations)
+            if slot.last and not report.server_lost:  # a first call also sets the actor up
+                self.speed.add(report.simulations, awake() - asked_at)
+            surplus = report.positions - report.games * self._game_length
+            self._game_length += surplus / max(LENGTH_GAMES, report.games)
             self._on_games(*result)
-            slot.count(result[0])
-            self.node_games[slot.tally.node] += result[0].games
+            slot.count(report)
+            self.node_games[slot.tally.node] += report.games
 
-        asked_at = awake()
-        news = weights.ref if slot.version != weights.version else None
-        slot.quota, slot.version = quota, weights.version
+        asked_at, news = awake(), None
+        if source != slot.source:
+            news = source.address if isinstance(source, Served) else source.ref
+        slot.quota, slot.source = quota, source
         self._assigned += quota
         self._playing += 1
         slot.call("play", news, seconds, quota, exploration, effort, then=played)

@@ -51,6 +51,7 @@ class Role:
     ) -> None:
         self.name, self.slot = name, slot
         self.node: str | None = None  # its machine, once it has a process there
+        self.machine: str | None = None  # Ray's name for that, or for the last one that it had
         self.failures = 0  # with no progress between them
         self.stopped = False
         self._supervisor, self._options, self._environment = (
@@ -134,7 +135,7 @@ class Role:
         if isinstance(value, Working):
             self._send(self._actor.wait.remote())
         elif self.node is None:
-            self.node, self._opening = value, self.opening()
+            (self.node, self.machine), self._opening = value, self.opening()
             self._send_next()
         else:
             call, self._opening = self._opening or self._calls.popleft(), None

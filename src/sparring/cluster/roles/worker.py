@@ -30,15 +30,15 @@ class Worker:
         pulse_seconds: float,
         own_game: tuple[Source, str] | None,
         own_network: tuple[str, Source] | None,
-    ) -> str:
-        """Returns the machine's address."""
+    ) -> tuple[str, str]:
+        """Returns the machine's address, and Ray's name for it."""
         self._pulse_seconds = pulse_seconds
         os.environ.update(environment)
         if own_game:
             install(*own_game)
         if own_network:
             receive(*own_network)
-        return str(ray.util.get_node_ip_address())
+        return str(ray.util.get_node_ip_address()), ray.get_runtime_context().get_node_id()
 
     def call(self, method: str, *arguments: Any) -> Any:
         self._excused_until = awake() + START_SECONDS * (method == "start")

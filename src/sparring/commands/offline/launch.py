@@ -17,10 +17,11 @@ from sparring.evaluator.assignment import assign
 from sparring.evaluator.evaluator import Evaluator
 from sparring.evaluator.ladder.report import review
 from sparring.games import get_game
+from sparring.gpu.device import choose_device
 from sparring.learner.dry_run import on_a_working_device
 from sparring.learner.learner import Learner
 from sparring.learner.linear_learner import LinearLearner
-from sparring.learner.precision import choose_device, on_threads
+from sparring.learner.precision import on_threads
 from sparring.monitoring.watchers import Watchers
 from sparring.replay.sources import StoredGames
 from sparring.run.evaluations import write_evaluation

@@ -7,9 +7,11 @@ from dataclasses import replace
 from threading import Event as Flag
 
 import numpy as np
+import torch
 
 from sparring.commands.offline.meter import OfflineMeter
 from sparring.config.schema import Config, LimitConfig
+from sparring.gpu.device import read_gpu
 from sparring.learner.learner import Learner
 from sparring.learner.linear_learner import LinearLearner
 from sparring.replay.batch import GameBatch, concatenate
@@ -24,6 +26,7 @@ from sparring.run.thinning import thinned
 CALL_SECONDS = 0.5  # between looks at the clock and the stop flag
 SEGMENT_BYTES = 2**25
 LAST_HELD_OUT_BATCHES = 32
+HERE = "127.0.0.1"
 
 
 class OfflineLoop:
@@ -56,7 +59,14 @@ class OfflineLoop:
         """Trains until the limit or the stop flag, and saves."""
         meter, hardware = self._meter, vars(self._learner.hardware())
         self._emit(
-            Started(self._run.location, 0, **hardware, checkpoint=None, learner_node="127.0.0.1")
+            Started(
+                self._run.location,
+                0,
+                **hardware,
+                checkpoint=None,
+                learner_node=HERE,
+                learner_threads=torch.get_num_threads(),
+            )
         )
         batches, more = self._batches(stored), True
         while not (stop.is_set() or meter.out_of_time):
@@ -64,7 +74,9 @@ class OfflineLoop:
             # Too few games for a whole step still get one.
             owed = meter.steps_owed if more or meter.step else max(1, meter.steps_owed)
             if owed and not gathering:
-                meter.trained(self._learner.train(owed, CALL_SECONDS))
+                meter.trained(report := self._learner.train(owed, CALL_SECONDS))
+                for notice in report.notices:
+                    self._warn(notice)
             elif not more:
                 break
             elif (batch := next(batches, None)) is None:
@@ -74,7 +86,7 @@ class OfflineLoop:
             if self._checkpoint_is_due():
                 self._save()
             if meter.report_is_due:
-                self._emit(meter.progress(self._store))
+                self._emit(self._progress())
         if meter.step > self._saved.step or not self._number:
             self._save()
         self._commit()
@@ -125,9 +137,14 @@ class OfflineLoop:
             for number in thinned(checkpoints.numbers(), keep, ()):
                 checkpoints.remove(number)
 
+    def _progress(self) -> Progress:
+        gpu = read_gpu(torch.device(self._learner.hardware().device))
+        gpus = (replace(gpu, node=HERE),) if gpu else ()
+        return replace(self._meter.progress(self._store), gpus=gpus)
+
     def _last_progress(self) -> Progress:
         """Runs are judged by their last held-out losses, so these get a larger sample."""
-        rng, progress = np.random.default_rng(0), self._meter.progress(self._store)
+        rng, progress = np.random.default_rng(0), self._progress()
         count = LAST_HELD_OUT_BATCHES if progress.losses else 0
         losses = mean_losses([self._learner.measure_held_out(rng) for _ in range(count)])
         if progress.losses and not losses and self._config.replay.held_out:

@@ -89,4 +89,6 @@ class OfflineMeter:
             actors=0,
             node_games={},
             by_actor=(),
+            samples_per_second=samples / now,
+            batch_size=self._report.batch_size,
         )

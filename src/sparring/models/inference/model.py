@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sparring.config.schema import ActorsConfig
 from sparring.errors import DamagedError, UsageError
 from sparring.games import Floats, Game, States, get_game, is_bundled, mover_sign, random_positions
-from sparring.games.encoding import Encoding
+from sparring.games.encoding import Encoding, Inputs
 from sparring.games.registry import mismatch
 from sparring.games.tables import Tables
 from sparring.heartbeat import beat
@@ -128,7 +128,15 @@ class Model:
         return kernel if error <= ActorsConfig().int8_tolerance else None
 
     def feed(self, states: States) -> dict[str, NDArray[Any]]:
-        inputs = self.encoding(states)
+        return self._feed(self.encoding(states))
+
+    def evaluate_planes(self, planes: NDArray[Any]) -> tuple[Floats, Floats]:
+        """As evaluate(), for a network's observations."""
+        feed = self._feed(self.encoding.of_planes(planes))
+        logits, values = self.session.run(["policy", "value"], feed)
+        return logits, values[:, 0]
+
+    def _feed(self, inputs: Inputs) -> dict[str, NDArray[Any]]:
         if self.encoding.groups:
             return {"planes": inputs.planes, "patterns": inputs.patterns}
         return {"planes": inputs.planes}

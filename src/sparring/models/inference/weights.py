@@ -6,6 +6,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.config.schema import NetworkConfig
 from sparring.games import Floats, Game, States, get_game
 from sparring.games.encoding import Encoding
 from sparring.models.inference.kernel import Kernel
@@ -20,6 +21,7 @@ class Evaluates(Protocol):
         """Policy logits [N, actions], not masked, and values [N] for the mover."""
 
 
+Answer = tuple[Floats, Floats, int]  # what evaluate() gives, and the version of the weights
 M = TypeVar("M", bound=Evaluates, covariant=True)
 
 
@@ -44,6 +46,10 @@ class Probe:
         policy = np.exp(masked - masked.max(axis=1, keepdims=True))
         return cls(states, legal, policy / policy.sum(axis=1, keepdims=True), value)
 
+    @property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self.policy).all() and np.isfinite(self.value).all())
+
     def error(self, model: Evaluates) -> float:
         """The larger of the mean value error and the policies' mean total variation."""
         other = Probe.of(model, self.states, self.legal)
@@ -66,8 +72,16 @@ class Weights:
     float_model: bytes
     int8_model: bytes | None
     probe: Probe
-    tensors: bytes | None = None  # as safetensors, for actors on a GPU
     packed: PackedNetwork | None = None  # in place of `int8_model`, where the kernel can run it
+
+
+@dataclass(frozen=True)
+class Tensors:
+    """The same version, as it travels to a server in another process than the learner's."""
+
+    version: int
+    network: NetworkConfig
+    data: bytes  # safetensors
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A user's own torch module as a network. docs/experiments.md states what it must do."""
 
+import copy
 import io
 import warnings
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from sparring.errors import SparringError, UsageError
 from sparring.games import Game, random_positions
 from sparring.games.encoding import Encoding
 from sparring.games.plugin.game import explain
+from sparring.gpu.capturable import why_uncapturable
 from sparring.models.inference.model import Model, describe
 from sparring.models.networks.graph import OPSET
 from sparring.models.networks.network import MARGIN_UNIT, Heads, Network
@@ -35,7 +37,19 @@ class CustomNetwork(Network):
         with self._blaming(f"{source.class_name}(game, config)"):
             self.module = kind(game, config)
 
-    def forward(self, planes: Tensor, patterns: Tensor) -> Heads[Tensor]:
+    def why_uncapturable(self) -> str | None:
+        """Tried on a copy, in the mode that it is in."""
+        trial, planes = copy.deepcopy(self), self._planes(CHECKED_ROWS)
+
+        def work() -> None:
+            heads = trial(planes)
+            if heads.policy.requires_grad:
+                (heads.policy.sum() + heads.value.sum()).backward()
+                trial.zero_grad()
+
+        return why_uncapturable(work)
+
+    def forward(self, planes: Tensor) -> Heads[Tensor]:
         with self._blaming("forward"):
             outputs = self.module(self.inputs.scaled(planes))
         game, rows = self.encoding.game, planes.shape[0]
@@ -74,15 +88,15 @@ class CustomNetwork(Network):
 
     def check(self) -> None:
         """Finds what would otherwise stop a run later, or make it learn nothing."""
-        planes, nothing = self._planes(CHECKED_ROWS), torch.empty(0)
-        for name, output in zip(("policy", "value"), self(planes, nothing), strict=False):
+        planes = self._planes(CHECKED_ROWS)
+        for name, output in zip(("policy", "value"), self(planes), strict=False):
             if not output.requires_grad:
                 raise self._broken(f"the {name} depends on no parameter, so it cannot be trained")
             if not output.isfinite().all():
                 raise self._broken(f"the {name} is NaN or infinite; leave illegal moves unmasked")
             with self._blaming("its backward pass"):
                 output.sum().backward(retain_graph=True)
-        heads = self.eval()(planes, nothing)
+        heads = self.eval()(planes)
         expected = torch.cat([heads.policy, heads.value.tanh()], dim=1).detach().numpy()
         data = self.to_onnx(search_only=True)
         with self._blaming("ONNX Runtime"):
@@ -120,7 +134,7 @@ class _Exported(nn.Module):
         self.network, self._search_only = network, search_only
 
     def forward(self, planes: Tensor) -> tuple[Tensor, ...]:
-        policy, value, ownership, margin = self.network(planes, planes)
+        policy, value, ownership, margin = self.network(planes)
         if self._search_only or ownership is None:
             return policy, value.tanh()
         unit = MARGIN_UNIT * self.network.encoding.game.cells

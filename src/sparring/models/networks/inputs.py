@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from sparring.games import Floats, Game
+from sparring.games.encoding import Encoding
 from sparring.games.plugin.game import PluginGame
 from sparring.models.networks.graph import Graph
 
@@ -69,6 +70,30 @@ class InputLayer(nn.Module):
         ramps = graph.op("Gemm", graph.op("Flatten", planes), *constants)
         ramps = graph.op("Clip", ramps, graph.constant(0.0), graph.constant(1.0))
         return graph.op("Concat", flat, ramps, axis=1)
+
+
+class PatternReader(nn.Module):
+    """Finds on the network's device the rows of the tables that an Encoding would."""
+
+    worth: Tensor  # [pieces * cells, groups]
+    largest: Tensor  # [groups]
+    offsets: Tensor  # [groups]
+
+    def __init__(self, encoding: Encoding) -> None:
+        super().__init__()
+        self._pieces = encoding.game.pieces
+        for name, array in {
+            "worth": np.concatenate(encoding.worth),
+            "largest": encoding.largest.astype(np.int32),
+            "offsets": np.array(encoding.offsets, np.int32),
+        }.items():
+            self.register_buffer(name, torch.from_numpy(array), persistent=False)
+
+    def forward(self, planes: Tensor) -> Tensor:
+        """[N, groups]. No planes can lead outside a table, which would end a GPU's process."""
+        with torch.autocast(planes.device.type, enabled=False):
+            numbers = (planes[:, : self._pieces].flatten(1).float() @ self.worth).int()
+        return numbers.clamp_(min=0).minimum(self.largest).add_(self.offsets)
 
 
 def _alike(game: Game, seen: Floats) -> Floats:

@@ -1,8 +1,10 @@
 """What every network has: inputs, heads and an ONNX export."""
 
+import copy
 from abc import ABC, abstractmethod
 from typing import Generic, NamedTuple, TypeVar
 
+import torch
 from torch import Tensor, nn
 
 from sparring.games.encoding import Encoding
@@ -28,6 +30,8 @@ class Heads(NamedTuple, Generic[T]):
 
 
 class Network(nn.Module, ABC):
+    is_symmetric = False  # whether a turned board gets the same answer, turned, untaught
+
     def __init__(self, encoding: Encoding, *, with_ramps: bool) -> None:
         super().__init__()
         self.encoding = encoding
@@ -41,13 +45,37 @@ class Network(nn.Module, ABC):
         """The weights that Muon may train."""
         return []
 
+    def why_uncapturable(self) -> str | None:
+        """What it does that a CUDA graph could not repeat."""
+        return None
+
+    def frozen(self, dtype: torch.dtype) -> nn.Module:
+        """A copy that only plays, in its fastest form. It shares no tensor with this one."""
+        return _Autocast(copy.deepcopy(self), dtype)
+
     @abstractmethod
-    def forward(self, planes: Tensor, patterns: Tensor) -> Heads[Tensor]:
-        """Takes the two arrays of sparring.games.encoding.Inputs."""
+    def forward(self, planes: Tensor) -> Heads[Tensor]:
+        """From observations [N, planes, rows, columns]."""
 
     @abstractmethod
     def to_onnx(self, *, search_only: bool = False) -> bytes:
         """The model file. With `search_only`, it has the policy and the value and no more."""
+
+
+class _Autocast(nn.Module):
+    def __init__(self, network: Network, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.network, self._dtype = network, dtype
+
+    def forward(self, planes: Tensor) -> Heads[Tensor]:
+        with in_precision(planes.device, self._dtype):
+            heads: Heads[Tensor] = self.network(planes)
+        return heads
+
+
+def in_precision(device: torch.device, dtype: torch.dtype) -> torch.autocast:
+    """With no cache of cast weights, which would go stale in a CUDA graph."""
+    return torch.autocast(device.type, dtype, dtype != torch.float32, cache_enabled=False)
 
 
 class TracedNetwork(Network):
@@ -60,11 +88,8 @@ class TracedNetwork(Network):
     def to_onnx(self, *, search_only: bool = False) -> bytes:
         game, groups = self.encoding.game, len(self.encoding.groups)
         graph = self._new_graph()
-        planes = graph.input(
-            "planes",
-            "uint8" if game.has_stones else "float32",
-            [game.planes, game.rows, game.columns],
-        )
+        shape = [game.planes, game.rows, game.columns]
+        planes = graph.input("planes", self.encoding.dtype.name, shape)
         patterns = graph.input("patterns", "int32", [groups]) if groups else ""
         heads = self.trace(graph, planes, patterns)
         graph.output("policy", heads.policy, [game.actions])

@@ -3,17 +3,20 @@
 With no patterns it is that MLP alone.
 """
 
+import copy
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from sparring.config.schema import NetworkConfig
 from sparring.games import Game
 from sparring.games.encoding import Encoding
 from sparring.models.networks.graph import Graph
+from sparring.models.networks.inputs import PatternReader
 from sparring.models.networks.network import Heads, TracedNetwork
 from sparring.models.networks.symmetry import TiedLinear, TiedTable
 from sparring.models.symmetry import Parts, commuting_mirrors, layer_images, side_by_side
@@ -30,6 +33,7 @@ class PatternNetwork(TracedNetwork):
         patterns = () if config.kind == "mlp" else config.patterns or game.patterns
         super().__init__(Encoding(game, patterns), with_ramps=True)
         self.symmetries = count = game.symmetries if config.symmetric else 1
+        self.is_symmetric, self.reader = config.symmetric, PatternReader(self.encoding)
         cells = game.cell_images[:count]
         inputs, units, heads = layer_images(
             self.encoding, count, self.inputs.size, config.embedding, config.width
@@ -46,7 +50,7 @@ class PatternNetwork(TracedNetwork):
         blocks = [TiedLinear(units, units, mirrors) for _ in range(config.blocks)]
         self.blocks, self.hidden = nn.ModuleList(blocks), (self.stem, *blocks)
         self.heads = TiedLinear(units, side_by_side(*heads), mirrors)
-        self._sizes = [head.shape[1] for head in heads]
+        self.head_sizes = [head.shape[1] for head in heads]
         for name, array in {
             "plane_members": from_planes[:, None] - read,
             "output_slots": self.heads.outputs.slots,
@@ -59,10 +63,26 @@ class PatternNetwork(TracedNetwork):
     def hidden_matrices(self) -> list[nn.Parameter]:
         return [layer.weight for layer in self.hidden]
 
-    def forward(
-        self, planes: Tensor, patterns: Tensor, skill: Tensor | None = None
-    ) -> Heads[Tensor]:
-        """What trace() says plainly, in the cheaper form that models/symmetry.py explains."""
+    def frozen(self, dtype: torch.dtype) -> nn.Module:
+        return _Untied(self, dtype)
+
+    def untied(self) -> list[Tensor]:
+        """The table if it has one, and then each plain layer's weight and bias."""
+        layers = (each for layer in (*self.hidden, self.heads) for each in layer.untied())
+        return [*([self.table.untied()] if self.table else []), *layers]
+
+    def forward(self, planes: Tensor, skill: Tensor | None = None) -> Heads[Tensor]:
+        """A GPU is faster at a few large products, and a CPU at less arithmetic."""
+        if planes.is_cuda and skill is None:
+            return self.forward_untied(planes)
+        return self.forward_in_parts(planes, skill)
+
+    def forward_untied(self, planes: Tensor) -> Heads[Tensor]:
+        patterns = self.reader(planes) if self.table else None
+        return _plainly(self.untied(), self.inputs(planes), patterns, self.head_sizes)
+
+    def forward_in_parts(self, planes: Tensor, skill: Tensor | None = None) -> Heads[Tensor]:
+        """The same, in the cheaper form that models/symmetry.py explains."""
         parts, rows, transform = len(self.plane_members), len(planes), self.stem.transform
 
         def transformed(x: Tensor) -> Tensor:
@@ -80,13 +100,13 @@ class PatternNetwork(TracedNetwork):
             bias, matrices[..., self._from_table :], transformed(x).view(parts, rows, -1).mT
         )
         if self.table:
-            x = transformed(self.table(patterns)).view(parts, rows, -1)
+            x = transformed(self.table(self.reader(planes))).view(parts, rows, -1)
             sums = torch.baddbmm(sums, matrices[..., : self._from_table], x.mT)
         x = transformed(transformed(sums).relu_())  # it stays transformed between the layers
         for block in self.hidden[1:]:
             x = torch.addmm(x, transform, layer(block, x).relu_())
         outputs = layer(self.heads, x).view(-1, rows).index_select(0, self.output_slots)
-        return Heads(*outputs.T.contiguous().split(self._sizes, dim=1))
+        return Heads(*outputs.T.contiguous().split(self.head_sizes, dim=1))
 
     def trace(self, graph: Graph, planes: str, patterns: str) -> Heads[str]:
         x = self.inputs.trace(graph, planes)
@@ -96,7 +116,7 @@ class PatternNetwork(TracedNetwork):
         x = graph.op("Relu", self._trace_layer(graph, x, self.stem, WHOLE))
         for block in self.hidden[1:]:
             x = graph.op("Add", x, graph.op("Relu", self._trace_layer(graph, x, block, WHOLE)))
-        heads = (slice(*ends) for ends in pairwise(accumulate(self._sizes, initial=0)))
+        heads = (slice(*ends) for ends in pairwise(accumulate(self.head_sizes, initial=0)))
         return Heads(*(self._trace_layer(graph, x, self.heads, rows) for rows in heads))
 
     def _in_parts(self, layer: TiedLinear, skill: Tensor | None) -> tuple[Tensor, Tensor]:
@@ -113,7 +133,38 @@ class PatternNetwork(TracedNetwork):
         if self.table:
             self.table.tie(rest.pop(0))
         layers = list(zip(rest[::2], rest[1::2], strict=True))
-        hidden, heads = layers[: -len(self._sizes)], layers[-len(self._sizes) :]
+        hidden, heads = layers[: -len(self.head_sizes)], layers[-len(self.head_sizes) :]
         for layer, weights in zip(self.hidden, hidden, strict=True):
             layer.tie(*weights)
         self.heads.tie(*(torch.cat(part) for part in zip(*heads, strict=True)))
+
+
+class _Untied(nn.Module):
+    def __init__(self, network: PatternNetwork, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.inputs, self._head_sizes = copy.deepcopy(network.inputs), network.head_sizes
+        self.reader = copy.deepcopy(network.reader) if network.table else None
+        self.weights = nn.ParameterList(
+            nn.Parameter(each.detach().to(dtype, copy=True), requires_grad=False)
+            for each in network.untied()
+        )
+
+    def forward(self, planes: Tensor) -> Heads[Tensor]:
+        weights, patterns = list(self.weights), self.reader(planes) if self.reader else None
+        return _plainly(
+            weights, self.inputs(planes).to(weights[0].dtype), patterns, self._head_sizes
+        )
+
+
+def _plainly(
+    weights: Sequence[Tensor], x: Tensor, patterns: Tensor | None, head_sizes: list[int]
+) -> Heads[Tensor]:
+    """What trace() writes, from what untied() gives."""
+    if patterns is not None:
+        table, *weights = weights
+        x = torch.cat([table.index_select(0, patterns.flatten()).view(len(x), -1), x], dim=1)
+    stem, *blocks, heads = zip(weights[::2], weights[1::2], strict=True)
+    x = functional.linear(x, *stem).relu_()
+    for block in blocks:
+        x = x + functional.linear(x, *block).relu_()
+    return Heads(*functional.linear(x, *heads).split(head_sizes, dim=1))

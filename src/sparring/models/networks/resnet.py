@@ -1,5 +1,7 @@
 """A ResNet with global pooling, after KataGo (Wu 2019, section 3.3)."""
 
+import copy
+
 import torch
 from torch import Tensor, nn
 
@@ -28,17 +30,41 @@ def _trace_pool(graph: Graph, x: str, game: Game) -> str:
 
 
 class NormedConv(nn.Module):
+    """A convolution and its batch normalisation, then any skip connection, and a ReLU."""
+
     def __init__(self, inputs: int, outputs: int, size: int) -> None:
         super().__init__()
         self.conv = nn.Conv2d(inputs, outputs, size, padding=size // 2, bias=False)
         self.norm = nn.BatchNorm2d(outputs)
 
-    def forward(self, x: Tensor) -> Tensor:
-        normed: Tensor = self.norm(self.conv(x))
-        return normed
+    def forward(self, x: Tensor, skip: Tensor | None = None) -> Tensor:
+        return _activated(self.norm(self.conv(x)), skip)
 
-    def trace(self, graph: Graph, x: str) -> str:
-        return graph.conv(x, self.conv, self.norm)
+    def trace(self, graph: Graph, x: str, skip: str | None = None) -> str:
+        x = graph.conv(x, self.conv, self.norm)
+        return graph.op("Relu", graph.op("Add", skip, x) if skip else x)
+
+
+class FoldedConv(nn.Module):
+    """A NormedConv that only plays. With the normalisation folded in, cuDNN makes it one kernel."""
+
+    def __init__(self, source: NormedConv) -> None:
+        super().__init__()
+        self.conv = nn.utils.fuse_conv_bn_eval(source.conv, source.norm)
+        self._padding = [size // 2 for size in self.conv.kernel_size]
+
+    def forward(self, x: Tensor, skip: Tensor | None = None) -> Tensor:
+        weight, ones = self.conv.weight, [1, 1]
+        x, how = x.to(weight.dtype), (self.conv.bias, ones, self._padding, ones, 1)
+        if not x.is_cuda:
+            return _activated(self.conv(x), skip)
+        if skip is None:
+            return torch.cudnn_convolution_relu(x, weight, *how)
+        return torch.cudnn_convolution_add_relu(x, weight, skip, 1.0, *how)
+
+
+def _activated(x: Tensor, skip: Tensor | None) -> Tensor:
+    return (x if skip is None else x.add_(skip)).relu_()
 
 
 class Block(nn.Module):
@@ -52,17 +78,18 @@ class Block(nn.Module):
         nn.init.constant_(self.second.norm.weight, 0.1)  # a new block is close to the identity
 
     def forward(self, x: Tensor) -> Tensor:
-        inner = self.first(x).relu()
+        inner = self.first(x)
         if self.bias is not None:
-            inner = torch.relu(inner + self.bias(_pool(inner)))
-        return torch.relu(x + self.second(inner))
+            inner = (inner + self.bias(_pool(inner))).relu_()
+        result: Tensor = self.second(inner, x)
+        return result
 
     def trace(self, graph: Graph, x: str, game: Game) -> str:
-        inner = graph.op("Relu", self.first.trace(graph, x))
+        inner = self.first.trace(graph, x)
         if self.bias is not None:
             bias = graph.conv(_trace_pool(graph, inner, game), self.bias)
             inner = graph.op("Relu", graph.op("Add", inner, bias))
-        return graph.op("Relu", graph.op("Add", x, self.second.trace(graph, inner)))
+        return self.second.trace(graph, inner, x)
 
 
 class ResNet(TracedNetwork):
@@ -97,14 +124,21 @@ class ResNet(TracedNetwork):
         if game.has_ownership:
             self.ownership = nn.Conv2d(HEAD_CHANNELS, 1, 1)
             self.margin = nn.Linear(SUMMARY_UNITS, 1)
+        _channels_last(self)
 
-    def forward(self, planes: Tensor, patterns: Tensor) -> Heads[Tensor]:
-        x = self.stem(
-            self.inputs.scaled(planes).contiguous(memory_format=torch.channels_last)
-        ).relu()
+    def frozen(self, dtype: torch.dtype) -> nn.Module:
+        folded = copy.deepcopy(self)
+        for name, module in self.named_modules():
+            if isinstance(module, NormedConv):
+                folded.set_submodule(name, FoldedConv(module))
+        _channels_last(folded)
+        return folded.to(dtype)
+
+    def forward(self, planes: Tensor) -> Heads[Tensor]:
+        x = self.stem(self.inputs.scaled(planes).contiguous(memory_format=torch.channels_last))
         for block in self.blocks:
             x = block(x)
-        x = self.neck(x).relu()
+        x = self.neck(x)
         summary = self.summary(_pool(x).flatten(1))
         if self.sketch and self.places:
             summary = summary + self.places(self.sketch(x).flatten(1))
@@ -124,11 +158,11 @@ class ResNet(TracedNetwork):
     def trace(self, graph: Graph, planes: str, patterns: str) -> Heads[str]:
         game = self.encoding.game
         x = self.inputs.trace_scaled(graph, planes)
-        x = graph.op("Relu", self.stem.trace(graph, x))
+        x = self.stem.trace(graph, x)
         for block in self.blocks:
             assert isinstance(block, Block)
             x = block.trace(graph, x, game)
-        x = graph.op("Relu", self.neck.trace(graph, x))
+        x = self.neck.trace(graph, x)
         pooled = graph.op("Flatten", _trace_pool(graph, x, game))
         summary = graph.linear(pooled, *self.summary.parameters())
         if self.sketch and self.places:
@@ -149,6 +183,11 @@ class ResNet(TracedNetwork):
             return Heads(policy, value)
         ownership = graph.op("Flatten", graph.conv(x, self.ownership))
         return Heads(policy, value, ownership, graph.linear(summary, *self.margin.parameters()))
+
+
+def _channels_last(network: nn.Module) -> None:
+    """The layout that fast convolutions want, on a CPU and on a GPU."""
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
 def _layouts(actions: int, cells: int) -> Tensor | None:

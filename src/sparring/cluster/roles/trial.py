@@ -1,0 +1,76 @@
+"""Tries and times a GPU before a run counts on it, in a process that a crash can take with it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from threading import Event as Flag
+
+from sparring.cluster.roles.role import Call, Role
+from sparring.cluster.roles.supervisor import Supervisor
+from sparring.cluster.roles.worker import Worker
+from sparring.cluster.sizing import Choice, Machine, choose
+from sparring.config.loading import override
+from sparring.config.schema import Config
+from sparring.errors import TrainingError
+from sparring.games import get_game
+
+
+@dataclass(frozen=True)
+class Tried:
+    choice: Choice | None  # None if the GPU is of no use
+    problem: str | None = None
+    graphs: bool = True  # whether they work
+
+
+class TrialActor(Worker):
+    def start(self, config: Config, keys: Collection[str], machine: Machine) -> Tried:
+        import torch
+
+        from sparring.cluster.timer import MachineTimer
+
+        if problem := self.why_no_gpu():
+            return Tried(None, problem)
+        torch.set_num_threads(1)
+        return Tried(choose(config, keys, machine, MachineTimer()))
+
+    def why_no_gpu(self) -> str | None:
+        from sparring.gpu.device import why_no_gpu
+
+        return why_no_gpu()
+
+
+class Trial(Role):
+    kind = "learner"
+    worker = TrialActor
+
+    def __init__(self, config: Config, keys: Collection[str], machine: Machine) -> None:
+        self._arguments = config, keys, machine
+        self.tried: Tried | None = None
+        faults = config.faults.model_copy(update={"max_restarts": 0})
+        game = get_game(config.game)
+        supervisor = Supervisor(faults, lambda _: None, lambda: None, game, config.network)
+        super().__init__(supervisor, "a trial of the GPU", num_cpus=0, num_gpus=1)
+
+    def opening(self) -> Call:
+        return Call("start", self._arguments, lambda tried: setattr(self, "tried", tried))
+
+    def result(self, stop: Flag) -> Tried:
+        try:
+            while self.tried is None:
+                if stop.is_set():
+                    raise KeyboardInterrupt
+                self._supervisor.settle()
+        finally:
+            self._supervisor.stop()
+        return self.tried
+
+
+def try_gpu(config: Config, keys: Collection[str], machine: Machine, stop: Flag) -> Tried:
+    """A capture that fails leaves CUDA unusable, so another process then tries without graphs."""
+    try:
+        return Trial(config, keys, machine).result(stop)
+    except TrainingError as error:
+        problem = str(error).partition("\n")[0][:400]
+    if not config.learner.cuda_graphs:
+        return Tried(None, problem)
+    eager = try_gpu(override(config, {"learner.cuda_graphs": False}), keys, machine, stop)
+    return replace(eager, problem=problem, graphs=False) if eager.choice else eager

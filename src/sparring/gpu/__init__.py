@@ -1,0 +1,1 @@
+"""Torch's device: choosing it, watching it, and giving it work as CUDA graphs."""

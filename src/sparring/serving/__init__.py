@@ -1,0 +1,1 @@
+"""The inference server, and the actors' end of it, which needs no torch."""

@@ -1,0 +1,79 @@
+"""Tries a server on this machine: whether it answers rightly, and how fast it could."""
+
+import math
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import numpy as np
+import torch
+
+from sparring.config.loading import override
+from sparring.config.schema import Config
+from sparring.errors import SparringError
+from sparring.games import get_game, random_positions
+from sparring.gpu.streams import WARM_UP
+from sparring.heartbeat import beating
+from sparring.models.networks import build_network
+from sparring.models.networks.network import Network
+from sparring.serving.client import Client
+from sparring.serving.lane import FULL_BATCH, Request, open_lanes
+from sparring.serving.playing import Freezer, TorchModel
+from sparring.serving.server import Server
+from sparring.serving.slots import SLOTS, Layout
+
+CHECKED_POSITIONS = 50
+
+
+def try_server(config: Config, device: torch.device) -> list[str]:
+    """As an actor would use it. Returns what the server had to tell the user."""
+    game = get_game(config.game)
+    network = build_network(game, config.network).to(device).eval().requires_grad_(False)
+    states = random_positions(game, CHECKED_POSITIONS, np.random.default_rng(0))
+    expected = np.column_stack(TorchModel(network, network.encoding, device).evaluate(states))
+    with (
+        closing(Server(config, device)) as server,
+        closing(Client(config, server.address)) as client,
+    ):
+        notices = server.load(network, 0)
+        try:
+            client.submit(0, states)
+            error = np.abs(np.column_stack(client.wait(0)[:2]) - expected).mean()
+        finally:
+            server.check()
+    if not error <= config.actors.int8_tolerance:
+        raise SparringError(f"the server's answers are off by {error:.3f}")
+    return notices
+
+
+def server_speed(config: Config, network: Network, device: torch.device, seconds: float) -> float:
+    """Evaluations a second in full batches, with their copies in and out."""
+    layout = Layout(override(config, {"actors.max_games_in_flight": SLOTS * FULL_BATCH}))
+    with layout.new_file() as file:
+        memory, (slot, *_) = layout.map(file.fileno())
+    request, lanes = Request.of(slot, FULL_BATCH), open_lanes(device, layout)
+    frozen, _ = Freezer(config, device).freeze(network, 0)
+    for lane in lanes:
+        lane.use(frozen, graphs=config.learner.cuda_graphs and not network.why_uncapturable())
+
+    def launches(rounds: int, seconds: float) -> int:
+        count = 0
+        for _ in beating(rounds, seconds):
+            for lane in lanes:
+                lane.stream.wait()
+                lane.stream.select()
+                lane.launch([request])
+                count += 1
+        for lane in lanes:
+            lane.stream.wait()
+        return count
+
+    lanes[0].stream.pin(memory)
+    with ThreadPoolExecutor(1) as thread:  # as in a server, so that this one keeps its stream
+        thread.submit(launches, WARM_UP * lanes[0].stream.captures, math.inf).result()
+        started = time.perf_counter()
+        count = thread.submit(launches, sys.maxsize, seconds).result()
+    spent = time.perf_counter() - started
+    lanes[0].stream.unpin(memory)
+    return count * FULL_BATCH / spent
