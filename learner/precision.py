@@ -31,6 +31,9 @@ def cpu_precision(cpuinfo: str) -> str:
 def on_threads(count: int) -> Iterator[None]:
     """The number is the whole process's, so a caller gets its own back afterwards."""
     before = torch.get_num_threads()
+    if before == count:  # setting it also empties a cache of kernels
+        yield
+        return
     torch.set_num_threads(count)
     try:
         yield

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -15,8 +16,9 @@ from sparring.gpu.device import choose_device
 from sparring.gpu.streams import Graphs, open_stream
 from sparring.learner.losses import head_losses
 from sparring.learner.muon import Muon
-from sparring.learner.precision import DTYPES, choose_precision
+from sparring.learner.precision import DTYPES, choose_precision, on_threads
 from sparring.learner.schedule import averaging_rate, learning_rate
+from sparring.learner.shards import backward_in_shards, shard_count
 from sparring.learner.window import Samples, Window
 from sparring.models.networks.network import Network, in_precision
 
@@ -41,6 +43,7 @@ class Trainer:
         self._loss_weights = torch.tensor(weights, device=device)
         self._loss_sums, self._summed_steps, self._heads = torch.zeros(4, device=device), 0, 0
         self._live, self._average = (_floats(model) for model in (self.network, self.averaged))
+        self._may_shard = network.is_pure and device.type == "cpu" and self.precision != "fp16"
         self._stream = open_stream(device, urgent=True)
         wanted = config.cuda_graphs and self._stream.captures
         self.why_eager = network.why_uncapturable() if wanted else None
@@ -57,21 +60,27 @@ class Trainer:
         rate = math.sqrt(joined) * learning_rate(self._config, self.steps)
         on_gpu = self.device.type == "cuda"
         (torch.cuda.manual_seed if on_gpu else torch.default_generator.manual_seed)(seed)
-        with self._stream.in_turn():
+        # Torch's own threads would go on spinning, on the cores that the shards need.
+        shards = shard_count(joined * self._config.batch_size) if self._may_shard else 1
+        with self._stream.in_turn(), on_threads(1) if self._may_shard else nullcontext():
             window.mark()
             self._rate.fill_(rate)
             self._table_rate.fill_(self._config.table_rate * rate)
             self._share.fill_(min(1.0, joined * averaging_rate(self._config, self.steps)))
-            self._graphs.run(joined, partial(self._update, window, joined))
+            self._graphs.run(joined, partial(self._update, window, joined, shards))
 
-    def _update(self, window: Window, joined: int) -> None:
+    def _update(self, window: Window, joined: int, shards: int) -> None:
         """All of it is one CUDA graph, so nothing here may read a tensor's value."""
-        count = joined * self._config.batch_size
-        losses = self._losses(
-            self.network, window.draw(count, turned=not self.network.is_symmetric)
-        )
+        network, count = self.network, joined * self._config.batch_size
+        samples = window.draw(count, turned=not network.is_symmetric)
+        if shards > 1:
+            losses = backward_in_shards(
+                self._objective, samples, list(network.parameters()), shards
+            )
+        else:
+            losses, total = self._objective(samples)
+            self._scaler.scale(total).backward()
         self._heads = len(losses)
-        self._scaler.scale((losses * self._loss_weights[: self._heads]).sum()).backward()
         for optimiser in self._optimisers:
             self._scaler.step(optimiser)
             optimiser.zero_grad()
@@ -80,6 +89,11 @@ class Trainer:
         changes = torch._foreach_sub(self._live, self._average)
         torch._foreach_mul_(changes, self._share)
         torch._foreach_add_(self._average, changes)
+
+    def _objective(self, samples: Samples) -> tuple[Tensor, Tensor]:
+        """The heads' losses, and their weighted sum."""
+        losses = self._losses(self.network, samples)
+        return losses, (losses * self._loss_weights[: len(losses)]).sum()
 
     def take_losses(self) -> Tensor:
         """Each head's mean over the steps since the last call."""

@@ -34,6 +34,9 @@ class Samples:
     margin: Tensor  # [N]
     skill: Tensor | None  # [N], of the person who made the move
 
+    def __getitem__(self, rows: slice) -> "Samples":
+        return replace(self, **{k: v[rows] for k, v in vars(self).items() if v is not None})
+
 
 class Window(Ring):
     """Each position is held once: sampling draws the symmetry. It needs no rules."""
@@ -55,7 +58,7 @@ class Window(Ring):
         self._latest: list[GameBatch] = []
         self.layout = object()  # is another whenever draw() reads other tensors
         bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)
-        self._bits_of_byte = torch.tensor(bits, dtype=torch.float32, device=device)
+        self._bits_of_byte = torch.tensor(bits.view(np.int64)[:, 0], device=device)  # a byte each
         self._action_images = torch.tensor(game.action_images, device=device)
         self._newest, self._length = (torch.tensor(1, device=device) for _ in range(2))
         self._marked = (1, 1)
@@ -103,25 +106,27 @@ class Window(Ring):
         def field(name: str, dtype: torch.dtype) -> Tensor:
             return rows[:, self._format.bytes_of(name)].view(dtype)
 
-        bits = field("bits", torch.uint8).int().flatten()
-        numbers = self._bits_of_byte.index_select(0, bits).view(count, -1)
-        if self._format.dtype["numbers"].itemsize:
-            numbers = torch.cat([numbers, field("numbers", torch.float16).float()], dim=1)
+        numbers = self._bits_of_byte.take(field("bits", torch.uint8).long()).view(torch.uint8)
+        has_numbers = self._format.dtype["numbers"].itemsize > 0
+        if has_numbers:
+            numbers = torch.cat([numbers.half(), field("numbers", torch.float16)], dim=1)
         listed = field("legal", torch.int16)
-        actions, places = listed.long().clamp_(min=0), self._places[:1].expand(count, -1)
+        actions = listed.long().clamp_(min=0)
         if turned and game.symmetries > 1:
             symmetry = drawn[1] % game.symmetries
             actions = self._action_images.take(actions.add_(symmetry[:, None], alpha=game.actions))
-            places = self._places.index_select(0, symmetry)
-        whole = numbers.gather(1, places).view(count, -1, game.cells)
+            numbers = numbers.gather(1, self._places.index_select(0, symmetry))
+        elif has_numbers:  # bits alone are in order already
+            numbers = numbers.gather(1, self._places[:1].expand(count, -1))
+        whole = numbers[:, : self._places.shape[1]].unflatten(1, (-1, game.cells))
         planes, marks = whole[:, : game.planes], whole[:, game.planes :]
         return Samples(
-            planes=planes.unflatten(2, (game.rows, game.columns)).contiguous(),
+            planes=planes.unflatten(2, (game.rows, game.columns)).float().contiguous(),
             actions=actions,
             legal=listed != NO_ACTION,
             policy=field("probability", torch.float16).float(),
             value=field("value", torch.float32)[:, 0],
-            ownership=(marks[:, :1] - marks[:, 1:]).flatten(1),
+            ownership=(marks[:, :1].float() - marks[:, 1:].float()).flatten(1),
             margin=field("margin", torch.int16)[:, 0],
             skill=field("skill", torch.float32)[:, 0] if self._format.has_skill else None,
         )

@@ -7,7 +7,7 @@ import torch
 from sparring.config.schema import LearnerConfig
 from sparring.errors import DivergedError
 from sparring.learner.losses import head_losses
-from sparring.learner.precision import cpu_precision, gpu_precision
+from sparring.learner.precision import cpu_precision, gpu_precision, on_threads
 from sparring.learner.schedule import averaging_rate, joined_steps, learning_rate, updates
 from sparring.models.networks.network import Heads
 from support import DEVICES, new_learner, play_games, small_config
@@ -116,3 +116,18 @@ def test_the_batch_doubles_as_games_arrive_faster_but_not_in_the_first_steps():
     assert [joined_steps(config, 700, rate) for rate in rates] == [1, 1, 2, 8, 12]
     assert [joined_steps(config, step, 5000) for step in (0, 100, 200)] == [1, 2, 4]
     assert list(updates(config, 700, 23, 700)) == [8, 8, 4, 2, 1]
+
+
+def test_a_batch_divided_among_threads_trains_as_it_does_whole(batch):
+    def trained(threads):
+        learner, seen = fed(batch, learner__batch_size=770, **exact), set()
+        learner.trainer.network.register_forward_hook(
+            lambda network, inputs, _: seen.add(len(inputs[0])) if network.training else None
+        )
+        with on_threads(threads):
+            return seen, learner.train(4).losses, learner.trainer.network.state_dict()
+
+    exact = {"learner__precision": "fp32", "learner__device": "cpu"}
+    whole, divided = trained(1), trained(4)
+    assert (whole[0], divided[0]) == ({770}, {256, 257})
+    torch.testing.assert_close(whole[1:], divided[1:], atol=1e-4, rtol=1e-4)

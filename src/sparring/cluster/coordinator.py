@@ -132,6 +132,8 @@ class Coordinator:
         depth.dispatch()
         if learner.pacer.actors_may_play and store.keeping_up:
             wanted, exploration = self._meter.games_wanted, self._watch.exploration
+            if depth.speeds is None:  # shallow games from a large cluster would swamp the learner
+                wanted = min(wanted, max(1, learner.pacer.room // self._actors.game_length))
             self._actors.dispatch(wanted, exploration, depth.simulations)
         outplayed = not learner.pacer.actors_may_play and depth.simulations == depth.most
         self._scaler.dispatch(saturated=outplayed or not store.keeping_up)

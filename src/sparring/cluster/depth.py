@@ -9,7 +9,7 @@ from sparring.config.schema import Config
 from sparring.run.sizing import Speeds
 
 HEADROOM = 1.04  # so that it is the learner that waits a little, and not a thousand actors
-LOWER_BELOW = 0.88  # of the simulations in force; between this and 1, nothing changes
+LOWER_BELOW = 0.94  # of the simulations in force; between this and 1, nothing changes
 
 
 class Depth:

@@ -42,6 +42,13 @@ class Pacer:
     def actors_may_play(self) -> bool:
         return self.steps_owed <= self._config.pacing.max_lag_steps
 
+    @property
+    def room(self) -> float:
+        """The positions that could be played before the actors would have to wait."""
+        lag = (self._config.pacing.max_lag_steps + 1) * self.positions_per_step
+        unused = self.positions - self.positions_used
+        return max(lag - unused, self._config.replay.min_positions - self._held)
+
     def next_publish(self, step: int) -> int:
         """The step at which weights published at `step` are to be replaced."""
         interval = max(FIRST_PUBLISH_STEPS, int(PUBLISH_GROWTH * step))

@@ -167,7 +167,7 @@ class Actors:
         self._failures: dict[int, int] = {}  # of retired slots, or a crash loop could hide in them
         self.room = 0  # how many the cluster has CPUs for
         self.speed = Rate(expected_speed)  # of one actor at play, in simulations
-        self._game_length = float(get_game(config.game).typical_length)
+        self.game_length = float(get_game(config.game).typical_length)
         self._idle_seconds = self._seconds = 0.0
         self._timed_at = awake()
 
@@ -223,7 +223,7 @@ class Actors:
                 break
             if source := self._servers.source_for(slot):
                 quota = math.ceil(min(games_wanted / count, share / 2, most, unassigned))
-                ramp = math.ceil(FIRST_SHARE * target + RAMP * slot.moves / self._game_length)
+                ramp = math.ceil(FIRST_SHARE * target + RAMP * slot.moves / self.game_length)
                 effort = Effort(simulations, min(target, ramp))
                 self._play(self._idle.pop(slot.slot), source, seconds, quota, exploration, effort)
 
@@ -248,7 +248,7 @@ class Actors:
 
     @property
     def _most_games(self) -> int:
-        return most_games_in_flight(self.config, self._game_length)
+        return most_games_in_flight(self.config, self.game_length)
 
     def _time(self) -> None:
         """Comes before any change in who is idle."""
@@ -270,8 +270,8 @@ class Actors:
             self.rest(slot)
             if slot.last and not report.server_lost:  # a first call also sets the actor up
                 self.speed.add(report.simulations, awake() - asked_at)
-            surplus = report.positions - report.games * self._game_length
-            self._game_length += surplus / max(LENGTH_GAMES, report.games)
+            surplus = report.positions - report.games * self.game_length
+            self.game_length += surplus / max(LENGTH_GAMES, report.games)
             self._on_games(*result)
             slot.count(report)
             self.node_games[slot.tally.node] += report.games

@@ -31,6 +31,7 @@ class Heads(NamedTuple, Generic[T]):
 
 class Network(nn.Module, ABC):
     is_symmetric = False  # whether a turned board gets the same answer, turned, untaught
+    is_pure = False  # whether forward() changes nothing, and takes each row by itself
 
     def __init__(self, encoding: Encoding, *, with_ramps: bool) -> None:
         super().__init__()

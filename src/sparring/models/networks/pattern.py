@@ -26,6 +26,7 @@ WHOLE = slice(None)
 
 
 class PatternNetwork(TracedNetwork):
+    is_pure = True
     plane_members: Tensor  # [parts, 1, inputs in a part that are not from a table]
     output_slots: Tensor  # among the heads' parts
 

@@ -4,6 +4,7 @@ import copy
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import avg_pool2d, max_pool2d
 
 from sparring.config.schema import NetworkConfig
 from sparring.games import Game, has_stones
@@ -20,7 +21,10 @@ MOST_SPARE_ACTIONS = 3
 
 def _pool(x: Tensor) -> Tensor:
     """[N, C, rows, columns] -> [N, 2C, 1, 1]: each channel's mean and maximum over the board."""
-    return torch.cat([x.mean((2, 3), keepdim=True), x.amax((2, 3), keepdim=True)], dim=1)
+    if x.is_cuda:
+        return torch.cat([x.mean((2, 3), keepdim=True), x.amax((2, 3), keepdim=True)], dim=1)
+    # On a CPU those two and their gradients would take a fifth of a step.
+    return torch.cat([pool(x, x.shape[2:]) for pool in (avg_pool2d, max_pool2d)], dim=1)
 
 
 def _trace_pool(graph: Graph, x: str, game: Game) -> str:
