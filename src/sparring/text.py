@@ -1,16 +1,21 @@
 """Reads and writes the files that users name, and helps with the names they mistype."""
 
 import difflib
+import errno
 import json
 import logging
 import os
 import re
 import secrets
-from collections.abc import Iterable
-from contextlib import suppress
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sparring.errors import UsageError
+
+DRAFT = ".sparring-draft-"  # begins the name of what is still being written, which a kill leaves
 
 
 def user_path(name: str | Path) -> Path:
@@ -24,42 +29,110 @@ def user_path(name: str | Path) -> Path:
 
 
 def new_path(name: str | Path, *, empty_folder: bool = False) -> Path:
-    """Where something may be written without replacing anything. Its folder is made at once."""
+    """Where something can be written without replacing anything. Its folder is made at once."""
     path = user_path(name)
-    try:
-        if path.exists() and not (empty_folder and path.is_dir() and not any(path.iterdir())):
+    with writing(name):
+        if empty_folder and path.is_dir():
+            is_taken = any(not each.name.startswith(DRAFT) for each in path.iterdir())
+        else:
+            is_taken = os.path.lexists(path)
+        if is_taken:
             raise UsageError(f"{name} exists; choose another name")
         path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write {name}: {error.strerror}") from None
-    return path
+    with room_for(path, 1):
+        return path
+
+
+@contextmanager
+def room_for(path: Path, size: int) -> Iterator[None]:
+    """Holds so many bytes of that disk during long work, so that its result will fit."""
+    with writing(path):
+        held = tempfile.TemporaryFile(dir=_home(path), buffering=0)  # noqa: SIM115
+    with held:
+        with writing(path):
+            while size > 0:
+                size -= held.write(os.urandom(min(size, 2**20)))  # which no disk can compress
+        yield
 
 
 def write_new(path: Path, data: bytes) -> None:
-    """All of it or none, and never over another file."""
-    try:
-        path.parent.mkdir(exist_ok=True)
-        with path.open("xb") as file:
-            file.write(data)
-    except OSError as error:
-        if not isinstance(error, FileExistsError):
-            with suppress(OSError):
-                path.unlink()
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+    """All of it or none, even after a kill, and never over another file."""
+    with _draft_of(path) as draft:
+        write_synced(draft, data)
+        with suppress(OSError):  # some file systems have no links
+            return path.hardlink_to(draft)
+        if os.path.lexists(path):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+        draft.rename(path)
 
 
 def write_over(path: Path, data: bytes) -> None:
     """The file is at all times either the old one or the new."""
-    write_new(draft := path.with_name(f".{path.name}.{secrets.token_hex(4)}"), data)
-    draft.replace(path)
+    if path.exists() and not path.is_file():  # such as /dev/stdout
+        return append_to(path, data)
+    with _draft_of(path := path.resolve() if path.is_symlink() else path) as draft:
+        write_synced(draft, data)
+        with suppress(OSError):
+            shutil.copymode(path, draft)
+        draft.replace(path)
+
+
+def write_new_folder(path: Path, files: Mapping[str, bytes]) -> None:
+    """All of it or none. An empty folder is kept, and gets its folders before its files."""
+    with _draft_of(path) as draft:
+        for name, data in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            write_synced(draft / name, data)
+        if path.is_dir():  # it may be a mount point, or a shell's working directory
+            for each in sorted(draft.iterdir(), key=Path.is_file):
+                each.rename(path / each.name)
+        else:
+            draft.rename(path)
 
 
 def append_to(path: Path, data: bytes) -> None:
+    """A disk that fills leaves none of it."""
+    with writing(path), path.open("ab", buffering=0) as file:
+        size, rest = os.fstat(file.fileno()).st_size, memoryview(data)
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+        except OSError:
+            with suppress(OSError):
+                file.truncate(size)
+            raise
+
+
+def write_synced(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def writing(name: str | Path) -> Iterator[None]:
     try:
-        with path.open("ab") as file:
-            file.write(data)
+        yield
     except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+        raise UsageError(f"cannot write {name}: {error.strerror}") from None
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    draft = _home(path) / f"{DRAFT}{secrets.token_hex(4)}"
+    try:
+        with writing(path):
+            draft.parent.mkdir(exist_ok=True)
+            yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _home(path: Path) -> Path:
+    return path if path.is_dir() else path.parent
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import Json
+from sparring.cli.endings import showing_what_was_kept
 from sparring.cli.output import print_json, printable, reporting
 
 ROWS_A_PLAYER = 20
@@ -48,7 +50,8 @@ def equilibrium(
     as_json: Json = False,
 ) -> None:
     """Solve a small game exactly, or see how near a kind of self-play gets."""
-    with reporting("reading the game") as show:
+    describe = print_json if as_json else partial(_describe, game)
+    with showing_what_was_kept(describe), reporting("reading the game") as show:
         found = sparring.find_equilibrium(
             game,
             method=method,
@@ -59,9 +62,10 @@ def equilibrium(
             results=results,
             on_progress=lambda point: show(f"{point.iterations:,} iterations"),
         )
-    if as_json:
-        print_json(found)
-        return
+    describe(found)
+
+
+def _describe(game: str, found: "sparring.Equilibrium") -> None:
     how = f"{found.method}, {found.iterations:,} iterations" if found.iterations > 1 else ""
     print(f"{printable(game)}: {found.nodes:,} nodes; {how or found.method or 'a given strategy'}")
     for line in (*_summary(found), *_strategy(found), *_curve(found)):

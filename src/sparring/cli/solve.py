@@ -8,6 +8,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import Json
+from sparring.cli.endings import showing_what_was_kept
 from sparring.cli.output import print_json
 
 
@@ -32,6 +33,8 @@ def solve(
         distance = getattr(solution, "distance", None)
         print(line + f"  distance {distance}" * bool(distance), flush=True)
 
-    solutions = sparring.solve(file, game=game, tables=tables, on_solved=None if as_json else show)
     if as_json:
-        print_json(solutions)
+        with showing_what_was_kept(print_json):
+            print_json(sparring.solve(file, game=game, tables=tables))
+    else:
+        sparring.solve(file, game=game, tables=tables, on_solved=show)

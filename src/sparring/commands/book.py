@@ -4,6 +4,7 @@ import heapq
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from sparring.play.book import Book, Key, Move
 from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.spec import is_model, open_player, with_effort
 from sparring.play.players.wrappers import unwrapped
+from sparring.signals import Stopped, keeping
 from sparring.text import new_path, user_path, write_over
 
 DEFAULT_POSITIONS = 1000
@@ -67,10 +69,14 @@ def book(
 
     def save() -> None:
         builder.back_up()
-        write_over(path.resolve(), built.encode())
+        write_over(path, built.encode())
+
+    def stopped() -> Stopped:
+        return Stopped(f"{path} keeps {len(built.expanded):,} positions; the same command goes on")
 
     save()
-    try:
+    with keeping(stopped), ExitStack() as at_the_end:
+        at_the_end.callback(save)
         for key in builder.most_useful(played):
             if len(built.expanded) >= min(wanted, MAX_POSITIONS) or time.monotonic() > deadline:
                 break
@@ -80,8 +86,6 @@ def book(
             if time.monotonic() > saved + SAVE_SECONDS:
                 save()
                 saved = time.monotonic()
-    finally:
-        save()
     return BuiltBook(str(path), len(built.expanded))
 
 

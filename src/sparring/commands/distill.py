@@ -14,12 +14,12 @@ from sparring.config.schema import MAX_SIMULATIONS, Config
 from sparring.errors import DamagedError, UsageError
 from sparring.evaluator.match import check_games, match
 from sparring.evaluator.scores import MatchResult
-from sparring.games import GameSpec, chosen_game
+from sparring.games import Game, GameSpec, chosen_game
 from sparring.learner.distillation import GAMES_AT_ONCE, relabelled, self_played
 from sparring.learner.learner import Learner
 from sparring.learner.precision import on_threads
 from sparring.models.inference.model import Model
-from sparring.models.inference.weights import Probe, load_checked
+from sparring.models.inference.weights import Evaluates, Probe, load_checked
 from sparring.play.players.classic import TimedLinearPlayer
 from sparring.play.players.cost import Cost, measure_cost
 from sparring.play.players.network import (
@@ -32,7 +32,8 @@ from sparring.replay.batch import GameBatch
 from sparring.replay.segments import Segments
 from sparring.replay.store import read_segment
 from sparring.run.folder import RunFolder
-from sparring.text import new_path, write_new
+from sparring.signals import Stopped, keeping, nothing_written
+from sparring.text import new_path, room_for, write_new
 
 STUDENT = {"network.width": 128, "pacing.reuse": 4, "replay.window_fraction": 1}
 BOT_GAMES_AT_ONCE = 4  # it may be slow, and the clock is read between batches
@@ -55,6 +56,7 @@ class Distilled:
     match: MatchResult  # for the student
 
 
+@keeping(nothing_written)
 def distill(
     player: str | Path,
     out: str | Path,
@@ -71,6 +73,7 @@ def distill(
 
     It learns for `minutes` or from `positions`, whichever ends first; with neither, two minutes.
     `overrides` are config keys for the student, such as `network.width`.
+    Ctrl-C writes the student as it is by then.
     """
     if not all(limit is None or 0 < limit < math.inf for limit in (minutes, positions)):
         raise UsageError("minutes and positions must be above 0")
@@ -88,55 +91,78 @@ def distill(
         has_values = is_model(spec) and not isinstance(teacher, TimedLinearPlayer)
         data = read_model(spec, teacher.game) if has_values else None
         source = Model(data, spec, teacher.game) if data else teacher
-        # A network's values are worth more than the results of its games. A bot has no values.
-        fixed = {"game": teacher.game.id, "learner.value_lambda": 0 if data else 1}
-        student = load_config(DEFAULT_PRESET, STUDENT | {"game": teacher.game.id})
-        if student.network.kind == "resnet":  # which is what a new game may get
-            student = override(student, {"network.kind": "mlp"})
-        config = resolve(
-            override(
-                override(student, overrides or {}),
-                fixed | {"actors.device": "cpu", "replay.held_out": 0},
-            )
-        )
-        rng = np.random.default_rng(config.seed)
-        on_progress("the teacher plays the games that the student will be tested on")
-        exam = self_played(source, rng, GAMES_AT_ONCE if data else 4 * BOT_GAMES_AT_ONCE)
-        batches = _teaching_data(source, run_of(spec), rng)
-        learner, counts = _train(config, batches, seconds, positions or math.inf, on_progress)
-        weights = learner.snapshot(0).weights(0, kernel=False)  # an int8 file, which is the smaller
-        loaded = load_checked(weights, config.actors.int8_tolerance)
-        int8 = None if loaded.fallback else weights.int8_model
-        write_new(path, stored := int8 or weights.float_model)
+        config = _student_config(teacher.game, overrides or {}, has_values=has_values)
+        rng, learner = np.random.default_rng(config.seed), Learner(config)
+        counts = {"replay": 0, "selfplay": 0}
 
-        on_progress("timing")
-        choices, actions = exam.legal_count > 1, teacher.game.actions
-        seen = Probe.of(loaded.model, exam.state[choices], exam.legal_mask(actions)[choices])
-        agreed = seen.policy.argmax(axis=1) == exam.dense_policy(actions)[choices].argmax(axis=1)
-        teacher_cost = measure_cost(source, data, exam)
+        def stopped() -> Stopped:
+            if not learner.trainer.steps:
+                return nothing_written()
+            if not path.exists():
+                _write_student(learner, config, path)
+            learnt = sum(counts.values())
+            return Stopped(f"wrote {path}, the student after {learnt:,} positions, untested")
+
+        with keeping(stopped):
+            with room_for(path, len(learner.snapshot(0).model)):
+                on_progress("the teacher plays the games that the student will be tested on")
+                exam = self_played(source, rng, GAMES_AT_ONCE if data else 4 * BOT_GAMES_AT_ONCE)
+                batches = _teaching_data(source, run_of(spec), rng)
+                _train(learner, config, batches, counts, seconds, positions, on_progress)
+            stored, student, int8 = _write_student(learner, config, path)
+
+            on_progress("timing")
+            choices, actions = exam.legal_count > 1, teacher.game.actions
+            seen = Probe.of(student, exam.state[choices], exam.legal_mask(actions)[choices])
+            liked = exam.dense_policy(actions)[choices].argmax(axis=1)
+            teacher_cost = measure_cost(source, data, exam)
 
     timed = f"sims={MAX_SIMULATIONS},seconds="  # the fixed search, which has no solver to help it
     if data:
         spec = f"{spec}:{timed}{move_seconds}"
     else:  # a bot keeps its own pace, and the student gets as long
         move_seconds = min(max(SHORTEST_MOVE, teacher_cost.seconds_per_move), LONGEST_MOVE)
-    return Distilled(
-        path=str(path),
-        int8=bool(int8),
-        replay_positions=counts["replay"],
-        selfplay_positions=counts["selfplay"],
-        teacher=teacher_cost,
-        student=measure_cost(Model(stored), stored, exam),
-        move_agreement=float(agreed.mean()),
-        value_error=float(np.abs(seen.value - exam.value[choices]).mean()) if data else None,
-        move_seconds=move_seconds,
-        match=match(
+    try:
+        student_cost = measure_cost(Model(stored), stored, exam)
+        played = match(
             f"{path.absolute()}:{timed}{move_seconds}",
             spec,
             games=games,
             on_progress=lambda so_far: on_progress(f"{so_far.games} games played"),
-        ),
+        )
+    except KeyboardInterrupt:
+        raise stopped() from None
+    return Distilled(
+        path=str(path),
+        int8=int8,
+        replay_positions=counts["replay"],
+        selfplay_positions=counts["selfplay"],
+        teacher=teacher_cost,
+        student=student_cost,
+        move_agreement=float((seen.policy.argmax(axis=1) == liked).mean()),
+        value_error=float(np.abs(seen.value - exam.value[choices]).mean()) if data else None,
+        move_seconds=move_seconds,
+        match=played,
     )
+
+
+def _student_config(game: Game, overrides: Overrides, *, has_values: bool) -> Config:
+    # A network's values are worth more than the results of its games. A bot has no values.
+    fixed = {"game": game.id, "learner.value_lambda": 0 if has_values else 1}
+    student = load_config(DEFAULT_PRESET, STUDENT | {"game": game.id})
+    if student.network.kind == "resnet":  # which is what a new game may get
+        student = override(student, {"network.kind": "mlp"})
+    fixed |= {"actors.device": "cpu", "replay.held_out": 0}
+    return resolve(override(override(student, overrides), fixed))
+
+
+def _write_student(learner: Learner, config: Config, path: Path) -> tuple[bytes, Evaluates, bool]:
+    """The file's bytes, the model in them, and whether it is in int8."""
+    weights = learner.snapshot(0).weights(0, kernel=False)  # an int8 file, which is the smaller
+    loaded = load_checked(weights, config.actors.int8_tolerance)
+    int8 = None if loaded.fallback else weights.int8_model
+    write_new(path, stored := int8 or weights.float_model)
+    return stored, loaded.model, bool(int8)
 
 
 def _teaching_data(
@@ -157,20 +183,21 @@ def _teaching_data(
 
 
 def _train(
+    learner: Learner,
     config: Config,
     batches: Iterator[tuple[str, GameBatch]],
+    counts: dict[str, int],
     seconds: float,
-    positions: float,
+    positions: int | None,
     on_progress: Callable[[str], None],
-) -> tuple[Learner, dict[str, int]]:
-    learner, counts = Learner(config), {"replay": 0, "selfplay": 0}
-    deadline = time.monotonic() + seconds
+) -> None:
+    """Adds to `counts` the positions that it learns from, by their origin."""
+    deadline, most = time.monotonic() + seconds, positions or math.inf
     with on_threads(config.learner.threads or 1):
         for origin, batch in batches:
             learner.window.add(batch)
             counts[origin] += batch.positions
             learner.train(round(config.pacing.reuse * batch.positions / config.learner.batch_size))
-            if (learnt := sum(counts.values())) >= positions or time.monotonic() > deadline:
+            if (learnt := sum(counts.values())) >= most or time.monotonic() > deadline:
                 break
             on_progress(f"{learnt:,} positions learnt")
-    return learner, counts

@@ -1,14 +1,13 @@
 """Writes a player's network to a file of its own, or as a site to play it on."""
 
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, GameSpec, is_bundled, is_go, named_game, with_stones
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import bare, is_model, pinned, read_model
-from sparring.text import new_path, write_new
+from sparring.signals import keeping, nothing_written
+from sparring.text import new_path, room_for, write_new, write_new_folder
 
 
 def export(
@@ -45,12 +44,7 @@ def export(
     from sparring.play.browser.site import site_files
 
     # Its name is for others to see, so the folders that led to it are left out.
-    files = site_files(model, Path(spec).name.removesuffix(".onnx"))
-    try:
-        for name, content in files.items():
-            write_new(path / name, content)
-    except UsageError:
-        with suppress(OSError):
-            shutil.rmtree(path)
-        raise
+    with keeping(nothing_written), room_for(path, len(data)):
+        files = site_files(model, Path(spec).name.removesuffix(".onnx"))
+    write_new_folder(path, files)
     return path

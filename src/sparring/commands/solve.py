@@ -21,6 +21,7 @@ from sparring.games import (
 from sparring.games.diagrams import parse_diagram
 from sparring.games.tables import Tables, has_tables, open_tables
 from sparring.games.transcripts import follow, turn_name
+from sparring.signals import Stopped, keeping
 from sparring.text import read_text, user_path
 
 MAX_FILE_BYTES = 2**23
@@ -45,7 +46,7 @@ def solve(
     on_solved: Callable[[Solution], None] | None = None,
 ) -> list[Solution]:
     """The whole file is checked before any position is solved."""
-    rules, path, solutions = named_game(game), user_path(file), []
+    rules, path, solutions = named_game(game), user_path(file), list[Solution]()
     if tables is not None:
         known = open_tables(rules, tables)
         states = _each_line(path, partial(_in_tables, known))
@@ -54,11 +55,17 @@ def solve(
         raise UsageError(f"{rules.name} is solved from endgame tables; add --tables DIR")
     else:
         stones = with_stones(rules, "the exact solver")
-        found = (_searched(stones, state) for state in read_positions(stones, path)[:, None])
-    for solution in found:
-        solutions.append(solution)
-        if on_solved:
-            on_solved(solution)
+        states = read_positions(stones, path)
+        found = (_searched(stones, state) for state in states[:, None])
+
+    def stopped() -> Stopped:
+        return Stopped(f"solved the first {len(solutions):,} of {len(states):,}", solutions)
+
+    with keeping(stopped):
+        for solution in found:
+            solutions.append(solution)
+            if on_solved:
+                on_solved(solution)
     return solutions
 
 

@@ -1,5 +1,6 @@
 """Builds endgame tables, a slice at a time, so that a kill loses no finished one."""
 
+import shutil
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,9 +21,10 @@ from sparring.games.tables import (
     read_index,
     slices,
 )
+from sparring.signals import Stopped, keeping
 from sparring.storage.disk import Disk
 from sparring.storage.storage import LOCK_FILE, Storage
-from sparring.text import user_path
+from sparring.text import user_path, writing
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,13 @@ def tables(
     counts = range(FEWEST_PIECES, pieces + 1)
     sizes = {count: sum(map(built.native.size, slices(count))) for count in counts}
     storage, done = Disk(folder), 0
-    with storage.locked():
+    total = sum(sizes.values())
+
+    def stopped() -> Stopped:
+        return Stopped(f"{folder} keeps {done:,} of {total:,} positions; the same command goes on")
+
+    with keeping(stopped), writing(folder), storage.locked():
+        _check_room(built, folder, counts)
         index = read_index(built.game, folder) if is_begun else Index(game=built.game.id)
         _save(storage, index)  # which marks the folder as one of tables
         for count in counts:
@@ -61,11 +69,24 @@ def tables(
                 if not built.add(folder, material, index):
                     _solve(built, material, storage, index)
                     built.add(folder, material, index)
+                done += built.native.size(material)
                 if on_progress:
-                    on_progress(done := done + built.native.size(material), sum(sizes.values()))
+                    on_progress(done, total)
             index.pieces = max(index.pieces, count)
             _save(storage, index)
-    return BuiltTables(str(folder), pieces, sum(sizes.values()), sizes)
+    return BuiltTables(str(folder), pieces, total, sizes)
+
+
+def _check_room(built: Tables, folder: Path, counts: range) -> None:
+    missing = (
+        each for n in counts for each in slices(n) if not (folder / file_name(each)).exists()
+    )
+    needed, free = sum(map(built.native.size, missing)), shutil.disk_usage(folder).free
+    if needed > free:
+        raise UsageError(
+            f"cannot write {folder}: the tables need {needed / 1e6:,.1f} MB more, "
+            f"and its disk has {free / 1e6:,.1f} MB free"
+        )
 
 
 def _solve(built: Tables, material: Material, storage: Storage, index: Index) -> None:

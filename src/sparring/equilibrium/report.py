@@ -1,7 +1,7 @@
 """Runs a method on a game, and measures what it finds."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from sparring.equilibrium.sequences import Sequences
 from sparring.equilibrium.tables import Table, from_table, read_table, to_table
 from sparring.equilibrium.tree import Strategy, Tree
 from sparring.errors import UsageError
+from sparring.signals import Stopped, keeping, nothing_written
 from sparring.text import new_path, suggestion, user_path, write_new
 
 EXAMPLES = {path.stem: path for path in sorted(Path(__file__).parent.glob("examples/*.efg"))}
@@ -47,6 +48,7 @@ class Equilibrium:
     curve: tuple[Point, ...]
 
 
+@keeping(nothing_written)
 def find_equilibrium(
     game: str | Path,
     *,
@@ -61,12 +63,15 @@ def find_equilibrium(
     """Solves a .efg file, an example or an OpenSpiel game, or measures a given `strategy` for it.
 
     `plot` and `results` are new files: the curve as a picture, and a table for `ladder`.
+    Ctrl-C writes them up to the curve's last point, and the interrupt carries that `result`.
     """
     method = method and method.lower()
     _check(method, iterations, strategy)
     if plot and Path(plot).suffix.lower() != ".png":
         raise UsageError(f"the plot is a PNG, so {plot} must end in .png")
     plot_path, results_path = (new_path(name) if name else None for name in (plot, results))
+    if plot_path and results_path and plot_path.resolve() == results_path.resolve():
+        raise UsageError(f"the plot and the results cannot both be {plot}")
     sequences = Sequences(tree := open_game(game, to_solve=strategy is None))
     if results and (tree.players != 2 or not tree.is_zero_sum):
         raise UsageError(f"{game}: results need two players and a zero sum")
@@ -81,22 +86,43 @@ def find_equilibrium(
         stops, found = [0], iter([given])
     if results and len(stops) < 2:
         raise UsageError("results compare strategies, so they need a method that iterates")
-    curve, kept = [], []
-    for stop, last in zip(stops, found, strict=True):
-        curve.append(Point(stop, sequences.exploitability(last)))
-        kept += [last] * bool(results)
-        if on_progress:
-            on_progress(curve[-1])
-    if plot_path:
-        points = [(point.iterations, point.exploitability) for point in curve]
-        write_new(plot_path, plot_curve(points, f"{Path(game).name}: {method or 'given'}"))
-    if results_path:
-        write_new(results_path, _results(sequences, kept).encode())
+    reached: list[tuple[Point, Strategy]] = []
+
+    def finish() -> Equilibrium:
+        curve, strategies = zip(*reached, strict=True)
+        if plot_path:
+            points = [(point.iterations, point.exploitability) for point in curve]
+            write_new(plot_path, plot_curve(points, f"{Path(game).name}: {method or 'given'}"))
+        if results_path:
+            write_new(results_path, _results(sequences, strategies).encode())
+        return _measured(sequences, strategies[-1], method, left_out, curve)
+
+    def stopped() -> Stopped:
+        if not reached:
+            return nothing_written()
+        done = reached[-1][0].iterations
+        return Stopped(f"kept the strategy after {done:,} of {stops[-1]:,} iterations", finish())
+
+    with keeping(stopped):
+        for stop, each in zip(stops, found, strict=True):
+            reached.append((point := Point(stop, sequences.exploitability(each)), each))
+            if on_progress:
+                on_progress(point)
+    return finish()
+
+
+def _measured(
+    sequences: Sequences,
+    last: Strategy,
+    method: str | None,
+    left_out: tuple[int, ...],
+    curve: tuple[Point, ...],
+) -> Equilibrium:
     values, (response, gets) = sequences.values(last).tolist(), sequences.best_response(last)
     return Equilibrium(
         method=method,
-        iterations=stops[-1],
-        nodes=len(tree.parent),
+        iterations=curve[-1].iterations,
+        nodes=len(sequences.tree.parent),
         value=values[0],
         values=tuple(values),
         exploitability=curve[-1].exploitability,
@@ -104,7 +130,7 @@ def find_equilibrium(
         best_response=to_table(sequences, response),
         best_response_values=tuple(gets.tolist()),
         left_out=left_out,
-        curve=tuple(curve),
+        curve=curve,
     )
 
 
@@ -146,7 +172,7 @@ def _stops(iterations: int | None) -> list[int]:
     return sorted({round(float(stop)) for stop in spread(1, last, CURVE_POINTS)})
 
 
-def _results(game: Sequences, strategies: list[Strategy]) -> str:
+def _results(game: Sequences, strategies: Sequence[Strategy]) -> str:
     """Every pair's exact value v, as a score of 1/2 + v / (the range of the payoffs)."""
     rows, spread = ["a,b,wins,draws,losses"], float(np.ptp(game.tree.payoffs[:, 0])) or 1
     for (i, older), (j, newer) in itertools.combinations(enumerate(strategies, start=1), 2):

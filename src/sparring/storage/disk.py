@@ -11,6 +11,7 @@ from sparring.errors import DamagedError, UsageError
 from sparring.heartbeat import beat
 from sparring.storage import flock
 from sparring.storage.storage import LOCK_FILE, Files, Log, Storage
+from sparring.text import write_synced
 
 STAGING = ".staging"
 RESERVE_BYTES = 2**16  # held back, so that a full disk still has room for the run's last words
@@ -126,10 +127,7 @@ def _move_in(staged: Path, path: Path) -> None:
 
 def _write_synced(path: Path, data: bytes) -> None:
     beat()
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+    write_synced(path, data)
 
 
 def _sync(folder: Path) -> None:
