@@ -33,6 +33,7 @@ from sparring.cli import (
     tables,
     tournament,
 )
+from sparring.cli.endings import explained
 from sparring.errors import SparringError, UsageError
 
 JOBS: dict[str, tuple[Callable[..., None], ...]] = {
@@ -61,6 +62,10 @@ JOBS: dict[str, tuple[Callable[..., None], ...]] = {
 
 class ByJob(TyperGroup):
     """Typer itself groups commands only in its rich help, which is slow to load."""
+
+    def invoke(self, ctx: Any) -> Any:
+        with explained():
+            return super().invoke(ctx)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for job, commands in JOBS.items():
