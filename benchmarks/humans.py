@@ -19,9 +19,11 @@ from sparring.evaluator.scores import evidence, score_interval
 from sparring.games import States, empty_cells, get_game, mover_sign, with_stones
 from sparring.games.leagues import BUILTIN, HUMAN
 from sparring.games.people import PHASES
-from sparring.learner.prediction import Choices
+from sparring.learner.prediction import Predictions
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import open_player, read_model
+from sparring.replay.batch import GameBatch, concatenate
+from sparring.replay.people import PlayedGames
 from sparring.replay.people_reader import PeopleReader
 from sparring.run.evaluations import Games
 
@@ -37,8 +39,12 @@ def levels(model: str) -> list[str]:
     return [f"{model}:level={number}" for number in found.numbers]
 
 
-def choices_in(records: list[Path]) -> Choices:
-    return Choices.of(GAME, PeopleReader(GAME, None, lambda _: None).read(records))
+def games_in(records: list[Path]) -> PlayedGames:
+    return PeopleReader(GAME, None, lambda _: None).read(records)
+
+
+def choices_in(games: PlayedGames) -> GameBatch:
+    return concatenate([part.batch for part in games.choices(GAME)])
 
 
 def moves_of(spec: str, states: States) -> NDArray[np.int64]:
@@ -50,22 +56,23 @@ def moves_of(spec: str, states: States) -> NDArray[np.int64]:
 @app.command()
 def predictions(records: list[Path], model: str = HUMAN, player: list[str] | None = None) -> None:
     """How often each one's likeliest move was played, where there was a choice."""
-    exam = choices_in(records)
-    found = {model: exam.predicted(Model(read_model(model, GAME)).at_level()).matched}
+    exam = choices_in(games := games_in(records))
+    own = Predictions.of([Model(read_model(model, GAME)).at_level()], games)
+    found = {model: own.matched[0]}
     for spec in player or (f"{BUILTIN}:sims=1", f"{BUILTIN}:sims=64", "club:blunders=0", "random"):
-        found[spec] = moves_of(spec, exam.states) == exam.played
-    print(f"{len(exam):,} positions; all, then {', '.join(PHASES)}")
+        found[spec] = moves_of(spec, exam.state) == exam.action
+    print(f"{len(exam.state):,} positions; all, then {', '.join(PHASES)}")
     for spec, matched in found.items():
-        by_phase = [matched[exam.phase == phase].mean() for phase in range(len(PHASES))]
+        by_phase = [matched[own.phase == phase].mean() for phase in range(len(PHASES))]
         print(spec, *(f"{share:.1%}" for share in (matched.mean(), *by_phase)))
 
 
 @app.command()
 def mistakes(records: list[Path], model: str = HUMAN) -> None:
     """What people gave away in their endings, and what each level does in the same positions."""
-    exam = choices_in(records)
-    late = np.isin(empty_cells(GAME, exam.states), SOLVED)
-    states = exam.states[late]
+    exam = choices_in(games_in(records))
+    late = np.isin(empty_cells(GAME, exam.state), SOLVED)
+    states = exam.state[late]
 
     def lead(after: States) -> NDArray[np.int64]:
         return np.asarray(
@@ -74,7 +81,7 @@ def mistakes(records: list[Path], model: str = HUMAN) -> None:
 
     best = lead(states)
     print(f"{len(states):,} positions")
-    moves = {"people": exam.played[late]} | {spec: moves_of(spec, states) for spec in levels(model)}
+    moves = {"people": exam.action[late]} | {spec: moves_of(spec, states) for spec in levels(model)}
     for name, played in moves.items():
         kept = lead(GAME.play(states, played))
         spoilt = (np.sign(kept) < np.sign(best))[best >= 0].mean()

@@ -1,11 +1,12 @@
-"""How well a player foretells the moves that people made."""
+"""How well players foretell the moves that people made."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import Floats, Game, States
+from sparring.games import Floats
 from sparring.games.people import phases
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
@@ -16,36 +17,27 @@ ROWS_AT_ONCE = 4096
 
 @dataclass(frozen=True)
 class Predictions:
-    matched: NDArray[np.bool_]  # whether the likeliest move was played
-    loss: Floats  # minus the log of the chance of the move that was played
+    """For each position in which a person had more than one move."""
 
-
-@dataclass(frozen=True)
-class Choices:
-    """The positions in which a person had more than one move."""
-
-    states: States  # in the game's stored form
-    legal: NDArray[np.bool_]
-    played: NDArray[np.int16]
-    phase: NDArray[np.int64]
-    player: NDArray[np.int64]
+    matched: NDArray[np.bool_]  # [models, positions]: whether the likeliest move was played
+    loss: Floats  # [models, positions]: minus the log of the chance of the move that was played
+    phase: NDArray[np.int8]
+    player: NDArray[np.int32]
 
     @classmethod
-    def of(cls, game: Game, games: PlayedGames) -> "Choices":
-        lengths, kept = games.batch.length, games.choices()
-        numbers = np.arange(len(kept)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-        rows = games.batch.only(kept)
-        legal, phase = rows.legal_mask(game.actions), phases(game, rows.state, numbers[kept])
-        return cls(rows.state, legal, rows.action, phase, games.movers()[kept])
-
-    def __len__(self) -> int:
-        return len(self.played)
-
-    def predicted(self, model: Model) -> Predictions:
-        matched, chances = [], []
-        for first in range(0, len(self), ROWS_AT_ONCE):
-            rows = slice(first, first + ROWS_AT_ONCE)
-            policy = Probe.of(model, self.states[rows], self.legal[rows]).policy
-            matched.append(policy.argmax(axis=1) == self.played[rows])
-            chances.append(np.take_along_axis(policy, self.played[rows, None], axis=1)[:, 0])
-        return Predictions(np.concatenate(matched), -np.log(np.concatenate(chances) + 1e-12))
+    def of(cls, models: Sequence[Model], games: PlayedGames) -> "Predictions":
+        game, count, done = models[0].game, int(games.choice_counts.sum()), 0
+        matched, loss = (np.empty((len(models), count), kind) for kind in (bool, np.float32))
+        phase, player = np.empty(count, np.int8), np.empty(count, np.int32)
+        for part in games.choices(game):
+            states, legal = part.batch.state, part.batch.legal_mask(game.actions)
+            for rows in np.array_split(np.arange(len(states)), -(-len(states) // ROWS_AT_ONCE)):
+                places, played = done + rows, part.batch.action[rows]
+                phase[places] = phases(game, states[rows], part.number[rows])
+                player[places] = part.player[rows]
+                for index, model in enumerate(models):
+                    policy = Probe.of(model, states[rows], legal[rows]).policy
+                    matched[index, places] = policy.argmax(axis=1) == played
+                    loss[index, places] = -np.log(policy[np.arange(len(rows)), played] + 1e-12)
+            done += len(states)
+        return cls(matched, loss, phase, player)

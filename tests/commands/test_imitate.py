@@ -10,9 +10,11 @@ from sparring.evaluator.arena import Arena, seat_pairs
 from sparring.games import get_game
 from sparring.games.records.writing import write_game
 from sparring.learner import bands
+from sparring.learner.prediction import Predictions
 from sparring.models.inference.model import Model
-from sparring.play.players.spec import open_player
-from sparring.replay.people_reader import PROGRAMS, SOMEONE_ELSES
+from sparring.play.players.spec import open_player, read_model
+from sparring.replay.people_reader import PROGRAMS, SOMEONE_ELSES, PeopleReader
+from sparring.signals import Stopped
 from support import ROOT, make_run
 from support import sparring as command
 
@@ -120,6 +122,22 @@ def test_a_mistake_is_named_and_nothing_is_written(tmp_path, count, options, mes
     with pytest.raises(UsageError, match=message):
         sparring.imitate(file, tmp_path / "out.onnx", **options)
     assert not (tmp_path / "out.onnx").exists()
+
+
+def test_ctrl_c_writes_the_best_so_far(tmp_path, untrained):
+    def stop(news):
+        if "passes" in news:
+            raise KeyboardInterrupt
+
+    file, out = saved(tmp_path / "club.ggf", games("positional", "random", 100)), tmp_path / "ann"
+    with pytest.raises(Stopped, match=f"wrote {out}, the best of"):
+        sparring.imitate(
+            file, out, name="Ann Lee", start=untrained, overrides=SMALL, on_progress=stop
+        )
+    played = PeopleReader(get_game("othello"), "Ann Lee", print).read([file])
+    models = [Model(out.read_bytes()).at_level(), Model(read_model(untrained, get_game("othello")))]
+    after, before = Predictions.of(models, played).loss.mean(axis=1)
+    assert after < before
 
 
 def test_a_file_is_not_written_over(tmp_path):

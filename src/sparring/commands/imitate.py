@@ -1,7 +1,6 @@
 """Fits a player to people's recorded games, and measures how well it predicts other games."""
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,9 +24,9 @@ from sparring.games import (
 from sparring.games.leagues import BUILTIN, HUMAN, ships_network
 from sparring.games.people import PHASES
 from sparring.learner.bands import Bands
-from sparring.learner.imitation import banded_window, fit
+from sparring.learner.imitation import TRAINING_BYTES, VALIDATION_BYTES, Examples, Fit
 from sparring.learner.precision import on_threads
-from sparring.learner.prediction import Choices, Predictions
+from sparring.learner.prediction import Predictions
 from sparring.models.inference.model import Model
 from sparring.models.networks.reading import read_network
 from sparring.models.networks.skilled import SkilledNetwork
@@ -36,7 +35,8 @@ from sparring.models.skill import Levels
 from sparring.play.players.spec import bare, is_model, read_model
 from sparring.replay.people import PlayedGames
 from sparring.replay.people_reader import PeopleReader, Skipped
-from sparring.text import new_path, write_new
+from sparring.signals import Stopped, keeping, nothing_written
+from sparring.text import new_path, room_for, write_new
 
 Records = str | Path | Sequence[str | Path]
 
@@ -82,6 +82,7 @@ class Imitation:
     skipped: tuple[Skipped, ...]
 
 
+@keeping(nothing_written)
 def imitate(
     records: Records,
     out: str | Path,
@@ -98,6 +99,7 @@ def imitate(
 
     It is measured on the games in `test`, or else on a share of `records` that it never sees.
     With `name` it imitates that person alone. It stops when it no longer gains, or after `minutes`.
+    Ctrl-C writes the best so far.
     """
     if not 0 < minutes < math.inf:
         raise UsageError("minutes must be above 0")
@@ -110,8 +112,13 @@ def imitate(
 
     reader = PeopleReader(rules, name, on_progress)
     training, validation, held_out = _split(reader, sources, _listed(test))
-    if not len(exam := Choices.of(rules, held_out)):
-        raise UsageError("in the games for the test, nobody ever had a choice of moves")
+    for use, games in {
+        "the test": held_out,
+        "training": training,
+        "validation": validation,
+    }.items():
+        if not games.choice_counts.any():
+            raise UsageError(f"in the games for {use}, nobody ever had a choice of moves")
     bands, is_few = Bands.of(training, reader.people), len(training) < MANY_GAMES
     origin = str(start) if given else _shipped(rules, is_few)
     source = given or (_model(origin, rules) if origin else None)
@@ -122,36 +129,49 @@ def imitate(
     with torch.random.fork_rng(devices=()):
         torch.manual_seed(draw_seed(np.random.default_rng(config.seed)))
         network = _network(config, overrides, source, origin, bands.levels(), deeper=not is_few)
-    windows = [
-        banded_window(rules, each, bands, config.learner.device) for each in (training, validation)
-    ]
-    games, skipped = len(training), reader.skipped()
-    del training, validation  # the windows are much smaller
-    with on_threads(config.learner.threads or min(torch.get_num_threads(), MAX_LEARNER_THREADS)):
-        fit(network, config, windows[0], windows[1], time.monotonic() + 60 * minutes, on_progress)
-    write_new(path, data := network.to_onnx())
-
-    on_progress("testing")
-    model, levels = Model(data, game=rules), network.levels
+    size, levels, fit = len(network.to_onnx()), network.levels, Fit(network, config)
     fitted = [number for number in levels.numbers if levels[number].fitted]
-    found = {number: exam.predicted(model.at_level(number)) for number in fitted}
-    matched = found[levels.default].matched
+
+    def stopped() -> Stopped:
+        if not fit.passes:
+            return nothing_written()
+        if not path.exists():
+            write_new(path, fit.best_model())
+        return Stopped(
+            f"wrote {path}, the best of {fit.passes:.2g} passes over the games, untested"
+        )
+
+    threads = config.learner.threads or min(torch.get_num_threads(), MAX_LEARNER_THREADS)
+    with keeping(stopped):
+        with room_for(path, size), on_threads(threads):
+            on_progress("preparing the positions")
+            fit.run(
+                Examples(rules, training, bands, config, TRAINING_BYTES),
+                Examples(rules, validation, bands, config, VALIDATION_BYTES).window,
+                60 * minutes,
+                on_progress,
+            )
+        write_new(path, data := fit.best_model())
+        on_progress("testing")
+        models = [*map(Model(data, game=rules).at_level, fitted)]
+        found = Predictions.of([*models, source] if source else models, held_out)
+    matched = found.matched[fitted.index(levels.default)]
     return Imitation(
         path=str(path),
-        games=games,
-        positions=len(windows[0]),
+        games=len(training),
+        positions=int(training.choice_counts.sum()),
         held_out_games=len(held_out),
-        held_out_positions=len(exam),
+        held_out_positions=len(matched),
         move_match=float(matched.mean()),
         move_match_by_phase={
-            PHASES[phase]: float(matched[exam.phase == phase].mean())
-            for phase in np.unique(exam.phase)
+            PHASES[phase]: float(matched[found.phase == phase].mean())
+            for phase in np.unique(found.phase)
         },
         started_from=origin,
-        move_match_before=float(exam.predicted(source).matched.mean()) if source else None,
+        move_match_before=float(found.matched[-1].mean()) if source else None,
         default_level=levels.default,
-        levels=tuple(_described(number, bands, exam, found) for number in levels.numbers),
-        skipped=skipped,
+        levels=tuple(_described(number, fitted, bands, found) for number in levels.numbers),
+        skipped=reader.skipped(),
     )
 
 
@@ -202,9 +222,9 @@ def _split(
 
 
 def _closest_level(model: Model, levels: Levels, games: PlayedGames) -> Model:
-    sample = Choices.of(model.game, games.select(np.arange(len(games)) < SAMPLED_GAMES))
+    sample = games.select(np.flatnonzero(games.choice_counts)[:SAMPLED_GAMES])
     plain = [model.at_level(number) for number in levels.numbers]
-    return min(plain, key=lambda each: float(sample.predicted(each).loss.mean()))
+    return plain[int(Predictions.of(plain, sample).loss.mean(axis=1).argmin())]
 
 
 def _network(
@@ -241,15 +261,14 @@ def _network(
     return network
 
 
-def _described(
-    number: int, bands: Bands, exam: Choices, found: dict[int, Predictions]
-) -> FittedLevel:
-    if number not in found:
+def _described(number: int, fitted: list[int], bands: Bands, found: Predictions) -> FittedLevel:
+    """The first models in `found` are the `fitted` levels."""
+    if number not in fitted:
         return FittedLevel(number, None, 0, None, ())
-    band = number - min(found)
-    people, own = int((bands.of_player == band).sum()), bands.of_player[exam.player] == band
+    band = fitted.index(number)
+    people, own = int((bands.of_player == band).sum()), bands.of_player[found.player] == band
     if not own.any():
         return FittedLevel(number, bands.elo[band], people, None, ())
-    losses = tuple(float(each.loss[own].mean()) for each in found.values())
-    matched = float(found[number].matched[own].mean())
+    losses = tuple(float(loss[own].mean()) for loss in found.loss[: len(fitted)])
+    matched = float(found.matched[band, own].mean())
     return FittedLevel(number, bands.elo[band], people, matched, losses)
