@@ -1,20 +1,16 @@
 """Reads people's games from their files, and counts what it has to skip."""
 
-import hashlib
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from sparring.errors import GameError, UsageError
 from sparring.games import Game
 from sparring.games.people import is_program, nobody_named, person
 from sparring.games.records import read_records
 from sparring.games.records.record import Record, in_turn_order
-from sparring.replay.batch import GameBatch, concatenate
 from sparring.replay.people import GAMES_AT_ONCE, LEFT_OUT, NAMELESS, PlayedGames
 from sparring.replay.records import UnusableError, from_record
 from sparring.replay.sources import files_in
@@ -59,21 +55,15 @@ class PeopleReader:
         """Files, and folders of them."""
         games, parts = self._games(sources), []
         while some := list(itertools.islice(games, GAMES_AT_ONCE)):
-            batches, players = zip(*some, strict=True)
-            keys = np.frombuffer(b"".join(map(_key, batches)), np.uint64)
-            parts.append(PlayedGames(concatenate(batches), np.array(players), keys))
+            parts.append(PlayedGames.joined(some))
             self._on_progress(f"{sum(map(len, parts)):,} games read")
-            if sum(part.batch.positions for part in parts) > MAX_POSITIONS:
+            if sum(part.position_counts.sum() for part in parts) > MAX_POSITIONS:
                 raise UsageError(f"the games have more than the limit of {MAX_POSITIONS:,} moves")
         if not parts:
             raise self._nothing_in(sources)
-        return PlayedGames(
-            concatenate([part.batch for part in parts]),
-            np.concatenate([part.players for part in parts]),
-            np.concatenate([part.keys for part in parts]),
-        )
+        return PlayedGames.joined(parts)
 
-    def _games(self, sources: Sequence[str | Path]) -> Iterator[tuple[GameBatch, list[int]]]:
+    def _games(self, sources: Sequence[str | Path]) -> Iterator[PlayedGames]:
         for where, record in self._records(sources):
             names = in_turn_order(self._game, record.black, record.white)
             self._names |= dict.fromkeys(names)
@@ -84,7 +74,8 @@ class PeopleReader:
                 self.skip(SOMEONE_ELSES, where)
             else:
                 try:
-                    yield from_record(self._game, record, needs_result=False), players
+                    batch = from_record(self._game, record, needs_result=False)
+                    yield PlayedGames.one(self._game, record, batch, players)
                 except UnusableError as error:
                     self.skip("it cannot be played", f"{where}: {error}")
 
@@ -115,7 +106,3 @@ class PeopleReader:
         where = ", ".join(map(str, sources[:3])) + " and more" * (len(sources) > 3)
         hint = "if they are of another game, name it with --game"
         return UsageError(f"no games of {self._game.name} to imitate in {where}{why}; {hint}")
-
-
-def _key(game: GameBatch) -> bytes:
-    return hashlib.blake2b(game.state[0].tobytes() + game.action.tobytes(), digest_size=8).digest()
