@@ -1,7 +1,8 @@
-"""Runs on S3, against moto's server on loopback."""
+"""Runs in buckets, against moto's server and a stand-in for Google's, both on loopback."""
 
 import contextlib
 import http.server
+import json
 import os
 import select
 import socket
@@ -17,7 +18,8 @@ from urllib.parse import urlsplit
 import boto3
 import pytest
 import zarr
-from obstore.store import S3Store
+from obstore.store import from_url
+from storage import fake_gcs
 
 import sparring
 from sparring.errors import DamagedError, LockLostError, StorageError, UsageError
@@ -26,7 +28,8 @@ from sparring.replay.store import ReplayStore
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 from sparring.storage import lease, open_storage
-from sparring.storage.s3 import HASTY, S3
+from sparring.storage.objects import HASTY
+from sparring.storage.s3 import S3
 from support import (
     Background,
     fetch,
@@ -71,17 +74,34 @@ def server():
                 process.kill()
 
 
-@pytest.fixture
-def url():
-    return f"s3://runs/team/{uuid.uuid4().hex}"
+@pytest.fixture(scope="module", autouse=True)
+def google():
+    """With a key that names the server and needs no token, obstore asks nobody else."""
+    with fake_gcs.Server() as server, pytest.MonkeyPatch.context() as patch:
+        address = f"http://127.0.0.1:{server.server_port}"
+        key = dict.fromkeys(["client_email", "private_key", "private_key_id"], "")
+        key |= {"gcs_base_url": address, "disable_oauth": True}
+        for name in [name for name in os.environ if name.startswith("GOOGLE_")]:
+            patch.delenv(name)
+        patch.setenv("GOOGLE_SERVICE_ACCOUNT_KEY", json.dumps(key))
+        patch.setenv("GOOGLE_BASE_URL", address)
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield
+        server.shutdown()
 
 
-@pytest.fixture(params=["disk", "bucket"])
-def storage(request, tmp_path, url):
-    return open_storage(tmp_path if request.param == "disk" else url)
+@pytest.fixture(params=["s3", "gs"])
+def url(request, tmp_path):
+    return tmp_path if request.param == "disk" else f"{request.param}://runs/a/{uuid.uuid4().hex}"
 
 
-def test_a_bucket_and_a_folder_behave_alike(storage):
+def only(*places):
+    return pytest.mark.parametrize("url", places, indirect=True)
+
+
+@only("disk", "s3", "gs")
+def test_a_bucket_and_a_folder_behave_alike(url):
+    storage = open_storage(url)
     files = {"a/b": b"1", "manifest": b"2"}
     for number in (9, 10):
         storage.write_folder(f"things/{number}", files, "manifest")
@@ -89,7 +109,8 @@ def test_a_bucket_and_a_folder_behave_alike(storage):
         storage.write_folder("things/9", {"a/b": b"3", "manifest": b"4"}, "manifest")
     assert storage.read_folder("things/9") == files
     assert storage.numbers("things", "manifest") == [9, 10]
-    storage.remove_folder("things/9", "manifest")
+    for _ in range(2):
+        storage.remove_folder("things/9", "manifest")
     assert (storage.names("things"), storage.names("nothing")) == (["10"], [])
     with pytest.raises(DamagedError, match="things/9/manifest"):
         storage.read("things/9/manifest")
@@ -108,7 +129,7 @@ def test_a_segment_cut_short_is_not_counted_and_plain_zarr_reads_the_rest(url):
     store = ReplayStore(storage, small_config(), pytest.fail)
     store.commit(batch, "second")
     assert not storage.exists("replay.zarr/00000002/policy/c.7.0")
-    plain = S3Store.from_url(f"{url}/replay.zarr", client_options={"allow_http": True})
+    plain = from_url(f"{url}/replay.zarr", client_options={"allow_http": True})
     root = zarr.open(zarr.storage.ObjectStore(plain, read_only=True), mode="r")
     assert (root["00000002/policy"][:] == store.read(2).dense_policy(65)).all()
     assert root["00000002"].attrs["totals"]["games"] == 10
@@ -117,7 +138,9 @@ def test_a_segment_cut_short_is_not_counted_and_plain_zarr_reads_the_rest(url):
 def test_a_late_request_from_a_lost_head_cannot_spoil_its_successors_folder(url, monkeypatch):
     old, new = open_storage(url), open_storage(url)
     written = {"policy": b"new", "manifest": b"new"}
-    monkeypatch.setattr(old._s3, "delete", lambda _: new.write_folder("1", written, "manifest"))
+    monkeypatch.setattr(
+        old._objects, "delete", lambda _: new.write_folder("1", written, "manifest")
+    )
     with pytest.raises(StorageError, match="another writer"):
         old.write_folder("1", {"policy": b"old", "manifest": b"old"}, "manifest")
     assert new.read_folder("1") == written
@@ -147,10 +170,18 @@ def test_a_mistake_is_named(monkeypatch, tmp_path, variable, value, bucket, caus
         sparring.status(f"s3://{bucket}/x")
 
 
+def test_a_mistake_in_googles_address_is_named():
+    with pytest.raises(UsageError, match=r"cannot list gs://rnus/x: .*bucket does not exist"):
+        sparring.status("gs://rnus/x")
+    with pytest.raises(UsageError, match="as in gs://my-bucket/first"):
+        sparring.status("GS://runs")
+
+
+@only("s3")
 def test_an_outage_is_never_taken_for_a_damaged_checkpoint(url, monkeypatch):
     run = make_run(url)
     monkeypatch.setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:9")
-    run.storage._s3 = S3("runs", "x", HASTY)
+    run.storage._objects = S3("runs", "x", HASTY)
     with pytest.raises(StorageError):
         run.checkpoints.load(1)
 
@@ -196,6 +227,7 @@ def in_front(handler, monkeypatch):
 
 
 @pytest.mark.parametrize("lost", ["requests", "answers"])
+@only("s3")
 def test_the_lease_outlasts_a_storm_of_connection_resets(url, monkeypatch, lost):
     for name, seconds in [("RENEW", 0.1), ("SAFE", 0.5)]:
         monkeypatch.setattr(lease, f"{name}_SECONDS", seconds)
@@ -207,6 +239,7 @@ def test_the_lease_outlasts_a_storm_of_connection_resets(url, monkeypatch, lost)
         assert (proxy.resets > 0, storage.read("1/policy")) == (True, b"kept")
 
 
+@only("s3")
 def test_a_bucket_in_another_region_is_named_with_the_region_to_set(url, monkeypatch):
     with in_front(Elsewhere, monkeypatch), pytest.raises(UsageError, match="AWS_REGION=eu-north-1"):
         sparring.status(url)
@@ -243,6 +276,7 @@ def test_a_coordinator_that_wakes_after_losing_its_lock_writes_nothing(url, monk
 
 
 @pytest.mark.slow
+@only("s3")
 def test_a_run_outlives_its_head_and_resumes_on_a_cluster_of_another_size(
     url, tmp_path, monkeypatch
 ):

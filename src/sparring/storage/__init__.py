@@ -1,4 +1,4 @@
-"""Where a run lives: a folder on this machine, or a prefix in an S3 bucket."""
+"""Where a run lives: a folder on this machine, or a prefix in a bucket of Amazon's or Google's."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from sparring.text import user_path
 
 def is_remote(location: str | Path) -> bool:
     """pathlib squeezes the two slashes into one, so one is enough."""
-    return str(location).lower().startswith("s3:/")
+    return str(location).lower().startswith(("s3:/", "gs:/"))
 
 
 def open_storage(location: str | Path) -> Storage:
@@ -19,5 +19,7 @@ def open_storage(location: str | Path) -> Storage:
 
         return Bucket.reach(str(location))
     if "://" in str(location):
-        raise UsageError(f"cannot keep a run at {location}; use a folder or s3://BUCKET/NAME")
+        raise UsageError(
+            f"cannot keep a run at {location}; use a folder, s3://BUCKET/NAME or gs://BUCKET/NAME"
+        )
     return Disk(user_path(location))

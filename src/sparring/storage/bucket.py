@@ -1,4 +1,4 @@
-"""A run in an S3 bucket, laid out as in a folder. A folder counts once its manifest is there."""
+"""A run in a bucket, laid out as in a folder. A folder counts once its manifest is there."""
 
 import functools
 import threading
@@ -9,45 +9,49 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from sparring.errors import DamagedError, SparringError, StorageError, UsageError
+from sparring.storage.gcs import GCS
 from sparring.storage.lease import Lease, read_holder
-from sparring.storage.s3 import HASTY, S3
+from sparring.storage.objects import HASTY, PARALLEL_REQUESTS, Objects
+from sparring.storage.s3 import S3
 from sparring.storage.storage import Files, Log, Storage
 
-PARALLEL_REQUESTS = 8
+SERVICES: dict[str, type[Objects]] = {service.scheme: service for service in (S3, GCS)}
 LOG_SECONDS = 5.0  # at least, between uploads of a log
-LOG_BYTES_PER_SECOND = 50_000  # S3 cannot append, so a long log is uploaded less often
+LOG_BYTES_PER_SECOND = 50_000  # nothing appends, so a long log is uploaded less often
 
 
 class Bucket(Storage):
-    def __init__(self, bucket: str, prefix: str) -> None:
-        self.location = f"s3://{bucket}/{prefix}"
-        self._address = (bucket, prefix)
+    def __init__(self, scheme: str, bucket: str, prefix: str) -> None:
+        self.location = f"{scheme}://{bucket}/{prefix}"
+        self._address = (scheme, bucket, prefix)
         self._lease: Lease | None = None
 
     @classmethod
     def reach(cls, url: str) -> "Bucket":
         """Refuses at once an address or credentials that do not work."""
-        bucket, _, prefix = url[len("s3:") :].strip("/").partition("/")
+        scheme, _, path = url.partition(":")
+        scheme, (bucket, _, prefix) = scheme.lower(), path.strip("/").partition("/")
         if not prefix:
-            raise UsageError(f"{url} needs a bucket and a name, as in s3://my-bucket/first-run")
+            raise UsageError(f"{url} needs a bucket and a name, as in {scheme}://my-bucket/first")
         try:
-            S3(bucket, prefix, HASTY).names("")
+            SERVICES[scheme](bucket, prefix, HASTY).names("")
         except StorageError as error:
             raise UsageError(str(error)) from None
-        return cls(bucket, prefix)
+        return cls(scheme, bucket, prefix)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Bucket, self._address  # each process makes its own connection
 
     @functools.cached_property
-    def _s3(self) -> S3:
-        return S3(*self._address)
+    def _objects(self) -> Objects:
+        scheme, bucket, prefix = self._address
+        return SERVICES[scheme](bucket, prefix)
 
     def exists(self, key: str) -> bool:
-        return self._s3.exists(key)
+        return self._objects.exists(key)
 
     def names(self, folder: str = "") -> list[str]:
-        return self._s3.names(folder)
+        return self._objects.names(folder)
 
     def numbers(self, folder: str, manifest: str) -> list[int]:
         """Folders are written in order, so only the last can be unfinished."""
@@ -57,41 +61,41 @@ class Bucket(Storage):
         return [int(name) for name in names]
 
     def read(self, key: str) -> bytes:
-        if (found := self._s3.get(key)) is None:
+        if (found := self._objects.get(key)) is None:
             raise DamagedError(f"cannot read {self.describe(key)}: no such object")
         return found[0]
 
     def read_folder(self, key: str) -> Files:
-        keys = self._s3.keys_under(key)
+        keys = self._objects.keys_under(key)
         with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
             contents = list(pool.map(self.read, keys))
         return {each[len(key) + 1 :]: data for each, data in zip(keys, contents, strict=True)}
 
     def write(self, key: str, data: bytes) -> None:
         self.check_lock()
-        self._s3.put(key, data)
+        self._objects.put(key, data)
 
     def write_folder(self, key: str, files: Files, manifest: str) -> None:
         """No object is ever replaced, so a request from a lost head that arrives late fails."""
 
         def create(name: str) -> None:
-            if self._s3.swap(f"{key}/{name}", files[name], None) is None:
-                found = self._s3.get(f"{key}/{name}")  # ours, if only the answer was lost
+            if self._objects.swap(f"{key}/{name}", files[name], None) is None:
+                found = self._objects.get(f"{key}/{name}")  # ours, if only the answer was lost
                 if not found or found[0] != files[name]:
                     raise StorageError(f"cannot write {self.describe(key)}: it has another writer")
 
         self.check_lock()
-        present = self._s3.keys_under(key)
+        present = self._objects.keys_under(key)
         if f"{key}/{manifest}" in present:
             raise StorageError(f"cannot write {self.describe(key)}: it is not empty")
-        self._s3.delete(present)  # of a writer that was killed
+        self._objects.delete(present)  # of a writer that was killed
         with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
             list(pool.map(create, files.keys() - {manifest}))
         create(manifest)
 
     def remove_folder(self, key: str, manifest: str) -> None:
-        self._s3.delete([f"{key}/{manifest}"])  # first, so that nobody reads half a folder
-        self._s3.delete(self._s3.keys_under(key))
+        self._objects.delete([f"{key}/{manifest}"])  # first, so that nobody reads half a folder
+        self._objects.delete(self._objects.keys_under(key))
 
     @contextmanager
     def log(self, key: str) -> Iterator[Log]:
@@ -105,13 +109,13 @@ class Bucket(Storage):
     @contextmanager
     def locked(self) -> Iterator[None]:
         try:
-            with Lease(self._s3, self.location) as self._lease:
+            with Lease(self._objects, self.location) as self._lease:
                 yield
         finally:
             self._lease = None
 
     def is_locked(self) -> bool:
-        return read_holder(self._s3)[0].expires > time.time()
+        return read_holder(self._objects)[0].expires > time.time()
 
     def check_lock(self) -> None:
         if self._lease:

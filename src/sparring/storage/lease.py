@@ -11,8 +11,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sparring.errors import LockLostError, StorageError, UsageError
+from sparring.storage.objects import Objects
 from sparring.storage.records import encode_record
-from sparring.storage.s3 import S3
 from sparring.storage.storage import LOCK_FILE
 from sparring.versions import RUN_FORMAT
 
@@ -28,9 +28,9 @@ class Holder:
     expires: float  # Unix seconds
 
 
-def read_holder(s3: S3) -> tuple[Holder, str | None]:
-    """With the lock's ETag. A lock that is absent or unreadable has lapsed."""
-    data, tag = s3.get(LOCK_FILE) or (b"", None)
+def read_holder(objects: Objects) -> tuple[Holder, str | None]:
+    """With the lock's tag. A lock that is absent or unreadable has lapsed."""
+    data, tag = objects.get(LOCK_FILE) or (b"", None)
     try:
         stored = json.loads(data)
         return Holder(str(stored["name"]), str(stored["token"]), float(stored["expires"])), tag
@@ -41,8 +41,8 @@ def read_holder(s3: S3) -> tuple[Holder, str | None]:
 class Lease:
     """Every write is conditional on the last, so two coordinators cannot both hold it."""
 
-    def __init__(self, s3: S3, run: str) -> None:
-        self._s3, self._run = s3, run
+    def __init__(self, objects: Objects, run: str) -> None:
+        self._objects, self._run = objects, run
         self._token = uuid.uuid4().hex
         self._tag: str | None = None
         self._safe_until = 0.0
@@ -52,7 +52,7 @@ class Lease:
         self._released = threading.Event()
 
     def __enter__(self) -> "Lease":
-        holder, self._tag = read_holder(self._s3)
+        holder, self._tag = read_holder(self._objects)
         if (left := min(holder.expires - time.time(), LEASE_SECONDS)) > 0:
             logging.getLogger("sparring").warning(
                 "%s is locked by %s; waiting up to %.0f s to see if it is alive",
@@ -61,7 +61,7 @@ class Lease:
         deadline = time.monotonic() + left
         while time.monotonic() < deadline and holder.expires:
             time.sleep(0.5)
-            holder, tag = read_holder(self._s3)
+            holder, tag = read_holder(self._objects)
             if tag != self._tag and holder.expires:
                 raise UsageError(f"{self._run} is in use by another coordinator ({holder.name})")
             self._tag = tag
@@ -111,9 +111,9 @@ class Lease:
 
     def _write(self, expires: float) -> bool:
         me = Holder(f"pid {os.getpid()} on {socket.gethostname()}", self._token, expires)
-        tag = self._s3.swap(LOCK_FILE, encode_record(me, RUN_FORMAT), self._tag)
+        tag = self._objects.swap(LOCK_FILE, encode_record(me, RUN_FORMAT), self._tag)
         if tag is None:  # it may be our own write that won, with its answer lost on the way
-            holder, tag = read_holder(self._s3)
+            holder, tag = read_holder(self._objects)
             if holder.token != self._token:
                 return False
             self._tag = tag
