@@ -73,6 +73,5 @@ dependencies:
 	$(UV) --requirement .venv/requirements.txt || $(PIP) --requirement .venv/requirements.txt
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
-	{ echo "Sparring needs Python 3.11 or later: try make PYTHON=python3.12" >&2; exit 1; }
+	@$(PYTHON) deploy/check_python.py || { echo "Try make PYTHON=python3.12" >&2; exit 1; }
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }

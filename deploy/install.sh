@@ -45,10 +45,7 @@ fi
 
 # Not the first python3 on PATH: Ray needs the same version on every node, and GPU images add others.
 python=/usr/bin/python3
-if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
-  echo "Sparring needs Python 3.11 or later, and $python is $("$python" --version)" >&2
-  exit 1
-fi
+"$python" deploy/check_python.py
 venv=$HOME/sparring/venv
 "$python" -m venv "$venv"
 

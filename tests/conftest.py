@@ -1,4 +1,6 @@
+import importlib
 import os
+import platform
 import shutil
 import signal
 
@@ -73,3 +75,10 @@ def need():
         return path
 
     return find
+
+
+@pytest.fixture
+def referee():
+    """Imports a package that lacks wheels for some machines. In CI on x86-64 it must be there."""
+    is_required = os.environ.get("CI") and platform.machine() == "x86_64"
+    return importlib.import_module if is_required else pytest.importorskip

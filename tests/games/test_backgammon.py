@@ -1,4 +1,3 @@
-import gnubg_nn
 import numpy as np
 import pytest
 
@@ -18,7 +17,8 @@ def position(own, other):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_legal_plays_and_ids_agree_with_gnubg(seed):
+def test_legal_plays_and_ids_agree_with_gnubg(seed, referee):
+    gnubg_nn = referee("gnubg_nn")
     rng, state = np.random.default_rng(seed), GAME.start()
     while state.mover is not None:
         board, roll = gnubg_nn.board_from_position_id(state.notation), rng.choice(state.moves())

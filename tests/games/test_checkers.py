@@ -1,4 +1,3 @@
-import draughts
 import numpy as np
 import pytest
 
@@ -24,7 +23,8 @@ def test_perft_counts_whole_turns():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_legal_moves_agree_with_pydraughts(seed):
+def test_legal_moves_agree_with_pydraughts(seed, referee):
+    draughts = referee("draughts")
     rng, state, theirs = np.random.default_rng(seed), GAME.start(), draughts.Board("english")
     while state.mover is not None:
         paths = {tuple(move.steps_move): move for move in theirs.legal_moves()}
