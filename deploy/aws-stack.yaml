@@ -11,7 +11,7 @@ Parameters:
     AllowedPattern: '^([0-9]{1,3}\.){3}[0-9]{1,3}$'
   Bucket:
     Type: String
-    Description: The S3 bucket that holds your runs, if any
+    Description: The S3 bucket that holds your runs
     AllowedPattern: '^[a-z0-9.-]*$'
     Default: ""
 

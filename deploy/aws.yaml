@@ -6,7 +6,7 @@ idle_timeout_minutes: 5
 provider:
   type: aws
   region: us-east-1 # EDIT if your stack is in another region
-  cache_stopped_nodes: false # `ray down` deletes the nodes, and so their disks
+  cache_stopped_nodes: true # `ray up` restarts a head that is off, and only delete.py deletes it
 auth:
   ssh_user: ubuntu
 
@@ -60,6 +60,9 @@ setup_commands:
   - grep -qs sparring/source/deploy/env.sh ~/.bashrc ||
     printf '\n. ~/sparring/source/deploy/env.sh\n' >> ~/.bashrc
 head_setup_commands:
+  # The head powers off when it is idle. This comes first, so that it does after a failed setup too.
+  - sudo cp ~/sparring/source/deploy/stop-head@.service /etc/systemd/system/ &&
+    sudo systemctl daemon-reload && sudo systemctl enable --now stop-head@$USER
   - bash ~/sparring/source/deploy/install.sh head
   # Fails now, not hours into a run, if the GPU cannot train or the machine lacks something.
   - sparring doctor gpu --set learner.device=cuda
@@ -68,6 +71,7 @@ worker_setup_commands:
 
 # env.sh is read again because `ray up` sets some of its variables after ~/.bashrc.
 head_start_ray_commands:
+  - sudo systemctl restart stop-head@$USER # its 30 minutes count from now
   - ray stop
   - . ~/sparring/source/deploy/env.sh && ulimit -n hard &&
     ray start --head --port=6379 --dashboard-host=127.0.0.1

@@ -13,7 +13,13 @@ export AUTOSCALER_MAX_NUM_FAILURES=1000000
 LD_LIBRARY_PATH=$(echo "${LD_LIBRARY_PATH:-}" | tr : '\n' | sed '\|^/usr/local/cuda|d; /^$/d' | paste -sd :)
 export LD_LIBRARY_PATH
 
-# Keys for wandb, and for S3 where the head has no instance role.
+# On AWS, the bucket is in the cluster's region unless keys.env names another.
+if [ -z "${AWS_REGION:-}" ] && grep -qs '"type": "aws"' ~/ray_bootstrap_config.yaml; then
+  AWS_REGION=$(grep -oP '"region": "\K[^"]+' ~/ray_bootstrap_config.yaml)
+  export AWS_REGION
+fi
+
+# Keys for wandb, and for a bucket where the head has no role of its own.
 if [ -f "$HOME/sparring/keys.env" ]; then
   set -a
   . "$HOME/sparring/keys.env"

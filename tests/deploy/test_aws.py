@@ -149,6 +149,16 @@ def test_a_head_and_a_spot_worker_admit_only_ssh_from_one_address_and_each_other
         "arn:aws:s3:::my-runs/*",
     ]
 
-    done = program("ray", "down", "-y", "deploy/aws.yaml")
-    assert done.returncode == 0, done.stdout
-    assert running(ec2) == []
+    def states_after(*command):
+        done = program(*command, "deploy/aws.yaml")
+        assert done.returncode == 0, done.stdout
+        return {i["InstanceId"]: i["State"]["Name"] for i in running(ec2)}
+
+    assert states_after("python", "deploy/delete.py", "--workers") == {
+        head["InstanceId"]: "running"
+    }
+    assert states_after("ray", "down", "-y") == {head["InstanceId"]: "stopped"}
+    assert states_after("ray", "up", "-y") == {head["InstanceId"]: "running"}
+    ec2.stop_instances(InstanceIds=[head["InstanceId"]])
+    other = ec2.run_instances(ImageId=head["ImageId"], MinCount=1, MaxCount=1)["Instances"][0]
+    assert states_after("python", "deploy/delete.py") == {other["InstanceId"]: "running"}

@@ -2,7 +2,11 @@
 
 import json
 import os
+import re
+import runpy
 import subprocess
+import sys
+from contextlib import nullcontext
 from importlib.resources import files
 
 import botocore.session
@@ -33,12 +37,12 @@ def test_a_cloud_file_passes_rays_validator(name):
 
 
 @pytest.mark.parametrize("name", CLOUDS)
-def test_a_cloud_keeps_no_idle_workers_and_no_stopped_nodes(name):
+def test_a_cloud_keeps_no_idle_workers_and_never_deletes_the_heads_disk_by_itself(name):
     config = prepare_config(load(name))
     assert config["available_node_types"]["worker"]["min_workers"] == 0
     assert config["available_node_types"]["worker"]["max_workers"] > 0
     assert config["idle_timeout_minutes"] <= 10
-    assert config["provider"]["cache_stopped_nodes"] is False
+    assert config["provider"]["cache_stopped_nodes"] is True
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -59,9 +63,9 @@ def test_a_cloud_sets_up_and_starts_nodes_as_the_file_that_is_really_run_does(na
     same = ["file_mounts", "rsync_exclude", "setup_commands", "worker_setup_commands"]
     for key in [*same, "worker_start_ray_commands"]:
         assert cloud[key] == machines[key]
-    assert cloud["head_setup_commands"][:1] == machines["head_setup_commands"]
+    assert cloud["head_setup_commands"][1:2] == machines["head_setup_commands"]
     start = " ".join(machines["head_start_ray_commands"]).split()
-    assert " ".join(cloud["head_start_ray_commands"]).split() == [
+    assert " ".join(cloud["head_start_ray_commands"][1:]).split() == [
         word for word in start if not word.startswith("AUTOSCALER_NODE_START_WAIT_S=")
     ]
 
@@ -175,11 +179,32 @@ def test_an_images_cuda_libraries_do_not_come_before_those_of_torch(tmp_path):
     assert subprocess.check_output(["bash", "-c", script], env=variables) == b"/opt/mine:/usr/lib\n"
 
 
-def test_the_head_is_powered_off_only_once_the_cloud_says_that_no_worker_is_left(tmp_path):
-    ray = "echo ray >>log; case $(wc -l <log) in 1) echo 10.0.0.7 ;; 2) exit 1 ;; esac"
-    for name, script in {"ray": ray, "sudo": 'echo "$2" >>log'}.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{script}")
-        (tmp_path / name).chmod(0o755)
-    variables = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "POLL_SECONDS": "0"}
-    subprocess.run([ROOT / "deploy/stop-head.sh"], cwd=tmp_path, env=variables, check=True)
-    assert (tmp_path / "log").read_text().split() == ["ray", "ray", "ray", "shutdown"]
+def test_a_head_on_aws_looks_for_its_bucket_in_its_own_region(tmp_path):
+    (tmp_path / "ray_bootstrap_config.yaml").write_text(json.dumps(prepare_config(load("aws"))))
+    script = f". {ROOT}/deploy/env.sh; printenv AWS_REGION"
+    variables = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+    assert subprocess.check_output(["bash", "-c", script], env=variables) == b"us-east-1\n"
+
+
+def test_the_recipe_keeps_a_clouds_run_in_a_bucket():
+    page = (ROOT / "docs/cluster.md").read_text()
+    places = dict(re.findall(r"^CLUSTER=deploy/(\w+).*\nRUN=(\S+)", page, re.MULTILINE))
+    assert places == {"aws": "s3://BUCKET/big", "gcp": "gs://BUCKET/big", "machines": "runs/big"}
+    assert set(re.findall(r"(?:--run|resume) (\S+) --address", page)) == {"$RUN"}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_only_a_clouds_head_is_set_to_power_off_and_before_its_setup_can_fail(name):
+    config = load(name)
+    first = config.pop("head_setup_commands")[0]
+    assert ("enable --now stop-head@" in first) == (name in CLOUDS)
+    assert ("stop-head" in config.pop("head_start_ray_commands")[0]) == (name in CLOUDS)
+    assert "stop-head" not in json.dumps(config)
+
+
+@pytest.mark.parametrize(("minor", "allowed"), [(10, False), (11, True), (14, True), (15, False)])
+def test_a_python_that_the_dependencies_have_no_wheels_for_is_refused(monkeypatch, minor, allowed):
+    refused = pytest.raises(SystemExit, match=r"needs Python 3\.11 to 3\.14")
+    with nullcontext() if allowed else refused, monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", (3, minor, 2))
+        runpy.run_path(ROOT / "deploy/check_python.py", run_name="__main__")

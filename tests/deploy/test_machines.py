@@ -89,7 +89,7 @@ def hosts(tmp_path, need):
     (laptop.home / "cluster.yaml").write_text(edited_config(head, worker))
     with (laptop.home / ".bashrc").open("a") as bashrc:
         print(f"PATH={Path(sys.executable).parent}:$PATH CLUSTER=~/cluster.yaml", file=bashrc)
-        print(documented("RAY_TMPDIR"), file=bashrc)
+        print(documented("RAY_TMPDIR"), documented("RUN=runs"), sep="\n", file=bashrc)
 
     with ExitStack() as stack:
         stack.callback(print_logs, head)
@@ -148,9 +148,9 @@ def test_a_run_on_two_machines_outlives_its_worker(hosts):
     follow("rsync-up $CLUSTER my.py", "my.py my.py", "examples/ur.py ur.py")
     smoke = "train smoke --game ur.py --set actors.count=null --set faults.heartbeat_seconds=20"
     follow(
-        '2880 >> train.log 2>&1"',
-        "train gpu --run runs/big --address auto --minutes 2880",
-        f"{smoke} --run runs/big --address auto --minutes 10",
+        "--minutes 2880",
+        "train gpu --run $RUN --address auto --minutes 2880",
+        f"{smoke} --run $RUN --address auto --minutes 10",
     )
     wait_in_run(head, lambda: games_from(head, head) and games_from(worker, head))
     assert (worker.home / "sparring/source/src/sparring/actors/actor.py").exists()
@@ -180,9 +180,9 @@ def test_a_run_on_two_machines_outlives_its_worker(hosts):
     follow("send-keys")
     assert not is_training(head)
 
-    follow("sparring export", "sparring export", "sparring export --game ur.py")
+    follow("--out model.onnx", "sparring export", "sparring export --game ur.py")
     follow("rsync-down $CLUSTER model.onnx")
-    follow("rsync-down $CLUSTER runs/big/")
+    follow("rsync-down $CLUSTER $RUN/")
     status = sparring_json("status", laptop.home / "big")
     assert (status["state"], status["game"]) == ("stopped", "ur")
     assert not list(worker.home.glob("ur.py"))
