@@ -22,7 +22,7 @@ def distill(
     game: GameName = None,
     as_json: Json = False,
 ) -> None:
-    """Train a small int8 network to imitate a player, and compare the two."""
+    """Train a small int8 network to imitate a player, and compare the two. Ctrl-C keeps it."""
     with reporting("starting") as show:
         made = sparring.distill(
             player,

@@ -31,7 +31,7 @@ def imitate(
     game: GameName = None,
     as_json: Json = False,
 ) -> None:
-    """Fit a player that moves as the people in recorded games do."""
+    """Fit a player that moves as the people in recorded games do. Ctrl-C keeps its best."""
     with reporting("reading") as show:
         made = sparring.imitate(
             records,

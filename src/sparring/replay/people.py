@@ -1,6 +1,6 @@
 """Recorded games together with who played them, for imitation.
 
-A game is kept as its moves. Its positions take a thousand times as much, so they are made a few
+A game is kept as its moves. Its positions take far more memory, so they are made a few
 games at a time, whenever they are needed.
 """
 
@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import Game, is_decision
+from sparring.games import Game, is_bundled, is_decision
 from sparring.games.records.record import Record
 from sparring.games.transcripts import follow
 from sparring.replay.batch import GameBatch, concatenate
@@ -44,9 +44,9 @@ class PlayedGames:
     def one(cls, game: Game, record: Record, batch: GameBatch, players: list[int]) -> "PlayedGames":
         """`batch` is the record as training data."""
         moves, starts = batch.moves, np.empty(1, object)
-        if record.start is not None:  # then a batch has no moves
-            moves = np.array(follow(game, record.moves, record.start).moves, np.int16)
-            starts[0] = record.start
+        starts[0] = record.start
+        if not len(moves):  # a batch has them only if they can be played from the usual start
+            moves = np.array(follow(game, record.moves, record.start, resume=True).moves, np.int16)
         bare = batch.only(np.zeros(len(batch.state), bool))
         key = hashlib.blake2b(batch.state[0].tobytes() + batch.action.tobytes(), digest_size=8)
         return cls(
@@ -90,8 +90,11 @@ class PlayedGames:
         states = np.empty((len(moves), *now.shape[1:]), now.dtype)
         for ply in range(counts.max()):
             going = np.flatnonzero(counts > ply)
-            places = firsts[going] + ply
-            states[places] = before = now[going]
+            places, before = firsts[going] + ply, now[going]
+            if is_bundled(game):  # people play on after an end that they did not claim
+                for row in np.flatnonzero(game.over(before)):
+                    before[row : row + 1] = game.resumed(before[row : row + 1])
+            states[places] = before
             now[going] = game.play(before, moves[places])
 
         deciding, lengths = is_decision(game, states), self.position_counts
