@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-Run = Annotated[str, typer.Argument(metavar="RUN", help="A run's folder, or s3://BUCKET/NAME.")]
+Run = Annotated[
+    str, typer.Argument(metavar="RUN", help="A run's folder, or its s3:// or gs:// URL.")
+]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a config key; may be repeated."),

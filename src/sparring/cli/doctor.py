@@ -14,7 +14,9 @@ def doctor(
     source: Source = "laptop",
     run: Annotated[
         str,
-        typer.Option(metavar="DIR", help="Where the run will be: a folder or s3://BUCKET/NAME."),
+        typer.Option(
+            metavar="DIR", help="Where the run will be: a folder, or an s3:// or gs:// address."
+        ),
     ] = "runs",
     game: NewGame = None,
     assignments: Assignments = None,

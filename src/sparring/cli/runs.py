@@ -30,7 +30,8 @@ def train(
     run: Annotated[
         str | None,
         typer.Option(
-            metavar="DIR", help="A new folder, or s3://BUCKET/NAME [default: runs/PRESET-TIME]."
+            metavar="DIR",
+            help="A new folder, or an s3:// or gs:// address [default: runs/PRESET-TIME].",
         ),
     ] = None,
     from_weights: Annotated[
