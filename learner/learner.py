@@ -84,6 +84,7 @@ class Learner:
         held_out = self._held_out.after(trainer.steps, taken, joined)
         if network_at(self._config, trainer.steps) != self.network_config:
             self._grow()
+        room = self.window.training.capacity
         return LearnerReport(
             steps=1 if incumbent else taken,
             losses=by_head,
@@ -92,6 +93,7 @@ class Learner:
             notices=self._take_notices(),
             catching_up=incumbent is not None,
             batch_size=joined * config.batch_size,
+            window_room=room if room < self._config.replay.window_positions else None,
         )
 
     @property

@@ -23,3 +23,4 @@ class LearnerReport:
     notices: tuple[str, ...] = ()  # for the user
     catching_up: bool = False  # then `steps` says nothing of its speed
     batch_size: int | None = None  # of an update
+    window_room: int | None = None  # in positions, if the window has had to shrink

@@ -20,6 +20,7 @@ LONGEST_FIRST = [
     "test_machines.py",
     "test_stopping.py",
     "test_training.py",
+    "test_serving.py",
     "test_chaos.py",
     "test_install.py",
     "test_plugins.py",

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -118,6 +119,27 @@ def random_game(seed, *, with_pass=False):
             return names, int(black - white + np.sign(black - white) * empty)
 
 
+def stored(run, column):
+    import zarr
+
+    root = zarr.open(run / "replay.zarr", mode="r")
+    return np.concatenate([root[name][column][:] for name in sorted(root.keys())])
+
+
+def times_stored(run):
+    """Of each game, known by its middle and its end, since two wipeouts can end on the same board.
+
+    Short ones are left out: two that start late in one lost game can be the same by chance.
+    """
+    from sparring.evaluator.openings import canonical
+
+    lengths = stored(run, "length")
+    middles = stored(run, "state")[np.cumsum(lengths) - lengths + lengths // 2]
+    ends = stored(run, "final_state")
+    marks = (canonical(OTHELLO, each[lengths > 20]) for each in (middles, ends))
+    return set(Counter(zip(*marks, strict=True)).values())
+
+
 def flip_byte(path):
     data = bytearray(path.read_bytes())
     data[len(data) // 2] ^= 0xFF
@@ -181,11 +203,11 @@ def progress(**fields):
 class Background:
     """A `sparring` command in a session of its own, as a terminal would start it."""
 
-    def __init__(self, log, *arguments):
+    def __init__(self, log, *arguments, command=SPARRING):
         self._log = log
         with log.open("w") as output:
             self.process = subprocess.Popen(
-                [*SPARRING, *map(str, arguments)],
+                [*command, *map(str, arguments)],
                 stdout=output,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,

@@ -24,8 +24,9 @@ groups:
         annotations:
           summary: "{{ $labels.run }} is finishing no games and taking no steps"
 
+      # A run's last alarm is scraped once, and still has to be seen in the morning.
       - alert: SparringRegression
-        expr: sparring_alarm_active == 1
+        expr: last_over_time(sparring_alarm_active[1d]) == 1
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.run }} has a {{ $labels.kind }} alarm; see `sparring ladder`"

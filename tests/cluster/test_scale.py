@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from simulated import Cluster, Speeds
-from thousand import LAPTOP, autoscale, depths, figures, stored_once
+from thousand import CASES, LAPTOP, autoscale, depths, figures, stored_once
 
 from sparring.config.loading import load_config
 
@@ -30,6 +30,30 @@ def test_a_thousand_actors_keep_to_the_reuse_and_the_staleness_and_are_kept_busy
     assert end.idle < 0.1
     assert shown.actor_idle_share == pytest.approx(end.idle, abs=0.03)
     assert shown.staleness_steps == pytest.approx(end.staleness, rel=0.1)
+
+
+@pytest.mark.parametrize("case", ["laptop", "gpu", "gpu-resnet"])
+def test_a_thousand_actors_are_in_balance_within_15_seconds_and_at_once_after_a_resume(case):
+    preset, speeds, cpus = CASES[case]
+    first, resumed = (cluster_of(cpus, speeds, preset, checkpoints__seconds=30) for _ in range(2))
+    first.run(minutes=0.7)
+    settled = first.history[-2].progress
+    assert figures(first, between(first, 15, 40)).idle < 0.05
+    assert between(first, 15, 17)[0].progress.simulations == pytest.approx(
+        settled.simulations, rel=0.3
+    )
+    assert settled.bottleneck == "learner"
+    resumed.sizing = first.sizing
+    resumed.run(minutes=0.1)
+    assert figures(resumed, resumed.history[:-1]).idle < 0.01
+    assert resumed.history[0].progress.simulations > 10 * first.config.search.simulations
+
+
+def test_simulations_that_the_user_has_set_are_kept_though_the_actors_wait():
+    cluster = cluster_of(40, search__simulations=4)
+    cluster.run(minutes=0.5)
+    assert {each.progress.simulations for each in cluster.history} == {4}
+    assert cluster.history[-2].progress.actor_idle_share > 0.5
 
 
 def test_two_cores_keep_their_simulations_through_a_slow_start_a_restart_and_a_slow_store():

@@ -2,23 +2,20 @@
 
 import os
 import shutil
-from collections import Counter
 
 import numpy as np
 import onnx
 import psutil
 import pytest
 import safetensors.numpy
-import zarr
 
 import sparring
 from sparring.config.loading import resolve
-from sparring.evaluator.openings import canonical
 from sparring.replay.segments import Segments
 from sparring.run.checkpoints import MODEL_FILE, Counters, Lineage
 from sparring.run.events import Alarmed, Evaluated, Notice, Progress, Restarted, Saved, Started
 from sparring.run.folder import RunFolder
-from support import OTHELLO, ROOT, flip_byte, make_run, new_learner, roles
+from support import ROOT, flip_byte, make_run, new_learner, roles, stored, times_stored
 
 pytestmark = pytest.mark.usefixtures("shared_ray")
 UNJUDGED = {"evaluator.workers": 0}  # which saves starting a process
@@ -26,23 +23,6 @@ UNJUDGED = {"evaluator.workers": 0}  # which saves starting a process
 
 def only(kind, events):
     return [event for event in events if isinstance(event, kind)]
-
-
-def stored(run, column):
-    root = zarr.open(run / "replay.zarr", mode="r")
-    return np.concatenate([root[name][column][:] for name in sorted(root.keys())])
-
-
-def times_stored(run):
-    """Of each game, known by its middle and its end, since two wipeouts can end on the same board.
-
-    Short ones are left out: two that start late in one lost game can be the same by chance.
-    """
-    lengths = stored(run, "length")
-    middles = stored(run, "state")[np.cumsum(lengths) - lengths + lengths // 2]
-    ends = stored(run, "final_state")
-    marks = (canonical(OTHELLO, each[lengths > 20]) for each in (middles, ends))
-    return set(Counter(zip(*marks, strict=True)).values())
 
 
 @pytest.fixture(scope="module")

@@ -43,12 +43,32 @@ def test_too_few_open_files_fail_the_command_and_refuse_a_run(tmp_path):
 
 @no_gpu
 def test_a_gpu_that_fails_its_step_is_reported_and_the_cpu_is_used(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr("sparring.gpu.device.why_no_gpu", lambda: None)
     assert "a step on cuda failed, so a run will use the CPU" in failures()["training"]
     config, problem = on_a_working_device(small_config(learner__device="auto"))
     assert (config.learner.device, "the GPU failed" in problem) == ("cpu", True)
     insisting = small_config(learner__device="cuda")
     assert on_a_working_device(insisting) == (insisting, None)
+
+
+@no_gpu
+def test_a_gpu_that_is_asked_for_or_that_torch_cannot_use_fails_the_check(monkeypatch):
+    quick = {"replay.disk_budget_gb": 0.01, "actors.int8": False}
+    assert (
+        "actors.device is cuda, but torch"
+        in failures(overrides=quick | {"actors.device": "cuda"})["gpu"]
+    )
+    monkeypatch.setattr("sparring.commands.doctor.driver_version", lambda: "535.1")
+    assert "will do without this machine's GPU: torch" in failures(overrides=quick)["gpu"]
+
+
+def test_the_server_is_tried_where_a_run_would_use_it(monkeypatch):
+    served = {"replay.disk_budget_gb": 0.01, "actors.inference": "server"}
+    assert failures(overrides=served) == {}
+    monkeypatch.setattr(
+        "sparring.serving.lane.Lane._evaluate", lambda lane, _: lane._logits.fill_(1)
+    )
+    assert "the server's answers are off" in failures(overrides=served)["server"]
 
 
 class Refusing(http.server.BaseHTTPRequestHandler):

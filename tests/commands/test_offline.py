@@ -11,8 +11,8 @@ from sparring.games.records.record import Record
 from sparring.replay.batch import concatenate
 from sparring.replay.held_out import is_held_out
 from sparring.replay.records import from_records
-from sparring.replay.store import read_segment
 from sparring.replay.rows import value_targets
+from sparring.replay.store import read_segment
 from sparring.run.folder import RunFolder
 from sparring.run.origin import read_origin
 from support import OTHELLO, ROOT, flip_byte, random_game

@@ -10,6 +10,7 @@ from support import ROOT, new_learner, play_games, small_config
 from tape import TapeStream, use_tapes
 
 SMALL = {"network__width": 16, "learner__batch_size": 16, "learner__decay_steps": 32}
+SMALL |= {"learner__max_joined_steps": 4}
 CASES = {
     "pattern": {
         "network__patterns": ["a1 b1 c1"],

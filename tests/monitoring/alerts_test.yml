@@ -43,6 +43,17 @@ tests:
             exp_annotations: {summary: "demo has a fall alarm; see `sparring ladder`"}
       - {eval_time: 5m, alertname: SparringRegression, exp_alerts: []}
 
+  - name: a regression in a run's last scrape
+    interval: 1m
+    input_series:
+      - {series: 'sparring_alarm_active{run="ended", kind="fall"}', values: "0 0 1 stale"}
+    alert_rule_test:
+      - eval_time: 8h
+        alertname: SparringRegression
+        exp_alerts:
+          - exp_labels: {run: ended, kind: fall, severity: warning}
+            exp_annotations: {summary: "ended has a fall alarm; see `sparring ladder`"}
+
   - name: a crash loop, but not lost machines or a resume
     interval: 30s
     input_series:

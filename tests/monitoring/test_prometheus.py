@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlencode
@@ -14,8 +15,19 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from sparring.config.schema import PrometheusConfig
 from sparring.monitoring.exporter import Exporter, serving
+from sparring.monitoring.watchers import Watchers
 from sparring.run.events import ActorTally, Evaluated, GpuUse, Restarted
-from support import ROOT, Background, fetch, free_port, is_alive, progress, wait_until
+from support import (
+    ROOT,
+    Background,
+    fetch,
+    free_port,
+    is_alive,
+    make_run,
+    progress,
+    small_config,
+    wait_until,
+)
 
 HERE, FILES = Path(__file__).parent, ROOT / "deploy/monitoring"
 ODD_NAME = 'gtp:"my engine" \\ -x\n'
@@ -93,6 +105,23 @@ def test_a_busy_port_gives_way_and_an_earlier_alarm_still_shows():
         with serving(exporter, config, notices.append) as endpoint:
             assert scrape(endpoint)["sparring_alarm_active", "collapse"] == 1
     assert notices == [f"port {config.port} is taken, so metrics are on port {endpoint[10:]}"]
+
+
+def test_a_run_that_is_being_scraped_ends_only_when_its_last_evaluation_has_been(tmp_path):
+    config, seen = small_config(prometheus__port=0), []
+
+    def prometheus(endpoint):
+        wait_until(lambda: emit._exporter._progress.actors == 0, 10)
+        seen.append(scrape(endpoint))
+
+    with Watchers(make_run(tmp_path / "run", 0), config, None) as emit:
+        emit(progress(gpus=GPUS))
+        assert scrape(emit.endpoint)["sparring_actors",] == 7
+        (thread := threading.Thread(target=prometheus, args=[emit.endpoint])).start()
+        emit(Evaluated(4, 900, {}, 0.9, 0.2, ("fall",), 3, 950))
+    thread.join()
+    assert (seen[0]["sparring_alarm_active", "fall"], seen[0]["sparring_actors",]) == (1, 0)
+    assert not any(name.startswith("sparring_gpu") for name, *_ in seen[0])
 
 
 def test_promtool_accepts_the_config_the_rules_and_the_metrics(full, need):

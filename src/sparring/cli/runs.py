@@ -145,6 +145,8 @@ def _show(
         elo = result.best_league_elo
         rated = "" if elo is None else f", league Elo {elo:.0f}"
         print(f"  best        checkpoint {result.best}{rated}")
+    for change in result.changes:
+        print(f"  changed     {change}")
     if result.metrics_url:
         print(f"  metrics     {result.metrics_url}")
     for alarm in result.alarms:

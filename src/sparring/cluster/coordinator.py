@@ -37,6 +37,7 @@ from sparring.run.sizing import Sizing, Speeds, write_sizing
 ACTOR_PATIENCE_SECONDS = 10.0  # for a last batch of games, from an actor that may be hung
 PROGRESS_SECONDS = 1.0
 LAST_EVALUATION_SECONDS = 300.0
+DEEPER = "the actors outplay the learner, so they search deeper; search.deepen=false has them wait"
 BEST_KEPT = 3  # the runners-up too, since the best can change as the ladder gains games
 
 
@@ -130,6 +131,8 @@ class Coordinator:
     def _dispatch_actors(self) -> None:
         learner, store, depth = self._learner, self._store, self._depth
         depth.dispatch()
+        if depth.simulations > depth.base:
+            self._warn(DEEPER)
         if learner.pacer.actors_may_play and store.keeping_up:
             wanted, exploration = self._meter.games_wanted, self._watch.exploration
             if depth.speeds is None:  # shallow games from a large cluster would swamp the learner

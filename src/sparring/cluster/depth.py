@@ -10,6 +10,7 @@ from sparring.run.sizing import Speeds
 
 HEADROOM = 1.04  # so that it is the learner that waits a little, and not a thousand actors
 LOWER_BELOW = 0.94  # of the simulations in force; between this and 1, nothing changes
+YOUNG_MARGIN = 1.5  # a learner is about so much slower in its first steps, with small batches
 
 
 class Depth:
@@ -31,7 +32,8 @@ class Depth:
 
     @property
     def most(self) -> int:
-        return 1 if self._config.is_classic else max(self.base, self._config.search.max_simulations)
+        search, fixed = self._config.search, self._config.is_classic
+        return max(self.base, search.max_simulations) if search.deepen and not fixed else self.base
 
     @property
     def simulations(self) -> int:
@@ -52,6 +54,8 @@ class Depth:
     def dispatch(self) -> None:
         """Machines that come or go count at once."""
         balance, now = self._actors.count * self._balance(), self.simulations
+        if balance < YOUNG_MARGIN * self.base and self._learner.pacer.is_young(self._learner.step):
+            balance = 0
         if balance > now or HEADROOM * balance < max(LOWER_BELOW * now, self.base):
             self._raised = min(math.ceil(HEADROOM * balance), self.most)
 

@@ -7,7 +7,7 @@ from threading import Event as Flag
 from sparring.cluster.placement import Node, Plan, plan, require_gpu
 from sparring.cluster.roles.trial import Tried, try_gpu
 from sparring.cluster.sizing import MACHINE_KEYS, Machine
-from sparring.config.loading import override
+from sparring.config.loading import adjusted
 from sparring.config.schema import Config
 from sparring.run.sizing import Sizing
 
@@ -22,8 +22,9 @@ class Fit:
 
 def fit(config: Config, sizing: Sizing, nodes: Sequence[Node], can_grow: bool, stop: Flag) -> Fit:
     """`nodes` is as for plan()."""
-    keys, tried, notices = set(sizing.unsized), Tried(None), []
-    config = override(config, {key: sizing.unsized[key] for key in keys & set(MACHINE_KEYS)})
+    keys = {key for key in sizing.unsized if sizing.is_new or key in MACHINE_KEYS}
+    config = adjusted(config, {key: sizing.unsized[key] for key in keys})
+    tried, notices = Tried(None), []
     gpus, cpus = sum(node.gpus for node in nodes), sum(node.cpus for node in nodes if node.gpus)
     wanted = config.actors.wants_server or config.learner.device != "cpu"
     if gpus and wanted and not config.is_classic:
@@ -38,9 +39,9 @@ def fit(config: Config, sizing: Sizing, nodes: Sequence[Node], can_grow: bool, s
         notices.append(f"the GPU runs without CUDA graphs, more slowly, since {tried.problem}")
 
     chosen = tried.choice.values if tried.choice else {}
-    config = override(config, chosen)
+    config = adjusted(config, chosen)
     served = tried.choice.served if tried.choice else config.actors.wants_server
     made = plan(config, nodes, can_grow=can_grow, gpus_work=bool(tried.choice), served=served)
-    unsized = {key: value for key, value in sizing.unsized.items() if key in MACHINE_KEYS}
-    sizing = replace(sizing, unsized=unsized, chosen=chosen)
+    earlier = {key: value for key, value in sizing.chosen.items() if key not in keys}
+    sizing = replace(sizing, chosen=earlier | chosen, is_new=False)
     return Fit(config, sizing, replace(made, graphs=tried.graphs), notices)

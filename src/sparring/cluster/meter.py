@@ -148,6 +148,7 @@ class Meter:
             else None,
             samples_per_second=recent["steps"] * self._batch_size / span,
             batch_size=self._learner.batch_size,
+            window_room=self._learner.window_room,
             served_actors=actors.served,
             bottleneck=_bottleneck(recent),
             gpus=servers.gpus,

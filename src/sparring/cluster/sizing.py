@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from sparring.actors.timing import Pace
 from sparring.config.keys import value_of
-from sparring.config.loading import override
+from sparring.config.loading import adjusted
 from sparring.config.schema import Config, NetworkConfig
 from sparring.games import get_game
 
@@ -85,7 +85,7 @@ def choose(config: Config, keys: Collection[str], machine: Machine, timer: Timer
     moves_per_leaf, cpus = search.moves / search.leaves, max(1, machine.cpus)
 
     def sized(values: dict[str, Any]) -> Config:
-        return override(config, _only(values, keys, config))
+        return adjusted(config, _only(values, keys, config))
 
     def served_leaves(network: dict[str, Any]) -> float:
         """A second. The GPUs also train on what they serve."""
@@ -116,9 +116,8 @@ def choose(config: Config, keys: Collection[str], machine: Machine, timer: Timer
 
 
 def _only(values: dict[str, Any], keys: Collection[str], config: Config) -> dict[str, Any]:
-    """Those that are open, and change something. A width that the run has set goes on growing."""
-    kept = {k: v for k, v in values.items() if k in keys and v != value_of(config, k)}
-    return kept | ({"growth.width": config.growth.width} if "network.width" in kept else {})
+    """Those that are open, and change something."""
+    return {k: v for k, v in values.items() if k in keys and v != value_of(config, k)}
 
 
 def _larger_networks(config: Config) -> Iterator[dict[str, Any]]:

@@ -8,6 +8,7 @@ from sparring.cluster.pacing import why_no_step
 from sparring.games.registry import title
 from sparring.replay.segments import Segments
 from sparring.run.best import best_checkpoint
+from sparring.run.changes import Change, changes
 from sparring.run.checkpoints import Counters
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
@@ -34,6 +35,7 @@ class Status:
     losses: dict[str, float] = field(default_factory=dict)  # the latest logged, by head
     held_out_losses: dict[str, float] = field(default_factory=dict)
     newest_rated: int | None = None  # an alarm still holds if this is its `until`
+    changes: tuple[Change, ...] = ()  # that the run has made to its config by itself
 
 
 def status(run: str | Path) -> Status:
@@ -48,6 +50,7 @@ def status(run: str | Path) -> Status:
     verdict = read_verdict(folder.storage, warnings.append)
     rows = read_metrics(folder.storage, "progress", newest_first=True)
     latest = next((row for row in rows if row.get("losses")), {})
+    changed = changes(folder, warnings.append)
     notes, game = [], folder.config().game
     if state.state != "running":
         if not (counters.step or warnings) and state.state in ("finished", "stopped"):
@@ -76,4 +79,5 @@ def status(run: str | Path) -> Status:
         losses=latest.get("losses", {}),
         held_out_losses=latest.get("held_out_losses", {}),
         newest_rated=max([*verdict.league_elo, *(a.until for a in verdict.alarms)], default=None),
+        changes=changed,
     )

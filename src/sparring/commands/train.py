@@ -73,8 +73,10 @@ def train(
     source, name = config, "run" if isinstance(config, Config) else Path(config).stem
     if not isinstance(config, Config):
         config = load_config(config, overrides, game=game)
-    elif game is not None or named_game(config.game).id != config.game:
-        config = for_game(config.model_dump(exclude_defaults=True), game)
+    else:
+        config = override(config, config.model_dump(exclude_unset=True))  # for what those imply
+        if game is not None or named_game(config.game).id != config.game:
+            config = for_game(config.model_dump(exclude_defaults=True), game, by_user=False)
     given = given_keys(
         config if isinstance(source, Config) else source, overrides or {}, config.game
     )
@@ -112,7 +114,7 @@ def train(
             folder.checkpoints.write(1, Counters(), inherited, Lineage())
 
     keys = open_keys(given, new_network=from_weights is None)
-    sizing = Sizing({key: value_of(config, key) for key in keys})
+    sizing = Sizing({key: value_of(config, key) for key in keys}, is_new=True)
     limit = _limit(config, minutes, games)
     _launch(folder, config, sizing, limit, address, on_event, create, sources)
     return status(folder.location)
@@ -159,9 +161,8 @@ def resume(
             if on_event:
                 on_event(Notice(message))
 
-        sizing = read_sizing(folder.storage, warn).still_open(
-            config, closed_keys(flatten(overrides or {}))
-        )
+        given = closed_keys(flatten(overrides or {}))
+        sizing = read_sizing(folder.storage, warn).without(given, config)
         _launch(folder, config, sizing, _limit(config, minutes, games), address, on_event, go_back)
     return status(folder.location)
 

@@ -25,7 +25,17 @@ PRESETS = {
     path.stem: path for path in sorted((Path(__file__).parents[1] / "configs").glob("*.yaml"))
 }
 HIDDEN_BLOCK, MOST_HIDDEN = 32, 1024  # as in native/models/linear/feature_value.hpp
+# A value that is set does not grow, unless the same source says how.
 GROWN_BY = {"network.width": "growth.width", "search.simulations": "growth.simulations"}
+# A preset's values are where a run starts. A user's are kept: each turns off what would change it.
+KEPT_BY: dict[str, dict[str, Any]] = {
+    "search.simulations": {"search.deepen": False},
+    "search.max_simulations": {"search.deepen": True},
+    "learner.batch_size": {"learner.max_joined_steps": 1},
+    "actors.opening_moves": {"response.extra_opening_moves": 0},
+    "actors.lost_starts": {"response.extra_lost_starts": 0},
+    "search.opening_temperature": {"response.extra_opening_temperature": 0},
+}
 
 Overrides = Mapping[str, Any]  # by dotted key, or nested as in a file
 
@@ -40,7 +50,7 @@ def load_config(
 
     `game` brings its own defaults, which the source and the overrides then change.
     """
-    return for_game(_read(source) | flatten(overrides or {}), game)
+    return _for_game(_read(source) | flatten(overrides or {}), game)
 
 
 def given_keys(source: str | Path | Config, overrides: Overrides, game: str) -> set[str]:
@@ -54,23 +64,32 @@ def given_keys(source: str | Path | Config, overrides: Overrides, game: str) -> 
     return named | set(flatten(overrides))
 
 
-def for_game(overrides: Overrides, game: GameSpec | None) -> Config:
-    values, defaults = flatten(overrides), {}
+def for_game(overrides: Overrides, game: GameSpec | None, *, by_user: bool = True) -> Config:
+    return _for_game(flatten(overrides, by_user=by_user), game)
+
+
+def _for_game(values: dict[str, Any], game: GameSpec | None) -> Config:
+    defaults: dict[str, Any] = {}
     named = values.get("game", DEFAULT_GAME) if game is None else game
     rules = named_game(named) if game is not None or isinstance(named, str | Path) else None
     if rules and is_bundled(rules):
         defaults = _read(rules.name)
     elif isinstance(rules, PluginGame):
-        defaults = fitted(rules)
+        defaults = flatten(fitted(rules), by_user=False)
     elif rules and game is not None and rules.id in PRESETS:
         defaults = _read(rules.id)
-    return override(Config(), defaults | values | ({"game": rules.id} if rules else {}))
+    return adjusted(Config(), defaults | values | ({"game": rules.id} if rules else {}))
 
 
 def override(config: Config, overrides: Overrides, fixed: Iterable[str] = ()) -> Config:
     """`fixed` names the keys and sections that a run cannot change."""
+    return adjusted(config, flatten(overrides), fixed)
+
+
+def adjusted(config: Config, flat: Mapping[str, Any], fixed: Iterable[str] = ()) -> Config:
+    """With just these dotted keys changed, and none that they would imply."""
     values = config.model_dump()
-    for key, value in flatten(overrides).items():
+    for key, value in flat.items():
         section, _, name = key.rpartition(".")
         (values[section] if section else values)[name] = value
     if isinstance(values["game"], str | Path) and values["game"] != config.game:
@@ -196,27 +215,35 @@ def _read(source: str | Path) -> dict[str, Any]:
     if not isinstance(values, dict | None):
         raise UsageError(f"{path} must hold `key: value` lines")
     values = {str(key).lower(): value for key, value in (values or {}).items()}
+    by_user = path not in PRESETS.values()
     if "preset" not in values:
-        return flatten(values)
+        return flatten(values, by_user=by_user)
     base = str(values.pop("preset")).lower()
     if base not in PRESETS:
         raise UsageError(f"{path}: no preset named {base}; {suggestion(base, PRESETS)}")
-    return _read(base) | flatten(values)
+    return _read(base) | flatten(values, by_user=by_user)
 
 
-def flatten(values: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+def flatten(values: Mapping[Any, Any], *, by_user: bool = True) -> dict[str, Any]:
+    """By dotted key, with what those keys imply."""
+    flat = _dotted(values, "")
+    kept = [implied for key, implied in KEPT_BY.items() if by_user and key in flat]
+    return {k: v for implied in kept for k, v in implied.items()} | _implied(flat) | flat
+
+
+def _dotted(values: Mapping[Any, Any], prefix: str) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in values.items():
         key = prefix + str(name).lower()
         if key in KEYS:
             flat[key] = value
         elif key in SECTIONS and isinstance(value, Mapping | None):
-            flat |= flatten(value or {}, f"{key}.")
+            flat |= _dotted(value or {}, f"{key}.")
         elif isinstance(value, Mapping) and value:
             raise UsageError(explain_unknown(f"{key}.{next(iter(value))}"))
         else:
             raise UsageError(explain_unknown(key))
-    return flat if prefix else _implied(flat) | flat
+    return flat
 
 
 def _implied(flat: dict[str, Any]) -> dict[str, Any]:

@@ -92,9 +92,10 @@ class SearchConfig(Section):
     """`gumbel` pays at a few dozen simulations, `puct` at hundreds."""
     simulations: int = Field(64, ge=1, le=MAX_SIMULATIONS)
     """Simulations for each move, before any `growth`, while the learner keeps up."""
+    deepen: bool = True
+    """Actors that play faster than the learner can train search deeper, instead of waiting."""
     max_simulations: int = Field(100_000, ge=1, le=MAX_SIMULATIONS)
-    """Actors that play faster than the learner can train search deeper, up to this many
-    simulations, and only then wait. A value at or below `simulations` keeps the search fixed."""
+    """The most that deepening and growth lead to. At or below `simulations`, the search is fixed."""
     prior_floor: float = Field(0.0, ge=0, le=0.5)
     """This share of every prior is spread evenly over the legal moves, so that a move which the
     network dislikes is still looked at."""

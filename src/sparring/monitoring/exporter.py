@@ -2,10 +2,12 @@
 
 import errno
 import ipaddress
+import threading
+import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from prometheus_client import CollectorRegistry, start_http_server
@@ -23,7 +25,7 @@ PROGRESS_GAUGES = {
     "served_actors": "Actors whose leaves an inference server evaluates.",
     "evals_per_second": "Network evaluations in self-play, over the last few seconds.",
     "samples_per_second": "Samples trained, over the last few seconds.",
-    "batch_size": "Samples in one of the learner's steps.",
+    "batch_size": "Samples in one of the learner's updates.",
     "actor_idle_share": "The share of their time that actors recently spent waiting.",
     "simulations": "Simulations for each move of self-play.",
     "committed_games": "Games that are durable in the store.",
@@ -57,6 +59,12 @@ LONGER_NAMES = {
     "checkpoint": "evaluated_checkpoint",
     "best": "best_checkpoint",
 }
+AT_REST: dict[str, Any] = {"bottleneck": None, "gpus": ()} | dict.fromkeys(
+    ("actors", "served_actors", "actor_idle_share", "evals_per_second", "samples_per_second"), 0
+)
+USUAL_SCRAPE_SECONDS, MOST_SCRAPE_SECONDS = 5.0, 90.0  # between two
+LATE = 1.5  # times its interval, after which a scraper is taken to have gone
+QUIET_SECONDS, REPLY_SECONDS = 10.0, 0.2
 
 
 class Exporter(Collector):
@@ -67,6 +75,8 @@ class Exporter(Collector):
         self._evaluated = evaluated
         self._progress: Progress | None = None
         self._restarts: Counter[tuple[str, str]] = Counter()
+        self._scraped_at: tuple[float, ...] = ()  # the last two times
+        self._scraped = threading.Event()
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Progress):
@@ -76,7 +86,20 @@ class Exporter(Collector):
         elif isinstance(event, Restarted):
             self._restarts = self._restarts + Counter([(event.role, event.cause)])
 
+    def finish(self, warn: Warn) -> None:
+        """Shows that nothing plays any more, and lets whoever has been scraping see the end."""
+        self._progress = self._progress and replace(self._progress, **AT_REST)
+        self._scraped = scraped = threading.Event()
+        if not (times := self._scraped_at):
+            return
+        interval = times[-1] - times[0] or USUAL_SCRAPE_SECONDS
+        if (left := times[-1] + LATE * interval - time.monotonic()) > QUIET_SECONDS:
+            warn("waiting for Prometheus to scrape the run's last metrics")
+        if scraped.wait(min(left, MOST_SCRAPE_SECONDS)):
+            time.sleep(REPLY_SECONDS)
+
     def collect(self) -> Iterator[Metric]:
+        self._scraped_at, scraped = (*self._scraped_at[-1:], time.monotonic()), self._scraped
         # At zero from the start, or Prometheus would not see the first restart as an increase.
         restarts = {(role, why): self._restarts[role, why] for role in ROLES for why in CAUSES}
         yield _counter("restarts", "Roles restarted.", restarts, "role", "cause")
@@ -91,6 +114,7 @@ class Exporter(Collector):
             yield from _gauges(EVALUATED_GAUGES, evaluated)
             scores = {(name,): score for name, score in evaluated.get("scores", {}).items()}
             yield _gauge("score", "The last evaluation's score, from 0 to 1.", scores, "opponent")
+        scraped.set()
 
 
 def _training(progress: Progress) -> Iterator[Metric]:

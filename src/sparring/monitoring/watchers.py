@@ -20,6 +20,7 @@ class Watchers:
         self._run, self._config = run, config
         self._observers = [observer] if observer else []
         self._wandb: WandbFeed | None = None
+        self._exporter: Exporter | None = None
         self.endpoint: str | None = None  # Prometheus's, as host:port
 
     def __enter__(self) -> "Watchers":
@@ -34,6 +35,7 @@ class Watchers:
                 served = serving(exporter, self._config.prometheus, self._notice)
                 self.endpoint = stack.enter_context(served)
                 self._observers.append(exporter)
+                self._exporter = exporter
             if self._config.wandb.enabled:
                 self._wandb = WandbFeed(self._run.location)
             self._stack = stack.pop_all()
@@ -56,6 +58,8 @@ class Watchers:
                 self._wandb = None
                 wandb.close(succeeded=kind is None)
                 self._relay(wandb)
+            if self._exporter and kind is not KeyboardInterrupt:
+                self._exporter.finish(self._notice)
             self.flush()
 
     def _relay(self, wandb: WandbFeed) -> None:

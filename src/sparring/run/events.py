@@ -93,6 +93,7 @@ class Progress(_Named):
     staleness_steps: float | None = None  # since the weights that played a move, when it arrives
     samples_per_second: float = 0.0  # trained
     batch_size: int | None = None  # samples in one update, now
+    window_room: int | None = None  # in positions, where a GPU has too little for the config's
     served_actors: int = 0  # those whose leaves an inference server evaluates
     bottleneck: str | None = None  # one of BOTTLENECKS: the role that limits the games a second
     gpus: tuple[GpuUse, ...] = ()

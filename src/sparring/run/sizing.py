@@ -2,9 +2,8 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from sparring.config.keys import value_of
+from sparring.config.keys import KEYS, value_of
 from sparring.config.schema import Config
 from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
@@ -23,19 +22,21 @@ class Speeds:
 
 @dataclass(frozen=True)
 class Sizing:
-    unsized: dict[str, Any] = field(default_factory=dict)  # each key's value for a few CPU cores
-    chosen: dict[str, Any] = field(default_factory=dict)  # those that the last launch changed
+    unsized: dict[str, int | float] = field(
+        default_factory=dict
+    )  # each key's value for a few CPU cores
+    chosen: dict[str, int | float] = field(
+        default_factory=dict
+    )  # for those of them that it has changed
     speeds: Speeds | None = None
+    is_new: bool = False  # only a first launch may size the network
 
-    def still_open(self, config: Config, given: Container[str]) -> "Sizing":
-        """Without the keys that the user has set since, in a command or in run.json."""
+    def without(self, given: Container[str], config: Config) -> "Sizing":
+        """Less the keys that the user has set since, in a command or in run.json."""
         left = self.unsized | self.chosen
-        unsized = {
-            key: value
-            for key, value in self.unsized.items()
-            if key not in given and value_of(config, key) == left[key]
-        }
-        return replace(self, unsized=unsized, chosen={})
+        kept = [k for k in self.unsized if k not in given and value_of(config, k) == left[k]]
+        unsized, chosen = ({k: d[k] for k in kept if k in d} for d in (self.unsized, self.chosen))
+        return replace(self, unsized=unsized, chosen=chosen)
 
 
 def write_sizing(storage: Storage, sizing: Sizing) -> None:
@@ -45,7 +46,10 @@ def write_sizing(storage: Storage, sizing: Sizing) -> None:
 def read_sizing(storage: Storage, warn: Warn) -> Sizing:
     if storage.exists(SIZING_FILE):
         try:
-            return read_record(storage, SIZING_FILE, Sizing, RUN_FORMAT)
+            sizing = read_record(storage, SIZING_FILE, Sizing, RUN_FORMAT)
+            if unknown := {*sizing.unsized, *sizing.chosen} - {*KEYS}:
+                raise DamagedError(f"{storage.describe(SIZING_FILE)} has a bad {min(unknown)!r}")
+            return sizing
         except DamagedError as error:
             warn(f"{error}; the run keeps the sizes in its config")
     return Sizing()

@@ -91,4 +91,5 @@ class OfflineMeter:
             by_actor=(),
             samples_per_second=samples / now,
             batch_size=self._report.batch_size,
+            window_room=self._report.window_room,
         )

@@ -1,0 +1,78 @@
+"""The config keys that a run has changed by itself, from what it has stored."""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sparring.config.growth import growths, network_at, simulations_at
+from sparring.config.keys import value_of
+from sparring.config.schema import Config
+from sparring.games.registry import is_at_hand
+from sparring.run.checkpoints import Warn
+from sparring.run.exploration import as_configured, read_raises
+from sparring.run.folder import RunFolder
+from sparring.run.metrics import read_metrics
+from sparring.run.sizing import read_sizing
+
+EXPLORATION_KEYS = {
+    "opening_moves": "actors.opening_moves",
+    "opening_temperature": "search.opening_temperature",
+    "lost_starts": "actors.lost_starts",
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    configured: float
+    reached: float
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.key} went from {self.configured:,.10g} to {self.reached:,.10g}: {self.why}"
+
+
+def changes(run: RunFolder, warn: Warn = lambda _: None) -> tuple[Change, ...]:
+    config, sizing = run.config(), read_sizing(run.storage, warn)
+    found = [
+        Change(key, sizing.unsized[key], value, "sized for the machine")
+        for key, value in sizing.chosen.items()
+        if key in sizing.unsized and value == value_of(config, key)
+    ]
+    if not config.is_classic:
+        found += _in_training(config, list(read_metrics(run.storage, "progress")))
+    if config.response.enabled and (raises := read_raises(run.storage, warn)):
+        before, last = vars(as_configured(config)), raises[-1]
+        for name, key in EXPLORATION_KEYS.items():
+            if (raised := getattr(last.to, name) or 0) > (before[name] or 0):
+                found.append(Change(key, before[name], raised, "in answer to an alarm"))
+    return tuple(change for change in found if change.reached != change.configured)
+
+
+def _in_training(config: Config, progress: list[dict[str, Any]]) -> Iterator[Change]:
+    def logged(key: str) -> list[int]:
+        return [row[key] for row in progress if isinstance(row.get(key), int)]
+
+    step, simulations = (logged("step") or [0])[-1], config.search.simulations
+    if growths(config, step) and is_at_hand(config.game):
+        yield Change(
+            "network.width", config.network.width, network_at(config, step).width, "growth"
+        )
+    elif growths(config, step) and config.network.kind in ("pattern", "mlp"):
+        grown = round(config.network.width * config.growth.width ** growths(config, step))
+        yield Change("network.width", config.network.width, grown, "growth, to about that")
+    searched, grown = logged("simulations"), simulations_at(config, step)
+    if max(searched, default=0) > grown:
+        why = f"the actors outplayed the learner (on average {statistics.fmean(searched):,.0f})"
+        yield Change("search.simulations", simulations, max(searched), why)
+    else:
+        yield Change("search.simulations", simulations, grown, "growth")
+    if batches := logged("batch_size"):
+        why = "steps were joined into larger updates"
+        yield Change("learner.batch_size", config.learner.batch_size, max(batches), why)
+    if room := min(logged("window_room"), default=0):
+        wanted = config.replay.window_positions
+        yield Change(
+            "replay.window_positions", wanted, min(room, wanted), "the GPU's memory is full"
+        )
