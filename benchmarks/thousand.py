@@ -45,7 +45,7 @@ def figures(cluster: Cluster, history: list[Second]) -> Figures:
     spans = [b.totals - a.totals for a, b in zip(history, history[SPAN:], strict=False)]
     return Figures(
         reuse=totals["steps"] * cluster.config.learner.batch_size / max(1, totals["positions"]),
-        staleness=max(each["age"] / max(1, each["positions"]) for each in spans),
+        staleness=max((each["age"] / max(1, each["positions"]) for each in spans), default=0),
         most_owed=max(each.progress.learner_lag_steps for each in history),
         idle=1 - totals["playing_seconds"] / totals["actor_seconds"],
         steps_per_second=totals["steps"] / seconds,

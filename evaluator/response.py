@@ -34,7 +34,7 @@ def exploration(config: Config, raises: int, upsets: Sequence[Raise] = ()) -> Ex
         min(moves, MAX_OPENING_MOVES),
         temperature,
         min(1.0, round(configured.lost_starts + lost_starts, 6)),
-        upsets[-1].to.styles if upsets else (),
+        upsets[-1].to.styles if upsets and configured.lost_starts + lost_starts else (),
     )
 
 

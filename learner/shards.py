@@ -26,7 +26,7 @@ def backward_in_shards(
     parameters: Sequence[nn.Parameter],
     count: int,
 ) -> Tensor:
-    """Sets the gradients, and returns the heads' losses. `losses_of` also gives what to minimise."""
+    """Sets the gradients, and returns the heads' losses. `losses_of` also gives their total."""
     rows = len(samples.value)
 
     def shard(number: int) -> list[Tensor]:

@@ -2,7 +2,7 @@
 
 A capture records torch's operators with their arguments, and changes nothing. A replay runs them
 again on the same tensors, with none of the Python that called them. So a number that should have
-been in a tensor is frozen, a tensor that has been replaced is still read, and reading a value fails.
+been in a tensor is frozen, a tensor that has been replaced is still read, and item() fails.
 """
 
 import torch

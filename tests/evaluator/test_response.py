@@ -5,6 +5,7 @@ import pytest
 
 from sparring.actors.actor import Actor
 from sparring.actors.linear_actor import LinearActor
+from sparring.config.loading import adjusted
 from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import balanced_openings
 from sparring.evaluator.response import exploration, respond, styles_like
@@ -17,6 +18,11 @@ from sparring.run.verdict import Alarm
 from support import OTHELLO, evaluation, first_weights, small_config
 
 
+def preset_with(**values):
+    """As a preset's, which an alarm may raise, where a user's would be kept."""
+    return adjusted(small_config(), {key.replace("__", "."): v for key, v in values.items()})
+
+
 def raises_in(config, until, kind="collapse"):
     raises = []
     for checkpoint in range(3, 40):
@@ -26,10 +32,10 @@ def raises_in(config, until, kind="collapse"):
 
 
 def test_the_response_is_patient_bounded_and_can_be_turned_off():
-    config = small_config(actors__opening_moves=20, actors__lost_starts=0)
+    config = preset_with(actors__opening_moves=20, actors__lost_starts=0)
     assert raises_in(config, 99) == [(3, Exploration(32, 3)), (9, Exploration(40, 4))]
     assert raises_in(config, 8) == [(3, Exploration(32, 3))]
-    linear = small_config(actors__opening_moves=30, actors__lost_starts=0, network__kind="linear")
+    linear = preset_with(actors__opening_moves=30, actors__lost_starts=0, network__kind="linear")
     assert [str(to) for _, to in raises_in(linear, 99)] == ["up to 40 random opening moves"]
     off = small_config(response__enabled=False)
     assert (raises_in(off, 99), exploration(off, 2)) == ([], exploration(off, 0))
@@ -41,6 +47,7 @@ def test_an_upset_is_answered_with_more_lost_starts():
         (3, Exploration(12, 2, 0.45, (HELD_OUT,))),
         (9, Exploration(12, 2, 0.6, (HELD_OUT,))),
     ]
+    assert raises_in(small_config(actors__lost_starts=0), 99, "upset") == []
 
 
 @pytest.mark.parametrize("kind", ["collapse", "upset"])
@@ -58,7 +65,7 @@ def test_an_upset_is_answered_with_more_lost_starts():
     ids=["no opening", "puct", "linear"],
 )
 def test_a_response_changes_the_games_that_are_played(overrides, kind):
-    config = small_config(actors__lost_starts=0, **overrides)
+    config = preset_with(actors__lost_starts=0, **overrides)
 
     def games(raised):
         if config.is_linear:

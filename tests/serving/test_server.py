@@ -173,9 +173,9 @@ def test_an_actor_gives_up_on_a_server_that_never_answers():
     impatient = CONFIG.model_copy(
         update={"faults": CONFIG.faults.model_copy(update={"heartbeat_seconds": 0.05})}
     )
-    with contextlib.closing(Server(CONFIG, torch.device("cpu"))) as server:
-        with pytest.raises(ServerLostError, match="no answer"):
-            ask(Client(impatient, server.address), STATES)
+    server = Server(CONFIG, torch.device("cpu"))
+    with contextlib.closing(server), pytest.raises(ServerLostError, match="no answer"):
+        ask(Client(impatient, server.address), STATES)
 
 
 def test_another_user_is_turned_away(serve, monkeypatch):

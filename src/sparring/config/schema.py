@@ -95,7 +95,7 @@ class SearchConfig(Section):
     deepen: bool = True
     """Actors that play faster than the learner can train search deeper, instead of waiting."""
     max_simulations: int = Field(100_000, ge=1, le=MAX_SIMULATIONS)
-    """The most that deepening and growth lead to. At or below `simulations`, the search is fixed."""
+    """The most that deepening and growth lead to. At or below `simulations`, they are fixed."""
     prior_floor: float = Field(0.0, ge=0, le=0.5)
     """This share of every prior is spread evenly over the legal moves, so that a move which the
     network dislikes is still looked at."""
