@@ -2,6 +2,7 @@
 
 import copy
 import math
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from functools import partial
@@ -23,6 +24,9 @@ from sparring.learner.window import Samples, Window
 from sparring.models.networks.network import Network, in_precision
 
 BETAS = (0.9, 0.99)
+
+# The first updates of each size do run without a graph.
+warnings.filterwarnings("ignore", "This instance was constructed with capturable=True")
 
 
 class Trainer:

@@ -26,11 +26,16 @@ class TrialActor(Worker):
         import torch
 
         from sparring.cluster.timer import MachineTimer
+        from sparring.gpu.device import choose_device
+        from sparring.serving.timing import try_server
 
         if problem := self.why_no_gpu():
             return Tried(None, problem)
         torch.set_num_threads(1)
-        return Tried(choose(config, keys, machine, MachineTimer()))
+        choice = choose(config, keys, machine, MachineTimer())
+        if choice.served:
+            try_server(config, choose_device("auto"))
+        return Tried(choice)
 
     def why_no_gpu(self) -> str | None:
         from sparring.gpu.device import why_no_gpu
