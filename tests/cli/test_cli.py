@@ -64,7 +64,7 @@ def test_status_prints_one_json_value_with_the_promised_keys(tmp_path):
         ("match greedy random --sprt 5", "two Elo differences"),
         ("ladder nowhere.csv", "no run or results file"),
         ("resume nowhere", "no such folder"),
-        ("train --run gs://bucket/name", "use a folder or s3://"),
+        ("train --run az://bucket/name", "use a folder, s3://BUCKET/NAME or gs://"),
         ("status s3://bucket", "needs a bucket and a name"),
         ("export greedy --out model.onnx", "no network"),
         ("status .", "no run.json"),
