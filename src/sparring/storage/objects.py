@@ -122,6 +122,6 @@ class Objects(ABC):
 
 def _gist(error: str) -> str:
     """The server's own words if it answered, and otherwise the first paragraph of obstore's."""
-    if said := re.search(r"<Code>(.*?)</Code>.*?<Message>(.*?)</Message>", error, re.DOTALL):
+    if said := re.search(r"(?s)<Code>([^<]*)</Code>.{0,500}?<Message>([^<]*)</Message>", error):
         return f"{said[2]} ({said[1]})"
     return " ".join(error.partition("\n\n")[0].split())[:300]
