@@ -55,6 +55,9 @@ Resources:
               - Effect: Allow
                 Action: ["ec2:Describe*", "ec2:RunInstances", "ec2:CreateTags", "ec2:TerminateInstances"]
                 Resource: "*"
+              - Effect: Allow # for workers that are not spot machines
+                Action: ["ec2:StopInstances", "ec2:StartInstances"]
+                Resource: "*"
               - Effect: Allow # to look up the workers' image
                 Action: ssm:GetParameters
                 Resource: {"Fn::Sub": "arn:${AWS::Partition}:ssm:*:*:parameter/aws/service/*"}

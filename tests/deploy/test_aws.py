@@ -127,7 +127,8 @@ def test_a_head_and_a_spot_worker_admit_only_ssh_from_one_address_and_each_other
     nodes = config["available_node_types"]
     assert nodes["head"]["resources"]["GPU"] == 1
     provider = AWSNodeProvider(config["provider"], config["cluster_name"])
-    provider.create_node(nodes["worker"]["node_config"], {"ray-node-type": "worker"}, 1)
+    tags = {"ray-node-type": "worker", "ray-launch-config": "hash"}
+    provider.create_node(nodes["worker"]["node_config"], tags, 1)
     (worker,) = [i for i in running(ec2) if i["InstanceId"] != head["InstanceId"]]
     assert worker["InstanceLifecycle"] == "spot"
 
