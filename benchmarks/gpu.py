@@ -27,10 +27,11 @@ SETTLING_SECONDS = 15
 RECENT_SECONDS = 20  # over which a run averages its actors' idle share
 PATTERN = {"network.width": 1024, "network.blocks": 3, "network.embedding": 16}
 RESNETS = {  # the preset, blocks and width
-    "othello-6x96": ("gpu-resnet", 6, 96),
-    "othello-8x128": ("gpu-resnet", 8, 128),
+    "othello-6x96": ("laptop", 6, 96),
+    "othello-8x128": ("laptop", 8, 128),
     "go-6x96": ("go", 6, 96),
 }
+RESNET = {"network.kind": "resnet", "evaluator.workers": 0}
 PARTS = ("learner", *RESNETS, "train")
 RESNET_MINUTES, TRAIN_MINUTES, GAMES, PLAYER = 0.5, 4, 2000, "sims=32"
 
@@ -112,7 +113,7 @@ def measure(part: str, folder: Path, openings: Path, rehearse: bool) -> dict[str
     return train(
         folder / part,
         preset,
-        served | size | {"evaluator.workers": 0},
+        served | size | RESNET,
         0.15 if rehearse else RESNET_MINUTES,
     )
 

@@ -69,7 +69,7 @@ class Learner:
         that is catching up takes all the steps that it can, and reports one.
         """
         config, trainer, incumbent = self._config.learner, self.trainer, self._incumbent
-        deadline, first = time.perf_counter() + seconds, trainer.steps
+        deadline, first, warm_ups = time.perf_counter() + seconds, trainer.steps, trainer.warm_ups
         count = sys.maxsize if incumbent else max(1, steps)
         with without_denormals():
             for joined in updates(config, first, count, steps_per_second):
@@ -92,6 +92,7 @@ class Learner:
             held_out_losses=held_out,
             notices=self._take_notices(),
             catching_up=incumbent is not None,
+            set_up=trainer.warm_ups > warm_ups or trainer is not self.trainer,
             batch_size=joined * config.batch_size,
             window_room=room if room < self._config.replay.window_positions else None,
         )

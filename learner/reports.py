@@ -22,5 +22,6 @@ class LearnerReport:
     held_out_losses: dict[str, float] = field(default_factory=dict)  # the latest measured
     notices: tuple[str, ...] = ()  # for the user
     catching_up: bool = False  # then `steps` says nothing of its speed
+    set_up: bool = False  # whether it also warmed up or grew, which is no part of its speed
     batch_size: int | None = None  # of an update
     window_room: int | None = None  # in positions, if the window has had to shrink

@@ -54,6 +54,10 @@ class Trainer:
         self._graphs = Graphs(self._stream, enabled=wanted and not self.why_eager)
         self._layout: object = None  # of the window that the graphs read
 
+    @property
+    def warm_ups(self) -> int:
+        return self._graphs.warm_ups
+
     def step(self, window: Window, joined: int, seed: int) -> None:
         """One update, which counts as so many steps. A GPU may still be at it afterwards."""
         self.steps += joined

@@ -158,7 +158,7 @@ class Window(Ring):
         self._rows = torch.empty(shape, dtype=torch.uint8, device=self._device)
         for first in range(max(0, self.added - self.capacity), self.added, self._rows_at_once):
             numbers = np.arange(first, min(first + self._rows_at_once, self.added))
-            self._write(first, wider.pack(self._format.unpack(old[numbers % old_capacity])))
+            self._write(first, wider.repack(old[numbers % old_capacity], self._format))
             beat()
         sources = np.argsort(self._game.cell_images, axis=1)
         places = wider.places[:, sources].swapaxes(0, 1).reshape(len(sources), -1)

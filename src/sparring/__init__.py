@@ -6,14 +6,10 @@ does not wait for Ray.
 
 import importlib
 import os
-import sys
 from typing import TYPE_CHECKING, Any
-
-from sparring.moved import Moved
 
 # ONNX Runtime reports usage to its makers unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-sys.meta_path.insert(0, Moved())
 
 if TYPE_CHECKING:
     from sparring.commands.analyze import analyze

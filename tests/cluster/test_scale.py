@@ -7,6 +7,7 @@ from simulated import Cluster, Speeds
 from thousand import CASES, LAPTOP, autoscale, depths, figures, stored_once
 
 from sparring.config.loading import load_config
+from sparring.run.sizing import Sizing
 
 
 def cluster_of(cpus, speeds=LAPTOP, preset="laptop", **overrides):
@@ -54,6 +55,13 @@ def test_simulations_that_the_user_has_set_are_kept_though_the_actors_wait():
     cluster.run(minutes=0.5)
     assert {each.progress.simulations for each in cluster.history} == {4}
     assert cluster.history[-2].progress.actor_idle_share > 0.5
+
+
+def test_actors_with_no_server_keep_to_the_games_in_flight_that_suit_a_cpu():
+    cluster = cluster_of(2, actors__max_games_in_flight=2048)
+    cluster.sizing = Sizing({"actors.max_games_in_flight": 128})
+    cluster.run(minutes=0.3)
+    assert cluster.history[-1].progress.games_in_flight == 2 * 128
 
 
 def test_two_cores_keep_their_simulations_through_a_slow_start_a_restart_and_a_slow_store():

@@ -9,7 +9,7 @@ import pytest
 
 import sparring
 from sparring.cluster.ray.start import end_session
-from sparring.run.events import Notice, Progress
+from sparring.run.events import Notice, Progress, Started
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 from support import ROOT, Background, fetch, roles, times_stored, wait_until
@@ -46,7 +46,7 @@ def test_a_served_run_learns_grows_and_stops_at_its_games(shared_ray, tmp_path, 
         game=game,
         on_event=events.append,
     )
-    started, last = events[0], [each for each in events if isinstance(each, Progress)][-1]
+    started, *_, last = (each for each in events if isinstance(each, Started | Progress))
     assert (status.state, status.games, started.inference) == ("finished", 200, "server")
     assert (last.served_actors, last.int8_error, last.weights_version > 2) == (1, None, True)
     assert (last.samples_per_second > 0, last.staleness_versions < 5) == (True, True)

@@ -6,6 +6,7 @@ import pytest
 
 from sparring.actors.timing import Pace
 from sparring.cluster import fitting
+from sparring.cluster.pacing import most_games_in_flight
 from sparring.cluster.placement import Node
 from sparring.cluster.roles.trial import Tried
 from sparring.cluster.sizing import Machine, choose, closed_keys, open_keys
@@ -13,7 +14,8 @@ from sparring.cluster.timer import MachineTimer
 from sparring.config.growth import network_at
 from sparring.config.keys import value_of
 from sparring.config.loading import adjusted, given_keys, load_config, override
-from sparring.errors import UsageError
+from sparring.errors import TrainingError, UsageError
+from sparring.games import get_game
 from sparring.run.sizing import Sizing, read_sizing, write_sizing
 from sparring.storage.disk import Disk
 from support import small_config
@@ -78,7 +80,8 @@ def test_an_h100_gets_a_server_and_a_network_that_it_keeps_up_with(
     assert (made.plan.served, made.plan.actors, made.notices) == (True, 15, [])
     assert (config.network.title, config.actors.max_games_in_flight) == (network, in_flight)
     assert learner.batch_size * learner.max_joined_steps == batch
-    assert network_at(config, 500_000) == config.network
+    assert most_games_in_flight(config, get_game(config.game).typical_length) >= 15 * in_flight
+    assert network_at(config, 250_000) == config.network
     assert config.growth.width == load_config(preset).growth.width
 
 
@@ -144,6 +147,38 @@ def test_a_gpu_that_does_not_work_gets_the_cpus_plan_and_says_why(fit):
 def test_a_config_that_asks_for_a_gpu_fails_without_one_that_works(fit, key, nodes, why):
     with pytest.raises(UsageError, match=f"{key} is cuda, but {why}"):
         fit(*new_sizing(overrides={key: "cuda"}), nodes, timings=None)
+
+
+@pytest.mark.parametrize(
+    ("broken", "said"),
+    [
+        ({"graphs"}, "the GPU runs without CUDA graphs, more"),
+        ({"server"}, "the GPU runs without a server, more"),
+        ({"graphs", "server"}, "the GPU runs without CUDA graphs or a server, more"),
+        ({"training"}, "the run does without the GPU: it broke"),
+    ],
+)
+def test_a_trial_that_fails_gives_up_only_what_does_not_work(monkeypatch, broken, said):
+    class Failing:
+        def __init__(self, *arguments):
+            self._arguments = arguments
+
+        def result(self, _):
+            config = self._arguments[0]
+            used = {
+                "graphs": config.learner.cuda_graphs,
+                "server": config.actors.inference != "local",
+            }
+            if any(used.get(part, True) for part in broken):
+                raise TrainingError("it broke")
+            return Tried(choose(*self._arguments, OTHELLO))
+
+    monkeypatch.setattr("sparring.cluster.roles.trial.Trial", Failing)
+    made = fitting.fit(*new_sizing(), H100, False, threading.Event())
+    assert made.notices[0].startswith(said)
+    assert made.plan.learner_gpus == ("training" not in broken)
+    assert made.plan.served == (broken == {"graphs"})
+    assert made.plan.for_role(made.config).learner.cuda_graphs == ("graphs" not in broken)
 
 
 def test_the_real_timer_gives_a_choice_that_makes_a_config():

@@ -224,7 +224,11 @@ def test_an_alarm_is_announced_and_raises_exploration_for_good(tmp_path):
     run, learner, events = make_run(tmp_path, checkpoints=0), new_learner(), []
     learner.trainer.averaged.heads.weight *= 1000  # a policy that is sure of every move
     run.checkpoints.write(1, Counters(), learner.checkpoint(), Lineage())
-    overrides = {"actors.opening_moves": 0, "actors.int8": False}
+    overrides = {
+        "actors.opening_moves": 0,
+        "response.extra_opening_moves": 12,
+        "actors.int8": False,
+    }
     status = sparring.resume(tmp_path, games=1, overrides=overrides, on_event=events.append)
     assert [alarm.kind for alarm in (*only(Alarmed, events), *status.alarms)] == ["collapse"] * 2
     assert any("up to 12 random opening moves" in each.message for each in only(Notice, events))

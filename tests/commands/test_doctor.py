@@ -44,7 +44,10 @@ def test_too_few_open_files_fail_the_command_and_refuse_a_run(tmp_path):
 @no_gpu
 def test_a_gpu_that_fails_its_step_is_reported_and_the_cpu_is_used(monkeypatch):
     monkeypatch.setattr("sparring.gpu.device.why_no_gpu", lambda: None)
-    assert "a step on cuda failed, so a run will use the CPU" in failures()["training"]
+    assert (
+        "a step on cuda failed, so a run will do without graphs or the GPU"
+        in failures()["training"]
+    )
     config, problem = on_a_working_device(small_config(learner__device="auto"))
     assert (config.learner.device, "the GPU failed" in problem) == ("cpu", True)
     insisting = small_config(learner__device="cuda")

@@ -4,7 +4,6 @@ record.py makes a release's folder: tiny runs, their exports, what that release 
 and its interface.
 """
 
-import importlib
 import json
 import shutil
 from collections import Counter
@@ -28,8 +27,6 @@ RELEASES = sorted({run.parent for run in RUNS})
 # A run stores its whole config, so a better default reaches new runs alone. Each is named here.
 CHANGED_DEFAULTS = {"config replay.window_positions"}
 NEW_GAMES = 8
-# These were no part of `sparring.__all__`.
-INNER_NAMES_GONE = {"payoffs", "from_evaluations", "random_openings", "transform_policy"}
 
 
 @pytest.fixture(params=RUNS, ids=lambda path: f"{path.parent.name}-{path.name}")
@@ -68,15 +65,6 @@ def test_no_released_name_argument_default_or_json_key_has_changed(release):
     assert {
         fact for fact in gone if fact.partition(" default ")[0] not in CHANGED_DEFAULTS
     } == set()
-
-
-def test_the_first_releases_import_paths_still_give_their_functions_and_classes():
-    gone = set()
-    for line in (RUNS[0].parent / "modules.txt").read_text().splitlines():
-        module, *names = line.split()
-        gone |= set(names) - set(dir(importlib.import_module(module)))
-    assert gone == INNER_NAMES_GONE
-    assert importlib.import_module("sparring.training").train is sparring.train
 
 
 def test_every_segment_checkpoint_and_evaluation_reads_as_it_did(stored):

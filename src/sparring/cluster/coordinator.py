@@ -32,7 +32,7 @@ from sparring.play.players.spec import pinned_in
 from sparring.run.checkpoints import Checkpoint
 from sparring.run.events import Notice, Observer, Saved, Started
 from sparring.run.folder import RunFolder
-from sparring.run.sizing import Sizing, Speeds, write_sizing
+from sparring.run.sizing import Sizing, write_sizing
 
 ACTOR_PATIENCE_SECONDS = 10.0  # for a last batch of games, from an actor that may be hung
 PROGRESS_SECONDS = 1.0
@@ -65,15 +65,15 @@ class Coordinator:
         self._evaluators = Evaluators(
             supervisor, files, run, config, league, self._warn, self._watch
         )
-        self._sizing, known = sizing, sizing.speeds or Speeds(0, 0)
-        self._learner = LearnerRole(supervisor, config, plan, self._trained, known.steps_per_second)
+        self._sizing = sizing
+        self._learner = LearnerRole(
+            supervisor, config, plan, self._trained, sizing.speeds.steps_per_second
+        )
         self._servers = Servers(supervisor, config, plan, self._learner, self._warn)
         self._store = StoreRole(supervisor, run.storage, config, self._warn)
         self._saver = Saver(config.checkpoints, self._learner, self._store, self._saved)
         self._restorer = Restorer(self._learner, self._store, self._saver, self._restored)
-        self._actors = Actors(
-            supervisor, config, self._servers, self._played, known.simulations_per_second
-        )
+        self._actors = Actors(supervisor, config, self._servers, self._played, sizing)
         self._depth = Depth(config, self._learner, self._actors)
         self._scaler = Scaler(
             config.actors, plan, self._actors, self._servers, self._depth, Background(supervisor)

@@ -35,8 +35,10 @@ def fit(config: Config, sizing: Sizing, nodes: Sequence[Node], can_grow: bool, s
     if tried.choice is None:
         require_gpu(config, tried.problem or "Ray has no free GPU; set it to cpu")
         notices += [f"the run does without the GPU: {tried.problem}"] * bool(tried.problem)
-    elif not tried.graphs:
-        notices.append(f"the GPU runs without CUDA graphs, more slowly, since {tried.problem}")
+    elif tried.problem:
+        lacking = ["CUDA graphs"] * (not tried.graphs) + ["a server"] * (not tried.server)
+        without = " or ".join(lacking)
+        notices.append(f"the GPU runs without {without}, more slowly, since {tried.problem}")
 
     chosen = tried.choice.values if tried.choice else {}
     config = adjusted(config, chosen)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from sparring.actors.timing import Pace
+from sparring.cluster.pacing import most_games_in_flight
 from sparring.config.keys import value_of
 from sparring.config.loading import adjusted
 from sparring.config.schema import Config, NetworkConfig
@@ -34,7 +35,7 @@ KEEPS_UP = 0.8  # of the speed that the default network would have
 WORTH_SERVING = 0.9  # of the speed of the actors by themselves
 POOL_SECONDS = 0.006  # of search for each batch, in which the server can answer the other pool
 POOL_SIZES = (32, 1024)  # the least and the most
-MOST_SCALE, MOST_WINDOW_SCALE, GROWTHS_LEFT = 32, 4, 2
+MOST_SCALE, MOST_WINDOW_SCALE, MOST_RARER, GROWTHS_LEFT = 32, 4, 4, 2
 # Larger than these, a network is too slow on a CPU to be evaluated, or played in a browser.
 RESNETS = ((8, 128), (6, 96), (6, 64))
 DENSE = ((8 / 3, 1, 2), (2, 0, 2), (4 / 3, 0, 1))  # times the width, more blocks, times embedding
@@ -81,37 +82,39 @@ def open_keys(given: Collection[str], *, new_network: bool) -> list[str]:
 
 def choose(config: Config, keys: Collection[str], machine: Machine, timer: Timer) -> Choice:
     """Values for some of those keys."""
-    search, local = timer.search(config), timer.local(config)
-    moves_per_leaf, cpus = search.moves / search.leaves, max(1, machine.cpus)
+    few, local = timer.search(config), timer.local(config)
+    moves_per_leaf, cpus = few.moves / few.leaves, max(1, machine.cpus)
 
     def sized(values: dict[str, Any]) -> Config:
         return adjusted(config, _only(values, keys, config))
 
+    pool = min(max(_power_of_two(POOL_SECONDS * few.leaves), POOL_SIZES[0]), POOL_SIZES[1])
+    pools = {"actors.max_games_in_flight": max(2 * pool, config.actors.max_games_in_flight)}
+    search = timer.search(sized(pools)).leaves  # which is slower with more trees in the cache
+
     def served_leaves(network: dict[str, Any]) -> float:
         """A second. The GPUs also train on what they serve."""
-        fast = _paced(config, cpus * search.moves)
+        fast = _paced(config, cpus * search * moves_per_leaf)
         evaluations, samples = timer.gpu(sized(network | fast))
         seconds = 1 / evaluations + config.pacing.reuse * moves_per_leaf / samples
-        return min(cpus * search.leaves, machine.gpus / seconds)
+        return min(cpus * search, machine.gpus / seconds)
 
-    leaves, values = served_leaves({}), {}
+    leaves, values, games = served_leaves({}), {}, 0
     pays = config.actors.inference == "auto" and leaves >= WORTH_SERVING * cpus * local.leaves
     if served := config.actors.wants_server or pays:
-        gain = leaves / (USUAL_CORES * local.leaves)
+        most = COST_FOR_A_GAIN * leaves / (USUAL_CORES * local.leaves) * _cost(config.network)
         may_grow = SHAPE_KEYS[0] in keys and config.learner.device != "cpu"
         for network in _larger_networks(config) if may_grow and machine.other_cpus <= cpus else ():
-            affordable = _cost(sized(network).network) <= COST_FOR_A_GAIN * gain * _cost(
-                config.network
-            )
+            affordable = _cost(sized(network).network) <= most
             if affordable and (slower := served_leaves(network)) >= KEEPS_UP * leaves:
                 leaves, values = slower, network
                 break
-        pool = min(max(_power_of_two(POOL_SECONDS * search.leaves), POOL_SIZES[0]), POOL_SIZES[1])
-        values["actors.max_games_in_flight"] = max(2 * pool, config.actors.max_games_in_flight)
+        values |= pools
+        games = cpus * sized(pools).actors.max_games_in_flight
     else:
         leaves = cpus * local.leaves
     if config.learner.device != "cpu":
-        values |= _paced(config, leaves * moves_per_leaf + machine.other_cpus * local.moves)
+        values |= _paced(config, leaves * moves_per_leaf + machine.other_cpus * local.moves, games)
     return Choice(served, _only(values, keys, config))
 
 
@@ -149,18 +152,28 @@ def _cost(network: NetworkConfig) -> int:
     return (network.blocks + 1) * network.width**2
 
 
-def _paced(config: Config, moves_per_second: float) -> dict[str, Any]:
-    """What is counted in steps lasts about as long as it does on two cores."""
+def _paced(config: Config, moves_per_second: float, games_in_flight: int = 0) -> dict[str, Any]:
+    """What is counted in steps lasts about as long as it does on two cores.
+
+    The limit on staleness follows the broadcasts, and has to allow all the games in flight.
+    """
     steps = moves_per_second * config.pacing.reuse / config.learner.batch_size
-    scale = min(MOST_SCALE, 2 ** max(0, math.ceil(math.log2(steps / USUAL_STEPS_PER_SECOND))))
+    scale = _scale(steps / USUAL_STEPS_PER_SECOND)
+    allowed = most_games_in_flight(config, get_game(config.game).typical_length)
+    broadcasts = min(max(scale, _scale(games_in_flight / allowed)), MOST_RARER * scale)
     return {
         "growth.steps": scale * config.growth.steps,
         "learner.max_joined_steps": min(64, max(1, scale // 2) * config.learner.max_joined_steps),
         "learner.max_averaging_steps": scale * config.learner.max_averaging_steps,
         "pacing.max_lag_steps": scale * config.pacing.max_lag_steps,
-        "pacing.publish_steps": scale * config.pacing.publish_steps,
+        "pacing.publish_steps": broadcasts * config.pacing.publish_steps,
         "replay.window_positions": min(scale, MOST_WINDOW_SCALE) * config.replay.window_positions,
     }
+
+
+def _scale(factor: float) -> int:
+    """The next power of two."""
+    return min(MOST_SCALE, 1 << math.ceil(math.log2(max(1, factor))))
 
 
 def _power_of_two(number: float) -> int:

@@ -20,7 +20,7 @@ class MachineTimer:
         self._seconds, self._device = seconds, choose_device("auto")
 
     def search(self, config: Config) -> Pace:
-        return self_play_pace(config, NoNetwork(config), self._seconds)
+        return self_play_pace(config, NoNetwork(config), 2 * self._seconds)
 
     def local(self, config: Config) -> Pace:
         weights = Learner(override(config, {"learner.device": "cpu"})).weights(0)

@@ -168,7 +168,9 @@ def _training(config: Config) -> str:
     try:
         (learner := dry_run(config)).weights(0)
     except Exception as error:
-        fallback = ", so a run will use the CPU" * (config.learner.device != device == "cuda")
+        fallback = ", so a run will do without graphs or the GPU" * (
+            config.learner.device != device == "cuda"
+        )
         raise SparringError(f"a step on {device} failed{fallback}: {gist(error)}") from None
     eager = learner.trainer.why_eager
     eager = f", without CUDA graphs: {eager}" if eager else ""

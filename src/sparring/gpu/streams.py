@@ -134,16 +134,26 @@ class Graphs:
         self._stream, self.enabled = stream, enabled and stream.captures
         self._runs: Counter[Hashable] = Counter()
         self._replays: dict[Hashable, Work] = {}
+        self.warm_ups = 0  # runs so far that were slower than their kind will be
 
     def run(self, kind: Hashable, work: Work) -> None:
         """The stream must be this thread's."""
         if replay := self._replays.get(kind):
             replay()
-            return
-        work()
+        elif self._runs[kind] >= WARM_UP:
+            work()
+        else:
+            self._warm_up(kind, work)
+
+    def _warm_up(self, kind: Hashable, work: Work) -> None:
+        """With the GPU to itself, or cuDNN would choose its kernels by noisy timings."""
         self._runs[kind] += 1
-        if self.enabled and self._runs[kind] == WARM_UP:
-            self._replays[kind] = self._stream.capture(work)
+        self.warm_ups += 1
+        with exclusive:
+            work()
+            self._stream.wait()
+            if self.enabled and self._runs[kind] == WARM_UP:
+                self._replays[kind] = self._stream.capture(work)
 
     def clear(self) -> None:
         """For when a tensor that the work uses has been replaced."""

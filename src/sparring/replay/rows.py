@@ -69,6 +69,7 @@ class RowFormat:
     """
 
     cells: int
+    actions: int
     has_ownership: bool
     is_binary: tuple[bool, ...]  # for each plane
     is_uniform: tuple[bool, ...]
@@ -77,7 +78,13 @@ class RowFormat:
 
     @classmethod
     def narrowest(cls, game: Game) -> "RowFormat":
-        return cls(game.cells, game.has_ownership, (True,) * game.planes, (True,) * game.planes)
+        return cls(
+            game.cells,
+            game.actions,
+            game.has_ownership,
+            (True,) * game.planes,
+            (True,) * game.planes,
+        )
 
     @classmethod
     def likely(cls, game: Game) -> "RowFormat":
@@ -96,7 +103,7 @@ class RowFormat:
             self,
             is_binary=tuple(binary.tolist()),
             is_uniform=tuple(uniform.tolist()),
-            width=self.width if legal <= self.width else legal + min(legal // 4, 16),
+            width=self.width if legal <= self.width else min(legal + legal // 2, self.actions),
             has_skill=self.has_skill or skill,
         )
 
@@ -152,8 +159,18 @@ class RowFormat:
         rows["legal"][used], rows["probability"][used] = positions.legal, positions.probability
         return rows.view(np.uint8).reshape(count, self.dtype.itemsize)
 
-    def unpack(self, packed: NDArray[np.uint8]) -> Positions:
-        """The reverse of pack(), for moving rows to a wider format."""
+    def repack(self, packed: NDArray[np.uint8], narrower: "RowFormat") -> NDArray[np.uint8]:
+        """Rows of that format in this one. Most often they only need room for more actions."""
+        if self._kinds != narrower._kinds:
+            return self.pack(narrower._unpack(packed))
+        rows = np.zeros((len(packed), self.dtype.itemsize), np.uint8)
+        rows.view(self.dtype)["legal"] = NO_ACTION
+        for name in self.dtype.names or ():
+            old = packed[:, narrower.bytes_of(name)]
+            rows[:, self.bytes_of(name)][:, : old.shape[1]] = old
+        return rows
+
+    def _unpack(self, packed: NDArray[np.uint8]) -> Positions:
         rows, planes = packed.view(self.dtype)[:, 0], len(self.is_binary)
         one = _raw(np.ones(1, np.float16))
         bits = (np.unpackbits(rows["bits"], axis=1) * one).view(np.float16)

@@ -16,8 +16,10 @@ SIZING_FILE = "sizing.json"
 
 @dataclass(frozen=True)
 class Speeds:
-    simulations_per_second: float  # of one actor
-    steps_per_second: float  # of the learner, while it trains
+    """0 if it is not known."""
+
+    simulations_per_second: float = 0  # of one actor
+    steps_per_second: float = 0  # of the learner, while it trains
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Sizing:
     chosen: dict[str, int | float] = field(
         default_factory=dict
     )  # for those of them that it has changed
-    speeds: Speeds | None = None
+    speeds: Speeds = Speeds()
     is_new: bool = False  # only a first launch may size the network
 
     def without(self, given: Container[str], config: Config) -> "Sizing":

@@ -25,6 +25,7 @@ from sparring.serving.slots import (
 # A GPU answers by a copy, which wakes nobody. So an actor looks again after a nap, of this share
 # of its wait so far.
 NAP_SHARE, SHORTEST_NAP, LONGEST_NAP = 0.1, 2e-5, 2e-3
+LARGE = 256  # games in a pool
 PATIENT_SECONDS = 0.01  # before it also asks whether the server lives
 
 
@@ -40,8 +41,8 @@ class Client:
         self.waited = 0.0  # seconds
 
     def pool_sizes(self, games: int) -> tuple[int, int]:
-        """Rounded down to a batch that needs no padding."""
-        sizes = [size for size in batch_sizes(self._layout.rows) if 2 * size <= games]
+        """A large one is rounded down to a batch that needs no padding. Small ones get merged."""
+        sizes = [size for size in batch_sizes(self._layout.rows) if LARGE <= size <= games // 2]
         return (sizes[-1], sizes[-1]) if sizes else (games - games // 2, games // 2)
 
     def submit(self, slot: int, states: States) -> None:

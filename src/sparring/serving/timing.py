@@ -1,5 +1,6 @@
 """Tries a server on this machine: whether it answers rightly, and how fast it could."""
 
+import copy
 import math
 import sys
 import time
@@ -12,7 +13,7 @@ import torch
 from sparring.config.loading import override
 from sparring.config.schema import Config
 from sparring.errors import SparringError
-from sparring.games import get_game, random_positions
+from sparring.games import Floats, States, get_game, random_positions
 from sparring.gpu.streams import WARM_UP
 from sparring.heartbeat import beating
 from sparring.models.networks import build_network
@@ -24,35 +25,31 @@ from sparring.serving.server import Server
 from sparring.serving.slots import SLOTS, Layout
 
 CHECKED_POSITIONS = 50
+TOLERANCE = 0.01  # of the mean error in an untrained network's outputs
 
 
 def try_server(config: Config, device: torch.device) -> list[str]:
     """As an actor would use it. Returns what the server had to tell the user."""
-    game = get_game(config.game)
-    network = build_network(game, config.network).to(device).eval().requires_grad_(False)
-    states = random_positions(game, CHECKED_POSITIONS, np.random.default_rng(0))
-    expected = np.column_stack(TorchModel(network, network.encoding, device).evaluate(states))
-    with (
-        closing(Server(config, device)) as server,
-        closing(Client(config, server.address)) as client,
-    ):
+    network = build_network(get_game(config.game), config.network)
+    network = network.to(device).eval().requires_grad_(False)
+    server = Server(config, device)
+    with closing(server), closing(Client(config, server.address)) as client:
         notices = server.load(network, 0)
         try:
-            client.submit(0, states)
-            error = np.abs(np.column_stack(client.wait(0)[:2]) - expected).mean()
+            client.submit(0, states := _positions(config))
+            _check(network, states, *client.wait(0)[:2])
         finally:
             server.check()
-    if not error <= config.actors.int8_tolerance:
-        raise SparringError(f"the server's answers are off by {error:.3f}")
     return notices
 
 
 def server_speed(config: Config, network: Network, device: torch.device, seconds: float) -> float:
-    """Evaluations a second in full batches, with their copies in and out."""
+    """Evaluations a second in full batches, with their copies. It also checks the answers."""
     layout = Layout(override(config, {"actors.max_games_in_flight": SLOTS * FULL_BATCH}))
     with layout.new_file() as file:
         memory, (slot, *_) = layout.map(file.fileno())
     request, lanes = Request.of(slot, FULL_BATCH), open_lanes(device, layout)
+    slot.planes[:CHECKED_POSITIONS] = layout.encoding.planes(states := _positions(config))
     frozen, _ = Freezer(config, device).freeze(network, 0)
     for lane in lanes:
         lane.use(frozen, graphs=config.learner.cuda_graphs and not network.why_uncapturable())
@@ -76,4 +73,17 @@ def server_speed(config: Config, network: Network, device: torch.device, seconds
         count = thread.submit(launches, sys.maxsize, seconds).result()
     spent = time.perf_counter() - started
     lanes[0].stream.unpin(memory)
+    _check(network, states, slot.logits[: len(states)], slot.values[: len(states)])
     return count * FULL_BATCH / spent
+
+
+def _positions(config: Config) -> States:
+    return random_positions(get_game(config.game), CHECKED_POSITIONS, np.random.default_rng(0))
+
+
+def _check(network: Network, states: States, *answers: Floats) -> None:
+    """Against a CPU, which shares none of a GPU's arithmetic."""
+    on_cpu = TorchModel(copy.deepcopy(network).cpu(), network.encoding, torch.device("cpu"))
+    error = np.abs(np.column_stack(answers) - np.column_stack(on_cpu.evaluate(states))).mean()
+    if not error <= TOLERANCE:
+        raise SparringError(f"the server's answers are off by {error:.3f}")

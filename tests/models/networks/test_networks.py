@@ -63,6 +63,7 @@ def test_a_gpus_untied_layers_give_a_cpus_answers_and_gradients(game, kind):
 def test_patterns_are_read_as_the_core_reads_them_and_no_planes_lead_outside_a_table():
     network = build_network(OTHELLO, small_config().network)
     inputs = network.encoding(STATES)
+    network.reader.worth = network.reader.worth.bfloat16().float()  # coarser even than TF32
     assert np.array_equal(network.reader(torch.from_numpy(inputs.planes)), inputs.patterns)
     wild = torch.tensor([255, -7, torch.nan, torch.inf]).view(4, 1, 1, 1).expand(4, 4, 8, 8)
     assert (

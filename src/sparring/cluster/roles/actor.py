@@ -26,6 +26,7 @@ from sparring.games import get_game
 from sparring.models.inference.weights import Weights
 from sparring.run.events import ActorTally, Notice
 from sparring.run.exploration import Exploration
+from sparring.run.sizing import Sizing
 from sparring.serving.client import Client
 
 NICENESS = 5  # where CPUs are shared, the learner goes first and self-play fills the rest
@@ -155,7 +156,7 @@ class Actors:
         config: Config,
         servers: Servers,
         on_games: Callable[[ActorReport, Packed], None],
-        expected_speed: float = 0,
+        sizing: Sizing,
     ) -> None:
         self.config = config
         self.slots: dict[int, Slot] = {}
@@ -166,7 +167,10 @@ class Actors:
         self._playing = 0
         self._failures: dict[int, int] = {}  # of retired slots, or a crash loop could hide in them
         self.room = 0  # how many the cluster has CPUs for
-        self.speed = Rate(expected_speed)  # of one actor at play, in simulations
+        self.speed = Rate(sizing.speeds.simulations_per_second)  # of one actor at play
+        # An actor with no server gains nothing from the many games that suit one.
+        most = config.actors.max_games_in_flight
+        self._most_alone = int(sizing.unsized.get("actors.max_games_in_flight", most))
         self.game_length = float(get_game(config.game).typical_length)
         self._idle_seconds = self._seconds = 0.0
         self._timed_at = awake()
@@ -215,7 +219,6 @@ class Actors:
         count, most, in_all = self.count, self.config.actors.max_games_in_flight, self._most_games
         # Those about to start count too, or the first to do so would take everyone's games.
         share = max(1, in_all // max(count, min(self.room, len(self.slots))))
-        target = min(share, most)
         seconds = min(max(CALL_SECONDS, count / CALLS_PER_SECOND), MAX_CALL_SECONDS)
         self._time()
         for slot in list(self._idle.values()):
@@ -223,6 +226,7 @@ class Actors:
                 break
             if source := self._servers.source_for(slot):
                 quota = math.ceil(min(games_wanted / count, share / 2, most, unassigned))
+                target = min(share, most if isinstance(source, Served) else self._most_alone)
                 ramp = math.ceil(FIRST_SHARE * target + RAMP * slot.moves / self.game_length)
                 effort = Effort(simulations, min(target, ramp))
                 self._play(self._idle.pop(slot.slot), source, seconds, quota, exploration, effort)

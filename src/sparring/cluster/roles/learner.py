@@ -1,6 +1,7 @@
 """The learner on Ray."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -154,7 +155,7 @@ class LearnerRole(HostRole):
         self._furthest = 0  # the highest step so far: repeating lost steps is no progress
         self._idle_since: float | None = None
         self._arrivals, self._received_at = Rate(), awake()  # of the steps that games earn
-        self._is_warm = False  # a new learner's first steps are slow
+        self._publishes: deque[float] = deque(maxlen=3)  # the seconds that the latest took
         self.pacer = Pacer(config, 0, 0, 0)
         self.restored = False  # whether it has been given a checkpoint and a window
         self.losses: list[str] = []  # why each earlier actor was lost
@@ -165,14 +166,15 @@ class LearnerRole(HostRole):
         self.version = -1
         self.servable = False
         self.published_at: float | None = None  # by awake()
-        self.speed, self._publishes = Rate(expected_speed), Rate()  # steps and those, while at them
+        self.speed = Rate(expected_speed)  # in steps, while it trains
         self.waited = 0.0  # seconds, for games
         place = {"num_gpus": plan.learner_gpus} if plan.learner_gpus else beside_coordinator()
         super().__init__(supervisor, "the learner", 0, num_cpus=0, **place)
 
     @property
     def publish_seconds(self) -> float:
-        return 1 / (self._publishes.per_second or math.inf)
+        """The least of them, since one that follows growth also captures the server's graphs."""
+        return min(self._publishes, default=0)
 
     def for_actors(self) -> Broadcast | None:
         return self._for_actors.take()
@@ -192,7 +194,6 @@ class LearnerRole(HostRole):
         super().lost(cause)
         self.version = max(self.version, self._publishing or -1)  # its server may have used it
         self.restored, self._idle_since, self._publishing, self._asked = False, None, None, False
-        self._is_warm = False
         self.losses.append(cause)
 
     def receive(self, batch: Packed, positions: int) -> None:
@@ -273,10 +274,10 @@ class LearnerRole(HostRole):
 
     def _published(self, published: Published | None, seconds: float) -> None:
         self._asked = published is None
-        if self._is_warm:
-            self._publishes.add(published is not None, seconds)
         if published is None:
             return
+        if self.steps_taken:  # the first also loads libraries
+            self._publishes.append(seconds)
         self.version, self.servable, self._publishing = published.version, published.servable, None
         self._for_actors.renew(published.version, published.weights)
         self._for_servers.renew(published.version, published.tensors)
@@ -287,9 +288,8 @@ class LearnerRole(HostRole):
     def _trained(self, report: LearnerReport, seconds: float) -> None:
         self.step, self._asked = self.step + report.steps, False
         self.steps_taken += report.steps
-        if self._is_warm and not report.catching_up:
+        if not (report.set_up or report.catching_up):
             self.speed.add(report.steps, seconds)
-        self._is_warm = True
         if self.step > self._furthest:
             self._furthest, self.failures = self.step, 0
         self.pacer.trained(report.steps)

@@ -85,7 +85,8 @@ class ServerRole(HostRole):
         return True
 
     def overdue(self) -> None:
-        """Waiting for a GPU is no fault."""
+        """Waiting for a GPU is no fault, but the actors that it had must wait no longer."""
+        self.machine = None
 
     def dispatch(self, tensors: Broadcast | None) -> None:
         def loaded(notices: list[str]) -> None:

@@ -1,8 +1,10 @@
 """Tries and times a GPU before a run counts on it, in a process that a crash can take with it."""
 
+import itertools
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from threading import Event as Flag
+from typing import Any
 
 from sparring.cluster.roles.role import Call, Role
 from sparring.cluster.roles.supervisor import Supervisor
@@ -19,6 +21,7 @@ class Tried:
     choice: Choice | None  # None if the GPU is of no use
     problem: str | None = None
     graphs: bool = True  # whether they work
+    server: bool = True
 
 
 class TrialActor(Worker):
@@ -26,16 +29,11 @@ class TrialActor(Worker):
         import torch
 
         from sparring.cluster.timer import MachineTimer
-        from sparring.gpu.device import choose_device
-        from sparring.serving.timing import try_server
 
         if problem := self.why_no_gpu():
             return Tried(None, problem)
         torch.set_num_threads(1)
-        choice = choose(config, keys, machine, MachineTimer())
-        if choice.served:
-            try_server(config, choose_device("auto"))
-        return Tried(choice)
+        return Tried(choose(config, keys, machine, MachineTimer()))
 
     def why_no_gpu(self) -> str | None:
         from sparring.gpu.device import why_no_gpu
@@ -70,12 +68,22 @@ class Trial(Role):
 
 
 def try_gpu(config: Config, keys: Collection[str], machine: Machine, stop: Flag) -> Tried:
-    """A capture that fails leaves CUDA unusable, so another process then tries without graphs."""
-    try:
-        return Trial(config, keys, machine).result(stop)
-    except TrainingError as error:
-        problem = str(error).partition("\n")[0][:400]
-    if not config.learner.cuda_graphs:
-        return Tried(None, problem)
-    eager = try_gpu(override(config, {"learner.cuda_graphs": False}), keys, machine, stop)
-    return replace(eager, problem=problem, graphs=False) if eager.choice else eager
+    """If it fails, it tries with less. Each try has its own process, as CUDA may not recover."""
+    problem = None
+    servers = (
+        [True, False]
+        if config.actors.inference == "auto" and not config.actors.wants_server
+        else [True]
+    )
+    for server, graphs in itertools.product(
+        servers, [True, False][: 1 + config.learner.cuda_graphs]
+    ):
+        less: dict[str, Any] = {} if graphs else {"learner.cuda_graphs": False}
+        less |= {} if server else {"actors.inference": "local"}
+        try:
+            tried = Trial(override(config, less), keys, machine).result(stop)
+        except TrainingError as error:
+            problem = problem or str(error).partition("\n")[0][:400]
+        else:
+            return replace(tried, problem=tried.problem or problem, graphs=graphs, server=server)
+    return Tried(None, problem)

@@ -9,6 +9,7 @@ from sparring.games.encoding import Encoding
 from sparring.games.plugin.game import PluginGame
 from sparring.models.networks.graph import Graph
 
+BYTE = 256
 RAMPS = 16
 MOST_COUNTS = 128  # numbers in an observation whose counts get ramps
 SHORTEST_ONE_HOT = 12
@@ -75,7 +76,8 @@ class InputLayer(nn.Module):
 class PatternReader(nn.Module):
     """Finds on the network's device the rows of the tables that an Encoding would."""
 
-    worth: Tensor  # [pieces * cells, groups]
+    # In two digits of base 256, which stay exact if a GPU's products round their inputs to TF32.
+    worth: Tensor  # [pieces * cells, 2 * groups]
     largest: Tensor  # [groups]
     offsets: Tensor  # [groups]
 
@@ -83,7 +85,7 @@ class PatternReader(nn.Module):
         super().__init__()
         self._pieces = encoding.game.pieces
         for name, array in {
-            "worth": np.concatenate(encoding.worth),
+            "worth": np.hstack(np.divmod(np.concatenate(encoding.worth), BYTE)),
             "largest": encoding.largest.astype(np.int32),
             "offsets": np.array(encoding.offsets, np.int32),
         }.items():
@@ -92,7 +94,10 @@ class PatternReader(nn.Module):
     def forward(self, planes: Tensor) -> Tensor:
         """[N, groups]. No planes can lead outside a table, which would end a GPU's process."""
         with torch.autocast(planes.device.type, enabled=False):
-            numbers = (planes[:, : self._pieces].flatten(1).float() @ self.worth).int()
+            high, low = (planes[:, : self._pieces].flatten(1).float() @ self.worth).tensor_split(
+                2, 1
+            )
+        numbers = low.add(high, alpha=BYTE).int()
         return numbers.clamp_(min=0).minimum(self.largest).add_(self.offsets)
 
 
