@@ -1,6 +1,7 @@
 // The bindings that all plugin games share.
 #include "bindings/engine.hpp"
 #include "bindings/handles.hpp"
+#include "bindings/lost_calls.hpp"
 #include "bindings/python_rules.hpp"
 #include "bindings/registry.hpp"
 #include "bindings/search.hpp"
@@ -147,6 +148,7 @@ void add_plugin(py::module_& module) {
   game.def(py::init(&define));
   bind_rules(game);
   bind_positions(game);
+  bind_lost_calls(game);
   bind_bots(game);
   bind_search(game);
   bind_engine(game);

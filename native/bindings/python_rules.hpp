@@ -1,8 +1,10 @@
 // Puts a Python game behind the table of plugin/rules.hpp. A state is an owned reference.
 #pragma once
 
+#include <pthread.h>
 #include <pybind11/stl.h>
 
+#include <atomic>
 #include <cstring>
 #include <limits>
 
@@ -15,6 +17,8 @@ class PythonRules final : public plugin::Rules {
   using State = plugin::State;
 
  public:
+  static inline std::atomic<pthread_t> caller;  // of a game's method just now, if any thread is
+
   // `shape` is that of an observation. With `legal_ends_rolls`, legal() is asked at chance states
   // too, since an empty one ends the game there.
   PythonRules(const py::object& game, Shape shape, bool legal_ends_rolls)
@@ -67,13 +71,13 @@ class PythonRules final : public plugin::Rules {
   double ask(State state, plugin::Query query) override {
     constexpr const char* kMethods[] = {"returns", "returns_at_cap", "heuristic", "mid_turn",
                                         "winning_move"};
-    const py::object answer = game_.attr(kMethods[static_cast<int>(query)])(at(state));
+    const py::object answer = call(game_.attr(kMethods[static_cast<int>(query)]), at(state));
     if (query == plugin::Query::kMidTurn) return py::bool_(answer);
     return query == plugin::Query::kWinningMove && answer.is_none() ? -1 : number(answer);
   }
 
   void ownership(State state, float* zeros) override {
-    const auto owners = numbers(game_.attr("ownership")(at(state)));
+    const auto owners = numbers(call(game_.attr("ownership"), at(state)));
     const py::ssize_t cells = shape_.back() * (shape_.size() > 1 ? shape_.end()[-2] : 1);
     if (owners.size() != cells)
       plugin::refuse("gave ", owners.size(), " numbers for ", cells, " cells");
@@ -91,8 +95,10 @@ class PythonRules final : public plugin::Rules {
   template <class... Arguments>
   static py::object call(const py::object& method, const Arguments&... arguments) {
     PyObject* all[] = {nullptr, arguments.ptr()...};  // Python may put `self` in the first
+    caller.store(pthread_self(), std::memory_order_relaxed);
     PyObject* answer = PyObject_Vectorcall(
         method.ptr(), all + 1, sizeof...(arguments) | PY_VECTORCALL_ARGUMENTS_OFFSET, nullptr);
+    caller.store({}, std::memory_order_relaxed);
     if (!answer) throw py::error_already_set();
     return py::reinterpret_steal<py::object>(answer);
   }
@@ -126,8 +132,8 @@ class PythonRules final : public plugin::Rules {
   }
 
   int expand_roll(State state, plugin::Actions& actions) {
-    if (legal_ends_rolls_ && py::list(legal_(at(state))).empty()) return plugin::kOver;
-    const py::dict chances(game_.attr("chances")(at(state)));
+    if (legal_ends_rolls_ && py::list(call(legal_, at(state))).empty()) return plugin::kOver;
+    const py::dict chances(call(game_.attr("chances"), at(state)));
     for (const auto& [outcome, given] : chances) {
       const double chance = number(given);
       if (std::isnan(chance)) plugin::refuse("chances() gave a probability of NaN");
@@ -137,7 +143,7 @@ class PythonRules final : public plugin::Rules {
   }
 
   py::object key(State state) const {
-    return py::hasattr(game_, "key") ? game_.attr("key")(at(state))
+    return py::hasattr(game_, "key") ? call(game_.attr("key"), at(state))
                                      : py::reinterpret_borrow<py::object>(at(state));
   }
 

@@ -169,6 +169,10 @@ class Header final : public Rules {
     if constexpr (requires { G::kMaxLength; }) all.add("max_length", G::kMaxLength);
     if constexpr (requires { G::kMaxReturn; }) all.add("max_return", G::kMaxReturn);
     if constexpr (requires { G::kRepetitions; }) all.add("repetitions", G::kRepetitions);
+    if constexpr (requires { requires std::is_same_v<decltype(G::kHidden), const bool>; }) {
+      all.add("hidden", G::kHidden);  // as a number, it would be the game's own
+    }
+    if constexpr (requires { G::kOneSided; }) all.add("one_sided", G::kOneSided);
     if constexpr (requires { G::kPieces; }) all.add("pieces", G::kPieces);
     if constexpr (requires { G::patterns(); }) all.add("patterns", G::patterns());
     if constexpr (requires { G::symmetries(); }) {
@@ -205,13 +209,3 @@ class Header final : public Rules {
 };
 
 }  // namespace sparring::plugin
-
-#define SPARRING_EXPORT extern "C" __attribute__((visibility("default")))
-#define SPARRING_PLUGIN(Game)                                                         \
-  SPARRING_EXPORT void* sparring_rules() {                                            \
-    return static_cast<sparring::plugin::Rules*>(new sparring::plugin::Header<Game>); \
-  }                                                                                   \
-  SPARRING_EXPORT const char* sparring_description() {                                \
-    static const std::string text = sparring::plugin::Header<Game>::describe();       \
-    return text.c_str();                                                              \
-  }

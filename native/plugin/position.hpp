@@ -21,6 +21,8 @@
 namespace sparring::plugin {
 
 inline constexpr int kMaxAction = INT16_MAX;
+// Some programs write a draw as 1e-4 or so, to tell it from a game that goes on.
+inline constexpr double kDraw = 1e-3;
 
 // An answer of the game's that breaks the rules for games.
 struct Refusal : std::runtime_error {
@@ -50,6 +52,8 @@ struct Definition {
 class Position {
  public:
   static constexpr int kMostLegal = 4096;
+  // The one that its game is being asked about, for the report of a call that never returns.
+  static inline const Position* in_call = nullptr;
 
   // From a state that make() gives, with no history. `key` tells it from the game's other such.
   template <class Make>
@@ -94,6 +98,7 @@ class Position {
   }
   int margin() const {
     const double lead = game().counted_lead ? node_->lead : returns();
+    if (std::abs(lead) <= kDraw * std::min(1.0, game().max_return)) return 0;
     const double size = std::clamp(std::round(std::abs(lead)), 1.0, double{INT16_MAX});
     return static_cast<int>(size) * ((lead > 0) - (lead < 0));
   }
@@ -140,6 +145,10 @@ class Position {
   // Calls into the game.
   template <class Call>
   auto guarded(const char* method, Call call) const -> decltype(call()) {
+    struct Marked {
+      explicit Marked(const Position* at) { in_call = at; }
+      ~Marked() { in_call = nullptr; }
+    } const marked(this);
     try {
       return call();
     } catch (...) {

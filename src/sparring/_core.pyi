@@ -219,6 +219,14 @@ class Plugin(Game):
     def show(self, state: _States, action: int, /) -> bytes: ...
     def unwrap(self, state: _States, /) -> Any: ...
     def wrap(self, state: object, key: int, /) -> _States: ...
+    def moves_in_call(self) -> list[int] | None:
+        """To the position that the game is being asked about just now, if there is one."""
+    @staticmethod
+    def report_lost_calls(report: Callable[[int], None], /) -> None:
+        """Once for a process. `report` gets the signal, on the thread that has crashed."""
+    @staticmethod
+    def expect_watchdog(seconds: float, /) -> None:
+        """Unless this is called again by then, a game that keeps the GIL gets SIGURG."""
 
 @type_check_only
 class StoneGame(Game):

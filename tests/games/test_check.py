@@ -2,6 +2,7 @@
 
 import inspect
 import random
+import sys
 
 import numpy as np
 import pytest
@@ -48,6 +49,7 @@ MISTAKES = {
     "must be 0, 1 or": variant(Race, mover=lambda _, s: 1 + s[1]),
     "does not win": variant(Race, winning_move=lambda *_: 0),
     "one number was expected": variant(Race, returns=lambda *_: [1, -1]),
+    "SystemExit: 3": variant(Race, text=lambda *_: sys.exit(3)),
     "equally long": variant(Race, board=lambda _, s: [[1], [1] * s[0]]),
 }
 
@@ -205,6 +207,121 @@ def test_a_game_that_a_roll_would_cut_short_is_refused():
         Ludo, legal=lambda self, s: [] if s[1:] == ((2, 0), 1, 0) else Ludo.legal(self, s)
     )
     assert "legal() is empty at this roll" in sparring.check(stale).mistakes[0].message
+
+
+class Pennies:
+    """Player 0 hides a coin in one hand, and after some idle moves player 1 guesses which."""
+
+    name, actions, idle = "pennies", 2, 0
+
+    def start(self):
+        return ()
+
+    def mover(self, state):
+        return len(state) % 2
+
+    def legal(self, state):
+        return [0, 1] if len(state) < 2 + self.idle else []
+
+    def after(self, state, action):
+        return (*state, action)
+
+    def returns(self, state):
+        return -1 if state[0] == state[-1] else 1
+
+    def observe(self, state):
+        return [len(state), sum(state[1:])]
+
+
+SECRETS = {
+    "a sealed move": Pennies,
+    "long before the end": variant(Pennies, idle=20),
+    "a dealt card": variant(
+        Pennies, mover=lambda _, s: 1 if s else "chance", chances=lambda *_: {0: 0.5, 1: 0.5}
+    ),
+    "seen by its maker, who moves again": variant(
+        Pennies,
+        idle=1,
+        mover=lambda _, s: len(s) // 2 % 2,
+        observe=lambda _, s: [len(s), s[-1] if s else 0],
+    ),
+    "with a `hidden` of its own": variant(Pennies, hidden=64),
+}
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_move_that_is_not_seen_and_changes_the_result_is_refused(secret):
+    [mistake] = sparring.check(SECRETS[secret]).mistakes
+    assert "may hide information" in mistake.message
+    game = sparring.load_game(SECRETS[secret])
+    lines = [line.partition("moves: ")[2] for line in mistake.message.splitlines()[1:]]
+    assert {game.position(line).returns for line in lines} == {1, -1}
+
+
+def test_a_game_that_says_whether_it_hides_anything_passes_but_trains_only_if_it_does_not(tmp_path):
+    secret, plain = (variant(Pennies, hidden=value) for value in (True, False))
+    assert sparring.check(secret).ok
+    assert sparring.check(plain).ok
+    assert sparring.load_config(game=plain).game == sparring.load_config(game=Pennies).game
+    for game, words in ((secret, "cannot train or play"), (Pennies, "hidden = False")):
+        with pytest.raises(sparring.UsageError, match=words):
+            sparring.train(game=game, run=tmp_path / "run", games=1)
+
+
+def test_an_unseen_move_that_changes_nothing_is_no_secret():
+    assert sparring.check(variant(Pennies, returns=lambda _, s: 2 * s[-1] - 1)).ok
+
+
+SEEN_RACE = variant(Race, observe=lambda _, state: state)
+
+
+@pytest.mark.parametrize(
+    ("game", "loser"),
+    [
+        (variant(SEEN_RACE, returns=lambda *_: -1), 0),
+        (variant(Noughts, returns=lambda self, s: abs(Noughts.returns(self, s))), 1),
+    ],
+)
+def test_returns_for_the_side_that_moves_or_has_moved_is_refused(game, loser, monkeypatch):
+    monkeypatch.setattr("sparring.games.plugin.sides.SEARCH_PLIES", 2000)
+    assert f"player {loser} never wins" in sparring.check(game).mistakes[0].message
+    assert sparring.check(variant(game, one_sided=True)).ok
+
+
+class Siege(Race):
+    """Player 1 wins only by taking 1 on eight of its turns, which random play seldom does."""
+
+    def start(self):
+        return (0, 0, 0)
+
+    def after(self, state, action):
+        return (*super().after(state, action), state[2] + (state[1] and not action))
+
+    def returns(self, state):
+        return -1 if state[2] >= 8 else 1
+
+    def observe(self, state):
+        return state
+
+
+def test_a_sound_game_that_one_side_wins_at_random_passes(monkeypatch):
+    result = sparring.check(Siege)
+    assert (result.ok, result.losses) == (True, 0)
+    monkeypatch.setattr("sparring.games.plugin.sides.EXPLORED_PLIES", 0)  # as in a large game
+    monkeypatch.setattr("sparring.commands.check.THOROUGH_PLIES", 300)
+    result = sparring.check(variant(Siege, returns=lambda _, s: -1 if s[2] >= 7 else 1))
+    assert (result.ok, result.losses) == (True, 0)
+    assert sparring.check(variant(Pennies, hidden=False, returns=lambda *_: 1)).ok
+
+
+def test_a_tiny_result_is_a_draw():
+    plain, tiny = (
+        variant(Pennies, hidden=False, returns=lambda _, s, draw=draw: s[0] - s[1] or draw)
+        for draw in (0, 1e-4)
+    )
+    assert sparring.check(tiny).draws == sparring.check(plain).draws > 0
+    first, second = (sparring.match("random", "random", game=g, games=20) for g in (plain, tiny))
+    assert first.draws == second.draws > 0
 
 
 def test_an_id_does_not_depend_on_the_order_of_the_moves_or_on_common_names():

@@ -156,7 +156,7 @@ def test_a_header_has_the_built_in_games_rules_and_inputs():
     ("old", "new", "words"),
     [
         ("return turn; }", "return turns; }", r"does not compile:\n.*four.hpp:23:.*turns"),
-        ("return turn; }", "return *(volatile int*)(own >> 60); }", "crashed in random games"),
+        ("return turn; }", "return *(volatile int*)(own >> 60); }", "line 23, in mover: crashed"),
         ("return turn; }", 'return own > 99 ? throw "no" : turn; }', r"threw.*\n.*after the moves"),
     ],
 )

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from sparring.errors import GameError, UsageError
 from sparring.games import Game, GameSpec
-from sparring.games.plugin.conformance import THOROUGH_PLIES, examine
+from sparring.games.plugin.conformance import THOROUGH_PLIES, examine_fully
 from sparring.games.plugin.game import PluginGame
 from sparring.games.registry import unchecked_game
 from sparring.games.states import LoadedGame, native
+from sparring.heartbeat import outliving
 
 SECONDS = 5
 MAX_PERFT = 30
@@ -37,16 +38,18 @@ def check(game: GameSpec, *, perft: int = 0, position: str | None = None) -> Gam
     if not 0 <= perft <= MAX_PERFT:
         raise UsageError(f"perft must be from 0 to {MAX_PERFT}, not {perft}")
     try:
-        rules = unchecked_game(game)
-        results: Counter[int] = examine(rules, THOROUGH_PLIES, SECONDS)
+        rules, results, facts = outliving(lambda: _examined(game))
         loaded = LoadedGame(rules)
         _, state = native(loaded.position(position) if position else loaded.start())
         counts = tuple(int(rules.count_lines(state, depth + 1)[0]) for depth in range(perft))
-        return GameCheck(
-            True, counts, (), rules.name, results[1], results[0], results[-1], _facts(rules)
-        )
+        return GameCheck(True, counts, (), rules.name, results[1], results[0], results[-1], facts)
     except GameError as error:
         return GameCheck(False, mistakes=(Mistake(str(error), error.moves),))
+
+
+def _examined(spec: GameSpec) -> tuple[Game, Counter[int], tuple[str, ...]]:
+    game = unchecked_game(spec)
+    return game, examine_fully(game, THOROUGH_PLIES, SECONDS), _facts(game)
 
 
 def _facts(game: Game) -> tuple[str, ...]:
@@ -61,4 +64,7 @@ def _facts(game: Game) -> tuple[str, ...]:
             f"a game that lasts {about.cap:,} actions ends, {ending}",
             f"optional methods: {', '.join(sorted(about.methods)) or 'none'}",
         ]
+        facts += ["it hides information, so it cannot be trained or played yet"] * bool(
+            about.hidden
+        )
     return tuple(facts)

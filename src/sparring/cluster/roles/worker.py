@@ -11,7 +11,7 @@ from sparring.clock import awake
 from sparring.config.own_network import receive
 from sparring.games.registry import install
 from sparring.games.source import Source
-from sparring.heartbeat import beats
+from sparring.heartbeat import beats, if_lost, outliving
 
 START_SECONDS = 300.0  # for loading libraries and models, which cannot beat
 
@@ -22,7 +22,8 @@ class Working:
 
 class Worker:
     def __init__(self) -> None:
-        self._thread = futures.ThreadPoolExecutor(1, "role")
+        self._lost = futures.Future[None]()  # fails if the thread is lost in a user's game
+        self._thread = futures.ThreadPoolExecutor(1, "role", if_lost, (self._lost.set_exception,))
 
     def introduce(
         self,
@@ -35,7 +36,8 @@ class Worker:
         self._pulse_seconds = pulse_seconds
         os.environ.update(environment)
         if own_game:
-            install(*own_game)
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or its prints would fill Ray's logs
+            outliving(lambda: install(*own_game))
         if own_network:
             receive(*own_network)
         return str(ray.util.get_node_ip_address()), ray.get_runtime_context().get_node_id()
@@ -48,8 +50,9 @@ class Worker:
 
     def wait(self) -> Any:
         """The call's result, or Working after a heartbeat. If the work is stuck, so is this."""
-        while not futures.wait([self._work], self._pulse_seconds).done:
+        either = [self._work, self._lost]
+        while not (done := futures.wait(either, self._pulse_seconds, futures.FIRST_COMPLETED).done):
             if beats() != self._beats or awake() < self._excused_until:
                 self._beats = beats()
                 return Working()
-        return self._work.result()
+        return done.pop().result()

@@ -7,33 +7,57 @@ answers are compared.
 import math
 import time
 from collections import Counter
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
 from sparring.errors import GameError
 from sparring.games.interface import CHANCE, Game, States, draw_seed, is_decision
-from sparring.games.plugin.game import PluginGame, introduced
+from sparring.games.plugin.game import PluginGame
+from sparring.games.plugin.hidden import look_for_hidden_actions
+from sparring.games.plugin.prospects import looks, prospects
 from sparring.games.plugin.python import PythonGame
+from sparring.games.plugin.sides import Wins
 
 QUICK_PLIES, THOROUGH_PLIES = 500, 30_000
 LOOKALIKES, LOOKALIKE_PLIES = 8, 200  # pairs of positions whose futures are compared, and how far
-ROLLS_AHEAD, MOST_OUTCOMES = 1, 40  # that tell apart the moves which lead to dice
 MOST_GAMES_AT_ONCE = 64
 
 
-def examine(game: Game, plies: int, seconds: float = math.inf) -> Counter[int]:
-    """Raises the first mistake as a GameError. Counts the games by player 0's result."""
+def examine_fully(game: Game, plies: int, seconds: float) -> Counter[int]:
+    """examine(), and for a user's own game the searches that take many games."""
+    if not (isinstance(game, PluginGame) and game.source):
+        return examine(game, plies, seconds)
+    results = examine(game, plies, seconds, (wins := Wins(game)).add)
+    if game.about.hidden is None:
+        look_for_hidden_actions(game, plies, time.monotonic() + seconds / 2)
+    if not game.about.one_sided:
+        wins.check()
+    return results
+
+
+def examine(
+    game: Game,
+    plies: int,
+    seconds: float = math.inf,
+    on_ends: Callable[[States, np.ndarray], None] = lambda *_: None,
+) -> Counter[int]:
+    """Raises the first mistake as a GameError. Counts the games by player 0's result.
+
+    `on_ends` gets finished games, and the player who made the last move in each.
+    """
     rng, results, deadline = np.random.default_rng(0), Counter[int](), time.monotonic() + seconds
     examiner = _Examiner(game, rng) if isinstance(game, PluginGame) else None
     count = 1
     while plies > 0 and time.monotonic() < deadline:
-        states, ply = game.start(count), 0
+        states, ply, last_movers = game.start(count), 0, np.full(count, CHANCE)
         if examiner:
             examiner.begin(count)
         while len(going := np.flatnonzero(~game.over(states))):
             actions = game.random_moves(states[going], draw_seed(rng))
+            movers = game.mover(states[going])
+            last_movers[going] = np.where(movers == CHANCE, last_movers[going], movers)
             if examiner:
                 states[going] = examiner.play(going, states[going], actions)
             else:
@@ -41,6 +65,7 @@ def examine(game: Game, plies: int, seconds: float = math.inf) -> Counter[int]:
             plies, ply = plies - len(going), ply + 1
         if examiner:
             examiner.finish(states)
+        on_ends(states, last_movers)
         results.update(np.sign(game.margin(states)).tolist())
         count = max(1, min(2 * count, MOST_GAMES_AT_ONCE, plies // max(1, ply)))
     return results
@@ -61,13 +86,13 @@ class _Examiner:
 
     def play(self, rows: np.ndarray, states: States, actions: np.ndarray) -> States:
         game = self._game
-        before = self._looks(states)
+        before = looks(game, states)
         following = game.play(states, actions)
-        for state, then, now in zip(states, before, self._looks(states), strict=True):
+        for state, then, now in zip(states, before, looks(game, states), strict=True):
             if then != now:
                 raise self._fault(state, _IN_PLACE)
         for state, once, twice in zip(
-            following, self._looks(following), self._looks(game.play(states, actions)), strict=True
+            following, looks(game, following), looks(game, game.play(states, actions)), strict=True
         ):
             if once != twice:
                 raise self._fault(state, _UNREPEATABLE)
@@ -110,7 +135,7 @@ class _Examiner:
             ]
         )
         for _ in range(4):
-            if len({look[:2] + look[3:] for look in self._looks(states)}) > 1:
+            if len({look[:2] + look[3:] for look in looks(game, states)}) > 1:
                 raise GameError(f"{game.where}: {_RANDOM_START}\n  at the start")
             if not len(actions := game.options(states[:1])[1]):
                 break
@@ -124,15 +149,13 @@ class _Examiner:
         rules, raw = game.rules, game.unwrap(state)
 
         def goes_on() -> bool:
-            ended_at_roll = rules.mover(raw) == "chance" and not list(rules.legal(raw))
-            outcomes = dict(rules.chances(raw)) if ended_at_roll else ()
-            return any(len(list(rules.legal(rules.after(raw, each)))) for each in outcomes)
+            with suppress(Exception):  # a finished game need not answer
+                ended_at_roll = rules.mover(raw) == "chance" and not list(rules.legal(raw))
+                outcomes = dict(rules.chances(raw)) if ended_at_roll else ()
+                return any(len(list(rules.legal(rules.after(raw, each)))) for each in outcomes)
+            return False
 
-        try:
-            cut_short = goes_on()
-        except Exception:  # a finished game need not answer
-            return
-        if cut_short:
+        if game.calling("legal", state, goes_on):
             raise self._fault(state[0], _CUT_SHORT)
 
     def _show(self, state: States) -> None:
@@ -141,28 +164,6 @@ class _Examiner:
         board = self._game.own_board(state)
         if board is not None and len({len(row) for row in board} - {0}) != 1:
             raise self._fault(state[0], "board() must give rows that are all equally long")
-
-    def _looks(self, states: States) -> list[tuple[int, float, bytes, bytes | None]]:
-        """All that can be asked of each state. Its observation is last."""
-        game, deciding = self._game, is_decision(self._game, states)
-        rows, actions = game.options(states)
-        ends = np.searchsorted(rows, np.arange(len(states) + 1)).tolist()
-        seen = iter(game.observe(states[deciding]) + 0)
-        facts = zip(
-            game.mover(states).tolist(),
-            game.result(states).tolist(),
-            deciding.tolist(),
-            strict=True,
-        )
-        return [
-            (
-                mover,
-                result,
-                actions[ends[i] : ends[i + 1]].tobytes(),
-                next(seen).tobytes() if decides else None,
-            )
-            for i, (mover, result, decides) in enumerate(facts)
-        ]
 
     def _mirror(self, rows: np.ndarray, states: States, actions: np.ndarray | None) -> None:
         game, mirrors, symmetries = self._game, self._mirrors[rows], self._symmetries[rows]
@@ -184,11 +185,10 @@ class _Examiner:
         )
         for what, agree in same.items():
             if not agree.all():
-                other = game.shown(game.history(mirrors[[row := agree.argmin()]]))
                 raise self._fault(
-                    states[row],
+                    states[row := agree.argmin()],
                     f"a false symmetry: the {what} is not the image of that in the mirrored game",
-                    other,
+                    mirrors[row],
                 )
         if actions is not None:
             turned_actions, moving = actions.copy(), movers != CHANCE
@@ -218,7 +218,7 @@ class _Examiner:
         if self._compared < LOOKALIKES and game.mover(other)[0] != game.mover(state)[0]:
             self._compared += 1
             if self._futures_differ(np.concatenate([state, other])):
-                raise self._fault(state[0], _HIDDEN_TURN, game.shown(game.history(other)))
+                raise self._fault(state[0], _HIDDEN_TURN, other[0])
 
     def _futures_differ(self, pair: States) -> bool:
         """Follows moves that look alike. The two may number their actions differently."""
@@ -229,41 +229,21 @@ class _Examiner:
             over, half = game.over(children), int((rows == 0).sum())
             if over[:half].sum() != over[half:].sum():
                 return False  # by a count of moves, which an observation need not show
-            looks = self._prospects(children, signs[rows].tolist(), ROLLS_AHEAD)
-            first, second = Counter(looks[:half]), Counter(looks[half:])
+            ahead = prospects(game, children, signs[rows].tolist())
+            first, second = Counter(ahead[:half]), Counter(ahead[half:])
             if first != second:
                 return True
             # Of several moves that look alike, it is not known which answers to which.
-            sure = [i for i in range(half) if first[looks[i]] == 1 and not over[i]]
+            sure = [i for i in range(half) if first[ahead[i]] == 1 and not over[i]]
             if not sure:
                 return False
             i = sure[self._rng.integers(len(sure))]
-            pair = children[[i, looks.index(looks[i], half)]]
+            pair = children[[i, ahead.index(ahead[i], half)]]
         return False
 
-    def _prospects(self, states: States, signs: list[int], rolls: int) -> list[Hashable]:
-        """Each one's observation, or its result for one player, or those of a roll's outcomes."""
-        game = self._game
-        found: list[Hashable] = []
-        for state, sign, (mover, result, _, seen) in zip(
-            states, signs, self._looks(states), strict=True
-        ):
-            outcomes: Any = game.options(state[None])[1] if mover == CHANCE and rolls else []
-            if 0 < len(outcomes) <= MOST_OUTCOMES:
-                rolled = game.play(state[None].repeat(len(outcomes), 0), outcomes)
-                ahead = self._prospects(rolled, [sign] * len(outcomes), rolls - 1)
-                found.append(frozenset(look for look in ahead if isinstance(look, bytes)))
-            else:
-                found.append(seen or (None if mover == CHANCE else result * sign))
-        return found
-
-    def _fault(
-        self, state: States, problem: str, other: tuple[str, ...] | None = None
-    ) -> GameError:
-        error = self._game.fault(f": {problem}", self._game.history(state[None]))
-        if other is None:
-            return error
-        return GameError(f"{error}\n  and {introduced(other)}", error.moves)
+    def _fault(self, state: States, problem: str, *others: States) -> GameError:
+        lines = (self._game.history(each[None]) for each in (state, *others))
+        return self._game.fault(f": {problem}", *lines)
 
 
 _IN_PLACE = (
@@ -283,5 +263,5 @@ _CUT_SHORT = (
 _HIDDEN_TURN = (
     "the observation hides whose turn it is: it is the same in these two positions, which have "
     "different movers and go on differently. Show the position from the mover's side, or add "
-    "the mover"
+    "the mover. It may also be that returns() is not player 0's result, as it must be"
 )

@@ -32,6 +32,8 @@ class Description(BaseModel):
     symmetries: tuple[tuple[Permutation, Permutation], ...] = ()
     pieces: int = Field(2, ge=1, le=32)
     patterns: tuple[tuple[int, ...], ...] = ()
+    hidden: bool | None = None  # whether it hides information, if it has said
+    one_sided: bool = False  # it has said that one player may win every game
     legal_ends_rolls: bool = False  # whether legal() is empty at a roll only if the game is over
 
     @classmethod
@@ -44,7 +46,7 @@ class Description(BaseModel):
                 "the shape of an observation" if problem["loc"][0] == "shape" else problem["loc"][0]
             )
             why = "use letters, digits, _ and - only" if key == "name" else problem["msg"].lower()
-            if key in ("sides", "repetitions", "symmetries", "pieces", "patterns"):
+            if key in ("sides", "repetitions", "symmetries", "pieces", "patterns", "one_sided"):
                 why += ". If it means something else in your game, rename it"
             raise GameError(f"{where}: {key} cannot be {problem['input']!r:.60}; {why}") from None
         planes, cells = about.grid[0], about.grid[1] * about.grid[2]

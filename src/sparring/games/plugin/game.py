@@ -3,9 +3,11 @@
 import functools
 import hashlib
 import importlib
+import signal
 import traceback
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from traceback import FrameSummary
+from typing import TYPE_CHECKING, ClassVar, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -129,10 +131,15 @@ class PluginGame(Plugin):
             names.append(next(k for k, each in self.move_names(state).items() if each == action))
         return names
 
-    def fault(self, problem: str, moves: Sequence[int]) -> GameError:
-        """`problem` follows the file's name."""
-        names = self.shown(moves)
-        return GameError(f"{self.where}{problem}\n  {introduced(names)}", names)
+    def setting(self, name: str, value: bool) -> str:
+        """As its author would write it."""
+        return f"{name} = {value}"
+
+    def fault(self, problem: str, *lines: Sequence[int]) -> GameError:
+        """`problem` follows the file's name. The `lines` of moves show it."""
+        named = [self.shown(moves) for moves in lines]
+        shown = "\n  and ".join(map(introduced, named))
+        return GameError(f"{self.where}{problem}\n  {shown}".rstrip(), *named[:1])
 
     def shown(self, moves: Sequence[int]) -> tuple[str, ...]:
         """By name, unless the game is too broken to play them again."""
@@ -150,7 +157,7 @@ class PluginGame(Plugin):
         """For the calls into a Python game that the native core does not make."""
         try:
             return call()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self._blame(method, self.history(state), error)
 
     def _blame(self, method: str, moves: list[int], cause: BaseException | bytes | str) -> NoReturn:
@@ -165,6 +172,20 @@ class PluginGame(Plugin):
         raise self.fault(f": {named}", moves)
 
 
+class Hung(SystemExit):
+    """Raised in a call that has not returned. A loop might catch an Exception, and go on."""
+
+    seconds: ClassVar[float] = 10  # that one call may take
+
+    def __str__(self) -> str:
+        return f"no answer after {self.seconds:g} s; look for a loop that never ends"
+
+
+def ended_by(number: int) -> str:
+    """The signal of a crash, or the one with which native/plugin/signals.hpp ends a hang."""
+    return str(Hung()) if number == signal.SIGURG else f"crashed ({signal.Signals(number).name})"
+
+
 def introduced(names: Sequence[str]) -> str:
     more = f" and {len(names) - MOVES_SHOWN:,} more" * (len(names) > MOVES_SHOWN)
     return f"after the moves: {' '.join(names[:MOVES_SHOWN])}{more}" if names else "at the start"
@@ -173,7 +194,12 @@ def introduced(names: Sequence[str]) -> str:
 def explain(error: BaseException, source: Source | None, method: str) -> str:
     """The exception, with the last line of the user's own that it passed through."""
     what = "".join(traceback.format_exception_only(error)).strip().splitlines()[-1][:500]
-    frames: list[Any] = traceback.extract_tb(error.__traceback__)
+    frames = traceback.extract_tb(error.__traceback__)
+    return located(str(error) if isinstance(error, Hung) else what, frames, source, method)
+
+
+def located(what: str, frames: list[FrameSummary], source: Source | None, method: str) -> str:
+    """`frames` begin with the outermost."""
     if source and source.made is None:
         frames = [frame for frame in frames if frame.filename == source.path]
     else:

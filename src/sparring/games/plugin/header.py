@@ -4,6 +4,7 @@ import ctypes
 import hashlib
 import json
 import os
+import pickle
 import platform
 import re
 import shlex
@@ -13,20 +14,25 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from traceback import FrameSummary
+from typing import Any, NoReturn
 
 from sparring.errors import GameError, UsageError
 from sparring.games.interface import CORE, States
 from sparring.games.plugin.description import Description
-from sparring.games.plugin.game import PluginGame
+from sparring.games.plugin.game import Hung, PluginGame, ended_by, located
 from sparring.games.source import Source, cache_folder
 
 NATIVE = Path(__file__).parents[2] / "native"
 FLAGS = (
-    *("-std=c++20", "-O2", "-shared", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off"),
+    *("-std=c++20", "-O2", "-g1", "-shared", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off"),
+    *(("-pthread", "-Wl,--wrap=exit,--no-as-needed", "-ldl") if sys.platform == "linux" else ()),
     *(("-mavx2", "-mbmi", "-mbmi2", "-mpopcnt") if CORE.endswith("avx2") else ()),
 )
 ERRORS_SHOWN, TRIAL_SECONDS = 5, 60
+FAULT_SUFFIX = ".fault"
+_OWN_FILE = "sparring-game.hpp"  # the header's name in a library, which serves every copy of it
+_ABANDONED = re.compile(rb"abandoned(?: \d+)+")  # as native/plugin/guard.hpp words it
 
 
 class HeaderGame(PluginGame):
@@ -38,7 +44,11 @@ class HeaderGame(PluginGame):
         loaded.sparring_rules.restype = ctypes.c_void_p
         loaded.sparring_description.restype = ctypes.c_char_p
         about = Description.of(source.path, _read_json(loaded.sparring_description()))
-        super().__init__(loaded.sparring_rules(), about, source)
+        self._library, self._lines = library, source.text.split("\n")
+        super().__init__(loaded.sparring_rules(ctypes.c_double(Hung.seconds)), about, source)
+
+    def setting(self, name: str, value: bool) -> str:
+        return f"static constexpr bool k{name.title().replace('_', '')} = {str(value).lower()};"
 
     def action_name(self, state: States, action: int) -> str:
         return str(self._shown(state, action)["action_name"])
@@ -52,10 +62,34 @@ class HeaderGame(PluginGame):
     def _shown(self, state: States, action: int) -> dict[str, Any]:
         return _read_json(self.show(state, action))
 
+    def _blame(self, method: str, moves: list[int], cause: BaseException | bytes | str) -> NoReturn:
+        if not (isinstance(cause, bytes) and _ABANDONED.fullmatch(cause)):
+            super()._blame(method, moves, cause)
+        number, *offsets = map(int, cause.split()[1:])
+        what = ended_by(number) if number else "called exit()"
+        raise self.fault(located(what, self._frames(offsets), self.source, method), moves)
+
+    def _frames(self, offsets: list[int]) -> list[FrameSummary]:
+        """The header's own, from the outermost. Without addr2line there are none."""
+        command = ["addr2line", "-Cfie", str(self._library), *map(hex, offsets or [0])]
+        try:
+            told = subprocess.run(command, capture_output=True, errors="replace", check=False)
+        except OSError:
+            return []
+        frames, lines = [], told.stdout.splitlines()
+        for function, place in zip(lines[::2], lines[1::2], strict=False):
+            path, _, after = place.rpartition(":")
+            number = after.partition(" ")[0]
+            if path.endswith(f"/{_OWN_FILE}") and number.isdigit():
+                name = function.partition("(")[0].rpartition("::")[2]
+                text = "".join(self._lines[int(number) - 1 : int(number)])
+                frames.append(FrameSummary(self.where, int(number), name, line=text))
+        return frames[::-1]
+
 
 def header_game(source: Source) -> HeaderGame:
     compiler = shlex.split(os.environ.get("CXX") or "c++")
-    wrapper = [(NATIVE / "plugin" / name).read_text() for name in ("rules.hpp", "header.hpp")]
+    wrapper = [path.read_text() for path in sorted(NATIVE.glob("plugin/*.hpp"))]
     recipe = repr(
         (source.digest, wrapper, compiler, FLAGS, platform.machine(), platform.libc_ver())
     )
@@ -80,14 +114,13 @@ def header_game(source: Source) -> HeaderGame:
 
 def _compile(source: Source, compiler: list[str], folder: Path) -> Path:
     game = source.class_name or _class_name(source)
-    named = json.dumps(source.path, ensure_ascii=False)
-    (folder / "game.hpp").write_text(f"#line 1 {named}\n{source.text}\n", encoding="utf-8")
-    main = f'#include "game.hpp"\n#include "plugin/header.hpp"\nSPARRING_PLUGIN({game})\n'
+    (folder / _OWN_FILE).write_text(f"{source.text}\n", encoding="utf-8")
+    main = f'#include "{_OWN_FILE}"\n#include "plugin/guard.hpp"\nSPARRING_PLUGIN({game})\n'
     (folder / "main.cpp").write_text(main, encoding="utf-8")
     command = [*compiler, *FLAGS, "-I", str(NATIVE), "main.cpp", "-o", "game.so"]
     done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", check=False)
     if done.returncode:
-        lines = done.stderr.replace(f"{NATIVE}/", "").splitlines()
+        lines = done.stderr.replace(f"{NATIVE}/", "").replace(_OWN_FILE, source.path).splitlines()
         errors = (
             [line for line in lines if "static assertion" in line]
             or [line for line in lines if "error" in line]
@@ -115,17 +148,23 @@ def _class_name(source: Source) -> str:
 
 
 def _try_apart(source: Source, library: Path) -> None:
-    """Plays it in another process first, since a crash in C++ would take this one with it."""
+    """Plays it in another process first, since C++ that writes astray could ruin this one."""
     command = [sys.executable, "-P", "-m", f"{__package__}.trial", str(library)]
     try:
         code = subprocess.run(
-            command, capture_output=True, timeout=TRIAL_SECONDS, check=False
+            command,
+            input=pickle.dumps(source),
+            capture_output=True,
+            timeout=TRIAL_SECONDS,
+            check=False,
         ).returncode
     except subprocess.TimeoutExpired:
         raise GameError(
             f"{source.path}: a few random games took over {TRIAL_SECONDS} s; "
             "one of its loops may never end"
         ) from None
+    if (fault := library.with_suffix(FAULT_SUFFIX)).exists():
+        raise pickle.loads(fault.read_bytes())
     if code < 0:
         raise GameError(
             f"{source.path} crashed in random games ({signal.Signals(-code).name}); look for an "

@@ -11,6 +11,7 @@ from sparring.errors import GameError, UsageError
 from sparring.games.interface import CHANCE, States, is_decision
 from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import PluginGame, explain
+from sparring.games.plugin.watchdog import watch
 from sparring.games.source import Source
 from sparring.text import suggestion
 
@@ -19,13 +20,18 @@ METHODS = (
     *("chances", "returns_at_cap", "mid_turn", "winning_move", "heuristic", "ownership"),
     *("action_name", "text", "board", "position"),
 )
-SETTINGS = ("sides", "max_length", "max_return", "repetitions", "pieces", "symmetries", "patterns")
+SETTINGS = (
+    *("sides", "max_length", "max_return", "repetitions", "pieces", "symmetries", "patterns"),
+    "one_sided",
+)
 PROBE_PLIES = 1000
 
 
 class PythonGame(PluginGame):
     def __init__(self, rules: Any, about: Description, source: Source | None) -> None:
         self.rules = rules
+        if source:
+            watch(self, (getattr(rules, name, None) for name in (*REQUIRED, *METHODS, "key")))
         super().__init__(rules, about, source)
 
     def action_name(self, state: States, action: int) -> str:
@@ -46,7 +52,7 @@ class PythonGame(PluginGame):
             return None
         try:
             state = self.rules.position(text)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise UsageError(
                 f"{text[:80]!r} is no position: "
                 f"{self.where}{explain(error, self.source, 'position')}"
@@ -89,6 +95,8 @@ def python_game(source: Source) -> PythonGame:
         values.pop("sides", None)
     if "patterns" not in values:
         values.pop("pieces", None)
+    if isinstance(hidden := getattr(rules, "hidden", None), bool):  # or else it is the game's own
+        values["hidden"] = hidden
     values["methods"] = [name for name in METHODS if callable(getattr(rules, name, None))]
     bare = {
         key: values[key] for key in ("name", "actions", "methods", "max_return") if key in values

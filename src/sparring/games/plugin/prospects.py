@@ -1,0 +1,48 @@
+"""How positions look, in a form that can be compared."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from sparring.games.interface import CHANCE, States, is_decision
+from sparring.games.plugin.game import PluginGame
+
+ROLLS_AHEAD, MOST_OUTCOMES = 1, 40  # that tell apart the moves which lead to dice
+
+
+def looks(game: PluginGame, states: States) -> list[tuple[int, float, bytes, bytes | None]]:
+    """All that can be asked of each state. Its observation is last."""
+    deciding, (rows, actions) = is_decision(game, states), game.options(states)
+    ends = np.searchsorted(rows, np.arange(len(states) + 1)).tolist()
+    seen = iter(game.observe(states[deciding]) + 0)
+    facts = zip(
+        game.mover(states).tolist(), game.result(states).tolist(), deciding.tolist(), strict=True
+    )
+    return [
+        (
+            mover,
+            result,
+            actions[ends[i] : ends[i + 1]].tobytes(),
+            next(seen).tobytes() if decides else None,
+        )
+        for i, (mover, result, decides) in enumerate(facts)
+    ]
+
+
+def prospects(
+    game: PluginGame, states: States, signs: list[int], rolls: int = ROLLS_AHEAD
+) -> list[Hashable]:
+    """Each one's observation, or its result for one player, or those of a roll's outcomes."""
+    found: list[Hashable] = []
+    for state, sign, (mover, result, _, seen) in zip(
+        states, signs, looks(game, states), strict=True
+    ):
+        outcomes: Any = game.options(state[None])[1] if mover == CHANCE and rolls else []
+        if 0 < len(outcomes) <= MOST_OUTCOMES:
+            rolled = game.play(state[None].repeat(len(outcomes), 0), outcomes)
+            ahead = prospects(game, rolled, [sign] * len(outcomes), rolls - 1)
+            found.append(frozenset(look for look in ahead if isinstance(look, bytes)))
+        else:
+            found.append(seen or (None if mover == CHANCE else result * sign))
+    return found
