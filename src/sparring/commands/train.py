@@ -23,15 +23,17 @@ from sparring.config.loading import (
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import UsageError
 from sparring.evaluator.evaluator import gather_league
-from sparring.games import DEFAULT_GAME, GameSpec, get_game, is_bundled, named_game
-from sparring.games.plugin.conformance import THOROUGH_PLIES, examine
+from sparring.games import DEFAULT_GAME, Game, GameSpec, get_game, is_bundled, named_game
+from sparring.games.plugin.conformance import THOROUGH_PLIES, examine_fully
 from sparring.games.plugin.game import PluginGame
 from sparring.play.players.spec import pinned
+from sparring.replay.recheck import recheck
 from sparring.replay.segments import Segments
 from sparring.run.best import find_checkpoint
-from sparring.run.checkpoints import Counters, Lineage
+from sparring.run.checkpoints import Counters, Lineage, Warn
 from sparring.run.events import Notice, Observer
 from sparring.run.folder import RunFolder
+from sparring.run.game_version import write_version
 from sparring.run.origin import Origin, write_origin
 from sparring.run.rollback import roll_back
 from sparring.run.sizing import Sizing, read_sizing
@@ -80,7 +82,7 @@ def train(
     )
     config, inherited = override(config, overrides or {}), None
     if isinstance(rules := get_game(config.game), PluginGame) and not is_bundled(rules):
-        examine(rules, THOROUGH_PLIES, CHECK_SECONDS)
+        examine_fully(rules, THOROUGH_PLIES, CHECK_SECONDS)
         name = rules.name.partition("(")[0] if name == DEFAULT_PRESET else name
     if from_weights is not None:
         from sparring.learner.inheriting import inherit  # torch is slow to load
@@ -100,6 +102,8 @@ def train(
         Path("runs", f"{name}-{time.strftime('%m%d-%H%M%S')}") if run is None else run
     )
     folder.require_unused()
+    if sources and rules.source:
+        _recheck_runs(sources, rules, _warning(on_event))
 
     def create(stack: ExitStack) -> None:
         stack.enter_context(folder.storage.locked())
@@ -136,7 +140,7 @@ def resume(
     If the overrides change the network, the new one catches up on the stored games first.
     """
     folder = RunFolder.existing(run)
-    folder.game(game)
+    rules, warn = folder.game(game), _warning(on_event)
     with folder.storage.locked():
         config = resolve(override(stored := folder.config(), overrides or {}, FIXED_FOR_LIFE))
         if config.network != stored.network and (config.is_classic or stored.is_classic):
@@ -148,22 +152,34 @@ def resume(
         if from_checkpoint is not None:
             origin = find_checkpoint(folder, str(from_checkpoint).removeprefix("@"))
             folder.checkpoints.load(origin)  # refuses a damaged one before Ray starts
+        if changed := recheck(folder, rules, warn):
+            examine_fully(rules, THOROUGH_PLIES, CHECK_SECONDS)
 
-        def go_back(_: ExitStack) -> None:
+        def prepare(_: ExitStack) -> None:
+            if changed and rules.source:
+                write_version(folder.storage, rules.source.digest)
             if origin is not None:
                 totals = Segments(folder.storage).totals(_ignore)
                 number = roll_back(folder, origin, totals.games, totals.positions, _ignore)
                 warn(f"rolled back: checkpoint {number} is a copy of {origin}")
 
-        def warn(message: str) -> None:
-            if on_event:
-                on_event(Notice(message))
-
         sizing = read_sizing(folder.storage, warn).still_open(
             config, closed_keys(flatten(overrides or {}))
         )
-        _launch(folder, config, sizing, _limit(config, minutes, games), address, on_event, go_back)
+        _launch(folder, config, sizing, _limit(config, minutes, games), address, on_event, prepare)
     return status(folder.location)
+
+
+def _warning(observer: Observer | None) -> Warn:
+    return (lambda message: observer(Notice(message))) if observer else _ignore
+
+
+def _recheck_runs(sources: Sequence[str | Path], game: Game, warn: Warn) -> None:
+    from sparring.replay.sources import run_at  # Zarr is slow to load
+
+    for run in filter(None, map(run_at, sources)):
+        if run.config().game == game.id:  # any other is refused when it is read
+            recheck(run, game, warn)
 
 
 def _game_of(sources: Sequence[str | Path], config: str | Path | Config) -> str | None:
