@@ -1,14 +1,16 @@
 """The `sparring` command. Each command imports what it needs when it runs, to start quickly."""
 
+import contextlib
 import io
 import itertools
 import logging
+import os
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 import sparring
 from sparring.cli import (
@@ -33,7 +35,9 @@ from sparring.cli import (
     tables,
     tournament,
 )
+from sparring.cli.output import answering
 from sparring.errors import SparringError, UsageError
+from sparring.heartbeat import if_lost
 
 JOBS: dict[str, tuple[Callable[..., None], ...]] = {
     "Train": (runs.train, runs.resume, runs.status, runs.config, doctor.doctor, monitor.monitor),
@@ -71,6 +75,12 @@ class ByJob(TyperGroup):
                 )
 
 
+class Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        with answering() if ctx.params.get("as_json") else contextlib.nullcontext():
+            return super().invoke(ctx)
+
+
 app = typer.Typer(
     cls=ByJob,
     no_args_is_help=True,
@@ -80,7 +90,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in itertools.chain(*JOBS.values()):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 def _show_version(asked: bool) -> None:
@@ -103,8 +113,14 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # an ASCII locale has no ± and no accents
     logging.getLogger("sparring").addHandler(logging.StreamHandler())
     logging.getLogger("sparring").propagate = False
+    if_lost(lambda error: os._exit(_report(error)))
     try:
         app(prog_name="sparring")
     except SparringError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, UsageError) else 1)
+        sys.exit(_report(error))
+
+
+def _report(error: Exception) -> int:
+    """Returns the exit status."""
+    print(f"error: {error}", file=sys.stderr, flush=True)
+    return 2 if isinstance(error, UsageError) else 1

@@ -1,17 +1,23 @@
 """What the commands' output has in common."""
 
+import atexit
 import contextlib
+import ctypes
 import json
+import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
 LINE_SECONDS = 10.0
+
+_answers: list[TextIO] = []
 
 
 def plain_console(*, stderr: bool = False) -> "Console":
@@ -41,8 +47,29 @@ def reporting(first: str) -> Iterator[Callable[[str], None]]:
         yield show
 
 
+@contextlib.contextmanager
+def answering() -> Iterator[TextIO]:
+    """Keeps standard output for what a program is to read, which goes to the stream yielded.
+
+    Anything else that is written there, as by a game's print or printf, goes to standard error.
+    """
+    with contextlib.ExitStack() as stack:
+        (answers := sys.stdout).flush()
+        kept = stack.enter_context(os.fdopen(os.dup(1), "w", encoding="utf-8"))
+        os.dup2(2, 1)
+        stack.callback(os.dup2, kept.fileno(), 1)
+        stack.callback(ctypes.CDLL(None).fflush, None)
+        stack.callback(answers.flush)
+        stack.callback(atexit.register, os.dup2, 2, 1)  # a game may also print as Python ends
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+        _answers.append(kept if answers is sys.__stdout__ else answers)
+        stack.callback(_answers.pop)
+        yield _answers[-1]
+
+
 def print_json(result: Any) -> None:
-    print(json.dumps(result, default=asdict, allow_nan=False))
+    text = json.dumps(result, default=asdict, allow_nan=False)
+    print(text, file=_answers[-1] if _answers else sys.stdout, flush=True)
 
 
 def table(first: str, *rest: str) -> "Table":
