@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sparring.cli.arguments import AnyPlayer, GameName
+from sparring.cli.output import answering
 from sparring.errors import UsageError
 from sparring.games.leagues import BUILTIN
 from sparring.text import suggestion
@@ -27,5 +28,5 @@ def engine(
     if protocol and (protocol := protocol.lower()) not in PROTOCOLS:
         raise UsageError(f"no protocol named {protocol!r}; {suggestion(protocol, PROTOCOLS)}")
     game = game or ("chess" if protocol == "uci" else None)
-    with open_player(player, chosen_game(game)) as opened:
-        serve(opened, "Sparring", protocol, sys.stdin.buffer, sys.stdout.buffer)
+    with answering() as replies, open_player(player, chosen_game(game)) as opened:
+        serve(opened, "Sparring", protocol, sys.stdin.buffer, replies.buffer)

@@ -1,6 +1,5 @@
 """The commands that make and inspect runs."""
 
-import json
 import shlex
 from typing import Annotated
 
@@ -123,7 +122,10 @@ def config(
     from sparring.config.manual import commented_yaml
 
     loaded = sparring.load_config(source, overrides_of(assignments), game=game)
-    print(json.dumps(loaded.model_dump()) if as_json else commented_yaml(loaded))
+    if as_json:
+        print_json(loaded.model_dump())
+    else:
+        print(commented_yaml(loaded))
 
 
 def _show(
