@@ -27,6 +27,7 @@ from sparring.cluster.watch import Watch
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import SparringError, TrainingError
 from sparring.games import get_game
+from sparring.games.plugin.game import Hung
 from sparring.learner.reports import LearnerReport
 from sparring.play.players.spec import pinned_in
 from sparring.run.checkpoints import Checkpoint
@@ -204,7 +205,8 @@ class Coordinator:
         supervisor, learner, store = self._supervisor, self._learner, self._store
         supervisor.head.check()
         self._scaler.stop()  # or a late survey would start actors
-        faults = supervisor.drain(lambda: self._actors.playing, ACTOR_PATIENCE_SECONDS)
+        patience = ACTOR_PATIENCE_SECONDS + Hung.seconds * bool(supervisor.own_game)  # to report it
+        faults = supervisor.drain(lambda: self._actors.playing, patience)
         self._actors.stop()
         self._servers.stop()
         store.commit()
