@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, seed
@@ -40,6 +41,29 @@ def test_most_of_a_clock_goes_on_a_usual_game_and_some_is_left_for_a_long_one(na
         clocks.append(clocks[-1].after(clocks[-1].allot(to_come)[0]))
     assert clocks[usual].left < 100
     assert clocks[long].left > 10
+
+
+@pytest.mark.parametrize(
+    ("name", "clock", "moves", "overhead"),
+    [
+        ("chess", Clock(5), 300, 0.003),
+        ("chess", Clock(5), 130, 0.01),
+        ("chess", Clock(60), 350, 0.01),
+        ("chess", Clock(1, 0.01), 1000, 0.01),
+        ("chess", Clock(1, moves=40), 40, 0.01),
+        ("go", Clock(5), 120, 0.01),
+        ("othello", Clock(0.5), 30, 0.01),
+    ],
+)
+def test_a_long_game_is_not_lost_to_the_overhead_of_its_moves(name, clock, moves, overhead):
+    game = get_game(name)
+    state = game.start(1)
+    for move in range(moves):
+        seconds = clock.allot(moves_to_come(game, state, 2 * move))[0] + overhead
+        assert seconds < clock.left, move
+        clock = replace(clock.after(seconds), moves=max(0, clock.moves - 1))
+        for _ in range(2 * game.has_stones):
+            state = game.play(state, game.random_moves(state, 0))
 
 
 def test_a_player_that_oversteps_loses_on_time(tmp_path):

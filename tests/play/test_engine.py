@@ -172,8 +172,8 @@ def test_a_networks_error_reaches_the_caller_and_the_engine_goes_on(threads):
     ("options", "clock", "depth", "limits"),
     [
         ("seconds=2", None, 0, Limits(2, 2)),
-        ("vary=2", Clock(23.15), 0, Limits(1, 11.5)),
-        ("seconds=2", Clock(23.15), 0, Limits(1, 2)),
+        ("vary=2", Clock(23.15, 0.01), 0, Limits(1, 11.5)),
+        ("seconds=2", Clock(23.15, 0.01), 0, Limits(1, 2)),
         ("vary=0", None, 4, Limits(30, 30, 84)),
         ("seconds=2", None, 4, Limits(2, 2)),
         ("threads=2", None, 0, Limits(simulations=400)),

@@ -1,5 +1,6 @@
 """Time controls, and how much of its clock a player spends on a move."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -10,6 +11,10 @@ _SECONDS = r"\s*(\d{1,5}(?:\.\d*)?|\.\d+)\s*"
 
 # What is never planned to be spent, because a busy machine may stop a process at any moment.
 RESERVE_SHARE, MOST_RESERVE = 0.5, 0.15  # of the time left; seconds
+# A move costs time beyond its search: in pipes, in the other program, and in a search's last step.
+MOVE_OVERHEAD = 0.01  # seconds
+LONG_GAME = 2  # times the moves that are expected, for all of which that is kept back
+LEAST_SHARE = 0.2  # of the time left, which is planned with even if the overhead would take it all
 LONGEST_SHARE = 0.5  # of the rest, for one move
 
 
@@ -40,6 +45,9 @@ class Clock:
     def allot(self, moves_to_come: float) -> tuple[float, float]:
         """The usual time for this move, and the most. It counts among the moves to come."""
         spare = max(0.0, self.left - min(MOST_RESERVE, RESERVE_SHARE * self.left))
+        ahead = min(LONG_GAME * moves_to_come, self.moves or math.inf)
+        spare = max(LEAST_SHARE * spare, spare - ahead * max(0.0, MOVE_OVERHEAD - self.increment))
         moves = max(1.0, min(moves_to_come, self.moves or moves_to_come))
         most = spare if self.moves == 1 else LONGEST_SHARE * spare
-        return min(most, (spare + (moves - 1) * self.increment) / moves), most
+        earned = (moves - 1) * max(0.0, self.increment - MOVE_OVERHEAD)
+        return min(most, (spare + earned) / moves), most

@@ -47,17 +47,20 @@ def test_python_chess_plays_a_whole_game_against_it(client, limit):
     assert board.result() == "1-0"
 
 
-@pytest.mark.parametrize(
-    ("counts", "clock"),
-    [
-        ({"btime": 5000}, Clock(4.5)),
-        ({"btime": 200}, Clock(0.1)),
-        ({"btime": 5000, "binc": 100}, Clock(5, 0.1)),
-        ({"btime": 5000, "movestogo": 25}, Clock(4.75, 0, 25)),
-    ],
-)
-def test_time_is_kept_back_for_the_overhead_of_later_moves(counts, clock):
-    assert clock_of("b", {"wtime": 1, "winc": 1} | counts) == clock
+def test_go_gives_the_movers_own_clock():
+    counts = {"wtime": 1, "winc": 1, "btime": 5000, "binc": 100, "movestogo": 25}
+    assert clock_of("b", counts) == Clock(5, 0.1, 25)
+
+
+def test_only_the_new_moves_of_a_position_are_replayed(monkeypatch):
+    played, game = [], get_game("chess")
+    moves, play = ["f2f3", "e7e5", "g1h3", "g8h6", "h3g1", "h6g8", "g2g4"], type(game).play
+    monkeypatch.setattr(type(game), "play", lambda *given: played.append(1) or play(*given))
+    lines = [f"position startpos moves {' '.join(moves[:count])}" for count in range(8)]
+    uci(*lines, player="random")
+    assert 0 < len(played) < 2 * len(moves)
+    assert uci(*lines, "go depth 2")[-1] == "bestmove d8h4"
+    assert "move 8, e2e5, is illegal" in uci(*lines, f"{lines[-1]} e2e5")[0]
 
 
 def test_it_analyses_until_it_is_stopped(client):

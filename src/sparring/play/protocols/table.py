@@ -1,16 +1,22 @@
 """The game that an engine is playing, whichever protocol tells it the moves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from sparring.errors import SparringError, UsageError
-from sparring.games import States, are_same, draw_seed, is_over
+from sparring.games import Game, States, are_same, draw_seed, is_over
 from sparring.games.transcripts import Line, follow, name_in
 from sparring.play.clocks import Clock
 from sparring.play.players.passing import facing_people
 from sparring.play.players.player import RESIGN, Player
+
+
+def extended(game: Game, line: Line, names: Sequence[str]) -> Line:
+    more = follow(game, names, line.states[-1:], resume=True)
+    states = np.concatenate([line.states, more.states[1:]])
+    return Line(line.moves + more.moves, states, more.problem)
 
 
 class Table:
@@ -44,18 +50,16 @@ class Table:
 
     def play(self, name: str) -> None:
         """A pass that has to come first may be left out."""
-        played = follow(self.game, [name], self.state, resume=True)
-        if played.problem:
+        if (line := extended(self.game, self.line, [name])).problem:
             raise UsageError("illegal move")
-        states = np.concatenate([self.line.states, played.states[1:]])
-        self.line = Line(self.line.moves + played.moves, states)
+        self.line = line
 
     def choose(self, clock: Clock | None = None) -> str:
         """The player's move, which is not yet played."""
         if self.over or self.must_pass:
             return "pass"
         usual_start = are_same(self.game, self.line.states[:1], self.game.start(1))
-        history = self.line.moves if usual_start else ()
+        history = self.line.moves if usual_start or not self.player.is_outside else ()
         self.player.set_clock(clock)
         try:
             (action,) = self.player.choose(self.state, [history], draw_seed(self._rng))

@@ -8,15 +8,13 @@ from importlib.metadata import version
 
 from sparring.errors import SparringError, UsageError
 from sparring.games import is_bundled
-from sparring.games.transcripts import follow, name_in
+from sparring.games.transcripts import Line, follow, name_in
 from sparring.play.clocks import LONGEST, Clock
 from sparring.play.players.player import SearchInfo, SearchListener
-from sparring.play.protocols.table import Table, WordProtocol
+from sparring.play.protocols.table import Table, WordProtocol, extended
 
 CENTIPAWNS = 400  # for a score of 1, which is a win chance of 88%
 NO_MOVE = "0000"
-# Each move takes some milliseconds beyond its search, in the program and in replaying the game.
-MOVE_OVERHEAD, MOVES_AHEAD = 0.01, 50  # seconds, and for how many moves they are kept back
 _COUNTS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate")
 
 
@@ -26,6 +24,7 @@ class Uci(WordProtocol):
         self._table, self._game, self._name = table, table.game, name
         self._lost = False  # the program is in a position that was refused
         self._search: Search | None = None
+        self._last: tuple[list[str], Line] | None = None  # the last position's words, and its game
 
     def refusal(self, why: str) -> str:
         return f"info string error: {' '.join(why.split())}\n"
@@ -74,15 +73,28 @@ class Uci(WordProtocol):
         self.finish()
         self._lost = True
         board, _, moves = text.partition("moves")
-        start = None if board.strip().lower() == "startpos" else self._game.position(board)
-        if start is None and board.strip().lower() != "startpos":
-            raise UsageError("a position is startpos, or fen and a FEN")
-        line = follow(self._game, moves.split(), start, resume=True)
-        if line.problem:
-            raise UsageError(line.problem)
-        self._table.line, self._lost = line, False
+        words = [board.strip(), *moves.split()]
+        line = self._continued(words) or self._followed(*words)
+        self._table.line, self._last, self._lost = line, (words, line), False
         if self._table.over:  # a draw is the program's to claim
             self._table.replace(self._game.resumed(self._table.state))
+
+    def _continued(self, words: list[str]) -> Line | None:
+        """Each `position` repeats the whole game, and to replay that would be on the clock."""
+        if self._last is None or words[: len(self._last[0])] != self._last[0]:
+            return None
+        heard, line = self._last
+        longer = extended(self._game, line, words[len(heard) :])
+        return None if longer.problem else longer
+
+    def _followed(self, board: str, *moves: str) -> Line:
+        start = None if board.lower() == "startpos" else self._game.position(board)
+        if start is None and board.lower() != "startpos":
+            raise UsageError("a position is startpos, or fen and a FEN")
+        line = follow(self._game, moves, start, resume=True)
+        if line.problem:
+            raise UsageError(line.problem)
+        return line
 
     def _go(self, words: list[str]) -> None:
         counts = {
@@ -99,11 +111,9 @@ class Uci(WordProtocol):
 
 
 def clock_of(side: str, counts: dict[str, int]) -> Clock:
-    """What `go` gives "w" or "b", less the overhead that the increment does not pay for."""
+    """What `go` gives "w" or "b"."""
     left, increment = (min(counts.get(side + key, 0) / 1000, LONGEST) for key in ("time", "inc"))
-    moves = counts.get("movestogo", 0)
-    kept = max(0.0, MOVE_OVERHEAD - increment) * min(moves or MOVES_AHEAD, MOVES_AHEAD)
-    return Clock(max(left - kept, left / 2), increment, moves)
+    return Clock(left, increment, counts.get("movestogo", 0))
 
 
 class Search(threading.Thread):
