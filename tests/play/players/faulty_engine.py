@@ -1,5 +1,6 @@
 """A GTP engine that misbehaves, in the way that its argument names, when asked for a move."""
 
+import os
 import sys
 import time
 
@@ -13,5 +14,11 @@ for line in sys.stdin:
     elif sys.argv[1] == "babble":
         while True:
             print("thinking", flush=True)
+    elif sys.argv[1] == "endless":
+        while True:
+            print("x" * 2**16, end="")
+    elif sys.argv[1] == "flood":
+        sys.stderr.write("x" * 2**25)
+        sys.exit(f"\nmy standard error holds {os.fstat(2).st_size} bytes")
     else:
         print(f"{sys.argv[1]}\n", flush=True)

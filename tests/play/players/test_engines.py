@@ -1,5 +1,6 @@
 import shlex
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +69,8 @@ def test_an_engine_that_resigns_loses_that_game_and_the_match_goes_on():
         ("crash", "exited with status 1, saying 'out of memory'"),
         ("hang", "did not answer within 2 s"),
         ("babble", "did not answer within 2 s"),
+        ("endless", "sent an endless line"),
+        ("flood", "saying 'my standard error holds 0 bytes'"),
         ("= d4", "played 'd4', which is illegal at"),
         ("= pass", "played 'pass', which is illegal"),
         ("? no idea", "refused a command: 'no idea'"),
@@ -78,6 +81,29 @@ def test_a_faulty_engine_gives_an_error_and_is_ended(fault, message):
     with pytest.raises(EngineError, match=message):
         sparring.match("greedy", f"gtp:{command('faulty_engine.py', fault)}:timeout=2", games=2)
     assert set(psutil.Process().children()) <= before
+
+
+def test_little_of_an_engines_standard_error_is_kept_in_memory():
+    with open_player(f"gtp:{command('faulty_engine.py', 'flood')}", OTHELLO) as engine:
+        tracemalloc.start()
+        with pytest.raises(EngineError, match="standard error"):
+            engine.choose(OTHELLO.start(1), [()], 0)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peak < 2**21
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ('seq -f "option name n%.0f type check" 99999', "over 1,000 options"),
+        ('echo "option name Style type combo default Solid var Solid var Risky"', "risky"),
+    ],
+)
+def test_a_uci_engines_options_are_bounded_and_checked(script, message):
+    engine = shlex.join(["sh", "-c", f"read _; {script}; echo uciok; read _"])
+    with pytest.raises(sparring.SparringError, match=message):
+        open_player(f"uci:{engine}:style=risk", None)
 
 
 def test_no_shell_reads_the_command(tmp_path):

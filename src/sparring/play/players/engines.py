@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -26,6 +27,7 @@ class Engine(Player):
         self._read(options)
         options.finish()
         self._told: Turns | None = None  # the game on the engine's own board
+        self._replayed: tuple[Turns, States] = [], game.start(1)  # the last game, and where it led
         self._process = EngineProcess(command, timeout, folder)
         try:
             self._greet()
@@ -67,29 +69,33 @@ class Engine(Player):
                 self._play(*turn)
         self._told = turns
 
-    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        game = self.game
-        movers = np.zeros((len(states), max(map(len, histories)) + 1), np.int8)
-        replayed = game.start(len(states))
-        for ply in range(movers.shape[1]):
-            movers[:, ply] = game.mover(replayed)
-            rows = [row for row, history in enumerate(histories) if len(history) > ply]
-            replayed[rows] = game.play(replayed[rows], [histories[row][ply] for row in rows])
-        if not are_same(game, replayed, states):
+    def _turns(self, history: Sequence[int], state: States) -> Turns:
+        """Only the new moves are replayed, since this happens on the engine's clock."""
+        game, (turns, reached) = self.game, self._replayed
+        known = [action for _, action in turns] == [*history[: len(turns)]]
+        turns, reached = ([*turns], reached) if known else ([], game.start(1))
+        for action in history[len(turns) :]:
+            turns.append((int(game.mover(reached)[0]), action))
+            reached = game.play(reached, [action])
+        if not are_same(game, reached, state):
             raise UsageError("an outside engine can only play games from the usual start")
+        self._replayed = turns, reached
+        return turns
 
-        actions = []
-        for history, players, state in zip(
-            histories, movers.tolist(), states[:, None], strict=True
-        ):
-            self._go_to(list(zip(players, history, strict=False)))
-            reply = self._ask(players[len(history)])
+    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
+        game, actions = self.game, []
+        for history, state in zip(histories, states[:, None], strict=True):
+            self._go_to(self._turns(history, state))
+            reply = self._ask(int(game.mover(state)[0]))
             action = RESIGN if reply.lower() == "resign" else self._named(state, reply)
             if action is None or not (action == RESIGN or game.legal(state)[0, action]):
                 line = format_moves(game, history) or "the start"
                 raise self._process.error(f"played {reply[:20]!r}, which is illegal at {line}")
             actions.append(action)
         return np.array(actions, np.int64)
+
+    def files(self) -> list[Path]:
+        return self._process.files()
 
     def outside_cpu_seconds(self) -> float:
         return self._process.cpu_seconds()

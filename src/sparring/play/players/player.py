@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -29,7 +30,7 @@ class SearchInfo:
 @dataclass(frozen=True)
 class SearchListener:
     tell: Callable[[SearchInfo], bool]  # is called again and again, and ends the search with False
-    seconds: float | None = None  # for this move, in place of the player's own effort
+    seconds: float | None = None  # for this move, unless the player's spec allows it less
 
 
 class Player(ABC):
@@ -57,6 +58,10 @@ class Player(ABC):
 
     def set_depth(self, depth: int) -> None:  # noqa: B027 - only a network heeds it
         """How far ahead an Othello program asks it to look."""
+
+    def files(self) -> list[Path]:
+        """The files and folders that its moves may depend on, besides a model. Not all exist."""
+        return []
 
     def outside_cpu_seconds(self) -> float:
         """What the processes that it started have used so far."""

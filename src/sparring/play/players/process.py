@@ -7,8 +7,10 @@ import shlex
 import shutil
 import signal
 import subprocess
-import tempfile
+import threading
+from collections.abc import Iterable
 from pathlib import Path
+from typing import IO
 
 import psutil
 
@@ -19,7 +21,26 @@ from sparring.text import user_path
 
 GAMES_FOLDERS = ("/usr/games", "/usr/local/games")  # Debian's engines; not on every PATH
 MAX_LINE_BYTES = 2**20
+LAST_WORDS_BYTES = 300  # of its standard error, which is all that is kept
 QUIT_SECONDS = 1.0
+
+
+class _Tail(threading.Thread):
+    """Reads a pipe for as long as it is open, so that the writer never has to wait."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        super().__init__(name="engine's standard error", daemon=True)
+        self._pipe, self._kept = pipe, b""
+        self.start()
+
+    def run(self) -> None:
+        with self._pipe:
+            while data := self._pipe.read(2**16):
+                self._kept = (self._kept + data)[-LAST_WORDS_BYTES:]
+
+    def last_line(self) -> str:
+        self.join(QUIT_SECONDS)
+        return "".join(self._kept.decode(errors="replace").strip().splitlines()[-1:])
 
 
 class EngineProcess:
@@ -30,22 +51,21 @@ class EngineProcess:
         self._unread = b""
         self._asked = ""
         self._deadline = self._cpu_seconds = 0.0
-        words = _locate(command, folder)
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - lives until close()
+        self._words, self._folder = _locate(command, folder), user_path(folder) if folder else None
         try:
             self._process = subprocess.Popen(
-                words,
-                cwd=user_path(folder) if folder else None,
+                self._words,
+                cwd=self._folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=self._errors,
+                stderr=subprocess.PIPE,
                 bufsize=0,
                 start_new_session=True,  # so that a wrapper script's children can be ended too
             )
         except OSError as error:
-            self._errors.close()
             raise UsageError(f"cannot start the engine {command!r}: {error}") from None
-        assert self._process.stdin and self._process.stdout
+        assert self._process.stdin and self._process.stdout and self._process.stderr
+        self._errors = _Tail(self._process.stderr)
         self._input, self._output = self._process.stdin, self._process.stdout
         os.set_blocking(self._input.fileno(), False)
 
@@ -73,12 +93,26 @@ class EngineProcess:
         return line.decode(errors="replace").strip()
 
     def cpu_seconds(self) -> float:
-        """With its children's, since the command may be a script that starts the engine."""
         with contextlib.suppress(psutil.Error):
-            process = psutil.Process(self._process.pid)
-            family = [process, *process.children(recursive=True)]
-            self._cpu_seconds = sum(sum(each.cpu_times()[:4]) for each in family)
+            self._cpu_seconds = sum(sum(each.cpu_times()[:4]) for each in self._family())
         return self._cpu_seconds
+
+    def files(self, more: Iterable[str] = ()) -> list[Path]:
+        """Its programs, its folder, and whatever their arguments or `more` may be the names of."""
+        found = [self._folder] if self._folder else []
+        commands = [(self._folder or Path(), [*self._words, *more])]
+        with contextlib.suppress(psutil.Error):
+            for each in self._family():
+                commands.append((Path(each.cwd()), [each.exe(), *each.cmdline()]))
+        for folder, words in commands:
+            names = (name for word in words for name in (word, word.partition("=")[2]))
+            found += [folder / name for name in names if name]
+        return found
+
+    def _family(self) -> list[psutil.Process]:
+        """With its children, since the command may be a script that starts the engine."""
+        process = psutil.Process(self._process.pid)
+        return [process, *process.children(recursive=True)]
 
     def error(self, what: str) -> EngineError:
         return EngineError(f"the engine {self._command!r} {what} (after {self._asked[:60]!r})")
@@ -92,8 +126,8 @@ class EngineProcess:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        for stream in (self._input, self._output, self._errors):
-            stream.close()
+        self._input.close()
+        self._output.close()
 
     def _wait(self, descriptor: int, event: int) -> None:
         with selectors.DefaultSelector() as selector:
@@ -109,9 +143,8 @@ class EngineProcess:
             what = f"exited with status {self._process.wait(QUIT_SECONDS)}"
         except subprocess.TimeoutExpired:
             what = "closed its output"
-        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - 300))
-        last_words = self._errors.read().decode(errors="replace").strip().splitlines()
-        return self.error(f"{what}, saying {last_words[-1]!r}" if last_words else what)
+        last_words = self._errors.last_line()
+        return self.error(f"{what}, saying {last_words!r}" if last_words else what)
 
 
 def _locate(command: str, folder: str | None) -> list[str]:

@@ -15,10 +15,10 @@ from sparring.play.players.player import Actions, Player
 class SamplingPlayer(Player):
     def __init__(self, model: Model, level: Level) -> None:
         super().__init__(model.game)
-        self._model, self._level = model, level
+        self.model, self._level = model, level
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
-        return self._model.evaluate(states, self._level.skill)
+        return self.model.evaluate(states, self._level.skill)
 
     def analyse(self, states: States) -> Probe:
         """Its `policy` is what it expects of a person of its level."""

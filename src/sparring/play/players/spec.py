@@ -25,6 +25,7 @@ from sparring.text import suggestion, user_path
 
 MAX_MODEL_BYTES = 2**30
 PROTOCOLS: dict[str, type[Engine]] = {"gtp": GtpEngine, "nboard": NBoardEngine, "uci": UciEngine}
+CHOOSING_OPTIONS = ("blunders", "book", "vary")  # which change a move, and not what it is worth
 
 _WITH_OPTIONS = re.compile(r"(.*):(\s*\w+\s*=[^:]*)", re.DOTALL)
 
@@ -54,7 +55,7 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
             loaded = loaded.informed_by(open_tables(loaded.game, folder))
         player = model_player(loaded, options)
     if folder is not None:
-        player = WithTables(player, open_tables(player.game, folder))
+        player = WithTables(player, user_path(folder))
     if (book := options.text("book")) is not None:
         player = WithBook(player, _book_file(player.game, book))
     if empties := options.integer("solve", 0, 0, _most_empties(player.game, options)):
@@ -163,6 +164,13 @@ def with_effort(spec: str, simulations: int) -> str:
     if "sims" in options or "seconds" in options:
         return spec
     return f"{spec}{':' if name == spec.strip() else ','}sims={simulations}"
+
+
+def refuse_options(spec: str, keys: Iterable[str], why: str) -> None:
+    """For a command that would not obey these."""
+    options = _split(spec)[1]
+    for key in (key for key in keys if key in options):
+        raise options.error(f"{why}, so leave out {key}=")
 
 
 def pinned_in(run: RunFolder, specs: Iterable[str]) -> set[int]:

@@ -1,6 +1,7 @@
 """An outside chess engine, spoken to in the Universal Chess Interface."""
 
 import re
+from pathlib import Path
 
 from sparring.games import States, is_bundled
 from sparring.games.transcripts import action_in, name_in
@@ -10,8 +11,10 @@ from sparring.play.players.options import Options
 from sparring.text import suggestion
 
 USUAL_SECONDS = 0.1
+MOST_DECLARED, LONGEST_DECLARATION = 1000, 10_000  # options, and the characters of one
 
-_DECLARED = re.compile(r"option name (.+?) type (\w+)(?:.* min (-?\d+) max (-?\d+))?")
+_DECLARED = re.compile(r"option name (.+?) type (\w+)(.*)")
+_RANGE = re.compile(r" min (-?\d{1,18}) max (-?\d{1,18})")
 
 
 class UciEngine(Engine):
@@ -30,6 +33,10 @@ class UciEngine(Engine):
         self._settings |= options.rest()
         self._error = options.error
 
+    def files(self) -> list[Path]:
+        """An option such as EvalFile names one too."""
+        return self._process.files(self._settings.values())
+
     def _named(self, state: States, reply: str) -> int | None:
         return action_in(self.game, state, reply)
 
@@ -37,19 +44,25 @@ class UciEngine(Engine):
         self._process.send("uci")
         declared = {}
         while (line := self._process.read_line()) != "uciok":
-            if found := _DECLARED.match(line):
+            if found := _DECLARED.match(line[:LONGEST_DECLARATION]):
                 declared[found[1].lower().replace(" ", "_")] = found.groups()
+            if len(declared) > MOST_DECLARED:
+                raise self._process.error(f"declared over {MOST_DECLARED:,} options")
         for key, value in self._settings.items():
             if key not in declared:
                 raise self._error(f"the engine has no option {key!r}; {suggestion(key, declared)}")
             self._set(value, *declared[key])
         self._catch_up()
 
-    def _set(self, value: str, name: str, kind: str, low: str | None, high: str | None) -> None:
+    def _set(self, value: str, name: str, kind: str, details: str) -> None:
         """An engine ignores a value that it cannot take, and would play on at full strength."""
         if kind == "check" and (value := value.lower()) not in ("true", "false"):
             raise self._error(f"{name} must be true or false, not {value!r}")
+        choices = [each.strip().lower() for each in details.split(" var ")[1:]]
+        if kind == "combo" and choices and value.lower() not in choices:
+            raise self._error(f"{name} cannot be {value!r}; {suggestion(value, choices)}")
         is_whole = re.fullmatch(r"-?[0-9]{1,18}", value)
+        low, high = found.groups() if (found := _RANGE.search(details)) else (None, None)
         if low and high and not (is_whole and int(low) <= int(value) <= int(high)):
             raise self._error(f"{name} must be a whole number from {low} to {high}, not {value!r}")
         self._process.send(f"setoption name {name} value {' '.join(value.split())}")

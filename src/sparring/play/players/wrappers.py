@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games import States, empty_cells, with_stones
-from sparring.games.tables import Tables
+from sparring.games.tables import open_tables
 from sparring.play.book import Book
 from sparring.play.clocks import Clock
 from sparring.play.players.player import Actions, Player, SearchListener
@@ -29,6 +29,9 @@ class Wrapper(Player):
 
     def set_depth(self, depth: int) -> None:
         self.inner.set_depth(depth)
+
+    def files(self) -> list[Path]:
+        return self.inner.files()
 
     def outside_cpu_seconds(self) -> float:
         return self.inner.outside_cpu_seconds()
@@ -74,12 +77,22 @@ class WithSolver(Wrapper):
         return late, self._stones.solve(states[late])[:, 0]
 
 
+def solved_empties(player: Player) -> int:
+    """What its `solve` option says."""
+    if isinstance(player, WithSolver):
+        return player.empties
+    return solved_empties(player.inner) if isinstance(player, Wrapper) else 0
+
+
 class WithTables(Wrapper):
     """Overrules any move that the endgame tables know to be worse than another."""
 
-    def __init__(self, inner: Player, tables: Tables) -> None:
+    def __init__(self, inner: Player, folder: Path) -> None:
         super().__init__(inner)
-        self._tables = tables
+        self._tables, self._folder = open_tables(self.game, folder), folder
+
+    def files(self) -> list[Path]:
+        return [*super().files(), self._folder]
 
     def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
         found = self._tables.probe(states)
@@ -96,7 +109,10 @@ class WithBook(Wrapper):
 
     def __init__(self, inner: Player, path: Path) -> None:
         super().__init__(inner)
-        self._book = Book.read(with_stones(self.game, "book="), path)
+        self._book, self._path = Book.read(with_stones(self.game, "book="), path), path
+
+    def files(self) -> list[Path]:
+        return [*super().files(), self._path]
 
     def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
         rng = np.random.default_rng(seed)
