@@ -8,6 +8,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import GameName, Json
+from sparring.cli.endings import showing_what_was_kept
 from sparring.cli.output import print_json, printable
 
 
@@ -20,7 +21,9 @@ def analyze(
     ],
     player: Annotated[
         str | None,
-        typer.Option(help="The network that judges, at `sims` a move [default: builtin:sims=100]."),
+        typer.Option(
+            help="The model that judges, with its sims, depth or seconds [default: builtin]."
+        ),
     ] = None,
     name: Annotated[
         str | None, typer.Option(help="Review only this player's games, and sum them all up.")
@@ -40,16 +43,20 @@ def analyze(
             hint = "; choose the game with --game" * ("is a game of" in review.error)
             print(f"error: {file}, {printable(review.error)}{hint}", file=sys.stderr, flush=True)
 
-    reviews = sparring.analyze(
-        file, player=player, game=game, name=name, html=html, on_reviewed=show
-    )
-    summary = sparring.player_summary(reviews, name) if name else None
-    if as_json:
-        print_json({"summary": summary, "reviews": reviews} if summary else reviews)
-    elif summary and len(reviews) > 1:
-        print(_summed_up(summary))
-    elif len(reviews) > 1 and any(review.black for review in reviews):
-        print("To sum up one player over all these games, add --name NAME.")
+    def sum_up(reviews: "list[sparring.Review]") -> None:
+        summary = sparring.player_summary(reviews, name) if name else None
+        if as_json:
+            print_json({"summary": summary, "reviews": reviews} if summary else reviews)
+        elif summary and len(reviews) > 1:
+            print(_summed_up(summary))
+        elif len(reviews) > 1 and any(review.black for review in reviews):
+            print("To sum up one player over all these games, add --name NAME.")
+
+    with showing_what_was_kept(sum_up):
+        reviews = sparring.analyze(
+            file, player=player, game=game, name=name, html=html, on_reviewed=show
+        )
+    sum_up(reviews)
     if any(review.error for review in reviews):
         raise typer.Exit(2)
 

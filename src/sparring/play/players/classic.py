@@ -1,11 +1,14 @@
 """A classic model under alpha-beta, with dice under expectimax, and in Go under RAVE."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sparring.games import States, is_bundled, mover_sign
+from sparring.games import States, is_bundled, is_over, mover_sign
 from sparring.models.feature_value import FeatureValue
 from sparring.models.inference.model import Model
 from sparring.play.engine import moves_to_come
@@ -27,13 +30,37 @@ DEFAULT_DEPTH = 4
 VARIED_LOSS = 0.04  # of value, that a move may give away for the sake of variety
 
 
+@dataclass(frozen=True)
+class NamedLimits:
+    """Those that a player's spec gives. Any other is 0."""
+
+    depth: int = 0
+    simulations: int = 0
+    seconds: float = 0
+
+
+def searched(model: Model, states: States, depth: int) -> NDArray[np.float64]:
+    """A classic model's values for player 0, so many moves ahead."""
+    game, classic = model.game, model.linear
+    assert classic is not None
+    if isinstance(classic, FeatureValue):
+        return classic.native.searched(states, depth).astype(float)
+    states = states.copy()
+    for left in range(depth, 0, -1):  # a search's value is that at the end of its best line
+        going = ~is_over(game, states)
+        states[going] = game.play(states[going], classic.native.moves(states[going], 0, left))
+    values = np.where(is_over(game, states), game.result(states), classic.native.values(states))
+    return values.astype(float)
+
+
 class LinearPlayer(Player):
     """At depth 1 it takes the move whose afterstate it values most."""
 
-    def __init__(self, model: Model, depth: int) -> None:
+    def __init__(self, model: Model, usual_depth: int, named: NamedLimits) -> None:
         super().__init__(model.game)
         assert model.linear is not None
-        self.model, self._linear, self._depth = model, model.linear.native, depth
+        self.model, self.named = model, named
+        self._linear, self._depth = model.linear.native, named.depth or usual_depth
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         return self._linear.moves(states, seed, self._depth)
@@ -43,22 +70,24 @@ class TimedLinearPlayer(LinearPlayer):
     """In a bundled game. With `seconds` or a clock it deepens, as far as a depth that was named."""
 
     def __init__(self, model: Model, game: "BundledGame", options: Options) -> None:
-        named = options.integer("depth", 0, 1, game.native.deepest)
-        super().__init__(model, named or game.usual_depth)
-        self._deepest = named or game.native.deepest
-        self._seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
+        depth = options.integer("depth", 0, 1, game.native.deepest)
+        seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
+        super().__init__(model, game.usual_depth, NamedLimits(depth, seconds=seconds))
+        self._deepest = depth or game.native.deepest
         self._game, self._varied = game, options.integer("vary", 0, 0, MAX_VARIED_MOVES)
-        self.timed = self.one_game_at_a_time = bool(self._seconds)
+        self.timed = self.one_game_at_a_time = bool(seconds)
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        seconds = self._seconds
+        seconds = self.named.seconds
         if self.clock:
             allotted = self.clock.allot(moves_to_come(self.game, states[:1], len(histories[0])))[0]
             seconds = max(1e-6, min(seconds or allotted, allotted))
         told, depth = None, self._deepest if seconds else self._depth
         if listener := self.listener:
             depth = self._deepest if listener.seconds else depth
-            seconds = listener.seconds or seconds or LONGEST_MOVE
+            seconds = min(
+                listener.seconds or seconds or LONGEST_MOVE, self.named.seconds or math.inf
+            )
             told = lambda *so_far: listener.tell(SearchInfo(*so_far))  # noqa: E731
         assert isinstance(self.model.linear, FeatureValue)
         game, native, rng = self._game, self.model.linear.native, np.random.default_rng(seed)
@@ -79,8 +108,8 @@ class RavePlayer(LinearPlayer):
     """Go's classic model gives RAVE its prior."""
 
     def __init__(self, model: Model, options: Options) -> None:
-        super().__init__(model, 1)
-        self._simulations = rave_simulations(options)
+        is_named, self._simulations = "sims" in options, rave_simulations(options)
+        super().__init__(model, 1, NamedLimits(simulations=is_named * self._simulations))
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         assert isinstance(self.model.linear, FeatureValue)
@@ -106,4 +135,6 @@ def model_player(model: Model, options: Options) -> Player:
         if "depth" in options:
             raise options.error("depth is for a linear model's alpha-beta, without sims or seconds")
         return NetworkPlayer.from_options(model, options)
-    return LinearPlayer(model, options.integer("depth", DEFAULT_DEPTH, 1, MAX_DEPTH))
+    return LinearPlayer(
+        model, DEFAULT_DEPTH, NamedLimits(options.integer("depth", 0, 1, MAX_DEPTH))
+    )

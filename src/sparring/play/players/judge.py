@@ -1,6 +1,10 @@
 """Puts a value on every legal move, for hints and reviews."""
 
+import copy
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,14 +25,15 @@ from sparring.games.plugin.game import PluginGame
 from sparring.games.transcripts import positions_after
 from sparring.models.feature_value import FeatureValue
 from sparring.models.inference.model import Model
-from sparring.play.players.classic import LinearPlayer
+from sparring.play.players.classic import LinearPlayer, searched
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
-from sparring.play.players.wrappers import WithSolver, Wrapper
+from sparring.play.players.wrappers import solved_empties, unwrapped
 
 SIMULATIONS = 100  # for each move, where no player is named
 ROLLS = 12  # of the dice, by which a move is judged that leads to them
 LIKELIEST, GLANCES = 8, 16  # moves; and how many first looks cost as much as a close one
+DEEPEST = 64  # no classic model searches further
 TURNING_LOSS = 0.3  # makes a move a turning point: 15 points of win chance
 MAX_TURNING_POINTS = 3
 
@@ -54,27 +59,46 @@ class Judge:
         self, model: Model, simulations: int = SIMULATIONS, exact_empties: int = 0
     ) -> None:
         self.game = model.game
-        self._network = self._thinker = NetworkPlayer(model, playing(simulations))
-        self._rolled = NetworkPlayer(model, playing(max(1, 2 * simulations // ROLLS)))
-        self._glance = NetworkPlayer(model, playing(max(1, simulations // GLANCES)))
         self._model, self._exact_empties = model, exact_empties
         self.unit = self.game.about.max_return if is_bundled(self.game) else 1.0
+        self._thinker = NetworkPlayer(model, playing(simulations))
+        self._search_with(simulations)
+        # After each move, where a classic model's own search judges instead of the tree search.
+        classic = model.linear
+        self._depth = classic.game.judging_depth if isinstance(classic, FeatureValue) else None
+        self._seconds = 0.0  # for all the moves of a position, where those are judged one by one
+
+    def _search_with(self, simulations: int) -> None:
+        self._network, self._rolled, self._glance = map(
+            self._thinker.with_simulations,
+            (simulations, 2 * simulations // ROLLS, simulations // GLANCES),
+        )
+
+    @classmethod
+    def of_classic(cls, player: LinearPlayer, exact_empties: int = 0) -> "Judge":
+        named = player.named
+        judge = cls(player.model, named.simulations or SIMULATIONS, exact_empties)
+        if named.simulations:
+            judge._depth = None
+        elif named.depth or named.seconds:
+            judge._depth, judge._seconds = (named.depth or DEEPEST) - 1, named.seconds
+        return judge
 
     @classmethod
     def within(cls, player: Player) -> "Judge | None":
-        """With this player's network, and its solver if that starts earlier. A bot has neither."""
-        empties = 0
-        while isinstance(player, Wrapper):
-            empties = max(empties, player.empties if isinstance(player, WithSolver) else 0)
-            player = player.inner
+        """With this player's model, limits and solver. A bot has no model."""
+        player, empties = unwrapped(player), solved_empties(player)
         if isinstance(player, LinearPlayer):
-            return cls(player.model, SIMULATIONS, empties)
+            return cls.of_classic(player, empties)
         if not isinstance(player, NetworkPlayer):
             return None
-        # A move's time, spent on every legal move, would be ten times as long.
-        simulations = SIMULATIONS if player.seconds else player.search.simulations
-        judge = cls(player.model, simulations, empties)
-        judge._thinker = player
+        judge, simulations = cls(player.model, SIMULATIONS, empties), player.search.simulations
+        judge._thinker, judge._depth = player, None
+        if player.seconds and is_bundled(player.game):
+            judge._seconds = player.seconds
+        elif player.seconds:  # the engine has the time, and this search only fills in
+            simulations = min(simulations, SIMULATIONS)
+        judge._search_with(simulations)
         return judge
 
     def hints(self, state: States, count: int) -> list[tuple[Appraisal, list[int]]]:
@@ -93,7 +117,7 @@ class Judge:
 
     def review(self, state: States, played: int) -> list[Appraisal]:
         """The move played and the engine's own, best first. Where that is cheap, every move."""
-        if self._solves(state)[0] or is_bundled(self.game):
+        if self._solves(state)[0] or is_bundled(self.game) or self._depth is not None:
             return self.every_move(state, played)
         game, choices = self.game, int(self.game.legal(state).sum())
         effort = 1 if self._thinker.seconds else choices
@@ -116,10 +140,12 @@ class Judge:
         """
         if not is_bundled(game := self.game):
             return self.appraise(state)[0]
+        if self._seconds:
+            return self._in_time(state, played)
         turns = [actions for _, actions in game.native.turns(state)]
         after = self._played_on(positions_after(game, turns, state))
         unit = self.unit * mover_sign(game, state)
-        if len(turns) <= 2 * LIKELIEST or self._model.linear or game.has_chance:
+        if len(turns) <= 2 * LIKELIEST or self._depth is not None or game.has_chance:
             values = unit * self._expected(after, self._network) + 0
         else:
             values = unit * self._expected(after, self._glance) + 0
@@ -152,6 +178,30 @@ class Judge:
             found[rows[i]].append(Appraisal(int(actions[i]), float(values[i]), margin))
         return found
 
+    def _in_time(self, state: States, played: int | None) -> list[Appraisal]:
+        """Again and again with more effort, for as long as the next pass should end in time."""
+        deadline, last = perf_counter() + self._seconds, math.inf
+        for judge in self._deepening():
+            started = perf_counter()
+            found = judge.every_move(state, played)
+            before, last = last, perf_counter() - started
+            if started + last + last * max(2, last / before) > deadline:
+                break
+        return found
+
+    def _deepening(self) -> Iterator["Judge"]:
+        """With one more move of depth or twice the simulations each time, up to its own."""
+        judge = copy.copy(self)
+        judge._seconds, most = 0, self._network.search.simulations
+        if self._depth is not None:
+            assert is_bundled(self.game)
+            for judge._depth in range(min(self._depth + 1, self.game.native.deepest)):
+                yield judge
+            return
+        for halvings in reversed(range(most.bit_length())):
+            judge._search_with(most >> halvings)
+            yield judge
+
     def _played_on(self, states: States) -> States:
         """Passes end no game of Go here, or a pass would win by dead stones that count as alive."""
         if is_go(game := self.game):
@@ -177,9 +227,9 @@ class Judge:
 
     def _expected(self, states: States, network: NetworkPlayer) -> NDArray[np.float64]:
         """For player 0. Of a roll with many outcomes, or of one that follows another, a sample."""
-        game, classic = self.game, self._model.linear
-        if isinstance(classic, FeatureValue):
-            return classic.native.searched(states, classic.game.judging_depth).astype(float)
+        game = self.game
+        if self._depth is not None:
+            return searched(self._model, states, self._depth)
         values, rolling = game.result(states).astype(float), game.mover(states) == CHANCE
         deciding = ~(rolling | is_over(game, states))
         values[deciding] = network.values(states[deciding]) * mover_sign(game, states[deciding])

@@ -16,7 +16,9 @@ from sparring.games import (
     States,
     chosen_game,
     draw_seed,
+    empty_cells,
     get_game,
+    has_stones,
     is_bundled,
 )
 from sparring.games.states import LoadedGame, State, goes_on, native
@@ -29,7 +31,7 @@ from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import RESIGN, Actions, Player
 from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import open_player
-from sparring.play.players.wrappers import Wrapper, unwrapped
+from sparring.play.players.wrappers import Wrapper, solved_empties, unwrapped
 from sparring.play.search import Decisions
 
 LEAST_FOLLOWED = 0.02  # of an action's share; a double can be played in thousands of orders
@@ -68,14 +70,17 @@ class LoadedPlayer:
                 return _listed(game, before, history[len(state.history) :], names)
 
     def evaluate(self, state: State) -> PositionEvaluation:
-        player = unwrapped(self._player)
-        if isinstance(player, LinearPlayer) and is_bundled(player.game):
-            return _opinion_of_turns(player, self._row(state))
+        player, row = unwrapped(self._player), self._row(state)
+        game, empties = player.game, solved_empties(self._player)
+        if has_stones(game) and empty_cells(game, row)[0] <= empties and hasattr(player, "model"):
+            return _opinion_of_turns(Judge(player.model, 1, empties), row)
+        if isinstance(player, LinearPlayer) and (is_bundled(game) or player.named.depth):
+            return _opinion_of_turns(Judge.of_classic(player), row)
         if isinstance(player, LinearPlayer):
             player = NetworkPlayer(player.model, playing(SIMULATIONS))
         if not isinstance(player, NetworkPlayer | SamplingPlayer):
             raise UsageError(f"{self.spec} puts no value on positions; load a run or a model")
-        return _opinion(player, self._row(state))
+        return _opinion(player, row)
 
     def close(self) -> None:
         self._player.close()
@@ -118,12 +123,11 @@ def _listed(game: Game, row: States, actions: Sequence[int], names: Sequence[str
     return " ".join(names)
 
 
-def _opinion_of_turns(player: LinearPlayer, row: States) -> PositionEvaluation:
-    """A classic model of a bundled game has values alone, so its policy is made from those."""
-    judge = Judge(player.model)
+def _opinion_of_turns(judge: Judge, row: States) -> PositionEvaluation:
+    """A classic model's search and the solver have values alone, so the policy is made of those."""
     moves = judge.every_move(row)
     shares = np.exp(POLICY_SHARPNESS * np.array([each.value for each in moves]))
-    names = [turn_name(player.game, row, each.actions) for each in moves]
+    names = [turn_name(judge.game, row, each.actions) for each in moves]
     policy = dict(zip(names, (shares / shares.sum()).tolist(), strict=True))
     return PositionEvaluation(moves[0].value / judge.unit, policy)
 

@@ -24,7 +24,8 @@ MAX_THREADS = 64
 TIMED_LEAVES = 8
 KERNEL_LEAVES = 4  # which share each load of the weights
 SHORTEST_MOVE, LONGEST_MOVE = 0.001, 3600  # seconds
-MAX_NODES = 2**20  # in the trees searched at one time, at about 250 bytes each
+MAX_NODES = 2**20  # in the trees searched at one time
+NODE_BYTES = 250
 PLUGIN_NODE = 16  # a plugin's may be so many times larger
 MEGABYTES, MAX_MEGABYTES = 1024, 30_000  # for the engine's graph
 SIMULATIONS_AT_NO_DEPTH, SIMULATIONS_FOR_A_PLY = 10, 1.7  # what a depth stands for
@@ -78,7 +79,7 @@ class NetworkPlayer(Player):
         self.int8 = int8
         self.threads = threads
         self.timed = self.one_game_at_a_time = bool(seconds) or threads > 1
-        self._fixed, self._megabytes, self._depth = fixed, megabytes, 0
+        self._fixed, self._megabytes, self._leaves, self._depth = fixed, megabytes, leaves, 0
         self._evaluate = evaluate = (int8 and model.kernel) or model.evaluate
         in_kernel = isinstance(evaluate, Kernel)
         self._engines_leaves = leaves or (KERNEL_LEAVES if in_kernel else TIMED_LEAVES)
@@ -94,18 +95,30 @@ class NetworkPlayer(Player):
         threads = options.integer("threads", 1, 1, MAX_THREADS)
         if threads > 1 and not model.game.has_stones:
             raise options.error(f"threads is for {STONE_GAMES}, and not for {model.game.name}")
+        asked, int8 = "int8" in options, bool(options.integer("int8", 1, 0, 1))
+        if asked and int8 and not model.kernel:
+            raise options.error("int8=1 is for a network that the integer kernel can run")
+        capped = "memory" in options and threads == 1 and (fixed or not seconds)
         megabytes = MEGABYTES if model.game.has_stones else MEGABYTES // (2 * PLUGIN_NODE)
+        megabytes = options.integer("memory", megabytes, 1, MAX_MEGABYTES)
+        if capped and simulations * NODE_BYTES > megabytes << 20:
+            raise options.error(f"{simulations:,} simulations do not fit in {megabytes:,} MB")
         return cls(
             model,
             playing(simulations, varied),
             explore=varied > 0,
             leaves=options.integer("leaves", 0, 1, MAX_LEAVES),
             seconds=seconds,
-            int8=bool(options.integer("int8", 1, 0, 1)),
+            int8=int8,
             fixed=fixed,
             threads=threads,
-            megabytes=options.integer("memory", megabytes, 1, MAX_MEGABYTES),
+            megabytes=megabytes,
         )
+
+    def with_simulations(self, simulations: int) -> "NetworkPlayer":
+        """The same network, run in the same way, in a fixed search."""
+        search, leaves, megabytes = playing(max(1, simulations)), self._leaves, self._megabytes
+        return NetworkPlayer(self.model, search, leaves=leaves, int8=self.int8, megabytes=megabytes)
 
     def set_depth(self, depth: int) -> None:
         self._depth = depth
@@ -113,9 +126,10 @@ class NetworkPlayer(Player):
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         plies = [len(history) for history in histories]
         if self.listener:
-            return np.array([self._watched(states, plies[0], self.listener)])
-        is_limited = self.seconds or self.clock or self._depth
-        if self.threads > 1 or (is_limited and not self._fixed):
+            return np.array(
+                [self._picked(self._watched(states, plies[0], self.listener), plies[0], seed)]
+            )
+        if self._plays_by_engine:
             moves = (self._move(states[i : i + 1], ply, seed + i) for i, ply in enumerate(plies))
             return np.fromiter(moves, np.int64)
         seconds = self._limits(states[:1], plies[0]).usual if self.clock else self.seconds
@@ -128,12 +142,26 @@ class NetworkPlayer(Player):
         return [value for part in parts for value in part.value.tolist()]
 
     def analyse(self, state: States) -> Decisions:
-        """Of a single position."""
+        """Of a single position, by the search that it plays by."""
+        if self._plays_by_engine:
+            thought, visits = self.think(state), np.zeros((1, self.game.actions), np.int32)
+            actions, counts = np.transpose(thought.visits)
+            visits[0, actions] = counts
+            value, action = (
+                np.array([thought.value], np.float32),
+                np.array(thought.line[:1], np.int16),
+            )
+            return Decisions(state, visits / visits.sum(), visits, value, action)
         return self._decide(state, [MAX_VARIED_MOVES], 0, self.seconds)[0]
 
     def think(self, state: States, effort: float = 1) -> SearchResult:
         """By the engine, with so many times the effort of a move."""
         return self._engine.think(state, self._limits(state, 0).times(effort))
+
+    @property
+    def _plays_by_engine(self) -> bool:
+        is_limited = bool(self.seconds or self.clock or self._depth)
+        return self.threads > 1 or (is_limited and not self._fixed)
 
     @functools.cached_property
     def _engine(self) -> Engine:
@@ -159,19 +187,20 @@ class NetworkPlayer(Player):
         return Limits(usual, most, self.search.simulations if is_counted else UNLIMITED)
 
     def _move(self, state: States, ply: int, seed: int) -> int:
-        thought = self._engine.think(state, self._limits(state, ply), seed)
+        return self._picked(self._engine.think(state, self._limits(state, ply), seed), ply, seed)
+
+    def _picked(self, thought: SearchResult, ply: int, seed: int) -> int:
         if thought.proven or ply >= self.search.sampled_moves:
             return thought.line[0]
         actions, visits = np.transpose(thought.visits)
         return int(np.random.default_rng(seed).choice(actions, p=visits / visits.sum()))
 
-    def _watched(self, state: States, ply: int, listener: SearchListener) -> int:
+    def _watched(self, state: States, ply: int, listener: SearchListener) -> SearchResult:
         """In short searches, each of which goes on from the last."""
         limits, nodes, started = self._limits(state, ply), 0, time.perf_counter()
         if listener.seconds:
-            limits = Limits(
-                listener.seconds, simulations=limits.simulations if self._fixed else UNLIMITED
-            )
+            seconds = min(listener.seconds, self.seconds or math.inf)
+            limits = Limits(seconds, simulations=limits.simulations if self._fixed else UNLIMITED)
         while True:
             seconds = min(WATCHED_SECONDS, max(0.0, started + limits.usual - time.perf_counter()))
             thought = self._engine.think(
@@ -182,13 +211,14 @@ class NetworkPlayer(Player):
             goes_on = listener.tell(SearchInfo(len(thought.line), score, None, nodes, thought.line))
             is_spent = time.perf_counter() - started >= limits.usual or nodes >= limits.simulations
             if is_spent or not (goes_on and thought.simulations) or thought.proven:
-                return thought.line[0]
+                return thought
 
     def _decide(
         self, states: States, move_numbers: list[int], seed: int, seconds: float | None
     ) -> list[Decisions]:
         # Against the clock each position is searched alone, as it would be in a real game.
         nodes = MAX_NODES if self.game.has_stones else MAX_NODES // PLUGIN_NODE
+        nodes = min(nodes, (self._megabytes << 20) // NODE_BYTES)
         size = max(1, nodes // self.search.simulations) if seconds is None else 1
         return [
             self._searcher.search(
