@@ -16,7 +16,13 @@ from sparring.games.records import read_records
 from sparring.games.transcripts import follow
 from sparring.play.book import Book, Key, Move
 from sparring.play.players.network import NetworkPlayer
-from sparring.play.players.spec import is_model, open_player, with_effort
+from sparring.play.players.spec import (
+    CHOOSING_OPTIONS,
+    is_model,
+    open_player,
+    refuse_options,
+    with_effort,
+)
 from sparring.play.players.wrappers import unwrapped
 from sparring.signals import Stopped, keeping
 from sparring.text import new_path, user_path, write_over
@@ -91,6 +97,7 @@ def book(
 
 def _network(spec: str, game: GameSpec | None) -> NetworkPlayer:
     if is_model(spec):
+        refuse_options(spec, (*CHOOSING_OPTIONS, "solve"), "a book is built by the search alone")
         player = unwrapped(open_player(with_effort(spec, SIMULATIONS), chosen_game(game)))
         if isinstance(player, NetworkPlayer):
             return player
