@@ -87,7 +87,8 @@ class Host:
         rules = chosen_game(game)
         if self._run and not self._run.checkpoints.numbers():
             runs_game = self._run.config().game
-            player, rules = BUILTIN, rules or get_game(runs_game)
+            options = player.strip().removeprefix(bare(player))
+            player, rules = BUILTIN + options, rules or get_game(runs_game)
             if rules.id != runs_game:
                 raise UsageError(f"{self._run.location} {mismatch(runs_game, rules)}")
             _log.warning(f"{self._run.location} has no checkpoint yet; each will be offered")
