@@ -1,6 +1,7 @@
 """The reports' templates. Each makes one page, with no scripts and nothing to fetch."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from sparring.errors import UsageError
+from sparring.text import room_for, write_over, writing
 
 
 def render(template: str, **values: Any) -> str:
@@ -22,22 +24,25 @@ def render(template: str, **values: Any) -> str:
 
 def write_page(path: Path, page: str) -> None:
     check_page_path(path)
-    try:
-        path.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+    write_over(path, page.encode(errors="replace"))
 
 
 def check_page_path(path: Path) -> None:
-    """An earlier page is replaced, but a slip of the hand must not cost a run's file."""
-    try:
+    check_report_path(path, "page", (".html", ".htm"))
+
+
+def check_report_path(path: Path, what: str, suffixes: Sequence[str]) -> None:
+    """An earlier report is replaced, but a slip of the hand must not cost a run's file."""
+    with writing(path):
         if path.is_dir():
             raise UsageError(f"cannot write {path}: it is a folder")
-        if path.is_file() and path.suffix.lower() not in (".html", ".htm") and path.stat().st_size:
-            raise UsageError(f"the page would overwrite {path}; give --html a name ending in .html")
+        if path.is_file() and path.suffix.lower() not in suffixes and path.stat().st_size:
+            option = f"give --{suffixes[0][1:]} a name ending in {suffixes[0]}"
+            raise UsageError(f"the {what} would overwrite {path}; {option}")
         path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+        if path.is_file() or not path.exists():  # and not a pipe
+            with room_for(path, 1):
+                pass
 
 
 def _with_code(text: str) -> Markup:
