@@ -62,7 +62,8 @@ def match(
         saved = SavedGames(path, rules, names, control) if path else None
         lines = opening_lines(rules, openings)
         lines = draw(lines, (games or (2 * len(lines) if sprt else DEFAULT_GAMES)) // 2, rng)
-        size = 1 if control else SPRT_PAIRS_AT_ONCE if sprt else PAIRS_AT_ONCE
+        singly = control or any(player.one_game_at_a_time for player in players)
+        size = 1 if singly else SPRT_PAIRS_AT_ONCE if sprt else PAIRS_AT_ONCE
         arena, played, time_losses = Arena(players, control), Games((), ()), [0, 0]
         idle = [player.outside_cpu_seconds() for player in players]  # what starting up took
         for start in range(0, len(lines), size):
