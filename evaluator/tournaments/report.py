@@ -6,7 +6,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -22,14 +22,17 @@ from sparring.evaluator.openings import draw
 from sparring.evaluator.pages import check_page_path, write_page
 from sparring.evaluator.saving import SavedGames
 from sparring.evaluator.tournaments import journal
-from sparring.evaluator.tournaments.journal import Entry, Terms
+from sparring.evaluator.tournaments.identity import digest, parts_of
+from sparring.evaluator.tournaments.journal import Entry, Slot, Terms
 from sparring.evaluator.tournaments.tables import Job, Outcome, play_here, play_in_workers
 from sparring.games import Game, GameSpec
 from sparring.games.records.writing import usual_suffix
 from sparring.games.transcripts import Moves
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import PlayerSpec, name_of_player
+from sparring.play.players.player import Player
 from sparring.play.players.spec import is_model, pinned, read_model
+from sparring.play.players.wrappers import unwrapped
 from sparring.text import user_path
 
 FOLDER = "tournaments"
@@ -61,8 +64,9 @@ def tournament(
     html: str | Path | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Ladder:
-    """Every two players meet in so many `games`. Called again, it plays only what is missing.
+    """Every two players meet in so many `games`.
 
+    Called again, it finishes an unfinished tournament of the same players, or else starts anew.
     The other arguments are match()'s. `jobs` games are played at once, unless a player or the game
     is a Python object. Without `save`, the games go to a file in `tournaments`.
     """
@@ -72,9 +76,10 @@ def tournament(
     with ExitStack() as stack:
         opened = open_all(specs, game, stack)
         rules, threads = opened[0].game, max(each.threads for each in opened)
-    lines = opening_lines(rules, openings)
-    terms = _terms(rules, names, specs, control, lines, seed)
-    path = user_path(save or Path(FOLDER, _digest(terms)[:8] + usual_suffix(rules)))
+        lines = opening_lines(rules, openings)
+        terms = _terms(rules, names, specs, control, lines, seed)
+        path = user_path(save or Path(FOLDER, digest(terms)[:8] + usual_suffix(rules)))
+        terms = _with_parts(terms, opened, games, path, user_path(html) if html else None)
     if path.is_dir():
         raise UsageError(f"{path} is a folder; give --save the name of a file")
     if html and user_path(html).resolve() in (path.resolve(), journal.path_beside(path).resolve()):
@@ -86,7 +91,8 @@ def tournament(
     setting = specs, game or rules.id, control
     jobs = jobs or usable_cpus() // threads
     can_travel = not any(map(callable, specs)) and isinstance(setting[1], str | Path)
-    with journal.opened(SavedGames(path, rules, names, control), terms) as kept:
+    saved = SavedGames(path, rules, names, control)
+    with journal.opened(saved, terms, [*map(_key, schedule)]) as kept:
         played = {(each.sides, each.round): each.played for each in kept.earlier}
         done = [played[_key(job)] for job in schedule if _key(job) in played]
         count, time_losses = len(done), sum(each.ending == "time" for each in done)
@@ -143,7 +149,22 @@ def _terms(
     files = (read_model(s, game) if isinstance(s, str) and is_model(s) else None for s in specs)
     models = tuple(hashlib.sha256(data).hexdigest() if data else "" for data in files)
     control = (clock.left, clock.increment) if clock else None
-    return Terms(game.id, tuple(names), models, control, _digest(lines), seed)
+    return Terms(game.id, tuple(names), models, control, digest(lines), seed)
+
+
+def _with_parts(
+    terms: Terms, players: Sequence[Player], games: int, saved: Path, page: Path | None
+) -> Terms:
+    """An outside engine can change in ways that no file shows, so its games are not added to."""
+    saved, page, folder = saved.resolve(), page and page.resolve(), Path(FOLDER).resolve()
+
+    def is_output(path: Path) -> bool:
+        return path == page or path.parent == folder or journal.is_written_for(saved, path)
+
+    found = zip(terms.players, (parts_of(each, is_output) for each in players), strict=True)
+    is_outside = any(unwrapped(each).is_outside for each in players)
+    parts = {name: each for name, each in found if each}
+    return replace(terms, parts=parts, games=games if is_outside else None)
 
 
 def _schedule(
@@ -171,9 +192,5 @@ def _count_forfeits(in_a_row: Counter[int], outcome: Outcome, names: list[str]) 
     _log.warning(f"{outcome.failure}; it forfeits that game, and is started again")
 
 
-def _key(job: Job) -> tuple[tuple[int, int], int]:
+def _key(job: Job) -> Slot:
     return job.seating.sides, job.round
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()

@@ -1,8 +1,10 @@
 import json
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -11,6 +13,7 @@ import pytest
 import sparring
 import support
 from sparring.errors import EngineError
+from sparring.games.leagues import league_file
 from sparring.games.records import read_records
 from support import OTHELLO
 
@@ -103,6 +106,83 @@ def test_an_engine_that_always_crashes_stops_it_and_no_game_is_lost(tmp_path):
     assert len(games_in(path)) == 5
 
 
+def already_played(*players, until=None, games=4, **options):
+    """The games that a tournament finds when it starts. It is stopped at `until` games."""
+    seen = []
+
+    def watch(progress):
+        seen.append(progress.played)
+        stop_after(until)(progress)
+
+    with suppress(KeyboardInterrupt):
+        sparring.tournament(*players, games=games, jobs=1, on_progress=watch, **options)
+    return seen[0]
+
+
+@pytest.mark.parametrize("save", ["games.ggf", None])
+def test_a_finished_one_is_played_anew_and_its_games_are_kept(tmp_path, monkeypatch, caplog, save):
+    monkeypatch.chdir(tmp_path)
+    assert [already_played(*BOTS[:2], save=save, games=n) for n in (4, 4, 2, 6)] == [0, 0, 0, 2]
+    assert sorted(len(games_in(path)) for path in tmp_path.rglob("*.ggf")) == [4, 4, 6]
+    assert "is finished, so this one starts anew; the earlier games are now in" in caplog.text
+
+
+RESIGNER = """while read line; do case $line in
+    genmove*) echo $line >> engine.log; printf '= resign\\n\\n';; quit) exit;; *) printf '=\\n\\n';;
+esac; done
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The working one, with an engine and the files of other players."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    for name, text in {"engine": RESIGNER, "wrapper": "exec ./engine\n", "data/eval": ""}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{text}")
+        (tmp_path / name).chmod(0o755)
+    shutil.copy(league_file("othello", "book.json"), tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("player", "changed"),
+    [
+        ("gtp:./engine", "engine"),
+        ("gtp:./wrapper", "engine"),
+        ("gtp:./engine --weights=data/eval", "data/eval"),
+        ("gtp:./engine data", "data/eval"),
+        ("gtp:./engine:cwd=.", "data/eval"),
+        ("greedy:book=book.json", "book.json"),
+    ],
+)
+def test_an_unfinished_one_goes_on_only_if_no_players_file_has_changed(folder, player, changed):
+    options = {"save": "games.ggf", "html": "page.html"}
+    assert [already_played("random", player, until=n, **options) for n in (1, 2)] == [0, 1]
+    with (folder / changed).open("a") as file:
+        file.write("\n")
+    assert [already_played("random", player, until=n, **options) for n in (1, 3)] == [0, 1]
+    assert [len(games_in(folder / name)) for name in ("games.1.ggf", "games.ggf")] == [2, 3]
+
+
+def test_an_engines_finished_tournament_is_not_added_to(folder):
+    assert [already_played("random", "gtp:./engine", games=n) for n in (2, 4)] == [0, 0]
+
+
+@pytest.mark.parametrize("kind", [str, sparring.load_player])
+def test_another_model_of_the_same_name_starts_anew(folder, kind):
+    found = []
+    for until, release in enumerate(("0.1.0", "0.1.0", "0.2.0"), start=1):
+        shutil.copy(support.ROOT / "tests/released" / release / "pattern.onnx", "a.onnx")
+        found.append(already_played("random", kind("a.onnx:sims=1"), until=until, save="a.ggf"))
+    assert found == [0, 1, 0]
+
+
+def test_a_function_is_never_taken_for_the_same(folder):
+    players = "random", lambda state: state.moves()[0]
+    assert [already_played(*players, until=n) for n in (1, 2)] == [0, 0]
+
+
 def test_a_function_plays_a_game_with_dice(tmp_path):
     def first(state):
         return state.moves()[0]
@@ -137,7 +217,7 @@ def test_a_file_that_it_did_not_write_is_left_alone(tmp_path):
     sparring.tournament(*BOTS[:2], games=2, save=path, jobs=1)
     path.write_text("mine")
     with pytest.raises(sparring.UsageError, match="has changed"):
-        sparring.tournament(*BOTS[:2], games=2, save=path)
+        sparring.tournament(*BOTS[:2], games=4, save=path)
     assert path.read_text() == "mine"
 
 
