@@ -12,6 +12,7 @@ from sparring.config.keys import KEYS
 from sparring.config.schema import Config
 from sparring.errors import DamagedError, UsageError
 from sparring.evaluator.comparison.findings import Resource
+from sparring.run.changes import Change, changes
 from sparring.run.checkpoints import MODEL_FILE, Warn
 from sparring.run.compute_time import ComputeTime
 from sparring.run.folder import RunFolder
@@ -32,6 +33,7 @@ class Entrant:
     run: RunFolder
     config: Config
     settings: dict[str, Any]  # all that shapes its training, by dotted key
+    changes: tuple[Change, ...]
     cpu_seconds: dict[int, float]  # by checkpoint, oldest first
     gpu_seconds: dict[int, float]
     cores: float
@@ -107,6 +109,7 @@ def _entrant(run: RunFolder, warn: Warn) -> Entrant:
         run,
         config,
         settings,
+        changes(run, warn),
         cpu_seconds={number: spent.cpu_seconds(each) for number, each in seconds.items()},
         gpu_seconds={number: spent.gpu_seconds(each) for number, each in seconds.items()},
         cores=spent.cpu_seconds(length) / length,

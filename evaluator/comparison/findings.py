@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from sparring.run.changes import Change
+
 Resource = Literal["CPU", "GPU"]
 
 
@@ -15,7 +17,8 @@ class Group:
     elo: float
     low: float  # with the variation between seeds, if there are two runs or more
     high: float
-    keys: dict[str, Any]  # its values of those that differ between groups
+    keys: dict[str, Any]  # its config's values of those that differ between groups
+    reached: dict[str, tuple[Any, ...]]  # of those that its runs changed: each run's own value
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Difference:
 
     group: str
     baseline: str
-    keys: tuple[str, ...]  # in which the two differ
+    keys: tuple[str, ...]  # in which the two differ, by their configs or by what the runs changed
     elo: float
     low: float
     high: float
@@ -41,6 +44,7 @@ class CurvePoint:
     low: float
     high: float
     gpu_seconds: float
+    search: str  # the options that it played with, such as `sims=16`
 
     def seconds(self, resource: Resource) -> float:
         return self.gpu_seconds if resource == "GPU" else self.cpu_seconds
@@ -57,6 +61,8 @@ class Curve:
     gpus: float  # on average
     cpu_seconds: float  # that it had spent where it is rated
     gpu_seconds: float
+    search: str  # that of the checkpoint nearest to the compared time
+    changes: tuple[Change, ...]  # that the run made by itself, up to its end
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ class Comparison:
     curves: tuple[Curve, ...]
     game: str
     cpu_seconds: float  # the least that a run had spent where it is rated
-    search: str  # the options that every checkpoint played with, such as `sims=16`
+    search: str  # what is equal for a move, such as `seconds=0.002` or `sims=16`
     notes: tuple[str, ...]  # what may make the comparison unfair
     gpu_seconds: float  # likewise the least
     equal: Resource  # the time that is held equal, at the shortest run's

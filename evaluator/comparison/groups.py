@@ -24,22 +24,33 @@ class Seed:
     settings: dict[str, Any]
     weights: Vector  # of the fit's players, whose weighted sum is its rating at the compared time
     other_seconds: dict[Resource, float] = field(default_factory=dict)  # that are not held equal
+    reached: dict[str, Any] = field(default_factory=dict)  # the settings that the run changed
 
 
 def rate_groups(seeds: Sequence[Seed], fit: Fit) -> tuple[list[Group], list[Difference]]:
     first = seeds[0].settings
-    varying = [key for key in first if any(seed.settings[key] != first[key] for seed in seeds)]
+    varying = [
+        key
+        for key in first
+        if any(seed.settings[key] != first[key] for seed in seeds)
+        or any(_value(seed, key) != _value(seeds[0], key) for seed in seeds)
+    ]
     by_config: dict[str, list[Seed]] = {}
     for seed in seeds:
         by_config.setdefault(json.dumps(seed.settings), []).append(seed)
-    members, groups = list(by_config.values()), []
+    members, groups = list(by_config.values()), list[Group]()
     for own in members:
         keys = {key: own[0].settings[key] for key in varying}
-        name = ", ".join(f"{key}={written(value)}" for key, value in keys.items())
+        changed = (key for key in varying if any(key in seed.reached for seed in own))
+        reached = {key: tuple(_value(seed, key) for seed in own) for key in changed}
+        name = ", ".join(f"{key}={_span(reached.get(key, [keys[key]]))}" for key in keys)
+        if len(members) == 1 or any(name == group.name for group in groups):
+            name = ""
         if not 0 < len(name) <= LONGEST_NAME:
             name = own[0].run + f" and {len(own) - 1} more" * (len(own) > 1)
         elo, half = _estimate(fit, [own], [1])
-        groups.append(Group(name, tuple(s.run for s in own), elo, elo - half, elo + half, keys))
+        runs = tuple(seed.run for seed in own)
+        groups.append(Group(name, runs, elo, elo - half, elo + half, keys, reached))
 
     differences = []
     for group, own in zip(groups[1:], members[1:], strict=True):
@@ -50,7 +61,9 @@ def rate_groups(seeds: Sequence[Seed], fit: Fit) -> tuple[list[Group], list[Diff
             Difference(
                 group=group.name,
                 baseline=groups[0].name,
-                keys=tuple(key for key in varying if group.keys[key] != groups[0].keys[key]),
+                keys=tuple(
+                    key for key in varying if ran_with(group, key) != ran_with(groups[0], key)
+                ),
                 elo=elo,
                 low=elo - half,
                 high=elo + half,
@@ -65,6 +78,25 @@ def rate_groups(seeds: Sequence[Seed], fit: Fit) -> tuple[list[Group], list[Diff
 def written(value: Any) -> str:
     """As in a config."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def ran_with(group: Group, key: str) -> str:
+    """Such as `210 to 219 (configured as 64)`."""
+    configured = written(group.keys[key])
+    if key not in group.reached:
+        return configured
+    return f"{_span(group.reached[key])} (configured as {configured})"
+
+
+def _value(seed: Seed, key: str) -> Any:
+    return seed.reached.get(key, seed.settings[key])
+
+
+def _span(values: Sequence[Any]) -> str:
+    if all(each == values[0] for each in values):
+        return written(values[0])
+    lowest, *_, highest = sorted(values, key=lambda each: each or 0)
+    return f"{written(lowest)} to {written(highest)}"
 
 
 def _had_more(leader: list[Seed], other: list[Seed]) -> Resource | None:

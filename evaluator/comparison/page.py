@@ -6,8 +6,14 @@ import numpy as np
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from sparring.evaluator.comparison.findings import Comparison
-from sparring.evaluator.comparison.groups import written
-from sparring.evaluator.comparison.words import describe_difference, headline, scale, short_duration
+from sparring.evaluator.comparison.groups import ran_with
+from sparring.evaluator.comparison.words import (
+    describe_difference,
+    headline,
+    scale,
+    search_of,
+    short_duration,
+)
 from sparring.evaluator.ladder.charts import (
     BLUE,
     GREEN,
@@ -39,7 +45,8 @@ def render_page(result: Comparison) -> str:
         scale=scale(result),
         marks={name: (colour, MARKERS[marker]) for name, (colour, marker) in styles.items()},
         charts={"roomy": _chart(result, styles, WIDE), "narrow": _chart(result, styles, NARROW)},
-        written=written,
+        ran_with=ran_with,
+        search_of=search_of,
         short_duration=short_duration,
     )
 

@@ -5,7 +5,7 @@ The runs' own evaluations are not used. They may differ in league, simulations a
 
 import itertools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -38,14 +38,23 @@ class Pool:
         fitted = self.fit()
         return {name: rating.elo for name in names if (rating := fitted.rating(name))}
 
-    def place(self, name: str, games: float, ladder: Mapping[str, float], guess: float) -> float:
-        """Rates it against the nearest players on this ladder, where a game tells the most."""
-        for _ in range(ROUNDS):
-            gaps = {other: abs(elo - guess) for other, elo in ladder.items()}
+    def place(
+        self, games: Mapping[str, float], ladder: Mapping[str, float], guess: float
+    ) -> Iterator[str]:
+        """Rates each against the nearest players on this ladder, where a game tells the most.
+
+        They take turns, so that all have a rating early. It yields each before its turn.
+        """
+        guesses: dict[str, float] = {}
+        for _, name in itertools.product(range(ROUNDS), games):
+            yield name
+            gaps = {other: abs(elo - guesses.get(name, guess)) for other, elo in ladder.items()}
             opponents = sorted(gaps, key=gaps.__getitem__)[:NEAREST]
-            self._play(name, dict.fromkeys(opponents, games / ROUNDS / len(opponents)))
-            guess = self.elo([name])[name]
-        return guess
+            self._play(name, dict.fromkeys(opponents, games[name] / ROUNDS / len(opponents)))
+            guess = guesses[name] = self.elo([name])[name]
+
+    def has_rated(self, name: str) -> bool:
+        return any(name in pair for pair in self._pairings)
 
     def cross(self, runs: Sequence[Mapping[str, float]], games: float) -> None:
         """So many games for each run against the others, shared out by its checkpoints' weights."""

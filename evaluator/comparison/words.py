@@ -1,6 +1,6 @@
 """A comparison in sentences, for the terminal and the page."""
 
-from sparring.evaluator.comparison.findings import Comparison, Difference, Resource
+from sparring.evaluator.comparison.findings import Comparison, Curve, Difference, Resource
 
 SHORT_UNITS = {"hours": "h", "minutes": "min", "seconds": "s"}
 
@@ -59,7 +59,15 @@ def describe_difference(difference: Difference) -> str:
 
 
 def scale(result: Comparison) -> str:
+    key, _, value = result.search.partition("=")
+    effort = f"{1000 * float(value):g} ms" if key == "seconds" else f"{value} simulations"
     return (
-        f"Elo in {result.game} at {result.search}, with random at 0 and 95% intervals. "
+        f"Elo in {result.game} at {effort} a move, with random at 0 and 95% intervals. "
         "A group's interval includes the variation between its seeds if it has two runs or more."
     )
+
+
+def search_of(curve: Curve) -> str:
+    """For a table's cell: its simulations, unless it searched by alpha-beta."""
+    key, _, value = curve.search.partition("=")
+    return f"{int(value):,}" if key == "sims" else "timed"

@@ -15,15 +15,18 @@ from sparring.errors import UsageError
 from sparring.evaluator.comparison.entrants import read_entrants
 from sparring.evaluator.comparison.findings import Comparison
 from sparring.evaluator.comparison.groups import Seed, rate_groups
+from sparring.evaluator.comparison.thinking import equal_time, fitting
 from sparring.evaluator.comparison.words import describe_difference, headline
 from sparring.evaluator.ladder.ratings import ELO, fit
 from sparring.evaluator.ladder.results import Pairing
+from sparring.models.inference.model import Model
+from sparring.play.players.spec import read_model
 from sparring.run.compute_time import ComputeTime
 from sparring.run.events import GpuUse, Started
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import METRICS_FILE, encode_row
 from sparring.run.origin import Origin, write_origin
-from support import ROOT, progress
+from support import OTHELLO, ROOT, progress
 
 RELEASED = ROOT / "tests" / "released" / "0.1.0"
 STARTED = Started("run", 2, "cpu", "fp32", 1, None, "127.0.0.1")
@@ -189,6 +192,59 @@ def test_runs_are_grouped_and_their_names_stay_text(tmp_path, monkeypatch):
 def test_what_cannot_be_compared_is_refused(other, options, cause):
     with pytest.raises(UsageError, match=cause):
         sparring.compare(RELEASED / "resumed", RELEASED / other, **options)
+
+
+def test_by_default_the_time_is_equal_and_the_slowest_has_16_simulations():
+    result = sparring.compare(RELEASED / "pattern", games=2)
+    assert result.search.startswith("seconds=")
+    assert "sims=16" in {point.search for point in result.curves[0].points}
+
+
+def test_a_network_gets_more_simulations_in_the_kernel_than_in_onnx_runtime():
+    quick, slow = (Model(read_model("builtin", OTHELLO)) for _ in range(2))
+    slow.kernel = None
+    options = equal_time(OTHELLO, {"quick": quick, "slow": slow}, None).options
+    assert options["slow"] == "sims=16"
+    assert int(options["quick"].removeprefix("sims=")) > 24
+
+
+@pytest.mark.parametrize(("seconds", "simulations"), [(0.03, 200), (0.0109, 9), (0.008, 1)])
+def test_the_simulations_fit_the_time_when_a_move_has_a_cost_of_its_own(seconds, simulations):
+    assert fitting(lambda count: 0.01 + count / 1e4, seconds, 10**6) == pytest.approx(
+        simulations, rel=0.5 if simulations < 10 else 0.05, abs=3
+    )
+
+
+@pytest.mark.parametrize("seconds", [1e-5, 9])
+def test_a_time_that_a_network_cannot_keep_to_is_refused(seconds):
+    with pytest.raises(UsageError, match="give --seconds"):
+        fitting(lambda count: count / 1e4, seconds, 1000)
+
+
+@pytest.mark.parametrize(
+    ("name", "option"), [("knightcap", "seconds"), ("mogo", "sims"), ("td-gammon", "sims")]
+)
+def test_a_classic_model_gets_the_time_in_a_search_that_can_keep_to_it(name, option):
+    model = Model((RELEASED.with_name("0.2.0") / f"{name}.onnx").read_bytes())
+    assert equal_time(model.game, {name: model}, None).options[name].startswith(option)
+
+
+def test_what_runs_changed_by_themselves_is_among_their_differences(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, reuse, simulations in [("a", 4, 340), ("b", 32, 2190)]:
+        configured = copy(name, pacing={"reuse": reuse}).config().search.simulations
+        row = progress(seconds=1, actors=2, simulations=simulations)
+        (tmp_path / name / METRICS_FILE).write_bytes(encode_row(row))
+    command = ["compare", "a", "b", "--games", "2", "--sims", "1"]
+    result = json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)
+    assert {*result["differences"][0]["keys"]} == {"pacing.reuse", "search.simulations"}
+    assert result["groups"][1]["reached"] == {"search.simulations": [2190]}
+    assert "search.simulations=2190" in result["groups"][1]["name"]
+    assert 2190 in [change["reached"] for change in result["curves"][1]["changes"]]
+    text = CliRunner().invoke(app, [*command, "--html", "out.html"]).stdout
+    for shown in (text, (tmp_path / "out.html").read_text()):
+        assert f"2190 (configured as {configured})" in shown
+        assert "the actors outplayed the learner" in shown
 
 
 def test_the_table_never_replaces_a_runs_file(tmp_path):

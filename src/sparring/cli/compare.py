@@ -7,6 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import Json, RunsGame
+from sparring.cli.endings import showing_what_was_kept
 from sparring.cli.output import plain_console, print_json, printable, reporting, table
 
 LONGEST_VALUE = 60
@@ -22,16 +23,20 @@ def compare(
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the curves.")] = None,
     games: Annotated[int, typer.Option(help="For each run, at the compared time.")] = 400,
-    sims: Annotated[int | None, typer.Option(help="Simulations a move [default: 16].")] = None,
+    sims: Annotated[
+        int | None, typer.Option(help="Equal simulations a move, instead of equal time.")
+    ] = None,
     seconds: Annotated[
-        float | None, typer.Option(help="Time for each move instead, for networks that differ.")
+        float | None,
+        typer.Option(help="For each move [default: what the slowest needs for 16 simulations]."),
     ] = None,
     game: RunsGame = None,
     seed: Annotated[int, typer.Option(help="Chooses the openings.")] = 0,
     as_json: Json = False,
 ) -> None:
     """Rate runs on one scale at equal CPU or GPU time, and say which differences are real."""
-    with reporting("reading the runs") as show:
+    present = print_json if as_json else _show
+    with showing_what_was_kept(present), reporting("reading the runs") as show:
         result = sparring.compare(
             *runs,
             html=html,
@@ -43,18 +48,16 @@ def compare(
             seed=seed,
             on_progress=show,
         )
-    if as_json:
-        print_json(result)
-    else:
-        _show(result)
+    present(result)
 
 
 def _show(result: "sparring.Comparison") -> None:
-    from sparring.evaluator.comparison.groups import written
+    from sparring.evaluator.comparison.groups import ran_with
     from sparring.evaluator.comparison.words import (
         describe_difference,
         headline,
         scale,
+        search_of,
         short_duration,
     )
 
@@ -64,26 +67,31 @@ def _show(result: "sparring.Comparison") -> None:
         console.print(printable(text), style=style, soft_wrap=True)
 
     costs = ["cores", "CPU time"] + ["GPU time"] * any(curve.gpus for curve in result.curves)
-    rows = table("group, and its runs", *costs, "Elo", "95%")
+    rows = table("group, and its runs", *costs, "sims", "Elo", "95%")
     for group in result.groups:
         interval = f"{round(group.low)} to {round(group.high)}"
-        blank = [""] * len(costs)
+        blank = [""] * (len(costs) + 1)
         rows.add_row(printable(group.name), *blank, str(round(group.elo)), interval, style="bold")
         for curve in result.curves:
             if curve.run in group.runs:
                 times = map(short_duration, (curve.cpu_seconds, curve.gpu_seconds))
                 spent = [f"{curve.cores:g}", *times][: len(costs)]
-                rows.add_row(printable(f"  {curve.run}"), *spent, str(round(curve.elo)))
+                rows.add_row(
+                    printable(f"  {curve.run}"), *spent, search_of(curve), str(round(curve.elo))
+                )
     console.print(rows)
     say(scale(result))
     say(headline(result), "bold")
     for group, difference in zip(result.groups[1:], result.differences, strict=True):
         say(f"  {describe_difference(difference)}")
         for key in difference.keys:
-            own, base = (written(each.keys[key]) for each in (group, result.groups[0]))
+            own, base = (ran_with(each, key) for each in (group, result.groups[0]))
             own, base = (
                 text[:LONGEST_VALUE] + "..." * (len(text) > LONGEST_VALUE) for text in (own, base)
             )
             say(f"    {key}: {own} instead of {base}")
+    for curve in result.curves:
+        for change in curve.changes:
+            say(f"  In {curve.run}, {change}.")
     for note in result.notes:
         say(f"  Note: {note}")
