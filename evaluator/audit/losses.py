@@ -68,7 +68,7 @@ def lost_games(
     lost: list[LostGame] = []
     deadline = time.thread_time() + JUDGING_SECONDS
     for name, i in itertools.islice(filter(None, in_turn), most):
-        if time.thread_time() > deadline:
+        if time.thread_time() > deadline or (lost and table.stop.is_set()):
             break
         record, margin = table.games[name].transcripts[i], table.games[name].margins[i]
         moves = format_moves(game, from_record(game, record))

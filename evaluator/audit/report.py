@@ -23,12 +23,14 @@ from sparring.games import GameSpec, chosen_game
 from sparring.play.players.bots import style_bot
 from sparring.play.players.loaded import PlayerSpec, name_of_player, open_any
 from sparring.play.players.styles import describe, generate
+from sparring.signals import Stopped, keeping, nothing_written, stopping_on_signals
 from sparring.text import user_path
 
 MAX_MINUTES = 24 * 60
 SURVEY_SHARE, SHORTEST_SURVEY = 0.5, 35.0  # of the exploiter's training time; seconds
 TRIAL_SHARE, SHORTEST_TRIAL = 0.15, 5.0
 MOST_LOST_GAMES, MOST_POLICY_GAMES = 18, 6
+STOPPING = "stopping, with a report of the games so far; another Ctrl-C leaves without one"
 SURPRISING = 0.25  # a loss is, if the ratings expect fewer than this share
 
 
@@ -52,27 +54,37 @@ def audit(
     if games is not None:
         check_games(games)
     check_seed(seed)
-    seconds, say = 60 * minutes, on_progress or (lambda _: None)
     with open_any(player, chosen_game(game)) as audited:
         if html is not None:
             check_page_path(user_path(html))
         table = Table(audited, np.random.default_rng(seed))
-        survey = Survey(table, say)
-        survey.run(max(SHORTEST_SURVEY, SURVEY_SHARE * seconds), games)
-        style, training_games = train_exploiter(table, seconds, say)
-        exploiter = style_bot(audited.game, style)
-        try_exploiter(table, exploiter, max(SHORTEST_TRIAL, TRIAL_SHARE * seconds), say)
-        survey.rate(EXPLOITER, exploiter)
-        say("finding the losing moves")
-        result = _findings(
-            name_of_player(player), table, survey, describe(audited.game, style), training_games
-        )
-        if policy := without_search(audited):
-            say("trying its network with no search")
-            result = _with_policy(result, *policy_upsets(policy, table.rng))
+
+        def say(text: str) -> None:
+            if on_progress:
+                on_progress(STOPPING if table.stop.is_set() else text)
+
+        with keeping(nothing_written), stopping_on_signals(table.stop):
+            result = _audit(name_of_player(player), table, 60 * minutes, games, say)
     if html is not None:
         write_page(user_path(html), render_page(audited.game, result))
+    if table.stop.is_set():
+        raise Stopped(f"the audit covers the {result.games:,} games that were played", result)
     return result
+
+
+def _audit(name: str, table: Table, seconds: float, games: int | None, say: Progress) -> Audit:
+    game, survey = table.player.game, Survey(table, say)
+    survey.run(max(SHORTEST_SURVEY, SURVEY_SHARE * seconds), games)
+    style, training_games = train_exploiter(table, seconds, say)
+    exploiter = style_bot(game, style)
+    try_exploiter(table, exploiter, max(SHORTEST_TRIAL, TRIAL_SHARE * seconds), say)
+    survey.rate(EXPLOITER, exploiter)
+    say("finding the losing moves")
+    result = _findings(name, table, survey, describe(game, style), training_games)
+    if table.stop.is_set() or not (policy := without_search(table.player)):
+        return result
+    say("trying its network with no search")
+    return _with_policy(result, *policy_upsets(policy, table.rng))
 
 
 def _findings(name: str, table: Table, survey: Survey, exploiter: str, training: int) -> Audit:

@@ -60,7 +60,7 @@ class Survey:
             for turn in itertools.count():
                 left = MOST_PAIRS if games is None else int(share * games - table.played) // 2
                 late = games is None and time.monotonic() - started > share * seconds
-                if turn and (late or left <= 0):
+                if turn and (late or left <= 0 or table.stop.is_set()):
                     return
                 # A count of games gives the same rounds, and so the same games, on any machine.
                 yield max(1, min(left, table.pairs_a_round if games is None else MOST_PAIRS // 2))
@@ -128,6 +128,8 @@ class Survey:
         losses = {name: self._table.pairing(name).losses for name in self._winners}
         unrated = [n for n in losses if losses[n] >= least_losses and n not in self._fit.index]
         for name in sorted(unrated, key=lambda name: -losses[name])[: max(0, most)]:
+            if self._table.stop.is_set():
+                return
             self.rate(name, self._player(name))
 
     def _play_for_rating(self, pairs: int) -> None:

@@ -1,5 +1,6 @@
 """The games of an audit, by opponent, and how long they are taking."""
 
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 
@@ -29,6 +30,7 @@ class Table:
         self.games: dict[str, Games] = {}
         self.openings: dict[str, list[Moves]] = {}  # one for each pair
         self.pairs_a_round = self._fewest = fewest_pairs(player)
+        self.stop = threading.Event()  # once it is set, each stage ends as if its time were up
         self._seen: dict[str, dict[Moves, str]] = {}
 
     @property

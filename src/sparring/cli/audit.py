@@ -7,6 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import PLAYER_HELP, GameName, Json
+from sparring.cli.endings import showing_what_was_kept
 from sparring.cli.output import plain_console, print_json, print_summary, reporting, table
 
 GAMES_SHOWN = 5
@@ -30,7 +31,8 @@ def audit(
     as_json: Json = False,
 ) -> None:
     """Find out how a player can be beaten by weaker ones."""
-    with reporting("starting") as show:
+    present = print_json if as_json else _show
+    with showing_what_was_kept(present), reporting("starting") as show:
         result = sparring.audit(
             player,
             game=game,
@@ -40,10 +42,7 @@ def audit(
             html=html,
             on_progress=show,
         )
-    if as_json:
-        print_json(result)
-    else:
-        _show(result)
+    present(result)
 
 
 def _show(result: "sparring.Audit") -> None:

@@ -7,8 +7,10 @@ import typer
 
 import sparring
 from sparring.cli.arguments import PLAYER_HELP, GameName, Json, MatchSeed, Openings, TimeControl
+from sparring.cli.endings import showing_what_was_kept
 from sparring.cli.output import print_json, reporting
-from sparring.errors import UsageError
+from sparring.errors import EngineError, UsageError
+from sparring.signals import Stopped, keeping
 
 
 def match(
@@ -33,24 +35,45 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play A against B, each opening from both sides, and report A's result."""
-    with reporting("playing") as show:
-        result = sparring.match(
-            a,
-            b,
-            game=game,
-            games=games,
-            openings=openings,
-            sprt=None if sprt is None else _two_numbers(sprt),
-            seed=seed,
-            clock=clock,
-            save=save,
-            on_progress=lambda so_far: show(f"{so_far.games} games, score {so_far.score:.2f}"),
-        )
-    if as_json:
-        print_json(result)
-        return
-    print(f"{a} against {b}")
-    print(describe_match(result))
+
+    def present(result: "sparring.MatchResult") -> None:
+        if as_json:
+            print_json(result)
+        else:
+            print(f"{a} against {b}\n{describe_match(result)}")
+
+    last: sparring.MatchResult | None = None
+
+    def report(so_far: "sparring.MatchResult") -> None:
+        nonlocal last
+        last = so_far
+        show(f"{so_far.games} games, score {so_far.score:.2f}")
+
+    def stopped() -> Stopped:
+        counted = f"the result is of the first {last.games:,} games" if last else "no result yet"
+        saved = f"; the finished games are in {save}" * bool(save and save.exists())
+        return Stopped(counted + saved, last)
+
+    with showing_what_was_kept(present), keeping(stopped), reporting("playing") as show:
+        try:
+            result = sparring.match(
+                a,
+                b,
+                game=game,
+                games=games,
+                openings=openings,
+                sprt=None if sprt is None else _two_numbers(sprt),
+                seed=seed,
+                clock=clock,
+                save=save,
+                on_progress=report,
+            )
+        except EngineError as error:
+            if last is None:
+                raise
+            before = f"{a} had won {last.wins}, drawn {last.draws} and lost {last.losses}"
+            raise EngineError(f"{error}; until then {before}") from None
+    present(result)
 
 
 def describe_match(result: "sparring.MatchResult") -> str:
