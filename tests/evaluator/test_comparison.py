@@ -200,6 +200,7 @@ def test_by_default_the_time_is_equal_and_the_slowest_has_16_simulations():
     assert "sims=16" in {point.search for point in result.curves[0].points}
 
 
+@pytest.mark.slow
 def test_a_network_gets_more_simulations_in_the_kernel_than_in_onnx_runtime():
     quick, slow = (Model(read_model("builtin", OTHELLO)) for _ in range(2))
     slow.kernel = None
@@ -221,6 +222,7 @@ def test_a_time_that_a_network_cannot_keep_to_is_refused(seconds):
         fitting(lambda count: count / 1e4, seconds, 1000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "option"), [("knightcap", "seconds"), ("mogo", "sims"), ("td-gammon", "sims")]
 )

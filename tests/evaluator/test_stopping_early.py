@@ -67,6 +67,7 @@ def test_a_comparison_keeps_its_ratings_once_it_has_any():
     assert len(Path("a.csv").read_text().splitlines()) == 2
 
 
+@pytest.mark.slow
 def test_an_audit_reports_the_games_so_far():
     with pytest.raises(Stopped, match="the audit covers") as stop:
         sparring.audit("greedy", game="connect4", minutes=600, html="a.html", on_progress=ctrl_c())

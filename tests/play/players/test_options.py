@@ -171,16 +171,21 @@ REFUSED = [
 ]
 
 
+def marked(cases):
+    slow = evaluate, evaluate_late, match_on_a_clock, tournament, engine, distill, imitate
+    return [pytest.param(*each, marks=[pytest.mark.slow] * (each[0] in slow)) for each in cases]
+
+
 def named(value):
     return getattr(value, "__name__", None) or Path(str(value)).name
 
 
-@pytest.mark.parametrize(("command", "game", "player", "one", "other"), OBEYED, ids=named)
+@pytest.mark.parametrize(("command", "game", "player", "one", "other"), marked(OBEYED), ids=named)
 def test_an_option_changes_the_result(command, game, player, one, other):
     assert command(f"{player}:{one}", game) != command(f"{player}:{other}", game)
 
 
-@pytest.mark.parametrize(("command", "spec"), REFUSED, ids=named)
+@pytest.mark.parametrize(("command", "spec"), marked(REFUSED), ids=named)
 def test_an_option_that_would_be_ignored_is_refused(command, spec):
     with pytest.raises(UsageError, match=r"^player .*: |alone|^--from takes"):
         command(spec, "othello")
