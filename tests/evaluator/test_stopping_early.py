@@ -69,8 +69,9 @@ def test_a_comparison_keeps_its_ratings_once_it_has_any():
 
 @pytest.mark.slow
 def test_an_audit_reports_the_games_so_far():
+    once = ctrl_c(lambda text: not text.startswith("stopping"))
     with pytest.raises(Stopped, match="the audit covers") as stop:
-        sparring.audit("greedy", game="connect4", minutes=600, html="a.html", on_progress=ctrl_c())
+        sparring.audit("greedy", game="connect4", minutes=600, html="a.html", on_progress=once)
     assert stop.value.result.games > 0 == stop.value.result.exploiter.training_games
     assert "greedy" in Path("a.html").read_text()
 
