@@ -12,7 +12,7 @@ from sparring.games.transcripts import action_named, format_moves
 from sparring.play.clocks import Clock
 from sparring.play.players.options import Options
 from sparring.play.players.player import RESIGN, Actions, Player
-from sparring.play.players.process import EngineProcess
+from sparring.play.players.process import MAX_LINE_BYTES, EngineProcess
 
 Turns = list[tuple[int, int]]  # (player, action) from the start position
 
@@ -103,6 +103,7 @@ class GtpEngine(Engine):
 
     COLOURS = ("black", "white")
     one_game_at_a_time = True  # `clear_board` throws away all that it has worked out
+    _genmove = "genmove"
 
     def _read(self, options: Options) -> None:
         if is_go(game := self.game):
@@ -140,11 +141,27 @@ class GtpEngine(Engine):
         if self.clock:
             self._tell_time(mover, self.clock)
         reply = self._command(
-            f"genmove {self.COLOURS[mover]}", self.clock.left if self.clock else 0
+            f"{self._genmove} {self.COLOURS[mover]}", self.clock.left if self.clock else 0
         )
         if (action := self._named(None, reply)) is not None:
             self._told = [*told, (mover, action)]  # `genmove` also plays it
         return reply
+
+    def dead_stones(self, history: Sequence[int]) -> frozenset[int] | None:
+        if not self._knows("final_status_list"):
+            return None
+        self._go_to([(ply % 2, action) for ply, action in enumerate(history)])
+        cells = (
+            self._named(None, name) for name in self._command("final_status_list dead").split()
+        )
+        return frozenset(cell for cell in cells if cell is not None)
+
+    def set_dispute(self, is_on: bool) -> None:
+        cleanup = "kgs-genmove_cleanup"
+        self._genmove = cleanup if is_on and self._knows(cleanup) else "genmove"
+
+    def _knows(self, command: str) -> bool:
+        return self._command(f"known_command {command}", optional=True).lower() == "true"
 
     def _tell_time(self, mover: int, clock: Clock) -> None:
         """GTP has whole seconds, and no increment."""
@@ -154,8 +171,8 @@ class GtpEngine(Engine):
         self._process.send(line, thinking)
         while not (reply := self._process.read_line()).startswith(("=", "?")):
             pass  # a banner
-        while self._process.read_line():
-            pass  # a reply ends with an empty line
+        while more := self._process.read_line():  # a reply ends with an empty line
+            reply = f"{reply} {more}"[:MAX_LINE_BYTES]
         if reply.startswith("?") and not optional:
             raise self._process.error(f"refused a command: {reply[1:80].strip()!r}")
         return reply[1:].strip()

@@ -58,6 +58,13 @@ class Player(ABC):
     def set_depth(self, depth: int) -> None:  # noqa: B027 - only a network heeds it
         """How far ahead an Othello program asks it to look."""
 
+    def dead_stones(self, history: Sequence[int]) -> frozenset[int] | None:
+        """The cells that it calls dead after this game of Go. None leaves it to the scorer."""
+        return None
+
+    def set_dispute(self, is_on: bool) -> None:  # noqa: B027 - only a Go engine heeds it
+        """Whether the next choose() has to capture the stones that it calls dead."""
+
     def outside_cpu_seconds(self) -> float:
         """What the processes that it started have used so far."""
         return 0.0

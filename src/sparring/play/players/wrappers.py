@@ -19,7 +19,7 @@ class Wrapper(Player):
         super().__init__(inner.game)
         self.inner = inner
         self.one_game_at_a_time = inner.one_game_at_a_time
-        self.timed, self.threads = inner.timed, inner.threads
+        self.timed, self.threads, self.is_outside = inner.timed, inner.threads, inner.is_outside
 
     def set_clock(self, clock: Clock | None) -> None:
         self.inner.set_clock(clock)
@@ -29,6 +29,12 @@ class Wrapper(Player):
 
     def set_depth(self, depth: int) -> None:
         self.inner.set_depth(depth)
+
+    def dead_stones(self, history: Sequence[int]) -> frozenset[int] | None:
+        return self.inner.dead_stones(history)
+
+    def set_dispute(self, is_on: bool) -> None:
+        self.inner.set_dispute(is_on)
 
     def outside_cpu_seconds(self) -> float:
         return self.inner.outside_cpu_seconds()
