@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import EngineError
-from sparring.games import Game, States, draw_seed
+from sparring.evaluator.counting import agreed_margin
+from sparring.games import Game, States, draw_seed, is_go
 from sparring.games.plugin.game import PluginGame
 from sparring.games.records.writing import Played
 from sparring.games.transcripts import Moves, positions_after, to_record
 from sparring.heartbeat import beat
 from sparring.play.clocks import Clock
+from sparring.play.players.passing import Disputing
 from sparring.play.players.player import RESIGN, Actions, Player
 from sparring.run.evaluations import Games
 
@@ -93,7 +96,7 @@ class Arena:
         self, seatings: Sequence[Seating], rng: np.random.Generator
     ) -> Iterator[tuple[int, Played]]:
         game, boards = self._game, _Boards(self._game, seatings, self._clock)
-        yield from boards.finished(range(len(seatings)))
+        yield from self._finished(boards)
         while (going := boards.going).any():
             states = boards.states
             legal = game.legal(states)
@@ -102,32 +105,64 @@ class Arena:
                 actions[rolling] = boards.roll(rolling)
             to_move = np.where(game.mover(states) == 0, *boards.sides.T)
             for player in np.unique(to_move[choices > 1]).tolist():
-                rows = np.flatnonzero((to_move == player) & (choices > 1))
-                actions[rows] = self._ask(player, boards, rows, draw_seed(rng))
+                asked = (to_move == player) & (choices > 1)
+                for group in (asked & ~boards.disputed, asked & boards.disputed):
+                    if len(rows := np.flatnonzero(group)):
+                        actions[rows] = self._ask(player, boards, rows, draw_seed(rng))
                 beat()
-            yield from boards.play(actions)
+            boards.play(actions)
+            yield from self._finished(boards)
 
-    def _ask(self, number: int, boards: "_Boards", rows: NDArray[np.intp], seed: int) -> Actions:
-        player, lines = self._players[number], [boards.lines[row] for row in rows]
-        states = boards.states[rows]
-        player.set_clock(boards.movers_clock())
-        cpu, started = time.process_time(), time.perf_counter()
+    def _finished(self, boards: "_Boards") -> Iterator[tuple[int, Played]]:
+        """The games that have just ended. One of Go may go on instead."""
+        for row in boards.ended():
+            if not is_go(game := self._game) or row in boards.endings:
+                yield row, boards.finish(row)
+                continue
+            claims = []
+            for side, number in enumerate(boards.sides[row].tolist()):
+                with self._forfeiting(number, boards, [row], side):
+                    claims.append(self._players[number].dead_stones(boards.lines[row]))
+            if row in boards.endings:
+                yield row, boards.finish(row)
+                continue
+            margin = agreed_margin(game, boards.states[[row]], claims, boards.disputed[row])
+            if margin is None:
+                boards.dispute(row)
+            else:
+                yield row, boards.finish(row, margin)
+            beat()
+
+    @contextmanager
+    def _forfeiting(
+        self, number: int, boards: "_Boards", rows: list[int], side: int | None = None
+    ) -> Iterator[None]:
         try:
-            actions = player.choose(states, lines, seed)
+            yield
         except EngineError as error:
             if not self._forgiving:
                 raise
             self.failures[number] = str(error)
-            boards.endings |= dict.fromkeys(rows.tolist(), "forfeit")
-            return np.full(len(rows), RESIGN)
-        finally:
-            seconds = time.perf_counter() - started
-            player.set_clock(None)
-        self.cpu_seconds[number] += time.process_time() - cpu
-        self.moves[number] += len(rows)
-        boards.endings |= dict.fromkeys(rows[actions == RESIGN].tolist(), "resignation")
-        boards.charge(seconds)
-        return actions
+            boards.give_up(rows, "forfeit", side)
+
+    def _ask(self, number: int, boards: "_Boards", rows: NDArray[np.intp], seed: int) -> Actions:
+        player, lines = self._players[number], [boards.lines[row] for row in rows]
+        states = boards.states[rows]
+        player = Disputing(player) if boards.disputed[rows[0]] else player
+        player.set_clock(boards.movers_clock())
+        cpu, started = time.process_time(), time.perf_counter()
+        with self._forfeiting(number, boards, rows.tolist()):
+            try:
+                actions = player.choose(states, lines, seed)
+            finally:
+                seconds = time.perf_counter() - started
+                player.set_clock(None)
+            self.cpu_seconds[number] += time.process_time() - cpu
+            self.moves[number] += len(rows)
+            boards.give_up(rows[actions == RESIGN].tolist(), "resignation")
+            boards.charge(seconds)
+            return actions
+        return np.full(len(rows), RESIGN)
 
 
 class _Boards:
@@ -139,7 +174,8 @@ class _Boards:
         self.states: States = positions_after(game, self.lines)
         self.sides = np.array([each.sides for each in seatings])
         self.going = np.ones(len(seatings), bool)
-        self.endings: dict[int, str] = {}  # of the games that their movers have given up
+        self.disputed = np.zeros(len(seatings), bool)  # games of Go that went on after two passes
+        self.endings: dict[int, tuple[str, int]] = {}  # of those given up: how, and by which side
         self._dice = np.array([each.dice for each in seatings])
         self._clocks = [clock, clock]
         self._seconds: dict[int, float] = {}  # by ply
@@ -156,26 +192,44 @@ class _Boards:
         if (clock := self.movers_clock()) is None:
             return
         if seconds > clock.left:
-            self.endings[0] = "time"
+            self.give_up([0], "time")
         self._clocks[self._game.mover(self.states)[0]] = clock.after(seconds)
         self._seconds[len(self.lines[0])] = seconds
 
-    def play(self, actions: Actions) -> Iterator[tuple[int, Played]]:
-        """One action in each game that goes on. Returns those that have now ended."""
+    def give_up(self, rows: Iterable[int], ending: str, side: int | None = None) -> None:
+        """The mover does, unless a side is named."""
+        for row in rows:
+            loser = int(self._game.mover(self.states[[row]])[0]) if side is None else side
+            self.endings[row] = ending, loser
+
+    def play(self, actions: Actions) -> None:
+        """One action in each game that goes on."""
         rows = np.flatnonzero(self.going)
         moving = rows[~np.isin(rows, [*self.endings])] if self.endings else rows
         self.states[moving] = self._game.play(self.states[moving], actions[moving])
         for row, action in zip(moving.tolist(), actions[moving].tolist(), strict=True):
             self.lines[row].append(action)
-        return self.finished(rows.tolist())
 
-    def finished(self, rows: Iterable[int]) -> Iterator[tuple[int, Played]]:
-        game, over = self._game, self._game.over(self.states).tolist()
-        for row in (row for row in rows if over[row] or row in self.endings):
-            self.going[row], state, line = False, self.states[row : row + 1], self.lines[row]
-            if ending := self.endings.get(row):
-                margin = (game.cells if game.counted else 1) * (1 if game.mover(state)[0] else -1)
-            else:
-                margin = int(game.margin(state)[0])
-            seconds = tuple(map(self._seconds.get, range(len(line)))) if self._seconds else ()
-            yield row, Played(tuple(line), margin, ending, seconds)
+    def dispute(self, row: int) -> None:
+        """Takes back the two passes, so that the moves stay a legal game."""
+        del self.lines[row][-2:]
+        self.states[[row]] = positions_after(self._game, [self.lines[row]])
+        self.disputed[row] = True
+
+    def ended(self) -> list[int]:
+        """The games that have yet to be finished."""
+        over = self._game.over(self.states).tolist()
+        going = np.flatnonzero(self.going).tolist()
+        return [row for row in going if over[row] or row in self.endings]
+
+    def finish(self, row: int, margin: int | None = None) -> Played:
+        """With no margin given, the rules or the side that gave up decide it."""
+        game, line, ending = self._game, self.lines[row], None
+        self.going[row] = False
+        if row in self.endings:
+            ending, loser = self.endings[row]
+            margin = (game.cells if game.counted else 1) * (1 if loser else -1)
+        elif margin is None:
+            margin = int(game.margin(self.states[[row]])[0])
+        seconds = tuple(map(self._seconds.get, range(len(line)))) if self._seconds else ()
+        return Played(tuple(line), margin, ending, seconds)

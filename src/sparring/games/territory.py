@@ -1,10 +1,12 @@
 """Counts a Go position as people do, who first take the dead stones off the board.
 
-Playouts decide which are dead, so the count does not depend on who is playing.
+This is the one scorer of matches, records and the page. Playouts decide which stones are dead, so
+the count does not depend on who is playing.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +26,10 @@ class Count:
     owners: NDArray[np.int8]  # [cells], without those: +1 Black's, -1 White's, or 0
     expected: Floats  # [cells], the mean owner if the game went on
     komi: float
+
+    @property
+    def dead_stones(self) -> frozenset[int]:
+        return frozenset(cell for chain in self.dead for cell in chain)
 
     @property
     def lead(self) -> float:
@@ -57,6 +63,30 @@ def count(game: Go, state: States) -> Count:
             dead.append(chain.tolist())
             stones[chain] = 0
     return Count(dead, game.ownership(_with(game, stones))[0], expected, setup.komi)
+
+
+def cleared(game: Go, state: States, dead: Iterable[int]) -> States:
+    """The game ended here without these stones, so that the rules give its result."""
+    setup = game.setup(state)
+    stones = np.array(setup.stones)
+    stones[list(dead)] = 0
+    return game.arranged(replace(setup, stones=tuple(stones.tolist()), passes=2).layout())
+
+
+def scored(game: Go, state: States, recorded: int | None = None) -> States:
+    """A finished game without its dead stones. A `recorded` margin stands, whatever they are."""
+    if recorded is not None and recorded == game.margin(state)[0]:
+        return state  # its players left none
+    state = cleared(game, state, count(game, state).dead_stones)
+    if recorded is None:
+        return state
+    setup, area = game.setup(state), int(game.ownership(state).sum())
+    return game.arranged(replace(setup, komi=area - lead_of(recorded, setup.komi)).layout())
+
+
+def lead_of(margin: int, komi: float) -> float:
+    """With the half point back that a margin rounds away from zero."""
+    return margin - int(np.sign(margin)) * (komi % 1)
 
 
 def _with(game: Go, stones: NDArray[np.int64]) -> States:

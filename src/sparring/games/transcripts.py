@@ -7,6 +7,7 @@ A bundled game's has whole turns instead.
 
 import functools
 import itertools
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -169,8 +170,9 @@ def _follow_turns(
     game: "BundledGame", names: Iterable[str], states: list[States], resume: bool
 ) -> Line:
     moves: list[int] = []
+    longest = game.about.max_length or math.inf  # or Go's passes could go on for ever
     for name in names:
-        if resume and game.over(states[-1])[0]:
+        if resume and len(moves) < longest and game.over(states[-1])[0]:
             states[-1] = game.resumed(states[-1])
         is_roll = game.has_chance and name.isdecimal()
         skipped = game.native.turns_named(states[-1], PASS) if is_roll else []

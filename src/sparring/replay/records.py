@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import Game, is_decision, is_over
+from sparring.games import Game, States, is_decision, is_go, is_over
 from sparring.games.records.record import Record
+from sparring.games.territory import scored
 from sparring.games.transcripts import follow
 from sparring.replay.batch import GameBatch, as_batch, listed
 
@@ -35,19 +36,23 @@ class UnusableError(UsageError):
 def from_record(game: Game, record: Record, *, needs_result: bool = True) -> GameBatch:
     """Unless it `needs_result`, a game that has none counts as drawn."""
     line = follow(game, () if record.problem else record.moves, record.start)
+    replays = record.start is None and not line.problem
+    if line.problem:  # its players may have gone on after two passes
+        line = follow(game, record.moves, record.start, resume=True)
     if problem := record.problem or line.problem:
         raise UnusableError(problem)
     plies, last = np.flatnonzero(is_decision(game, line.states[:-1])), line.states[-1:]
     if not len(plies):
         raise UnusableError("it has no moves")
-    finished = is_over(game, last)[0]
+    end = _end(game, record, last)
+    finished = end is not None
     if needs_result and not finished and record.ending == "time":
         raise UnusableError("it was lost on time, which says nothing of the position")
     if needs_result and not finished and record.margin is None:
         raise UnusableError("it is unfinished, and has no result")
 
     states, moves = line.states[plies], np.array(line.moves, np.int16)
-    whole = moves if record.start is None else moves[:0]
+    whole = moves if replays else moves[:0]
     played = {
         "state": states,
         "value": np.zeros(len(plies), np.float32),
@@ -55,7 +60,7 @@ def from_record(game: Game, record: Record, *, needs_result: bool = True) -> Gam
         "version": np.zeros(len(plies), np.int32),
         "length": np.array([len(plies)], np.int32),
         "opening_moves": plies[:1].astype(np.int16),
-        "final_state": last,
+        "final_state": last if end is None else end,
         "move_count": np.array([len(whole)], np.int32),
         "moves": whole,
     }
@@ -68,3 +73,12 @@ def from_record(game: Game, record: Record, *, needs_result: bool = True) -> Gam
         )
     # With the result in place of every search value, each lambda-return is the result.
     return replace(batch, value=(batch.result * (1 - 2 * batch.mover)).astype(np.float32))
+
+
+def _end(game: Game, record: Record, last: States) -> States | None:
+    """The position that shows the game's result, if it was played out."""
+    if not is_over(game, last)[0]:
+        return None
+    if is_go(game):
+        return None if record.ending else scored(game, last, record.margin)
+    return last

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import DamagedError, GameError, UsageError
-from sparring.games import Game, is_bundled, is_over
+from sparring.games import Game, is_bundled, is_go, is_over
 from sparring.games.records import read_records
 from sparring.games.registry import mismatch
 from sparring.games.transcripts import positions_after
@@ -39,7 +39,7 @@ class StoredGames:
     """Each source's games in turn, oldest first. A source that has none is refused at once."""
 
     def __init__(self, game: Game, sources: Sequence[str | Path], *, finished_only: bool) -> None:
-        """`finished_only` leaves out games that were resigned."""
+        """`finished_only` leaves out games whose last position does not show who won."""
         self._game, self._sources, self._finished_only = game, sources, finished_only
         self._kept: list[GameBatch] | None = None
         for source in sources:
@@ -66,7 +66,8 @@ class StoredGames:
         for batch in self._of_run(run, warn) if run else self._of_files(user_path(source), warn):
             usable = np.arange(len(batch.length))
             if self._finished_only and not (over := self._finished(batch)).all():
-                warn("skipping resigned games: a linear model learns from a game's last position")
+                which = "resigned games" + ", and those won by dead stones" * is_go(self._game)
+                warn(f"skipping {which}: a linear model learns from a game's last position")
                 usable = usable[over]
             for first in range(0, len(usable), GAMES_AT_ONCE):
                 yield batch.select(usable[first : first + GAMES_AT_ONCE])
@@ -75,7 +76,9 @@ class StoredGames:
         if not is_bundled(self._game):
             return is_over(self._game, batch.final_state)
         lines = np.split(batch.moves, np.cumsum(batch.move_count)[:-1])
-        return is_over(self._game, positions_after(self._game, [each.tolist() for each in lines]))
+        ends = positions_after(self._game, [each.tolist() for each in lines])
+        agrees = np.sign(self._game.margin(ends)) == np.sign(batch.margin)
+        return np.asarray(is_over(self._game, ends) & agrees)
 
     def _of_run(self, run: RunFolder, warn: Warn) -> Iterator[GameBatch]:
         """Without the games that a rollback left behind."""

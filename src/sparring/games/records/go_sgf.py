@@ -1,5 +1,6 @@
 """Games of Go in SGF, with their komi and handicap stones. Only a game's main line is read."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -10,7 +11,8 @@ from sparring.errors import UsageError
 from sparring.games.go import BLACK, WHITE, Go, Setup, read_komi
 from sparring.games.records.record import Record, other_game, variant
 from sparring.games.records.sgf import ENDINGS, GAMES, Nodes, each_game, written_lead
-from sparring.games.transcripts import PASS, positions_along
+from sparring.games.territory import lead_of
+from sparring.games.transcripts import PASS
 
 HANDICAP_KOMI = 0.5
 
@@ -64,9 +66,7 @@ def _record(game: Go, record: sgf.Sgf_game, komi: float | None, moves: int | Non
     start = None if setup == game.setup(game.start(1)) else game.set_up(setup)
     result = _RESULT.fullmatch(root.get("RE").strip().upper() if root.has_property("RE") else "")
     lead = (
-        result
-        and result[1]
-        and round(float(result[4] or 1) + 0.01) * (1 if result[1] == "B" else -1)
+        result and result[1] and math.ceil(float(result[4] or 1)) * (1 if result[1] == "B" else -1)
     )
     ending = result and ("resignation" if result[2] else "time" if result[3] else None)
     black, white = (record.get_player_name(colour) or None for colour in "bw")
@@ -93,8 +93,7 @@ def write(
     if ending:
         result = f"{'BW'[margin < 0]}+{ENDINGS[ending]}"
     else:
-        area = int(game.ownership(positions_along(game, moves)[-1:]).sum())
-        result = written_lead(area - game.komi)
+        result = written_lead(lead_of(margin, game.komi))
     tags = {"KM": game.komi, "RU": "Chinese", "PB": black, "PW": white, "RE": result}
     for key, value in tags.items():
         clean = value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -1,4 +1,4 @@
-"""When to pass in a game of Go against a person."""
+"""When to pass in a game of Go against a person, or after a dispute about dead stones."""
 
 from collections.abc import Sequence
 
@@ -43,6 +43,20 @@ class WithFriendlyPass(Wrapper):
                 (other,) = self.inner.choose(game.resumed(state), [histories[row]], seed)
                 actions[row] = other if other >= 0 and game.legal(state)[0, other] else game.cells
         return actions
+
+
+class Disputing(Wrapper):
+    """Plays on after a dispute, and captures the stones that it calls dead before it passes."""
+
+    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
+        return np.zeros(len(states), bool), np.zeros(0, np.int64)
+
+    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
+        self.inner.set_dispute(True)
+        try:
+            return facing_people(self.inner).choose(states, histories, seed)
+        finally:
+            self.inner.set_dispute(False)
 
 
 def facing_people(player: Player) -> Player:
