@@ -169,13 +169,11 @@ def test_a_review_does_not_recommend_a_pass_that_wins_only_by_dead_stones(tmp_pa
     ("recorded", "expected"),
     [
         (2, "Black wins by 1.5"),
-        (9, "Black wins by 1.5"),
-        (-3, "Black wins by 1.5 (the file says: White wins)"),
+        (9, "Black wins by 8.5 (Sparring's count: Black wins by 1.5)"),
+        (-3, "White wins by 2.5 (Sparring's count: Black wins by 1.5)"),
     ],
 )
-def test_a_review_gives_the_lead_and_quotes_a_file_that_names_another_winner(
-    tmp_path, recorded, expected
-):
+def test_a_review_gives_the_files_own_result_before_its_count(tmp_path, recorded, expected):
     (path := tmp_path / "game.txt").write_text(f'[Position "{GO_WITH_DEAD_STONES}"] pass pass')
     (review,) = sparring.analyze(path, game="go", player="builtin:sims=1")
     assert outcome(GO, replace(review, recorded_result=recorded)) == expected
