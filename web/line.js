@@ -12,6 +12,11 @@ export const isOver = (position) => position.legal.length === 0;
 export const isRoll = (position) => position.mover === CHANCE && !isOver(position);
 export const isChoice = (position) => !isOver(position) && !isRoll(position);
 export const givenUp = (position) => ({ ...position, legal: [], margin: position.mover ? 1 : -1, resigned: true });
+// The `recorded` lead of a finished game of Go stands in place of the count.
+export function asRecorded(position, recorded) {
+  if (recorded === undefined || !isOver(position)) return position;
+  return { ...position, recorded, lead: recorded, margin: Math.sign(recorded), returns: Math.sign(recorded) };
+}
 export const lastAction = (position) => position.moves.at(-1);
 
 export class Rules {

@@ -2,7 +2,7 @@
 import { connect, fetchJson } from "./backend.js";
 import { byId } from "./board.js";
 import { BundledRules } from "./bundled.js";
-import { Rules, givenUp } from "./line.js";
+import { Rules, asRecorded, givenUp } from "./line.js";
 import { Menus } from "./menus.js";
 import { PluginRules } from "./plugin.js";
 import { Recent } from "./recent.js";
@@ -28,9 +28,9 @@ function changed() {
   if (last && [line, settings].some((now, i) => now !== seen[i])) {
     seen = [line, settings];
     if (!session.reviewing) session.settings = seen[1] = menus.show(settings);
-    const { start, moves, resigned } = last;
+    const { start, moves, resigned, recorded } = last;
     const made = rules.movesMade(line, line.length - 1);
-    const game = { id, time: Date.now(), start, moves, made, resigned, paused, settings, result: view.result(last) };
+    const game = { id, time: Date.now(), start, moves, made, resigned, recorded, paused, settings, result: view.result(last) };
     recent.keep(game, paused || session.canUndo);
     view.drawRecent(recent.all().filter((other) => other.id !== id), (other) => note(() => reopen(other)));
   }
@@ -44,9 +44,9 @@ function settingsChanged() {
   else if (!session.last || !session.reviewing) session.carryOn(settings);
 }
 
-async function reopen({ id, start, moves, resigned, paused, settings }) {
+async function reopen({ id, start, moves, resigned, recorded, paused, settings }) {
   const line = await rules.lineOf(moves, start);
-  if (resigned) line.push(givenUp(line.pop()));
+  line.push(resigned ? givenUp(line.pop()) : asRecorded(line.pop(), recorded));
   view.editing = false;
   session.load(line, menus.show(settings), { paused, id });
   view.board.reveal();
@@ -73,7 +73,7 @@ async function load() {
   if (problem) return `Not loaded: ${problem}.`;
   if (line.length === 1 && !line[0].start) return "There are no moves to load.";
   view.editing = false;
-  await session.load(line, menus.read());
+  await session.load(line.with(-1, asRecorded(line.at(-1), records[0].recorded)), menus.read());
   return records.length > 1 ? `Loaded the first of ${records.length} games.` : "Loaded.";
 }
 

@@ -8,8 +8,8 @@ export class Recent {
     this.key = key;
   }
 
-  // Newest first. Each has its `id`, `time`, `start`, `moves`, `paused`, `resigned`, `settings` and `result`,
-  // and the number of moves `made`.
+  // Newest first. Each has its `id`, `time`, `start`, `moves`, `paused`, `resigned`, `recorded`, `settings`
+  // and `result`, and the number of moves `made`.
   all() {
     try {
       const { format, games } = JSON.parse(localStorage.getItem(this.key));

@@ -138,3 +138,5 @@ def test_go_shows_territory_and_counts_without_the_dead_stones(visit, serve):
     expect(page.locator("#status")).to_contain_text("Game over: You won by 1.5")
     expect(cell(page, "B5")).to_have_attribute("aria-label", "B5, white, dead")
     assert page.evaluate(OUT_OF_SIGHT) == []
+    load(page, "(;GM[1]SZ[9]KM[7.5]RE[W+4.5];B[ee];W[];B[])")
+    expect(page.locator("#status")).to_contain_text("White won by 4.5")

@@ -27,6 +27,7 @@ from sparring.games.plugin.game import PluginGame
 from sparring.games.records import parse_bundled
 from sparring.games.records.record import Record
 from sparring.games.registry import mismatch
+from sparring.games.territory import lead_of
 from sparring.models.inference.model import Model
 from sparring.play.browser.catalog import (
     LEVELS,
@@ -55,6 +56,7 @@ from sparring.play.players.spec import (
 from sparring.run.verdict import read_verdict
 
 MODELS_KEPT = 8
+MAX_PASTED = 100_000  # letters, as in web/main.js
 JUDGE_BUDGETS = (SIMULATIONS // 25, SIMULATIONS // 5, SIMULATIONS)  # for each of a plugin's moves
 JUDGE_SECONDS = 0.06  # after a budget that took longer, the next is not tried
 _log = logging.getLogger("sparring")
@@ -145,10 +147,16 @@ class Host:
         """The first game in a bundled game's record, or a position, as web/records.js gives it."""
         if not is_bundled(game := self.game):
             raise UsageError(f"the page itself reads the records of {game.name}")
+        if len(text) > MAX_PASTED:
+            raise UsageError("that is too long to load: paste one game")
         start = None if text.lstrip().startswith("[") else game.position(text)
         record = next(parse_bundled(game, text), Record()) if start is None else Record((), start)
         written = None if record.start is None else game.notation(record.start)
-        return {"moves": record.moves, "start": written, "problem": record.problem}
+        found = {"moves": record.moves, "start": written, "problem": record.problem}
+        if is_go(game) and record.margin is not None and not record.ending:
+            komi = game.komi if record.start is None else game.setup(record.start).komi
+            return found | {"recorded": lead_of(record.margin, komi)}
+        return found
 
     @_in_turn
     def roll(self, moves: list[int]) -> int:
