@@ -1,20 +1,29 @@
 """The file that a match's games are saved in."""
 
-import itertools
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.games import Game
+from sparring.games.records import matches
+from sparring.games.records.record import Standing
 from sparring.games.records.writing import Played, usual_suffix, write_game
 from sparring.play.clocks import Clock
-from sparring.text import append_to
+from sparring.text import append_to, write_over
 
 OTHER_FORMATS = (".ggf", ".sgf", ".pgn", ".wtb", ".json", ".csv", ".pdn", ".mat")
+PAIRS_SUFFIX = ".pairs"  # of the folder beside a .mat file of more than two players
+
+Pair = tuple[int, int]
 
 
 class SavedGames:
-    """Each game is added as it ends, so an error or Ctrl-C loses none that has."""
+    """Each game is added as it ends, so an error or Ctrl-C loses none that has.
+
+    To other programs a .mat file is a match of two players. So with more, the file has no header,
+    which makes them refuse it, and each two players also get a file of their own.
+    """
 
     def __init__(self, path: Path, game: Game, names: Sequence[str], clock: Clock | None) -> None:
         if path.suffix.lower() in OTHER_FORMATS and path.suffix.lower() != usual_suffix(game):
@@ -23,13 +32,33 @@ class SavedGames:
                 f"name the file {path.with_suffix(usual_suffix(game))}"
             )
         self.path, self._game, self._names = path, game, names
-        self._numbers = itertools.count(1)
+        self._games: Counter[Pair] = Counter()
+        self._points: Counter[Pair] = Counter()  # that the first has won from the second
+        self._is_mat = usual_suffix(game) == ".mat"
+        self._unwritten: defaultdict[Pair, bytes] = defaultdict(bytes)  # of the pairs' own files
+        self._begun: set[Pair] = set()
         self._clock = (clock.left, clock.increment) if clock else None
 
-    def text(self, sides: tuple[int, int], played: Played) -> bytes:
+    def text(self, sides: Pair, played: Played) -> bytes:
         """Of the file's next game."""
-        names, number = (self._names[sides[0]], self._names[sides[1]]), next(self._numbers)
-        return write_game(self._game, played, names, self._clock, number).encode(errors="replace")
+        (first, second), pair = sides, (min(sides), max(sides))
+        self._games[pair] += 1
+        points = self._points[first, second], self._points[second, first]
+        standing = Standing(self._games[pair], points, is_swapped=first > second)
+        self._points[sides if played.margin > 0 else (second, first)] += abs(played.margin)
+        names = self._names[first], self._names[second]
+        text = write_game(self._game, played, names, self._clock, standing).encode(errors="replace")
+        header = matches.HEADER.encode() * (self._is_mat and standing.number == 1)
+        if self._is_mat and len(self._names) > 2:
+            self._unwritten[pair] += header + text
+            return text
+        return header + text
 
-    def add(self, sides: tuple[int, int], played: Played) -> None:
+    def add(self, sides: Pair, played: Played) -> None:
         append_to(self.path, self.text(sides, played))
+        folder = self.path.with_name(self.path.name + PAIRS_SUFFIX)
+        while self._unwritten:
+            pair, text = self._unwritten.popitem()
+            write = append_to if pair in self._begun else write_over
+            write(folder / f"{pair[0] + 1}-{pair[1] + 1}.mat", text)
+            self._begun.add(pair)

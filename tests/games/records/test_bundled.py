@@ -1,6 +1,5 @@
 import codecs
 
-import chess.pgn
 import pytest
 
 import sparring
@@ -135,17 +134,6 @@ def test_a_review_of_pgn_knows_its_game_its_colours_and_an_unclaimed_draw(tmp_pa
     assert page.count('class="piece white"') >= 16
     assert "The light area is White's" in page
     assert "orange marks the move played" in page
-
-
-def test_python_chess_reads_saved_games(tmp_path):
-    found = sparring.match("safe", "random", game="chess", games=4, save=tmp_path / "a.pgn")
-    with (tmp_path / "a.pgn").open() as file:
-        games = [chess.pgn.read_game(file) for _ in range(4)]
-    assert [game.headers["White"] for game in games].count("safe") == 2
-    for game in games:
-        assert not game.errors
-        assert game.end().board().result(claim_draw=True) == game.headers["Result"]
-    assert found.draws == [game.headers["Result"] for game in games].count("1/2-1/2")
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,16 @@ from sgfmill import sgf_grammar
 
 from sparring.games.plugin.bundled import BundledGame
 from sparring.games.records import grammar, sgf
-from sparring.games.records.record import Record, other_game
+from sparring.games.records.record import Record, Standing, other_game
 from sparring.games.transcripts import PASS, positions_along
 
 BACKGAMMON = b"6"  # in SGF
 RIGHT_COLUMN, MIDDLE = 33, 20  # where the second player's entries begin, and at the earliest
 
+HEADER = '; [Jacoby "Off"]\n\n 0 point match\n\n'  # of a money session, in which gammons count
+
 _GAME = re.compile(r"^[ \t]*Game[ \t]+\d+[ \t]*$", re.IGNORECASE | re.MULTILINE)
-_PLAYERS = re.compile(r"\s*(\S.{0,200}?)\s*:\s*\d+\s+(\S.{0,200}?)\s*:\s*\d+\s*")
+_PLAYERS = re.compile(r"(\S.{0,200}?) ?: ?\d{1,9} (\S.{0,200}?) ?: ?\d{1,9}")
 _ENTRY = re.compile(
     r"(?<!\S)(?:([1-6][1-6]):|doubles|takes|beavers|accepts|(drops|rejects|passes)|wins\s+(\d{1,5})|losses)",
     re.IGNORECASE,
@@ -70,7 +72,8 @@ def _read_mat(game: BundledGame, text: str) -> Record:
     for line in text.expandtabs().split("\n"):
         if line.lstrip().startswith((";", "#")):
             continue
-        if draft.first is None and ")" not in line[:6] and (names := _PLAYERS.fullmatch(line)):
+        may_name = draft.first is None and ")" not in line[:6]
+        if may_name and (names := _PLAYERS.fullmatch(" ".join(line.split()))):
             draft.names = names.groups()
             continue
         entries = list(_ENTRY.finditer(line))
@@ -118,10 +121,13 @@ def _point(letter: str, player: int) -> str:
 
 
 def write(
-    game: BundledGame, moves: Sequence[int], left: str, right: str, margin: int, number: int
+    game: BundledGame, moves: Sequence[int], names: Sequence[str], margin: int, standing: Standing
 ) -> str:
-    """As in a money session. Each die has its own entry, with 25 for the bar and 0 for off."""
-    turns: list[str] = []
+    """A player keeps its column all through a file, whichever side moves first.
+
+    Each die has its own entry, with 25 for the bar and 0 for off.
+    """
+    turns = [""] * standing.is_swapped
     for state, action in zip(positions_along(game, moves)[:, None], moves, strict=False):
         name = game.action_name(state, action).partition("[")[0]
         if name.isdecimal():
@@ -132,7 +138,9 @@ def write(
         (f"{1 + i // 2:3}) {turns[i]}", *turns[i + 1 : i + 2], "") for i in range(0, len(turns), 2)
     ]
     won = f"Wins {abs(margin)} point{'s' * (abs(margin) > 1)}"
-    left, right = (f"{name.replace(':', ' ')} : 0" for name in (left, right))
-    rows = [(f" {left}", right), *rows, (f"      {won}", "") if margin > 0 else ("", f" {won}")]
+    players = [f"{n.replace(':', ' ')} : {p}" for n, p in zip(names, standing.points, strict=True)]
+    left, right = players[::-1] if standing.is_swapped else players
+    left_won = (margin > 0) != standing.is_swapped
+    rows = [(f" {left}", right), *rows, (f"      {won}", "") if left_won else ("", f" {won}")]
     lines = (f"{row[0]:{RIGHT_COLUMN - 1}} {row[1]}".rstrip() for row in rows)
-    return "\n".join([" 0 point match\n\n" * (number == 1) + f" Game {number}", *lines, "", ""])
+    return "\n".join([f" Game {standing.number}", *lines, "", ""])

@@ -19,6 +19,15 @@ class Record:
     ending: str | None = None  # "resignation" or "time", if the file says that it ended so
 
 
+@dataclass(frozen=True)
+class Standing:
+    """Where a game comes among those of its two players."""
+
+    number: int = 1
+    points: tuple[int, int] = (0, 0)  # that its player 0 and its player 1 have won so far
+    is_swapped: bool = False  # whether its player 0 is the one who is listed second
+
+
 def in_turn_order(game: Game, black: T, white: T) -> tuple[T, T]:
     return (white, black) if game.sides[0] == "white" else (black, white)
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from sgfmill import sgf_grammar
 
 from sparring.games import Game, StoneGame, has_stones, is_bundled, is_go
 from sparring.games.records import ggf, sgf
+from sparring.games.records.record import Standing
 from sparring.games.transcripts import Moves, format_moves, positions_along
 
 SUFFIXES = {"othello": ".ggf", "othello6": ".ggf", "hex": ".sgf"}
@@ -32,9 +34,9 @@ def write_game(
     played: Played,
     names: tuple[str, str],
     clock: tuple[float, float] | None = None,
-    number: int = 1,
+    standing: Standing | None = None,
 ) -> str:
-    """Whole lines, as a file's game of that number. `clock` is the base time and the increment."""
+    """Whole lines, without any header of the file's. `clock` is the base time and the increment."""
     black, white = (" ".join(name.split()) for name in names)
     if has_stones(game) and usual_suffix(game) == ".ggf":
         return _ggf(game, played, black, white, clock)
@@ -45,13 +47,19 @@ def write_game(
 
         if is_go(game):
             return go_sgf.write(game, played.moves, black, white, played.margin, played.ending)
+        moves = _whole_turns(game, played.moves) if played.ending else played.moves
         if usual_suffix(game) == ".mat":
-            return matches.write(game, played.moves, black, white, played.margin, number)
-        turns = game.native.write(game.start(1), list(played.moves))
+            return matches.write(game, moves, (black, white), played.margin, standing or Standing())
+        turns = game.native.write(game.start(1), list(moves))
         return pgn.write(game, turns, (black, white), played.margin, played.ending)
     result = "1-0" if played.margin > 0 else "0-1" if played.margin else "1/2-1/2"
     result += f" by {played.ending}" if played.ending else ""
     return f"# {black} against {white}: {result}\n{format_moves(game, played.moves)}\n"
+
+
+def _whole_turns(game: Game, moves: Moves) -> Moves:
+    """Without the part of one that was played before the time ran out, which would be illegal."""
+    return moves[: np.flatnonzero(~game.mid_turn(positions_along(game, moves)))[-1]]
 
 
 def _ggf(
