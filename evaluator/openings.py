@@ -30,7 +30,7 @@ OPENING_SHARE = 7  # a game is at least so many times as long as its opening
 MAX_FILE_BYTES = 2**21
 
 _WORD = re.compile(r"[^\W_]+")
-_NOT_A_NAME = re.compile(r".*[a-z]\d.*|pass|pa|ps|swap", re.IGNORECASE)
+_NOT_A_NAME = re.compile(r".*[a-z]\d.*|pass|pa|ps|swap", re.IGNORECASE | re.DOTALL)
 
 
 @functools.cache

@@ -100,7 +100,7 @@ def _shortened(names: list[str]) -> list[str]:
     """OpenSpiel's names are long, and mostly alike: what they all begin or end with goes."""
     if max(map(len, names), default=0) <= LONG_NAME:
         return names
-    words = [re.findall(r"\[[^\]]*\]|\S+ ?", name) for name in names]
+    words = [re.findall(r"\[[^\[\]]*\]|\S+ ?", name) for name in names]
     while all(words) and len({each[0] for each in words}) == 1:
         words = [each[1:] for each in words]
     while all(words) and len({each[-1] for each in words}) == 1:

@@ -16,7 +16,7 @@ from sparring.text import read_text
 MAX_FILE_BYTES = 2**24
 MAX_NUMBER = 1e12
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}"]|[^\s,{}"]+', re.DOTALL)
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+(")?|[{}]|[^\s,{}"]+', re.DOTALL)
 T = TypeVar("T")
 
 
@@ -123,7 +123,8 @@ class _Reader:
         return items
 
     def _name(self) -> str:
-        if not (token := self.take()).startswith('"') or len(token) < 2:
+        is_quoted, token = self._ahead and self._ahead[1], self.take()
+        if not is_quoted:
             raise UsageError(f"expected a name in straight quotes, but found {token[:20]!r}")
         return re.sub(r'\\(["\\])', r"\1", token[1:-1])
 

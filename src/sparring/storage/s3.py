@@ -154,7 +154,7 @@ def _credentials() -> Any:
 def _gist(error: Exception) -> str:
     """The server's own words if it answered, and otherwise the first paragraph of obstore's."""
     text = str(error)
-    if said := re.search(r"<Code>(.*?)</Code>.*?<Message>(.*?)</Message>", text, re.DOTALL):
+    if said := re.search(r"(?s)<Code>([^<]*)</Code>.{0,500}?<Message>([^<]*)</Message>", text):
         return f"{said[2]} ({said[1]})"
     if "error sending request" in text:
         return f"{_endpoint() or 'S3'} does not answer; check the network and AWS_ENDPOINT_URL"

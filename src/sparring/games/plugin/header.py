@@ -108,9 +108,8 @@ def _class_name(source: Source) -> str:
             f"as in {source.path}:{names[0] if names else 'Class'}"
         )
     before = source.text[: source.text.index("kName")]
-    spaces = re.findall(
-        r"^namespace\s+([\w:]+)\s*\{(?!.*^\}\s*(?://|$))", before, re.MULTILINE | re.DOTALL
-    )
+    still_open = re.split(r"^\}[^\S\n]*(?://|$)", before, flags=re.MULTILINE)[-1]
+    spaces = re.findall(r"^namespace\s+([\w:]+)\s*\{", still_open, re.MULTILINE)
     return "::".join([*spaces, names[0]])
 
 
