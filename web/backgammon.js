@@ -14,7 +14,9 @@ export const count = (position, player) => checkersOf(position, player).reduce((
 
 // The first game in a .mat file or a transcript.
 export function split(text) {
-  const [first] = text.replace(/^\s*[;#%].*|.*:\s*\d+\s+\S.*:\s*\d+\s*$|.*point match.*|^\s*Game \d+/gim, "").split(/wins/i);
+  const namesPlayers = (line) => /:\s*\d+\s+\S/.test(line) && /:\s*\d+\s*$/.test(line);
+  const lines = text.split("\n").filter((line) => !/^\s*[;#%]|point match/i.test(line) && !namesPlayers(line));
+  const [first] = lines.join("\n").replace(/^[ \t]*Game \d+/gim, "").split(/wins/i);
   return { moves: [...first.matchAll(TURN)].flatMap(([, roll, play]) => [roll, play.trim()]).filter(Boolean) };
 }
 

@@ -3,7 +3,7 @@ import { MovingBoard } from "./moving.js";
 
 const SQUARES = 32;
 const SIZE = 8;
-const ASIDES = /\[[^[\]]*\]|\{[^{}]*\}|\([^()]*\)|^\s*[#%].*/gm;
+const ASIDES = /\[[^[\]]*\]|\{[^{}]*\}|\([^()]*\)|^[ \t]*[#%].*/gm;
 const RESULT = /(?<![\w-])(?:[012]-0|0-[12]|1-1|1\/2-1\/2)(?![\w-])/;
 
 export const count = ({ layout }, player) => layout.slice(0, SQUARES).filter((piece) => piece * (player ? -1 : 1) > 0).length;
@@ -12,7 +12,7 @@ export const count = ({ layout }, player) => layout.slice(0, SQUARES).filter((pi
 export function split(text) {
   if (/\[\s*FEN\b|^\s*[BW]:[BW]/i.test(text)) return null;
   const [first] = text.replace(ASIDES, " ").split(RESULT);
-  return { moves: first.match(/\d+(?:[-x:]\d+)+/gi) ?? [] };
+  return { moves: first.match(/(?<!\d)\d+(?:[-x:]\d+)+/gi) ?? [] };
 }
 
 export class Board extends MovingBoard {

@@ -15,8 +15,7 @@ const PIECES = [
   ["queen", 9, "M30 76l1-10-14-33a4 4 0 1 1 3-1l15 18 1-26a4 4 0 1 1 4-1l10 25 10-25a4 4 0 1 1 4 1l1 26 15-18a4 4 0 1 1 3 1L69 66l1 10z", "M32 66q18-6 36 0"],
   ["king", 0, "M31 76V66Q15 54 20 42t26-2V27h-8v-8h8v-8h8v8h8v8h-8v13q21-10 26 2T69 66v10z", "M32 66q18-6 36 0M50 45v17"],
 ];
-const ASIDES = /\[[^[\]]*\]|\{[^{}]*\}|;.*|^\s*%.*/gm;
-const VARIATION = /\([^()]*\)/g;
+const ASIDES = /\[[^[\]]*\]|\{[^{}]*\}|;.*|^[ \t]*%.*/gm;
 const RESULT = /(?<![\w-])(?:1-0|0-1|1\/2-1\/2)(?![\w-])|\*/;
 
 const pieceOn = ({ layout }, square) => layout[FILES.indexOf(square[0]) + 8 * (square[1] - 1)];
@@ -32,12 +31,21 @@ export function count({ layout }, player) {
 
 export const ending = ({ margin, layout }) => (margin ? " by checkmate" : layout[QUIET] >= QUIET_PLIES ? " by the fifty-move rule" : "");
 
+// Without its variations. A bracket that has no partner stays.
+function mainLine(text) {
+  const open = [""];
+  for (const part of text.split(/([()])/)) {
+    if (part === "(") open.push(part);
+    else if (part === ")" && open.length > 1) open.splice(-2, 2, `${open.at(-2)} `);
+    else open[open.length - 1] += part;
+  }
+  return open.join("");
+}
+
 // The first game in PGN or a transcript.
 export function split(text) {
-  if (/\[\s*(FEN|Variant)\b(?!\s+"Standard)|(\w+\/){7}/i.test(text.replace(/\[\s*(Site|Link|ECOUrl)\b.*/g, ""))) return null;
-  let plain = text.replace(ASIDES, " ");
-  while (plain !== (plain = plain.replace(VARIATION, " ")));
-  const [first] = plain.split(RESULT);
+  if (/\[\s*(FEN|Variant)\b(?!\s+"Standard)|\w\/(\w+\/){6}/i.test(text.replace(/\[\s*(Site|Link|ECOUrl)\b.*/g, ""))) return null;
+  const [first] = mainLine(text.replace(ASIDES, " ")).split(RESULT);
   return { moves: first.replace(/(?<![\w-])\d+\s?[.\u2026]+|\.+|\$\d+/g, " ").match(/[a-z0][^\s,]+/gi) ?? [] };
 }
 

@@ -87,7 +87,7 @@ function ggfRecord(rules, text) {
 function readSgf(game, text) {
   const games = [];
   let [depth, main] = [0, null];
-  for (const [token, key, value] of text.matchAll(/\((?=\s*;)|[;)]|([A-Z]+)\s*\[((?:\\.|[^\\\]])*)\]/gs)) {
+  for (const [token, key, value] of text.matchAll(/\((?=\s*;)|[;)]|(?<![A-Z])([A-Z]+)\s*\[((?:\\(?:.|$)|[^\\\]])*)(?:\]|$)/gs)) {
     if (token === "(" && depth++ === 0) games.push((main = []));
     else if (token === ")" && depth) [depth, main] = [depth - 1, null];
     else if (key || token === ";") main?.push([key ?? ";", value?.trim()]);

@@ -13,7 +13,7 @@ ID_BYTES = 10
 TALLEST = 5  # checkers that are drawn on a point
 
 _ID = re.compile(
-    r"\s*(?:Position ID\s*:)?\s*([A-Za-z0-9+/]{14})"
+    r"\s*(?:Position ID\s*:\s*)?([A-Za-z0-9+/]{14})"
     r"(?:\s*(?::|Match ID\s*:)\s*([A-Za-z0-9+/]{12}))?\s*"
 )
 _ROLL = re.compile(r"(?<![\w/(-])([1-6])(?:-(?=\d\s*:))?([1-6])(?![\w/*-])\s*:?")

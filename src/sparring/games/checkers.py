@@ -13,10 +13,12 @@ CROWN = "\N{BLACK CHESS QUEEN}"
 SIGNS = {"B": 1, "R": 1, "W": -1}  # Black is also called Red
 KING_ROWS = {1: range(29, 33), -1: range(1, 5)}
 
-_IS_FEN = re.compile(r'\s*(?:\[\s*FEN\s*)?"?\s*([BRW]\s*:.*?)[\s."\]]*', re.IGNORECASE | re.DOTALL)
+_IS_FEN = re.compile(r'(?:\[FEN)?"?([BRW]:.*)')
 _PIECES = re.compile(r"(K?)(\d\d?)(?:-(\d\d?))?")
 # A move's number, a result, or a comment on a move's worth.
-_NO_MOVE = re.compile(r"\d+\.+|(?<![\w-])(?:[012]-0|0-[12]|1-1|1/2-1/2|½-½)(?![\w-])|[!?*,;]|\$\d+")
+_NO_MOVE = re.compile(
+    r"(?<!\d)\d+\.+|(?<![\w-])(?:[012]-0|0-[12]|1-1|1/2-1/2|½-½)(?![\w-])|[!?*,;]|\$\d+"
+)
 
 
 class Checkers(BundledGame):
@@ -28,9 +30,9 @@ class Checkers(BundledGame):
         return re.sub(r"(?<=\d) ?([-xX]) ?(?=\d)", r"\1", _NO_MOVE.sub(" ", text)).split()
 
     def position(self, text: str) -> States | None:
-        if not (found := _IS_FEN.fullmatch(text)):
+        if not (found := _IS_FEN.fullmatch("".join(text.upper().split()).rstrip('."]'))):
             return None
-        turn, *sides = "".join(found[1].upper().split()).split(":")
+        turn, *sides = found[1].split(":")
         lists = [each for each in sides if each[:1] not in ("H", "F")]  # PDN 3 counts the moves too
         if sorted(SIGNS.get(each[:1], 0) for each in lists) != [-1, 1]:
             raise UsageError(

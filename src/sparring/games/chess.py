@@ -17,9 +17,7 @@ LETTERS = {0: "."} | {
 }
 NUMBERS = {letter: number for number, letter in LETTERS.items()}
 
-_IS_FEN = re.compile(
-    r'\s*(?:\[?\s*FEN\s+)?"?\s*(\w+(?:/\w+){3,}.*?)[\s"\]]*', re.IGNORECASE | re.DOTALL
-)
+_IS_FEN = re.compile(r'(?:\[? ?FEN )?"? ?(\w+(?:/\w+){2}/\w.*)', re.IGNORECASE)
 _FIELDS = re.compile(
     r"(?: ([wbWB])(?: (-|[KQkq]{1,4})(?: (-|[a-hA-H][36])(?: ([0-9]{1,3})(?: ([0-9]{1,4}))?)?"
     r"(?: [a-z]\w* .*;)?)?)?)?;?"  # EPD has operations in place of the counts
@@ -42,7 +40,7 @@ class Chess(BundledGame):
         return _NO_MOVE.sub(" ", text.translate(_PLAIN_LETTERS)).split()
 
     def position(self, text: str) -> States | None:
-        if not (found := _IS_FEN.fullmatch(text)):
+        if not (found := _IS_FEN.fullmatch(" ".join(text.split()).rstrip(' "]'))):
             return None
         placement, *rest = found[1].split()
         if not (fields := _FIELDS.fullmatch("".join(f" {each}" for each in rest))):

@@ -18,7 +18,7 @@ COLUMNS = "ABCDEFGHJKLMNOPQRST"
 BLACK, WHITE = 1, -1
 MARKS = {BLACK: "X", WHITE: "O", 0: "."}
 
-_DIAGRAM = re.compile(r"\s*([.XO/\s]+)\s([BW])(?:\s+komi\s+(-?[\d.]+))?\s*", re.IGNORECASE)
+_DIAGRAM = re.compile(r"([.XO/ ]+) ([BW])(?: komi (-?[\d.]+))?", re.IGNORECASE)
 _NO_MOVE = re.compile(
     r"(?<![A-Z\d])\d+\.+|[,;.]|\b[BW]\+[\w.]*|\b[BW]\s+(?=[A-Z]\d|pass)", re.IGNORECASE
 )
@@ -127,7 +127,7 @@ class Go(BundledGame):
         return [self.point_name(action)]
 
     def position(self, text: str) -> States | None:
-        if not (found := _DIAGRAM.fullmatch(text)):
+        if not (found := _DIAGRAM.fullmatch(" ".join(text.split()))):
             return None
         marks = re.sub(r"[/\s]", "", found[1]).upper()
         if len(marks) != self.cells:

@@ -4,6 +4,7 @@ import json
 import re
 import signal
 import socket
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -90,3 +91,14 @@ def test_a_beginner_can_beat_the_lowest_level_and_each_level_beats_the_one_below
     assert sparring.match("corners", players[0]).score > 0.6
     for lower, higher in itertools.pairwise(players):
         assert sparring.match(higher, lower, games=30).score > 0.6
+
+
+@pytest.mark.parametrize("game", ["chess", "checkers", "backgammon", "go"])
+def test_a_page_of_spaces_is_answered_at_once(game):
+    host, began = Host("random", game), time.thread_time()
+    assert not host.read(" " * 99_999 + "\0")["start"]
+    with pytest.raises(UsageError, match="no position"):
+        host.position([], " " * 99_999 + "\0")
+    assert time.thread_time() - began < 5  # hours, if a pattern backtracks
+    with pytest.raises(UsageError, match="too long"):
+        host.read(" " * 100_001)

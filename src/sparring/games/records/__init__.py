@@ -22,7 +22,7 @@ GLANCE = 2**16  # letters, in which a file must show its game
 
 # A piece's move or a capture, an opening on a square that Othello has filled, or a FEN.
 _CHESS = re.compile(
-    r"\d\.\s*(?:\S+\s+)?(?:[NBRQK][a-h]?x?[a-h][1-8]|[a-h]x[a-h][1-8]|O-O)|\b1\.\s*[de]4\b"
+    r"\d\.\s*(?:\S{1,12}\s+)?(?:[NBRQK][a-h]?x?[a-h][1-8]|[a-h]x[a-h][1-8]|O-O)|\b1\.\s*[de]4\b"
     r'|FEN\s+"[\w/]*(?:k[\w/]*K|K[\w/]*k)'
 )
 _SGF_GAMES = {"1": "go", "6": "backgammon"}

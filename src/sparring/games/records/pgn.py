@@ -64,7 +64,9 @@ def _opens(game: BundledGame, moves: list[str], own: list[str]) -> bool:
 def _lines(text: str, first: list[re.Pattern[str]]) -> list[str]:
     """Without comments and variations, which may run over several."""
     for aside in [*first, _COMMENT, *[_VARIATION] * grammar.DEEPEST_VARIATION * ("(" in text)]:
-        text = aside.sub(lambda found: found[1] or " ", text)
+        before, text = text, aside.sub(lambda found: found[1] or " ", text)
+        if aside is _VARIATION and text == before:
+            break
     return text.split("\n")
 
 
