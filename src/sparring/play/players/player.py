@@ -63,6 +63,13 @@ class Player(ABC):
         """The files and folders that its moves may depend on, besides a model. Not all exist."""
         return []
 
+    def dead_stones(self, history: Sequence[int]) -> frozenset[int] | None:
+        """The cells that it calls dead after this game of Go. None leaves it to the scorer."""
+        return None
+
+    def set_dispute(self, is_on: bool) -> None:  # noqa: B027 - only a Go engine heeds it
+        """Whether the next choose() has to capture the stones that it calls dead."""
+
     def outside_cpu_seconds(self) -> float:
         """What the processes that it started have used so far."""
         return 0.0
