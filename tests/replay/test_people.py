@@ -13,7 +13,7 @@ from sparring.replay.records import from_record
 
 FROM_ELSEWHERE = {
     "chess": '[FEN "4k3/8/8/8/8/8/4P3/4K3 b - - 0 1"]\n[Result "1-0"]\n\n1... Kd7 2. e4 1-0\n',
-    "go": "(;GM[1]SZ[9]HA[2]RE[W+R]AB[cc][gg];W[ee];B[dd])\n",
+    "go": "(;GM[1]SZ[9]HA[2]RE[W+R]AB[cc][gg];W[ee];B[];W[];B[dd])\n",
 }
 
 

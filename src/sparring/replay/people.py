@@ -92,7 +92,7 @@ class PlayedGames:
             going = np.flatnonzero(counts > ply)
             places, before = firsts[going] + ply, now[going]
             if is_bundled(game):  # people play on after an end that they did not claim
-                for row in np.flatnonzero(game.over(before)):
+                for row in np.flatnonzero(game.over(before)).tolist():
                     before[row : row + 1] = game.resumed(before[row : row + 1])
             states[places] = before
             now[going] = game.play(before, moves[places])
