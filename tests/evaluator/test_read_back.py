@@ -5,10 +5,8 @@ import subprocess
 from collections import Counter
 
 import chess.pgn
-import draughts
 import pyspiel
 import pytest
-from draughts.PDN import PDNReader
 from sgfmill import sgf, sgf_grammar
 
 import sparring
@@ -49,9 +47,10 @@ def test_python_chess_reads_pgn(tmp_path):
     assert not any(wins.values())
 
 
-def test_pydraughts_reads_pdn(tmp_path):
+def test_pydraughts_reads_pdn(tmp_path, referee):
+    draughts, pdn = referee("draughts"), referee("draughts.PDN")
     path, wins = saved(tmp_path, "checkers", "alphabeta:depth=4")
-    for game in PDNReader(filename=path).games:
+    for game in pdn.PDNReader(filename=path).games:
         board = draughts.Board(game.variant)
         for move in game.moves:
             board.push(draughts.Move(board, pdn_move=move))
