@@ -3,7 +3,6 @@
 import fcntl
 import itertools
 import logging
-import re
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -115,8 +114,10 @@ def path_beside(saved: Path) -> Path:
 
 def is_written_for(saved: Path, path: Path) -> bool:
     """Whether it holds these games, an earlier tournament's, or a journal. Both are resolved."""
-    name = rf"{re.escape(saved.stem)}(\.\d+)?{re.escape(saved.suffix)}({re.escape(SUFFIX)})?"
-    return path.parent == saved.parent and bool(re.fullmatch(name, path.name))
+    name = path.name.removesuffix(SUFFIX)
+    number = name.removeprefix(f"{saved.stem}.").removesuffix(saved.suffix)
+    earlier = f"{saved.stem}.{number}{saved.suffix}" if number.isdigit() else saved.name
+    return path.parent == saved.parent and name in (saved.name, earlier)
 
 
 @contextmanager

@@ -93,7 +93,7 @@ def test_it_needs_games_and_a_network(tmp_path):
 
 
 def test_playing_and_reviewing_load_neither_torch_nor_ray():
-    modules = "cli analysis protocols browser.server".replace(" ", ", sparring.")
+    modules = "cli commands.analyze play.protocols play.browser.server".replace(" ", ", sparring.")
     code = f"import sys, sparring.{modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"onnxruntime", "torch", "ray", "zarr", "scipy"} & set(loaded) == {"onnxruntime"}

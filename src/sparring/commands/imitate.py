@@ -52,7 +52,11 @@ FOR_MANY = {
     "learner.table_rate": 1.0,
     "learner.weight_decay": 0.1,
 }
-FOR_FEW = FOR_MANY | {"learner.learning_rate": 3e-4, "learner.batch_size": 256}
+FOR_FEW = FOR_MANY | {
+    "learner.learning_rate": 3e-4,
+    "learner.batch_size": 256,
+    "learner.max_joined_steps": 4,
+}
 MORE_BLOCKS = 2  # than a network from self-play has, which had to be quick
 TESTED_ON = "it is also among the games for the test"
 
