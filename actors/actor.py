@@ -131,14 +131,12 @@ class Actor:
 
     def _search(self, deadline: float, max_games: int) -> None:
         """The pools take turns. It ends with every answer in."""
-        first, second = self._pools
+        first, second = pools = self._pools
         submitted: deque[tuple[int, States]] = deque()
 
         def submit(slot: int) -> None:
-            going = (
-                first.finished() + second.finished() < max_games and time.perf_counter() < deadline
-            )
-            if going and len(leaves := self._pools[slot].leaves()):
+            wanted = first.finished() + second.finished() < max_games
+            if wanted and time.perf_counter() < deadline and len(leaves := pools[slot].leaves()):
                 self._inference.submit(slot, leaves)
                 submitted.append((slot, leaves))
 
@@ -146,7 +144,7 @@ class Actor:
             submit(slot)
         while submitted:
             slot, leaves = submitted.popleft()
-            self._pools[slot].advance(*self._informed(leaves, self._inference.wait(slot)))
+            pools[slot].advance(*self._informed(leaves, self._inference.wait(slot)))
             self._evaluations += len(leaves)
             submit(slot)
 

@@ -25,7 +25,7 @@ from sparring.actors.actor import ActorReport
 from sparring.actors.sizing import GamesInFlight
 from sparring.cluster.coordinator import Coordinator
 from sparring.cluster.placement import Node, Plan
-from sparring.cluster.roles.learner import Published
+from sparring.cluster.roles.broadcasts import Published
 from sparring.cluster.roles.role import CALL_SECONDS
 from sparring.cluster.roles.store import Reply, RestorePoint
 from sparring.config.schema import Config, LimitConfig
@@ -106,7 +106,7 @@ class Cluster:
             ),
             "cluster.roles.role._remote": lambda worker: Process(self, worker.__name__),
             "cluster.roles.role.ray": SimpleNamespace(kill=Process.end),
-            "cluster.roles.learner.ray": SimpleNamespace(put=lambda weights: weights),
+            "cluster.roles.broadcasts.ray": SimpleNamespace(put=lambda weights: weights),
             "cluster.roles.learner.beside_coordinator": dict,
             "cluster.roles.store.beside_coordinator": dict,
             "cluster.roles.background.threading": SimpleNamespace(

@@ -42,7 +42,7 @@ def test_the_first_line_says_what_the_run_found_and_chose():
     chosen = {"network": "resnet 6x96", "simulations": 32, "games_in_flight": 512}
     assert describe(replace(BARE, **found, **chosen, inference="server")) == (
         "Training runs/a on 16 CPUs and NVIDIA H100: 14 actors with an inference server, "
-        "32+ simulations, up to 512 games in flight each; resnet 6x96 (1,234 parameters) "
+        "32 simulations, up to 512 games in flight each; resnet 6x96 (1,234 parameters) "
         "on cuda in bf16. Ctrl-C saves and stops."
     )
 

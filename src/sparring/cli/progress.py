@@ -70,7 +70,7 @@ def _plan(event: Started, self_play: bool) -> str:
         ", ",
         _counted(event.actors, "actor")
         + (" with an inference server" if event.inference == "server" else ""),
-        event.simulations and f"{event.simulations:,}+ simulations",
+        event.simulations and f"{event.simulations:,} simulations",
         event.games_in_flight and f"up to {_counted(event.games_in_flight, 'game')} in flight each",
     )
     size = f"{event.parameters:,} parameters"

@@ -145,7 +145,7 @@ class Coordinator:
     def _start(self) -> bool:
         """Waits for the first weights. False if the run was stopped first."""
         learner = self._learner
-        while not (learner.published_at and learner.restored):
+        while not (learner.broadcasts.at and learner.restored):
             if self._stop.is_set():
                 return False
             self._restorer.dispatch()

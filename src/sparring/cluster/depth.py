@@ -63,6 +63,6 @@ class Depth:
         """The simulations at which one actor alone would just feed the learner; 0 if unknown."""
         if (speeds := self.speeds) is None:
             return 0
-        publishing = self._learner.publish_seconds / self._config.pacing.publish_steps
+        publishing = self._learner.broadcasts.seconds / self._config.pacing.publish_steps
         step_seconds = 1 / speeds.steps_per_second + publishing
         return speeds.simulations_per_second * step_seconds / self._learner.pacer.positions_per_step

@@ -55,10 +55,11 @@ class Meter:
 
     def played(self, report: ActorReport, learner: LearnerRole) -> None:
         # The learner's server has new weights a moment before the coordinator hears of them.
-        age = max(0, learner.version * report.positions - report.version_sum)
+        age = max(0, learner.broadcasts.version * report.positions - report.version_sum)
         self._sums["server_ms"] += round(1000 * report.server_seconds)
         if report.positions:
-            steps = learner.steps_since(report.version_sum / report.positions)
+            version = report.version_sum / report.positions
+            steps = learner.steps_taken - learner.broadcasts.steps_before(version)
             self._sums["age_steps"] += round(steps * report.positions)
         self._sums.update(
             games=report.games, positions=report.positions, evaluations=report.evaluations, age=age
@@ -71,7 +72,7 @@ class Meter:
     def counters(self, learner: LearnerRole) -> Counters:
         return Counters(
             step=learner.step,
-            version=learner.version,
+            version=learner.broadcasts.version,
             games=self._games_before + self.games,
             positions=learner.pacer.positions,
             positions_used=learner.pacer.positions_used,
@@ -91,7 +92,7 @@ class Meter:
         depth: Depth,
         evaluator_share: float,
     ) -> Progress:
-        assert learner.published_at is not None
+        assert learner.broadcasts.at is not None
         now, counters, slots = self.seconds, self.counters(learner), actors.slots.values()
         reports = [slot.last for slot in slots if slot.last]
         idle, in_all = actors.seconds()
@@ -135,7 +136,7 @@ class Meter:
             replay_bytes=store.disk_bytes,
             steps_taken=self.steps_taken,
             learner_wait_seconds=learner.waited,
-            weights_age_seconds=awake() - learner.published_at,
+            weights_age_seconds=awake() - learner.broadcasts.at,
             actors=len(reports),
             node_games=dict(actors.node_games),
             by_actor=tuple(slot.tally for slot in slots if slot.tally.node),

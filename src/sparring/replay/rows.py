@@ -143,11 +143,8 @@ class RowFormat:
 
     def pack(self, positions: Positions) -> NDArray[np.uint8]:
         """[N, bytes in a row]"""
-        planes, owners, (binary, uniform, plain) = (
-            positions.planes,
-            positions.ownership,
-            self._kinds,
-        )
+        planes, owners = positions.planes, positions.ownership
+        binary, uniform, plain = self._kinds
         count, rows = len(planes), np.zeros(len(planes), self.dtype)
         marks = [(_raw(planes) != 0)[:, binary].reshape(count, -1), owners > 0, owners < 0]
         rows["bits"] = np.packbits(np.hstack(marks), axis=1)

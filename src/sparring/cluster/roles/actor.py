@@ -15,7 +15,7 @@ from sparring.actors.linear_actor import LinearActor
 from sparring.clock import awake
 from sparring.cluster.pacing import most_games_in_flight
 from sparring.cluster.rates import Rate
-from sparring.cluster.roles.learner import Broadcast
+from sparring.cluster.roles.broadcasts import Broadcast
 from sparring.cluster.roles.packed import Packed, pack
 from sparring.cluster.roles.role import CALL_SECONDS, Call, Role
 from sparring.cluster.roles.server import Served, Servers

@@ -1,19 +1,16 @@
 """The learner on Ray."""
 
-import math
-from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
-
-import ray
 
 from sparring.clock import awake
 from sparring.cluster.pacing import Pacer
 from sparring.cluster.placement import Plan
 from sparring.cluster.rates import Rate
 from sparring.cluster.ray.machines import beside_coordinator
+from sparring.cluster.roles.broadcasts import Broadcasts, Published
 from sparring.cluster.roles.host import HostActor, HostRole
 from sparring.cluster.roles.packed import Packed, unpack
 from sparring.cluster.roles.role import CALL_SECONDS, Call
@@ -21,25 +18,11 @@ from sparring.cluster.roles.supervisor import Supervisor
 from sparring.config.schema import Config
 from sparring.learner.reports import Hardware, LearnerReport
 from sparring.learner.schedule import joined_steps
-from sparring.models.inference.weights import Tensors, Weights
 from sparring.replay.batch import GameBatch
 from sparring.run.events import Notice
 from sparring.storage.storage import Files
 
 MAX_INBOX_BYTES = 2**24  # beyond this, games are handed over even if no step is owed
-WANTED_SECONDS = 30.0  # for which a form of the weights is made after it was last asked for
-PUBLISHING_SHARE = 0.1  # the most of its time that a learner who owes steps gives to early ones
-
-
-@dataclass(frozen=True)
-class Published:
-    """One version, in the forms that were asked for."""
-
-    version: int
-    servable: bool  # or else an incumbent plays, which only actors can evaluate
-    tensors: Tensors | None = None
-    weights: Weights | None = None
-    notices: tuple[str, ...] = ()
 
 
 class LearnerActor(HostActor):
@@ -104,31 +87,6 @@ class LearnerActor(HostActor):
         return self._learner.checkpoint()
 
 
-@dataclass(frozen=True)
-class Broadcast:
-    version: int
-    ref: Any  # to Weights or Tensors on the coordinator's machine, where they outlive the learner's
-
-
-class Form:
-    """Making one takes the learner's time, so it is made only while some role uses it."""
-
-    def __init__(self, *, wanted: bool) -> None:
-        self.newest: Broadcast | None = None
-        self._wanted_until = math.inf if wanted else 0.0
-
-    @property
-    def wanted(self) -> bool:
-        return awake() < self._wanted_until
-
-    def take(self) -> Broadcast | None:
-        self._wanted_until = max(self._wanted_until, awake() + WANTED_SECONDS)
-        return self.newest
-
-    def renew(self, version: int, made: Weights | Tensors | None) -> None:
-        self.newest = Broadcast(version, ray.put(made)) if made else None
-
-
 class LearnerRole(HostRole):
     """Has the learner take the steps that it owes, and publish weights on the way."""
 
@@ -146,41 +104,21 @@ class LearnerRole(HostRole):
         self._config, self._plan, self._on_trained = plan.for_role(config), plan, on_trained
         self._inbox: list[Packed] = []  # games that the learner has yet to see
         self._inbox_positions = self._inbox_bytes = 0
-        self._for_actors, self._for_servers = Form(wanted=not plan.served), Form(wanted=False)
-        self._publish_at = self._publish_by = (
-            0  # steps: if it can spare the time, and at the latest
-        )
-        self._publishing: int | None = None  # the version that is being made
-        self._asked = False  # for that, since the last training
+        self.broadcasts = Broadcasts(served=plan.served)
+        self._asked = False  # for the version that is being made, since the last training
         self._furthest = 0  # the highest step so far: repeating lost steps is no progress
         self._idle_since: float | None = None
         self._arrivals, self._received_at = Rate(), awake()  # of the steps that games earn
-        self._publishes: deque[float] = deque(maxlen=3)  # the seconds that the latest took
         self.pacer = Pacer(config, 0, 0, 0)
         self.restored = False  # whether it has been given a checkpoint and a window
         self.losses: list[str] = []  # why each earlier actor was lost
         self.hardware: Hardware | None = None
         self.step = 0
         self.steps_taken = 0  # in this launch, those lost to a restart included
-        self._published_after: dict[int, int] = {}  # steps taken, by version
-        self.version = -1
-        self.servable = False
-        self.published_at: float | None = None  # by awake()
         self.speed = Rate(expected_speed)  # in steps, while it trains
         self.waited = 0.0  # seconds, for games
         place = {"num_gpus": plan.learner_gpus} if plan.learner_gpus else beside_coordinator()
         super().__init__(supervisor, "the learner", 0, num_cpus=0, **place)
-
-    @property
-    def publish_seconds(self) -> float:
-        """The least of them, since one that follows growth also captures the server's graphs."""
-        return min(self._publishes, default=0)
-
-    def for_actors(self) -> Broadcast | None:
-        return self._for_actors.take()
-
-    def for_servers(self) -> Broadcast | None:
-        return self._for_servers.take()
 
     def opening(self) -> Call:
         def started(answer: tuple[Hardware, str | None]) -> None:
@@ -192,8 +130,7 @@ class LearnerRole(HostRole):
 
     def lost(self, cause: str) -> None:
         super().lost(cause)
-        self.version = max(self.version, self._publishing or -1)  # its server may have used it
-        self.restored, self._idle_since, self._publishing, self._asked = False, None, None, False
+        self.restored, self._idle_since, self._asked = False, None, False
         self.losses.append(cause)
 
     def receive(self, batch: Packed, positions: int) -> None:
@@ -211,17 +148,9 @@ class LearnerRole(HostRole):
         """From a checkpoint, with `held` of the `stored` positions in its window."""
         self.pacer = Pacer(self._config, stored, used, held)
         self.pacer.played(self._inbox_positions)
-        self.step = self._publish_at = self._publish_by = step
-        self._furthest = max(self._furthest, step)
-        self.version = max(self.version, version)  # none is issued twice
+        self.step, self._furthest = step, max(self._furthest, step)
+        self.broadcasts.carry_on(step, version)
         self.restored = True
-
-    def steps_since(self, version: float) -> float:
-        """`version` is a mean, so it may lie between two that were published."""
-        below, part = divmod(version, 1)
-        first = self._published_after.get(int(below), 0)
-        second = self._published_after.get(int(below) + 1, first)
-        return self.steps_taken - first - part * (second - first)
 
     def dispatch(self, *, last: bool = False) -> None:
         """Steps wait for enough to make a whole update, unless they are the `last`."""
@@ -232,23 +161,15 @@ class LearnerRole(HostRole):
         self._idle_since = None
         if self.poll():
             return
-        rate, owed = self._arrivals.per_second, self.pacer.steps_owed
-        joined = (
-            1
-            if last or self._config.is_classic
-            else joined_steps(self._config.learner, self.step, rate)
-        )
-        owed -= owed % joined if owed >= joined or self.pacer.actors_may_play else 0
-        if self._publishing is None and self._publish_is_due(now, behind=bool(owed)):
-            self._publishing = self.version + 1
-            self._published_after[self._publishing] = self.steps_taken
-            self._publish_at = self.pacer.next_publish(self.step)
-            self._publish_by = self.step + self._config.pacing.publish_steps
-        early = self._publish_at > self.step
-        steps = min(owed, (self._publish_at if early else self._publish_by) - self.step)
-        if self._publishing is not None and not (steps and self._asked):
-            forms = self._for_actors.wanted, self._for_servers.wanted
-            self._timed("publish", self._publishing, *forms, not steps, then=self._published)
+        broadcasts, rate = self.broadcasts, self._arrivals.per_second
+        owed = self.pacer.steps_owed if last else self._whole_updates(rate)
+        if broadcasts.is_due(self.step, behind=bool(owed)):
+            latest = self.step + self._config.pacing.publish_steps
+            broadcasts.begin(self.steps_taken, self.pacer.next_publish(self.step), latest)
+        steps = min(owed, broadcasts.steps_until_due(self.step))
+        if broadcasts.making is not None and not (steps and self._asked):
+            forms = broadcasts.for_actors.wanted, broadcasts.for_servers.wanted
+            self._timed("publish", broadcasts.making, *forms, not steps, then=self._published)
         elif steps:
             self._timed("train", self._take_inbox(), steps, rate, then=self._trained)
         elif self._inbox_bytes > MAX_INBOX_BYTES:
@@ -256,12 +177,11 @@ class LearnerRole(HostRole):
         else:
             self._idle_since = now
 
-    def _publish_is_due(self, now: float, *, behind: bool) -> bool:
-        forms = [self._for_actors, *[self._for_servers] * self.servable]
-        if self.step >= self._publish_by or any(each.wanted and not each.newest for each in forms):
-            return True
-        rested = PUBLISHING_SHARE * (now - (self.published_at or 0)) >= self.publish_seconds
-        return self.step >= self._publish_at and (rested or not behind)
+    def _whole_updates(self, rate: float) -> int:
+        """The steps owed that fill them, or all of those if the actors are waiting for it."""
+        config, owed = self._config, self.pacer.steps_owed
+        joined = 1 if config.is_classic else joined_steps(config.learner, self.step, rate)
+        return owed - owed % joined or owed * (not self.pacer.actors_may_play)
 
     def _timed(self, method: str, *arguments: Any, then: Callable[[Any, float], None]) -> None:
         asked_at = awake()
@@ -276,12 +196,8 @@ class LearnerRole(HostRole):
         self._asked = published is None
         if published is None:
             return
-        if self.steps_taken:  # the first also loads libraries
-            self._publishes.append(seconds)
-        self.version, self.servable, self._publishing = published.version, published.servable, None
-        self._for_actors.renew(published.version, published.weights)
-        self._for_servers.renew(published.version, published.tensors)
-        self.published_at, self.serving = awake(), published.servable and bool(self.address)
+        self.broadcasts.finish(published, seconds)
+        self.serving = published.servable and bool(self.address)
         for notice in published.notices:
             self._supervisor.emit(Notice(notice))
 

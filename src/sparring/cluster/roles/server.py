@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from sparring.actors.actor import ActorReport
 from sparring.cluster.placement import Plan
+from sparring.cluster.roles.broadcasts import Broadcast
 from sparring.cluster.roles.host import HostActor, HostRole
-from sparring.cluster.roles.learner import Broadcast, LearnerRole
+from sparring.cluster.roles.learner import LearnerRole
 from sparring.cluster.roles.role import Call, Role
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.config.schema import Config, NetworkConfig
@@ -132,15 +133,15 @@ class Servers:
 
     def dispatch(self) -> None:
         for role in self._roles.values():
-            role.dispatch(self._learner.for_servers() if role.address else None)
+            role.dispatch(self._learner.broadcasts.for_servers.take() if role.address else None)
 
     def source_for(self, actor: Role) -> Served | Broadcast | None:
         """A server on its machine, or else weights of its own. None if it has to wait."""
         hosts: list[HostRole] = [self._learner] * self._plan.learner_serves
         hosts += [role for role in self._roles.values() if not role.given_up]
         hosts = [host for host in hosts if host.machine == actor.machine]
-        if not (hosts and self._learner.servable):
-            return self._learner.for_actors()
+        if not (hosts and self._learner.broadcasts.servable):
+            return self._learner.broadcasts.for_actors.take()
         turn = actor.slot % len(hosts)
         ready = (host for host in hosts[turn:] + hosts[:turn] if host.serving)
         return next((Served(host, host.address) for host in ready if host.address), None)

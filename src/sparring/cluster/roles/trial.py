@@ -69,15 +69,9 @@ class Trial(Role):
 
 def try_gpu(config: Config, keys: Collection[str], machine: Machine, stop: Flag) -> Tried:
     """If it fails, it tries with less. Each try has its own process, as CUDA may not recover."""
-    problem = None
-    servers = (
-        [True, False]
-        if config.actors.inference == "auto" and not config.actors.wants_server
-        else [True]
-    )
-    for server, graphs in itertools.product(
-        servers, [True, False][: 1 + config.learner.cuda_graphs]
-    ):
+    problem, optional = None, config.actors.inference == "auto" and not config.actors.wants_server
+    with_graphs = [True, False] if config.learner.cuda_graphs else [True]
+    for server, graphs in itertools.product([True, False] if optional else [True], with_graphs):
         less: dict[str, Any] = {} if graphs else {"learner.cuda_graphs": False}
         less |= {} if server else {"actors.inference": "local"}
         try:
