@@ -87,8 +87,8 @@ def test_a_records_own_result_stands_and_the_scorer_gives_any_other(tmp_path, re
     assert "RE[B+1.5]" in text
     (path := tmp_path / "game.sgf").write_text(text.replace("B+1.5", result))
     (stored,) = StoredGames(GO, [path], finished_only=False).read(print)
-    imitated = PeopleReader(GO, None, print).read([path]).batch
-    for batch in (stored, imitated):
+    (imitated,) = PeopleReader(GO, None, print).read([path]).choices(GO)
+    for batch in (stored, imitated.batch):
         assert (batch.margin[0], batch.ownership.sum()) == (margin, area)
         assert np.sign(batch.result[0]) == np.sign(batch.value[0]) == (-1 if "W" in result else 1)
 
