@@ -38,7 +38,8 @@ def new_path(name: str | Path, *, empty_folder: bool = False) -> Path:
             is_taken = os.path.lexists(path)
         if is_taken:
             raise UsageError(f"{name} exists; choose another name")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # a file is in the way, which the next step says better
+            path.parent.mkdir(parents=True, exist_ok=True)
     with room_for(path, 1):
         return path
 

@@ -9,6 +9,7 @@ import pytest
 
 import sparring
 from games.own import Bet, Hops, Noughts, Race, Shuffle, variant
+from sparring.games.registry import unchecked_game
 from support import sparring as run
 
 RACE = "import numpy as np\n\n\n" + inspect.getsource(Race)
@@ -253,7 +254,7 @@ SECRETS = {
 def test_a_move_that_is_not_seen_and_changes_the_result_is_refused(secret):
     [mistake] = sparring.check(SECRETS[secret]).mistakes
     assert "may hide information" in mistake.message
-    game = sparring.load_game(SECRETS[secret])
+    game = sparring.load_game(variant(SECRETS[secret], hidden=False))
     lines = [line.partition("moves: ")[2] for line in mistake.message.splitlines()[1:]]
     assert {game.position(line).returns for line in lines} == {1, -1}
 
@@ -262,10 +263,12 @@ def test_a_game_that_says_whether_it_hides_anything_passes_but_trains_only_if_it
     secret, plain = (variant(Pennies, hidden=value) for value in (True, False))
     assert sparring.check(secret).ok
     assert sparring.check(plain).ok
-    assert sparring.load_config(game=plain).game == sparring.load_config(game=Pennies).game
+    assert sparring.load_config(game=plain).game == unchecked_game(Pennies).id
     for game, words in ((secret, "cannot train or play"), (Pennies, "hidden = False")):
         with pytest.raises(sparring.UsageError, match=words):
             sparring.train(game=game, run=tmp_path / "run", games=1)
+        with pytest.raises(sparring.UsageError, match=words):
+            sparring.match("greedy", "random", game=game, games=2)
 
 
 def test_an_unseen_move_that_changes_nothing_is_no_secret():
@@ -279,6 +282,7 @@ SEEN_RACE = variant(Race, observe=lambda _, state: state)
     ("game", "loser"),
     [
         (variant(SEEN_RACE, returns=lambda *_: -1), 0),
+        (variant(SEEN_RACE, returns=lambda self, s: max(0, Race.returns(self, s))), 1),
         (variant(Noughts, returns=lambda self, s: abs(Noughts.returns(self, s))), 1),
     ],
 )

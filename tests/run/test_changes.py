@@ -1,9 +1,12 @@
+import re
+
 import pytest
 
 import sparring
 from sparring.config.loading import load_config, override
 from sparring.evaluator.response import exploration
 from sparring.run.changes import changes
+from sparring.run.events import Started
 from sparring.run.exploration import Raise, write_raises
 from sparring.run.metrics import METRICS_FILE, encode_row
 from sparring.run.sizing import SIZING_FILE, Sizing, write_sizing
@@ -61,5 +64,14 @@ def test_status_names_every_key_that_the_run_has_changed(tmp_path):
         "actors.opening_moves": (12, 24),
         "search.opening_temperature": (2, 3),
     }
+    run.write_config(override(config, {"search.simulations": 6, "learner.batch_size": 64}))
+    rows += [
+        Started("", 2, "cpu", "fp32", 1, 1, "", simulations=6),
+        progress(simulations=6, batch_size=64),
+    ]
+    run.storage.write(METRICS_FILE, b"".join(map(encode_row, rows)))
+    said = {change.key: str(change) for change in changes(run)}
+    assert re.search("from 64 to 219: .* before it was set to 6$", said["search.simulations"])
+    assert "learner.batch_size" not in said
     (tmp_path / SIZING_FILE).write_text('{"format": 1, "chosen": {"no.key": 1}}')
     assert "sizing.json has a bad 'no.key'" in sparring.status(tmp_path).warnings[0]

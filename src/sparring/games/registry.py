@@ -56,7 +56,7 @@ def named_game(spec: GameSpec) -> Game:
     """A game of the user's own must pass a quick check."""
     game = unchecked_game(spec)
     if game.source and not any(game is known for known in _by_id.values()):
-        from sparring.games.plugin.conformance import QUICK_PLIES, examine
+        from sparring.games.plugin.conformance import BRIEF_PLIES, BRIEF_SECONDS, examine_fully
 
         if _load(game.source).about.hidden:
             raise UsageError(
@@ -64,7 +64,7 @@ def named_game(spec: GameSpec) -> Game:
                 "game yet: its search would see what the players cannot. `sparring equilibrium` "
                 "solves small games of that kind"
             )
-        examine(game, QUICK_PLIES)
+        examine_fully(game, BRIEF_PLIES, BRIEF_SECONDS)
     _by_id[game.id] = game
     return game
 

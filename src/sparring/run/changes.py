@@ -41,7 +41,7 @@ def changes(run: RunFolder, warn: Warn = lambda _: None) -> tuple[Change, ...]:
         if key in sizing.unsized and value == value_of(config, key)
     ]
     if not config.is_classic:
-        found += _in_training(config, list(read_metrics(run.storage, "progress")))
+        found += _in_training(config, list(read_metrics(run.storage, "started", "progress")))
     if config.response.enabled and (raises := read_raises(run.storage, warn)):
         before, last = vars(as_configured(config)), raises[-1]
         for name, key in EXPLORATION_KEYS.items():
@@ -50,9 +50,18 @@ def changes(run: RunFolder, warn: Warn = lambda _: None) -> tuple[Change, ...]:
     return tuple(change for change in found if change.reached != change.configured)
 
 
-def _in_training(config: Config, progress: list[dict[str, Any]]) -> Iterator[Change]:
-    def logged(key: str) -> list[int]:
-        return [row[key] for row in progress if isinstance(row.get(key), int)]
+def _in_training(config: Config, rows: list[dict[str, Any]]) -> Iterator[Change]:
+    configured = {"simulations": config.search.simulations}  # 0.2.0 did not log it at the start
+    launches: list[list[dict[str, Any]]] = [[configured]]
+    for row in rows:
+        if row["event"] == "started":
+            launches.append([{"simulations": row.get("simulations") or config.search.simulations}])
+        else:
+            launches[-1].append(row)
+    latest = next((each for each in reversed(launches) if len(each) > 1), [])
+
+    def logged(key: str, launch: list[dict[str, Any]] = latest) -> list[int]:
+        return [row[key] for row in launch if isinstance(row.get(key), int)]
 
     step, simulations = (logged("step") or [0])[-1], config.search.simulations
     if growths(config, step) and is_at_hand(config.game):
@@ -62,9 +71,13 @@ def _in_training(config: Config, progress: list[dict[str, Any]]) -> Iterator[Cha
     elif growths(config, step) and config.network.kind in ("pattern", "mlp"):
         grown = round(config.network.width * config.growth.width ** growths(config, step))
         yield Change("network.width", config.network.width, grown, "growth, to about that")
-    searched, grown = logged("simulations"), simulations_at(config, step)
-    if max(searched, default=0) > grown:
-        why = f"the actors outplayed the learner (on average {statistics.fmean(searched):,.0f})"
+    # A launch's first row has the simulations that it started from, which the user may have reset.
+    grown, by_launch = simulations_at(config, step), (logged("simulations", e) for e in launches)
+    deepened = [each for each in by_launch if each and max(each) > max(each[0], grown)]
+    if searched := max(deepened, key=max, default=None):
+        why = f"the actors outplayed the learner (on average {statistics.fmean(searched[1:]):,.0f})"
+        if not config.search.deepen:
+            why, simulations = f"{why}, before it was set to {simulations:,}", searched[0]
         yield Change("search.simulations", simulations, max(searched), why)
     else:
         yield Change("search.simulations", simulations, grown, "growth")

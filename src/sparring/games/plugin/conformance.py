@@ -22,6 +22,7 @@ from sparring.games.plugin.sides import Wins
 
 QUICK_PLIES, THOROUGH_PLIES = 500, 30_000
 LOOKALIKES, LOOKALIKE_PLIES = 8, 200  # pairs of positions whose futures are compared, and how far
+BRIEF_PLIES, BRIEF_SECONDS = 1000, 0.3  # whenever a command loads a game
 MOST_GAMES_AT_ONCE = 64
 
 
@@ -262,6 +263,7 @@ _CUT_SHORT = (
 )
 _HIDDEN_TURN = (
     "the observation hides whose turn it is: it is the same in these two positions, which have "
-    "different movers and go on differently. Show the position from the mover's side, or add "
-    "the mover. It may also be that returns() is not player 0's result, as it must be"
+    "different movers and go on differently. If it shows the position from the mover's side "
+    "already, then returns() is most likely the mover's result, and must be player 0's. Otherwise "
+    "show it from the mover's side, or add the mover"
 )

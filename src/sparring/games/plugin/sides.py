@@ -1,7 +1,8 @@
 """Looks for a returns() that is written for the side to move, or for the side that has moved.
 
-One player then wins every game, whoever makes the last move. A sound game may favour one player as
-heavily in random play, so the other first gets to search for a win.
+One player then wins every game, whoever makes the last move. Or one never wins, if a loss is
+written as 0. A sound game may favour one player as heavily in random play, so the other first gets
+to search for a win.
 """
 
 from collections import defaultdict
@@ -11,15 +12,15 @@ import numpy as np
 from sparring.games.interface import CHANCE, States, draw_seed, is_decision
 from sparring.games.plugin.game import PluginGame
 
-FEWEST_WINS, LEAST_SHARE = 8, 0.15  # in which each player made the last move
+FEWEST_GAMES, LEAST_SHARE = 8, 0.15  # of the games, in which each player made the last move
 EXPLORED_PLIES = 20_000
 CHALLENGES = 8  # games, in which the loser searches and the winner plays at random
 SEARCH_PLIES, FEWEST_SIMULATIONS, MOST_SIMULATIONS = 400_000, 16, 1000
 
 _ONE_SIDED = (
     "player {} never wins, even with a search and whoever makes the last move. returns() must give "
-    "player 0's result, and not that of the side to move or of the side that has moved. If it "
-    "does, add `{}`"
+    "player 0's result, and not that of the side to move or of the side that has moved. A loss is "
+    "-1, and 0 is a draw. If it is right, add `{}`"
 )
 
 
@@ -34,16 +35,16 @@ class Wins:
     def add(self, ends: States, last_movers: np.ndarray) -> None:
         signs = np.sign(self._game.margin(ends)).tolist()
         for end, sign, mover in zip(ends[:, None], signs, last_movers.tolist(), strict=True):
-            if sign and mover != CHANCE:
+            if mover != CHANCE:
                 self._counts[sign][mover] += 1
                 self._examples.setdefault(mover, end)
 
     def check(self) -> None:
-        if len(self._counts) != 1:
+        if len(signs := self._counts.keys() - {0}) != 1:
             return
-        game, [(sign, counts)] = self._game, self._counts.items()
-        loser = int(sign > 0)
-        is_suspect = min(counts) >= max(FEWEST_WINS, LEAST_SHARE * sum(counts))
+        game, loser = self._game, int(signs.pop() > 0)
+        counts = [sum(each) for each in zip(*self._counts.values(), strict=True)]
+        is_suspect = min(counts) >= max(FEWEST_GAMES, LEAST_SHARE * sum(counts))
         if is_suspect and not (_wins_some_line(game, loser) or _wins_by_search(game, loser)):
             problem = _ONE_SIDED.format(loser, game.setting("one_sided", True))
             lines = (game.history(self._examples[mover]) for mover in (loser, 1 - loser))

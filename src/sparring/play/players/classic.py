@@ -133,7 +133,9 @@ def model_player(model: Model, options: Options) -> Player:
             return TimedLinearPlayer(model, game, options)
     if model.linear is None or searches:
         if "depth" in options:
-            raise options.error("depth is for a linear model's alpha-beta, without sims or seconds")
+            raise options.error(
+                "depth is for a linear model's alpha-beta, and not for a tree search"
+            )
         return NetworkPlayer.from_options(model, options)
     return LinearPlayer(
         model, DEFAULT_DEPTH, NamedLimits(options.integer("depth", 0, 1, MAX_DEPTH))
