@@ -49,6 +49,7 @@ def test_status_names_every_key_that_the_run_has_changed(tmp_path):
     run.write_config(config)
     assert changes(run) == ()
     rows = [
+        Started("", 2, "cpu", "fp32", 1, None, "", simulations=64),
         progress(step=10, simulations=64, batch_size=512, window_room=None),
         progress(step=100_000, simulations=219, batch_size=2048, window_room=900_000),
     ]
