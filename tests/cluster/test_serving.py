@@ -58,6 +58,7 @@ def test_a_served_run_learns_grows_and_stops_at_its_games(shared_ray, tmp_path, 
 def test_servers_follow_the_gpus_and_no_death_loses_or_doubles_a_game(cluster, tmp_path):
     head, run = cluster(cpus=1, gpus=0), tmp_path / "run"
     settings = SERVED | {"actors.count": "null", "faults.heartbeat_seconds": 15}
+    settings["actors.lost_starts"] = 0  # two games from one lost start can be alike by chance
     options = ["--address", cluster.address, *(f"--set={k}={v}" for k, v in settings.items())]
 
     def metric(name):

@@ -132,7 +132,7 @@ class Coordinator:
     def _dispatch_actors(self) -> None:
         learner, store, depth = self._learner, self._store, self._depth
         depth.dispatch()
-        if depth.simulations > depth.base:
+        if depth.simulations > depth.base and not learner.pacer.is_young(learner.step):
             self._warn(DEEPER)
         if learner.pacer.actors_may_play and store.keeping_up:
             wanted, exploration = self._meter.games_wanted, self._watch.exploration

@@ -10,6 +10,7 @@ from sparring.run.sizing import Speeds
 
 HEADROOM = 1.04  # so that it is the learner that waits a little, and not a thousand actors
 LOWER_BELOW = 0.94  # of the simulations in force; between this and 1, nothing changes
+MARGIN = 1.12  # times the fewest simulations, below which a difference may be noise
 YOUNG_MARGIN = 1.5  # a learner is about so much slower in its first steps, with small batches
 
 
@@ -54,7 +55,8 @@ class Depth:
     def dispatch(self) -> None:
         """Machines that come or go count at once."""
         balance, now = self._actors.count * self._balance(), self.simulations
-        if balance < YOUNG_MARGIN * self.base and self._learner.pacer.is_young(self._learner.step):
+        margin = YOUNG_MARGIN if self._learner.pacer.is_young(self._learner.step) else MARGIN
+        if balance < margin * self.base:
             balance = 0
         if balance > now or HEADROOM * balance < max(LOWER_BELOW * now, self.base):
             self._raised = min(math.ceil(HEADROOM * balance), self.most)

@@ -58,7 +58,7 @@ def _in_training(config: Config, rows: list[dict[str, Any]]) -> Iterator[Change]
             launches.append([{"simulations": row.get("simulations") or config.search.simulations}])
         else:
             launches[-1].append(row)
-    latest = next((each for each in reversed(launches) if len(each) > 1), [])
+    latest = next((each for each in reversed(launches) if len(each) > 1), launches[0])
 
     def logged(key: str, launch: list[dict[str, Any]] = latest) -> list[int]:
         return [row[key] for row in launch if isinstance(row.get(key), int)]
