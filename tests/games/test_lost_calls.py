@@ -75,7 +75,8 @@ def assert_at_seven(moves):
     [
         ("while True: time.sleep(0.01)", "no answer after 0.5 s"),
         ("time.sleep(9999)", "no answer after 0.5 s"),
-        ("sum(range(10**15))", "no answer after 0.5 s"),  # it keeps the interpreter's lock
+        # It keeps the interpreter's lock. One that also allocates could damage this process's heap.
+        ("any(__import__('itertools').repeat(0))", "no answer after 0.5 s"),
         ("sys.exit()", "SystemExit"),
     ],
 )
