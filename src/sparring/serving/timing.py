@@ -51,8 +51,9 @@ def server_speed(config: Config, network: Network, device: torch.device, seconds
     request, lanes = Request.of(slot, FULL_BATCH), open_lanes(device, layout)
     slot.planes[:CHECKED_POSITIONS] = layout.encoding.planes(states := _positions(config))
     frozen, _ = Freezer(config, device).freeze(network, 0)
+    graphs = config.learner.cuda_graphs and not network.why_uncapturable()
     for lane in lanes:
-        lane.use(frozen, graphs=config.learner.cuda_graphs and not network.why_uncapturable())
+        lane.use(frozen, graphs=graphs)
 
     def launches(rounds: int, seconds: float) -> int:
         count = 0
