@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sparring.games import get_game, named_game
-from sparring.games.drawing import draw, pieces
+from sparring.games.drawing import draw
 from sparring.games.states import load_game
 from sparring.games.transcripts import positions_after
 
@@ -54,101 +54,46 @@ def labelled(first, second, empty):
     return board
 
 
-PLANES = {
-    "relative": Fill.planes,
-    "absolute": lambda _, s, sign: [s == -1, s == 1, np.full_like(s, sign)],
-    "with-empty": lambda _, s, sign: [s == 0, s == -sign, np.ones_like(s), s == sign],
-    "signed": lambda _, s, sign: s * sign,
-    "turned": lambda _, s, sign: [s[::sign, ::sign] == sign, s[::sign, ::sign] == -sign],
-}
-
-
-@pytest.mark.parametrize("planes", PLANES.values(), ids=PLANES)
-def test_colours_stay_put_however_the_planes_hold_them_and_the_last_move_shows(planes):
-    game = variant(planes=planes)
-    found = [shown(game, range(count)) for count in (2, 3, 9)]
-    assert found == ["XO../..../....", "XOX./..../....", "XOXO/XOXO/X..."]
+def test_declared_planes_are_a_board_whose_colours_stay_put():
+    game = variant(pieces=2)
+    assert [shown(game, range(count)) for count in (2, 3)] == ["XO../..../....", "XOX./..../...."]
     assert str(draw(game, game.start(1))) == ". . . .\n. . . .\n. . . ."
+    assert str(draw(game, positions_after(game, [range(9)]))) == str(tuple(range(9)))
 
 
-def test_stones_fall_downwards_where_the_first_row_is_the_bottom():
-    game = variant(
-        actions=4,
-        legal=lambda _, state: [c for c in range(4) if c + 8 not in state],
-        after=lambda _, state, column: (*state, min({column, column + 4, column + 8} - {*state})),
-    )
-    assert shown(game, [1, 1, 3]) == "..../.O../.X.X"
-
-
-def test_a_roll_shows_the_board_that_follows_it():
-    class Rolled(Fill):
-        def start(self):
-            return (), None
-
-        def mover(self, state):
-            return "chance" if state[1] is None else len(state[0]) % 2
-
-        def chances(self, state):
-            return {0: 0.5, 1: 0.5}
-
-        def legal(self, state):
-            return Fill().legal(state[0])
-
-        def after(self, state, action):
-            return (state[0], action) if state[1] is None else ((*state[0], action), None)
-
-        def observe(self, state):
-            return np.concatenate([Fill().observe(state[0]), np.full((1, 3, 4), state[1] + 0)])
-
-    game = variant(Rolled)
-    assert shown(game, [1, 5]) == "..../.X../...."
-    assert draw(game, positions_after(game, [[1]])).text == "((), 1)"  # the grid has no dice
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        {"planes": lambda _, s, sign: [s == sign, s == -sign, np.roll(s, 1) == sign]},
-        {"planes": lambda _, s, sign: [np.cumsum(s * sign, axis=1)]},
-        {"text": lambda _, state: ". . . .\n . . . .\n  . . . ."},
-    ],
-    ids=["more-pieces", "counts", "staggered"],
-)
-def test_a_grid_that_could_mislead_gives_way_to_text(parts):
+@pytest.mark.parametrize("parts", [{}, {"pieces": 3}, {"pieces": ["pawn", "king"]}])
+def test_a_game_that_declares_no_board_is_text(parts):
     game = variant(**parts)
-    drawing = draw(game, game.start(1))
-    assert (drawing.board, bool(drawing.text)) == (None, True)
+    drawing = draw(game, positions_after(game, [[5]]))
+    assert (drawing.board, drawing.text) == (None, "(5,)")
+
+
+def test_declaring_a_board_keeps_the_games_models():
+    assert variant(pieces=2).id == variant().id == variant(pieces=3).id
 
 
 @pytest.mark.parametrize(
-    ("labels", "discs"),
+    ("labels", "players"),
     [
-        (("X", "O", "."), {"X": 0, "O": 1}),
-        (("W", "B", None), {"W": 0, "B": 1}),
-        ((1, -1, 0), {"1": 0, "-1": 1}),
-        ((1, 2, 3), {}),
-        (("B", "K", ""), {}),
+        (("X", "O", "#"), [0, 1, "#"]),
+        (("W", "B", None), [0, 1, ""]),
+        ((1, -1, 0), [0, 1, ""]),
+        ((1, 2, 3), ["1", "2", "3"]),
+        (("B", "K", "."), ["B", "K", ""]),
     ],
 )
-def test_only_the_usual_pairs_of_labels_are_discs(labels, discs):
-    assert pieces(variant(board=labelled(*labels))).discs == discs
+def test_only_the_usual_pairs_of_labels_are_discs(labels, players):
+    game = variant(board=labelled(*labels), sides=("white", "black"))
+    drawing = draw(game, positions_after(game, [[0, 1]]))
+    assert [drawing.discs.get(label, label) for label in drawing.cells[:3]] == players
 
 
-@pytest.mark.parametrize(
-    ("name", "moves", "expected"),
-    [
-        ("tic_tac_toe", [0, 3, 1, 4, 2], "xxx/oo./..."),
-        ("connect_four(rows=4,columns=4)", [1, 1], "..../..../.o../.x.."),
-        ("othello", [19], "......../......../...x..../...xx.../...xo..."),
-        ("checkers", [], ".+.+.+.+/+.+.+.+."),
-        ("chess", [], "rnbqkbnr/pppppppp/........"),
-        ("hex(board_size=4)", [], None),
-        ("dots_and_boxes", [], None),
-    ],
-)
-def test_an_openspiel_game_has_the_grid_that_its_text_shows(name, moves, expected):
-    found = shown(get_game(f"openspiel:{name}"), moves)
-    assert found.startswith(expected) if expected else found is None
+def test_an_openspiel_game_is_its_own_text_without_colours():
+    game = get_game("openspiel:havannah(ansi_color_output=True,board_size=3)")
+    drawing = draw(game, state := positions_after(game, [[0]]))
+    assert "\x1b" in game.text(state)
+    assert (drawing.board, "\x1b" in drawing.text) == (None, False)
+    assert drawing.text != draw(game, game.start(1)).text
 
 
 def test_a_header_that_cannot_show_itself_gives_its_observation(tmp_path, need):

@@ -4,12 +4,13 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import pyspiel
 import pytest
 from playwright.sync_api import expect
 
 from sparring.config.loading import load_config, resolve
 from sparring.errors import UsageError
-from sparring.games import get_game
+from sparring.games import named_game
 from sparring.games.transcripts import parse_moves
 from sparring.play.browser.host import Host
 from support import ROOT, make_run
@@ -58,6 +59,34 @@ class Race:
         return f"<img src=x> at {state[0]}"
 
 
+class Pawns:
+    """OpenSpiel's Breakthrough, with a board of its own."""
+
+    name, spiel = "pawns", pyspiel.load_game("breakthrough(rows=6,columns=6)")
+    actions, start = spiel.num_distinct_actions(), spiel.new_initial_state
+
+    def mover(self, state):
+        return max(state.current_player(), 0)
+
+    def legal(self, state):
+        return state.legal_actions()
+
+    def after(self, state, action):
+        return state.child(action)
+
+    def returns(self, state):
+        return state.player_return(0)
+
+    def observe(self, state):
+        return [*state.observation_tensor(0), self.mover(state)]
+
+    def action_name(self, state, action):
+        return state.action_to_string(action)
+
+    def board(self, state):
+        return [list(line[1:]) for line in str(state).splitlines()[:6]]
+
+
 def press(page, control):
     before = page.locator("#transcript").input_value()
     control()
@@ -92,9 +121,8 @@ def test_a_game_with_dice_and_extra_turns_is_played_by_keyboard_undone_and_loade
 
 
 def test_a_piece_moves_by_two_clicks_and_a_runs_network_gives_hints(visit, serve, tmp_path):
-    game = "openspiel:breakthrough(rows=6,columns=6)"
-    run = make_run(tmp_path, config=resolve(load_config("smoke", game=game)))
-    page = visit(serve(f"{run.location}:sims=2"), **PHONE)
+    run = make_run(tmp_path, config=resolve(load_config("smoke", game=Pawns)))
+    page = visit(serve(f"{run.location}:sims=2", Pawns), **PHONE)
     page.locator("#hints").click()
     expect(page.locator("#choices button", has_text="%")).to_have_count(16)
     page.get_by_role("button", name="row 2 column 1,").click()
@@ -120,20 +148,21 @@ def test_an_exception_in_the_game_is_shown_with_its_line(visit, serve):
     expect(page.get_by_role("alert")).to_contain_text("KeyError: 'no such square'")
 
 
+def test_an_openspiel_game_is_played_as_text_by_its_buttons(visit, serve):
+    page = visit(serve("random", "openspiel:tic_tac_toe"), **PHONE)
+    assert press(page, page.get_by_role("button", name="x(1,1)").click).startswith("x(1,1) o")
+    expect(page.locator("#diagram")).to_contain_text("x")
+
+
 @pytest.mark.parametrize(
-    ("name", "before", "move", "cells"),
+    ("game", "before", "move", "cells"),
     [
-        ("othello", "", "d3", [19]),
-        ("connect_four", "x0", "o0", [28]),
-        ("checkers", "c3b4 d6c5", "b4d6", [33, 19]),
-        ("chess", "e4 d5", "exd5", [36, 27]),
-        ("chess", "e4 e5 Nf3 Nf6 Be2 Be7", "O-O", []),
-        ("pentago", "a1s b2t e5u f6v c4w d3x", "b5s", []),
+        (str(ROOT / "examples" / "gomoku.hpp"), "", "b2", [10]),
+        (Pawns, "a5a4 b2b3", "a4b3*", [12, 19]),
     ],
 )
-def test_a_moves_clicks_come_from_what_it_does_to_the_board(name, before, move, cells):
-    host = Host("random", f"openspiel:{name}")
-    position = host.position(list(parse_moves(get_game(f"openspiel:{name}"), before)))
+def test_a_moves_clicks_come_from_what_it_does_to_the_board(game, before, move, cells):
+    position = Host("random", game).position(list(parse_moves(named_game(game), before)))
     assert position["clicks"][position["names"].index(move)] == cells
 
 

@@ -76,6 +76,11 @@ class Description(BaseModel):
         return (1, 1, *self.shape)[-3:]
 
     @property
+    def draws_planes(self) -> bool:
+        """Whether it says that its first two planes hold the mover's pieces and the other's."""
+        return "pieces" in self.model_fields_set and self.pieces == 2 <= min(self.grid)
+
+    @property
     def cap(self) -> int:
         return self.max_length or DEFAULT_MAX_LENGTH
 

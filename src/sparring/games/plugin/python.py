@@ -93,7 +93,7 @@ def python_game(source: Source) -> PythonGame:
         isinstance(side, str) for side in np.atleast_1d(np.array(values.get("sides"), object))
     ):
         values.pop("sides", None)
-    if "patterns" not in values:
+    if "patterns" not in values and values.get("pieces") != 2:
         values.pop("pieces", None)
     if isinstance(hidden := getattr(rules, "hidden", None), bool):  # or else it is the game's own
         values["hidden"] = hidden

@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sparring.games import Game, empty_cells, has_stones, is_bundled
-from sparring.games.drawing import pieces
 from sparring.games.leagues import UCT_BUDGETS, human_level, league_ratings, standard_league
 from sparring.games.plugin.game import PluginGame
 from sparring.games.records import grammar
@@ -146,6 +145,5 @@ def _about(game: Game) -> dict[str, Any]:
         return about | {"in_points": game.in_points, "plies": game.usual_plies}
     assert isinstance(game, PluginGame)
     first, second = (side.lower() for side in game.sides)
-    discs = pieces(game).discs
-    white_first = first == "white" or second == "black" or discs.get("W", discs.get("w")) == 0
+    white_first = first == "white" or second == "black"
     return about | {"plies": game.survey.plies, "white_first": white_first}

@@ -7,8 +7,7 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import Game, States, has_stones, is_bundled, is_decision, with_stones
 from sparring.games.diagrams import parse_diagram
-from sparring.games.drawing import draw, draw_board, pieces
-from sparring.games.drawing.samples import flat
+from sparring.games.drawing import draw
 from sparring.games.plugin.game import PluginGame
 from sparring.games.territory import count
 from sparring.models.inference.model import Model
@@ -67,11 +66,11 @@ def describe(game: Game, state: States) -> dict[str, Any]:
     if has_stones(game):
         return {"board": game.board(state)[0].tolist(), **found}
     assert isinstance(game, PluginGame)
-    drawing, known = draw(game, state), pieces(game)
-    labels = flat(drawing.board)
+    drawing = draw(game, state)
+    discs, labels = drawing.discs, drawing.cells
     return found | {
-        "board": [(1, -1)[known.discs[each]] if each in known.discs else 0 for each in labels],
-        "labels": ["" if each in known.unwritten else each for each in labels],
+        "board": [(1, -1)[discs[each]] if each in discs else 0 for each in labels],
+        "labels": ["" if each in discs else each for each in labels],
         "rows": [len(row) for row in drawing.board or ()],
         "text": drawing.text,
         "names": list(game.move_names(state)),
@@ -97,27 +96,22 @@ def clicks(game: Game, state: States) -> list[list[int]]:
     """For each legal action the cells that make it: one, two for from and to, or none."""
     actions, mover = game.options(state)[1].tolist(), int(game.mover(state)[0])
     none: list[list[int]] = [[] for _ in actions]
-    if not is_decision(game, state)[0] or not (before := _contents(game, state)):
+    if not is_decision(game, state)[0] or not (before := draw(game, state)).board:
         return none
-    own = {label for label, player in pieces(game).owners.items() if player == mover}
-    found = [_clicks(before, _contents(game, game.play(state, [each])), own) for each in actions]
+    others = {label for label, player in before.discs.items() if player != mover}
+    following = (draw(game, game.play(state, [each])) for each in actions)
+    found = [_clicks(before.cells, after.cells, others) for after in following]
     # Where most moves do more, as in Pentago, one that looks simple only happens to.
     return found if 2 * sum(map(bool, found)) >= len(found) else none
 
 
-def _contents(game: Game, state: States) -> list[str]:
-    known = pieces(game)
-    blanks = known.unwritten - known.discs.keys()
-    return ["" if label in blanks else label for label in flat(draw_board(game, state))]
-
-
-def _clicks(before: list[str], after: list[str], own: set[str]) -> list[int]:
+def _clicks(before: list[str], after: list[str], others: set[str]) -> list[int]:
     if len(before) != len(after):
         return []
     changed = [cell for cell, label in enumerate(before) if label != after[cell]]
     if len(changed) == 1:
         return changed
-    left = [cell for cell in changed if not after[cell] and before[cell] in own]
+    left = [cell for cell in changed if not after[cell] and before[cell] not in others]
     filled = [cell for cell in changed if not before[cell]]
     arrived = filled or [cell for cell in changed if after[cell]]
     if len(left) == len(arrived) == 1:

@@ -1,0 +1,88 @@
+"""How a position looks to a person: the grid and the text that its game declares."""
+
+import re
+import textwrap
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sparring.games.interface import Game, States, has_stones, is_decision, mover_sign
+from sparring.games.plugin.game import PluginGame
+
+STONES = {"X": 0, "O": 1}
+# These may also be counts or chessmen, so they are discs only on a board that holds nothing else.
+OTHER_PAIRS = (("x", "o"), ("B", "W"), ("b", "w"), ("1", "-1"), ("1", "2"), ("1.0", "-1.0"))
+ZEROS = {"0", "0.0", "-0.0"}
+TEXT_WIDTH = 48
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a terminal's
+
+Board = tuple[tuple[str, ...], ...]  # rows of what stands on each cell; "" for nothing
+
+
+@dataclass(frozen=True)
+class Drawing:
+    board: Board | None
+    text: str | None
+    discs: dict[str, int] = field(default_factory=STONES.copy)  # the player whose disc a label is
+
+    @property
+    def cells(self) -> list[str]:
+        """Row by row. Among discs, a zero is an empty cell."""
+        blanks = ZEROS if self.discs != STONES else ()
+        return ["" if label in blanks else label for row in self.board or () for label in row]
+
+    def __str__(self) -> str:
+        if self.text or not self.board:
+            return self.text or ""
+        width = max([1, *map(len, self.cells)])
+        return "\n".join(" ".join((cell or ".").rjust(width) for cell in row) for row in self.board)
+
+
+def draw(game: Game, state: States) -> Drawing:
+    """`state` is a single row."""
+    if has_stones(game):
+        return Drawing(_of_stones(game.board(state).reshape(game.rows, game.columns)), None)
+    assert isinstance(game, PluginGame)
+    text = _COLOUR.sub("", game.text(state) or "") or None
+    if board := _own_board(game, state):
+        return Drawing(board, text, _discs(game, board))
+    if game.about.draws_planes and is_decision(game, state)[0]:
+        own, other = game.observe(state)[0, :2] != 0
+        board = _of_stones((own.astype(int) - other) * mover_sign(game, state))
+        return Drawing(board, text if "text" in game.about.methods or game.planes > 2 else None)
+    return Drawing(None, text or _bare_facts(game, state))
+
+
+def _of_stones(stones: np.ndarray) -> Board:
+    return tuple(tuple(("", *STONES)[stone] for stone in row) for row in stones.tolist())
+
+
+def _own_board(game: PluginGame, state: States) -> Board:
+    board = tuple(tuple(map(_label, row)) for row in game.own_board(state) or ())
+    return board if any(board) else ()
+
+
+def _label(cell: object) -> str:
+    return "" if cell is None or str(cell).strip() in ("", ".") else str(cell)
+
+
+def _discs(game: PluginGame, board: Board) -> dict[str, int]:
+    labels = {label for row in board + _own_board(game, game.start(1)) for label in row}
+    for first, second in OTHER_PAIRS:
+        if labels <= {first, second, "", *ZEROS}:
+            swapped = second.lower() == "w" and game.sides[0].lower() == "white"
+            return {first: int(swapped), second: int(not swapped)}
+    return STONES
+
+
+def _bare_facts(game: PluginGame, state: States) -> str:
+    """For a header that has no way to show itself."""
+    parts = ["This game has no text() or board()."]
+    if is_decision(game, state)[0]:
+        rows = game.observe(state).reshape(-1, game.columns).tolist()
+        lines = [" ".join(f"{number + 0:.3g}" for number in row) for row in rows]
+        planes = [lines[first : first + game.rows] for first in range(0, len(lines), game.rows)]
+        parts += ["The mover observes:", *map("  |  ".join, zip(*planes, strict=True))]
+    else:
+        parts.append(f"Its actions so far: {' '.join(map(str, game.history(state))) or 'none'}")
+    return "\n".join(textwrap.fill(part, TEXT_WIDTH) for part in parts)
