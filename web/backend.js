@@ -9,7 +9,7 @@ export async function fetchJson(url, options) {
   return body;
 }
 
-// Returns ask(method, request), for the methods position, move, appraise and roll. A server has more, for plugins.
+// Returns ask(method, request), for the methods of core.js. A server can also read records.
 export function connect(catalog) {
   if (catalog.thinks === "server") {
     const headers = { "Content-Type": "application/json" };
@@ -17,8 +17,8 @@ export function connect(catalog) {
       fetchJson(`api/${method}`, { method: "POST", headers, body: JSON.stringify(request) });
   }
   // A worker for each, so that a move never waits for a hint, nor the board for either.
-  const workers = Object.fromEntries(["position", "move", "appraise"].map((name) => [name, startWorker(catalog)]));
-  return (method, request) => (workers[method] ?? workers.position)(method, request);
+  const workers = Object.fromEntries(["line", "move", "appraise"].map((name) => [name, startWorker(catalog)]));
+  return (method, request) => (workers[method] ?? workers.line)(method, request);
 }
 
 // One that fails to start is started anew by the next request.

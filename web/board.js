@@ -1,6 +1,8 @@
 // The board: a grid of buttons, with one stop for the Tab key and arrow keys within.
 import { figure, isBest } from "./review.js";
 
+const WORDS = { last: "last move", next: "played next", winning: "winning line" };
+
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, properties = {}, ...children) {
@@ -47,20 +49,13 @@ function steer(event, rows) {
   rows[to[0]]?.[to[1]]?.focus();
 }
 
-// A stone game's. `onPlay` is given an action, which may be illegal, and the name of the cell that was picked.
-export class Board {
+// A game's board also has show(), which view.js calls. `onPlay` is given an action, which may be illegal, and the name
+// of what was picked.
+export class GridBoard {
+  cells = [];
+
   constructor(root, rules, onPlay) {
-    const { game } = rules;
-    Object.assign(this, { root, game, rules });
-    const pick = (cell) => onPlay(game.cell_actions[cell], game.cell_names[cell]);
-    this.cells = buildGrid(root, Array(game.rows).fill(game.columns), pick);
-    this.cells.forEach((button, cell) => {
-      const name = (button.dataset.cell = game.cell_names[cell]);
-      const label = (kind, text) =>
-        button.parentNode.append(element("span", { className: `coordinate ${kind}`, ariaHidden: "true" }, text));
-      if (cell < game.columns) label("file", game.action_names[game.cell_actions[cell]][0]);
-      if (cell % game.columns === 0) label("rank", name.slice(1));
-    });
+    Object.assign(this, { root, rules, onPlay });
   }
 
   focus() {
@@ -71,32 +66,20 @@ export class Board {
     this.root.scrollIntoView({ block: "nearest" });
   }
 
-  // `before` is the position before the last stone, and `next` the action that followed, if any.
-  show({ position, before, legal, playable, hints, next }) {
-    this.cells.forEach((button, cell) => {
-      const [stone, earlier] = [position.board[cell], before.board[cell]];
-      const action = this.game.cell_actions[cell];
-      const lands = this.rules.landing(position, action) === cell;
-      const hint = lands ? hints.find((each) => each.action === action) : undefined;
-      const marks = {
-        black: stone > 0,
-        white: stone < 0,
-        last: stone && !earlier,
-        winning: position.winning?.includes(cell),
-        flipped: stone && earlier === -stone,
-        legal: lands && legal.includes(action),
-        best: hint && isBest(hint, hints),
-        next: lands && action === next,
-      };
-      const said = Object.keys(marks).filter((name) => marks[name]);
-      const usable = playable && legal.includes(action);
-      button.className = ["cell", ...said, hint && "hinted", usable && "playable"].filter(Boolean).join(" ");
-      button.ariaDisabled = !usable;
-      const rating = hint && figure(hint, this.game);
-      button.lastChild.textContent = rating ?? "";
-      const [black, white] = this.game.sides;
-      const words = said.map((name) => ({ black, white, last: "last move", next: "played next", winning: "winning line" })[name] ?? name);
-      button.ariaLabel = [this.game.cell_names[cell], !stone && "empty", ...words, rating].filter(Boolean).join(", ");
-    });
+  coordinate(button, kind, text) {
+    button.parentNode.append(element("span", { className: `coordinate ${kind}`, ariaHidden: "true" }, text));
+  }
+
+  // Each of the `marks` that holds becomes a class, and is read out after the cell's `name` and before any `more`.
+  mark(button, { name, marks, hint, hints, usable, more = [] }) {
+    const all = { ...marks, best: hint && isBest(hint, hints) };
+    const said = Object.keys(all).filter((mark) => all[mark]);
+    const rating = hint && figure(hint, this.rules.game);
+    const [black, white] = this.rules.game.sides;
+    const words = said.map((mark) => ({ black, white, ...WORDS })[mark] ?? mark);
+    button.className = ["cell", ...said, hint && "hinted", usable && "playable"].filter(Boolean).join(" ");
+    button.ariaDisabled = !usable;
+    button.querySelector(".mark").textContent = rating ?? "";
+    button.ariaLabel = [...name, ...words, ...more, rating].filter(Boolean).join(", ");
   }
 }

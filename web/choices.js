@@ -8,6 +8,7 @@ export class Choices {
 
   constructor(root, rules, onPlay) {
     Object.assign(this, { root, rules, onPlay, list: root.querySelector(".buttons") });
+    root.parentNode.hidden = false;
   }
 
   focus() {

@@ -18,7 +18,7 @@ export class Graph {
     const x = (ply) => (ply / this.plies) * WIDTH;
     const y = (value) => ((1 - Math.max(-1, Math.min(1, value))) / 2) * HEIGHT;
     const known = line
-      .map((position, ply) => [ply, valueForBlack(position)])
+      .map((position, ply) => [ply, valueForBlack(position, this.game)])
       .filter(([, value]) => value !== undefined);
     const end = x(known.at(-1)?.[0] ?? 0);
     // A game may open with dice, which are not judged.
@@ -29,7 +29,7 @@ export class Graph {
       shape("line", "level", { x2: WIDTH, y1: y(0), y2: y(0) }),
       shape("line", "cursor", { x1: x(cursor), x2: x(cursor), y2: HEIGHT }),
       ...turningPoints.map(({ ply }) => {
-        const cy = Math.min(HEIGHT - 5, Math.max(5, y(valueForBlack(line[ply]))));
+        const cy = Math.min(HEIGHT - 5, Math.max(5, y(valueForBlack(line[ply], this.game))));
         return shape("circle", "turn", { cx: x(ply), cy, r: 3.5 });
       }),
     );

@@ -1,12 +1,10 @@
 // Starts the page, and wires its controls to the session.
 import { connect, fetchJson } from "./backend.js";
 import { byId } from "./board.js";
-import { BundledRules } from "./bundled.js";
-import { Rules, asRecorded, givenUp } from "./line.js";
+import { Board, Rules } from "./games/view.js";
+import { asRecorded, givenUp, movesMade } from "./line.js";
 import { Menus } from "./menus.js";
-import { PluginRules } from "./plugin.js";
 import { Recent } from "./recent.js";
-import { readRecords } from "./records.js";
 import { Session } from "./session.js";
 import { View } from "./view.js";
 
@@ -14,13 +12,11 @@ const REFRESH = 5000; // ms between looks for a training run's new checkpoints
 const MAX_PASTED = 100_000; // characters
 
 const catalog = await fetchJson("catalog.json");
-const rules = catalog.game.bundled
-  ? new BundledRules(catalog, connect(catalog), await import(`./${catalog.game.name}.js`))
-  : new (catalog.game.has_stones ? Rules : PluginRules)(catalog, connect(catalog));
+const rules = new Rules(catalog, connect(catalog));
 const menus = new Menus(catalog, rules.sides);
 const recent = new Recent(`${location.pathname.replace(/index\.html$/, "")} ${catalog.game.id}`);
 const session = new Session(rules, menus.read(), changed);
-const view = new View(catalog, session);
+const view = new View(catalog, session, Board);
 let seen = [];
 
 function changed() {
@@ -29,7 +25,7 @@ function changed() {
     seen = [line, settings];
     if (!session.reviewing) session.settings = seen[1] = menus.show(settings);
     const { start, moves, resigned, recorded } = last;
-    const made = rules.movesMade(line, line.length - 1);
+    const made = movesMade(line, line.length - 1);
     const game = { id, time: Date.now(), start, moves, made, resigned, recorded, paused, settings, result: view.result(last) };
     recent.keep(game, paused || session.canUndo);
     view.drawRecent(recent.all().filter((other) => other.id !== id), (other) => note(() => reopen(other)));
@@ -67,7 +63,7 @@ async function note(work) {
 async function load() {
   const text = byId("transcript").value;
   if (text.length > MAX_PASTED) return "That is too long to load: paste one game.";
-  const records = await readRecords(rules, text);
+  const records = await rules.read(text);
   if (!records.length) return `There are no moves of ${catalog.game.name} to load.`;
   const { line, problem } = records[0].problem ? records[0] : await rules.follow(records[0].moves, records[0].start);
   if (problem) return `Not loaded: ${problem}.`;

@@ -1,37 +1,27 @@
 // A board on which a piece is picked up and put down: by two clicks, taps or presses of Enter, or by dragging a mouse.
 // A game's own gives `places`, rows of names as that side sees the board, and `path`, `contents` and `paint`.
-import { buildGrid, byId } from "./board.js";
+import { GridBoard, buildGrid, byId } from "./board.js";
 import { Choices } from "./choices.js";
-import { figure, isBest } from "./review.js";
 
-export class MovingBoard {
-  #cells = [];
+export class MovingBoard extends GridBoard {
   #names = []; // of the cells; null where nothing can stand
   #shown = {};
   #picked = null;
   #among; // actions between which the player has been asked to choose
 
   constructor(root, rules, onPlay) {
-    Object.assign(this, { root, rules, onPlay, choices: new Choices(byId("choices"), rules, onPlay) });
-    byId("extras").hidden = false;
+    super(root, rules, onPlay);
+    this.choices = new Choices(byId("choices"), rules, onPlay);
     byId("choices").open = false;
     root.ariaLabel = "Board. Arrow keys move. Enter picks up a piece, and puts it down.";
     document.addEventListener("keydown", ({ key }) => key === "Escape" && this.#picked && this.#select(null));
     let pressed = null;
-    const nameAt = ({ target }) => this.#names[this.#cells.indexOf(target.closest(".cell"))];
+    const nameAt = ({ target }) => this.#names[this.cells.indexOf(target.closest(".cell"))];
     root.addEventListener("pointerdown", (event) => (pressed = event.pointerType === "mouse" ? nameAt(event) : null));
     root.addEventListener("pointerup", (event) => {
       const move = this.#moves().find(({ from, to }) => from === pressed && to === nameAt(event));
       if (move && this.#shown.playable) this.#make(move);
     });
-  }
-
-  focus() {
-    this.#cells.find((button) => button.tabIndex === 0).focus();
-  }
-
-  reveal() {
-    this.root.scrollIntoView({ block: "nearest" });
   }
 
   show(shown) {
@@ -42,7 +32,7 @@ export class MovingBoard {
     const moves = this.#moves();
     if (playable && new Set(moves.map(({ from }) => from)).size === 1) this.#picked = moves[0].from;
     const played = moves.find(({ action }) => action === next);
-    this.#cells.forEach((button, cell) => {
+    this.cells.forEach((button, cell) => {
       const name = this.#names[cell];
       if (!name) return Object.assign(button, { className: "cell unused", ariaDisabled: true, ariaLabel: "unused" });
       const arriving = moves.filter(({ from, to }) => from === this.#picked && to === name);
@@ -55,17 +45,9 @@ export class MovingBoard {
         picked: name === this.#picked,
         legal: arriving.length,
         changed: contents !== this.contents(before, name, side),
-        best: hint && isBest(hint, hints),
         next: name === played?.from || name === played?.to,
       };
-      const said = Object.keys(marks).filter((mark) => marks[mark]);
-      const usable = playable && (leaving.length || arriving.length);
-      button.className = ["cell", ...said, hint && "hinted", usable && "playable"].filter(Boolean).join(" ");
-      button.ariaDisabled = !usable;
-      const rating = hint && figure(hint, this.rules.game);
-      button.lastChild.textContent = rating ?? "";
-      const words = said.map((mark) => (mark === "next" ? "played next" : mark));
-      button.ariaLabel = [name, contents, ...words, rating].filter(Boolean).join(", ");
+      this.mark(button, { name: [name, contents], marks, hint, hints, usable: playable && (leaving.length || arriving.length) });
       this.paint(button, position, name, side);
     });
     this.choices.show(shown, this.#among);
@@ -92,8 +74,8 @@ export class MovingBoard {
   #build(side) {
     const rows = this.places(side);
     this.#names = rows.flat();
-    this.#cells = buildGrid(this.root, rows.map((row) => row.length), (cell) => this.#pick(this.#names[cell]));
-    this.#cells.forEach((button, cell) => this.#names[cell] && (button.dataset.cell = this.#names[cell]));
+    this.cells = buildGrid(this.root, rows.map((row) => row.length), (cell) => this.#pick(this.#names[cell]));
+    this.cells.forEach((button, cell) => this.#names[cell] && (button.dataset.cell = this.#names[cell]));
   }
 
   #pick(name) {

@@ -7,8 +7,6 @@ const otherGame = (name, game) => `it is a game of ${name.slice(0, 20)}, not of 
 export async function readRecords(rules, pasted) {
   const { grammar, game } = rules;
   const text = pasted.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-  if (game.bundled) return [await rules.read(text)];
-  if (!game.has_stones) return readTranscripts(text);
   if (grammar.QUEST.match(text)) return readQuest(grammar, text);
   if (grammar.SGF.search(text) && !grammar.GGF.search(text)) return readSgf(game, text);
   const read = game.action_names.every((name) => /^\d+$/.test(name)) ? readColumns : readGgf;
@@ -24,12 +22,6 @@ export async function readRecords(rules, pasted) {
   }
   await flush();
   return records;
-}
-
-// A plugin's games: one a line, with spaces between the moves.
-function readTranscripts(text) {
-  const lines = text.split("\n").map((line) => line.match(/\S+/g));
-  return lines.filter((moves) => moves && !moves[0].startsWith("#")).map((moves) => ({ moves }));
 }
 
 function readLink({ grammar, game }, [, size, moves, columns]) {

@@ -12,8 +12,8 @@ export function figure({ value, margin }, game) {
 }
 
 // From -1 to 1 or in points, or undefined until it has been judged. A roll never is.
-export function valueForBlack(position) {
-  if (isOver(position)) return position.result ?? position.returns ?? Math.sign(position.margin);
+export function valueForBlack(position, game) {
+  if (isOver(position)) return game.in_points ? position.returns : position.result;
   return position.appraisals && position.appraisals[0].value * (position.mover ? -1 : 1);
 }
 

@@ -1,5 +1,5 @@
 // A game in progress: whose turn it is, the opponent's replies, and the judge working alongside.
-import { givenUp, isChoice, isOver, isRoll } from "./line.js";
+import { givenUp, isChoice, isOver, isRoll, mustPass } from "./line.js";
 
 const BEAT = 350; // ms before a reply shows, so that one's own move can be seen to land
 const PASS_BEAT = 1100;
@@ -76,7 +76,7 @@ export class Session {
   }
 
   #humanChooses(position) {
-    return position.mover === this.settings.human && !isOver(position) && !this.rules.mustPass(position);
+    return position.mover === this.settings.human && !isOver(position) && !mustPass(position);
   }
 
   #lastChoice() {
@@ -92,7 +92,7 @@ export class Session {
       Object.assign(this, { line, settings, paused, id, cursor: line.length - 1, problem: null });
       this.#changed();
       while (!paused && !isOver(this.last) && !this.humansTurn) {
-        const [next] = await Promise.all([this.#reply(this.last), pause(this.rules.mustPass(this.last) ? PASS_BEAT : BEAT)]);
+        const [next] = await Promise.all([this.#reply(this.last), pause(mustPass(this.last) ? PASS_BEAT : BEAT)]);
         if (epoch !== this.#epoch) return;
         if (this.atEnd && !next.resigned) this.cursor += 1;
         this.line = next.resigned ? this.line.with(-1, next) : [...this.line, next];

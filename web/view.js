@@ -1,13 +1,11 @@
 // Draws a session, in words as well as on the board.
-import { Board, byId, element } from "./board.js";
-import { DrawnBoard } from "./drawn.js";
+import { byId, element } from "./board.js";
 import { Graph } from "./graph.js";
-import { isChoice, isOver, isRoll, lastAction } from "./line.js";
+import { isChoice, isOver, isRoll, lastAction, movesMade, mustPass } from "./line.js";
 import { explain, figure, outlook, turningPoints, valueForBlack, verdict } from "./review.js";
 
 const MOST_TOLD = 85; // characters of news in the status line
 const NO_JUDGE = "There are no hints or win chances without a network. Train one for this game, and play its run.";
-const count = (position, stone) => position.board.filter((each) => each === stone).length;
 
 // Only a change is written, since a screen reader reads out whatever is.
 function say(node, text) {
@@ -19,10 +17,9 @@ export class View {
   editing = false; // the transcript box holds something typed, which a move must not wipe
   #shown = {};
 
-  constructor(catalog, session) {
+  constructor(catalog, session, Board) {
     Object.assign(this, { catalog, session, rules: session.rules });
-    const Kind = this.rules.Board ?? (catalog.game.has_stones ? Board : DrawnBoard);
-    this.board = new Kind(byId("board"), this.rules, (...move) => this.#play(...move));
+    this.board = new Board(byId("board"), this.rules, (...move) => this.#play(...move));
     if (catalog.game.in_points) byId("chance").previousSibling.textContent = "Equity";
     this.graph = new Graph(byId("graph"), catalog.game, this.rules.sides[0], (ply) => session.look(ply));
     this.rules.sides.forEach((side, player) => {
@@ -46,7 +43,7 @@ export class View {
     this.#drawStatus(position, hints);
     this.#drawReview(reviewing, turns);
     this.graph.show(session.line, session.cursor, turns);
-    const value = valueForBlack(position);
+    const value = valueForBlack(position, this.catalog.game);
     if (value !== undefined) say(byId("chance"), `${this.rules.sides[0]} ${outlook(value, this.catalog.game)}`);
     say(byId("no-judge"), session.hasJudge ? "" : NO_JUDGE);
     say(byId("no-hints"), this.hints && !session.hasJudge ? NO_JUDGE : "");
@@ -61,17 +58,16 @@ export class View {
     if (!this.editing && box.value !== transcript) box.value = transcript;
   }
 
-  // As in "You won 60 to 2", by the count on the board. A plugin's win may be worth more or less than 1.
+  // As in "You won 60 to 2". A win may be worth more or less than 1.
   result(position) {
     if (!isOver(position)) return "unfinished";
     if (position.resigned) return `${this.#who(position.mover)} resigned`;
-    const counts = [1, -1].map((stone) => count(position, stone)).sort((a, b) => b - a);
-    const score = this.catalog.game.counted ? ` ${counts.join(" to ")}` : (this.rules.ending?.(position) ?? "");
-    const size = Number(Math.abs(position.returns ?? 1).toPrecision(4));
+    const score = this.rules.ending(position) ?? "";
+    const size = Number(Math.abs(position.returns).toPrecision(4));
     const worth = this.catalog.game.in_points ? ` ${size} points` : `, with a return of ${size}`;
     const won = `${this.#who(position.margin > 0 ? 0 : 1)} won${score}${size === 1 ? "" : worth}`;
     const cap = position.capped ? ", at the limit on a game's length" : "";
-    return (position.margin ? won : `a draw${this.catalog.game.counted ? "," : ""}${score}`) + cap;
+    return (position.margin ? won : `a draw${score}`) + cap;
   }
 
   drawRecent(games, onPick) {
@@ -80,7 +76,7 @@ export class View {
     const items = games.map((game) => {
       const when = new Date(game.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
       const who = game.paused ? "Loaded" : `${this.rules.sides[game.settings.human]} against ${game.settings.name}`;
-      const moves = game.made ?? this.rules.written(game).length;
+      const moves = game.made ?? game.moves.length;
       const text = `${who}, ${moves} move${moves === 1 ? "" : "s"}: ${game.result}`;
       return element("li", {}, element("button", { onclick: () => onPick(game) }, text, element("small", {}, when)));
     });
@@ -107,10 +103,11 @@ export class View {
 
   #before(ply) {
     const { line } = this.session;
-    const passed = lastAction(line[ply]) === this.catalog.game.pass_action;
+    const passed = ply && mustPass(line[ply - 1]);
     return passed ? line[Math.max(0, ply - 2)] : (line.slice(0, ply).findLast((each) => isChoice(each) && !each.midTurn) ?? line[ply]);
   }
 
+  // `before` is the position before the last move, and `next` the action that followed, if any.
   #drawBoard(position, hints) {
     const { line, cursor, atEnd, humansTurn } = this.session;
     const open = (!atEnd || humansTurn) && !isRoll(position);
@@ -126,20 +123,19 @@ export class View {
   }
 
   #drawPlayers(position) {
-    [1, -1].forEach((stone, player) => {
+    [0, 1].forEach((player) => {
       const card = byId(`player-${player}`);
       card.classList.toggle("to-move", position.mover === player && !isOver(position));
       say(card.querySelector(".who"), this.#who(player));
-      say(card.querySelector(".count"), `${this.catalog.game.counted ? count(position, stone) : (this.rules.count?.(position, player) ?? "")}`);
+      say(card.querySelector(".count"), `${this.rules.count(position, player) ?? ""}`);
     });
   }
 
   #drawStatus(position, hints) {
     const { session, rules } = this;
-    const passed = lastAction(position) === this.catalog.game.pass_action || position.said === "pass";
     const text = session.atEnd ? [...this.#news(), this.#turn(position)].join(" ") : this.#comment();
     say(byId("status"), text);
-    byId("status").classList.toggle("notable", passed || rules.mustPass(position) || isOver(position));
+    byId("status").classList.toggle("notable", position.said === "pass" || mustPass(position) || isOver(position));
     let spoken = text;
     if (session.atEnd && session.humansTurn && !session.paused) {
       const rated = hints.map((hint) => `${rules.name(hint.action, position)} ${figure(hint, rules.game)}`);
@@ -148,7 +144,7 @@ export class View {
     if (this.#changes("spoken", spoken)) say(byId("spoken"), spoken);
   }
 
-  // The last action. In a plugin, also the dice and moves since the human's own, which go by quickly.
+  // The last action, and the dice and moves since the human's own, which go by quickly.
   #news() {
     const { line, cursor, settings } = this.session;
     const told = [];
@@ -157,19 +153,16 @@ export class View {
       const [words, isOwn] = [this.#told(ply), line[ply].mover === settings.human];
       if (told.length && (isOwn || [words, ...told].join(" ").length > MOST_TOLD)) break;
       told.unshift(words);
-      if (isOwn || this.catalog.game.has_stones) break;
+      if (isOwn) break;
     }
     return told;
   }
 
   #told(ply) {
     const [before, after] = this.session.line.slice(ply, ply + 2);
-    const [action, { game }] = [lastAction(after), this.catalog];
-    const name = after.said ?? this.rules.name(action, before);
-    if (isRoll(before)) return `Dice: ${name}.`;
-    if (name === "pass" || this.rules.mustPass(before)) return `${this.#who(before.mover)} passed.`;
-    const flips = game.has_stones && after.board.filter((stone, cell) => stone && before.board[cell] === -stone).length;
-    return `${this.#who(before.mover)} played ${name}${flips ? ` and flipped ${flips}` : ""}.`;
+    if (isRoll(before)) return `Dice: ${after.said}.`;
+    if (after.said === "pass") return `${this.#who(before.mover)} passed.`;
+    return `${this.#who(before.mover)} played ${after.said}${this.rules.remark(before, after) ?? ""}.`;
   }
 
   #turn(position) {
@@ -177,20 +170,20 @@ export class View {
     if (isOver(position)) return `Game over: ${this.result(position)}.`;
     if (isRoll(position)) return this.session.paused ? "The dice are next." : "Rolling\u2026";
     if (this.session.paused) return `${this.rules.sides[mover]} to move.`;
-    if (this.rules.mustPass(position)) return `${this.#who(mover)} cannot move and must pass.`;
+    if (mustPass(position)) return `${this.#who(mover)} cannot move and must pass.`;
     return this.session.humansTurn ? "Your turn." : `${this.session.settings.name} is thinking\u2026`;
   }
 
   #comment() {
     const { line, cursor } = this.session;
     const [position, found] = [line[cursor], verdict(line, cursor)];
-    if (this.rules.mustPass(position)) return `${this.#who(position.mover)} had to pass.`;
+    if (mustPass(position)) return `${this.#who(position.mover)} had to pass.`;
     if (isRoll(position)) return this.#told(cursor);
-    return found ? this.#judged(found) : `Move ${this.rules.movesMade(line, cursor) + 1}: ${this.#told(cursor)}`;
+    return found ? this.#judged(found) : `Move ${movesMade(line, cursor) + 1}: ${this.#told(cursor)}`;
   }
 
   #judged(found) {
-    const number = this.rules.movesMade(this.session.line, found.ply) + 1;
+    const number = movesMade(this.session.line, found.ply) + 1;
     return `Move ${number}: ${this.#who(found.mover)} ${explain(found, this.rules)}.`;
   }
 

@@ -1,18 +1,23 @@
 // The checkers board. A layout has squares 1 to 32: 1 for a black man, 2 for a king, and -1 and -2 for White's.
-import { MovingBoard } from "./moving.js";
+import { Rules as AnyRules } from "../line.js";
+import { MovingBoard } from "../moving.js";
 
 const SQUARES = 32;
 const SIZE = 8;
 const ASIDES = /\[[^[\]]*\]|\{[^{}]*\}|\([^()]*\)|^[ \t]*[#%].*/gm;
 const RESULT = /(?<![\w-])(?:[012]-0|0-[12]|1-1|1\/2-1\/2)(?![\w-])/;
 
-export const count = ({ layout }, player) => layout.slice(0, SQUARES).filter((piece) => piece * (player ? -1 : 1) > 0).length;
+export class Rules extends AnyRules {
+  count({ layout }, player) {
+    return layout.slice(0, SQUARES).filter((piece) => piece * (player ? -1 : 1) > 0).length;
+  }
 
-// The first game in PDN or a transcript.
-export function split(text) {
-  if (/\[\s*FEN\b|^\s*[BW]:[BW]/i.test(text)) return null;
-  const [first] = text.replace(ASIDES, " ").split(RESULT);
-  return { moves: first.match(/(?<!\d)\d+(?:[-x:]\d+)+/gi) ?? [] };
+  // The first game in PDN or a transcript.
+  split(text) {
+    if (/\[\s*FEN\b|^\s*[BW]:[BW]/i.test(text)) return null;
+    const [first] = text.replace(ASIDES, " ").split(RESULT);
+    return first.match(/(?<!\d)\d+(?:[-x:]\d+)+/gi) ?? [];
+  }
 }
 
 export class Board extends MovingBoard {

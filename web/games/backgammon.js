@@ -1,7 +1,8 @@
 // The backgammon board. A layout has each player's checkers by its own points, with 0 for off and 25 for the bar,
 // then whose turn it is, the roll, and the dice that are left to play.
-import { element } from "./board.js";
-import { MovingBoard } from "./moving.js";
+import { element } from "../board.js";
+import { Rules as AnyRules } from "../line.js";
+import { MovingBoard } from "../moving.js";
 
 const [OFF, BAR] = [0, 25];
 const TALLEST = 5; // checkers that are drawn on a point
@@ -10,14 +11,24 @@ const TURN = /(?<![\w/(])([1-6]{2})(?![\w/).*]):?((?:[ ,\t]*(?:pass|(?:bar|\d+)(
 const checkersOf = ({ layout }, player) => layout.slice(player * (BAR + 1), (player + 1) * (BAR + 1));
 const run = (first, step) => Array.from({ length: 6 }, (_, i) => `${first + i * step}`);
 
-export const count = (position, player) => checkersOf(position, player).reduce((pips, n, point) => pips + n * point, 0);
+export class Rules extends AnyRules {
+  keepsDice = true;
 
-// The first game in a .mat file or a transcript.
-export function split(text) {
-  const namesPlayers = (line) => /:\s*\d+\s+\S/.test(line) && /:\s*\d+\s*$/.test(line);
-  const lines = text.split("\n").filter((line) => !/^\s*[;#%]|point match/i.test(line) && !namesPlayers(line));
-  const [first] = lines.join("\n").replace(/^[ \t]*Game \d+/gim, "").split(/wins/i);
-  return { moves: [...first.matchAll(TURN)].flatMap(([, roll, play]) => [roll, play.trim()]).filter(Boolean) };
+  count(position, player) {
+    return checkersOf(position, player).reduce((pips, n, point) => pips + n * point, 0);
+  }
+
+  transcript(line) {
+    return super.transcript(line.map((position) => ({ ...position, said: position.said.replace(/^\d\d$/, "$&:") })));
+  }
+
+  // The first game in a .mat file or a transcript.
+  split(text) {
+    const namesPlayers = (line) => /:\s*\d+\s+\S/.test(line) && /:\s*\d+\s*$/.test(line);
+    const lines = text.split("\n").filter((line) => !/^\s*[;#%]|point match/i.test(line) && !namesPlayers(line));
+    const [first] = lines.join("\n").replace(/^[ \t]*Game \d+/gim, "").split(/wins/i);
+    return [...first.matchAll(TURN)].flatMap(([, roll, play]) => [roll, play.trim()]).filter(Boolean);
+  }
 }
 
 export class Board extends MovingBoard {

@@ -1,6 +1,7 @@
 // The chess board. A layout has the squares from a1 to h8, with 1 to 6 for White's pawn to king and -1 to -6 for
 // Black's, and then FEN's other fields.
-import { MovingBoard } from "./moving.js";
+import { Rules as AnyRules } from "../line.js";
+import { MovingBoard } from "../moving.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const FILES = [..."abcdefgh"];
@@ -20,17 +21,6 @@ const RESULT = /(?<![\w-])(?:1-0|0-1|1\/2-1\/2)(?![\w-])|\*/;
 
 const pieceOn = ({ layout }, square) => layout[FILES.indexOf(square[0]) + 8 * (square[1] - 1)];
 
-export const name = (action, { written, legal }) => written[legal.indexOf(action)];
-
-// A side's lead in material, if it has one.
-export function count({ layout }, player) {
-  const worth = (piece) => piece && Math.sign(piece) * PIECES[Math.abs(piece) - 1][1];
-  const lead = (player ? -1 : 1) * layout.slice(0, MOVER).reduce((sum, piece) => sum + worth(piece), 0);
-  return lead > 0 ? `+${lead}` : "";
-}
-
-export const ending = ({ margin, layout }) => (margin ? " by checkmate" : layout[QUIET] >= QUIET_PLIES ? " by the fifty-move rule" : "");
-
 // Without its variations. A bracket that has no partner stays.
 function mainLine(text) {
   const open = [""];
@@ -42,11 +32,28 @@ function mainLine(text) {
   return open.join("");
 }
 
-// The first game in PGN or a transcript.
-export function split(text) {
-  if (/\[\s*(FEN|Variant)\b(?!\s+"Standard)|\w\/(\w+\/){6}/i.test(text.replace(/\[\s*(Site|Link|ECOUrl)\b.*/g, ""))) return null;
-  const [first] = mainLine(text.replace(ASIDES, " ")).split(RESULT);
-  return { moves: first.replace(/(?<![\w-])\d+\s?[.\u2026]+|\.+|\$\d+/g, " ").match(/[a-z0][^\s,]+/gi) ?? [] };
+export class Rules extends AnyRules {
+  name(action, { written, legal }) {
+    return written[legal.indexOf(action)];
+  }
+
+  // A side's lead in material, if it has one.
+  count({ layout }, player) {
+    const worth = (piece) => piece && Math.sign(piece) * PIECES[Math.abs(piece) - 1][1];
+    const lead = (player ? -1 : 1) * layout.slice(0, MOVER).reduce((sum, piece) => sum + worth(piece), 0);
+    return lead > 0 ? `+${lead}` : "";
+  }
+
+  ending({ margin, layout }) {
+    return margin ? " by checkmate" : layout[QUIET] >= QUIET_PLIES ? " by the fifty-move rule" : "";
+  }
+
+  // The first game in PGN or a transcript.
+  split(text) {
+    if (/\[\s*(FEN|Variant)\b(?!\s+"Standard)|\w\/(\w+\/){6}/i.test(text.replace(/\[\s*(Site|Link|ECOUrl)\b.*/g, ""))) return null;
+    const [first] = mainLine(text.replace(ASIDES, " ")).split(RESULT);
+    return first.replace(/(?<![\w-])\d+\s?[.\u2026]+|\.+|\$\d+/g, " ").match(/[a-z0][^\s,]+/gi) ?? [];
+  }
 }
 
 function drawn(piece) {
