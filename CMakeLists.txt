@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
 project(sparring LANGUAGES CXX)
 
-# Each is a folder of native/games. Othello is the default, and the others may be left out.
-set(GAMES othello othello6 connect4 hex checkers backgammon go chess CACHE STRING "The games to build")
+# Every folder of native/games is a game. Othello is the default, and the others may be left out.
+file(GLOB found RELATIVE ${CMAKE_SOURCE_DIR}/native/games CONFIGURE_DEPENDS native/games/*/game.hpp)
+list(TRANSFORM found REPLACE /game.hpp "")
+set(GAMES ${found} CACHE STRING "The games to build")
 option(AVX2 "On x86-64, also build the core for AVX2" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -18,20 +20,19 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-psabi)
 
 foreach(game IN LISTS GAMES)
   file(CONFIGURE OUTPUT ${game}.cpp CONTENT [[
-#include "bindings/builtin.hpp"
 #include "games/@game@/game.hpp"
-namespace sparring::bindings {
-const auto added_@game@ = game_binders().emplace_back(add_game<@game@::Type>);
-}
+#include "interface/compiled.hpp"
+const bool added_@game@ = sparring::any::add_built_in<sparring::@game@::Type>();
 ]])
   list(APPEND SOURCES ${CMAKE_BINARY_DIR}/${game}.cpp)
 endforeach()
-list(APPEND SOURCES native/bindings/module.cpp native/bindings/plugin.cpp)
+list(APPEND SOURCES native/bindings/plugin_game.cpp)
 
-# Half of a file's compile time is pybind11's own, so files are joined where cores are few.
+# The files share most of their headers, so they are joined where cores are few.
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 list(LENGTH SOURCES files)
-math(EXPR together "(2 * ${files} + ${cores} - 1) / ${cores}")
+math(EXPR together "(${files} + ${cores} - 1) / ${cores}")
+set(TOGETHER ${together} CACHE STRING "The games in one run of the compiler")
 
 set(X86 OFF)
 if(AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64"
@@ -60,13 +61,18 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
   add_layer(neon_dot -march=armv8.2-a+dotprod)
 endif()
 
+add_library(bindings OBJECT native/bindings/module.cpp)
+set_target_properties(bindings PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_include_directories(bindings PRIVATE native)
+target_compile_options(bindings PRIVATE -O2)
+target_link_libraries(bindings PRIVATE pybind11::module)
+
 function(add_core name)
   pybind11_add_module(${name} NO_EXTRAS ${SOURCES})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${together})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${TOGETHER})
   target_include_directories(${name} PRIVATE native)
-  target_compile_definitions(${name} PRIVATE SPARRING_MODULE=${name})
   target_compile_options(${name} PRIVATE ${ARGN})
-  target_link_libraries(${name} PRIVATE ${LAYERS} Threads::Threads)
+  target_link_libraries(${name} PRIVATE bindings ${LAYERS} Threads::Threads)
   install(TARGETS ${name} DESTINATION sparring)
 endfunction()
 

@@ -1,4 +1,4 @@
-"""The classic learners. Their update rules are in native/models/linear/rules.hpp."""
+"""The classic learners. Their update rules are in native/models/classic/rules.hpp."""
 
 import json
 

@@ -3,18 +3,14 @@
 
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
 
-#include <algorithm>
-#include <stdexcept>
-#include <string>
-#include <type_traits>
-#include <vector>
-
-#include "games/stones.hpp"
+#include "interface/game.hpp"
 
 namespace sparring::bindings {
 
 namespace py = pybind11;
+using any::Game, any::Row;
 
 template <class T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
@@ -23,73 +19,90 @@ using Shape = std::vector<py::ssize_t>;
 inline void require_shape(const py::array& array, const Shape& shape, const std::string& name) {
   if (!std::equal(shape.begin(), shape.end(), array.shape(), array.shape() + array.ndim())) {
     std::string wanted;
-    for (const py::ssize_t size : shape)
-      wanted += (wanted.empty() ? "" : ", ") + std::to_string(size);
+    for (const py::ssize_t size : shape) wanted += (wanted.empty() ? "" : ", ") + std::to_string(size);
     throw std::invalid_argument(name + " must have the shape [" + wanted + "]");
   }
 }
 
-template <StoneGame G>
-std::vector<G> unpack_all(const Array<uint64_t>& states) {
-  require_shape(states, {states.ndim() ? states.shape(0) : 0, kWords}, "states");
-  std::vector<G> positions(states.shape(0));
-  for (size_t i = 0; i < positions.size(); ++i) {
-    positions[i] = unpack<G>(states.data() + i * kWords);
+// Releases the GIL, unless the game's rows are Python's objects.
+class Unlocked {
+ public:
+  explicit Unlocked(const Game& game) {
+    if (!game.has_handles) released_.emplace();
   }
-  return positions;
+
+ private:
+  std::optional<py::gil_scoped_release> released_;
+};
+
+// An array of positions from Python, as rows.
+struct States : any::Rows {
+  States(const Game& game, const py::array& given)
+      : array(game.has_handles ? py::array::ensure(given, py::array::c_style) : py::array(Array<uint64_t>::ensure(given))) {
+    if (!array || game.has_handles != (given.dtype().kind() == 'O')) {
+      throw std::invalid_argument("these are no states of this game");
+    }
+    size = array.ndim() ? array.shape(0) : 0;
+    const bool is_stored = array.ndim() == 2 && size_t(array.shape(1)) == game.stored_words;
+    width = is_stored ? game.stored_words : game.words;
+    require_shape(array, {size, py::ssize_t(width)}, "states");
+    words = static_cast<const uint64_t*>(array.data());
+    count = size;
+  }
+
+  Row first() const {
+    if (!count) throw std::invalid_argument("there is no state");
+    return (*this)[0];
+  }
+
+  py::array array;
+  py::ssize_t size;
+};
+
+// New positions, whose rows write(words) fills.
+template <class Write>
+py::array new_states(const Game& game, size_t count, size_t width, Write write) {
+  const auto type = game.has_handles ? py::dtype("O") : py::dtype::of<uint64_t>();
+  py::array states(type, Shape{py::ssize_t(count), py::ssize_t(width)});
+  write(static_cast<uint64_t*>(states.mutable_data()));
+  return states;
 }
 
-// A built-in game runs without the GIL. A plugin may call Python, and its positions are not
-// thread-safe.
-struct KeepGil {
-  KeepGil() {}
-};
-template <Game G>
-using Unlocked = std::conditional_t<StoneGame<G>, py::gil_scoped_release, KeepGil>;
+// The same with write(i, row), and with room for their history.
+template <class Write>
+py::array each_new_state(const Game& game, size_t count, Write write) {
+  return new_states(game, count, game.words, [&](uint64_t* words) {
+    const Unlocked unlocked(game);
+    for (size_t i = 0; i < count; ++i) write(i, any::NewRow(words + i * game.words, game.words));
+  });
+}
 
-// An array [rows, row_shape...] whose rows fill(i, row) writes.
-template <Game G, class T, class Fill>
-Array<T> tabulate(size_t rows, Shape row_shape, Fill fill) {
+// An array [rows, row_shape...] of zeros, whose rows fill(i, row) then writes.
+template <class T, class Fill>
+Array<T> tabulate(const Game& game, size_t rows, Shape row_shape, Fill fill) {
   size_t width = 1;
   for (const py::ssize_t size : row_shape) width *= size;
   row_shape.insert(row_shape.begin(), rows);
   Array<T> array(row_shape);
   T* data = array.mutable_data();
   {
-    Unlocked<G> unlocked;
-    for (size_t i = 0; i < rows; ++i) fill(i, data + i * width);
+    const Unlocked unlocked(game);
+    for (size_t i = 0; i < rows; ++i, data += width) fill(i, std::fill_n(data, width, T{}) - width);
   }
   return array;
 }
 
-// An array [rows] of value(i).
-template <Game G, class T, class Value>
-Array<T> column(size_t rows, Value value) {
-  return tabulate<G, T>(rows, {}, [&](size_t i, T* out) { *out = static_cast<T>(value(i)); });
+// An array [N] of value(row).
+template <class T, class Value>
+Array<T> column(const Game& game, const py::array& given, Value value) {
+  const States states(game, given);
+  return tabulate<T>(game, states.count, {}, [&](size_t i, T* out) { *out = static_cast<T>(value(states[i])); });
 }
 
 template <class T>
 Array<T> to_array(const std::vector<T>& values) {
   return Array<T>(values.size(), values.data());
 }
-
-// Stands for a game in Python, and turns its positions into `states`, a row each, and back. The
-// methods that Python sees are described in _core.pyi.
-template <Game G>
-struct Rules {
-  using States = Array<uint64_t>;
-
-  std::vector<G> unpack(const States& states) const { return unpack_all<G>(states); }
-
-  template <class Position>
-  static States pack(size_t rows, Position position) {
-    return tabulate<G, uint64_t>(rows, {kWords}, [&](size_t i, uint64_t* out) {
-      std::ranges::copy(sparring::pack(position(i)), out);
-    });
-  }
-
-  G start;
-};
 
 // Lets Ctrl-C end a long search.
 inline void poll_signals() {

@@ -1,50 +1,43 @@
-// A plugin's states in Python, which are arrays [N, 1] of capsules.
+// A plugin's row is one Python object: a capsule that holds its position.
 #pragma once
 
-#include "bindings/arrays.hpp"
+#include <Python.h>
+
+#include "games/positions.hpp"
+#include "interface/game.hpp"
 #include "plugin/position.hpp"
 
-namespace sparring::bindings {
-
-using plugin::Position;
+namespace sparring {
 
 template <>
-struct Rules<Position> {
-  using States = py::array;
-  static constexpr const char* kCapsule = "sparring.position";
+struct Packing<plugin::Position> {
+  using Position = plugin::Position;
+  static constexpr size_t kStored = 1;
+  static_assert(sizeof(PyObject*) == sizeof(uint64_t));
 
-  std::vector<Position> unpack(const States& states) const {
-    if (states.dtype().kind() != 'O')
-      throw std::invalid_argument("these are no states of this game");
-    require_shape(states, {states.ndim() ? states.shape(0) : 0, 1}, "states");
-    std::vector<Position> positions;
-    positions.reserve(states.shape(0));
-    for (py::ssize_t i = 0; i < states.shape(0); ++i) {
-      const auto* position = held(*static_cast<PyObject* const*>(states.data(i, 0)));
-      if (!position) throw py::error_already_set();
-      if (&position->game() != &start.game())
-        throw std::invalid_argument("these are states of another game");
-      positions.push_back(*position);
-    }
-    return positions;
+  static size_t words(const Position&) { return kStored; }
+
+  static void pack(const Position& position, std::span<uint64_t> row) {
+    PyObject* capsule = PyCapsule_New(new Position(position), kName, [](PyObject* gone) { delete held(gone); });
+    Py_XDECREF(reinterpret_cast<PyObject*>(std::exchange(row[0], reinterpret_cast<uint64_t>(capsule))));
   }
 
-  template <class At>
-  static States pack(size_t rows, At position) {
-    States states(py::dtype("O"), Shape{static_cast<py::ssize_t>(rows), 1});
-    auto** slots = static_cast<PyObject**>(states.mutable_data());
-    for (size_t i = 0; i < rows; ++i) {
-      Py_XSETREF(slots[i], PyCapsule_New(new Position(position(i)), kCapsule,
-                                         [](PyObject* gone) { delete held(gone); }));
-    }
-    return states;
+  static const Position& unpack(const Position& start, std::span<const uint64_t> row) {
+    const auto capsule = reinterpret_cast<PyObject*>(row[0]);
+    if (!PyCapsule_IsValid(capsule, kName)) throw std::invalid_argument("these are no states of this game");
+    const Position& position = *held(capsule);
+    if (&position.game() != &start.game()) throw std::invalid_argument("these are states of another game");
+    return position;
   }
 
-  static Position* held(PyObject* capsule) {
-    return static_cast<Position*>(PyCapsule_GetPointer(capsule, kCapsule));
-  }
+ private:
+  static constexpr const char* kName = "sparring.position";
 
-  Position start;
+  static Position* held(PyObject* capsule) { return static_cast<Position*>(PyCapsule_GetPointer(capsule, kName)); }
 };
 
-}  // namespace sparring::bindings
+// All plugins share the one copy of the searches that plugin_game.cpp compiles.
+std::unique_ptr<any::Game> plugin_game(plugin::Position start);
+const plugin::Position& start_of(const any::Game& plugin);
+
+}  // namespace sparring

@@ -48,14 +48,4 @@ class LostCalls {
   static inline std::atomic<int64_t> ticks_left_;
 };
 
-inline void bind_lost_calls(py::class_<Rules<Position>>& game) {
-  game.def_static("report_lost_calls", &LostCalls::report_to);
-  game.def_static("expect_watchdog", &LostCalls::expect_watchdog);
-  game.def("moves_in_call", [](const Rules<Position>& self) -> std::optional<std::vector<int>> {
-    const Position* at = Position::in_call;
-    if (!at || &at->game() != &self.start.game()) return std::nullopt;
-    return at->moves();
-  });
-}
-
 }  // namespace sparring::bindings

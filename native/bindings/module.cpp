@@ -1,6 +1,6 @@
-#include "bindings/registry.hpp"
+#include "bindings/classic.hpp"
+#include "bindings/plugin.hpp"
 #include "games/encoder.hpp"
-#include "models/pattern/instructions.hpp"
 
 namespace sparring::bindings {
 namespace {
@@ -15,17 +15,34 @@ bool cpu_has_avx2() {
 #endif
 }
 
-}  // namespace
-
-PYBIND11_MODULE(SPARRING_MODULE, module) {
+// Classes are module-local because both builds of the module load into one process.
+void bind(py::module_& module) {
   module.def("cpu_has_avx2", &cpu_has_avx2);
   module.attr("MAX_PATTERN_CELLS") = kMaxPatternCells;
-  pybind11::list names;
-  for (const auto& each : pattern::instruction_sets()) names.append(each.first);
-  module.attr("INSTRUCTION_SETS") = pybind11::tuple(names);
-  module.attr("GAMES") = pybind11::dict();
-  module.attr("BUNDLED") = pybind11::dict();
-  for (const auto add_game : game_binders()) add_game(module);
+  py::list instructions, names;
+  for (const auto& each : pattern::instruction_sets()) instructions.append(each.first);
+  for (const auto& each : any::built_in_games()) names.append(each.first);
+  module.attr("INSTRUCTION_SETS") = py::tuple(instructions);
+  module.attr("BUILT_IN") = py::tuple(names);
+
+  py::class_<Game> game(module, "Game", py::module_local());
+  game.def(py::init([](const std::string& name, const std::vector<int>& start) {
+    return any::built_in_games().at(name)(start);
+  }));
+  bind_rules(game);
+  bind_notation(game);
+  bind_bots(game);
+  bind_searches(module, game);
+  bind_evaluators(module, game);
+  bind_tables(module, game);
+  bind_classic(module, game);
+  bind_plugin(game);
 }
+
+}  // namespace
+
+// This file is compiled once, and linked with each build of the games.
+PYBIND11_MODULE(_core, module) { bind(module); }
+PYBIND11_MODULE(_core_avx2, module) { bind(module); }
 
 }  // namespace sparring::bindings

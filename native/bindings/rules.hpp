@@ -1,93 +1,170 @@
-// What every game can do, over whole arrays of positions.
+// A game's rules, notation and bots, over whole arrays of positions. _core.pyi describes them.
 #pragma once
 
-#include <pybind11/stl.h>
-
 #include "bindings/arrays.hpp"
-#include "bots/uct.hpp"
-#include "search/forced_wins.hpp"
 
 namespace sparring::bindings {
 
-template <Game G, class Bot>
-Array<int64_t> bot_moves(const std::vector<G>& positions, uint64_t seed, Bot bot) {
+using Self = const Game&;
+using Given = const py::array&;
+using Fact = Game::Fact;
+
+template <class T>
+void def_fact(py::class_<Game>& game, const char* name, Fact fact) {
+  game.def(name, [=](Self self, Given states) {
+    return column<T>(self, states, [&](Row row) { return self.ask(row, fact); });
+  });
+}
+
+inline Array<int64_t> bot_moves(Self self, Given states, uint64_t seed, const any::Bot& bot, bool rolls = false) {
   constexpr size_t kPollRows = 8;
   Random random(seed);
-  return column<G, int64_t>(positions.size(), [&](size_t i) {
-    if (i % kPollRows == kPollRows - 1) poll_signals();
-    if (positions[i].legal().empty()) throw std::invalid_argument("the game is over");
-    return bot(positions[i], random);
+  size_t done = 0;
+  return column<int64_t>(self, states, [&](Row row) {
+    if (!rolls && ++done % kPollRows == 0) poll_signals();
+    if (self.ask(row, Fact::kOver)) throw std::invalid_argument("the game is over");
+    if (!rolls && self.ask(row, Fact::kMover) == kChance) throw std::invalid_argument("the dice are to be rolled");
+    return bot(row, random);
   });
 }
 
-// A method that gives an array [N] of value(position).
-template <class T, Game G, class Value>
-void def_column(py::class_<Rules<G>>& game, const char* name, Value value) {
-  game.def(name, [=](const Rules<G>& self, const typename Rules<G>::States& states) {
-    const auto positions = self.unpack(states);
-    return column<G, T>(positions.size(), [&](size_t i) { return value(positions[i]); });
+inline void bind_rules(py::class_<Game>& game) {
+  game.def("description", &Game::description);
+  game.def_readonly("players", &Game::players);
+  game.def_readonly("actions", &Game::actions);
+  game.def_readonly("words", &Game::words);
+  game.def_readonly("stored_words", &Game::stored_words);
+  game.def_readonly("most_threads", &Game::most_threads);
+  game.def_readonly("has_bit_planes", &Game::has_bit_planes);
+  def_fact<int8_t>(game, "mover", Fact::kMover);
+  def_fact<bool>(game, "over", Fact::kOver);
+  def_fact<bool>(game, "mid_turn", Fact::kMidTurn);
+  def_fact<bool>(game, "is_forcing", Fact::kForcing);
+  def_fact<bool>(game, "wins_by_force", Fact::kWinsByForce);
+  def_fact<int16_t>(game, "margin", Fact::kMargin);
+  def_fact<float>(game, "result", Fact::kResult);
+  game.def("start", [](Self self, size_t count) {
+    return each_new_state(self, count, [&](size_t, any::NewRow out) { self.start(out); });
   });
-}
-
-template <Game G>
-void bind_rules(py::class_<Rules<G>>& game) {
-  using Self = const Rules<G>&;
-  using States = const typename Rules<G>::States&;
-  game.def("start",
-           [](Self self, size_t n) { return self.pack(n, [&](size_t) { return self.start; }); });
-  def_column<int8_t>(game, "mover", [](const G& at) { return at.mover(); });
-  def_column<bool>(game, "over", [](const G& at) { return at.legal().empty(); });
-  def_column<bool>(game, "mid_turn", is_mid_turn<G>);
-  def_column<bool>(game, "wins_by_force",
-                   [](const G& at) { return !at.legal().empty() && forced_win(at) >= 0; });
-  def_column<int16_t>(game, "margin", [](const G& at) { return at.margin(); });
-  def_column<float>(game, "result", result<G>);
-  game.def("legal", [](Self self, States states) {
-    const auto positions = self.unpack(states);
-    const int actions = action_count(self.start);
-    return tabulate<G, bool>(positions.size(), {actions}, [&](size_t i, bool* legal) {
-      std::fill_n(legal, actions, false);
-      if (is_chance(positions[i])) return;
-      for (const int action : positions[i].legal()) legal[action] = true;
+  game.def("key", [](Self self, Given states) {
+    return column<uint64_t>(self, states, [&](Row row) { return self.key(row); });
+  });
+  game.def("returns", [](Self self, Given given) {
+    const States states(self, given);
+    return tabulate<double>(self, states.count, {self.players}, [&](size_t i, double* out) { self.returns(states[i], out); });
+  });
+  game.def("legal", [](Self self, Given given) {
+    const States states(self, given);
+    std::vector<int> actions;
+    return tabulate<bool>(self, states.count, {self.actions}, [&](size_t i, bool* legal) {
+      actions.clear();
+      if (self.ask(states[i], Fact::kMover) != kChance) self.legal(states[i], actions);
+      for (const int action : actions) legal[action] = true;
     });
   });
-  game.def("options", [](Self self, States states) {
-    std::vector<int64_t> rows, actions;
-    int64_t row = 0;
-    for (const G& position : self.unpack(states)) {
-      for (const int action : position.legal()) actions.push_back(action);
-      rows.resize(actions.size(), row++);
+  game.def("options", [](Self self, Given given) {
+    const States states(self, given);
+    std::vector<int64_t> rows;
+    std::vector<int> actions;
+    for (size_t i = 0; i < states.count; ++i) {
+      self.legal(states[i], actions);
+      rows.resize(actions.size(), i);
     }
-    return py::make_tuple(to_array(rows), to_array(actions));
+    return py::make_tuple(to_array(rows), to_array<int64_t>({actions.begin(), actions.end()}));
   });
-  game.def("play", [](Self self, States states, const Array<int64_t>& actions) {
-    const auto positions = self.unpack(states);
-    require_shape(actions, {states.shape(0)}, "actions");
-    return self.pack(positions.size(), [&, action = actions.data()](size_t i) {
-      if (std::ranges::count(positions[i].legal(), action[i]) == 0) {
-        throw std::invalid_argument("illegal action " + std::to_string(action[i]));
-      }
-      return positions[i].after(static_cast<int>(action[i]));
+  game.def("chances", [](Self self, Given given) {
+    const States states(self, given);
+    std::vector<float> all;
+    for (size_t i = 0; i < states.count; ++i) std::ranges::copy(self.chances(states[i]), std::back_inserter(all));
+    return to_array(all);
+  });
+  game.def("play", [](Self self, Given given, const Array<int64_t>& actions) {
+    const States states(self, given);
+    require_shape(actions, {states.size}, "actions");
+    return each_new_state(self, states.count, [&, action = actions.data()](size_t i, auto out) { self.play(states[i], action[i], out); });
+  });
+  game.def("turned", [](Self self, Given given, const Array<int>& symmetries) {
+    const States states(self, given);
+    require_shape(symmetries, {states.size}, "symmetries");
+    return new_states(self, states.count, self.stored_words, [&, width = self.stored_words](uint64_t* out) {
+      for (size_t i = 0; i < states.count; ++i) self.transform(states[i], symmetries.data()[i], {out + i * width, width});
     });
   });
-  game.def("random_moves", [](Self self, States states, uint64_t seed) {
-    return bot_moves(self.unpack(states), seed, [](const G& at, Random& random) {
-      return random_action(at, at.legal(), random);
+  game.def("observe", [](Self self, Given given, std::optional<int> player) -> py::array {
+    if (player && (*player < 0 || *player >= self.players)) throw std::invalid_argument("no such player");
+    const States states(self, given);
+    const Shape shape(self.grid.begin(), self.grid.end());
+    const auto fill = [&](size_t i, void* zeros) { self.observe(states[i], player.value_or(-1), zeros); };
+    if (self.has_bit_planes) return tabulate<uint8_t>(self, states.count, shape, fill);
+    return tabulate<float>(self, states.count, shape, fill);
+  }, py::arg("states"), py::arg("player") = py::none());
+  game.def("owners", [](Self self, Given given) {
+    const States states(self, given);
+    return tabulate<float>(self, states.count, {self.grid[1] * self.grid[2]}, [&](size_t i, float* zeros) { self.ownership(states[i], zeros); });
+  });
+  game.def("count_lines", [](Self self, Given states, int depth, bool with_ended) {
+    return column<uint64_t>(self, states, [&](Row row) { return self.perft(row, depth, with_ended, poll_signals); });
+  }, py::arg("states"), py::arg("turns"), py::arg("with_ended") = false);
+}
+
+inline void bind_notation(py::class_<Game>& game) {
+  game.def("layout", [](Self self, Given state) { return self.layout(States(self, state).first()); });
+  game.def("arranged", [](Self self, const std::vector<int>& layout, const std::optional<py::array>& instead_of) {
+    const auto other = instead_of ? std::optional(States(self, *instead_of)) : std::nullopt;
+    return each_new_state(self, 1, [&](size_t, any::NewRow out) { self.arrange(layout, other ? other->first() : Row{}, out); });
+  }, py::arg("layout"), py::arg("instead_of") = py::none());
+  game.def("action_name", [](Self self, Given state, int action) {
+    return self.action_name(States(self, state).first(), action);
+  });
+  game.def("turn_name", [](Self self, Given state, const std::vector<int>& actions) {
+    return self.turn_name(States(self, state).first(), actions);
+  });
+  game.def("turns", [](Self self, Given state, const std::optional<std::string>& text) {
+    py::list all;
+    for (const auto& [name, actions] : self.turns(States(self, state).first(), text)) {
+      all.append(py::make_tuple(name, py::tuple(py::cast(actions))));
+    }
+    return all;
+  }, py::arg("state"), py::arg("text") = py::none());
+}
+
+inline void bind_bots(py::class_<Game>& game) {
+  game.def("random_moves", [](Self self, Given states, uint64_t seed) {
+    return bot_moves(self, states, seed, self.bot({"random"}, nullptr), true);
+  });
+  game.def("roll", [](Self self, Given states, const Array<uint64_t>& seeds) {
+    require_shape(seeds, {States(self, states).size}, "seeds");
+    const auto each_by_its_seed = [any = self.bot({"random"}, nullptr), seed = seeds.data()](Row row, Random&) mutable {
+      Random own(*seed++);
+      return any(row, own);
+    };
+    return bot_moves(self, states, 0, each_by_its_seed, true);
+  });
+  game.def("bot_moves", [](Self self, Given states, uint64_t seed, const std::string& name, int effort, const std::string& style, int width, double blunders) {
+    return bot_moves(self, states, seed, self.bot({name, effort, style, width, blunders}, poll_signals));
+  }, py::arg("states"), py::arg("seed"), py::arg("name"), py::arg("effort") = 0, py::arg("style") = "", py::arg("width") = 0, py::arg("blunders") = 0.0);
+  game.def("heuristics", [](Self self, Given given) {
+    const States states(self, given);
+    return tabulate<float>(self, states.count, {self.styles - 1}, [&](size_t i, float* out) { self.heuristics(states[i], out); });
+  });
+  game.def("mix_moves", [](Self self, Given states, uint64_t seed, const Array<float>& weights, const Array<int>& depths) {
+    const py::ssize_t rows = States(self, states).size, width = weights.ndim() == 2 ? weights.shape(1) : 0;
+    require_shape(weights, {rows, width}, "weights");
+    require_shape(depths, {rows}, "depths");
+    return bot_moves(self, states, seed, [&, i = -1](Row row, Random& random) mutable {
+      ++i;
+      return self.mix_move(row, {weights.data() + i * width, size_t(width)}, depths.data()[i], random);
     });
   });
-  game.def("uct_moves", [](Self self, States states, uint64_t seed, int simulations) {
-    Uct<G> bot(simulations);
-    return bot_moves(self.unpack(states), seed,
-                     [&](const G& at, Random& random) { return bot.move(at, random); });
+  game.def("solve", [](Self self, Given given) {
+    const States states(self, given);
+    return tabulate<int64_t>(self, states.count, {2}, [&, solve = self.solver(poll_signals)](size_t i, int64_t* out) {
+      const Solution solution = solve(states[i]);
+      out[0] = solution.action, out[1] = solution.margin;
+    });
   });
-  game.def("perft", [](Self self, int depth) {
-    Unlocked<G> unlocked;
-    return perft(self.start, depth, 1, poll_signals);
-  });
-  game.def("count_lines", [](Self self, States states, int depth) {
-    const auto positions = self.unpack(states);
-    return column<G, uint64_t>(
-        positions.size(), [&](size_t i) { return perft(positions[i], depth, 0, poll_signals); });
+  game.def("territory", [](Self self, Given state, int playouts) {
+    return to_array(self.territory(States(self, state).first(), playouts));
   });
 }
 

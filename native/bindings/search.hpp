@@ -1,9 +1,9 @@
-// Batched search and self-play: Python carries one array of leaves to the network and back.
+// The searches, and the networks that they call. _core.pyi describes them.
 #pragma once
 
 #include "bindings/rules.hpp"
-#include "search/batch_search.hpp"
-#include "search/self_play.hpp"
+#include "models/pattern/instructions.hpp"
+#include "models/pattern/network.hpp"
 
 namespace sparring::bindings {
 
@@ -27,107 +27,124 @@ inline SearchSettings read_settings(const py::object& config, bool explore) {
           .decided_value = config.attr("decided_value").cast<double>()};
 }
 
-template <Game G, class Engine>
-auto leaves(const Engine& engine) {
-  return Rules<G>::pack(engine.waiting(), [&](size_t row) { return engine.leaf(row); });
+inline py::array stored_states(Self game, const std::vector<uint64_t>& words) {
+  return new_states(game, words.size() / game.stored_words, game.stored_words, [&](uint64_t* out) {
+    if (game.has_handles) {  // which pass into the array, in place of whatever it began with
+      for (size_t i = 0; i < words.size(); ++i) Py_XDECREF(reinterpret_cast<PyObject*>(out[i]));
+    }
+    std::ranges::copy(words, out);
+  });
 }
 
-template <Game G, class Engine, class... Extra>
-void advance(Engine& engine, const Array<float>& logits, const Array<float>& values,
-             Extra... extra) {
-  const auto rows = static_cast<py::ssize_t>(engine.waiting());
-  if (rows) require_shape(logits, {rows, action_count(engine.leaf(0))}, "logits");
-  require_shape(values, {rows}, "values");
-  Unlocked<G> unlocked;
-  engine.advance(logits.data(), values.data(), extra...);
+inline py::dict columns(Self game, const any::Played& played) {
+  using namespace py::literals;
+  return py::dict("state"_a = stored_states(game, played.state), "value"_a = to_array(played.value),
+      "action"_a = to_array(played.action), "legal_count"_a = to_array(played.legal_count),
+      "legal"_a = to_array(played.legal), "probability"_a = to_array(played.probability),
+      "visits"_a = to_array(played.visits), "version"_a = to_array(played.version),
+      "moves"_a = to_array(played.moves), "move_count"_a = to_array(played.move_count),
+      "length"_a = to_array(played.length), "opening_moves"_a = to_array(played.opening_moves),
+      "final_state"_a = stored_states(game, played.final_state));
 }
 
-// The columns of a GameBatch that have a row for each decision or for each of its choices.
-template <Game G>
-py::dict decision_columns(const std::vector<const Decision<G>*>& all) {
-  std::vector<Choice> choices;
-  for (const auto* each : all)
-    choices.insert(choices.end(), each->choices.begin(), each->choices.end());
-  const size_t rows = all.size(), n = choices.size();
-  py::dict columns;
-  columns["state"] = Rules<G>::pack(rows, [&](size_t i) { return all[i]->position; });
-  columns["value"] = column<G, float>(rows, [&](size_t i) { return all[i]->value; });
-  columns["action"] = column<G, int16_t>(rows, [&](size_t i) { return all[i]->action; });
-  columns["legal_count"] =
-      column<G, int16_t>(rows, [&](size_t i) { return all[i]->choices.size(); });
-  columns["legal"] = column<G, int16_t>(n, [&](size_t i) { return choices[i].action; });
-  columns["probability"] = column<G, float>(n, [&](size_t i) { return choices[i].probability; });
-  columns["visits"] = column<G, int32_t>(n, [&](size_t i) { return choices[i].visits; });
-  return columns;
+inline void require_answers(Self game, size_t rows, const py::array& logits, const py::array& values) {
+  if (rows) require_shape(logits, {py::ssize_t(rows), game.actions}, "logits");
+  require_shape(values, {py::ssize_t(rows)}, "values");
 }
 
-template <Game G>
-py::dict game_columns(const std::vector<Trajectory<G>>& games) {
-  std::vector<const Decision<G>*> decisions;
-  std::vector<int32_t> versions;
-  Line moves;
-  for (const Trajectory<G>& game : games) {
-    for (const Decision<G>& decision : game.decisions) decisions.push_back(&decision);
-    versions.insert(versions.end(), game.versions.begin(), game.versions.end());
-    moves.insert(moves.end(), game.moves.begin(), game.moves.end());
+inline void bind_searches(py::module_& module, py::class_<Game>& game) {
+  using any::Starts, any::Searches, any::BatchSearch, any::SelfPlay;
+  py::class_<Starts>(module, "Starts", py::module_local())
+      .def("set_opening_moves", &Starts::set_opening_moves)
+      .def("set_share", &Starts::set_share)
+      .def("queued", &Starts::queued)
+      .def("push", &Starts::push);
+  py::class_<Searches>(module, "Searches", py::module_local())
+      .def("leaves", [](const Searches& self) {
+        return new_states(self.game, self.waiting(), self.game.stored_words, [&](uint64_t* rows) { self.write_leaves(rows); });
+      })
+      .def("advance", [](Searches& self, const Array<float>& logits, const Array<float>& values, int32_t version) {
+        require_answers(self.game, self.waiting(), logits, values);
+        const Unlocked unlocked(self.game);
+        self.advance(logits.data(), values.data(), version);
+      }, py::arg("logits"), py::arg("values"), py::arg("version") = 0);
+  py::class_<BatchSearch, Searches>(module, "BatchSearch", py::module_local())
+      .def("hurry", &BatchSearch::hurry)
+      .def("decisions", [](BatchSearch& self) { return columns(self.game, self.decisions()); });
+  py::class_<SelfPlay, Searches>(module, "SelfPlay", py::module_local())
+      .def("set_games_in_flight", &SelfPlay::set_games_in_flight)
+      .def("set_opening_temperature", &SelfPlay::set_opening_temperature)
+      .def("set_simulations", &SelfPlay::set_simulations)
+      .def("finished", &SelfPlay::finished)
+      .def("searched", &SelfPlay::searched)
+      .def("take", [](SelfPlay& self, size_t limit) { return columns(self.game, self.take(limit)); });
+
+  game.def("starts", [](Self self, int opening_moves) {
+    auto starts = self.starts();
+    starts->set_opening_moves(opening_moves);
+    return starts;
+  }, py::arg("opening_moves") = 0, py::keep_alive<0, 1>());
+  game.def("self_play", [](Self self, const py::object& config, Starts& starts, uint64_t seed) {
+    return self.self_play(read_settings(config, true), starts, seed);
+  }, py::keep_alive<0, 3>());
+  game.def("batch_search", [](Self self, Given given, const Array<int64_t>& move_numbers, const py::object& config, bool explore, uint64_t seed, int width, const BatchSearch* earlier) {
+    const States states(self, given);
+    require_shape(move_numbers, {states.size}, "move_numbers");
+    return self.batch_search(states, move_numbers.data(), read_settings(config, explore), seed, width, earlier);
+  }, py::keep_alive<0, 1>());
+}
+
+inline any::Evaluate in_python(Self game, const py::function& evaluate) {
+  // Shared, since copying a Python object needs the GIL.
+  return [&game, evaluate = std::make_shared<py::function>(evaluate)](size_t rows, const auto& write, float* logits, float* values) {
+    const py::gil_scoped_acquire held;
+    const auto answer = (*evaluate)(new_states(game, rows, game.stored_words, write));
+    const auto [policy, value] = answer.template cast<std::pair<Array<float>, Array<float>>>();
+    require_answers(game, rows, policy, value);
+    std::copy_n(policy.data(), policy.size(), logits);
+    std::copy_n(value.data(), value.size(), values);
+  };
+}
+
+inline pattern::Forward* layers_for(const std::string& instructions) {
+  for (const auto& [name, function] : pattern::instruction_sets()) {
+    if (name == instructions) return function;
   }
-  py::dict columns = decision_columns(decisions);
-  const size_t n = games.size();
-  columns["version"] = to_array(versions);
-  columns["moves"] = to_array(moves);
-  columns["move_count"] = column<G, int32_t>(n, [&](size_t i) { return games[i].moves.size(); });
-  columns["length"] = column<G, int32_t>(n, [&](size_t i) { return games[i].decisions.size(); });
-  columns["opening_moves"] =
-      column<G, int16_t>(n, [&](size_t i) { return games[i].opening_moves; });
-  columns["final_state"] = Rules<G>::pack(n, [&](size_t i) { return games[i].last; });
-  return columns;
+  throw std::invalid_argument("this CPU does not have " + instructions);
 }
 
-template <Game G>
-void bind_search(py::class_<Rules<G>>& game) {
-  using Self = const Rules<G>&;
-  py::class_<BatchSearch<G>>(game, "BatchSearch", py::module_local())
-      .def("leaves", &leaves<G, BatchSearch<G>>)
-      .def("advance", &advance<G, BatchSearch<G>>)
-      .def("hurry", &BatchSearch<G>::hurry)
-      .def("decisions", [](BatchSearch<G>& search) {
-        const auto decisions = search.decisions();
-        std::vector<const Decision<G>*> all;
-        for (const Decision<G>& decision : decisions) all.push_back(&decision);
-        return decision_columns(all);
+inline void bind_evaluators(py::module_& module, py::class_<Game>& game) {
+  using any::Engine, any::Evaluator;
+  py::class_<Engine>(module, "Engine", py::module_local())
+      .def("think", [](Engine& self, Given state, double usual, double most, int simulations, uint64_t seed) {
+        const States states(self.game, state);
+        std::optional<py::gil_scoped_release> released;
+        if (self.game.most_threads > 1) released.emplace();
+        const auto thought = self.think(states.first(), {usual, most, simulations}, seed);
+        return std::tuple(thought.line, thought.value, thought.proven, thought.margin, thought.visits, thought.simulations);
       });
-  game.def("batch_search",
-           [](Self self, const typename Rules<G>::States& states,
-              const Array<int64_t>& move_numbers, const py::object& config, bool explore,
-              uint64_t seed, int width, const BatchSearch<G>* earlier) {
-             const auto positions = self.unpack(states);
-             require_shape(move_numbers, {states.shape(0)}, "move_numbers");
-             return BatchSearch<G>(positions, move_numbers.data(), read_settings(config, explore),
-                                   seed, width, earlier);
-           });
+  py::class_<Evaluator>(module, "Evaluator", py::module_local())
+      .def("__call__", [](const Evaluator& self, Given given) {
+        const States states(self.game, given);
+        Array<float> logits(Shape{states.size, self.game.actions}), values(states.size);
+        {
+          const Unlocked unlocked(self.game);
+          self.evaluate(states, logits.mutable_data(), values.mutable_data());
+        }
+        return py::make_tuple(logits, values);
+      })
+      .def("advance", [](const Evaluator& self, any::BatchSearch& searches, double seconds) {
+        const Unlocked unlocked(self.game);
+        return self.advance(searches, seconds);
+      })
+      .def("engine", [](const Evaluator& self, int threads, int leaves, size_t bytes) {
+        return self.engine(threads, leaves, bytes, poll_signals);
+      }, py::keep_alive<0, 1>());
 
-  py::class_<Starts<G>>(game, "Starts", py::module_local())
-      .def("set_opening_moves", &Starts<G>::set_opening_moves)
-      .def("set_share", &Starts<G>::set_share)
-      .def("queued", &Starts<G>::queued)
-      .def("push", &Starts<G>::push);
-  game.def("starts", [](Self self) { return Starts<G>(self.start); });
-
-  py::class_<SelfPlay<G>>(game, "SelfPlay", py::module_local())
-      .def_property_readonly("starts", &SelfPlay<G>::starts)
-      .def("set_games_in_flight", &SelfPlay<G>::set_games_in_flight)
-      .def("set_exploration", &SelfPlay<G>::set_exploration)
-      .def("set_simulations", &SelfPlay<G>::set_simulations)
-      .def("leaves", &leaves<G, SelfPlay<G>>)
-      .def("advance", &advance<G, SelfPlay<G>, int32_t>)
-      .def("finished", &SelfPlay<G>::finished)
-      .def("searched", &SelfPlay<G>::searched)
-      .def("take",
-           [](SelfPlay<G>& games, size_t limit) { return game_columns(games.take(limit)); });
-  game.def("self_play",
-           [](Self self, const py::object& config, int max_opening_moves, uint64_t seed) {
-             return SelfPlay<G>(self.start, read_settings(config, true), max_opening_moves, seed);
-           });
+  game.def("evaluator", [](Self self, const py::function& evaluate) { return self.evaluator(in_python(self, evaluate)); }, py::keep_alive<0, 1>());
+  game.def("kernel", [](Self self, std::string_view packed, const std::string& instructions, const std::vector<std::vector<int>>& groups, const std::vector<int32_t>& offsets) {
+    return self.kernel(std::make_shared<pattern::Network>(packed, layers_for(instructions)), {groups, offsets});
+  }, py::keep_alive<0, 1>());
 }
 
 }  // namespace sparring::bindings

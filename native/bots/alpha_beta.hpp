@@ -13,6 +13,7 @@
 
 #include "bots/choice.hpp"
 #include "bots/ordering.hpp"
+#include "bots/search_info.hpp"
 #include "bots/transpositions.hpp"
 
 namespace sparring {
@@ -21,18 +22,6 @@ template <Game G>
 struct HeuristicScore {
   int operator()(const G& position) const { return Heuristics<G>::evaluation(position); }
 };
-
-// How far a search against the clock has come.
-struct SearchInfo {
-  int depth = 0;
-  int score = 0;                  // for the mover
-  std::optional<int> plies_left;  // until the game is won or lost, where it has found that
-  int64_t nodes = 0;
-  std::vector<int> line;
-};
-
-// Is told again and again, and returns false to end the search.
-using SearchListener = std::function<bool(const SearchInfo&)>;
 
 // Without pruning it chooses exactly as minimax does. Depths are in whole turns, and captures are
 // played out beyond them. Scores are for the mover. Not thread-safe.
@@ -55,7 +44,7 @@ class AlphaBeta {
   int score() const { return score_; }
 
   // The keys of the game's earlier positions, oldest first. To repeat one counts as a draw.
-  void remember(std::span<const uint64_t> earlier) { path_.assign(earlier.begin(), earlier.end()); }
+  void remember(std::span<const uint32_t> earlier) { path_.assign(earlier.begin(), earlier.end()); }
 
   // For player 0, of any position.
   int score(const G& position) {
@@ -142,7 +131,7 @@ class AlphaBeta {
   // The line is the table's, for as long as that has one.
   void report(G position, int action, int depth) {
     const int soon = std::abs(score_) - kWinScore - 1;
-    info_ = {depth, score_, {}, info_.nodes, {}};
+    info_ = {depth, static_cast<float>(score_), {}, info_.nodes, {}};
     if (kMayRepeat && soon >= 0) info_.plies_left = kLongestPath - soon - ply();
     while (std::ssize(info_.line) < depth && std::ranges::count(position.legal(), action)) {
       info_.line.push_back(action);
@@ -249,7 +238,7 @@ class AlphaBeta {
   bool repeats(const G& position) const {
     if constexpr (kMayRepeat) {
       const auto reach = std::min<size_t>(position.reversible_plies(), path_.size());
-      return reach > 0 && std::count(path_.end() - reach, path_.end(), position.key()) > 0;
+      return reach > 0 && std::count(path_.end() - reach, path_.end(), uint32_t(position.key())) > 0;
     }
     return false;
   }
@@ -287,7 +276,7 @@ class AlphaBeta {
   Evaluation evaluate_;
   int score_ = 0;
   TranspositionTable<G> table_;
-  std::vector<uint64_t> path_;  // the keys before the position being searched
+  std::vector<uint32_t> path_;  // the keys before the position being searched
   std::optional<Clock::time_point> deadline_;
   bool is_late_ = false;
   SearchInfo info_;

@@ -11,22 +11,29 @@ namespace sparring {
 
 inline constexpr double kWin = 1e9;  // beyond any heuristic
 
+template <Game G>
+double heuristic_of(const G& position) {
+  if constexpr (requires { position.heuristic(); }) return position.heuristic();
+  return 0;
+}
+
 // Expectiminimax for player 0, with alpha-beta between the rolls. A roll counts towards the depth.
 template <Game G>
 double lookahead(const G& position, int depth, double heuristic_weight, double low = -kWin,
                  double high = kWin) {
   const auto actions = position.legal();
   if (actions.empty()) return kWin * result(position);
-  if (depth <= 0) return heuristic_weight * position.heuristic();
-  if (is_chance(position)) {
+  if (depth <= 0) return heuristic_weight * heuristic_of(position);
+  if constexpr (HasChance<G>) {
+ if (is_chance(position)) {
     double expected = 0.0;
-    for (size_t i = 0; i < actions.size(); ++i) {
+    for (int i = 0; i < static_cast<int>(actions.size()); ++i) {
       expected += position.chances()[i] *
                   lookahead(position.after(actions[i]), depth - 1, heuristic_weight);
     }
     return expected;
-  }
-  for (size_t i = 0; i < actions.size() && low < high; ++i) {
+}}
+  for (int i = 0; i < static_cast<int>(actions.size()) && low < high; ++i) {
     const double score =
         lookahead(position.after(actions[i]), depth - 1, heuristic_weight, low, high);
     if (position.mover() == 0) low = std::max(low, score);

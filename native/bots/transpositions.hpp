@@ -43,15 +43,7 @@ class TranspositionTable {
     Searched found;
   };
 
-  size_t place(const G& position) const {
-    uint64_t hash = 0;
-    if constexpr (StoneGame<G>) {
-      for (const uint64_t word : pack(position)) hash = Random(hash ^ word).bits();
-    } else {
-      hash = position.key();
-    }
-    return hash & (entries_.size() - 1);
-  }
+  size_t place(const G& position) const { return hash_of(position) & (entries_.size() - 1); }
 
   std::vector<Entry> entries_;
 };

@@ -1,20 +1,20 @@
-// A bundled game's bots, which judge whole turns. Each returns the first action of its choice.
+// Bots that judge whole turns. Each returns the first action of its choice.
 #pragma once
 
 #include "bots/alpha_beta.hpp"
 #include "bots/expectimax.hpp"
-#include "games/bundled.hpp"
+#include "games/built_in.hpp"
 
 namespace sparring {
 
 // For player 0.
-template <BundledGame G, class Score>
+template <Game G, class Score>
 float judged(const G& position, Score score) {
   return !is_chance(position) && is_over(position) ? kWinScore * result(position) : score(position);
 }
 
 // `score(turn)` is for player 0. Ties are drawn at random.
-template <BundledGame G, class Score>
+template <Game G, class Score>
 int best_turn_move(const G& position, Random& random, Score score) {
   std::vector<Turn<G>> turns;
   list_turns(position, turns);
@@ -34,14 +34,14 @@ int best_turn_move(const G& position, Random& random, Score score) {
   return best;
 }
 
-template <BundledGame G>
+template <Game G>
 int style_move(const G& position, const Style<G>& style, Random& random) {
   return best_turn_move(position, random,
                         [&](const Turn<G>& turn) { return judged(turn.after, style.score); });
 }
 
 // By the game's evaluation.
-template <BundledGame G>
+template <Game G>
 int searched_move(const G& position, int depth, Random& random, void (*poll)()) {
   if constexpr (HasChance<G>) {
     const auto value = [](const G& at) { return judged(at, Heuristics<G>::evaluation); };
@@ -53,7 +53,8 @@ int searched_move(const G& position, int depth, Random& random, void (*poll)()) 
 
 // A generated style. weights: for each of the game's styles, and then a liking for each action. It
 // does not look beyond a roll of the dice.
-template <BundledGame G>
+template <Game G>
+  requires(!StoneGame<G>)
 int mix_move(const G& position, const float* weights, int depth, Random& random) {
   constexpr float kUnit = 256, kMost = kWinScore / 2;  // scores are whole numbers
   const auto mixed = [&](const G& at) {

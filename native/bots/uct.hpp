@@ -79,6 +79,9 @@ class Uct {
     if constexpr (requires { position.play_out(random); }) {
       if (const auto value = position.play_out(random)) return *value;
     }
+    if constexpr (requires { position.random_result(0); }) {
+      if (!is_over(position)) return position.random_result(random.bits() >> 34);
+    }
     for (auto actions = position.legal(); !actions.empty(); actions = position.legal()) {
       position = position.after(random_action(position, actions, random));
     }

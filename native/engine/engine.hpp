@@ -5,22 +5,9 @@
 #include <tuple>
 
 #include "engine/endgame.hpp"
+#include "engine/limits.hpp"
 
 namespace sparring::engine {
-
-struct Limits {
-  double usual, most;  // seconds; a hard move takes longer than usual, and an easy one less
-  int simulations;
-};
-
-struct SearchResult {
-  std::vector<int> line;  // the move, and what is expected to follow
-  float value = 0;        // for the mover
-  bool proven = false;
-  std::optional<int> margin;                // the mover's final lead, if that is solved
-  std::vector<std::pair<int, int>> visits;  // of each move that is not proven worse than another
-  int simulations = 0;
-};
 
 template <Game G>
 class Engine {

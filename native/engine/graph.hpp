@@ -184,16 +184,6 @@ class Graph {
     return static_cast<Id>((sizeof(Node<G>) + edges * sizeof(Edge) - 1) / sizeof(Word) + 1);
   }
 
-  // A plugin's key covers the moves that led to it, so its lines never transpose.
-  static uint64_t hash_of(const G& position) {
-    if constexpr (StoneGame<G>) {
-      const Packed words = pack(position);
-      return Random(Random(words[0]).bits() ^ Random(~words[1]).bits() * 3 ^ words[2]).bits();
-    } else {
-      return position.key();
-    }
-  }
-
   // An entry is the upper half of a hash, and then an id.
   Shared<uint64_t>& slot(uint64_t hash, size_t probe) {
     return table_[(hash + probe) & (table_.size() - 1)];

@@ -6,7 +6,7 @@
 #define SPARRING_HEADER(folder) SPARRING_QUOTE(games/folder/game.hpp)
 // clang-format on
 #include SPARRING_HEADER(SPARRING_GAME)
-#include "games/bundled.hpp"
+#include "games/built_in.hpp"
 #include "games/stones.hpp"
 
 namespace sparring {

@@ -1,4 +1,4 @@
-// Turns a position into network inputs: bit planes as bytes, and pattern indices.
+// Reads the patterns of a board of stones.
 #pragma once
 
 #include <algorithm>
@@ -39,19 +39,7 @@ class Encoder {
 
   int groups() const { return static_cast<int>(offsets_.size()); }
 
-  // planes: [G::kPlanes, cells]; indices: [groups()].
-  void encode(const G& position, uint8_t* planes, int32_t* indices) const {
-    const auto masks = position.planes();
-    for (int plane = 0; plane < G::kPlanes; ++plane) {
-      for (int cell = 0; cell < kCells<G>; cell += 8) {
-        std::memcpy(planes + plane * kCells<G> + cell, kBytes[masks[plane] >> cell & 0xFF].data(),
-                    std::min(8, kCells<G> - cell));
-      }
-    }
-    index(masks[0], masks[1], indices);
-  }
-
-  // The indices alone, from the mover's stones and the other's.
+  // indices: [groups()], from the mover's stones and the other's.
   void index(Cells own_stones, Cells other_stones, int32_t* indices) const {
     for (int first = 0; first < groups(); first += kBlock) {
       const Block& block = blocks_[first / kBlock];
@@ -75,15 +63,6 @@ class Encoder {
   struct Block {
     Lanes sums[kNibbles][16] = {};
   };
-
-  // kBytes[b][i] is bit i of b.
-  static constexpr auto kBytes = [] {
-    std::array<std::array<uint8_t, 8>, 256> bytes{};
-    for (int b = 0; b < 256; ++b) {
-      for (int i = 0; i < 8; ++i) bytes[b][i] = b >> i & 1;
-    }
-    return bytes;
-  }();
 
   std::vector<int32_t> offsets_;
   std::vector<Block> blocks_;

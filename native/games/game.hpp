@@ -87,6 +87,23 @@ bool is_chance(const G& position) {
   return HasChance<G> && position.mover() == kChance;
 }
 
+// The player whose turn it is, even while the dice have yet to be rolled.
+template <Game G>
+int side_of(const G& position) {
+  if constexpr (requires { position.side(); }) return position.side();
+  return position.mover();
+}
+
+// A position without the history that its game keeps for the rule of repetition. The bots and the
+// classic learners search these, which are quicker to copy.
+template <class G>
+struct BareType : std::type_identity<G> {};
+template <class G>
+  requires requires { typename G::Bare; }
+struct BareType<G> : std::type_identity<typename G::Bare> {};
+template <class G>
+using Bare = BareType<G>::type;
+
 // Whether a turn of this game may be several actions.
 template <Game G>
 bool has_long_turns(const G& position) {
@@ -128,6 +145,19 @@ template <Game G>
 float result(const G& position) {
   if constexpr (requires { position.result(); }) return position.result();
   return static_cast<float>(outcome(position));
+}
+
+// What a finished game is worth to a player, in the game's own units.
+template <Game G>
+double return_of(const G& position, int player) {
+  if constexpr (requires { position.returns(player); }) {
+    return position.returns(player);
+  } else if constexpr (requires { position.returns(); }) {
+    return seen_by<double>(player, position.returns()) + 0;
+  } else if constexpr (requires { G::kMaxReturn; }) {
+    return seen_by(player, position.margin());
+  }
+  return seen_by(player, outcome(position));
 }
 
 // The result of a game that is won on points. Most of it is the win itself, and the rest grows with

@@ -14,19 +14,22 @@ struct Style {
   int (*score)(const G&);
 };
 
-// Each game specialises this, with:
+// A game may specialise this, with:
 //   kStyles       an array of Style<G>, each of which becomes a bot of that name;
 //   evaluation()  the best of its opinions, for the searching bots;
 //   club()        in a stone game, a mixture of the styles, faults included, for the club player.
 template <Game G>
 struct Heuristics;
 
+template <class G>
+concept HasHeuristics = requires { sizeof(Heuristics<G>); };
+
 struct Solution {
   int action;  // -1 if the game is over
   int margin;  // the mover's final lead under perfect play
 };
 
-// Each stone game specialises this too, with:
+// A game of stones may specialise this too, with:
 //   Solver(poll)   which takes a function to call now and then, that may throw to end a search;
 //   solve()        which gives a position's Solution;
 //   kMaxEmpties    the most empty cells that users may ask it to solve;
@@ -38,6 +41,9 @@ struct Solution {
 //   kAloneEmpties           with more than these, the network should order the moves.
 template <StoneGame G>
 class Solver;
+
+template <class G>
+concept HasSolver = StoneGame<G> && requires { sizeof(Solver<G>); };
 
 template <class G>
 concept HasTimedSolver =

@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "games/bundled.hpp"
+#include "games/built_in.hpp"
 
 namespace sparring {
 
-template <BundledGame G>
+template <Game G>
 class Replayed {
  public:
   explicit Replayed(const G& start = {}) : before_(start), turn_{start} {}

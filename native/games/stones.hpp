@@ -56,25 +56,28 @@ concept StoneGame =
 template <StoneGame G>
 inline constexpr int kCells = G::kRows * G::kColumns;
 
-// The stored form of a position.
-inline constexpr int kWords = 3;
-using Packed = std::array<uint64_t, kWords>;
-
+// +1 for player 0's, -1 for player 1's, and 0 for none.
 template <StoneGame G>
-Packed pack(const G& position) {
-  return {position.stones(0), position.stones(1), static_cast<uint64_t>(position.mover())};
+int stone_on(const G& position, int cell) {
+  return static_cast<int>((position.stones(0) >> cell & 1) - (position.stones(1) >> cell & 1));
 }
 
-template <StoneGame G>
-G unpack(const uint64_t* words) {
-  return G::arranged(words[0], words[1], static_cast<int>(words[2] & 1));
-}
-
-// Positions with one key have one future. Where repetition counts, the key covers their history.
+// Positions with one key have one future. A board of stones is small enough to be its own key.
 template <Game G>
 auto key_of(const G& position) {
   if constexpr (StoneGame<G>) {
-    return pack(position);
+    return std::array<uint64_t, 3>{position.stones(0), position.stones(1),
+                                   static_cast<uint64_t>(position.mover())};
+  } else {
+    return position.key();
+  }
+}
+
+template <Game G>
+uint64_t hash_of(const G& position) {
+  if constexpr (StoneGame<G>) {
+    const auto words = key_of(position);
+    return Random(Random(words[0]).bits() ^ Random(~words[1]).bits() * 3 ^ words[2]).bits();
   } else {
     return position.key();
   }

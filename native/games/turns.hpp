@@ -31,7 +31,7 @@ void each_continuation(const Turn<G>& begun, Visit visit) {
     Turn<G> next{begun.after.after(action), begun.actions};
     next.actions.push_back(action);
     visit(next);
-    if (next.after.mid_turn()) each_continuation(next, visit);
+    if (is_mid_turn(next.after)) each_continuation(next, visit);
   }
 }
 
@@ -45,7 +45,7 @@ void list_turns(const G& position, std::vector<Turn<G>>& turns) {
     return;
   }
   each_continuation(Turn<G>{position}, [&](const Turn<G>& turn) {
-    if (turn.after.mid_turn()) return;
+    if (is_mid_turn(turn.after)) return;
     if (HasFreeOrder<G> && std::ranges::count(turns, turn.after, &Turn<G>::after)) return;
     turns.push_back(turn);
   });

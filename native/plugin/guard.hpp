@@ -11,6 +11,8 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <span>
 #include <stdexcept>
 #include <thread>
@@ -20,13 +22,15 @@
 
 namespace sparring::plugin {
 
-// One for each library. Python's lock keeps its calls from overlapping.
+// One for each library. Any number of threads may call it at once.
 class Guard final : public Rules {
  public:
   static constexpr int kExited = 0, kHung = Signals::kHung;  // beside the signals of a crash
 
   Guard(Rules* (*make)(), double hang_seconds) : make_(make) {
-    backtrace(frames_.data(), 1);  // its first call allocates, which a signal handler must not
+    void* frame;
+    pthread_key_create(&key_, [](void* caller) { delete static_cast<Caller*>(caller); });
+    backtrace(&frame, 1);  // its first call allocates, which a signal handler must not
     Signals::intercept(receive, {kHung});
     std::thread(watch, hang_seconds).detach();
   }
@@ -54,111 +58,128 @@ class Guard final : public Rules {
     return guarded([&] { return rules_->hash(state); });
   }
   bool same(State first, State second) override { return rules_->same(first, second); }
-  double play_out(State state, uint32_t seed) override {
-    return guarded([&] { return rules_->play_out(state, seed); });
-  }
   const char* show(State state, int action) override {
     return guarded([&] { return rules_->show(state, action); });
   }
 
   // Leaves the call that this thread is in, if any. `at` is the instruction that was interrupted.
   static void abandon(int cause, void* at) {
-    if (!is_caller()) return;
-    if (!std::exchange(leaving_, true)) {  // tracing a damaged stack can crash too
+    Caller* caller = Caller::own();
+    if (!caller || caller->calls % 2 == 0) return;
+    if (!std::exchange(caller->leaving, true)) {  // tracing a damaged stack can crash too
       alarm(Signals::kSecondsToReport);
-      cause_ = cause, interrupted_ = at, depth_ = 0;
-      depth_ = backtrace(frames_.data(), frames_.size());
+      caller->cause = cause, caller->interrupted = at, caller->depth = 0;
+      caller->depth = backtrace(caller->frames.data(), caller->frames.size());
     }
-    siglongjmp(way_out_, 1);
+    siglongjmp(caller->way_out, 1);
   }
 
  private:
   static constexpr int kPoliteTries = 1000;
   static constexpr size_t kSignalStackBytes = 1 << 20, kReportBytes = 4096;
 
-  // Makes the count of calls odd while one lasts.
-  struct Counted {
-    Counted() { count(); }
-    ~Counted() { count(); }
-    static void count() {
+  // A thread that has called the game. A signal handler may look it up, unlike a thread_local.
+  struct Caller {
+    static Caller* own() { return static_cast<Caller*>(pthread_getspecific(key_)); }
+
+    Caller() {
+      sigaltstack(&stack, &earlier_stack);  // endless recursion leaves no room on the thread's own
+      pthread_setspecific(key_, this);
+      const std::lock_guard lock(callers_->mutex);
+      callers_->all.insert(this);
+    }
+    ~Caller() {
+      sigaltstack(&earlier_stack, nullptr);
+      const std::lock_guard lock(callers_->mutex);
+      callers_->all.erase(this);
+    }
+
+    void count() {
       std::atomic_signal_fence(std::memory_order_seq_cst);
-      calls_.store(calls_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+      calls.store(calls.load(std::memory_order_relaxed) + 1, std::memory_order_release);
       std::atomic_signal_fence(std::memory_order_seq_cst);
     }
+
+    const pthread_t thread = pthread_self();
+    std::unique_ptr<char[]> room{new char[kSignalStackBytes]};
+    stack_t earlier_stack, stack = {.ss_sp = room.get(), .ss_size = kSignalStackBytes};
+    std::atomic<uint64_t> calls = 0, overdue = 0;  // the count is odd while a call lasts
+    std::atomic<int> tries = 0;                    // to end the overdue one
+    uint64_t last_seen = 0, ticks = 0;             // the watchdog's
+    sigjmp_buf way_out;
+    bool leaving = false;
+    int cause = 0, depth = 0;
+    void* interrupted = nullptr;
+    std::array<void*, 64> frames;
+  };
+
+  struct Callers {
+    std::mutex mutex;
+    std::set<Caller*> all;
   };
 
   template <class Call>
   static auto guarded(Call call) -> decltype(call()) {
-    if (!pthread_equal(caller_, pthread_self())) change_caller();
-    if (sigsetjmp(way_out_, 0)) {
-      Counted::count();
-      throw std::runtime_error(report());
+    Caller* known = Caller::own();
+    Caller& caller = known ? *known : *new Caller;
+    if (sigsetjmp(caller.way_out, 0)) {
+      caller.count();
+      throw std::runtime_error(report(caller));
     }
-    return counted(call);
+    return counted(caller, call);
   }
 
   // Apart, since a function that calls sigsetjmp is poorly optimised.
   template <class Call>
-  [[gnu::noinline]] static auto counted(Call call) {
-    const Counted counted;
+  [[gnu::noinline]] static auto counted(Caller& caller, Call call) {
+    caller.count();
+    const auto count_again = [](Caller* it) { it->count(); };
+    const std::unique_ptr<Caller, decltype(count_again)> at_the_end(&caller, count_again);
     return call();
-  }
-
-  static bool is_caller() { return calls_ % 2 && pthread_equal(caller_, pthread_self()); }
-
-  // Endless recursion leaves a handler no room on the thread's own stack.
-  static void change_caller() {
-    caller_ = pthread_self();
-    static thread_local struct Stack {
-      Stack() { sigaltstack(&ours, &earlier); }
-      ~Stack() {
-        sigaltstack(&earlier, nullptr);
-        pthread_t self = pthread_self();  // which the next new thread may be called too
-        caller_.compare_exchange_strong(self, {});
-      }
-      std::unique_ptr<char[]> room{new char[kSignalStackBytes]};
-      stack_t earlier, ours = {.ss_sp = room.get(), .ss_size = kSignalStackBytes};
-    } stack;
   }
 
   // It counts ticks and not time, so that pausing the process is no hang.
   static void watch(double hang_seconds) {
     constexpr int kTicks = 20;
-    for (uint64_t last = 0, ticks = 0;;) {
+    for (;;) {
       std::this_thread::sleep_for(std::chrono::duration<double>(hang_seconds / kTicks));
-      const uint64_t now = calls_;
-      ticks = now % 2 && now == std::exchange(last, now) ? ticks + 1 : 0;
-      if (ticks < kTicks) continue;
-      for (overdue_ = now, tries_ = 0; calls_ == now; ++tries_) {
-        pthread_kill(caller_, kHung);
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      const std::lock_guard lock(callers_->mutex);
+      for (Caller* caller : callers_->all) {
+        const uint64_t now = caller->calls;
+        const bool is_stuck = now % 2 && now == std::exchange(caller->last_seen, now);
+        if ((caller->ticks = is_stuck ? caller->ticks + 1 : 0) < kTicks) continue;
+        for (caller->overdue = now, caller->tries = 0; caller->calls == now; ++caller->tries) {
+          pthread_kill(caller->thread, kHung);
+          std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
       }
     }
   }
 
   // A loop is left from its own code if possible, where it holds none of the C library's locks.
   static void receive(int number, void* at) {
-    const bool may_leave = overdue_ == calls_ && (tries_ > kPoliteTries || offset(at));
-    if (number != kHung || may_leave) abandon(number, at);
+    const Caller* caller = Caller::own();
+    const bool is_overdue = caller && caller->overdue == caller->calls;
+    if (number != kHung || (is_overdue && (caller->tries > kPoliteTries || offset(at)))) abandon(number, at);
   }
 
   // Within this library, or else 0.
   static uintptr_t offset(void* code) {
     Dl_info found, own;
-    if (!dladdr(code, &found) || !dladdr(&depth_, &own) || found.dli_fbase != own.dli_fbase)
+    if (!dladdr(code, &found) || !dladdr(&key_, &own) || found.dli_fbase != own.dli_fbase)
       return 0;
     return reinterpret_cast<uintptr_t>(code) - reinterpret_cast<uintptr_t>(own.dli_fbase);
   }
 
   // The cause and the stack's code, from the innermost, as games/plugin/header.py reads them.
-  static std::string report() {
+  static std::string report(Caller& caller) {
     std::string text;
     text.reserve(kReportBytes);
     alarm(0);
-    leaving_ = false;
-    text += "abandoned " + std::to_string(cause_);
-    for (void* frame : std::span(frames_.data(), depth_)) {
-      const bool is_return_address = frame != interrupted_;  // which is just after its call
+    caller.leaving = false;
+    text += "abandoned " + std::to_string(caller.cause);
+    for (void* frame : std::span(caller.frames.data(), caller.depth)) {
+      const bool is_return_address = frame != caller.interrupted;  // which is just after its call
       if (const uintptr_t at = offset(frame)) text += " " + std::to_string(at - is_return_address);
     }
     return text;
@@ -167,14 +188,8 @@ class Guard final : public Rules {
   Rules* (*make_)();
   Rules* rules_ = nullptr;
 
-  static inline std::atomic<uint64_t> calls_, overdue_;
-  static inline std::atomic<int> tries_;
-  static inline std::atomic<pthread_t> caller_;
-  static inline sigjmp_buf way_out_;
-  static inline bool leaving_;
-  static inline int cause_, depth_;
-  static inline void* interrupted_;
-  static inline std::array<void*, 64> frames_;
+  static inline pthread_key_t key_;
+  static inline Callers* const callers_ = new Callers;  // the watchdog outlives static objects
 };
 
 template <class G>

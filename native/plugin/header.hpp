@@ -2,54 +2,16 @@
 #pragma once
 
 #include <limits>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "plugin/json.hpp"
 #include "plugin/rules.hpp"
 
 namespace sparring::plugin {
-
-// Text, numbers and ranges of them.
-template <class T>
-void write_json(std::ostream& out, const T& value) {
-  if constexpr (std::is_convertible_v<T, std::string_view>) {
-    out << '"';
-    for (const unsigned char letter : std::string_view(value)) {
-      if (letter == '"' || letter == '\\') out << '\\';
-      out << letter;
-    }
-    out << '"';
-  } else if constexpr (std::is_same_v<T, char>) {
-    write_json(out, std::string(1, value));
-  } else if constexpr (std::is_arithmetic_v<T>) {
-    out << +value;
-  } else {
-    const char* separator = "";
-    out << '[';
-    for (const auto& item : value) {
-      out << separator;
-      write_json(out, item);
-      separator = ",";
-    }
-    out << ']';
-  }
-}
-
-class JsonObject {
- public:
-  template <class T>
-  void add(const char* key, const T& value) {
-    write_json(out_ << (out_.tellp() ? ",\"" : "\"") << key << "\":", value);
-  }
-  std::string text() const { return "{" + out_.str() + "}"; }
-
- private:
-  std::ostringstream out_;
-};
 
 template <class G>
 class Header final : public Rules {
@@ -81,9 +43,7 @@ class Header final : public Rules {
   SPARRING_CONST(ownership(nullptr));
 
  public:
-  explicit Header(G start = G{}) : start_(std::move(start)) {}
-
-  State start() override { return new G(start_); }
+  State start() override { return new G{}; }
   State after(State state, int action) override { return new G(at(state).after(action)); }
   void release(State state) override { delete &at(state); }
   void observe(State state, float* zeros) override { at(state).observe(zeros); }
@@ -123,15 +83,7 @@ class Header final : public Rules {
     if constexpr (requires { game.winning_move(); }) {
       if (query == Query::kWinningMove) return game.winning_move();
     }
-    if constexpr (requires { game.counted_lead(); }) {
-      if (query == Query::kCountedLead) return game.counted_lead();
-    }
     return game.returns();
-  }
-
-  double play_out(State state, uint32_t seed) override {
-    if constexpr (requires { at(state).random_result(seed); }) return at(state).random_result(seed);
-    return 0;
   }
 
   void ownership(State state, float* zeros) override {
@@ -191,8 +143,6 @@ class Header final : public Rules {
     has(requires(const G game) { game.heuristic(); }, "heuristic");
     has(requires(const G game) { game.mid_turn(); }, "mid_turn");
     has(requires(const G game) { game.winning_move(); }, "winning_move");
-    has(requires(const G game) { game.counted_lead(); }, "counted_lead");
-    has(requires(const G game) { game.random_result(0); }, "play_out");
     has(requires(const G game, float* out) { game.ownership(out); }, "ownership");
     has(requires(const G game) { game.action_name(0); }, "action_name");
     has(requires(const G game) { game.text(); }, "text");
@@ -204,7 +154,6 @@ class Header final : public Rules {
  private:
   static const G& at(State state) { return *static_cast<const G*>(state); }
 
-  G start_;
   std::string shown_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <exception>
 #include <functional>
@@ -43,16 +44,16 @@ struct Definition {
   double max_return;
   int planes, rows, columns;
   // Which of these it has.
-  bool returns_at_cap, heuristic, mid_turn, winning_move, play_out, counted_lead;
+  bool returns_at_cap, heuristic, mid_turn, winning_move, play_out;
+  bool is_python;  // and so not thread-safe
   // Is given the method that failed and the moves to its position, and must throw.
   std::function<void(const char*, const std::vector<int>&, std::exception_ptr)> blame;
 };
 
-// Not thread-safe, and neither are its copies.
 class Position {
  public:
   static constexpr int kMostLegal = 4096;
-  // The one that its game is being asked about, for the report of a call that never returns.
+  // The one that a Python game is being asked about, for the report of a call that never returns.
   static inline const Position* in_call = nullptr;
 
   // From a state that make() gives, with no history. `key` tells it from the game's other such.
@@ -82,6 +83,8 @@ class Position {
     for (Node* at = node_; at && --at->users == 0;) delete std::exchange(at, at->parent);
   }
 
+  bool operator==(const Position& other) const { return key() == other.key(); }
+
   const Definition& game() const { return node_->game; }
   State state() const { return node_->state; }
   int actions() const { return actions_; }
@@ -93,11 +96,10 @@ class Position {
   bool capped() const { return node_->capped; }
   double returns() const { return node_->returns; }
   float result() const {
-    if (game().counted_lead) return counted_result(node_->lead, game().rows * game().columns);
     return static_cast<float>(returns() / game().max_return);
   }
   int margin() const {
-    const double lead = game().counted_lead ? node_->lead : returns();
+    const double lead = returns();
     if (std::abs(lead) <= kDraw * std::min(1.0, game().max_return)) return 0;
     const double size = std::clamp(std::round(std::abs(lead)), 1.0, double{INT16_MAX});
     return static_cast<int>(size) * ((lead > 0) - (lead < 0));
@@ -121,6 +123,16 @@ class Position {
     if (action < 0 || std::ranges::count(legal(), action)) return static_cast<int>(action);
     return guarded("winning_move", [&]() -> int { refuse("gave ", action, ", which is illegal"); });
   }
+  std::array<int, 3> shape() const { return {game().planes, game().rows, game().columns}; }
+  void observe(float* out) const { write("observe", &Rules::observe, game().planes, out); }
+  void ownership(float* out) const { write("ownership", &Rules::ownership, 1, out); }
+
+  // JSON, as Rules::show() gives it.
+  std::string show(int action) const {
+    return guarded(action < 0 ? "board" : "action_name", [&] { return rules().show(state(), action); });
+  }
+  std::string action_name(int action) const { return std::to_string(action); }
+
   // A random game's result, where the game has a faster way to one.
   std::optional<float> play_out(Random& random) const {
     if (!game().play_out || legal().empty()) return std::nullopt;
@@ -136,18 +148,14 @@ class Position {
     return line;
   }
 
-  // Visits the states before this one, from the latest, for as long as `visit` returns true.
-  template <class Visit>
-  void each_earlier(Visit visit) const {
-    for (const Node* at = node_->parent; at && visit(at->state);) at = at->parent;
-  }
-
   // Calls into the game.
   template <class Call>
   auto guarded(const char* method, Call call) const -> decltype(call()) {
     struct Marked {
-      explicit Marked(const Position* at) { in_call = at; }
-      ~Marked() { in_call = nullptr; }
+      explicit Marked(const Position* at) : is_python(at->game().is_python) {
+ if (is_python) in_call = at; }
+      ~Marked() { if (is_python) in_call = nullptr; }
+ bool is_python;
     } const marked(this);
     try {
       return call();
@@ -199,9 +207,10 @@ class Position {
     Node* parent;
     State state = nullptr;
     uint64_t key, hash = 0;  // of the moves that led here, and of the state
-    int action, length, mover = 0, users = 1;
+    int action, length, mover = 0;
+    std::atomic<int> users = 1;
     bool capped = false;
-    double returns = 0, lead = 0;
+    double returns = 0;
     size_t count = 0;  // of legal actions, which need no allocation if they are few
     std::array<uint16_t, 12> few;
     std::vector<uint16_t> many;
@@ -211,6 +220,26 @@ class Position {
   explicit Position(Node* node) : node_(node), actions_(node->game.actions) {}
 
   Rules& rules() const { return *game().rules; }
+
+  // A guard after the numbers catches a header that writes a little too far.
+  void write(const char* name, void (Rules::*method)(State, float*), size_t planes, float* out) const {
+    constexpr size_t kGuard = 16, kSlack = 1 << 14;
+    constexpr float kLargest = 60000;  // observations are stored as float16
+    const size_t size = planes * game().rows * game().columns;
+    static thread_local std::vector<float> room;
+    room.resize(std::max(room.size(), 2 * size + kSlack));
+    float* const scratch = room.data();
+    guarded(name, [&] {
+      std::fill_n(scratch, size + kGuard, 0.0f);
+      (rules().*method)(state(), scratch);
+      if (std::any_of(scratch + size, scratch + size + kGuard, [](float x) { return x != 0; })) {
+        refuse("wrote more than the ", size, " numbers of its shape");
+      }
+      int wild = 0;
+      for (size_t i = 0; i < size; ++i) wild |= !(std::abs(out[i] = scratch[i]) <= kLargest);
+      if (wild) refuse("gave NaN, or a number beyond ", kLargest, "; scale it down");
+    });
+  }
 
   double ask(const char* method, Query query) const {
     return guarded(method, [&] {
@@ -238,7 +267,6 @@ class Position {
     guarded(node.mover == kChance ? "chances" : "legal", [&] { check_actions(); });
     if (node.count == 0) {
       node.returns = ask("returns", Query::kReturns);
-      if (game().counted_lead) node.lead = ask("counted_lead", Query::kCountedLead);
     } else if (node.length >= game().max_length) {
       node.capped = true;
       node.returns = game().returns_at_cap ? ask("returns_at_cap", Query::kReturnsAtCap) : 0;

@@ -14,7 +14,7 @@ class Actions {
   virtual void add(long long action, double chance) = 0;
 };
 
-enum class Query { kReturns, kReturnsAtCap, kHeuristic, kMidTurn, kWinningMove, kCountedLead };
+enum class Query { kReturns, kReturnsAtCap, kHeuristic, kMidTurn, kWinningMove };
 
 // Any of these may throw. The optional ones are called only if the game says that it has them.
 class Rules {

@@ -27,9 +27,9 @@ class BatchSearch {
       unfinished_.push_back(searches_.size());
       const int move = static_cast<int>(*move_numbers++);
       Search<G>& search = searches_.emplace_back(settings, seeds.bits(), width);
-      if (const auto found = subtrees.find(key_of(position)); found != subtrees.end()) {
-        const auto [tree, node] = found->second;
-        search.follow(*tree, node, move, settings.root_temperature(move));
+      const auto found = subtrees.find(key_of(position));
+      if (found != subtrees.end() && found->second.holds(position)) {
+        search.follow(*found->second.tree, found->second.node, move, settings.root_temperature(move));
       } else {
         search.start(position, move, settings.root_temperature(move));
       }
@@ -62,13 +62,24 @@ class BatchSearch {
   }
 
  private:
-  using Subtrees = std::map<decltype(key_of(std::declval<G>())), std::pair<const Search<G>*, int>>;
+  struct Subtree {
+    // One key may stand for several histories.
+    bool holds(const G& wanted) const {
+      if constexpr (std::equality_comparable<G>) return *position == wanted;
+      return true;
+    }
+
+    const Search<G>* tree;
+    int node;
+    const G* position;
+  };
+  using Subtrees = std::map<decltype(key_of(std::declval<G>())), Subtree>;
 
   Subtrees subtrees() const {
     Subtrees found;
     for (const Search<G>& search : searches_) {
       search.for_each_subtree(
-          [&](const G& position, int node) { found.try_emplace(key_of(position), &search, node); });
+          [&](const G& position, int node) { found.try_emplace(key_of(position), Subtree{&search, node, &position}); });
     }
     return found;
   }

@@ -15,23 +15,16 @@ namespace sparring {
 template <Game G>
 class SelfPlay {
  public:
-  SelfPlay(const G& start, const SearchSettings& settings, int max_opening_moves, uint64_t seed)
-      : settings_(settings), simulations_(settings.simulations), starts_(start), seeds_(seed) {
-    set_exploration(max_opening_moves, settings.opening_temperature);
-  }
+  // `starts` must outlive it.
+  SelfPlay(Starts<G>& starts, const SearchSettings& settings, uint64_t seed)
+      : settings_(settings), simulations_(settings.simulations), starts_(starts), seeds_(seed) {}
 
-  // For the games and searches that start from now on.
-  void set_exploration(int max_opening_moves, double opening_temperature) {
-    starts_.set_opening_moves(max_opening_moves);
-    settings_.opening_temperature = opening_temperature;
-  }
-
+  // For the searches that start from now on.
+  void set_opening_temperature(double temperature) { settings_.opening_temperature = temperature; }
   void set_simulations(int simulations) {
     if (simulations < 1) throw std::invalid_argument("simulations must be positive");
     simulations_ = simulations;
   }
-
-  Starts<G>& starts() { return starts_; }
 
   // More games start at once. Fewer takes effect as games end, so none is thrown away.
   void set_games_in_flight(size_t games) {
@@ -152,7 +145,7 @@ class SelfPlay {
 
   SearchSettings settings_;
   int simulations_;
-  Starts<G> starts_;
+  Starts<G>& starts_;
   Random seeds_;
   size_t wanted_ = 0, dealt_ = 0;
   int64_t moves_searched_ = 0, simulations_spent_ = 0;

@@ -4,7 +4,7 @@
 
 #include "games/chosen.hpp"
 #include "games/replayed.hpp"
-#include "models/linear/value_search.hpp"
+#include "models/classic/value_search.hpp"
 #include "wasm/exports.hpp"
 
 namespace sparring::wasm {

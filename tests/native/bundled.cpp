@@ -4,8 +4,8 @@
 #include "bots/turn_bots.hpp"
 #include "games/chess/game.hpp"
 #include "games/go/game.hpp"
-#include "models/linear/rules.hpp"
-#include "models/linear/value_search.hpp"
+#include "models/classic/rules.hpp"
+#include "models/classic/value_search.hpp"
 
 using namespace sparring;
 

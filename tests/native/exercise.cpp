@@ -10,8 +10,8 @@
 #include "bots/uct.hpp"
 #include "games/chosen.hpp"
 #include "games/encoder.hpp"
-#include "models/linear/player.hpp"
-#include "models/linear/rules.hpp"
+#include "models/classic/player.hpp"
+#include "models/classic/rules.hpp"
 #include "search/self_play.hpp"
 
 using namespace sparring;

@@ -18,8 +18,6 @@ struct Notation<backgammon::Backgammon> {
     backgammon::Points landings = 0, starred = 0;
   };
 
-  static std::string roll(int outcome) { return G::roll_name(outcome); }
-
   static std::string write(const G& before, const Turn<G>& turn) {
     using backgammon::point_name;
     if (turn.actions[0] == G::kPass) return "pass";

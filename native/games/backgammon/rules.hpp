@@ -3,11 +3,13 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 #include <numeric>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "games/bundled.hpp"
+#include "games/built_in.hpp"
 
 namespace sparring::backgammon {
 
@@ -49,8 +51,9 @@ class Backgammon {
 
   const Checkers& own() const { return own_; }  // of the side whose turn it is
   const Checkers& other() const { return other_; }
+  bool over() const { return other_[kOff] == kCheckers; }
   int side() const { return side_; }
-  int mover() const { return roll_.high || is_over() ? side_ : kChance; }
+  int mover() const { return roll_.high || over() ? side_ : kChance; }
   bool mid_turn() const { return played_ > 0; }
 
   static int origin(int action) { return action / kFaces + 1; }
@@ -76,7 +79,7 @@ class Backgammon {
   // With doubles no choice of move changes how many can be made.
   ActionList<kMostLegal> legal() const {
     ActionList<kMostLegal> actions;
-    if (is_over()) return actions;
+    if (over()) return actions;
     if (!roll_.high) {
       for (size_t roll = 0; roll < chances().size(); ++roll) actions.push_back(roll);
       return actions;
@@ -104,11 +107,10 @@ class Backgammon {
 
   // 2 for a gammon, and 3 if the loser also has a checker on the bar or in the winner's home.
   int margin() const {
-    if (!is_over()) return 0;
+    if (!over()) return 0;
     const bool is_far_back = std::any_of(own_.end() - kHome - 1, own_.end(), std::identity{});
     return seen_by(side_, own_[kOff] ? -1 : is_far_back ? -3 : -2);
   }
-  double returns() const { return margin(); }
   float result() const { return static_cast<float>(margin()) / kMaxReturn; }
 
   static int rearmost(const Checkers& checkers) {
@@ -152,7 +154,36 @@ class Backgammon {
     std::copy_n(&layout[position.side_ ? kBar + 1 : 0], kBar + 1, position.own_.begin());
     std::copy_n(&layout[position.side_ ? 0 : kBar + 1], kBar + 1, position.other_.begin());
     const Roll roll{static_cast<int8_t>(rest[1]), static_cast<int8_t>(rest[2])};
-    return roll.high && !position.is_over() ? position.rolled(roll) : position;
+    return roll.high && !position.over() ? position.rolled(roll) : position;
+  }
+
+  // A byte for each of the mover's points, from those borne off to the bar, and the same for the
+  // other side. Then the higher and lower die, the side, the dice played, the first of those, and
+  // whether the game has yet to open.
+  static constexpr int kWords = 8;
+  void pack(std::span<uint64_t> row) const {
+    const Bytes bytes{own_, other_, roll_, side_, played_, first_die_, is_opening_};
+    std::memcpy(row.data(), &bytes, sizeof bytes);
+  }
+  static Backgammon unpack(std::span<const uint64_t> row) {
+    Bytes bytes;
+    std::memcpy(static_cast<void*>(&bytes), row.data(), sizeof bytes);
+    Backgammon made;
+    made.own_ = bytes.own, made.other_ = bytes.other, made.side_ = bytes.side & 1;
+    made.played_ = bytes.played & 3, made.first_die_ = bytes.first_die;
+    made.is_opening_ = bytes.is_opening;
+    if (!is_whole(made.own_) || !is_whole(made.other_) || (bytes.roll != Roll{} && !std::ranges::count(kRolls, bytes.roll))) {
+      throw std::invalid_argument("that is no position of backgammon");
+    }
+    return bytes.roll.high ? made.rolled(bytes.roll) : made;
+  }
+
+  uint64_t key() const {
+    std::array<uint64_t, kWords> row;
+    pack(row);
+    uint64_t hash = 0;
+    for (const uint64_t word : row) hash = Random(hash ^ word).bits();
+    return hash;
   }
 
   static std::string roll_name(int outcome) {
@@ -172,7 +203,19 @@ class Backgammon {
   static constexpr Checkers kStart = {0, 0, 0, 0, 0, 0, 5, 0, 3, 0, 0, 0, 0,
                                       5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0};
 
-  bool is_over() const { return other_[kOff] == kCheckers; }
+  struct Bytes {
+    Checkers own, other;
+    Roll roll;
+    int8_t side, played, first_die, is_opening, unused[6] = {};
+  };
+  static_assert(sizeof(Bytes) == kWords * sizeof(uint64_t));
+
+  static bool is_whole(const Checkers& checkers) {
+    int sum = 0;
+    for (const int8_t count : checkers) sum += static_cast<uint8_t>(count);
+    return sum == kCheckers;
+  }
+
   int next_die() const { return first_die_ == roll_.high ? roll_.low : roll_.high; }
 
   std::vector<int> dice_left() const {

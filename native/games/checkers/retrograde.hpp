@@ -5,9 +5,9 @@
 #include <atomic>
 #include <map>
 #include <stdexcept>
-#include <thread>
 #include <tuple>
 
+#include "engine/thread_pool.hpp"
 #include "games/checkers/tables.hpp"
 
 namespace sparring::checkers {
@@ -90,10 +90,13 @@ class Retrograde {
   std::array<std::vector<std::pair<Board, int>>, Entry::kFarthest + 1> decided_;  // by distance
 };
 
-// `tables` has these two slices, and all with fewer pieces or with as many and fewer men. Men only
+// `tables` has all the slices with fewer pieces or with as many and fewer men. Men only
 // go forwards, so arrangements are solved from the most advanced, and equal ones at the same time.
-inline void fill(const Tables<Checkers>& tables, const Slice& slice, std::array<Entry*, 2> entries,
+inline void solve_slice(Tables<Checkers> tables, const Slice& slice, std::array<Entry*, 2> entries,
                  int threads, void (*poll)()) {
+  tables.add(slice, entries[0]);
+  tables.add(slice.turned(), entries[1]);
+  engine::ThreadPool team(threads);
   std::map<int, std::vector<Board>, std::greater<>> by_advance;
   slice.each_arrangement_of_men([&](const Board& men) {
     const Board twin = men.turned();
@@ -108,16 +111,13 @@ inline void fill(const Tables<Checkers>& tables, const Slice& slice, std::array<
     const std::vector<Board>& equal = level.second;
     std::atomic<size_t> next = 0;
     std::atomic<bool> fits = true;
-    std::vector<std::thread> team;
-    while (team.size() < std::min<size_t>(threads, equal.size())) {
-      team.emplace_back([&] {
-        Retrograde retrograde(tables, slice, entries);
-        for (size_t i; (i = next++) < equal.size();) {
-          if (!retrograde.solve(equal[i])) fits = false;
-        }
-      });
-    }
-    for (std::thread& each : team) each.join();
+    const auto work = [&](int /*thread*/) {
+      Retrograde retrograde(tables, slice, entries);
+      for (size_t i; (i = next++) < equal.size();) {
+        if (!retrograde.solve(equal[i])) fits = false;
+      }
+    };
+    team.run(work, [] {});
     if (!fits) throw std::overflow_error("a win is too long for the tables' format");
     poll();
   }

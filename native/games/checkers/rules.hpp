@@ -2,10 +2,11 @@
 #pragma once
 
 #include <array>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "games/bundled.hpp"
+#include "games/built_in.hpp"
 #include "games/checkers/bits.hpp"
 
 namespace sparring::checkers {
@@ -26,7 +27,6 @@ class Checkers {
 
   const Board& pieces() const { return board_; }  // as the mover sees it
   int mover() const { return side_; }
-  int side() const { return side_; }
   bool mid_turn() const { return hopper_ != 0; }
   bool must_capture() const { return board_.jumpers() != 0; }
   int reversible_plies() const { return quiet_; }
@@ -69,7 +69,6 @@ class Checkers {
 
   // Whoever cannot move has lost.
   int margin() const { return board_.steppers() | board_.jumpers() ? 0 : seen_by(side_, -1); }
-  double returns() const { return margin(); }
 
   uint64_t key() const {
     const uint64_t pieces = Random(uint64_t{board_.own} << 32 | board_.other).bits();
@@ -117,6 +116,21 @@ class Checkers {
       if (std::abs(layout[square]) == 2) black.kings |= Squares{1} << square;
     }
     return layout[kSquares] ? Checkers(black.turned(), 1) : Checkers(black, 0);
+  }
+
+  static constexpr int kWords = 3;
+  void pack(std::span<uint64_t> row) const {
+    row[0] = board_.own | uint64_t{board_.other} << 32;
+    row[1] = board_.kings | uint64_t{hopper_} << 32;
+    row[2] = side_ | quiet_ << 8;
+  }
+  static Checkers unpack(std::span<const uint64_t> row) {
+    Checkers made(Board{Squares(row[0]), Squares(row[0] >> 32), Squares(row[1])}, row[2] & 1);
+    made.hopper_ = Squares(row[1] >> 32), made.quiet_ = row[2] >> 8 & 0x7F;
+    if (std::max(std::popcount(made.board_.own), std::popcount(made.board_.other)) > kMostLegal / kDirections) {
+      throw std::invalid_argument("that is no position of checkers");
+    }
+    return made;
   }
 
   // The standard number of a square that the mover sees here.

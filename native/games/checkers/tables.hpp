@@ -1,6 +1,8 @@
 // Endgame tables: a byte for each position with few pieces.
 #pragma once
 
+#include <stdexcept>
+
 #include "games/checkers/rules.hpp"
 #include "games/checkers/slices.hpp"
 
@@ -29,6 +31,16 @@ class Tables<checkers::Checkers> {
   using G = checkers::Checkers;
   using Entry = checkers::Entry;
   using Slice = checkers::Slice;
+
+  static constexpr int kMostPieces = checkers::kMostTablePieces;
+
+  // From the mover's men and kings, and the other side's.
+  static Slice slice(const std::array<int, 4>& counts) {
+    if (std::ranges::min(counts) < 0 || counts[0] + counts[1] + counts[2] + counts[3] > kMostPieces) {
+      throw std::invalid_argument("no such slice");
+    }
+    return {counts[0], counts[1], counts[2], counts[3]};
+  }
 
   void add(const Slice& slice, const Entry* entries) { slices_[number(slice)] = entries; }
 

@@ -3,7 +3,8 @@
 #include "games/chess/features.hpp"
 #include "games/chess/heuristics.hpp"
 #include "games/chess/notation.hpp"
+#include "games/repetition.hpp"
 
 namespace sparring::chess {
-using Type = Chess;
+using Type = WithRepetition<Chess>;
 }

@@ -1,10 +1,11 @@
 // Chess. A third repetition and fifty moves without progress draw at once, with no claim.
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "games/bundled.hpp"
+#include "games/built_in.hpp"
 #include "games/chess/moves.hpp"
 
 namespace sparring::chess {
@@ -16,7 +17,6 @@ class Chess {
   static constexpr int kActions = 64 * kKinds, kMostLegal = 256;
   static constexpr int kRepetitions = 3;
   static constexpr int kQuietPlies = 100;  // with no capture and no pawn's move, that draw the game
-  static constexpr int kMaxLength = 18'000;  // which no game can reach
   static constexpr int kPieces = 12;
   static constexpr std::array kShape = {16, 8, 8};
   using Actions = ActionList<kMostLegal>;
@@ -29,8 +29,6 @@ class Chess {
   const Board& pieces() const { return board_; }  // as the mover sees it
   Squares castling_rooks() const { return rights_ & (kRank1 | kRank8); }
   int mover() const { return side_; }
-  int side() const { return side_; }
-  bool mid_turn() const { return false; }
   bool in_check() const { return in_check_; }
   int reversible_plies() const { return quiet_; }
 
@@ -97,7 +95,6 @@ class Chess {
   }
 
   int margin() const { return in_check_ && !can_move() ? seen_by(side_, -1) : 0; }
-  double returns() const { return margin(); }
 
   uint64_t key() const {
     // Each word is mixed by itself and then turned by its own amount, so that they need not wait.
@@ -165,6 +162,27 @@ class Chess {
     made.quiet_ = static_cast<uint8_t>(std::min(rest[3], kQuietPlies));
     made.plies_ = static_cast<uint16_t>(2 * (rest[4] - 1) + made.side_);
     made.in_check_ = board.in_check();
+    return made;
+  }
+
+  static constexpr int kWords = 10;
+  void pack(std::span<uint64_t> row) const {
+    row[0] = board_.own, row[1] = board_.other, row[8] = rights_;
+    std::ranges::copy(board_.kinds, &row[2]);
+    row[9] = side_ | quiet_ << 8 | plies_ * uint64_t{1 << 16} | uint64_t{arrived_} << 32 | uint64_t{in_check_} << 40;
+  }
+  static Chess unpack(std::span<const uint64_t> row) {
+    Chess made;
+    const Squares own = row[0], other = row[1];
+    made.board_ = {own, other, {row[2], row[3], row[4], row[5], row[6], row[7]}};
+    made.rights_ = row[8];
+    made.side_ = row[9] & 1, made.quiet_ = row[9] >> 8 & 0x7F, made.plies_ = row[9] >> 16 & 0xFFFF;
+    made.arrived_ = row[9] >> 32 & 63, made.in_check_ = row[9] >> 40 & 1;
+    const Board& board = made.board_;
+    const Squares all = row[2] | row[3] | row[4] | row[5] | row[6] | row[7];
+    if (all != board.occupied() || !board.mine(kKing) || !board.theirs(kKing)) {
+      throw std::invalid_argument("that is no position of chess");
+    }
     return made;
   }
 

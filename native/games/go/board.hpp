@@ -1,4 +1,4 @@
-// A Go board that is changed in place and keeps track of its chains, for playouts and for reading.
+// A Go board that is changed in place and keeps track of its chains, for playouts and heuristics.
 // It knows the simple ko rule, and leaves superko to the game.
 #pragma once
 
@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "games/game.hpp"
+#include "games/go/bitboard.hpp"
 
 namespace sparring::go {
 
-inline constexpr int kLargest = 19, kMostCells = kLargest * kLargest;
 // Points number the cells with an edge all round. One column of it serves both sides.
 inline constexpr int kMostPoints = (kLargest + 2) * (kLargest + 1) + 1;
 inline constexpr int kNowhere = 0;  // a point off the board, which also stands for a pass
@@ -143,9 +143,6 @@ class Board {
       lift(next, lifted);
     }
     if (captured != 1 || stones(point) != 1 || !in_atari(point)) ko_ = kNowhere;
-  }
-  void play(int point, Colour colour) {
-    play(point, colour, [](int) {});
   }
 
  private:

@@ -2,7 +2,6 @@
 
 #include "games/go/features.hpp"
 #include "games/go/heuristics.hpp"
-#include "games/go/notation.hpp"
 #include "games/go/territory.hpp"
 
 namespace sparring::go {

@@ -24,7 +24,7 @@ MAX_FILE_BYTES = 2**18
 PRESETS = {
     path.stem: path for path in sorted((Path(__file__).parents[1] / "configs").glob("*.yaml"))
 }
-HIDDEN_BLOCK, MOST_HIDDEN = 32, 1024  # as in native/models/linear/feature_value.hpp
+HIDDEN_BLOCK, MOST_HIDDEN = 32, 1024  # as in native/models/classic/feature_value.hpp
 # A value that is set does not grow, unless the same source says how.
 GROWN_BY = {"network.width": "growth.width", "search.simulations": "growth.simulations"}
 # A preset's values are where a run starts. A user's are kept: each turns off what would change it.

@@ -12,7 +12,7 @@ FIRST_SPREAD, FIRST_OUTGOING = 0.05, 0.03  # of the weights into a hidden unit, 
 
 
 class FeatureValue:
-    """As a Linear. native/models/linear/feature_value.hpp has the order of the weights."""
+    """As a Linear. native/models/classic/feature_value.hpp has the order of the weights."""
 
     def __init__(self, game: BundledGame, stages: int, hidden: int) -> None:
         if not 1 <= stages <= MAX_STAGES:

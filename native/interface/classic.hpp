@@ -1,0 +1,144 @@
+// The classic model and the endgame tables of one game's type, behind the interface of game.hpp.
+#pragma once
+
+#include "interface/bots.hpp"
+#include "models/classic/rules.hpp"
+#include "models/classic/value_search.hpp"
+
+namespace sparring::any {
+
+template <class G>
+struct TablesOf final : Tables {
+  using Own = sparring::Tables<Bare<G>>;
+
+  explicit TablesOf(const Typed<G>& game) : Tables(game), typed(game) {}
+
+  size_t size(const Slice& counts) const override { return Own::slice(counts).size(); }
+  void add(const Slice& counts, std::span<const uint8_t> bytes) override {
+    it.add(Own::slice(counts), entries(counts, bytes));
+  }
+  void fill(const Slice& counts, std::span<uint8_t> own, std::span<uint8_t> turned, int threads,
+            Poll poll) const override {
+    const Slice other = {counts[2], counts[3], counts[0], counts[1]};
+    solve_slice(it, Own::slice(counts), {entries(counts, own), entries(other, turned)}, threads, poll);
+  }
+  std::array<int, 3> probe(Row row) const override {
+    const G position = typed.at(row);
+    if (is_over(position)) return {1, outcome(position) * (kTableWin + 1), 0};
+    const std::optional<int> score = it.score(position);
+    return {score.has_value(), score.value_or(0), score.value_or(0) ? it.entry(position)->distance() : 0};
+  }
+
+  auto entries(const Slice& counts, std::span<const uint8_t> bytes) const {
+    if (bytes.size() != size(counts)) throw std::invalid_argument("that is not the slice's size");
+    return reinterpret_cast<typename Own::Entry*>(const_cast<uint8_t*>(bytes.data()));
+  }
+
+  const Typed<G>& typed;
+  Own it;
+};
+
+template <class G>
+class ClassicOf final : public Classic {
+  using B = Bare<G>;
+
+ public:
+  ClassicOf(const Typed<G>& game, FeatureValue<B> model)
+      : Classic(game), game_(game), model_(std::move(model)) {}
+
+  std::span<float> weights() override { return model_.weights(); }
+
+  void use(const Tables& tables) override {
+    if constexpr (HasTables<B>) model_.use(&own<const TablesOf<G>>(tables, game).it);
+  }
+
+  std::vector<std::pair<int, float>> features(Row row) const override {
+    std::vector<std::pair<int, float>> on;
+    model_.each_feature(game_.at(row), [&](int feature, float amount) { on.emplace_back(feature, amount); });
+    return on;
+  }
+
+  std::function<float(Row)> judge(int depth, Poll poll) const override {
+    return [this, search = new_search(depth, poll)](Row row) {
+      const G position = game_.at(row);
+      return is_over(position) ? result(position) : remembering(*search, position).value(position);
+    };
+  }
+
+  Bot player(int depth, double seconds, SearchListener listener, Poll poll) const override {
+    return as_bot(game_, [=, search = new_search(std::max(1, depth), poll)](const G& at, Random& random) {
+      return remembering(*search, at).choose(at, seconds, random, listener)[0];
+    });
+  }
+
+  Bot rave(int simulations, Poll poll) const override {
+    if constexpr (HasPlayouts<B>) {
+      return searcher_bot<Rave<B, LearntPrior<B>>>(game_, simulations, poll, LearntPrior<B>{&model_});
+    }
+    throw std::invalid_argument("this game has no playouts");
+  }
+
+  std::unique_ptr<Evaluator> evaluator() const override {
+    return std::make_unique<EvaluatorOf<G>>(game_, [this](std::span<const G> positions, float* logits, float* values) {
+      ValueSearch<B> still(model_, 0);
+      for (const B& position : positions) {
+        *values++ = answer_as_network(still, position, std::exchange(logits, logits + game.actions));
+      }
+    });
+  }
+
+  Played self_play(size_t games, int depth, double epsilon, Starts& starts, int32_t version,
+                   uint64_t seed) const override {
+    Played played;
+    ValueSearch<B> search(model_, depth);
+    for (Random random(seed); played.length.size() < games;) {
+      Trajectory<G> line = own<StartsOf<G>>(starts, game).it.next(random);
+      for (; !line.over(); line.roll_dice(random)) {
+        const bool strays = !is_mid_turn(line.last) && random.uniform() < epsilon;
+        for (const int action : remembering(search, line.last).choose(line.last, 0, random)) {
+          Decision<G>& decision = line.decisions.emplace_back(line.last);
+          decision.choice(action).probability = 1;
+          decision.value = search.value();
+          line.play(decision.action = strays ? any_of(candidates(line.last), random) : action);
+          if (strays) break;
+        }
+      }
+      line.versions.assign(line.decisions.size(), version);
+      add_game(line, played);
+    }
+    return played;
+  }
+
+  double learn(Rows rows, const Learning& how) override {
+    Teacher<B> teacher(model_, rule_named(how.rule), how.depth, how.lambda);
+    double squares = 0.0, count = 0.0;
+    std::vector<B> met;
+    for (size_t i = 0; i < rows.count; ++i) {
+      const G position = game_.at(rows[i]);
+      if (!is_mid_turn(position)) met.push_back(position);
+      if (!is_over(position)) continue;
+      for (const Target<B>& target : teacher.targets(met, result(position))) {
+        if (model_.exact(target.position)) continue;
+        const float error = model_.correct(target.position, target.low, target.high, how.rate);
+        squares += error * error;
+        count += 1;
+      }
+      met.clear();
+    }
+    return squares / std::max(1.0, count);
+  }
+
+ private:
+  auto new_search(int depth, Poll poll) const {
+    return std::make_shared<ValueSearch<B>>(model_, depth, poll);
+  }
+  static ValueSearch<B>& remembering(ValueSearch<B>& search, const G& position) {
+    if constexpr (requires { position.earlier(); }) search.remember(position.earlier());
+    return search;
+  }
+
+  const Typed<G>& game_;
+  FeatureValue<B> model_;
+};
+
+}  // namespace sparring::any

@@ -1,0 +1,196 @@
+"""What the rest of Sparring knows of a game. _core.pyi has the methods that the native core adds.
+
+Code asks a game what it can do, and never which game it is or how it was written.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sparring.errors import UsageError
+from sparring.games.core import CHANCE, States, draw_seed, native
+from sparring.games.survey import Pace, Survey, measure_pace, survey
+
+if TYPE_CHECKING:
+    from sparring._core import Game as NativeGame
+    from sparring.games.source import Source
+else:
+    NativeGame = native.Game
+
+
+class Square(NamedTuple):
+    name: str  # a letter for its column and a number for its row, or in checkers only a number
+    side: int  # +1 for player 0's piece, -1 for player 1's, and 0 for none
+    piece: str = ""  # a character, where pieces are not plain stones
+
+
+class Game(NativeGame):
+    """A `state` is a single row of `states`."""
+
+    # The native core or the user's code describes these.
+    name: str
+    sides: tuple[str, str]
+    shape: tuple[int, ...]  # of an observation
+    max_return: float = 1
+    has_chance: bool
+    has_ownership: bool
+    pieces = 2  # the first planes, which patterns read
+    patterns: tuple[str, ...] = ()
+    cell_names: tuple[str, ...]
+    cell_images: NDArray[np.int64]  # [symmetries, cells]: where each symmetry sends each cell
+    action_images: NDArray[np.int64]  # [symmetries, actions]
+    styles: tuple[str, ...]  # the bots that look one move ahead, `random` first
+    bots: tuple[str, ...]  # those that search
+    position_bytes = 4000  # in a search's node, about
+    deepest = 64  # that a bot or a classic model can search
+    feature_count = 0  # for a classic model, if it has features of its own
+    most_table_pieces = 0  # if it has endgame tables
+    pass_action = -1  # that transcripts leave out
+    counted = False  # whether a margin is a count of stones
+
+    source: Source | None = None  # of a user's own game
+    max_length: int | None = None  # in actions
+    in_points = False  # whether people count what is won, and not how often
+    record_suffix = ".txt"  # of the files that its games are kept in
+    first_spread = 0.0  # of a linear value's weights before it learns
+    usual_depth = 4  # of a classic player that is given none
+    judging_depth = 1  # of a classic model after each move, for hints and reviews
+
+    def __init__(self, name: str, start: Sequence[int] = ()) -> None:
+        """Of a built-in game. One with parameters gives the layout that it starts from."""
+        super().__init__(name, start)
+        self._describe({})
+
+    @classmethod
+    def with_parameters(cls, name: str, parameters: str) -> Game:
+        """`parameters` is what stood in brackets after its name."""
+        if parameters:
+            raise UsageError(f"{name} has no parameters")
+        return cls(name)
+
+    def _describe(self, own: dict[str, Any]) -> None:
+        about = json.loads(self.description()) | own
+        vars(self).update({k: tuple(v) if isinstance(v, list) else v for k, v in about.items()})
+        self.planes, self.rows, self.columns = (1, 1, *self.shape)[-3:]
+        self.cells, self.has_grid = self.rows * self.columns, min(self.rows, self.columns) > 1
+        self.cell_images = np.array(about.get("cell_images", [range(self.cells)]))
+        self.action_images = np.array(about.get("action_images", [range(self.actions)]))
+        self.symmetries = len(self.cell_images)
+        self.cell_names = tuple(map(str, about.get("cell_names", range(self.cells))))
+        self.patterns = tuple(
+            each if isinstance(each, str) else " ".join(map(str, each)) for each in self.patterns
+        )
+
+    @property
+    def id(self) -> str:
+        """As runs and models store it."""
+        return self.name
+
+    @functools.cached_property
+    def survey(self) -> Survey:
+        return survey(self)
+
+    @functools.cached_property
+    def pace(self) -> Pace:
+        return measure_pace(self)
+
+    @property
+    def typical_length(self) -> int:
+        """The decisions in a random game, roughly."""
+        return self.survey.decisions
+
+    @functools.cached_property
+    def usual_plies(self) -> int:
+        """In a well-played game, dice included."""
+        return self.typical_length
+
+    @functools.cached_property
+    def usual_decisions(self) -> int:
+        """The same without the dice, and without a long drawn ending."""
+        return self.typical_length
+
+    def random_positions(self, count: int, rng: np.random.Generator) -> States:
+        """From all stages of a few random games. A player is to move in each."""
+        met: list[States] = []
+        while sum(map(len, met)) < count:
+            states = self.start(4 + 2 * count // self.typical_length)
+            while len(states := states[~self.over(states)]):
+                met.append(states[self.mover(states) != CHANCE])
+                states = self.play(states, self.random_moves(states, draw_seed(rng)))
+        return rng.permutation(np.concatenate(met))[:count]
+
+    def stored(self, states: States) -> States:
+        """As plain numbers, enough to learn from: packed rows without their history, or where the
+        game cannot pack its states, the mover's observations in 16 bits.
+        """
+        if states.dtype == object:
+            return self.observe(states).astype(np.float16)
+        return states[:, : self.stored_words] if states.ndim == 2 else states
+
+    def observations(self, states: States) -> NDArray[Any]:
+        """[N, planes, rows, columns], of states or of their stored form."""
+        return self.observe(states) if states.ndim == 2 else states
+
+    def transform(self, states: States, symmetries: ArrayLike) -> States:
+        """Gives the stored form."""
+        states = self.stored(states)
+        if self.symmetries == 1:
+            return states
+        if states.ndim == 2:
+            return self.turned(states, symmetries)
+        sources = np.argsort(self.cell_images, axis=1)[np.asarray(symmetries), None]
+        by_cell = states.reshape(len(states), self.planes, self.cells)
+        return np.take_along_axis(by_cell, sources, axis=2).reshape(states.shape)
+
+    def ownership(self, states: States) -> NDArray[np.int8]:
+        """[N, cells or 0] of finished games: +1 for player 0, -1 for player 1."""
+        if not self.has_ownership:
+            return np.zeros((len(states), 0), np.int8)
+        return np.sign(self.owners(states)).astype(np.int8)
+
+    def split(self, text: str) -> list[str]:
+        """The turns and rolls in a transcript, as they are written."""
+        return text.split()
+
+    def join(self, names: Sequence[str]) -> str:
+        return " ".join(names)
+
+    def write(self, moves: Sequence[int], start: States | None = None) -> list[str]:
+        """The names of the turns and rolls that these actions make."""
+        names, first = [], 0
+        before = state = self.start(1) if start is None else start
+        for ply, action in enumerate(moves, start=1):
+            state = self.play(state, [action])
+            if ply == len(moves) or not self.mid_turn(state)[0]:
+                names.append(self.turn_name(before, moves[first:ply]))
+                before, first = state, ply
+        return names
+
+    def position(self, text: str) -> States | None:
+        """If the text is in the game's notation for positions."""
+        return None
+
+    def notation(self, state: States) -> str | None:
+        """What position() reads."""
+        return None
+
+    def resumed(self, state: States) -> States:
+        """People play on after an end that they did not claim. Any other end stays one."""
+        return self.arranged(layout) if (layout := self.layout(state)) else state
+
+    def text(self, state: States) -> str | None:
+        return None
+
+    def diagram(self, state: States) -> list[list[Square]]:
+        """Rows from the top, for a page to draw. With none, it shows text()."""
+        return []
+
+    def squares_of(self, state: States, action: int) -> list[str]:
+        """The names of those that a diagram marks for this move."""
+        return []

@@ -1,0 +1,7 @@
+"""Othello on 8x8."""
+
+from sparring.games.stones import StoneGame
+
+
+class Othello(StoneGame):
+    pass

@@ -1,0 +1,52 @@
+"""What the games of placing stones on a small board share: Othello, Connect Four and Hex."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.errors import UsageError
+from sparring.games.core import States, draw_seed
+from sparring.games.game import Game
+
+STONES = {"x": 1, "*": 1, "b": 1, "o": -1, "w": -1, "-": 0, ".": 0}
+
+
+class StoneGame(Game):
+    action_names: tuple[str, ...]
+    cell_actions: tuple[int, ...]  # the action that puts a stone on each cell
+    max_solve_empties: int  # the most empty cells that users may ask to have solved
+    quick_solve_empties: int  # how many are solved in a few hundredths of a second
+
+    @property
+    def typical_length(self) -> int:
+        return self.cells
+
+    def board(self, states: States) -> NDArray[np.int8]:
+        """[N, cells]: +1 for player 0, -1 for player 1, 0 where empty."""
+        return self.ownership(states)
+
+    def random_positions(self, count: int, rng: np.random.Generator) -> States:
+        """Each is from a game of its own."""
+        states = self.start(count)
+        lengths = rng.integers(self.cells, size=count)
+        for ply in range(self.cells):
+            following = self.play(states, self.random_moves(states, draw_seed(rng)))
+            moving = (ply < lengths) & ~self.over(following)
+            states[moving] = following[moving]
+        return states
+
+
+def parse_diagram(game: StoneGame, text: str) -> States:
+    """As OBF and GGF write one: the squares from a1 on, then the side to move, in any case."""
+    text = "".join(text.lower().split())
+    if strange := [letter for letter in text if letter not in STONES]:
+        raise UsageError(
+            f"{strange[0]!r} is not a square of {game.name}; write a board as X, O and - and then "
+            "the side to move. `analyze` takes moves, and --game chooses another game"
+        )
+    if len(text) != game.cells + 1 or not STONES[text[-1]]:
+        raise UsageError(
+            f"expected {game.cells} squares and then X or O to move for {game.name}, "
+            f"but found {len(text)} letters ending in {text[-1:].upper()}"
+        )
+    *cells, side = (STONES[letter] for letter in text)
+    return game.arranged([*cells, int(side < 0)])
