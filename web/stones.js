@@ -53,7 +53,18 @@ export class Rules extends AnyRules {
 
   async follow(names, start) {
     const usual = await this.start();
-    return super.follow(names, start === diagram(this.stones(usual), usual.mover) ? null : start);
+    const found = await this.#check(names, start);
+    return found.problem ? found : { line: await this.lineOf(found.moves, start === diagram(this.stones(usual), usual.mover) ? null : start) };
+  }
+
+  // Every move here has a name of its own, so a word that is none is told from an illegal move.
+  async #check(written, start = null) {
+    const actions = written.map((name) => this.actionNamed(name));
+    const known = actions.includes(-1) ? actions.indexOf(-1) : actions.length;
+    const found = await this.ask("follow", { names: actions.slice(0, known).map((action) => this.game.action_names[action]), start });
+    if (found.problem || known === actions.length) return found;
+    const number = found.moves.filter((action) => action !== this.game.pass_action).length + 1;
+    return { problem: `move ${number}, '${written[known].slice(0, 20)}', is not a move in ${this.game.name}` };
   }
 
   // The rest is for records.js.
@@ -67,8 +78,8 @@ export class Rules extends AnyRules {
     return PASSES.includes(name) ? this.game.pass_action : this.game.action_names.indexOf(name);
   }
 
-  async isLegal(names, start = null) {
-    return !(await this.ask("follow", { names, start })).problem;
+  async isLegal(names, start) {
+    return !(await this.#check(names, start)).problem;
   }
 }
 

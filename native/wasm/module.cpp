@@ -1,138 +1,147 @@
-// The rules, searches and solver of the stone game named SPARRING_GAME, for web/core.js.
-#include <optional>
-
-#include "engine/engine.hpp"
-#include "games/chosen.hpp"
-#include "games/encoder.hpp"
-#include "models/pattern/evaluator.hpp"
-#include "search/search.hpp"
-#include "wasm/exports.hpp"
+// A session and its player as WebAssembly, for web/core.js. A call's arrays and texts come in the
+// inbox, and its answer is JSON.
+#include "session/player.hpp"
+#include "session/session.hpp"
+#include "wasm/game.hpp"
 #include "wasm/network.hpp"
+
+#define EXPORT(name) __attribute__((export_name(#name))) name
+
+// This target has no exceptions. A throw traps, which reaches JavaScript as an error.
+extern "C" void* __cxa_allocate_exception(size_t) noexcept { __builtin_trap(); }
+extern "C" void __cxa_throw(void*, void*, void (*)(void*)) { __builtin_trap(); }
 
 namespace sparring::wasm {
 
-using G = Chosen;
+std::vector<int32_t> inbox;
+size_t inbox_bytes;
+std::string answer;
 
-// The file that program.py writes: this, then the groups, the steps, the floats, and
-// a pattern network for the integer kernel, which takes the place of steps.
-struct Header {
-  int32_t groups, steps;
-  int32_t planes, policy, value;  // places among the floats
-  int32_t packed_bytes;
-};
-struct Group {
-  int32_t offset, size, cells[kMaxPatternCells];
-};
-
-std::vector<int32_t> file;
-Header header;
-float* floats;
-std::optional<Encoder<G>> encoder;
+std::unique_ptr<any::Game> game;
+std::optional<session::Session> played;
 std::optional<Network> network;
-std::optional<pattern::Network> packed;
-std::optional<pattern::Evaluator<G>> kernel;
+std::unique_ptr<any::Classic> classic;
+std::unique_ptr<any::Evaluator> evaluator;
+std::optional<session::Player> player;
+Random random(0);
 
-G position;
-Solver<G> solver;
-Solution solution;
-std::optional<Search<G>> search;
-Decision<G> decision(G{});
-std::optional<engine::Engine<G>> thinker;
+std::string_view inbox_text() { return {reinterpret_cast<const char*>(inbox.data()), inbox_bytes}; }
+const char* reply(std::string json) { return (answer = std::move(json)).c_str(); }
+
+void run_network(any::Row row) {
+  std::ranges::copy(observation(*game, row), network->at(network->header.planes));
+  network->run();
+}
+
+std::vector<float> territory(any::Row row) {
+  if (!network || !network->header.ownership) return {};
+  run_network(row);
+  const float* owners = network->at(network->header.ownership);
+  const int mover = static_cast<int>(game->ask(row, any::Game::Fact::kMover));
+  return any::listed(game->grid[1] * game->grid[2], [&](int cell) { return seen_by(mover, std::tanh(owners[cell])); });
+}
 
 void* EXPORT(reserve)(int bytes) {
-  file.resize(bytes / sizeof(int32_t));
-  return file.data();
+  inbox.assign((bytes + 3) / 4, 0);
+  inbox_bytes = bytes;
+  return inbox.data();
 }
 
-void EXPORT(load)() {
-  std::memcpy(&header, file.data(), sizeof header);
-  auto* groups = reinterpret_cast<Group*>(file.data() + sizeof header / sizeof(int32_t));
-  auto* steps = reinterpret_cast<Step*>(groups + header.groups);
-  floats = reinterpret_cast<float*>(steps + header.steps);
-  std::vector<std::vector<int>> cells;
-  std::vector<int32_t> offsets;
-  for (const Group& group : std::span(groups, header.groups)) {
-    cells.emplace_back(group.cells, group.cells + group.size);
-    offsets.push_back(group.offset);
+// The inbox has the layout of the start, for a game with parameters.
+void EXPORT(open_game)(uint64_t seed) {
+  game = make_game(inbox);
+  session::Display shown = display(*game);
+  shown.territory = territory;
+  played.emplace(*game, shown);
+  random = Random(seed);
+}
+
+// One of these three follows, with a file that sparring/play/browser/site.py wrote.
+void EXPORT(load_kernel)() {
+  evaluator = game->kernel(std::make_shared<pattern::Network>(inbox_text(), pattern::forward_portable));
+}
+
+void EXPORT(load_steps)() {
+  network.emplace(inbox, game->grid[2]);
+  evaluator = game->evaluator([](size_t count, const auto& write, float* logits, float* values) {
+    std::vector<uint64_t> words(count * game->stored_words);
+    write(words.data());
+    for (size_t i = 0; i < count; ++i) {
+      const any::NewRow row(&words[i * game->stored_words], game->stored_words);
+      run_network(row);
+      game->release(row);
+      logits = std::copy_n(network->at(network->header.policy), game->actions, logits);
+      values[i] = std::tanh(*network->at(network->header.value));
+    }
+  });
+}
+
+// The stages, the hidden units, the table's size, the count of groups, each group's offset, size and
+// cells, and then the weights.
+void EXPORT(load_classic)() {
+  any::Patterns patterns{.table_size = inbox[2]};
+  const int32_t* next = &inbox[4];
+  for (int group = 0; group < inbox[3]; ++group, next += 2 + next[1]) {
+    patterns.offsets.push_back(next[0]);
+    patterns.groups.emplace_back(next + 2, next + 2 + next[1]);
   }
-  encoder.emplace(cells, offsets);
-  network.emplace(std::span(steps, header.steps), floats, G::kColumns);
-  if (header.packed_bytes) {
-    const auto* end = reinterpret_cast<const char*>(file.data() + file.size());
-    packed.emplace(std::span(end - header.packed_bytes, end), pattern::forward_portable);
-    kernel.emplace(*packed, *encoder);
+  classic = game->classic(patterns, inbox[0], inbox[1]);
+  std::memcpy(classic->weights().data(), next, classic->weights().size_bytes());
+  evaluator = classic->evaluator();
+}
+
+// With a `depth` of 0 or more, the classic model searches in its own way.
+void EXPORT(seat)(double c_puct, double fpu_reduction, double prior_floor, int sims, int solve,
+                  int depth, double seconds, double varied_loss) {
+  const SearchSettings search{.algorithm = Algorithm::kPuct,
+                              .c_puct = c_puct,
+                              .fpu_reduction = fpu_reduction,
+                              .prior_floor = prior_floor};
+  player.emplace(*evaluator, depth < 0 ? nullptr : classic.get(), search,
+                 session::Judging{sims, solve, depth, seconds, varied_loss});
+}
+
+// The inbox has so many moves, and then the start's layout. The calls below work on that line.
+bool EXPORT(replay)(int moves) {
+  return played->replay({inbox.begin() + moves, inbox.end()}, std::span(inbox).first(moves));
+}
+
+const char* EXPORT(line)(int first) { return reply(played->line(first)); }
+const char* EXPORT(following)() { return reply(played->following()); }
+int EXPORT(roll)() { return played->position().random_action(random); }
+
+// Each name in the inbox ends with a new line.
+const char* EXPORT(follow)() {
+  std::vector<std::string> names;
+  std::istringstream lines{std::string(inbox_text())};
+  for (std::string name; std::getline(lines, name);) names.push_back(name);
+  return reply(played->follow(names));
+}
+
+int EXPORT(move)(int ply, int sims, int solve, double blunders, int vary, double seconds, int depth,
+                 double temperature) {
+  const session::Level level{sims, solve, blunders, vary, seconds, depth, temperature};
+  return player->choose(played->position(), ply, level, random);
+}
+
+const char* EXPORT(appraise)(double unit) {
+  std::vector<plugin::Json> all;
+  for (const auto& [action, value, margin] : player->appraise(played->position())) {
+    plugin::JsonObject each;
+    each.add("action", action);
+    each.add("value", unit * value + 0);
+    each.add("margin", margin);
+    all.push_back({each.text()});
   }
+  return reply(plugin::to_json(all));
 }
 
-void EXPORT(reset)() { position = G{}; }
-void EXPORT(arrange)(Cells first, Cells second, int mover) {
-  position = G::arranged(first, second, mover);
-}
-bool EXPORT(is_legal)(int action) { return std::ranges::count(position.legal(), action) > 0; }
-void EXPORT(play)(int action) { position = position.after(action); }
-bool EXPORT(loses_by_force)(int action) {
-  const G next = position.after(action);
-  return next.mover() != position.mover() && !next.legal().empty() && forced_win(next) >= 0;
-}
-int EXPORT(mover)() { return position.mover(); }
-int EXPORT(margin)() { return position.margin(); }
-int EXPORT(stone)(int cell) {
-  return static_cast<int>((position.stones(0) >> cell & 1) - (position.stones(1) >> cell & 1));
-}
-
-int EXPORT(solve)() { return (solution = solver.solve(position)).action; }
-int EXPORT(solved_margin)() { return solution.margin; }
-
-// A search is begin(), then evaluate() and advance() while waiting(), then decide().
-void EXPORT(begin)(int simulations, double c_puct, double fpu_reduction, double prior_floor,
-                   int varied_moves, int move_number, uint64_t seed) {
-  search.emplace(SearchSettings{.algorithm = Algorithm::kPuct,
-                                .simulations = simulations,
-                                .explore = varied_moves > 0,
-                                .c_puct = c_puct,
-                                .fpu_reduction = fpu_reduction,
-                                .sampled_moves = varied_moves,
-                                .prior_floor = prior_floor},
-                 seed);
-  search->start(position, move_number, 1.0);
-}
-bool EXPORT(waiting)() { return !search->done(); }
-uint64_t EXPORT(leaf)(int word) { return pack(search->leaf())[word]; }
-float* EXPORT(logits)() { return floats + header.policy; }
-float* EXPORT(value)() { return floats + header.value; }
-
-void EXPORT(evaluate)() {
-  if (kernel) return (*kernel)({&search->leaf(), 1}, logits(), value());
-  static std::array<uint8_t, G::kPlanes * kCells<G>> planes;
-  static std::vector<int32_t> patterns;
-  patterns.resize(header.groups);
-  encoder->encode(search->leaf(), planes.data(), patterns.data());
-  std::ranges::copy(planes, floats + header.planes);
-  network->run(patterns.data());
-}
-void EXPORT(advance)() { search->resume(logits(), value()); }
-
-int EXPORT(decide)() { return (decision = search->decide()).action; }
-float EXPORT(decided_value)() { return decision.value; }
-int EXPORT(decided_visits)(int action) {
-  return std::ranges::count(decision.position.legal(), action) ? decision.choice(action).visits : 0;
-}
-
-// The engine's move, which needs the kernel. A `varied` one is drawn in proportion to its visits,
-// by `luck` from 0 to 1.
-int EXPORT(think)(double seconds, bool varied, double luck) {
-  constexpr size_t kBytes = 64 << 20;
-  constexpr int kLeaves = 4;
-  if (!thinker)
-    thinker.emplace(std::vector<engine::Evaluate<G>>{*kernel}, kLeaves, kBytes, nullptr);
-  const engine::SearchResult thought = thinker->think(position, {seconds, seconds, 1 << 30}, 0);
-  double total = 0;
-  for (const auto& [action, visits] : thought.visits) total += visits;
-  luck *= total;
-  for (const auto& [action, visits] : thought.visits) {
-    if (varied && !thought.proven && (luck -= visits) < 0) return action;
-  }
-  return thought.line[0];
+// The value and then the logits, by which a site's network is checked.
+const float* EXPORT(evaluate)() {
+  static std::vector<float> outputs;
+  outputs.resize(1 + game->actions);
+  evaluator->evaluate(played->position().rows(), &outputs[1], &outputs[0]);
+  return outputs.data();
 }
 
 }  // namespace sparring::wasm
