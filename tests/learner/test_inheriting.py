@@ -14,7 +14,11 @@ RELEASED = ROOT / "tests/released/0.1.0"
 
 @pytest.mark.parametrize(
     ("name", "source"),
-    [("othello", "builtin"), ("othello", RELEASED / "pattern.onnx"), ("hex", RELEASED / "resnet")],
+    [
+        ("othello", "builtin"),
+        ("othello", RELEASED / "pattern.onnx"),
+        ("go(size=5,komi=0.5)", RELEASED / "../0.2.0/go"),
+    ],
 )
 def test_the_learner_starts_with_the_sources_very_weights(name, source):
     game, config = get_game(name), small_config(game=name)

@@ -1,6 +1,5 @@
 """Everything that this version reads from a stored run or file, as JSON values."""
 
-import hashlib
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +8,7 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import get_game
+from sparring.games import get_game, named_game
 from sparring.games.states import LoadedGame, native
 from sparring.games.transcripts import move_names
 from sparring.models.inference.model import Model
@@ -21,6 +20,7 @@ from sparring.run.evaluations import read_evaluations
 from sparring.run.exploration import read_raises
 from sparring.run.folder import RunFolder
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 STATUS = ("state", "games", "positions", "step", "checkpoint", "best", "warnings")
 # The moves to some positions whose values are noted.
 LINES = {
@@ -32,28 +32,30 @@ LINES = {
     "chess": ["", "e4 c5 e5 d5", "r3k2r/1P6/8/8/8/8/6p1/R3K2R b KQkq - 3 30"],
     "go": ["", "C3 B3 B4 D4 B2 pass A3"],
     "ur": ["roll-2"],
-    "gomoku": [""],
 }
 ENDINGS = ["B:W18:B14", "B:WK1:BK32", "W:W30:BK22"]
 
 
-def own_code(path):
-    """The arguments that name the run's copies of a user's game and network, as a user must."""
-    game, network = (next(Path(path, folder).glob("*"), None) for folder in ("game", "network"))
-    return {
-        "game": game,
-        "overrides": {"network.module": f"{network}:Convolutions"} if network else {},
-    }
+def own_game(path):
+    """The run's copy of a user's game, which a user has to name."""
+    return next(Path(path, "game").glob("*"), None)
+
+
+def batches(path):
+    storage = RunFolder(path).storage
+    return {number: read_segment(storage, number) for number in Segments(storage).numbers()}
 
 
 def contents(path):
     run, status = RunFolder(path), sparring.status(path)
-    storage, game = run.storage, run.game(own_code(path)["game"])
+    storage, game = run.storage, run.game(own_game(path))
     found = {
         "status": {key: getattr(status, key) for key in STATUS},
         "config": run.config().model_dump(),
         "ladder": {player.name: player.games for player in sparring.ladder(path).players},
-        "segments": [_segment(game, read_segment(storage, n)) for n in Segments(storage).numbers()],
+        "segments": [
+            {"games": each.games, "positions": each.positions} for each in batches(path).values()
+        ],
         "checkpoints": [
             _checkpoint(game, *run.checkpoints.load(n)) for n in run.checkpoints.numbers()
         ],
@@ -64,7 +66,10 @@ def contents(path):
 
 
 def other_files(folder):
-    """The book, the tables and the model of people that a release's folder holds."""
+    """The book, the tables and the model of people that a release's folder holds.
+
+    Also the name by which its runs and models know a header's game.
+    """
     book = Book.read(get_game("othello"), folder / "book.json")
     people = Model((folder / "people.onnx").read_bytes())
     solved = sparring.solve(folder / "endings.txt", game="checkers", tables=folder / "tables")
@@ -74,6 +79,7 @@ def other_files(folder):
         ),
         "people": {"levels": people.levels.model_dump(), **opinions(people.at_level())},
         "tables": [asdict(each) for each in solved],
+        "header": named_game(EXAMPLES / "gomoku.hpp").id,
     }
     return json.loads(json.dumps(found))
 
@@ -90,15 +96,6 @@ def opinions(model):
         for row, moves in zip(logits, named, strict=True)
     ]
     return {"values": values.tolist(), "logits": [] if model.linear else policies}
-
-
-def _segment(game, batch):
-    columns = batch.columns() | {"policy": batch.dense_policy(game.actions)}
-    digests = {
-        name: hashlib.sha256(str(column.tolist()).encode()).hexdigest()[:16]
-        for name, column in columns.items()
-    }
-    return {"games": batch.games, "positions": batch.positions, "columns": digests}
 
 
 def _checkpoint(game, checkpoint, files):

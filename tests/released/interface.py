@@ -1,4 +1,4 @@
-"""Lists the names that a user's program can depend on, one fact a line."""
+"""Lists this version's names, as pairs of a subject and a name. See interface.yaml."""
 
 import dataclasses
 import inspect
@@ -14,83 +14,74 @@ import sparring
 from sparring.cli import app
 from sparring.config.keys import KEYS
 from sparring.config.loading import PRESETS
-from sparring.games import BUNDLED, GAMES, get_game
+from sparring.games import get_game
 from sparring.games.leagues import frozen_networks
 from sparring.monitoring.exporter import Exporter
-from sparring.play.browser.host import Host
-from sparring.play.browser.server import open_server
 from sparring.play.players.bots import bot_names
 from sparring.run.events import ActorTally, Evaluated, Event
 from support import progress
 
-RUN = Path(__file__).parent / "0.1.0" / "pattern"
+RUN = Path(__file__).parent / "0.2.0" / "pattern"
 
 
-def interface():
-    return sorted({*_python(), *_commands(), *_config(), *_metrics(), *_routes(), *_json()})
+def interface(games):
+    return {*_python(), *_commands(), *_config(), *_players(games), *_metrics(), *_json()}
 
 
 def _python():
     for name in sparring.__all__:
+        yield "python sparring", name
         thing = getattr(sparring, name)
-        yield f"python {name}"
-        yield from _fields(f"field {name}", thing)
-        if inspect.isfunction(thing):
-            yield from _parameters(f"python {name}", thing)
-    for kind in (sparring.LoadedGame, sparring.LoadedPlayer, sparring.State):
-        for name, member in vars(kind).items():
-            if not name.startswith("_"):
-                yield f"python {kind.__name__}.{name}"
-                if inspect.isfunction(member):
-                    yield from _parameters(f"python {kind.__name__}.{name}", member)
+        yield from ((f"members {name}", each) for each in _fields(thing))
+        yield from _arguments(name, thing)
+        for member, value in vars(thing).items():
+            yield f"members {name}", member
+            yield from _arguments(f"{name}.{member}", value)
     for event in typing.get_args(Event):
-        yield from _fields(f"event {event.__name__.lower()}", event)
+        yield from ((f"event {event.__name__.lower()}", each) for each in _fields(event))
 
 
-def _parameters(prefix, function):
-    parameters = inspect.signature(function).parameters.values()
-    yield f"{prefix} needs {[each.name for each in parameters if each.default is each.empty]}"
-    for place, each in enumerate(parameters):
-        where = "keyword" if each.kind is each.KEYWORD_ONLY else f"at {place}"
-        yield f"{prefix}({each.name}) {where}"
-        if each.default is not each.empty:
-            yield f"{prefix}({each.name}) default {each.default!r}"
+def _arguments(name, function):
+    if inspect.isfunction(function):
+        parameters = inspect.signature(function).parameters.values()
+        for place, each in enumerate((each for each in parameters if each.name != "self"), 1):
+            yield f"arguments {name}", each.name
+            if each.kind is not each.KEYWORD_ONLY:
+                yield f"arguments {name}", str(place)
 
 
-def _fields(prefix, kind):
+def _fields(kind, prefix=""):
     """A result's fields, which are also its JSON keys, and theirs in turn."""
     if dataclasses.is_dataclass(kind):
         for name, inner in typing.get_type_hints(kind).items():
-            yield f"{prefix}.{name}"
-            yield from _fields(f"{prefix}.{name}", inner)
+            yield prefix + name
+            yield from _fields(inner, f"{prefix}{name}.")
     for inner in typing.get_args(kind):
-        yield from _fields(prefix, inner)
+        yield from _fields(inner, prefix)
 
 
 def _commands():
     for name, command in typer.main.get_command(app).commands.items():
-        yield f"command {name} needs {[each.opts[0] for each in command.params if each.required]}"
-        arguments = [each for each in command.params if each.param_type_name == "argument"]
-        for each in command.params:
-            if each in arguments:
-                specs = [f"{each.name} at {arguments.index(each)}"]
-            else:
-                specs = [*each.opts, *each.secondary_opts]
-            yield from (f"command {name} {spec}" for spec in specs)
-            if not each.required:
-                yield f"command {name} {specs[0]} default {each.default!r}"
+        places = [each for each in command.params if each.param_type_name == "argument"]
+        options = [word for each in command.params for word in (*each.opts, *each.secondary_opts)]
+        yield from (
+            (f"command {name}", str(each)) for each in (*options, *range(1, len(places) + 1))
+        )
 
 
 def _config():
-    yield from (f"preset {name}" for name in PRESETS)
+    yield from (("presets", name) for name in PRESETS)
     for key, field in KEYS.items():
-        yield f"config {key}"
-        yield f"config {key} default {field.default!r}"
-        if typing.get_origin(field.annotation) is typing.Literal:
-            yield from (f"config {key}={choice}" for choice in typing.get_args(field.annotation))
-    for name in (*GAMES, *BUNDLED):
+        section, _, name = key.rpartition(".")
+        is_choice = typing.get_origin(field.annotation) is typing.Literal
+        choices = [f"{name}={each}" for each in typing.get_args(field.annotation) if is_choice]
+        yield from ((f"config {section}".strip(), each) for each in (name, *choices))
+
+
+def _players(games):
+    for name in games:
         players = (*bot_names(get_game(name)), *frozen_networks(name))
-        yield from (f"player {name} {each}" for each in players)
+        yield from ((f"players {name}", each) for each in players)
 
 
 def _metrics():
@@ -99,18 +90,8 @@ def _metrics():
     exporter(Evaluated(1, 1, {"random": 1}, 1, 1, (), 1, 1))
     for family in exporter.collect():
         for sample in family.samples:
-            yield f"metric {sample.name}"
-            yield from (f"metric {sample.name} {label}" for label in sample.labels)
-
-
-def _routes():
-    with open_server(Host("random", None), 0) as server:
-        for route, call in server.calls.items():
-            yield from (f"route {route} {name}" for name in inspect.signature(call).parameters)
-        host = server.host
-        yield from _keys("route /catalog.json gives ", host.catalog())
-        yield from _keys("route /api/position gives ", host.position([]))
-        yield from _keys("route /api/appraise gives ", host.appraise([], "random"))
+            yield "metrics", sample.name
+            yield from (("metrics", f"{sample.name}.{label}") for label in sample.labels)
 
 
 def _json():
@@ -123,7 +104,6 @@ def _json():
             ["analyze", game, "--player", RUN],
             ["bench", RUN, "--seconds", 0.05],
             ["check", "hex", "--perft", 1],
-            ["config"],
             ["distill", RUN, "--out", f"{folder}/a.onnx", "--positions", 1, "--games", 2, *tiny],
             ["equilibrium", "coin-toss", "--iterations", 2],
             ["export", RUN, "--out", f"{folder}/b.onnx"],
@@ -133,14 +113,14 @@ def _json():
             ["status", RUN],
         ):
             done = CliRunner().invoke(app, [*map(str, command), "--json"], catch_exceptions=False)
-            yield from _keys(f"json {command[0]} ", json.loads(done.stdout))
+            yield from ((f"json {command[0]}", key) for key in _keys(json.loads(done.stdout)))
 
 
-def _keys(path, value):
+def _keys(value, prefix=""):
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield f"{path}.{key}"
-            yield from _keys(f"{path}.{key}", inner)
-    elif isinstance(value, list | tuple):
+            yield prefix + key
+            yield from _keys(inner, f"{prefix}{key}.")
+    elif isinstance(value, list):
         for inner in value:
-            yield from _keys(f"{path}[]", inner)
+            yield from _keys(inner, prefix)

@@ -1,6 +1,7 @@
 """Records this version for all later ones: `PYTHONPATH=tests python -m released.record`.
 
-Run it at the release's own commit. It keeps the runs that are there already.
+Run it at the release's own commit. It keeps the runs that are there already. Then add the names
+that its user docs have gained to interface.yaml.
 """
 
 import contextlib
@@ -9,10 +10,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 import sparring
-from released.contents import ENDINGS, contents, other_files
-from released.interface import interface
-from sparring.run.exploration import Exploration, Raise, write_raises
-from sparring.run.folder import RunFolder
+from released.contents import ENDINGS, contents, opinions, other_files
+from sparring.models.inference.model import Model
 
 # From the release's folder, so that no run holds an absolute path.
 EXAMPLES = "../../../examples"
@@ -32,39 +31,26 @@ TINY = {
 }
 PATTERN = {"network": {"width": 40, "embedding": 2, "patterns": ["a1 b1 c1", "c3 d3 d4"]}}
 RESNET = {"network": {"kind": "resnet", "width": 8, "blocks": 3}, "search.simulations": 4}
-OWN_NETWORK = {
-    "network": {"module": f"{EXAMPLES}/network.py:Convolutions", "width": 8, "blocks": 1}
-}
-# By name: a preset, changes to it, and the checkpoint that each later launch goes back to.
-RUNS = {
-    "pattern": ("smoke", PATTERN, []),
-    "linear": ("td-leaf", {"game": "connect4", "network.patterns": ["a1 b1 c1 d1"]}, []),
-    "checkers": ("smoke", {"game": "checkers", "network": {"kind": "mlp", "width": 8}}, []),
-    "chess": ("smoke", OWN_NETWORK | {"game": "chess"}, []),
-    "go": ("smoke", RESNET | {"game": "go(size=5,komi=0.5)"}, []),
-    "chinook": ("chinook", {}, []),
-    "knightcap": ("knightcap", {}, []),
-    "mogo": ("mogo", {"game": "go(size=5,komi=0.5)"}, []),
-    "td-gammon": ("td-gammon", {"network.width": 32}, []),
-    "python": ("smoke", {"game": f"{EXAMPLES}/ur.py", "network.width": 8}, []),
-    "header": ("smoke", RESNET | {"game": f"{EXAMPLES}/gomoku.hpp"}, []),
-    "resumed": ("smoke", PATTERN | {"replay.orientations": 2, "network.width": 8}, [None, 1]),
+RUNS = {  # by name: a preset, and changes to it
+    "pattern": ("smoke", PATTERN),
+    "linear": ("td-leaf", {"game": "connect4", "network.patterns": ["a1 b1 c1 d1"]}),
+    "checkers": ("smoke", {"game": "checkers", "network": {"kind": "mlp", "width": 8}}),
+    "go": ("smoke", RESNET | {"game": "go(size=5,komi=0.5)"}),
+    "td-gammon": ("td-gammon", {"network.width": 32}),
+    "python": ("smoke", {"game": f"{EXAMPLES}/ur.py", "network.width": 8}),
 }
 
 
-def train(name, preset, overrides, resumes):
+def train(name, preset, overrides):
     sparring.train(preset, run=name, overrides=TINY | overrides, games=8)
-    for checkpoint in resumes:
-        sparring.resume(name, from_checkpoint=checkpoint, games=8)
-    if resumes:  # as an alarm would
-        with (storage := RunFolder(name).storage).locked():
-            write_raises(storage, [Raise(2, "collapse", Exploration(24, 3))])
-    sparring.export(f"{name}@latest", f"{name}.onnx", game=overrides.get("game"))
     for unread in ("ladder.html", "lock"):
         Path(name, unread).unlink()
 
 
 def write_other_files():
+    sparring.export("pattern@latest", "pattern.onnx")
+    student = {"network": {"kind": "mlp", "width": 8}, "actors.int8": True}
+    sparring.distill("pattern.onnx", "int8.onnx", minutes=0.05, games=2, overrides=student)
     sparring.book("pattern.onnx:sims=16", "book.json", positions=4)
     sparring.tables("checkers", "tables", pieces=2)
     Path("endings.txt").write_text("\n".join(ENDINGS) + "\n")
@@ -80,6 +66,10 @@ if __name__ == "__main__":
                 train(name, *recipe)
         if not Path("people.onnx").exists():
             write_other_files()
-        expected = {name: contents(name) for name in RUNS} | {"files": other_files(Path())}
+        models = {*Path().glob("*.onnx")} - {Path("people.onnx")}
+        expected = {
+            "runs": {name: contents(name) for name in RUNS},
+            "models": {each.stem: opinions(Model(each.read_bytes())) for each in sorted(models)},
+            "files": other_files(Path()),
+        }
         Path("expected.json").write_text(json.dumps(expected) + "\n")
-    (folder / "interface.txt").write_text("\n".join(interface()) + "\n")

@@ -1,20 +1,21 @@
-"""Every later release keeps the names and opens the files of each. Never change a release's runs.
+"""Every later release keeps the documented names and opens the files of each earlier one.
 
-record.py makes a release's folder: tiny runs, their exports, what that release read from them,
-and its interface.
+record.py makes a release's folder: tiny runs and models, and what that release read from them.
+Never change what is in one.
 """
 
 import json
 import shutil
-from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
+import yaml
+import zarr
 
 import sparring
-from released.contents import contents, opinions, other_files, own_code
+from released.contents import batches, contents, opinions, other_files, own_game
 from released.interface import interface
-from sparring.config.loading import override
 from sparring.learner.learner import Learner
 from sparring.learner.linear_learner import LinearLearner
 from sparring.models.inference.model import Model
@@ -22,86 +23,108 @@ from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.events import Notice, Progress
 from sparring.run.folder import RunFolder
 
-RUNS = sorted(path.parent for path in Path(__file__).parent.glob("*/*/run.json"))
-RELEASES = sorted({run.parent for run in RUNS})
-# A run stores its whole config, so a better default reaches new runs alone. Each is named here.
-CHANGED_DEFAULTS = {"config replay.window_positions"}
+pytestmark = pytest.mark.slow
+
+HERE = Path(__file__).parent
+EXPECTED = {
+    path.parent.name: json.loads(path.read_text()) for path in sorted(HERE.glob("*/expected.json"))
+}
 NEW_GAMES = 8
+INT8_TOLERANCE = 0.1  # its sums differ from one CPU to the next
 
 
-@pytest.fixture(params=RUNS, ids=lambda path: f"{path.parent.name}-{path.name}")
+def each_of(part):
+    return [f"{release}/{name}" for release, held in EXPECTED.items() for name in held[part]]
+
+
+@pytest.fixture(params=each_of("runs"))
 def stored(request, tmp_path):
-    """A copy of the run, its export, and what they hold."""
-    path = request.param
-    expected = json.loads((path.parent / "expected.json").read_text())[path.name]
-    return shutil.copytree(path, tmp_path / "run"), path.with_suffix(".onnx"), expected
+    """A copy of the run, and what it holds."""
+    release, name = request.param.split("/")
+    return shutil.copytree(HERE / release / name, tmp_path / "run"), EXPECTED[release]["runs"][name]
 
 
-def assert_holds(found, expected, where="run"):
+def assert_holds(found, expected, where="run", tolerance=1e-5):
     """A later release may add keys. It may not drop one, or add or drop an item of a list."""
     if isinstance(expected, dict):
         assert expected.keys() <= found.keys(), where
         for key, inner in expected.items():
-            assert_holds(found[key], inner, f"{where}.{key}")
+            assert_holds(found[key], inner, f"{where}.{key}", tolerance)
     elif isinstance(expected, list):
         assert len(found) == len(expected), where
         for i, pair in enumerate(zip(found, expected, strict=True)):
-            assert_holds(*pair, f"{where}[{i}]")
+            assert_holds(*pair, f"{where}[{i}]", tolerance)
     else:
-        assert found == pytest.approx(expected, abs=1e-5), where
+        assert found == pytest.approx(expected, abs=tolerance), where
 
 
 def metric_keys(text):
     return {(row["event"], key) for row in map(json.loads, text.splitlines()) for key in row}
 
 
-def test_every_release_is_here():
-    assert Counter(run.parent.name for run in RUNS) == {"0.1.0": 4, "0.2.0": 12}
-
-
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-def test_no_released_name_argument_default_or_json_key_has_changed(release):
-    gone = set((release / "interface.txt").read_text().splitlines()) - set(interface())
-    assert {
-        fact for fact in gone if fact.partition(" default ")[0] not in CHANGED_DEFAULTS
-    } == set()
+def test_every_name_argument_and_json_key_in_a_releases_user_docs_is_still_there():
+    shown = yaml.safe_load((HERE / "interface.yaml").read_text())
+    games = [subject.split()[1] for subject in shown if subject.startswith("players ")]
+    pinned = {(subject, name) for subject, names in shown.items() for name in str(names).split()}
+    assert pinned - interface(games) == set()
 
 
 def test_every_segment_checkpoint_and_evaluation_reads_as_it_did(stored):
-    path, _, expected = stored
+    path, expected = stored
     assert_holds(found := contents(path), expected)
     assert found["status"]["warnings"] == []
     for count in ("games", "positions"):
         assert sum(segment[count] for segment in found["segments"]) == found["status"][count]
 
 
+def test_the_replay_is_read_whole(stored):
+    path, _ = stored
+    game = RunFolder(path).game(own_game(path))
+    for number, batch in batches(path).items():
+        segment = zarr.open(path / "replay.zarr" / f"{number:08}", mode="r")
+        for name, array in segment.arrays():
+            np.testing.assert_array_equal(as_published(game, batch, name), array[:], name)
+
+
+def as_published(game, batch, name):
+    """A batch's array, under its name in the release's docs/formats.md."""
+    if name == "policy":
+        return batch.dense_policy(game.actions)
+    return batch.state if name == "observation" else getattr(batch, name)
+
+
 def test_a_run_from_before_lost_starts_trains_on_without_them():
-    assert RunFolder(RUNS[0]).config().actors.lost_starts == 0
+    assert RunFolder(HERE / "0.1.0" / "resumed").config().actors.lost_starts == 0
 
 
-def test_its_export_and_its_restored_learners_give_the_same_values(stored):
-    path, export, expected = stored
-    run, own = RunFolder(path), own_code(path)
-    game, config = run.game(own["game"]), override(run.config(), own["overrides"])
-
-    def assert_thinks(onnx, checkpoint):
-        assert_holds(checkpoint | opinions(Model(onnx, game=game)), checkpoint)
-
-    assert_thinks(export.read_bytes(), expected["checkpoints"][-1])
+def test_a_learner_restores_each_checkpoints_weights(stored):
+    path, expected = stored
+    run = RunFolder(path)
+    game, config = run.game(own_game(path)), run.config()
     for checkpoint in expected["checkpoints"]:
         learner = (LinearLearner if config.is_classic else Learner)(config)
         learner.restore(run.checkpoints.load(checkpoint["number"])[1])
-        assert_thinks(learner.checkpoint()[MODEL_FILE], checkpoint)
+        restored = Model(learner.checkpoint()[MODEL_FILE], game=game)
+        assert_holds(checkpoint | opinions(restored), checkpoint)
 
 
-@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
-def test_its_book_tables_and_model_of_people_read_as_they_did(release):
-    assert_holds(other_files(release), json.loads((release / "expected.json").read_text())["files"])
+@pytest.mark.parametrize("model", each_of("models"))
+def test_an_export_gives_the_same_values_and_policy(model):
+    release, name = model.split("/")
+    found = opinions(Model((HERE / f"{model}.onnx").read_bytes()))
+    tolerance = INT8_TOLERANCE if name == "int8" else 1e-5
+    assert_holds(found, EXPECTED[release]["models"][name], name, tolerance)
 
 
-@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
+@pytest.mark.parametrize("release", [*EXPECTED][1:])
+def test_its_book_tables_and_model_of_people_read_as_they_did(release, need):
+    need("c++")
+    assert_holds(other_files(HERE / release), EXPECTED[release]["files"])
+
+
+@pytest.mark.parametrize("release", [*EXPECTED][1:])
 def test_its_tournament_goes_on_after_the_games_that_it_had(release, tmp_path):
-    for each in release.glob("tournament.*"):
+    for each in (HERE / release).glob("tournament.*"):
         shutil.copy(each, tmp_path)
     before = (saved := tmp_path / "tournament.ggf").read_text()
     ladder = sparring.tournament("random", "greedy", games=22, save=saved, jobs=1)
@@ -109,12 +132,10 @@ def test_its_tournament_goes_on_after_the_games_that_it_had(release, tmp_path):
     assert saved.read_text().removeprefix(before).count("GM[") == 2
 
 
-@pytest.mark.slow
 def test_it_trains_on_from_its_own_games_and_loses_nothing(stored, shared_ray):
-    (path, _, expected), events = stored, []
+    (path, expected), events = stored, []
     before, logged = expected["status"], (path / "metrics.jsonl").read_text()
-    options = own_code(path)
-    options["overrides"]["replay.window_fraction"] = 1
+    options = {"game": own_game(path), "overrides": {"replay.window_fraction": 1}}
     sparring.resume(path, games=NEW_GAMES, on_event=events.append, **options)
     found = contents(path)
     notices = [event.message for event in events if isinstance(event, Notice)]
