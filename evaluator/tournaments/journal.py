@@ -1,6 +1,5 @@
 """A tournament's finished games, kept beside its saved games so that it can go on later."""
 
-import fcntl
 import itertools
 import logging
 from collections.abc import Collection, Iterator
@@ -8,12 +7,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from filelock import lock_descriptor
 from pydantic import TypeAdapter, ValidationError
 
 from sparring.errors import DamagedError, UsageError
 from sparring.evaluator.saving import SavedGames
 from sparring.games.records.writing import Played
-from sparring.storage import flock
 from sparring.storage.records import encode_record, parse_record
 from sparring.text import append_to, new_path, read_bytes, write_new
 from sparring.versions import TOURNAMENT_FORMAT
@@ -144,7 +143,7 @@ def _lock(saved: Path, stack: ExitStack) -> None:
         file = stack.enter_context(path.open("r+b"))
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
-    if not flock.try_lock(file, fcntl.LOCK_EX):
+    if not lock_descriptor(file.fileno(), blocking=False):
         raise UsageError(f"another tournament is writing to {saved}")
 
 

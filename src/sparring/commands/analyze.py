@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.evaluator.review.findings import Review, ReviewedMove
+from sparring.evaluator.review.findings import Review
 from sparring.evaluator.review.reviewer import Reviewer
 from sparring.evaluator.review.summaries import player_summary
 from sparring.games import DEFAULT_GAME, Game, GameSpec, chosen_game, get_game
@@ -24,8 +24,6 @@ from sparring.play.players.spec import (
 )
 from sparring.signals import Stopped, keeping, nothing_written
 from sparring.text import user_path
-
-__all__ = ["Review", "ReviewedMove", "analyze"]  # release 0.1.0 had both classes here
 
 
 def analyze(

@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 import linecache
-import os
 import re
 import sys
 from dataclasses import dataclass, field
@@ -18,7 +17,9 @@ _FILE = re.compile(r"(.*\.(?:py|hpp|hh|h|cpp|cc))(?::([\w:]+))?", re.IGNORECASE 
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sparring")
+    from platformdirs import user_cache_path  # a built-in game starts sooner without
+
+    return user_cache_path("sparring")
 
 
 def names_a_file(spec: str) -> bool:

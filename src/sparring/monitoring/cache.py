@@ -4,6 +4,8 @@ import hashlib
 import os
 from pathlib import Path
 
+import platformdirs
+
 from sparring.run.folder import RunFolder
 from sparring.storage import is_remote
 
@@ -11,4 +13,4 @@ from sparring.storage import is_remote
 def cache_folder(run: RunFolder) -> Path:
     location = run.location if is_remote(run.location) else str(Path(run.location).resolve())
     digest = hashlib.sha256(os.fsencode(location)).hexdigest()[:12]
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sparring", digest)
+    return platformdirs.user_cache_path("sparring") / digest

@@ -9,6 +9,7 @@ from sparring.config.growth import growths, network_at, simulations_at
 from sparring.config.keys import value_of
 from sparring.config.schema import Config
 from sparring.games.registry import is_at_hand
+from sparring.migrations.runs import first_simulations
 from sparring.run.checkpoints import Warn
 from sparring.run.exploration import as_configured, read_raises
 from sparring.run.folder import RunFolder
@@ -51,11 +52,10 @@ def changes(run: RunFolder, warn: Warn = lambda _: None) -> tuple[Change, ...]:
 
 
 def _in_training(config: Config, rows: list[dict[str, Any]]) -> Iterator[Change]:
-    configured = {"simulations": config.search.simulations}  # 0.2.0 did not log it at the start
-    launches: list[list[dict[str, Any]]] = [[configured]]
+    launches: list[list[dict[str, Any]]] = [[{"simulations": config.search.simulations}]]
     for row in rows:
         if row["event"] == "started":
-            launches.append([{"simulations": row.get("simulations") or config.search.simulations}])
+            launches.append([{"simulations": first_simulations(config, row)}])
         else:
             launches[-1].append(row)
     latest = next((each for each in reversed(launches) if len(each) > 1), launches[0])

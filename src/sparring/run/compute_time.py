@@ -1,18 +1,14 @@
-"""A run's CPU and GPU time: its time in training, times the cores or the GPUs that it held.
-
-It is worked out from what every release has logged, so that old and new runs are measured alike.
-"""
+"""A run's CPU and GPU time: its time in training, times the cores or the GPUs that it held."""
 
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from sparring.migrations.runs import learner_threads
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 from sparring.run.origin import read_origin
-
-CPUS_PER_THREAD, MOST_THREADS = 3, 8  # what a null `learner.threads` got in 0.1.0 and 0.2.0
 
 
 class ComputeTime:
@@ -20,13 +16,11 @@ class ComputeTime:
         config, origin = run.config(), read_origin(run.storage)
 
         def held(started: dict[str, Any], actors: int, gpus: int) -> tuple[int, int]:
-            """Cores and GPUs. Releases 0.1.0 and 0.2.0 logged neither threads nor GPUs."""
-            on_gpu = started.get("device") == "cuda"
-            usual = 1 if on_gpu or config.is_classic else config.learner.threads
-            threads = int(started.get("learner_threads") or usual or _usual_threads(actors))
+            """Cores and GPUs."""
+            threads = learner_threads(config, started, actors)
             # One of the learner's threads shares a core with an actor.
             cores = actors + threads - 1 if actors or not origin.threads else origin.threads
-            return max(1, cores), max(gpus, int(on_gpu))
+            return max(1, cores), max(gpus, int(started.get("device") == "cuda"))
 
         started: dict[str, Any] = {}  # the latest launch's row
         logged: list[tuple[float, int, int]] = []  # the run's seconds, and what it held up to then
@@ -60,15 +54,3 @@ class ComputeTime:
     def _spent(self, held: list[int], seconds: float) -> float:
         within = np.diff(np.minimum(self._seconds, seconds)) @ held
         return float(within + max(0.0, seconds - self._seconds[-1]) * held[-1])
-
-
-def _usual_threads(actors: int) -> int:
-    """On a machine that these actors and their learner fill. Of two sizes, the even is likelier."""
-    for threads in range(1, MOST_THREADS):
-        if _threads_on(cpus := actors + threads - 1) == threads:
-            return threads + (cpus % 2 == 1 and _threads_on(cpus + 1) > threads)
-    return MOST_THREADS
-
-
-def _threads_on(cpus: int) -> int:
-    return min(max(1, round(cpus / CPUS_PER_THREAD)), MOST_THREADS)

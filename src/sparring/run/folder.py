@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sparring.config.loading import override, validate
+from sparring.config.loading import validate
 from sparring.config.own_network import as_stored
 from sparring.config.schema import Config
 from sparring.errors import DamagedError, UsageError
 from sparring.games import Game, GameSpec, chosen_game, get_game
 from sparring.games.registry import mismatch
 from sparring.games.source import Source
+from sparring.migrations.runs import with_later_keys
 from sparring.run.checkpoints import Checkpoints, Warn
 from sparring.storage import open_storage
 from sparring.storage.disk import STAGING
@@ -21,8 +22,6 @@ RUN_FILE = "run.json"
 STATE_FILE = "state.json"
 GAME_FOLDER = "game"
 NETWORK_FOLDER = "network"
-# Keys that came later, with the values under which such a run trains on as it began.
-AS_IN_0_1_0 = {"actors.lost_starts": 0, "learner.max_joined_steps": 1, "growth.times": 0}
 
 
 @dataclass(frozen=True)
@@ -70,8 +69,7 @@ class RunFolder:
             config = validate(stored.get("config"))
         except UsageError as error:
             raise DamagedError(f"{self.storage.describe(RUN_FILE)}: {error}") from None
-        absent = {key: value for key, value in AS_IN_0_1_0.items() if not _was_stored(config, key)}
-        return as_stored(override(config, absent) if absent else config)
+        return as_stored(with_later_keys(config))
 
     def game(self, named: GameSpec | None) -> Game:
         """Its game, which for one from a file the user has to name."""
@@ -105,8 +103,3 @@ class RunFolder:
 
     def write_state(self, state: State) -> None:
         self.storage.write(STATE_FILE, encode_record(state, RUN_FORMAT))
-
-
-def _was_stored(config: Config, key: str) -> bool:
-    section, name = key.split(".")
-    return name in getattr(config, section).model_fields_set

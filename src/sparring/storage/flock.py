@@ -2,11 +2,9 @@
 
 import fcntl
 import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
 
 from sparring.errors import UsageError
 
@@ -15,31 +13,24 @@ PATIENCE_SECONDS = 0.5  # is_locked() holds the lock for an instant, and that is
 
 @contextmanager
 def locked(path: Path, refusal: str) -> Iterator[None]:
-    with path.open("ab+", buffering=0) as file:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not try_lock(file, fcntl.LOCK_EX):
-            if time.monotonic() > deadline:
-                file.seek(0)
-                holder = file.read(20).decode(errors="replace")
-                raise UsageError(f"{refusal} (pid {holder})")
-            time.sleep(0.02)
+    from filelock import FileLock, Timeout  # slow to load, and most commands only read
+
+    lock = FileLock(path, PATIENCE_SECONDS, thread_local=False, preserve_lock_file=True)
+    try:
+        held = lock.acquire()
+    except Timeout:
+        raise UsageError(f"{refusal} (pid {path.read_text(errors='replace')[:20]})") from None
+    with held:
         with suppress(OSError):  # a full disk is reported by the next write
-            file.truncate(0)
-            file.write(str(os.getpid()).encode())
+            path.write_text(str(os.getpid()))
         yield
 
 
 def is_locked(path: Path) -> bool:
+    """By a shared lock, which filelock lacks: readers need not write, nor exclude each other."""
     try:
         with path.open("rb") as file:
-            return not try_lock(file, fcntl.LOCK_SH)
-    except FileNotFoundError:
-        return False
-
-
-def try_lock(file: IO[bytes], mode: int) -> bool:
-    try:
-        fcntl.flock(file, mode | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except (BlockingIOError, FileNotFoundError) as error:
+        return isinstance(error, BlockingIOError)
+    return False

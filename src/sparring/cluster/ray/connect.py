@@ -63,13 +63,11 @@ def _local_instance() -> Iterator[str]:
         # Without this file in its HOME, Ray asks cloud metadata addresses where it is running.
         (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
 
-        # Ray reads these once in a process, and the caller may have imported it already.
         token = {"RAY_AUTH_TOKEN": secrets.token_hex(32)}
         stack.enter_context(mock.patch.dict(os.environ, LOCAL_ENVIRONMENT | token))
-        stack.enter_context(mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False))
-        stack.enter_context(
-            mock.patch.object(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False)
-        )
+        # Ray read two of those when it was imported, and has no way to set them for one `init`.
+        for name in ("ENABLE_RAY_CLUSTER", "RAY_ENABLE_UV_RUN_RUNTIME_ENV"):
+            stack.enter_context(mock.patch.object(ray_constants, name, False))
         AuthenticationTokenLoader.instance().reset_cache()
         stack.callback(AuthenticationTokenLoader.instance().reset_cache)
 

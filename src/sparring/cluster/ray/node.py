@@ -20,6 +20,11 @@ NO_AGENTS = [
 ]
 
 
+class _BareNode(Node):
+    def start_api_server(self, **_: Any) -> None:
+        """`include_dashboard=False` would still start its process."""
+
+
 def bare_node(*, head: bool, **settings: Any) -> Node:
     """Leaves out the Python processes that serve Ray's dashboard, logs and runtime environments.
 
@@ -30,9 +35,6 @@ def bare_node(*, head: bool, **settings: Any) -> Node:
     def without_agents(command: list[str], kind: str, **options: Any) -> Any:
         return start(command + NO_AGENTS * (kind == "raylet"), kind, **options)
 
-    with (
-        mock.patch.object(services, "start_ray_process", without_agents),
-        mock.patch.object(Node, "start_api_server"),
-    ):
-        settings |= {"include_dashboard": False, "include_log_monitor": False}
-        return Node(RayParams(**settings), head=head, shutdown_at_exit=False)
+    settings |= {"include_dashboard": False, "include_log_monitor": False}
+    with mock.patch.object(services, "start_ray_process", without_agents):  # it has no setting
+        return _BareNode(RayParams(**settings), head=head, shutdown_at_exit=False)

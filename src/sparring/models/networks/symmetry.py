@@ -14,8 +14,6 @@ from torch import Tensor, nn
 
 from sparring.games.encoding import Encoding
 from sparring.models.symmetry import Images, Parts, hadamard, reading_orders
-from sparring.models.symmetry import side_by_side as side_by_side
-from sparring.models.symmetry import unit_images as unit_images
 
 
 class TiedLinear(nn.Module):

@@ -101,11 +101,7 @@ def is_frozen(spec: str) -> bool:
 
 def is_model(spec: str) -> bool:
     """Models say which game they play; bots and engines have to be told."""
-    games = {*_games_with_bot(bare(spec).lower())}
-    # A run may have the name of a bot that release 0.1.0 did not have.
-    is_old = games & GAMES.keys() and bare(spec).lower() != RAVE
-    is_bot = is_old or (games and not user_path(bare(spec)).exists())
-    return not is_bot and not is_engine(spec)
+    return not _games_with_bot(bare(spec).lower()) and not is_engine(spec)
 
 
 def read_model(spec: str, game: Game) -> bytes:

@@ -1,0 +1,53 @@
+# The whole public API. __init__.py loads each of these on first use.
+
+from .commands.analyze import analyze as analyze
+from .commands.bench import Speed as Speed
+from .commands.bench import bench as bench
+from .commands.book import BuiltBook as BuiltBook
+from .commands.book import book as book
+from .commands.check import GameCheck as GameCheck
+from .commands.check import check as check
+from .commands.distill import Distilled as Distilled
+from .commands.distill import distill as distill
+from .commands.doctor import Check as Check
+from .commands.doctor import Checkup as Checkup
+from .commands.doctor import doctor as doctor
+from .commands.export import export as export
+from .commands.imitate import Imitation as Imitation
+from .commands.imitate import imitate as imitate
+from .commands.solve import Solution as Solution
+from .commands.solve import solve as solve
+from .commands.status import Status as Status
+from .commands.status import status as status
+from .commands.tables import BuiltTables as BuiltTables
+from .commands.tables import tables as tables
+from .commands.train import resume as resume
+from .commands.train import train as train
+from .config.loading import load_config as load_config
+from .config.schema import Config as Config
+from .equilibrium.report import Equilibrium as Equilibrium
+from .equilibrium.report import find_equilibrium as find_equilibrium
+from .errors import GameError as GameError
+from .errors import SparringError as SparringError
+from .errors import UsageError as UsageError
+from .evaluator.audit.findings import Audit as Audit
+from .evaluator.audit.report import audit as audit
+from .evaluator.comparison.findings import Comparison as Comparison
+from .evaluator.comparison.report import compare as compare
+from .evaluator.ladder.analysis import Ladder as Ladder
+from .evaluator.ladder.report import ladder as ladder
+from .evaluator.match import match as match
+from .evaluator.review.findings import PlayerSummary as PlayerSummary
+from .evaluator.review.findings import Review as Review
+from .evaluator.review.summaries import player_summary as player_summary
+from .evaluator.scores import MatchResult as MatchResult
+from .evaluator.skipped import evaluate as evaluate
+from .evaluator.tournaments.report import tournament as tournament
+from .games.states import LoadedGame as LoadedGame
+from .games.states import State as State
+from .games.states import load_game as load_game
+from .play.players.loaded import LoadedPlayer as LoadedPlayer
+from .play.players.loaded import PositionEvaluation as PositionEvaluation
+from .play.players.loaded import load_player as load_player
+
+__version__: str
