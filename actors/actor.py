@@ -1,47 +1,27 @@
-"""The self-play loop."""
+"""Self-play by tree search."""
 
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.actors.augment import augment
+from sparring.actors.base import ActorReport, BaseActor, Effort
 from sparring.actors.inference import Inference, LocalInference
 from sparring.actors.sizing import GamesInFlight
-from sparring.actors.starts import LostStarts
 from sparring.config.schema import Config
 from sparring.errors import ServerLostError
-from sparring.games import Floats, States, draw_seed, get_game
-from sparring.games.tables import open_tables
+from sparring.games import Floats, Starts, States, draw_seed
 from sparring.models.inference.weights import Answer, Evaluates, Loaded, Weights, load_checked
 from sparring.replay.batch import GameBatch, as_batch, concatenate
-from sparring.run.exploration import Exploration, as_configured, raisable
+from sparring.run.exploration import Exploration, raisable
 
 POOLS = 2  # of games: one is searched while a server evaluates the other's leaves
 
 
-@dataclass(frozen=True)
-class ActorReport:
-    """What one call of play() did."""
-
-    games: int
-    positions: int
-    evaluations: int  # rows through the network
-    version_sum: int  # over the positions, to give their mean age
-    games_in_flight: int
-    int8_error: float | None
-    fallback: str | None  # why the actor is playing with float weights
-    moves: int = 0  # searched, in unfinished games too
-    simulations: int = 0  # for those
-    server_seconds: float = 0.0  # spent waiting for it
-    server_lost: str | None = None  # how
-
-
-class Actor:
+class Actor(BaseActor):
     """Plays many games at once. They carry on from call to call, through weights and servers."""
 
     def __init__(
@@ -52,18 +32,10 @@ class Actor:
         loader: Callable[[Weights], Loaded[Evaluates]] | None = None,
     ) -> None:
         """`loader` takes the place of the kernel and ONNX Runtime on this CPU."""
-        self._config = config
         self._loader = loader or partial(load_checked, tolerance=config.actors.int8_tolerance)
-        self._game = game = get_game(config.game)
-        self._rng = rng = np.random.default_rng(seed)
-        search, opening_moves = raisable(config.search), config.actors.opening_moves
-        self._pools = [game.self_play(search, opening_moves, draw_seed(rng)) for _ in range(POOLS)]
-        self._starts = [LostStarts(game, pool.starts, rng) for pool in self._pools]
-        self._tables = open_tables(game, config.tables) if config.tables else None
-        self._evaluations = 0
-        self.explore(as_configured(config))
-        self.load(source)
-        per_game = game.typical_length * (config.search.simulations + 1)
+        self._evaluations, self._simulations = 0, config.search.simulations
+        super().__init__(config, source, seed)
+        per_game = self._game.typical_length * (self._simulations + 1)
         self._in_flight = GamesInFlight(config.actors, per_game)
         if isinstance(source, Weights):
             started = time.perf_counter()
@@ -78,22 +50,26 @@ class Actor:
 
     def explore(self, exploration: Exploration) -> None:
         assert exploration.opening_temperature is not None
-        for pool, starts in zip(self._pools, self._starts, strict=True):
-            pool.set_exploration(exploration.opening_moves, exploration.opening_temperature)
-            starts.explore(exploration)
-
-    def set_simulations(self, simulations: int) -> None:
-        """For the searches that start from now on."""
+        super().explore(exploration)
         for pool in self._pools:
-            pool.set_simulations(simulations)
-        self._in_flight.evaluations_per_game = self._game.typical_length * (simulations + 1)
+            pool.set_exploration(exploration.opening_moves, exploration.opening_temperature)
 
-    def limit_games_in_flight(self, games: int) -> None:
-        """Games beyond that are played to their end, and not replaced."""
-        self._in_flight.most = games
+    def set_effort(self, effort: Effort) -> None:
+        self._in_flight.most = effort.games_in_flight
+        if (simulations := effort.simulations) != self._simulations:
+            self._simulations = simulations
+            self._in_flight.evaluations_per_game = self._game.typical_length * (simulations + 1)
+            for pool in self._pools:
+                pool.set_simulations(simulations)
 
-    def play(self, seconds: float, max_games: int) -> tuple[ActorReport, GameBatch]:
-        """Plays until the time is up or `max_games` have finished, and hands over at most those."""
+    def _open_games(self) -> list[Starts]:
+        search, opening = raisable(self._config.search), self._config.actors.opening_moves
+        self._pools = [
+            self._game.self_play(search, opening, draw_seed(self._rng)) for _ in range(POOLS)
+        ]
+        return [pool.starts for pool in self._pools]
+
+    def _play(self, seconds: float, max_games: int) -> tuple[ActorReport, GameBatch]:
         inference, before, started = self._inference, self._totals(), time.perf_counter()
         sizes, waited, lost = inference.pool_sizes(self._in_flight.count()), inference.waited, None
         for pool, size in zip(self._pools, sizes, strict=True):
@@ -115,10 +91,7 @@ class Actor:
         evaluations, moves, simulations = (self._totals() - before).tolist()
         loaded = inference.loaded if isinstance(inference, LocalInference) else None
         report = ActorReport(
-            games=played.games,
-            positions=played.positions,
             evaluations=evaluations,
-            version_sum=int(played.version.sum(dtype=np.int64)),
             games_in_flight=sum(sizes),
             int8_error=loaded.int8_error if loaded else None,
             fallback=loaded.fallback if loaded else None,
@@ -127,7 +100,7 @@ class Actor:
             server_seconds=inference.waited - waited,
             server_lost=lost,
         )
-        return report, augment(self._game, played, self._config.replay.orientations, self._rng)
+        return report, played
 
     def _search(self, deadline: float, max_games: int) -> None:
         """The pools take turns. It ends with every answer in."""

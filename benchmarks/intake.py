@@ -23,7 +23,8 @@ import numpy as np
 import psutil
 
 import sparring
-from sparring.actors.actor import Actor, ActorReport
+from sparring.actors.actor import Actor
+from sparring.actors.base import ActorReport
 from sparring.cluster.roles.actor import Slot
 from sparring.cluster.roles.packed import Packed, pack
 from sparring.cluster.roles.worker import Worker

@@ -21,7 +21,7 @@ from unittest import mock
 
 from ray.exceptions import RayError
 
-from sparring.actors.actor import ActorReport
+from sparring.actors.base import ActorReport
 from sparring.actors.sizing import GamesInFlight
 from sparring.cluster.coordinator import Coordinator
 from sparring.cluster.placement import Node, Plan

@@ -17,22 +17,19 @@ import numpy as np
 import torch
 
 import sparring
-from sparring.actors.actor import Actor
-from sparring.actors.linear_actor import LinearActor
+from sparring.actors.base import Effort, new_actor
 from sparring.cluster.pacing import Pacer
 from sparring.config.growth import simulations_at
 from sparring.config.loading import parse_assignments, resolve
-from sparring.learner.learner import Learner
-from sparring.learner.linear_learner import LinearLearner
+from sparring.learner.base import new_learner
 from sparring.run.checkpoints import MODEL_FILE
 
 TURN_GAMES = 32
 
 
 def train(config: sparring.Config, seconds: float) -> tuple[bytes, dict[str, float]]:
-    learner = LinearLearner(config) if config.is_classic else Learner(config)
-    pacer, kind = Pacer(config, 0, 0, 0), LinearActor if config.is_classic else Actor
-    actor = kind(config, learner.weights(0), np.random.SeedSequence(config.seed))
+    learner, pacer = new_learner(config), Pacer(config, 0, 0, 0)
+    actor = new_actor(config, learner.weights(0), np.random.SeedSequence(config.seed))
     games = steps = version = 0
     publish_at, playing, started = pacer.next_publish(0), 0.0, time.process_time()
     while (now := time.process_time()) - started < seconds:
@@ -47,8 +44,9 @@ def train(config: sparring.Config, seconds: float) -> tuple[bytes, dict[str, flo
         if steps >= publish_at:
             publish_at, version = pacer.next_publish(steps), version + 1
             actor.load(learner.weights(version))
-            if isinstance(actor, Actor):
-                actor.set_simulations(simulations_at(config, steps))
+            actor.set_effort(
+                Effort(simulations_at(config, steps), config.actors.max_games_in_flight)
+            )
     spent = {"games": games, "steps": steps, "playing": round(playing / seconds, 2)}
     return learner.checkpoint()[MODEL_FILE], spent
 

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from typing import Any
 
 import numpy as np
 
@@ -10,26 +11,26 @@ from sparring.config.schema import Config
 from sparring.games import get_game
 from sparring.gpu.device import choose_device
 from sparring.gpu.streams import WARM_UP
+from sparring.learner.base import BaseLearner, new_learner
 from sparring.learner.distillation import self_played
-from sparring.learner.learner import Learner
 from sparring.play.players.spec import open_player
 
 GAMES = 16
 SETTINGS = {"replay.window_positions": 2000, "replay.min_positions": 1, "growth.times": 0}
 
 
-def dry_run(config: Config) -> Learner:
+def dry_run(config: Config) -> BaseLearner[Any]:
     """At the config's largest batch, so that a GPU that is too small fails here."""
-    learner = Learner(override(config, SETTINGS))
+    learner = new_learner(override(config, SETTINGS))
     teacher = open_player("random", get_game(config.game))
     learner.window.add(self_played(teacher, np.random.default_rng(0), GAMES))
-    learner.trainer.steps = config.learner.max_joined_steps**2 * config.learner.decay_steps
-    updates = WARM_UP + 1 if learner.trainer.device.type == "cuda" else 1  # the last is a graph
+    learner.steps = config.learner.max_joined_steps**2 * config.learner.decay_steps
+    updates = WARM_UP + 1 if learner.hardware().device == "cuda" else 1  # the last is a graph
     learner.train(updates * config.learner.max_joined_steps)
     return learner
 
 
-def learner_speed(learner: Learner, config: Config, seconds: float) -> float:
+def learner_speed(learner: BaseLearner[Any], config: Config, seconds: float) -> float:
     """Samples a second."""
     started = time.perf_counter()
     steps = learner.train(sys.maxsize, seconds).steps

@@ -9,7 +9,7 @@ from sparring.config.schema import Config, NetworkConfig
 from sparring.errors import UsageError
 from sparring.games import get_game
 from sparring.learner.learner import Learner
-from sparring.learner.linear_learner import LinearLearner
+from sparring.learner.value_learner import ValueLearner
 from sparring.models.inference.model import Model
 from sparring.models.networks.reading import read_network
 from sparring.play.players.spec import bare, is_model, read_model, run_and_checkpoint, run_of
@@ -39,7 +39,7 @@ def inherit(config: Config, spec: str) -> tuple[NetworkConfig, Files]:
 
 def _network_in(stored: Config, files: Files) -> NetworkConfig | None:
     """None if the checkpoint is from before the run's network was changed."""
-    if stored.is_classic:
+    if not stored.recipe.catches_up:
         return stored.network
     if stored.network.module:  # which must not be run here
         tensors = safetensors.numpy.load(files[TENSORS_FILE])
@@ -60,7 +60,7 @@ def from_model(config: Config, data: bytes, name: str) -> tuple[NetworkConfig, F
         config = override(config, {"network": shape})
         weights = dict.fromkeys(("network", "averaged"), model.linear.weights)
         own = {TENSORS_FILE: safetensors.numpy.save(weights), MODEL_FILE: data}
-        return config.network, _matured(config, {**LinearLearner(config).checkpoint(), **own})
+        return config.network, _matured(config, {**ValueLearner(config).checkpoint(), **own})
 
     if (found := read_network(data, model)) is None:
         raise UsageError(

@@ -1,20 +1,21 @@
-"""The learner: takes in games, trains on them, and hands out weights and checkpoints."""
+"""The learner of a network's policy and value, from the targets that a search gives."""
 
-import json
 import math
 import sys
 import time
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from sparring.config.growth import network_at
-from sparring.config.schema import Config, ReplayConfig
+from sparring.config.schema import ReplayConfig
 from sparring.errors import DivergedError
-from sparring.games import draw_seed, get_game, random_positions
+from sparring.games import draw_seed, random_positions
 from sparring.gpu.device import read_gpu
 from sparring.heartbeat import beat
+from sparring.learner.base import BaseLearner
 from sparring.learner.catching_up import Incumbent
 from sparring.learner.precision import without_denormals
 from sparring.learner.publishing import CALIBRATION_POSITIONS, PROBE_POSITIONS, Snapshot
@@ -23,36 +24,40 @@ from sparring.learner.schedule import joined_steps, updates
 from sparring.learner.trainer import Trainer
 from sparring.learner.window import Window
 from sparring.models.inference.model import Model
-from sparring.models.inference.weights import Tensors, Weights
+from sparring.models.inference.weights import Tensors
 from sparring.models.networks import build_network
 from sparring.models.networks.network import Heads, Network
 from sparring.models.networks.pattern import PatternNetwork
 from sparring.models.networks.reading import read_network
 from sparring.models.networks.widening import can_widen, widen
-from sparring.replay.held_out import HeldOutLosses, Losses, SplitWindow, held_out_room
-from sparring.run.checkpoints import MODEL_FILE, STATE_FILE, TENSORS_FILE
+from sparring.replay.held_out import Losses, held_out_room
+from sparring.run.checkpoints import MODEL_FILE, TENSORS_FILE
 from sparring.storage.storage import Files
 
-HELD_OUT_UPDATES = 32  # between held-out batches, each of which costs under half a step
 WINDOW_SHARE = 0.5  # of a GPU's free memory; the rest is for updates, and for the server
 CATCHING_UP = "the network has changed: the old one plays until the new one has learnt as much"
 
 
-class Learner:
-    def __init__(self, config: Config) -> None:
-        self._config = config
-        self._game = get_game(config.game)
-        self._rng = np.random.default_rng(config.seed)
+class Learner(BaseLearner[Window]):
+    held_out_updates = 32  # a held-out batch costs under half a step
+
+    def _build(self) -> None:
         torch.manual_seed(int(self._rng.integers(2**32)))
         self._start_afresh(0)
         self._gpu = read_gpu(self.trainer.device)
-        self.window = SplitWindow(config.replay, self._new_window)
-        self._capacity = config.replay.window_positions  # as the user last heard of it
-        self._held_out = HeldOutLosses(HELD_OUT_UPDATES, self.measure_held_out)
+        self._capacity = self._config.replay.window_positions  # as the user last heard of it
         self._incumbent: Incumbent | None = None
-        self._notices: list[str] = []
         if problem := self.trainer.why_eager:
+            self.why_eager = problem
             self._notices.append(f"the learner runs the network without CUDA graphs: {problem}")
+
+    @property
+    def steps(self) -> int:
+        return self.trainer.steps
+
+    @steps.setter
+    def steps(self, steps: int) -> None:
+        self.trainer.steps = steps
 
     def hardware(self) -> Hardware:
         trainer, gpu = self.trainer, self._gpu.name if self._gpu else None
@@ -60,57 +65,44 @@ class Learner:
         network = self.network_config.title
         return Hardware(trainer.device.type, trainer.precision, parameters, gpu, network)
 
-    def train(
-        self, steps: int, seconds: float = math.inf, steps_per_second: float = 0
-    ) -> LearnerReport:
-        """At least one step and at most `steps`, stopping early when the time is up.
-
-        The batch grows with `steps_per_second`, the rate at which games earn them. A new network
-        that is catching up takes all the steps that it can, and reports one.
-        """
+    def _train(self, steps: int, seconds: float, steps_per_second: float) -> LearnerReport:
+        """A new network that is catching up takes all the steps that it can, and reports one."""
         config, trainer, incumbent = self._config.learner, self.trainer, self._incumbent
         deadline, first, warm_ups = time.perf_counter() + seconds, trainer.steps, trainer.warm_ups
-        count = sys.maxsize if incumbent else max(1, steps)
+        count = sys.maxsize if incumbent else steps
         with without_denormals():
             for joined in updates(config, first, count, steps_per_second):
                 trainer.step(self.window.training, joined, draw_seed(self._rng))
                 beat()
                 if (incumbent and self._takes_over(joined)) or time.perf_counter() >= deadline:
                     break
-        taken, by_head = trainer.steps - first, self._by_head(trainer.take_losses())
-        if not np.isfinite(list(by_head.values())).all():
-            raise DivergedError(f"the loss is NaN or infinite at step {trainer.steps}")
-        joined = joined_steps(config, trainer.steps, steps_per_second)
-        held_out = self._held_out.after(trainer.steps, taken, joined)
+        losses = self._by_head(trainer.take_losses())
         if network_at(self._config, trainer.steps) != self.network_config:
             self._grow()
-        room = self.window.training.capacity
+        room, wanted = self.window.training.capacity, self._config.replay.window_positions
+        if room < self._capacity:
+            self._capacity = room
+            self._notices.append(
+                f"the GPU's memory has room for a window of {room:,} positions, "
+                f"and not the {wanted:,} of replay.window_positions"
+            )
         return LearnerReport(
-            steps=1 if incumbent else taken,
-            losses=by_head,
-            window=len(self.window),
-            held_out_losses=held_out,
-            notices=self._take_notices(),
+            steps=1 if incumbent else trainer.steps - first,
+            losses=losses,
             catching_up=incumbent is not None,
             set_up=trainer.warm_ups > warm_ups or trainer is not self.trainer,
-            batch_size=joined * config.batch_size,
-            window_room=room if room < self._config.replay.window_positions else None,
+            batch_size=joined_steps(config, trainer.steps, steps_per_second) * config.batch_size,
+            window_room=room if room < wanted else None,
         )
 
     @property
     def catching_up(self) -> bool:
         return self._incumbent is not None
 
-    def measure_held_out(self, rng: np.random.Generator) -> Losses:
-        """On one batch of held-out positions, if there are any."""
-        if not len(self.window.held_out):
-            return {}
-        samples = self.window.held_out.sample(self._config.learner.batch_size, rng)
+    def _measure(self, window: Window, rng: np.random.Generator) -> Losses:
+        samples = window.sample(self._config.learner.batch_size, rng)
         with without_denormals():
             return self._by_head(self.trainer.measure(samples))
-
-    def weights(self, version: int) -> Weights:
-        return self.snapshot(version).weights(version)
 
     def playing_network(self) -> Network | None:
         """None while an incumbent plays, of which there is only the model file."""
@@ -122,7 +114,6 @@ class Learner:
         return Tensors(version, self.network_config, self.trainer.playing_tensors())
 
     def snapshot(self, seed: int, *, search_only: bool = True) -> Snapshot:
-        """Of the network that plays."""
         if network := self.playing_network():
             model = network.to_onnx(search_only=search_only)
         else:
@@ -137,10 +128,9 @@ class Learner:
             states, legal = self.window.training.latest(count, rng)
         return Snapshot(self.trainer.steps, model, states, legal, self._config.actors.int8)
 
-    def checkpoint(self) -> Files:
-        (snapshot := self.snapshot(0, search_only=False)).checked()
+    def _save(self) -> tuple[bytes, dict[str, Any]]:
         tensors, rest = self.trainer.save()
-        state = {"trainer": rest, "sampler": self._rng.bit_generator.state}
+        state: dict[str, Any] = {"trainer": rest}
         if self._incumbent:
             patterns = self.trainer.network.encoding.patterns
             state["catching_up"] = {
@@ -148,13 +138,11 @@ class Learner:
                 "patterns": patterns,
                 "incumbent_steps": self._incumbent.own_steps,
             }
-        files = {MODEL_FILE: snapshot.model, TENSORS_FILE: tensors}
-        return files | {STATE_FILE: json.dumps(state).encode()}
+        return tensors, state
 
-    def restore(self, files: Files) -> None:
+    def _restore(self, files: Files, state: dict[str, Any]) -> None:
         """If the checkpoint has another network than the config, that becomes the incumbent."""
-        state, data = json.loads(files[STATE_FILE]), files[MODEL_FILE]
-        self._rng.bit_generator.state = state["sampler"]
+        data = files[MODEL_FILE]
         behind, steps = state.get("catching_up"), state["trainer"]["steps"]
         model = Model(data, "the checkpoint", self._game)
         patterns = tuple(behind["patterns"]) if behind else model.encoding.patterns
@@ -201,16 +189,6 @@ class Learner:
             most_bytes = share * WINDOW_SHARE * (gpu.total_memory_bytes - gpu.memory_bytes)
         value_lambda = self._config.learner.value_lambda
         return Window(self._game, part, value_lambda, self.trainer.device, most_bytes)
-
-    def _take_notices(self) -> tuple[str, ...]:
-        if (capacity := self.window.training.capacity) < self._capacity:
-            self._capacity, wanted = capacity, self._config.replay.window_positions
-            self._notices.append(
-                f"the GPU's memory has room for a window of {capacity:,} positions, "
-                f"and not the {wanted:,} of replay.window_positions"
-            )
-        notices, self._notices = tuple(self._notices), []
-        return notices
 
     def _takes_over(self, steps: int) -> bool:
         assert self._incumbent is not None

@@ -18,7 +18,7 @@ class LearnerReport:
 
     steps: int
     losses: dict[str, float]  # by head, the mean over those steps
-    window: int  # positions being sampled
+    window: int = 0  # positions being sampled
     held_out_losses: dict[str, float] = field(default_factory=dict)  # the latest measured
     notices: tuple[str, ...] = ()  # for the user
     catching_up: bool = False  # then `steps` says nothing of its speed

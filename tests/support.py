@@ -43,9 +43,9 @@ def small_config(**overrides):
 
 
 def new_learner(config=None):
-    from sparring.learner.learner import Learner
+    from sparring.learner import base
 
-    return Learner(config or small_config())
+    return base.new_learner(config or small_config())
 
 
 @functools.cache

@@ -7,13 +7,13 @@ import pytest
 
 import sparring
 from sparring.actors.actor import Actor
-from sparring.actors.linear_actor import LinearActor
+from sparring.actors.value_actor import ValueActor
 from sparring.config.loading import load_config, resolve
 from sparring.errors import DamagedError, UsageError
 from sparring.games import get_game, mover_sign
 from sparring.games.tables import open_tables
 from sparring.games.transcripts import positions_along
-from sparring.learner.linear_learner import LinearLearner
+from sparring.learner.value_learner import ValueLearner
 from sparring.play.players.spec import open_player
 from support import flip_byte, new_learner, sparring_json
 
@@ -134,7 +134,7 @@ def test_a_networks_self_play_is_given_the_true_values_and_the_best_moves(built)
 
 def test_classic_self_play_keeps_the_results_that_they_promise(built):
     config = resolve(load_config("chinook", {"tables": built.path, "linear.epsilon": 0}))
-    actor = LinearActor(config, LinearLearner(config).weights(0), np.random.SeedSequence(0))
+    actor = ValueActor(config, ValueLearner(config).weights(0), np.random.SeedSequence(0))
     batch, tables, promised = actor.play(60, 60)[1], open_tables(GAME, built.path), {}
     for game, moves in enumerate(np.split(batch.moves, np.cumsum(batch.move_count)[:-1])):
         found = tables.probe(states := positions_along(GAME, moves.tolist())[:-1])

@@ -3,19 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sparring.actors.actor import Actor
-from sparring.actors.linear_actor import LinearActor
+from sparring.actors.base import new_actor
 from sparring.config.loading import adjusted
 from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import balanced_openings
 from sparring.evaluator.response import exploration, respond, styles_like
 from sparring.games import random_positions
-from sparring.learner.linear_learner import LinearLearner
 from sparring.play.players.spec import open_player
 from sparring.play.players.styles import HELD_OUT, generate
 from sparring.run.exploration import Exploration
 from sparring.run.verdict import Alarm
-from support import OTHELLO, evaluation, first_weights, small_config
+from support import OTHELLO, evaluation, new_learner, small_config
 
 
 def preset_with(**values):
@@ -68,10 +66,7 @@ def test_a_response_changes_the_games_that_are_played(overrides, kind):
     config = preset_with(actors__lost_starts=0, **overrides)
 
     def games(raised):
-        if config.is_linear:
-            actor = LinearActor(config, LinearLearner(config).weights(0), np.random.SeedSequence(0))
-        else:
-            actor = Actor(config, first_weights(), np.random.SeedSequence(0))
+        actor = new_actor(config, new_learner(config).weights(0), np.random.SeedSequence(0))
         for _, to in raised:
             actor.explore(to)
         for _ in range(2 if kind == "upset" else 0):  # lost games are found between batches

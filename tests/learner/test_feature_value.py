@@ -4,19 +4,19 @@ from pieces import piece_values
 
 import sparring
 from sparring.actors.actor import Actor
-from sparring.actors.linear_actor import LinearActor
+from sparring.actors.value_actor import ValueActor
 from sparring.config.loading import load_config, resolve
 from sparring.errors import UsageError
 from sparring.games import get_game, is_decision, random_positions
-from sparring.learner.linear_learner import LinearLearner
+from sparring.learner.value_learner import ValueLearner
 from sparring.models.inference.model import Model
 from support import new_learner
 
 
 def trained(preset, rounds, **overrides):
     config = resolve(load_config(preset, {"seed": 1, "learner.batch_size": 2048, **overrides}))
-    learner = LinearLearner(config)
-    actor = LinearActor(config, learner.weights(0), np.random.SeedSequence(1))
+    learner = ValueLearner(config)
+    actor = ValueActor(config, learner.weights(0), np.random.SeedSequence(1))
     for version in range(rounds):
         learner.window.add(batch := actor.play(60, 64)[1])
         learner.train(1 + batch.positions // 2048)

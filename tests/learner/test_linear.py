@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.actors.linear_actor import LinearActor
+from sparring.actors.value_actor import ValueActor
 from sparring.config.loading import load_config, resolve
 from sparring.config.schema import LinearConfig
 from sparring.games import GAMES, is_over, mover_sign, random_positions
-from sparring.learner.linear_learner import LinearLearner
+from sparring.learner.value_learner import ValueLearner
 from sparring.models.inference.model import Model
 from sparring.run.checkpoints import MODEL_FILE
 from support import OTHELLO
@@ -18,8 +18,8 @@ STATES = random_positions(OTHELLO, 50, np.random.default_rng(0))
 def trained(rule="td-lambda", rounds=2, **overrides):
     small = {"seed": 1, "network.stages": 1, "replay.min_positions": 4000}
     config = resolve(load_config(rule, small | {"learner.batch_size": 4000} | overrides))
-    learner = LinearLearner(config)
-    actor = LinearActor(config, learner.weights(0), np.random.SeedSequence(0))
+    learner = ValueLearner(config)
+    actor = ValueActor(config, learner.weights(0), np.random.SeedSequence(0))
     for version in range(1, rounds + 1):
         batch = actor.play(60, 100)[1]
         learner.window.add(batch)
@@ -39,7 +39,7 @@ def model(tmp_path_factory):
 def test_every_rule_learns_to_beat_the_zero_weights_that_it_starts_from(tmp_path, rule, game):
     config, learner, _ = trained(rule, rounds=12, game=game)
     assert config.linear.rule == rule
-    for name, each in [("zero", LinearLearner(config)), ("trained", learner)]:
+    for name, each in [("zero", ValueLearner(config)), ("trained", learner)]:
         (tmp_path / name).write_bytes(each.checkpoint()[MODEL_FILE])
     players = (f"{tmp_path / name}:depth=1" for name in ("trained", "zero"))
     assert sparring.match(*players, games=400).score_low > 0.5
@@ -60,7 +60,7 @@ def test_a_sample_is_whole_games_in_order():
 
 def test_a_restored_learner_goes_on_exactly_as_the_first():
     config, first, batch = trained(rounds=1)
-    second = LinearLearner(config)
+    second = ValueLearner(config)
     second.restore(first.checkpoint())
     second.window.add(batch)
     before = first.checkpoint()
@@ -84,7 +84,5 @@ def test_it_plays_under_either_search_and_deeper_is_better(model):
 def test_what_needs_a_network_says_so(model, tmp_path):
     with pytest.raises(sparring.UsageError, match="is linear, and a site needs a network"):
         sparring.export(model, tmp_path / "site", web=True)
-    with pytest.raises(sparring.UsageError, match="times a neural network"):
-        sparring.bench("td0")
     with pytest.raises(sparring.UsageError, match="runs on the CPU"):
         load_config("td0", {"actors.device": "cuda"})

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from sparring.actors.actor import Actor
+from sparring.actors.base import Effort
 from sparring.actors.timing import NoNetwork
 from sparring.config.loading import load_config
 from sparring.config.schema import ReplayConfig
@@ -69,7 +70,7 @@ def images_of(game, batch):
 def test_samples_are_exactly_the_positions_turned_however_often_the_rows_have_widened(name, device):
     config = load_config(overrides={"search.simulations": 2, "actors.lost_starts": 0}, game=name)
     game, actor = get_game(config.game), Actor(config, NoNetwork(config), np.random.SeedSequence(0))
-    actor.limit_games_in_flight(1)
+    actor.set_effort(Effort(2, games_in_flight=1))
     games = actor.play(60, 2)[1]
     early = np.arange(len(games.state)) < 3
     kept = early | (np.arange(len(early)) % (1 + len(early) // 12) == 0)

@@ -15,8 +15,7 @@ import sparring
 from released.contents import contents, opinions, other_files, own_code
 from released.interface import interface
 from sparring.config.loading import override
-from sparring.learner.learner import Learner
-from sparring.learner.linear_learner import LinearLearner
+from sparring.learner.base import new_learner
 from sparring.models.inference.model import Model
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.events import Notice, Progress
@@ -89,7 +88,7 @@ def test_its_export_and_its_restored_learners_give_the_same_values(stored):
 
     assert_thinks(export.read_bytes(), expected["checkpoints"][-1])
     for checkpoint in expected["checkpoints"]:
-        learner = (LinearLearner if config.is_classic else Learner)(config)
+        learner = new_learner(config)
         learner.restore(run.checkpoints.load(checkpoint["number"])[1])
         assert_thinks(learner.checkpoint()[MODEL_FILE], checkpoint)
 

@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 
 from sparring.config.schema import ReplayConfig
-from sparring.learner.learner import Learner
-from sparring.learner.linear_learner import LinearLearner
 from sparring.learner.window import Window
 from sparring.replay.batch import concatenate
 from sparring.replay.formats import from_arrays, to_arrays
 from sparring.replay.held_out import SplitWindow, is_held_out
-from support import OTHELLO, play_games, small_config
+from support import new_learner, OTHELLO, play_games, small_config
 
 
 @pytest.fixture(scope="module")
@@ -60,8 +58,7 @@ def test_a_first_game_that_would_be_held_out_leaves_something_to_train_on(batch)
 @pytest.mark.parametrize("kind", ["resnet", "linear"])
 def test_held_out_games_change_no_weight(batch, kind):
     keys = {"network__kind": kind, "network__width": 8, "learner__batch_size": 32}
-    new = LinearLearner if kind == "linear" else Learner
-    both, alone = (new(small_config(replay__held_out=share, **keys)) for share in (0.5, 0))
+    both, alone = (new_learner(small_config(replay__held_out=share, **keys)) for share in (0.5, 0))
     both.window.add(batch)
     alone.window.add(batch.select(np.flatnonzero(~is_held_out(batch, 0.5))))
     for _ in range(2):
@@ -72,7 +69,7 @@ def test_held_out_games_change_no_weight(batch, kind):
 
 
 def test_games_learnt_by_heart_show_as_a_gap(batch):
-    learner = Learner(small_config(replay__held_out=0.5, learner__batch_size=64, network__width=16))
+    learner = new_learner(small_config(replay__held_out=0.5, learner__batch_size=64, network__width=16))
     held = is_held_out(batch, 0.5)
     learner.window.add(batch.select(np.r_[np.flatnonzero(~held)[:2], np.flatnonzero(held)]))
     learner.train(100)

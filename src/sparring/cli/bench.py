@@ -24,9 +24,11 @@ def bench(
         print_json(speed)
         return
     print(f"{source}, on one core in {'int8' if speed.int8 else 'float'}, batch {speed.batch_size}")
-    print(f"  network    {speed.network_evals_per_second:,.0f} evaluations/s")
-    print(f"  search     {speed.search_leaves_per_second:,.0f} leaves/s")
-    print(f"  self-play  {speed.selfplay_evals_per_second:,.0f} evaluations/s ({speed.ratio:.0%})")
+    if speed.ratio is not None:
+        print(f"  network    {speed.network_evals_per_second:,.0f} evaluations/s")
+        print(f"  search     {speed.search_leaves_per_second:,.0f} leaves/s")
+        playing = f"{speed.selfplay_evals_per_second:,.0f} evaluations/s ({speed.ratio:.0%})"
+        print(f"  self-play  {playing}")
     print(f"  games      {speed.games_per_second:,.1f} a second")
     print(
         f"  learner    {speed.learner_samples_per_second:,.0f} samples/s on {speed.learner_device}"

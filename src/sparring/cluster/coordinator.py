@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from threading import Event as Flag
 
-from sparring.actors.actor import ActorReport
+from sparring.actors.base import ActorReport
 from sparring.clock import awake
 from sparring.cluster.depth import Depth
 from sparring.cluster.meter import Meter
@@ -152,7 +152,7 @@ class Coordinator:
             learner.dispatch()
             self._supervisor.settle()
         assert self._first and learner.hardware and learner.node
-        checkpoint, classic = self._first.checkpoint, self._config.is_classic
+        checkpoint, simulates = self._first.checkpoint, self._depth.simulates
         self._meter.start(
             self._first.totals.games, checkpoint.counters.seconds if checkpoint else 0
         )
@@ -164,8 +164,8 @@ class Coordinator:
             learner_node=learner.node,
             cpus=self._plan.cpus,
             learner_threads=self._plan.learner_threads,
-            simulations=None if classic else self._depth.base,
-            games_in_flight=None if classic else self._config.actors.max_games_in_flight,
+            simulations=self._depth.base if simulates else None,
+            games_in_flight=self._config.actors.max_games_in_flight if simulates else None,
             inference="server" if self._plan.served else "local",
             **vars(learner.hardware),
         )

@@ -24,17 +24,17 @@ class Depth:
 
     def __init__(self, config: Config, learner: LearnerRole, actors: Actors) -> None:
         self._config, self._learner, self._actors = config, learner, actors
-        self._raised = 0
+        self.simulates, self._raised = config.recipe.simulates, 0
 
     @property
     def base(self) -> int:
-        """The fewest simulations. A linear run has none, and counts as having one."""
-        return 1 if self._config.is_classic else simulations_at(self._config, self._learner.step)
+        """The fewest simulations. Self-play with no tree search counts as having one."""
+        return simulations_at(self._config, self._learner.step) if self.simulates else 1
 
     @property
     def most(self) -> int:
-        search, fixed = self._config.search, self._config.is_classic
-        return max(self.base, search.max_simulations) if search.deepen and not fixed else self.base
+        search = self._config.search
+        return max(self.base, search.max_simulations * (search.deepen and self.simulates))
 
     @property
     def simulations(self) -> int:

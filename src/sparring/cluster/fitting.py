@@ -27,7 +27,7 @@ def fit(config: Config, sizing: Sizing, nodes: Sequence[Node], can_grow: bool, s
     tried, notices = Tried(None), []
     gpus, cpus = sum(node.gpus for node in nodes), sum(node.cpus for node in nodes if node.gpus)
     wanted = config.actors.wants_server or config.learner.device != "cpu"
-    if gpus and wanted and not config.is_classic:
+    if gpus and wanted and config.recipe.uses_gpu:
         machine = Machine(cpus, gpus, sum(node.cpus for node in nodes) - cpus)
         if count := config.actors.count:
             machine = Machine(min(cpus, count), gpus, min(machine.other_cpus, max(0, count - cpus)))

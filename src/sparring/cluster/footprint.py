@@ -5,8 +5,7 @@ import sys
 from sparring.config.growth import network_at, simulations_at
 from sparring.config.schema import Config
 from sparring.errors import UsageError
-from sparring.games import get_game, is_bundled
-from sparring.games.encoding import Encoding
+from sparring.games import get_game
 from sparring.replay.rows import RowFormat
 
 MAX_PARAMETERS = 200_000_000  # an ONNX file holds 2 GB
@@ -19,28 +18,10 @@ def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) ->
 
     A window that a GPU cannot hold shrinks, and is no reason to refuse a run.
     """
-    game, network = get_game(config.game), network_at(config, sys.maxsize)
-    if network.kind == "resnet":
-        parameters = 18 * network.blocks * network.width**2
-        activations = 6 * network.blocks * network.width * game.cells
-    elif network.kind == "custom":  # whose size is not known before it is built
-        parameters = activations = 0
-    elif config.is_classic and is_bundled(game):
-        rows = network.stages * game.native.feature_count
-        parameters, activations = rows * max(1, network.hidden), game.cells
-    elif config.is_classic:
-        table = Encoding(game, network.patterns or game.patterns).table_size
-        parameters, activations = 2 * network.stages * table, game.cells
-    else:
-        table = Encoding(game, network.patterns or game.patterns).table_size * network.embedding
-        inputs = game.planes * game.cells
-        parameters = (
-            table + (network.blocks * network.width + inputs + game.actions) * network.width
-        )
-        activations = 3 * network.blocks * network.width
-    size = "network.stages" if config.is_classic else "network.width"
+    game, architecture = get_game(config.game), network_at(config, sys.maxsize).architecture
+    parameters, activations = architecture.size(game)
     if parameters > MAX_PARAMETERS:
-        sizes = f"{size} and network.{'patterns' if config.is_classic else 'blocks'}"
+        sizes = " and ".join(architecture.size_keys)
         raise UsageError(
             f"{sizes} make about {parameters:,} parameters; the limit is {MAX_PARAMETERS:,}"
         )
@@ -51,7 +32,7 @@ def check_memory(config: Config, free: float, actors: float, *, on_gpu: bool) ->
     row_bytes = RowFormat.likely(game).dtype.itemsize
     needs = {
         "replay.window_positions": 0 if on_gpu else config.replay.window_positions * row_bytes,
-        size: 4 * parameters * COPIES_OF_WEIGHTS,
+        architecture.size_keys[0]: 4 * parameters * COPIES_OF_WEIGHTS,
         "learner.batch_size": 0 if on_gpu else 4 * activations * largest_batch,
         "search.simulations": actors * nodes * TREE_NODE_BYTES,
     }

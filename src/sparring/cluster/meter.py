@@ -3,7 +3,7 @@
 import math
 from collections import Counter, deque
 
-from sparring.actors.actor import ActorReport
+from sparring.actors.base import ActorReport
 from sparring.clock import awake
 from sparring.cluster.depth import Depth
 from sparring.cluster.roles.actor import Actors
@@ -22,11 +22,11 @@ HOLDING_UP = 0.2  # of the time, for a role to count as the bottleneck
 class Meter:
     def __init__(self, config: Config, limit: LimitConfig) -> None:
         self._limit = limit
-        self._batch_size, self._is_classic = config.learner.batch_size, config.is_classic
+        self._batch_size = config.learner.batch_size
         self.start(0, 0)
         self._sums: Counter[str] = Counter()
         self._history: deque[tuple[float, Counter[str]]] = deque([(0.0, Counter())])
-        self._learner = LearnerReport(0, {}, 0)
+        self._learner = LearnerReport(0, {})
 
     def start(self, games_before: int, seconds_before: float) -> None:
         """The limit counts from now, when self-play starts."""
@@ -140,7 +140,7 @@ class Meter:
             actors=len(reports),
             node_games=dict(actors.node_games),
             by_actor=tuple(slot.tally for slot in slots if slot.tally.node),
-            simulations=None if self._is_classic else depth.simulations,
+            simulations=depth.simulations if depth.simulates else None,
             actor_idle_share=min(
                 1.0, (recent["idle_ms"] + recent["server_ms"]) / max(1, recent["actor_ms"])
             ),

@@ -45,6 +45,11 @@ def require_gpu(config: Config, why_none: str) -> None:
             raise UsageError(f"{key}.device is cuda, but {why_none}")
 
 
+def learner_threads(config: Config, spare_cpus: int, *, on_gpu: bool = False) -> int:
+    usual = 1 if on_gpu else min(max(1, spare_cpus), MAX_LEARNER_THREADS)
+    return config.learner.threads or usual if config.recipe.uses_threads else 1
+
+
 def plan(
     config: Config,
     nodes: Sequence[Node],
@@ -58,13 +63,10 @@ def plan(
     Without a GPU the learner stays on that one, since the others may be taken away.
     """
     gpu_nodes = [node for node in nodes if node.gpus and gpus_work]
-    on_gpu = bool(gpu_nodes) and config.learner.device != "cpu" and not config.is_classic
+    on_gpu = bool(gpu_nodes) and config.learner.device != "cpu" and config.recipe.uses_gpu
     home = min(gpu_nodes, key=lambda node: node.memory) if on_gpu else nodes[0]
 
-    usual = (
-        1 if on_gpu or config.is_classic else min(max(1, round(home.cpus / 3)), MAX_LEARNER_THREADS)
-    )
-    threads = config.learner.threads or usual
+    threads = learner_threads(config, round(home.cpus / 3), on_gpu=on_gpu)
     if threads > max(1, home.cpus):
         raise UsageError(f"learner.threads is {threads}, but its machine has {home.cpus} CPUs free")
     room, count = sum(node.cpus for node in nodes), config.actors.count

@@ -31,8 +31,8 @@ class Saver:
         return learner.restored and (not self.last or learner.step > self.last.counters.step)
 
     def is_due(self, seconds: float) -> bool:
-        config, last = self._config, self.last.counters if self.last else Counters()
-        interval = max(config.seconds, min(config.growth * seconds, config.max_seconds))
+        last = self.last.counters if self.last else Counters()
+        interval = self._config.interval(seconds)
         return self.unsaved and self._learner.step > 0 and seconds - last.seconds >= interval
 
     def save(self, counters: Counters) -> None:

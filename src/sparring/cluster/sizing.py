@@ -5,7 +5,7 @@ is, and depth.py spends the spare cores on the search.
 """
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -35,10 +35,7 @@ KEEPS_UP = 0.8  # of the speed that the default network would have
 WORTH_SERVING = 0.9  # of the speed of the actors by themselves
 POOL_SECONDS = 0.006  # of search for each batch, in which the server can answer the other pool
 POOL_SIZES = (32, 1024)  # the least and the most
-MOST_SCALE, MOST_WINDOW_SCALE, MOST_RARER, GROWTHS_LEFT = 32, 4, 4, 2
-# Larger than these, a network is too slow on a CPU to be evaluated, or played in a browser.
-RESNETS = ((8, 128), (6, 96), (6, 64))
-DENSE = ((8 / 3, 1, 2), (2, 0, 2), (4 / 3, 0, 1))  # times the width, more blocks, times embedding
+MOST_SCALE, MOST_WINDOW_SCALE, MOST_RARER = 32, 4, 4
 
 
 class Timer(Protocol):
@@ -104,7 +101,8 @@ def choose(config: Config, keys: Collection[str], machine: Machine, timer: Timer
     if served := config.actors.wants_server or pays:
         most = COST_FOR_A_GAIN * leaves / (USUAL_CORES * local.leaves) * _cost(config.network)
         may_grow = SHAPE_KEYS[0] in keys and config.learner.device != "cpu"
-        for network in _larger_networks(config) if may_grow and machine.other_cpus <= cpus else ():
+        larger = config.network.architecture.larger(config, get_game(config.game))
+        for network in larger if may_grow and machine.other_cpus <= cpus else ():
             affordable = _cost(sized(network).network) <= most
             if affordable and (slower := served_leaves(network)) >= KEEPS_UP * leaves:
                 leaves, values = slower, network
@@ -121,31 +119,6 @@ def choose(config: Config, keys: Collection[str], machine: Machine, timer: Timer
 def _only(values: dict[str, Any], keys: Collection[str], config: Config) -> dict[str, Any]:
     """Those that are open, and change something."""
     return {k: v for k, v in values.items() if k in keys and v != value_of(config, k)}
-
-
-def _larger_networks(config: Config) -> Iterator[dict[str, Any]]:
-    """Largest first."""
-    network = config.network
-    if network.kind == "resnet":
-        for blocks, width in RESNETS:
-            if width > network.width and blocks >= network.blocks:
-                # Adam moves every weight as far, so a wider layer's output would change more.
-                rate = config.learner.learning_rate * network.width / width
-                yield {
-                    "network.blocks": blocks,
-                    "network.width": width,
-                    "learner.learning_rate": rate,
-                }
-    elif network.kind in ("pattern", "mlp"):
-        unit = math.lcm(16, get_game(config.game).symmetries)
-        for wider, deeper, richer in DENSE:
-            yield {
-                "network.width": unit * round(wider * network.width / unit),
-                "network.blocks": network.blocks + deeper,
-                "network.embedding": network.embedding
-                * (richer if network.kind == "pattern" else 1),
-                "growth.times": min(config.growth.times, GROWTHS_LEFT),
-            }
 
 
 def _cost(network: NetworkConfig) -> int:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from sparring.actors.actor import Actor
+from sparring.actors.base import new_actor
 from sparring.actors.timing import WARM_UP_SHARE, NoNetwork, self_play_pace
+from sparring.cluster.placement import learner_threads
 from sparring.config.loading import (
     DEFAULT_PRESET,
     PRESETS,
@@ -22,8 +23,8 @@ from sparring.config.loading import (
 from sparring.config.schema import Config
 from sparring.errors import UsageError
 from sparring.games import GameSpec, States, get_game, random_positions
+from sparring.learner.base import new_learner
 from sparring.learner.dry_run import dry_run, learner_speed
-from sparring.learner.learner import Learner
 from sparring.learner.precision import on_threads
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.model import Model
@@ -40,15 +41,18 @@ MAX_SECONDS = 3600
 
 @dataclass(frozen=True)
 class Speed:
-    """Evaluations are the rows that pass through the network, and none that is reused."""
+    """Evaluations are the rows that pass through the network, and none that is reused.
 
-    selfplay_evals_per_second: float
-    network_evals_per_second: float
+    Self-play with no tree search has no batches of leaves, and so only its games are counted.
+    """
+
+    selfplay_evals_per_second: float | None
+    network_evals_per_second: float | None
     games_per_second: float
-    ratio: float
+    ratio: float | None
     batch_size: int
     int8: bool
-    search_leaves_per_second: float  # on one core, with no network
+    search_leaves_per_second: float | None  # on one core, with no network
     learner_samples_per_second: float  # at its largest batch, on a GPU or on `learner.threads`
     learner_device: str
 
@@ -67,7 +71,14 @@ def bench(
     if not 0 < seconds <= MAX_SECONDS:
         raise UsageError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}")
     config, weights = config_and_weights(source, overrides or {}, game)
-    actor = Actor(config, weights, np.random.SeedSequence(0))
+    with on_threads(learner_threads(config, 1)):
+        learner = dry_run(config)
+        learning = learner_speed(learner, config, APART_SHARE * seconds), learner.hardware().device
+    actor = new_actor(config, weights, np.random.SeedSequence(0))
+    if not config.recipe.simulates:
+        started = time.perf_counter()
+        rate = actor.play(seconds, sys.maxsize)[0].games / (time.perf_counter() - started)
+        return Speed(None, None, rate, None, 1, False, None, *learning)
     size = actor.play(max(WARM_UP_SHARE * seconds, 1), sys.maxsize)[0].games_in_flight
     bare, rng = load_checked(weights, config.actors.int8_tolerance), np.random.default_rng(0)
     rules, games, played, calls = get_game(config.game), 0, 0, 0
@@ -86,11 +97,8 @@ def bench(
     selfplay, network = played / playing, calls * size / evaluating
     int8 = config.actors.int8 and not bare.fallback
     search = self_play_pace(config, NoNetwork(config), APART_SHARE * seconds).leaves
-    with on_threads(config.learner.threads or 1):
-        learner = dry_run(config)
-        samples = learner_speed(learner, config, APART_SHARE * seconds)
     rates = selfplay, network, games / playing, selfplay / network
-    return Speed(*rates, size, int8, search, samples, learner.hardware().device)
+    return Speed(*rates, size, int8, search, *learning)
 
 
 def _bare(model: Model | Kernel, states: States) -> Callable[[], object]:
@@ -112,9 +120,7 @@ def config_and_weights(
             raise UsageError("a run is timed with its own network; time a preset to try another")
     else:
         config = load_config(source, overrides, game=game)
-    if config.is_classic:
-        raise UsageError(f"bench times a neural network with a policy, and {source} has no policy")
-    learner = Learner(override(config := resolve(config), {"learner.device": "cpu"}))
+    learner = new_learner(override(config := resolve(config), {"learner.device": "cpu"}))
     if run:
         _, files = next(run.checkpoints.intact(lambda _: None), (None, None))
         if files is None:

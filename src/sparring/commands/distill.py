@@ -96,7 +96,7 @@ def distill(
         counts = {"replay": 0, "selfplay": 0}
 
         def stopped() -> Stopped:
-            if not learner.trainer.steps:
+            if not learner.steps:
                 return nothing_written()
             if not path.exists():
                 _write_student(learner, config, path)
@@ -150,10 +150,13 @@ def _student_config(game: Game, overrides: Overrides, *, has_values: bool) -> Co
     # A network's values are worth more than the results of its games. A bot has no values.
     fixed = {"game": game.id, "learner.value_lambda": 0 if has_values else 1}
     student = load_config(DEFAULT_PRESET, STUDENT | {"game": game.id})
-    if student.network.kind == "resnet":  # which is what a new game may get
+    if not student.network.architecture.widens:  # a game's ResNet is too slow for a student
         student = override(student, {"network.kind": "mlp"})
     fixed |= {"actors.device": "cpu", "replay.held_out": 0}
-    return resolve(override(override(student, overrides), fixed))
+    student = resolve(override(override(student, overrides), fixed))
+    if not student.recipe.simulates:
+        raise UsageError(f"a student needs a policy, and a {student.network.kind} model has none")
+    return student
 
 
 def _write_student(learner: Learner, config: Config, path: Path) -> tuple[bytes, Evaluates, bool]:

@@ -66,14 +66,9 @@ def doctor(
     else:
         tries["disk"] = partial(_disk, config, run)
     tries["wandb"] = partial(_wandb, config)
-    if not config.is_classic:
-        for name, attempt in {
-            "gpu": _gpu,
-            "int8": _int8,
-            "training": _training,
-            "server": _server,
-        }.items():
-            tries[name] = partial(attempt, config)
+    attempts = {"gpu": _gpu, "int8": _int8, "training": _training, "server": _server}
+    for name in attempts if config.recipe.uses_gpu else ["training"]:
+        tries[name] = partial(attempts[name], config)
     checks = []
     for name, tried in tries.items():
         try:
@@ -164,7 +159,7 @@ def _int8(config: Config) -> str:
 
 
 def _training(config: Config) -> str:
-    device = choose_device(config.learner.device).type
+    device = choose_device(config.learner.device).type if config.recipe.uses_gpu else "cpu"
     try:
         (learner := dry_run(config)).weights(0)
     except Exception as error:
@@ -172,9 +167,9 @@ def _training(config: Config) -> str:
             config.learner.device != device == "cuda"
         )
         raise SparringError(f"a step on {device} failed{fallback}: {gist(error)}") from None
-    eager = learner.trainer.why_eager
+    eager, hardware = learner.why_eager, learner.hardware()
     eager = f", without CUDA graphs: {eager}" if eager else ""
-    return f"one step and an export on {device}, in {learner.trainer.precision}{eager}"
+    return f"one step and an export on {hardware.device}, in {hardware.precision}{eager}"
 
 
 def _output(command: list[str], text: str = "") -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from sparring.cluster.placement import MAX_LEARNER_THREADS
+from sparring.cluster.placement import learner_threads
 from sparring.config.loading import Overrides, flatten, for_game, override
 from sparring.config.schema import Config
 from sparring.errors import UsageError
@@ -145,7 +145,7 @@ def imitate(
             f"wrote {path}, the best of {fit.passes:.2g} passes over the games, untested"
         )
 
-    threads = config.learner.threads or min(torch.get_num_threads(), MAX_LEARNER_THREADS)
+    threads = learner_threads(config, torch.get_num_threads())
     with keeping(stopped):
         with room_for(path, size), on_threads(threads):
             on_progress("preparing the positions")
@@ -250,10 +250,10 @@ def _network(
     if found:
         blocks = found[0].blocks + MORE_BLOCKS * (deeper and origin == BUILTIN)
         config = override(config, {"network": found[0].model_dump() | {"blocks": blocks}})
-    elif config.network.kind == "resnet":  # which is what a new game may get
+    elif not config.network.architecture.widens:  # as a game's ResNet does not
         config = override(config, {"network.kind": "mlp", "network.width": 192})
     wanted = override(config, shape).network
-    if wanted.kind not in ("pattern", "mlp"):
+    if not wanted.architecture.widens:
         raise UsageError(
             f"imitation fits a pattern network or an mlp, not network.kind={wanted.kind}"
         )

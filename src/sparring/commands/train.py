@@ -145,11 +145,12 @@ def resume(
     rules, warn = folder.game(game), _warning(on_event)
     with folder.storage.locked():
         config = resolve(override(stored := folder.config(), overrides or {}, FIXED_FOR_LIFE))
-        if config.network != stored.network and (config.is_classic or stored.is_classic):
-            raise UsageError(
-                "a run's network cannot change to or from a linear model; start a new run with "
-                "`train --replay`"
-            )
+        for each in (stored, config):
+            if config.network != stored.network and not each.recipe.catches_up:
+                raise UsageError(
+                    f"a run's network cannot change to or from a {each.network.kind} model; start "
+                    "a new run with `train --replay`"
+                )
         origin = None
         if from_checkpoint is not None:
             origin = find_checkpoint(folder, str(from_checkpoint).removeprefix("@"))

@@ -18,9 +18,8 @@ def simulations_at(config: Config, step: int) -> int:
 
 
 def network_at(config: Config, step: int) -> NetworkConfig:
-    """Only a pattern network or an MLP can be widened."""
     network = config.network
-    if network.kind not in ("pattern", "mlp"):
+    if not network.architecture.widens:
         return network
     unit = VECTOR * get_game(config.game).symmetries
     wanted = network.width * config.growth.width ** growths(config, step)

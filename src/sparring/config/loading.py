@@ -12,7 +12,7 @@ from sparring.config.defaults import fitted
 from sparring.config.keys import KEYS, SECTIONS, explain_unknown, value_of
 from sparring.config.schema import Config
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, GAMES, Game, GameSpec, get_game, is_bundled, named_game
+from sparring.games import DEFAULT_GAME, GameSpec, get_game, is_bundled, named_game
 from sparring.games.encoding import Encoding
 from sparring.games.plugin.game import PluginGame
 from sparring.games.registry import is_at_hand
@@ -24,7 +24,6 @@ MAX_FILE_BYTES = 2**18
 PRESETS = {
     path.stem: path for path in sorted((Path(__file__).parents[1] / "configs").glob("*.yaml"))
 }
-HIDDEN_BLOCK, MOST_HIDDEN = 32, 1024  # as in native/models/linear/feature_value.hpp
 # A value that is set does not grow, unless the same source says how.
 GROWN_BY = {"network.width": "growth.width", "search.simulations": "growth.simulations"}
 # A preset's values are where a run starts. A user's are kept: each turns off what would change it.
@@ -123,29 +122,20 @@ def _typed(values: Any) -> Config:
 
 def _fitting(config: Config) -> Config:
     """Checks the keys against each other, and against the game if it has been loaded."""
-    if (config.network.kind == "custom") != bool(config.network.module):
+    if config.network.architecture.needs_module != bool(config.network.module):
         raise UsageError("config key network.module: it goes with network.kind=custom, and only so")
     if not is_at_hand(config.game):
         return config
     game = get_game(config.game)
     Encoding(game, config.network.patterns or ())
-    network = config.network
-    if config.is_classic:
-        _check_classic(config, game)
-    if network.kind == "resnet" and not game.has_grid:
-        raise UsageError(
-            f"config key network.kind: a resnet needs planes of a board, and {game.name}'s "
-            "observation is flat; set network.kind=mlp"
-        )
-    if network.kind in ("pattern", "mlp") and network.symmetric and network.width % game.symmetries:
-        raise UsageError(
-            f"config key network.width: a symmetric network for {game.name} needs a multiple "
-            f"of {game.symmetries} (got {network.width})"
-        )
-    if config.is_classic and "cuda" in (config.learner.device, config.actors.device):
-        raise UsageError("config key network.kind: a linear model runs on the CPU, not on cuda")
-    if config.is_classic and config.actors.wants_server:
-        raise UsageError("config key actors.inference: a linear model needs no server")
+    config.recipe.check(config, game)
+    config.network.architecture.check(game)
+    if not config.recipe.uses_gpu:
+        model = f"a {config.network.kind} model"
+        if "cuda" in (config.learner.device, config.actors.device):
+            raise UsageError(f"config key network.kind: {model} runs on the CPU, not on cuda")
+        if config.actors.wants_server:
+            raise UsageError(f"config key actors.inference: {model} needs no server")
     if config.replay.orientations > game.symmetries:
         raise UsageError(
             f"config key replay.orientations: {game.name} has only {game.symmetries} symmetries"
@@ -153,36 +143,13 @@ def _fitting(config: Config) -> Config:
     return config
 
 
-def _check_classic(config: Config, game: Game) -> None:
-    network, linear = config.network, config.linear
-    if network.kind == "value" and not is_bundled(game):
-        raise UsageError("config key network.kind: value is for checkers, backgammon, chess and Go")
-    if not (game.has_stones or is_bundled(game)):
-        raise UsageError(
-            f"config key network.kind: {game.name} cannot have a linear model, which is for "
-            "the built-in games"
-        )
-    if network.hidden % HIDDEN_BLOCK or network.hidden > MOST_HIDDEN:
-        raise UsageError(
-            f"config key network.width: a value network needs a multiple of {HIDDEN_BLOCK}, up to "
-            f"{MOST_HIDDEN} (got {network.width})"
-        )
-    if game.has_chance and linear.rule in ("td-root", "td-leaf", "treestrap"):
-        raise UsageError(f"config key linear.rule: {linear.rule} is for games without dice")
-    if is_bundled(game) and linear.depth > game.native.deepest:
-        raise UsageError(
-            f"config key linear.depth: the most in {game.name} is {game.native.deepest}"
-        )
-
-
 def resolve(config: Config) -> Config:
     """Fills in the defaults that must stay as they are for the life of a run."""
     chosen: dict[str, Any] = {}
     if config.seed is None:
         chosen["seed"] = secrets.randbits(32)
-    has_patterns = config.network.kind == "pattern" or (config.is_linear and config.game in GAMES)
-    if has_patterns and config.network.patterns is None:
-        chosen["network.patterns"] = get_game(config.game).patterns or None
+    if patterns := config.network.architecture.patterns(get_game(config.game)):
+        chosen["network.patterns"] = patterns
     if config.tables is not None:
         open_tables(get_game(config.game), config.tables)
         chosen["tables"] = str(user_path(config.tables).resolve())

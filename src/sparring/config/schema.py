@@ -6,6 +6,9 @@ from typing import Annotated, Any, Literal, Self, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from sparring.config.architectures import ARCHITECTURES, Architecture
+from sparring.config.recipes import Recipe, choose_recipe
+
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
@@ -73,16 +76,13 @@ class NetworkConfig(Section):
     10 cells, or fewer with more kinds of piece: 6 in checkers. Null takes the game's own."""
 
     @property
-    def title(self) -> str:
-        """Its kind, and its blocks times its width."""
-        if self.kind in ("pattern", "mlp", "resnet"):
-            return f"{self.kind} {self.blocks}x{self.width}"
-        return self.kind
+    def architecture(self) -> Architecture:
+        return ARCHITECTURES[self.kind](self)
 
     @property
-    def hidden(self) -> int:
-        """The units of a classic model."""
-        return self.width if self.kind == "value" else 0
+    def title(self) -> str:
+        """Its kind, and its blocks times its width."""
+        return self.kind + f" {self.blocks}x{self.width}" * self.architecture.has_blocks
 
 
 class SearchConfig(Section):
@@ -316,6 +316,9 @@ class CheckpointsConfig(Section):
     """This many of the newest are all kept, and ever fewer of the older ones, with `best`. Null
     keeps all."""
 
+    def interval(self, seconds_trained: float) -> float:
+        return max(self.seconds, min(self.growth * seconds_trained, self.max_seconds))
+
 
 class EvaluatorConfig(Section):
     """Measuring checkpoints."""
@@ -440,10 +443,5 @@ class Config(Section):
         return game.lower() if game.isalnum() else game
 
     @property
-    def is_linear(self) -> bool:
-        return self.network.kind == "linear"
-
-    @property
-    def is_classic(self) -> bool:
-        """Whether it has a value alone, which a rule of the `linear` section trains."""
-        return self.network.kind in ("linear", "value")
+    def recipe(self) -> Recipe:
+        return choose_recipe(self)

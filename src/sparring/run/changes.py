@@ -40,8 +40,7 @@ def changes(run: RunFolder, warn: Warn = lambda _: None) -> tuple[Change, ...]:
         for key, value in sizing.chosen.items()
         if key in sizing.unsized and value == value_of(config, key)
     ]
-    if not config.is_classic:
-        found += _in_training(config, list(read_metrics(run.storage, "started", "progress")))
+    found += _in_training(config, list(read_metrics(run.storage, "started", "progress")))
     if config.response.enabled and (raises := read_raises(run.storage, warn)):
         before, last = vars(as_configured(config)), raises[-1]
         for name, key in EXPLORATION_KEYS.items():
@@ -68,7 +67,7 @@ def _in_training(config: Config, rows: list[dict[str, Any]]) -> Iterator[Change]
         yield Change(
             "network.width", config.network.width, network_at(config, step).width, "growth"
         )
-    elif growths(config, step) and config.network.kind in ("pattern", "mlp"):
+    elif growths(config, step) and config.network.architecture.widens:
         grown = round(config.network.width * config.growth.width ** growths(config, step))
         yield Change("network.width", config.network.width, grown, "growth, to about that")
     # A launch's first row has the simulations that it started from, which the user may have reset.
@@ -79,7 +78,7 @@ def _in_training(config: Config, rows: list[dict[str, Any]]) -> Iterator[Change]
         if not config.search.deepen:
             why, simulations = f"{why}, before it was set to {simulations:,}", searched[0]
         yield Change("search.simulations", simulations, max(searched), why)
-    else:
+    elif config.recipe.simulates:
         yield Change("search.simulations", simulations, grown, "growth")
     if batches := logged("batch_size"):
         why = "steps were joined into larger updates"

@@ -22,7 +22,7 @@ class ComputeTime:
         def held(started: dict[str, Any], actors: int, gpus: int) -> tuple[int, int]:
             """Cores and GPUs. Releases 0.1.0 and 0.2.0 logged neither threads nor GPUs."""
             on_gpu = started.get("device") == "cuda"
-            usual = 1 if on_gpu or config.is_classic else config.learner.threads
+            usual = config.learner.threads if config.recipe.uses_threads and not on_gpu else 1
             threads = int(started.get("learner_threads") or usual or _usual_threads(actors))
             # One of the learner's threads shares a core with an actor.
             cores = actors + threads - 1 if actors or not origin.threads else origin.threads

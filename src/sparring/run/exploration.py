@@ -16,7 +16,7 @@ EXPLORATION_FILE = "exploration.json"
 @dataclass(frozen=True)
 class Exploration:
     opening_moves: int
-    opening_temperature: float | None  # a linear model's self-play has none
+    opening_temperature: float | None  # only a tree search has one
     lost_starts: float = 0.0
     styles: tuple[int, ...] = ()  # generated styles that get half of the quick games
 
@@ -32,7 +32,7 @@ class Exploration:
 
 
 def as_configured(config: Config) -> Exploration:
-    temperature = None if config.is_classic else raisable(config.search).opening_temperature
+    temperature = raisable(config.search).opening_temperature if config.recipe.simulates else None
     return Exploration(config.actors.opening_moves, temperature, config.actors.lost_starts)
 
 

@@ -5,13 +5,11 @@ import math
 import os
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from sparring.actors.actor import Actor, ActorReport
-from sparring.actors.linear_actor import LinearActor
+from sparring.actors.base import ActorReport, BaseActor, Effort, new_actor
 from sparring.clock import awake
 from sparring.cluster.pacing import most_games_in_flight
 from sparring.cluster.rates import Rate
@@ -40,20 +38,11 @@ LENGTH_GAMES = 1000  # over which the length of a game is averaged
 FIRST_SHARE, RAMP = 1 / 16, 1.0
 
 
-@dataclass(frozen=True)
-class Effort:
-    """How an actor shares out its time. It means nothing to a linear one."""
-
-    simulations: int
-    games_in_flight: int  # at most
-
-
 class SelfPlayActor(Worker):
     def start(self, config: Config, slot: int) -> None:
         os.nice(NICENESS)
         self._config, self._seed = config, actor_seed(config, slot)
-        self._actor: Actor | LinearActor | None = None
-        self._simulations = config.search.simulations
+        self._actor: BaseActor | None = None
         self._client: Client | None = None
 
     def play(
@@ -69,11 +58,7 @@ class SelfPlayActor(Worker):
             self._load(news)
         assert self._actor is not None
         self._actor.explore(exploration)
-        if isinstance(self._actor, Actor):
-            self._actor.limit_games_in_flight(effort.games_in_flight)
-            if effort.simulations != self._simulations:
-                self._simulations = effort.simulations
-                self._actor.set_simulations(effort.simulations)
+        self._actor.set_effort(effort)
         report, batch = self._actor.play(seconds, max_games)
         return report, pack(batch)
 
@@ -85,8 +70,7 @@ class SelfPlayActor(Worker):
         if self._actor:
             self._actor.load(source)
         else:
-            kind = LinearActor if self._config.is_classic else Actor
-            self._actor = kind(self._config, source, self._seed)
+            self._actor = new_actor(self._config, source, self._seed)
 
 
 def actor_seed(config: Config, slot: int) -> np.random.SeedSequence:

@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from sparring.actors.actor import ActorReport
+from sparring.actors.base import ActorReport
 from sparring.clock import awake
 from sparring.cluster.roles.role import Role
 from sparring.cluster.roles.supervisor import Supervisor

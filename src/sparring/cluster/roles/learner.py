@@ -30,12 +30,10 @@ class LearnerActor(HostActor):
         """Also the address of its server."""
         import torch
 
-        from sparring.learner.learner import Learner
-        from sparring.learner.linear_learner import LinearLearner
+        from sparring.learner.base import new_learner
 
         torch.set_num_threads(threads)
-        self._learner = learner = LinearLearner(config) if config.is_classic else Learner(config)
-        self._neural = learner if isinstance(learner, Learner) else None
+        self._learner = learner = new_learner(config)
         self.device = torch.device((hardware := learner.hardware()).device)
         self._publisher = ThreadPoolExecutor(1, "publisher") if hardware.gpu else None
         self._publishing: Future[Published] | None = None
@@ -61,8 +59,7 @@ class LearnerActor(HostActor):
     def publish(self, version: int, actors: bool, servers: bool, wait: bool) -> Published | None:
         """Beside a GPU another thread quantises the actors' form. Until then this gives None."""
         if self._publishing is None:
-            if (learner := self._neural) is None:
-                return Published(version, False, weights=self._learner.weights(version))
+            learner = self._learner
             published = Published(version, servable=bool(network := learner.playing_network()))
             if network and self.server:
                 published = replace(published, notices=tuple(self.server.load(network, version)))
@@ -180,7 +177,7 @@ class LearnerRole(HostRole):
     def _whole_updates(self, rate: float) -> int:
         """The steps owed that fill them, or all of those if the actors are waiting for it."""
         config, owed = self._config, self.pacer.steps_owed
-        joined = 1 if config.is_classic else joined_steps(config.learner, self.step, rate)
+        joined = joined_steps(config.learner, self.step, rate) if config.recipe.joins_steps else 1
         return owed - owed % joined or owed * (not self.pacer.actors_may_play)
 
     def _timed(self, method: str, *arguments: Any, then: Callable[[Any, float], None]) -> None:

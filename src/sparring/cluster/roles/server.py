@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
-from sparring.actors.actor import ActorReport
+from sparring.actors.base import ActorReport
 from sparring.cluster.placement import Plan
 from sparring.cluster.roles.broadcasts import Broadcast
 from sparring.cluster.roles.host import HostActor, HostRole

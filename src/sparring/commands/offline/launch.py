@@ -10,7 +10,7 @@ import psutil
 import torch
 
 from sparring.cluster.footprint import check_memory
-from sparring.cluster.placement import MAX_LEARNER_THREADS
+from sparring.cluster.placement import learner_threads
 from sparring.commands.offline.loop import OfflineLoop
 from sparring.config.schema import Config, LimitConfig
 from sparring.evaluator.assignment import assign
@@ -18,9 +18,8 @@ from sparring.evaluator.evaluator import Evaluator
 from sparring.evaluator.ladder.report import review
 from sparring.games import get_game
 from sparring.gpu.device import choose_device
+from sparring.learner.base import new_learner
 from sparring.learner.dry_run import on_a_working_device
-from sparring.learner.learner import Learner
-from sparring.learner.linear_learner import LinearLearner
 from sparring.learner.precision import on_threads
 from sparring.monitoring.watchers import Watchers
 from sparring.replay.sources import StoredGames
@@ -45,14 +44,13 @@ def launch_offline(
     game, stop = get_game(config.game), threading.Event()
     with ExitStack() as stack:
         stack.enter_context(stopping_on_signals(stop))
-        games = StoredGames(game, sources, finished_only=config.is_classic)
-        on_gpu = not config.is_classic and choose_device(config.learner.device).type == "cuda"
+        games = StoredGames(game, sources, finished_only=config.recipe.needs_endings)
+        on_gpu = config.recipe.uses_gpu and choose_device(config.learner.device).type == "cuda"
         check_memory(config, psutil.virtual_memory().available, 0, on_gpu=on_gpu)
-        usual = 1 if on_gpu else min(torch.get_num_threads(), MAX_LEARNER_THREADS)
-        threads = 1 if config.is_classic else config.learner.threads or usual
+        threads = learner_threads(config, torch.get_num_threads(), on_gpu=on_gpu)
         stack.enter_context(on_threads(threads))
         working, problem = on_a_working_device(config) if on_gpu else (config, None)
-        learner = LinearLearner(working) if config.is_classic else Learner(working)
+        learner = new_learner(working)
         prepare(stack)
         with launched(run, config, lambda: review(run, live=False)):
             write_origin(run.storage, replace(read_origin(run.storage), threads=threads))

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterator
 from dataclasses import replace
 from threading import Event as Flag
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,8 +13,7 @@ import torch
 from sparring.commands.offline.meter import OfflineMeter
 from sparring.config.schema import Config, LimitConfig
 from sparring.gpu.device import read_gpu
-from sparring.learner.learner import Learner
-from sparring.learner.linear_learner import LinearLearner
+from sparring.learner.base import BaseLearner
 from sparring.replay.batch import GameBatch, concatenate
 from sparring.replay.held_out import mean_losses
 from sparring.replay.sources import StoredGames
@@ -40,7 +40,7 @@ class OfflineLoop:
         run: RunFolder,
         config: Config,
         limit: LimitConfig,
-        learner: Learner | LinearLearner,
+        learner: BaseLearner[Any],
         emit: Observer,
     ) -> None:
         self._run, self._config, self._limit = run, config, limit
@@ -121,8 +121,7 @@ class OfflineLoop:
             self._uncommitted, self._uncommitted_bytes = [], 0
 
     def _checkpoint_is_due(self) -> bool:
-        config, seconds = self._config.checkpoints, self._meter.seconds
-        interval = max(config.seconds, min(config.growth * seconds, config.max_seconds))
+        interval = self._config.checkpoints.interval(seconds := self._meter.seconds)
         return self._meter.step > self._saved.step and seconds - self._saved.seconds >= interval
 
     def _save(self) -> None:

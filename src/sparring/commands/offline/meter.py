@@ -18,7 +18,7 @@ class OfflineMeter:
         self._limit, self._batch_size = limit, config.learner.batch_size
         self._positions_per_step = config.learner.batch_size / config.pacing.reuse
         self._started, self._reported = awake(), 0.0
-        self._report = LearnerReport(0, {}, 0)
+        self._report = LearnerReport(0, {})
         self.games = self.positions = self.step = 0
 
     @property

@@ -1,0 +1,146 @@
+"""What each `network.kind` needs of a game, and how large it is, without building it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from sparring.errors import UsageError
+from sparring.games import Game, is_bundled
+from sparring.games.encoding import Encoding
+
+if TYPE_CHECKING:
+    from sparring.config.schema import Config, NetworkConfig
+
+HIDDEN_BLOCK, MOST_HIDDEN = 32, 1024  # as in native/models/linear/feature_value.hpp
+# Larger than these, a network is too slow on a CPU to be evaluated, or played in a browser.
+RESNETS = ((8, 128), (6, 96), (6, 64))
+DENSE = ((8 / 3, 1, 2), (2, 0, 2), (4 / 3, 0, 1))  # times the width, more blocks, times embedding
+GROWTHS_LEFT = 2  # for a dense network that starts larger
+
+
+class Architecture:
+    size_keys = ("network.width", "network.blocks")
+    needs_module = has_blocks = False
+    widens = False  # whether its weights fit into a wider one, which then plays as it did
+    hidden = 0  # the units between a value's features and its output
+
+    def __init__(self, network: NetworkConfig) -> None:
+        self.network = network
+
+    def check(self, game: Game) -> None:
+        """Raises a UsageError if it does not suit the game."""
+
+    def size(self, game: Game) -> tuple[int, int]:
+        """About how many parameters it has, and activations for one position."""
+        return 0, 0
+
+    def larger(self, config: Config, game: Game) -> Iterator[dict[str, Any]]:
+        """The config keys of those that a GPU may be given instead, largest first."""
+        return iter(())
+
+    def patterns(self, game: Game) -> tuple[str, ...]:
+        """The groups of cells that it looks up in tables."""
+        return ()
+
+
+class Custom(Architecture):
+    """A user's module, whose size is not known until it is built."""
+
+    needs_module = True
+
+
+class Mlp(Architecture):
+    has_blocks = widens = True
+
+    def check(self, game: Game) -> None:
+        if self.network.symmetric and self.network.width % game.symmetries:
+            raise UsageError(
+                f"config key network.width: a symmetric network for {game.name} needs a multiple "
+                f"of {game.symmetries} (got {self.network.width})"
+            )
+
+    def size(self, game: Game) -> tuple[int, int]:
+        units = self.network.blocks * self.network.width
+        table = Encoding(game, self.patterns(game)).table_size * self.network.embedding
+        return table + (
+            units + game.planes * game.cells + game.actions
+        ) * self.network.width, 3 * units
+
+    def larger(self, config: Config, game: Game) -> Iterator[dict[str, Any]]:
+        network, unit = self.network, math.lcm(16, game.symmetries)
+        for wider, deeper, richer in DENSE:
+            yield {
+                "network.width": unit * round(wider * network.width / unit),
+                "network.blocks": network.blocks + deeper,
+                "network.embedding": network.embedding * (richer if self.patterns(game) else 1),
+                "growth.times": min(config.growth.times, GROWTHS_LEFT),
+            }
+
+
+class Pattern(Mlp):
+    def patterns(self, game: Game) -> tuple[str, ...]:
+        return self.network.patterns or game.patterns
+
+
+class Convolutional(Architecture):
+    has_blocks = True
+
+    def check(self, game: Game) -> None:
+        if not game.has_grid:
+            raise UsageError(
+                f"config key network.kind: a resnet needs planes of a board, and {game.name}'s "
+                "observation is flat; set network.kind=mlp"
+            )
+
+    def size(self, game: Game) -> tuple[int, int]:
+        channels = self.network.blocks * self.network.width
+        return 18 * channels * self.network.width, 6 * channels * game.cells
+
+    def larger(self, config: Config, game: Game) -> Iterator[dict[str, Any]]:
+        for blocks, width in RESNETS:
+            if width > self.network.width and blocks >= self.network.blocks:
+                # Adam moves every weight as far, so a wider layer's output would change more.
+                rate = config.learner.learning_rate * self.network.width / width
+                yield {
+                    "network.blocks": blocks,
+                    "network.width": width,
+                    "learner.learning_rate": rate,
+                }
+
+
+class Linear(Architecture):
+    size_keys = ("network.stages", "network.patterns")
+
+    def patterns(self, game: Game) -> tuple[str, ...]:
+        return () if is_bundled(game) else self.network.patterns or game.patterns
+
+    def size(self, game: Game) -> tuple[int, int]:
+        table = Encoding(game, self.patterns(game)).table_size
+        features = game.native.feature_count if is_bundled(game) else 2 * table
+        return self.network.stages * features * max(1, self.hidden), game.cells
+
+
+class Value(Linear):
+    size_keys = ("network.width", "network.stages")
+
+    def __init__(self, network: NetworkConfig) -> None:
+        self.network, self.hidden = network, network.width
+
+    def check(self, game: Game) -> None:
+        if self.hidden % HIDDEN_BLOCK or self.hidden > MOST_HIDDEN:
+            raise UsageError(
+                f"config key network.width: a value network needs a multiple of {HIDDEN_BLOCK}, "
+                f"up to {MOST_HIDDEN} (got {self.hidden})"
+            )
+
+
+ARCHITECTURES = {
+    "pattern": Pattern,
+    "mlp": Mlp,
+    "resnet": Convolutional,
+    "linear": Linear,
+    "value": Value,
+    "custom": Custom,
+}

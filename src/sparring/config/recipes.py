@@ -1,0 +1,73 @@
+"""The ways to learn. A config's recipe is chosen here, and other code asks only what it can do.
+
+A recipe names its classes and does not import them, so that an actor never loads a learner's torch.
+The learner brings the window that it samples, and its model brings the player.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sparring.errors import UsageError
+from sparring.games import Game, is_bundled
+
+if TYPE_CHECKING:
+    from sparring.config.schema import Config
+
+
+@dataclass(frozen=True)
+class Recipe:
+    kinds: tuple[str, ...]  # the values of `network.kind` that choose it
+    actor: str  # a BaseActor, as MODULE:CLASS
+    learner: str  # a BaseLearner
+    check: Callable[[Config, Game], None] = lambda config, game: None  # raises a UsageError
+    simulates: bool = False  # whether self-play is the tree search of the `search` section
+    uses_gpu: bool = False  # where there is one: to train, and in an inference server
+    uses_threads: bool = False  # to train on a CPU
+    joins_steps: bool = False  # into one update with a larger batch
+    catches_up: bool = False  # whether a run can be resumed with another network
+    needs_endings: bool = False  # whether a game that was not played out is of no use
+
+
+def _check_value(config: Config, game: Game) -> None:
+    linear = config.linear
+    if config.network.kind == "value" and not is_bundled(game):
+        raise UsageError("config key network.kind: value is for checkers, backgammon, chess and Go")
+    if not (game.has_stones or is_bundled(game)):
+        raise UsageError(
+            f"config key network.kind: {game.name} cannot have a linear model, which is for "
+            "the built-in games"
+        )
+    if game.has_chance and linear.rule in ("td-root", "td-leaf", "treestrap"):
+        raise UsageError(f"config key linear.rule: {linear.rule} is for games without dice")
+    if is_bundled(game) and linear.depth > game.native.deepest:
+        raise UsageError(
+            f"config key linear.depth: the most in {game.name} is {game.native.deepest}"
+        )
+
+
+RECIPES = (
+    Recipe(  # search targets, as in AlphaZero
+        kinds=("pattern", "mlp", "resnet", "custom"),
+        actor="sparring.actors.actor:Actor",
+        learner="sparring.learner.learner:Learner",
+        simulates=True,
+        uses_gpu=True,
+        uses_threads=True,
+        joins_steps=True,
+        catches_up=True,
+    ),
+    Recipe(  # a value of features, as in the classic programs
+        kinds=("linear", "value"),
+        actor="sparring.actors.value_actor:ValueActor",
+        learner="sparring.learner.value_learner:ValueLearner",
+        check=_check_value,
+        needs_endings=True,
+    ),
+)
+
+
+def choose_recipe(config: Config) -> Recipe:
+    return next(recipe for recipe in RECIPES if config.network.kind in recipe.kinds)
