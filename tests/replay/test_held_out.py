@@ -8,7 +8,7 @@ from sparring.learner.window import Window
 from sparring.replay.batch import concatenate
 from sparring.replay.formats import from_arrays, to_arrays
 from sparring.replay.held_out import SplitWindow, is_held_out
-from support import new_learner, OTHELLO, play_games, small_config
+from support import OTHELLO, new_learner, play_games, small_config
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +69,9 @@ def test_held_out_games_change_no_weight(batch, kind):
 
 
 def test_games_learnt_by_heart_show_as_a_gap(batch):
-    learner = new_learner(small_config(replay__held_out=0.5, learner__batch_size=64, network__width=16))
+    learner = new_learner(
+        small_config(replay__held_out=0.5, learner__batch_size=64, network__width=16)
+    )
     held = is_held_out(batch, 0.5)
     learner.window.add(batch.select(np.r_[np.flatnonzero(~held)[:2], np.flatnonzero(held)]))
     learner.train(100)
