@@ -16,8 +16,7 @@ import zarr
 import sparring
 from released.contents import batches, contents, opinions, other_files, own_game
 from released.interface import interface
-from sparring.learner.learner import Learner
-from sparring.learner.linear_learner import LinearLearner
+from sparring.learner.base import new_learner
 from sparring.models.inference.model import Model
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.run.events import Notice, Progress
@@ -102,7 +101,7 @@ def test_a_learner_restores_each_checkpoints_weights(stored):
     run = RunFolder(path)
     game, config = run.game(own_game(path)), run.config()
     for checkpoint in expected["checkpoints"]:
-        learner = (LinearLearner if config.is_classic else Learner)(config)
+        learner = new_learner(config)
         learner.restore(run.checkpoints.load(checkpoint["number"])[1])
         restored = Model(learner.checkpoint()[MODEL_FILE], game=game)
         assert_holds(checkpoint | opinions(restored), checkpoint)

@@ -22,7 +22,8 @@ def first_simulations(config: Config, started: dict[str, Any]) -> int:
 
 def learner_threads(config: Config, started: dict[str, Any], actors: int) -> int:
     """Of the launch with this `started` row. Up to 0.2.0 the row did not have them."""
-    usual = 1 if started.get("device") == "cuda" or config.is_classic else config.learner.threads
+    uses_threads = config.recipe.uses_threads and started.get("device") != "cuda"
+    usual = config.learner.threads if uses_threads else 1
     return int(started.get("learner_threads") or usual or _usual_threads(actors))
 
 
