@@ -17,6 +17,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
+# A test that takes one of these fixtures, for Ray or a browser, is slow unless it is marked `smoke`.
+INTEGRATION = {"shared_ray", "visit"}
 # A worker takes a file at a time, so one of these that began late would be left running alone.
 LONGEST_FIRST = [
     "test_machines.py",
@@ -43,7 +45,11 @@ LONGEST_FIRST = [
 ]
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(items):
+    for item in items:
+        if INTEGRATION & {*item.fixturenames} and not item.get_closest_marker("smoke"):
+            item.add_marker("slow")
     places = {name: place for place, name in enumerate(LONGEST_FIRST)}
     items.sort(key=lambda item: places.get(item.path.name, len(places)))
 

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 # The inner block ends by itself once the head is dead. The outer one is stuck.
 STUCK = """
 import threading, psutil
@@ -15,6 +17,7 @@ with connected(None), head.ending_with_head(lambda cause: print("stuck:", cause,
 """
 
 
+@pytest.mark.slow
 def test_a_coordinator_that_is_stuck_on_a_dead_head_records_why_and_exits():
     done = subprocess.run(
         [sys.executable, "-c", STUCK], capture_output=True, text=True, timeout=200

@@ -13,12 +13,14 @@ import sparring
 from support import SPARRING, Background, is_alive, sparring_json, wait_until
 from support import sparring as run_sparring
 
+pytestmark = pytest.mark.slow
+
 ENDLESS = ["--minutes", 10, "--set", "evaluator.league=[greedy]"]
 
 
 @pytest.mark.parametrize(
     ("number", "hung"),
-    [(signal.SIGINT, False), pytest.param(signal.SIGTERM, True, marks=pytest.mark.slow)],
+    [(signal.SIGINT, False), (signal.SIGTERM, True)],
 )
 def test_a_signal_saves_and_exits_cleanly_without_waiting_for_a_hung_actor(tmp_path, number, hung):
     run, rarely = tmp_path / "run", ["--set", "checkpoints.seconds=999"]
@@ -40,7 +42,6 @@ def test_a_signal_saves_and_exits_cleanly_without_waiting_for_a_hung_actor(tmp_p
     assert not any(map(is_alive, processes))
 
 
-@pytest.mark.slow
 def test_after_kill_9_nothing_is_left_and_resume_has_every_committed_game(tmp_path):
     run = tmp_path / "run"
     with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS) as job:
@@ -71,7 +72,6 @@ mount -o remount,size=100m disk
 """
 
 
-@pytest.mark.slow
 def test_a_full_disk_stops_the_run_with_its_cause_and_it_can_be_resumed(tmp_path, need):
     (tmp_path / "disk").mkdir()
     sandbox = [need("unshare"), "--user", "--map-root-user", "--mount", "sh", "-c", SMALL_DISK]
@@ -86,7 +86,6 @@ def test_a_full_disk_stops_the_run_with_its_cause_and_it_can_be_resumed(tmp_path
     assert resumed["step"] > failed["step"] > 0
 
 
-@pytest.mark.slow
 def test_a_run_carries_on_after_a_pause_and_says_so_when_rays_head_dies(tmp_path):
     run, impatient = tmp_path / "run", ["--set", "faults.heartbeat_seconds=20"]
     with Background(tmp_path / "log", "train", "smoke", "--run", run, *ENDLESS, *impatient) as job:

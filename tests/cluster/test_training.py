@@ -46,6 +46,7 @@ def copy(first_run, tmp_path):
     return shutil.copytree(first_run[0], tmp_path / "copy")
 
 
+@pytest.mark.smoke
 def test_a_run_commits_exactly_the_games_asked_for(first_run):
     run, status, _ = first_run
     assert (status.state, status.games) == ("finished", 700)
@@ -53,6 +54,7 @@ def test_a_run_commits_exactly_the_games_asked_for(first_run):
     assert len(stored(run, "state")) == 2 * status.positions
 
 
+@pytest.mark.smoke
 def test_a_run_holds_its_reuse_and_keeps_actors_weights_fresh(first_run):
     run, status, events = first_run
     assert status.step == status.positions * 2 // 256
@@ -61,6 +63,7 @@ def test_a_run_holds_its_reuse_and_keeps_actors_weights_fresh(first_run):
     assert len(set(stored(run, "version").tolist())) > 2
 
 
+@pytest.mark.smoke
 def test_checkpoints_meet_the_league_and_the_run_keeps_its_ladder(first_run):
     run, status, events = first_run
     evaluated = {each.checkpoint: each for each in only(Evaluated, events)}
@@ -76,6 +79,7 @@ def test_checkpoints_meet_the_league_and_the_run_keeps_its_ladder(first_run):
     assert "refresh" not in page
 
 
+@pytest.mark.smoke
 def test_a_resume_adds_new_games_and_carries_on_the_counters(first_run, copy):
     before, events = first_run[1], []
     versions = stored(copy, "version")
@@ -93,7 +97,6 @@ def test_a_resume_adds_new_games_and_carries_on_the_counters(first_run, copy):
     assert times_stored(copy) == {2}  # once in each orientation
 
 
-@pytest.mark.slow
 def test_a_resume_names_and_skips_what_is_damaged(first_run, copy):
     newest, events = first_run[1].checkpoint, []
     flip_byte(copy / f"checkpoints/{newest:06d}/learner.safetensors")
@@ -112,7 +115,6 @@ def test_a_config_that_cannot_fit_is_refused_and_leaves_no_folder(tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.slow
 def test_a_nan_that_keeps_coming_ends_the_run_with_its_cause_and_keeps_the_games(copy, first_run):
     overrides = {"learner.learning_rate": 1e30, "faults.max_restarts": 1, "evaluator.workers": 0}
     with pytest.raises(sparring.SparringError, match=r"crash loop, 2 failures.*NaN"):
@@ -123,7 +125,6 @@ def test_a_nan_that_keeps_coming_ends_the_run_with_its_cause_and_keeps_the_games
     assert status.games > 700
 
 
-@pytest.mark.slow
 def test_a_nan_rolls_back_past_a_doomed_checkpoint_and_is_never_broadcast(copy, first_run):
     run, good, events = RunFolder(copy), first_run[1].checkpoint, []
     checkpoint, files = run.checkpoints.load(good)
@@ -144,7 +145,6 @@ def test_a_nan_rolls_back_past_a_doomed_checkpoint_and_is_never_broadcast(copy, 
     assert np.isfinite(stored(copy, "policy")).all()
 
 
-@pytest.mark.slow
 def test_every_role_can_be_killed_and_each_game_is_stored_once(copy):
     events, victims = [], ["EvaluatorActor", "StoreActor", "LearnerActor", "SelfPlayActor"]
 
@@ -256,7 +256,6 @@ def test_a_run_too_short_to_train_says_why_and_keeps_the_weights_that_it_came_fr
     assert ("is unrated" in page, "refresh" in page) == (True, False)
 
 
-@pytest.mark.slow
 def test_a_starved_evaluator_takes_the_first_and_last_and_an_int8_fallback_is_reported(tmp_path):
     events, overrides = [], {"checkpoints.seconds": 0.1, "evaluator.cpu_share": 0.001}
     overrides["actors.int8_tolerance"] = 1e-9
@@ -267,7 +266,6 @@ def test_a_starved_evaluator_takes_the_first_and_last_and_an_int8_fallback_is_re
     assert any("actor 0 is playing with float weights" in n.message for n in only(Notice, events))
 
 
-@pytest.mark.slow
 def test_a_classic_learner_trains_resumes_and_joins_a_networks_league(tmp_path):
     linear, neural = tmp_path / "linear", tmp_path / "neural"
     evaluator = {"league": ["random", "blocker"], "league_pairs": 30, "direct_pairs": 4}
@@ -288,7 +286,6 @@ def test_a_classic_learner_trains_resumes_and_joins_a_networks_league(tmp_path):
         sparring.train("smoke", run=tmp_path / "no", overrides={"evaluator.league": [str(linear)]})
 
 
-@pytest.mark.slow
 def test_a_run_goes_on_with_a_wider_network_and_then_with_the_users_own(copy, first_run):
     example, events = f"{ROOT / 'examples/network.py'}:Convolutions", []
     # With this reuse, even one step in each of the learner's calls is enough to take over.

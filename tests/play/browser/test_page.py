@@ -166,6 +166,7 @@ def test_hints_in_the_ending_are_the_solvers(visit, url):
     assert int(best) == OTHELLO.solve(state)[0, 1]
 
 
+@pytest.mark.smoke
 def test_the_keyboard_alone_plays_asks_for_hints_and_undoes(visit, serve):
     page = visit(serve("builtin"))
     settle(page)
