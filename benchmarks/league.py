@@ -58,7 +58,7 @@ def freeze(game: Game, player: str) -> None:
     rng, states, seen = np.random.default_rng(0), game.start(64), []
     while len(states := states[~is_over(game, states)]):
         seen.append(states)
-        states = game.play(states, game.club_moves(states, draw_seed(rng), 1, 0.3))
+        states = game.play(states, game.bot_moves(states, draw_seed(rng), "club", 1, blunders=0.3))
     model = quantise(read_model(player, game), np.concatenate(seen))
     league_file(game.name, f"{VETERAN}.onnx").write_bytes(model)
 
@@ -70,7 +70,7 @@ def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[tu
     for _ in range(20):
         states, lines = game.start(2 * count), np.zeros((2 * count, plies), np.int64)
         for ply in range(plies):
-            lines[:, ply] = game.style_moves(states, draw_seed(rng), "random")
+            lines[:, ply] = game.bot_moves(states, draw_seed(rng), "style", style="random")
             states = game.play(states, lines[:, ply])
             going = ~is_over(game, states)
             states, lines = states[going], lines[going]

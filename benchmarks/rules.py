@@ -51,7 +51,7 @@ def go_game(rng: np.random.Generator, size: int = 9) -> Counter[str]:
             again.apply_action(action)
         winners.append(again.returns()[0])
     found["differences"] += (winners, stones(theirs)) != ([1, -1], ours.setup(state).stones)
-    found["differences"] += theirs.returns()[0] != ours.returns(state)[0]
+    found["differences"] += theirs.returns()[0] != ours.returns(state)[0, 0]
     return found
 
 
@@ -65,7 +65,7 @@ def chess_game(rng: np.random.Generator) -> Counter[str]:
         ending = outcome.termination.name.lower() if outcome else max(claims, key=claims.get)
         if outcome or claims[ending]:
             lead = {True: 1, False: -1, None: 0}[outcome.winner if outcome else None]
-            found["differences"] += (ours.over(state)[0], ours.returns(state)[0]) != (True, lead)
+            found["differences"] += (ours.over(state)[0], ours.returns(state)[0, 0]) != (True, lead)
             return found + Counter([ending])
         actions, given = ours.options(state)[1].tolist(), {_key(m): m for m in board.legal_moves}
         for action in (each for each in actions if (board.turn, each) not in _KEYS):
@@ -75,13 +75,11 @@ def chess_game(rng: np.random.Generator) -> Counter[str]:
         if own.keys() != given.keys():
             return found + Counter(["differences"])
         if rng.random() < THOROUGH:
-            names = {name for name, _ in ours.native.turns(state)}
+            names = {name for name, _ in ours.turns(state)}
             found["differences"] += names != set(map(board.san, given.values()))
             found["differences"] += ours.notation(state) != board.fen()
         key = list(own)[rng.integers(len(own))]
-        found["differences"] += ours.native.write(state, [own[key]]) != [
-            board.san_and_push(given[key])
-        ]
+        found["differences"] += ours.write([own[key]], state) != [board.san_and_push(given[key])]
         state = ours.play(state, [own[key]])
 
 

@@ -11,13 +11,13 @@ from sparring.games import (
     Floats,
     Game,
     States,
-    StoneGame,
     draw_seed,
     empty_cells,
     has_stones,
     is_decision,
     is_over,
 )
+from sparring.games.stones import StoneGame
 from sparring.play.search import Evaluate
 
 VARIETY_GAMES = 512
@@ -99,5 +99,7 @@ def _late_positions(game: StoneGame, blunders: float) -> States:
         early = empty_cells(game, states) > game.quick_solve_empties - ENDGAME_MARGIN
         if not early.any():
             break
-        states[early] = game.play(states[early], game.club_moves(states[early], ply, 1, blunders))
+        states[early] = game.play(
+            states[early], game.bot_moves(states[early], ply, "club", 1, blunders=blunders)
+        )
     return states

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games import Floats, Game, States, draw_seed, is_decision, is_go, is_over
-from sparring.games.territory import scored
+from sparring.games.go.territory import scored
 from sparring.models.inference.weights import Evaluates, Probe
 from sparring.play.players.player import RESIGN, Player
 from sparring.replay.batch import GameBatch, as_batch, listed

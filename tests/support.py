@@ -20,13 +20,14 @@ import pytest
 
 from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, resolve
-from sparring.games import get_game, is_over
+from sparring.games import BUILT_IN, get_game, is_over
 from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.evaluations import Evaluation, Games
 from sparring.run.events import Progress
 from sparring.run.folder import RunFolder
 
 OTHELLO = get_game("othello")
+GAMES = {name: game for name in BUILT_IN if (game := get_game(name)).has_bit_planes}  # of stones
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
 # The GPU's own code is tested only where there is one.
@@ -43,9 +44,9 @@ def small_config(**overrides):
 
 
 def new_learner(config=None):
-    from sparring.learner.learner import Learner
+    from sparring.learner import base
 
-    return Learner(config or small_config())
+    return base.new_learner(config or small_config())
 
 
 @functools.cache
@@ -99,7 +100,7 @@ def endgames(count, empties, seed):
     for ply in range(100):
         rows = ((OTHELLO.board(states) == 0).sum(axis=1) > empties) & ~is_over(OTHELLO, states)
         states[rows] = OTHELLO.play(
-            states[rows], OTHELLO.style_moves(states[rows], seed + ply, "random")
+            states[rows], OTHELLO.bot_moves(states[rows], seed + ply, "style", style="random")
         )
     return states[~is_over(OTHELLO, states)]
 

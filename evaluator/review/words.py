@@ -2,7 +2,7 @@
 
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review, ReviewedMove
 from sparring.games import Game, in_points
-from sparring.games.territory import lead_of
+from sparring.games.go.territory import lead_of
 
 SHOWN_LOSS = 0.02
 

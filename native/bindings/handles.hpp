@@ -18,22 +18,28 @@ struct Packing<plugin::Position> {
   static size_t words(const Position&) { return kStored; }
 
   static void pack(const Position& position, std::span<uint64_t> row) {
-    PyObject* capsule = PyCapsule_New(new Position(position), kName, [](PyObject* gone) { delete held(gone); });
-    Py_XDECREF(reinterpret_cast<PyObject*>(std::exchange(row[0], reinterpret_cast<uint64_t>(capsule))));
+    PyObject* capsule =
+        PyCapsule_New(new Position(position), kName, [](PyObject* gone) { delete held(gone); });
+    Py_XDECREF(
+        reinterpret_cast<PyObject*>(std::exchange(row[0], reinterpret_cast<uint64_t>(capsule))));
   }
 
   static const Position& unpack(const Position& start, std::span<const uint64_t> row) {
     const auto capsule = reinterpret_cast<PyObject*>(row[0]);
-    if (!PyCapsule_IsValid(capsule, kName)) throw std::invalid_argument("these are no states of this game");
+    if (!PyCapsule_IsValid(capsule, kName))
+      throw std::invalid_argument("these are no states of this game");
     const Position& position = *held(capsule);
-    if (&position.game() != &start.game()) throw std::invalid_argument("these are states of another game");
+    if (&position.game() != &start.game())
+      throw std::invalid_argument("these are states of another game");
     return position;
   }
 
  private:
   static constexpr const char* kName = "sparring.position";
 
-  static Position* held(PyObject* capsule) { return static_cast<Position*>(PyCapsule_GetPointer(capsule, kName)); }
+  static Position* held(PyObject* capsule) {
+    return static_cast<Position*>(PyCapsule_GetPointer(capsule, kName));
+  }
 };
 
 // All plugins share the one copy of the searches that plugin_game.cpp compiles.

@@ -9,7 +9,8 @@ namespace sparring::bindings {
 using plugin::Position;
 
 // `rules` is a Python game, or the address of a header's table.
-inline std::unique_ptr<Game> define(const py::object& rules, const py::object& about, const py::object& blame) {
+inline std::unique_ptr<Game> define(const py::object& rules, const py::object& about,
+                                    const py::object& blame) {
   const auto has = [&](const char* method) { return about.attr("methods").contains(method); };
   const auto [planes, rows, columns] = about.attr("grid").cast<std::tuple<int, int, int>>();
   const auto* game = new plugin::Definition{
@@ -32,7 +33,7 @@ inline std::unique_ptr<Game> define(const py::object& rules, const py::object& a
       .is_python = !py::isinstance<py::int_>(rules),
       .blame = [blame](const char* method, const std::vector<int>& moves,
                        std::exception_ptr cause) {
- const py::gil_scoped_acquire held;
+        const py::gil_scoped_acquire held;
         try {
           std::rethrow_exception(cause);
         } catch (py::error_already_set& raised) {
@@ -60,20 +61,27 @@ inline Position position_in(Self self, Given state) {
 inline void bind_plugin(py::class_<Game>& game) {
   game.def(py::init(&define));
   game.def("capped", [](Self self, Given states) {
-    return column<bool>(self, states, [&](Row row) { return self.has_handles && position_in(self, row).capped(); });
+    return column<bool>(
+        self, states, [&](Row row) { return self.has_handles && position_in(self, row).capped(); });
   });
   game.def("winning_moves", [](Self self, Given states) {
-    return column<int64_t>(self, states, [&](Row row) { return position_in(self, row).winning_move(); });
+    return column<int64_t>(self, states,
+                           [&](Row row) { return position_in(self, row).winning_move(); });
   });
   game.def("history", [](Self self, Given state) { return position_in(self, state).moves(); });
-  game.def("show", [](Self self, Given state, int action) { return py::bytes(position_in(self, state).show(action)); });
+  game.def("show", [](Self self, Given state, int action) {
+    return py::bytes(position_in(self, state).show(action));
+  });
   // The rest are for Python games alone.
   game.def("unwrap", [](Self self, Given state) {
-    return py::reinterpret_borrow<py::object>(static_cast<PyObject*>(position_in(self, state).state()));
+    return py::reinterpret_borrow<py::object>(
+        static_cast<PyObject*>(position_in(self, state).state()));
   });
   game.def("wrap", [](Self self, const py::object& state, uint64_t key) {
-    const Position made(start_of(self).game(), key, "position", [&] { return state.inc_ref().ptr(); });
-    return each_new_state(self, 1, [&](size_t, any::NewRow out) { Packing<Position>::pack(made, out); });
+    const Position made(start_of(self).game(), key, "position",
+                        [&] { return state.inc_ref().ptr(); });
+    return each_new_state(self, 1,
+                          [&](size_t, any::NewRow out) { Packing<Position>::pack(made, out); });
   });
   game.def_static("report_lost_calls", &LostCalls::report_to);
   game.def_static("expect_watchdog", &LostCalls::expect_watchdog);

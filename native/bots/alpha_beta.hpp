@@ -238,7 +238,8 @@ class AlphaBeta {
   bool repeats(const G& position) const {
     if constexpr (kMayRepeat) {
       const auto reach = std::min<size_t>(position.reversible_plies(), path_.size());
-      return reach > 0 && std::count(path_.end() - reach, path_.end(), uint32_t(position.key())) > 0;
+      return reach > 0 &&
+             std::count(path_.end() - reach, path_.end(), uint32_t(position.key())) > 0;
     }
     return false;
   }

@@ -25,14 +25,15 @@ double lookahead(const G& position, int depth, double heuristic_weight, double l
   if (actions.empty()) return kWin * result(position);
   if (depth <= 0) return heuristic_weight * heuristic_of(position);
   if constexpr (HasChance<G>) {
- if (is_chance(position)) {
-    double expected = 0.0;
-    for (int i = 0; i < static_cast<int>(actions.size()); ++i) {
-      expected += position.chances()[i] *
-                  lookahead(position.after(actions[i]), depth - 1, heuristic_weight);
+    if (is_chance(position)) {
+      double expected = 0.0;
+      for (int i = 0; i < static_cast<int>(actions.size()); ++i) {
+        expected += position.chances()[i] *
+                    lookahead(position.after(actions[i]), depth - 1, heuristic_weight);
+      }
+      return expected;
     }
-    return expected;
-}}
+  }
   for (int i = 0; i < static_cast<int>(actions.size()) && low < high; ++i) {
     const double score =
         lookahead(position.after(actions[i]), depth - 1, heuristic_weight, low, high);

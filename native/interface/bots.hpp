@@ -57,12 +57,15 @@ Bot heuristic_bot(const Typed<G>& game, const BotSpec& spec, Poll poll) {
   if constexpr (HasHeuristics<B>) {
     const Style<B>* style = is_style ? find_style<B>(spec.style) : nullptr;
     return as_bot(game, [=](const B& at, Random& random) {
-      if (is_random || (spec.blunders && random.uniform() < spec.blunders)) return any_of(candidates(at), random);
-      return style ? style_move(at, *style, random) : searched_move(at, std::max(1, spec.effort), random, poll);
+      if (is_random || (spec.blunders && random.uniform() < spec.blunders))
+        return any_of(candidates(at), random);
+      return style ? style_move(at, *style, random)
+                   : searched_move(at, std::max(1, spec.effort), random, poll);
     });
   } else {
     return as_bot(game, [=](const G& at, Random& random) {
-      if (is_random || (spec.blunders && random.uniform() < spec.blunders)) return random_action(at, at.legal(), random);
+      if (is_random || (spec.blunders && random.uniform() < spec.blunders))
+        return random_action(at, at.legal(), random);
       return lookahead_move(at, is_style ? 1 : spec.effort, 1, nullptr, random);
     });
   }
@@ -71,7 +74,8 @@ Bot heuristic_bot(const Typed<G>& game, const BotSpec& spec, Poll poll) {
 template <class G>
 Bot make_bot(const Typed<G>& game, const BotSpec& spec, Poll poll) {
   if (spec.name == "random") {
-    return as_bot(game, [](const G& at, Random& random) { return random_action(at, at.legal(), random); });
+    return as_bot(
+        game, [](const G& at, Random& random) { return random_action(at, at.legal(), random); });
   }
   if (spec.name == "uct") return searcher_bot<Uct<G>>(game, spec.effort);
   if (spec.name != "rave") return heuristic_bot(game, spec, poll);

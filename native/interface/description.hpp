@@ -72,7 +72,8 @@ std::string describe(const G& start, const Game& game) {
     all.add("position_bytes", sizeof(G));
     all.add("deepest", ValueSearch<B>::kDeepest);
     if constexpr (requires { G::kMaxReturn; }) all.add("max_return", G::kMaxReturn);
-    if constexpr (requires { Features<B>::kCount; }) all.add("feature_count", int{Features<B>::kCount});
+    if constexpr (requires { Features<B>::kCount; })
+      all.add("feature_count", int{Features<B>::kCount});
     if constexpr (HasTables<B>) all.add("most_table_pieces", sparring::Tables<B>::kMostPieces);
     if constexpr (HasSolver<G>) {
       all.add("solver", std::array{Solver<G>::kMaxEmpties, Solver<G>::kQuickEmpties});

@@ -56,7 +56,8 @@ struct NamedTurn {
   std::vector<int> actions;
 };
 
-// The columns of a GameBatch, with stored rows. A batch of searches leaves out those from `version`.
+// The columns of a GameBatch, with stored rows. A batch of searches leaves out those from
+// `version`.
 struct Played {
   std::vector<uint64_t> state;
   std::vector<float> value, probability;
@@ -219,7 +220,8 @@ struct Game {
   virtual std::vector<float> territory(Row row, int playouts) const = 0;
 
   virtual std::unique_ptr<Starts> starts() const = 0;
-  virtual std::unique_ptr<SelfPlay> self_play(const SearchSettings&, Starts&, uint64_t seed) const = 0;
+  virtual std::unique_ptr<SelfPlay> self_play(const SearchSettings&, Starts&,
+                                              uint64_t seed) const = 0;
   virtual std::unique_ptr<BatchSearch> batch_search(Rows rows, const int64_t* move_numbers,
                                                     const SearchSettings&, uint64_t seed, int width,
                                                     const BatchSearch* earlier) const = 0;

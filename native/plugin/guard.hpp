@@ -160,14 +160,14 @@ class Guard final : public Rules {
   static void receive(int number, void* at) {
     const Caller* caller = Caller::own();
     const bool is_overdue = caller && caller->overdue == caller->calls;
-    if (number != kHung || (is_overdue && (caller->tries > kPoliteTries || offset(at)))) abandon(number, at);
+    if (number != kHung || (is_overdue && (caller->tries > kPoliteTries || offset(at))))
+      abandon(number, at);
   }
 
   // Within this library, or else 0.
   static uintptr_t offset(void* code) {
     Dl_info found, own;
-    if (!dladdr(code, &found) || !dladdr(&key_, &own) || found.dli_fbase != own.dli_fbase)
-      return 0;
+    if (!dladdr(code, &found) || !dladdr(&key_, &own) || found.dli_fbase != own.dli_fbase) return 0;
     return reinterpret_cast<uintptr_t>(code) - reinterpret_cast<uintptr_t>(own.dli_fbase);
   }
 

@@ -3,10 +3,10 @@ import pytest
 
 from sparring.actors.actor import Actor
 from sparring.actors.starts import play_quickly
-from sparring.games import GAMES, get_game, is_over
+from sparring.games import get_game, is_over
 from sparring.games.transcripts import positions_after
 from sparring.play.players.styles import generate
-from support import first_weights, hash_evaluator, small_config
+from support import GAMES, first_weights, hash_evaluator, small_config
 
 
 @pytest.mark.parametrize("name", GAMES)

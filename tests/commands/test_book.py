@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import GAMES
 from sparring.games.leagues import league_file
 from sparring.games.transcripts import parse_moves, positions_along
 from sparring.play.book import VARIETY, Book
 from sparring.play.players.spec import open_player
-from support import OTHELLO, sparring_json
+from support import GAMES, OTHELLO, sparring_json
 
 PLAYER = "builtin:sims=32"
 

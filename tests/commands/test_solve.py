@@ -6,8 +6,7 @@ import pytest
 
 import sparring
 from sparring.commands.solve import read_positions
-from sparring.games import GAMES
-from support import OTHELLO, SHARED, endgames, sparring_json
+from support import GAMES, OTHELLO, SHARED, endgames, sparring_json
 
 
 def obf(state):

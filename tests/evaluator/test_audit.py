@@ -25,7 +25,7 @@ class Panics(Wrapper):
 
     def _own_moves(self, states, seed):
         lead = self.game.board(states).sum(axis=1) * (1 - 2 * self.game.mover(states))
-        return lead < -19, self.game.style_moves(states[lead < -19], seed, "random")
+        return lead < -19, self.game.bot_moves(states[lead < -19], seed, "style", style="random")
 
 
 @pytest.fixture

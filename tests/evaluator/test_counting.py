@@ -10,9 +10,9 @@ import pytest
 import sparring
 from sparring.evaluator.arena import Arena, Seating
 from sparring.games import get_game
+from sparring.games.go.territory import count
 from sparring.games.records import read_records
 from sparring.games.records.writing import Played, write_game
-from sparring.games.territory import count
 from sparring.games.transcripts import parse_moves, positions_after
 from sparring.learner.distillation import self_played
 from sparring.play.players.loaded import open_any

@@ -15,17 +15,17 @@ from sparring.config.loading import PRESETS, load_config
 from sparring.config.schema import SearchConfig
 from sparring.evaluator.diagnostics import Endgames
 from sparring.evaluator.openings import balanced_openings, canonical
-from sparring.games import CORE, GAMES, empty_cells, is_over, mover_sign
+from sparring.games import CORE, empty_cells, is_over, mover_sign
 from sparring.games import random_positions as positions_of
 from sparring.games.encoding import Encoding
 from sparring.games.leagues import BUILTIN, league_ratings
 from sparring.games.transcripts import format_moves, parse_moves, positions_after
+from sparring.models.classic import Classic
 from sparring.models.inference.model import Model
-from sparring.models.linear import Linear
 from sparring.play.players.spec import open_player, read_model
 from sparring.play.search import search
 from sparring.replay.rows import value_targets
-from support import hash_evaluator, new_learner, small_config
+from support import GAMES, hash_evaluator, new_learner, small_config
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
@@ -55,7 +55,7 @@ def random_lines(game, count):
 
 
 def test_both_builds_play_by_the_references_rules(game):
-    builds = [importlib.import_module(name).GAMES[game.name] for name in {"sparring._core", CORE}]
+    builds = [importlib.import_module(name).Game(game.name, []) for name in {"sparring._core", CORE}]
     for (line, moves), build in itertools.product(random_lines(game, 25), builds):
         states = np.array([position.pack() for position in line], np.uint64)
         assert np.array_equal(build.start(1), states[:1])
@@ -65,7 +65,7 @@ def test_both_builds_play_by_the_references_rules(game):
         ]
         assert build.mover(states).tolist() == [position.mover for position in line]
         assert build.margin(states)[-1] == line[-1].margin()
-        assert np.array_equal(build.from_board(build.board(states), build.mover(states)), states)
+        assert np.array_equal(build.arranged(build.layout(states[-1:])), states[-1:])
 
 
 def test_the_rules_are_openspiels(game):
@@ -92,7 +92,7 @@ def test_a_transcript_reads_back(game):
 
 def test_every_symmetry_commutes_with_the_rules_and_the_inputs(game):
     states, encoding = positions(game), Encoding(game, ())
-    actions = game.style_moves(states, 2, "random")
+    actions = game.bot_moves(states, 2, "style", style="random")
     after, planes = game.play(states, actions), encoding(states).planes.reshape(-1, game.cells)
     assert len({tuple(images) for images in game.cell_images.tolist()}) == game.symmetries
     for (s, images), (_, afters) in zip(turned(game, states), turned(game, after), strict=True):
@@ -114,7 +114,7 @@ def test_the_patterns_cover_the_board(game):
 
 
 def test_a_model_answers_alike_in_every_orientation(game):
-    linear = Linear(Encoding(game, game.patterns), stages=3)
+    linear = Classic(Encoding(game, game.patterns), stages=3)
     linear.weights[:] = np.random.default_rng(0).normal(0, 0.05, len(linear.weights))
     states = positions(game, 50)
     for model in (linear, Model(read_model(BUILTIN, game))):
@@ -147,7 +147,7 @@ def test_native_self_play_equals_the_reference_bit_for_bit(game, algorithm):
 
     config = SearchConfig(algorithm=algorithm, simulations=8)
     expected = next(self_play(reference(game).START, evaluate_one, config, 12, 5))
-    games = game.self_play(config, 12, 5)
+    games = game.self_play(config, game.starts(12), 5)
     games.set_games_in_flight(1)
     while not games.finished():
         games.advance(*hash_evaluator(games.leaves(), game), 0)
@@ -162,7 +162,9 @@ def endings(game, empties):
     states = game.start(max(100, 20_000 >> empties // 2))
     for ply in range(2 * game.cells):
         early = empty_cells(game, states) > empties
-        states[early] = game.play(states[early], game.style_moves(states[early], ply, "random"))
+        states[early] = game.play(
+            states[early], game.bot_moves(states[early], ply, "style", style="random")
+        )
         states = states[~is_over(game, states)]
     quiet = (
         s for s in states if empties == 1 or not is_over(game, successors(game, s[None])).any()
@@ -218,7 +220,9 @@ def test_the_search_finds_what_the_solver_finds(game):
 
 def test_alpha_beta_plays_exactly_as_minimax(game):
     states = positions(game, 20)
-    assert np.array_equal(game.alpha_beta_moves(states, 0, 3, 0), game.minimax_moves(states, 0, 3))
+    assert np.array_equal(
+        game.bot_moves(states, 0, "alphabeta", 3, width=0), game.bot_moves(states, 0, "minimax", 3)
+    )
 
 
 def test_the_league_is_in_order_and_has_every_style(game):

@@ -12,7 +12,7 @@ from sparring.config.schema import SearchConfig
 from sparring.errors import UsageError
 from sparring.evaluator.review.words import outcome
 from sparring.games import get_game, random_positions
-from sparring.games.territory import count
+from sparring.games.go.territory import count
 from sparring.replay.batch import as_batch
 from support import GO_WITH_DEAD_STONES, new_learner
 
@@ -138,7 +138,7 @@ def test_another_size_trains_with_ownership_and_score():
 
 @pytest.mark.parametrize(("value", "hurries"), [(0.5, True), (1, False)])
 def test_most_decided_games_are_finished_without_being_learnt_from(value, hurries):
-    games = GO.self_play(SearchConfig(simulations=4, decided_value=value), 0, 0)
+    games = GO.self_play(SearchConfig(simulations=4, decided_value=value), GO.starts(0), 0)
     games.set_games_in_flight(6)
     while games.finished() < 24:
         white = GO.mover(games.leaves()) == 1

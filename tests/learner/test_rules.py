@@ -16,8 +16,9 @@ From A it finds 0.4 at ABB, from AB the draw, and from ABA the loss.
 import numpy as np
 import pytest
 
-from sparring.games import GAMES, mover_sign
+from sparring.games import mover_sign
 from sparring.games.transcripts import parse_moves, positions_after
+from support import GAMES
 
 GAME = GAMES["connect4"]
 BEFORE = "64425267113425436672141334321551372755"

@@ -9,9 +9,9 @@ import tempfile
 import numpy as np
 import pytest
 
-from sparring.games import DEFAULT_GAME, GAMES
+from sparring.games import DEFAULT_GAME
 from sparring.models.inference.weights import load_checked
-from support import OTHELLO, ROOT, new_learner, small_config
+from support import GAMES, OTHELLO, ROOT, new_learner, small_config
 
 pytestmark = [pytest.mark.slow, pytest.mark.builds]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="cross-checks run from x86-64")
@@ -95,6 +95,6 @@ def test_arm_plays_the_same_games_bit_for_bit(need):
 def test_the_installed_package_runs_on_a_cpu_without_avx(need, monkeypatch):
     # It would force kernels for the real CPU on NumPy.
     monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)
-    code = "from sparring.games import *; print(CORE, GAMES['othello'].perft(6))"
+    code = "from sparring.games import *; print(CORE, GAMES['othello'].count_lines(.start(1), 6, True)[0])"
     command = [need("qemu-x86_64"), "-cpu", "Nehalem", sys.executable, "-c", code]
     assert subprocess.check_output(command, text=True).split() == ["sparring._core", "8200"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sparring import _core
-from sparring.games import CORE, GAMES, is_over
+from sparring.games import CORE, get_game, is_over
 from sparring.games.transcripts import parse_moves, positions_after
 from support import OTHELLO
 
@@ -13,12 +13,13 @@ PERFT = [4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284]
 
 @pytest.mark.parametrize("build", sorted({"sparring._core", CORE}))
 def test_perft_matches_the_published_counts(build):
-    game = importlib.import_module(build).GAMES["othello"]
-    assert [game.perft(depth) for depth in range(1, 11)] == PERFT
+    game = importlib.import_module(build).Game("othello", [])
+    assert [game.count_lines(game.start(1), depth, True)[0] for depth in range(1, 11)] == PERFT
 
 
 def test_perft_matches_the_published_counts_on_6x6():
-    counts = [GAMES["othello6"].perft(depth) for depth in range(1, 10)]
+    game = get_game("othello6")
+    counts = [game.count_lines(game.start(1), depth, True)[0] for depth in range(1, 10)]
     assert counts == [4, 12, 56, 244, 1364, 7604, 47740, 308716, 2114912]
 
 

@@ -184,7 +184,7 @@ def test_other_threads_run_while_the_search_does():
 
 
 def test_fewer_games_in_flight_throws_no_game_away():
-    games = OTHELLO.self_play(SearchConfig(simulations=2), 4, 0)
+    games = OTHELLO.self_play(SearchConfig(simulations=2), OTHELLO.starts(4), 0)
     games.set_games_in_flight(10)
     games.set_games_in_flight(2)
     assert len(games.leaves()) == 10
@@ -231,7 +231,7 @@ def test_several_leaves_spread_out_and_leave_no_virtual_loss_behind(mover):
 
 def test_self_play_reuses_evaluations_but_not_across_new_weights():
     def rows_and_moves(version_of):
-        games, rows = OTHELLO.self_play(SearchConfig(), 0, 0), 0
+        games, rows = OTHELLO.self_play(SearchConfig(), OTHELLO.starts(0), 0), 0
         games.set_games_in_flight(1)
         while games.finished() < 3:
             games.advance(*hash_evaluator(games.leaves()), version_of(rows := rows + 1))
@@ -283,7 +283,9 @@ def test_only_self_play_softens_its_opening_targets():
 
 def test_a_search_that_the_run_deepens_keeps_its_opening_targets_soft():
     def sharpness(configured, raised):
-        games = OTHELLO.self_play(SearchConfig(simulations=configured, opening_plies=99), 4, 0)
+        games = OTHELLO.self_play(
+            SearchConfig(simulations=configured, opening_plies=99), OTHELLO.starts(4), 0
+        )
         games.set_simulations(raised)
         games.set_games_in_flight(2)
         while games.finished() < 2:

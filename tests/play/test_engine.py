@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import GAMES, empty_cells, mover_sign, named_game, random_positions
+from sparring.games import empty_cells, mover_sign, named_game, random_positions
 from sparring.games.transcripts import positions_along
 from sparring.models.inference.model import Model
 from sparring.play.clocks import Clock
 from sparring.play.engine import Engine, Limits
 from sparring.play.players.spec import open_player, read_model
-from support import OTHELLO, endgames, hash_evaluator
+from support import GAMES, OTHELLO, endgames, hash_evaluator
 
 START = OTHELLO.start(1)
 

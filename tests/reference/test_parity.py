@@ -37,7 +37,8 @@ def dense(by_action):
 
 
 def native_games(build, config, in_flight, count):
-    games = importlib.import_module(build).GAMES["othello"].self_play(config, 12, 5)
+    game = importlib.import_module(build).Game("othello", [])
+    games = game.self_play(config, game.starts(12), 5)
     games.set_games_in_flight(in_flight)
     while games.finished() < count:
         games.advance(*hash_evaluator(games.leaves()), 0)

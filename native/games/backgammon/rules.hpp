@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -172,7 +173,8 @@ class Backgammon {
     made.own_ = bytes.own, made.other_ = bytes.other, made.side_ = bytes.side & 1;
     made.played_ = bytes.played & 3, made.first_die_ = bytes.first_die;
     made.is_opening_ = bytes.is_opening;
-    if (!is_whole(made.own_) || !is_whole(made.other_) || (bytes.roll != Roll{} && !std::ranges::count(kRolls, bytes.roll))) {
+    if (!is_whole(made.own_) || !is_whole(made.other_) ||
+        (bytes.roll != Roll{} && !std::ranges::count(kRolls, bytes.roll))) {
       throw std::invalid_argument("that is no position of backgammon");
     }
     return bytes.roll.high ? made.rolled(bytes.roll) : made;

@@ -93,7 +93,7 @@ class Retrograde {
 // `tables` has all the slices with fewer pieces or with as many and fewer men. Men only
 // go forwards, so arrangements are solved from the most advanced, and equal ones at the same time.
 inline void solve_slice(Tables<Checkers> tables, const Slice& slice, std::array<Entry*, 2> entries,
-                 int threads, void (*poll)()) {
+                        int threads, void (*poll)()) {
   tables.add(slice, entries[0]);
   tables.add(slice.turned(), entries[1]);
   engine::ThreadPool team(threads);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -127,7 +128,8 @@ class Checkers {
   static Checkers unpack(std::span<const uint64_t> row) {
     Checkers made(Board{Squares(row[0]), Squares(row[0] >> 32), Squares(row[1])}, row[2] & 1);
     made.hopper_ = Squares(row[1] >> 32), made.quiet_ = row[2] >> 8 & 0x7F;
-    if (std::max(std::popcount(made.board_.own), std::popcount(made.board_.other)) > kMostLegal / kDirections) {
+    if (std::max(std::popcount(made.board_.own), std::popcount(made.board_.other)) >
+        kMostLegal / kDirections) {
       throw std::invalid_argument("that is no position of checkers");
     }
     return made;

@@ -36,7 +36,8 @@ class Tables<checkers::Checkers> {
 
   // From the mover's men and kings, and the other side's.
   static Slice slice(const std::array<int, 4>& counts) {
-    if (std::ranges::min(counts) < 0 || counts[0] + counts[1] + counts[2] + counts[3] > kMostPieces) {
+    if (std::ranges::min(counts) < 0 ||
+        counts[0] + counts[1] + counts[2] + counts[3] > kMostPieces) {
       throw std::invalid_argument("no such slice");
     }
     return {counts[0], counts[1], counts[2], counts[3]};

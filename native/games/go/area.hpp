@@ -35,7 +35,9 @@ template <class Set>
 Set pass_alive(const Sides<Set>& sides, const Set& dead) {
   const Grid<Set>& grid = *sides.grid;
   const Set empty = sides.empty(), regions = grid.all - sides.own;
-  const auto without = [&](const Set& seeds, const Set& all) { return all - grid.flood(seeds, all); };
+  const auto without = [&](const Set& seeds, const Set& all) {
+    return all - grid.flood(seeds, all);
+  };
   const auto are_two = [&](const Set& some) { return bool(without(some.first(), some)); };
   Set eyes = without((empty - grid.beside(sides.own)) | grid.beside(dead), regions);
   while (are_two(eyes)) {

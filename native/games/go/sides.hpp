@@ -19,7 +19,7 @@ struct Sides {
       Set chain = left.first();
       for (Set more = chain; more && !(more & safe); chain |= more)
         more = (grid->beside(chain) & stones) - chain;
-      chain & safe ? safe |= chain : visit(chain);
+      chain& safe ? safe |= chain : visit(chain);
       left -= chain;
     }
   }

@@ -15,7 +15,8 @@ template <StoneGame G>
 struct Features<G> {
   static constexpr int kMostActive = 512;
 
-  Features(const std::vector<std::vector<int>>& groups, std::vector<int32_t> offsets, int table_size)
+  Features(const std::vector<std::vector<int>>& groups, std::vector<int32_t> offsets,
+           int table_size)
       : encoder_(groups, offsets), table_size_(table_size) {
     if (table_size < 1 || table_size > INT32_MAX / 4 || groups.size() > kMostActive) {
       throw std::invalid_argument("too few or too many weights");

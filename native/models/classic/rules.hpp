@@ -15,7 +15,8 @@ namespace sparring {
 enum class Rule { kMonteCarlo, kTd0, kTdLambda, kTdRoot, kTdLeaf, kTreeStrap };
 
 inline Rule rule_named(const std::string& name) {
-  constexpr std::array<std::string_view, 6> kNames = {"monte-carlo", "td0", "td-lambda", "td-root", "td-leaf", "treestrap"};
+  constexpr std::array<std::string_view, 6> kNames = {"monte-carlo", "td0",     "td-lambda",
+                                                      "td-root",     "td-leaf", "treestrap"};
   const auto found = std::ranges::find(kNames, name);
   if (found == kNames.end()) throw std::invalid_argument("no rule named " + name);
   return static_cast<Rule>(found - kNames.begin());

@@ -28,9 +28,10 @@ class FeatureValue {
   static constexpr int kBlock = 32;  // hidden units that are summed at a time, in registers
   static constexpr int kMostHidden = 1024;
 
-  FeatureValue(int stages, int hidden, Features<G> features = {}) : features_(std::move(features)), stages_(stages), hidden_(hidden) {
+  FeatureValue(int stages, int hidden, Features<G> features = {})
+      : features_(std::move(features)), stages_(stages), hidden_(hidden) {
     if (stages < 1 || hidden < 0 || hidden > kMostHidden || hidden % kBlock ||
- stages * stage_size() > INT32_MAX) {
+        stages * stage_size() > INT32_MAX) {
       throw std::invalid_argument("no such shape");
     }
     weights_.resize(stages * stage_size());
@@ -42,7 +43,9 @@ class FeatureValue {
   template <class Add>
   void each_feature(const G& position, Add add) const {
     const int first = stage(position) * count();
-    features_.each(position, [&](int feature, float amount) { add(first + feature, amount * urgency(position)); });
+    features_.each(position, [&](int feature, float amount) {
+      add(first + feature, amount * urgency(position));
+    });
   }
 
   // They must outlive it.
@@ -61,10 +64,10 @@ class FeatureValue {
       Units units;
       sum = forward(Active(features_, position), weights, units);
     } else if constexpr (requires { features_.sum(position, weights); }) {
- sum = features_.sum(position, weights);
-} else {
+      sum = features_.sum(position, weights);
+    } else {
       features_.each(position,
-                        [&](int feature, float amount) { sum += amount * weights[feature]; });
+                     [&](int feature, float amount) { sum += amount * weights[feature]; });
     }
     return seen_by(side_of(position), sum * urgency(position));
   }
@@ -111,7 +114,7 @@ class FeatureValue {
    public:
     Active(const Features<G>& features, const G& position) {
       features.each(position,
-                        [&](int feature, float amount) { on_[count_++] = {feature, amount}; });
+                    [&](int feature, float amount) { on_[count_++] = {feature, amount}; });
     }
     auto begin() const { return on_.begin(); }
     auto end() const { return on_.begin() + count_; }
@@ -133,9 +136,7 @@ class FeatureValue {
     }
   }
   int stage(const G& position) const { return features_.stage(position, stages_); }
-  size_t stage_size() const {
-    return (size_t(count()) + (hidden_ > 0)) * std::max(1, hidden_);
-  }
+  size_t stage_size() const { return (size_t(count()) + (hidden_ > 0)) * std::max(1, hidden_); }
 
   // A lead fades as a draw by lack of progress comes near, so the side that has it makes progress.
   static float urgency(const G& position) {

@@ -77,7 +77,6 @@ class ValueSearch<G> {
   ValueSearch(const FeatureValue<G>& model, int depth, void (*)() = nullptr)
       : model_(model), depth_(depth), search_(depth, {&model}) {}
 
-
   ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random,
                                   const SearchListener& = {}) {
     constexpr double kGrowth = 100;  // in time, with each further ply at the most
@@ -112,7 +111,8 @@ struct LearntPrior {
 };
 
 // As a network would answer, for the tree search. An action's logit comes from the best turn that
-// it begins. Returns the mover's value, which is that of the best turn of all. `still` has a depth of 0.
+// it begins. Returns the mover's value, which is that of the best turn of all. `still` has a depth
+// of 0.
 template <Game G>
 float answer_as_network(ValueSearch<G>& still, const G& position, float* logits) {
   constexpr float kSharpness = HasChance<G> ? 300 : 8;  // logits for each unit of value

@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import GameSpec, States, StoneGame, chosen_game, mover_sign, with_stones
+from sparring.games import GameSpec, States, chosen_game, mover_sign, with_stones
 from sparring.games.records import read_records
+from sparring.games.stones import StoneGame
 from sparring.games.transcripts import follow
 from sparring.play.book import Book, Key, Move
 from sparring.play.players.network import NetworkPlayer

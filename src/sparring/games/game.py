@@ -59,6 +59,8 @@ class Game(NativeGame):
     in_points = False  # whether people count what is won, and not how often
     record_suffix = ".txt"  # of the files that its games are kept in
     first_spread = 0.0  # of a linear value's weights before it learns
+    good_bot = "uct:sims=2000"  # for a first match
+    style_depth = 1  # the most of a generated style, which must move quickly
     usual_depth = 4  # of a classic player that is given none
     judging_depth = 1  # of a classic model after each move, for hints and reviews
 
@@ -81,11 +83,16 @@ class Game(NativeGame):
         self.cells, self.has_grid = self.rows * self.columns, min(self.rows, self.columns) > 1
         self.cell_images = np.array(about.get("cell_images", [range(self.cells)]))
         self.action_images = np.array(about.get("action_images", [range(self.actions)]))
+        self.max_solve_empties, self.quick_solve_empties = about.get("solver", (0, 0))
         self.symmetries = len(self.cell_images)
         self.cell_names = tuple(map(str, about.get("cell_names", range(self.cells))))
         self.patterns = tuple(
             each if isinstance(each, str) else " ".join(map(str, each)) for each in self.patterns
         )
+
+    @property
+    def has_stones(self) -> bool:
+        return self.has_bit_planes
 
     @property
     def id(self) -> str:
@@ -171,6 +178,10 @@ class Game(NativeGame):
                 names.append(self.turn_name(before, moves[first:ply]))
                 before, first = state, ply
         return names
+
+    def move_names(self, state: States) -> dict[str, int]:
+        """The legal actions or the outcomes of a roll, each under a different one-word name."""
+        return {self.action_name(state, each): each for each in self.options(state)[1].tolist()}
 
     def position(self, text: str) -> States | None:
         """If the text is in the game's notation for positions."""

@@ -11,10 +11,9 @@ STONES = {"x": 1, "*": 1, "b": 1, "o": -1, "w": -1, "-": 0, ".": 0}
 
 
 class StoneGame(Game):
+    good_bot = "alphabeta:depth=8"
     action_names: tuple[str, ...]
     cell_actions: tuple[int, ...]  # the action that puts a stone on each cell
-    max_solve_empties: int  # the most empty cells that users may ask to have solved
-    quick_solve_empties: int  # how many are solved in a few hundredths of a second
 
     @property
     def typical_length(self) -> int:

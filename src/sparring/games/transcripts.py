@@ -11,24 +11,14 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games.interface import (
-    Game,
-    States,
-    StoneGame,
-    has_stones,
-    is_bundled,
-    is_decision,
-    is_go,
-)
-
-if TYPE_CHECKING:
-    from sparring.games.plugin.bundled import BundledGame
-    from sparring.games.plugin.game import PluginGame
+from sparring.games.core import States
+from sparring.games.game import Game
+from sparring.games.interface import has_stones, is_bundled, is_decision, is_go
+from sparring.games.stones import StoneGame
 
 Moves = tuple[int, ...]  # actions from the start position, passes and dice included
 
@@ -46,9 +36,9 @@ class Line:
 
 def format_moves(game: Game, moves: Iterable[int]) -> str:
     if is_bundled(game):
-        return game.join(game.native.write(game.start(1), list(moves)))
+        return game.join(game.write(list(moves)))
     if not has_stones(game):
-        return " ".join(cast("PluginGame", game).write(list(moves)))
+        return " ".join(game.write(list(moves)))
     return "".join(game.action_names[action] for action in moves if action != game.pass_action)
 
 
@@ -71,9 +61,7 @@ def from_record(game: Game, text: str) -> Moves:
 
 def move_names(game: Game, state: States) -> dict[str, int]:
     """What can be played in this one position, by name."""
-    if not has_stones(game):
-        return cast("PluginGame", game).move_names(state)
-    return {game.action_names[action]: action for action in game.options(state)[1].tolist()}
+    return game.move_names(state)
 
 
 def name_in(game: Game, state: States, action: int) -> str:
@@ -83,13 +71,13 @@ def name_in(game: Game, state: States, action: int) -> str:
 def turn_name(game: Game, state: States, actions: Sequence[int]) -> str:
     """Of one of numbered_moves()."""
     if is_bundled(game):
-        return game.native.write(state, list(actions))[0]
+        return game.write(list(actions), state)[0]
     return name_in(game, state, actions[0])
 
 
-def turn_in(game: "BundledGame", state: States, name: str) -> Moves:
+def turn_in(game: "Game", state: States, name: str) -> Moves:
     """The actions of a roll, a turn or the beginning of one. An error's text follows the name."""
-    found = game.native.turns_named(state, name.encode("ascii", "replace").decode().strip())
+    found = game.turns(state, name.encode("ascii", "replace").decode().strip())
     if len(found) > 1:
         raise UsageError(f"is ambiguous; it could be {' or '.join(each for each, _ in found)}")
     if not found:
@@ -109,7 +97,7 @@ def action_in(game: Game, state: States, name: str) -> int | None:
 def why_not(game: Game, state: States) -> str:
     """Ends a sentence about a move that cannot be played here."""
     if is_bundled(game):
-        names, between = [name for name, _ in game.native.turns(state)], ", "
+        names, between = [name for name, _ in game.turns(state)], ", "
     else:
         names, between = list(move_names(game, state)), " "
     if not names and is_bundled(game) and not game.over(game.resumed(state))[0] and not is_go(game):
@@ -166,16 +154,14 @@ def follow(
     return Line(tuple(moves), np.concatenate(states), problem)
 
 
-def _follow_turns(
-    game: "BundledGame", names: Iterable[str], states: list[States], resume: bool
-) -> Line:
+def _follow_turns(game: "Game", names: Iterable[str], states: list[States], resume: bool) -> Line:
     moves: list[int] = []
-    longest = game.about.max_length or math.inf  # or Go's passes could go on for ever
+    longest = game.max_length or math.inf  # or Go's passes could go on for ever
     for name in names:
         if resume and len(moves) < longest and game.over(states[-1])[0]:
             states[-1] = game.resumed(states[-1])
         is_roll = game.has_chance and name.isdecimal()
-        skipped = game.native.turns_named(states[-1], PASS) if is_roll else []
+        skipped = game.turns(states[-1], PASS) if is_roll else []
         try:
             for each in [PASS] * len(skipped) + [name]:
                 for action in turn_in(game, states[-1], each):

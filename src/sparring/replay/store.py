@@ -53,7 +53,7 @@ class ReplayStore:
         """Returns once the games are durable. Repeating the last commit's name stores nothing."""
         if name != self._last_commit:
             number = self._numbers[-1] + 1 if self._numbers else 1
-            segment, files = _encode(batch, self._game, name, self.totals)
+            segment, files = _encode(batch, name, self.totals)
             if self._format != REPLAY_FORMAT:
                 self._write_root()
             self._storage.write_folder(self._segments.key(number), files, GROUP_FILE)
@@ -129,10 +129,10 @@ def _checksum(column: Any) -> int:
     return zlib.crc32(np.ascontiguousarray(column).data)
 
 
-def _encode(batch: GameBatch, game: str, commit: str, before: Totals) -> tuple[Segment, Files]:
+def _encode(batch: GameBatch, commit: str, before: Totals) -> tuple[Segment, Files]:
     stored: dict[str, Any] = {}
     group = zarr.create_group(MemoryStore(stored))
-    columns = to_arrays(batch, game)
+    columns = to_arrays(batch)
     for name, column in columns.items():
         group.create_array(
             name,

@@ -3,7 +3,7 @@ import onnx
 import pytest
 import torch
 
-from sparring.games import GAMES, random_positions
+from sparring.games import random_positions
 from sparring.models.inference.kernel import INSTRUCTION_SETS, Kernel
 from sparring.models.inference.model import Model
 from sparring.models.inference.packing import pack
@@ -11,7 +11,7 @@ from sparring.models.networks import build_network
 from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
 from sparring.play.search import search
-from support import OTHELLO, small_config
+from support import GAMES, OTHELLO, small_config
 
 STATES = random_positions(OTHELLO, 43, np.random.default_rng(0))
 SHAPES = [

@@ -4,8 +4,8 @@ import itertools
 import re
 
 from sparring.errors import UsageError
-from sparring.games.interface import States
-from sparring.games.plugin.bundled import BundledGame, Square
+from sparring.games.core import States
+from sparring.games.game import Game, Square
 
 SQUARES, QUIET_PLIES = 64, 100
 GLYPHS = " ♟♞♝♜♛♚"
@@ -30,7 +30,8 @@ _NO_MOVE = re.compile(
 _PLAIN_LETTERS = str.maketrans("♔♕♖♗♘♚♛♜♝♞\u2013\u2011\u00d7", "KQRBNKQRBN--x", "♙♟")
 
 
-class Chess(BundledGame):
+class Chess(Game):
+    good_bot = "alphabeta:depth=3"
     record_suffix = ".pgn"
     first_spread = 0.01
     usual_plies = usual_decisions = 100
@@ -50,7 +51,7 @@ class Chess(BundledGame):
             )
         turn, castling, passed, quiet, number = fields.groups(default="")
         squares, mover = _squares(placement), int(turn.lower() == "b")
-        if self.native.is_forcing(self.arranged([*squares, 1 - mover, 0, -1, 0, 1])):
+        if self.is_forcing(self.arranged([*squares, 1 - mover, 0, -1, 0, 1]))[0]:
             raise UsageError(f"in the FEN {self.sides[mover]} could take the king")
         rights = sum(1 << i for i, letter in enumerate(CASTLING) if letter in castling)
         square = "abcdefgh".index(passed[0].lower()) + 8 * int(passed[1]) - 8 if passed[1:] else -1
@@ -58,20 +59,20 @@ class Chess(BundledGame):
         return self.arranged([*squares, mover, rights, square, *counts])
 
     def notation(self, state: States) -> str:
-        *squares, mover, rights, passed, quiet, number = self.native.layout(state)
+        *squares, mover, rights, passed, quiet, number = self.layout(state)
         placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(_ranks(squares)))
         castling = "".join(letter for i, letter in enumerate(CASTLING) if rights >> i & 1) or "-"
         square = _name(passed) if passed >= 0 else "-"
         return f"{placement} {'wb'[mover]} {castling} {square} {quiet} {number}"
 
     def resumed(self, state: States) -> States:
-        *rest, quiet, number = self.native.layout(state)
+        *rest, quiet, number = self.layout(state)
         return self.arranged([*rest, quiet % QUIET_PLIES, number])
 
     def diagram(self, state: States) -> list[list[Square]]:
         squares = [
             Square(_name(at), (piece > 0) - (piece < 0), GLYPHS[abs(piece)].strip())
-            for at, piece in enumerate(self.native.layout(state)[:SQUARES])
+            for at, piece in enumerate(self.layout(state)[:SQUARES])
         ]
         return [squares[first : first + 8] for first in range(56, -1, -8)]
 
@@ -80,7 +81,7 @@ class Chess(BundledGame):
         return [name[:2], name[2:4]]
 
     def text(self, state: States) -> str:
-        ranks = _ranks(self.native.layout(state)[:SQUARES])
+        ranks = _ranks(self.layout(state)[:SQUARES])
         lines = [f"{8 - i} {' '.join(rank)}" for i, rank in enumerate(ranks)]
         return "\n".join([*lines, "  a b c d e f g h", self.notation(state)])
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
-from sparring.games.interface import States
-from sparring.games.plugin.bundled import BundledGame, Square
+from sparring.games.core import States
+from sparring.games.game import Game, Square
 
 SIZE, SMALLEST, LARGEST = 9, 2, 19
 KOMI = 7.5
-PLANES, LONGEST = 20, 4  # as in native/games/go
+LONGEST = 4  # moves for each point, as in native/games/go
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 BLACK, WHITE = 1, -1
 MARKS = {BLACK: "X", WHITE: "O", 0: "."}
@@ -38,23 +38,15 @@ class Setup:
         return [*self.stones, self.mover, round(2 * self.komi), self.last, self.passes]
 
 
-class Go(BundledGame):
+class Go(Game):
+    good_bot = "rave:sims=1000"
     record_suffix = ".sgf"
     usual_depth, judging_depth = 1, 0
 
     def __init__(self, name: str, size: int = SIZE, komi: float = KOMI) -> None:
         self.size, self.komi = size, komi
-        cells = size * size
-        grid = np.arange(cells).reshape(size, size)
-        images = [each.ravel().tolist() for each in (grid.T, grid[::-1])]
-        super().__init__(
-            name,
-            Setup((0,) * cells, komi=komi).layout(),
-            actions=cells + 1,
-            max_length=LONGEST * cells,
-            shape=(PLANES, size, size),
-            symmetries=[(each, [*each, cells]) for each in images],
-        )
+        super().__init__(name, Setup((0,) * size**2, komi=komi).layout())
+        cells, self.max_length = self.cells, LONGEST * self.cells
         self.usual_plies = self.usual_decisions = cells
         self._actions = {self.point_name(each).lower(): each for each in range(cells + 1)}
 
@@ -79,7 +71,7 @@ class Go(BundledGame):
         return re.findall(r"(?i:pass|[a-z]\d\d?(?!\d))|\S+", _NO_MOVE.sub(" ", text))
 
     def setup(self, state: States) -> Setup:
-        *stones, mover, half_komi, last, passes = self.native.layout(state)
+        *stones, mover, half_komi, last, passes = self.layout(state)
         return Setup(tuple(stones), mover, half_komi / 2, last, passes)
 
     def set_up(self, setup: Setup) -> States:

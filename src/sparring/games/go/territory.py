@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.games.core import Floats, States
 from sparring.games.go import Go, Setup
-from sparring.games.interface import Floats, States
 
 PLAYOUTS = 600
 # A chain's health is from 1, if it lives in every playout, to -1.
@@ -55,7 +55,7 @@ def count(game: Go, state: States) -> Count:
     """It depends on the stones and the komi alone."""
     setup, dead = game.setup(state), []
     stones = np.array(setup.stones)
-    expected = game.native.territory(_with(game, stones), PLAYOUTS)
+    expected = game.territory(_with(game, stones), PLAYOUTS)
     health = stones * expected
     for chain in sorted(game.chains(stones), key=lambda chain: health[chain].mean()):
         own = health[chain].mean()

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from sparring.errors import GameError, UsageError
-from sparring.games.interface import CHANCE, States, is_decision
+from sparring.games.core import CHANCE, States
+from sparring.games.interface import is_decision
 from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import PluginGame, explain
 from sparring.games.plugin.watchdog import watch
@@ -93,7 +94,7 @@ def python_game(source: Source) -> PythonGame:
         isinstance(side, str) for side in np.atleast_1d(np.array(values.get("sides"), object))
     ):
         values.pop("sides", None)
-    if "patterns" not in values:
+    if "patterns" not in values and values.get("pieces") != 2:
         values.pop("pieces", None)
     if isinstance(hidden := getattr(rules, "hidden", None), bool):  # or else it is the game's own
         values["hidden"] = hidden

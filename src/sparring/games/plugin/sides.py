@@ -9,7 +9,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from sparring.games.interface import CHANCE, States, draw_seed, is_decision
+from sparring.games.core import CHANCE, States, draw_seed
+from sparring.games.interface import is_decision
 from sparring.games.plugin.game import PluginGame
 
 FEWEST_GAMES, LEAST_SHARE = 8, 0.15  # of the games, in which each player made the last move
@@ -77,7 +78,7 @@ def _wins_by_search(game: PluginGame, player: int) -> bool:
     while (going := ~game.over(states)).any():
         actions, own = np.zeros(len(states), np.int64), going & (game.mover(states) == player)
         actions[going] = game.random_moves(states[going], draw_seed(rng))
-        actions[own] = game.uct_moves(states[own], draw_seed(rng), simulations)
+        actions[own] = game.bot_moves(states[own], draw_seed(rng), "uct", simulations)
         states[going] = game.play(states[going], actions[going])
     return _has_won(game, states, player)
 

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sparring.errors import UsageError
-from sparring.games import Game, StoneGame, has_stones, is_bundled, is_go
+from sparring.games import Game, has_stones, is_bundled, is_go
 from sparring.games.records import columns, ggf, grammar, links, quest, sgf, wthor
 from sparring.games.records.record import Record
+from sparring.games.stones import StoneGame
 from sparring.text import decode, read_bytes
 
 if TYPE_CHECKING:
-    from sparring.games.plugin.bundled import BundledGame
+    from sparring.games.game import Game
 
 MAX_FILE_BYTES = 2**25
 GLANCE = 2**16  # letters, in which a file must show its game
@@ -42,7 +43,7 @@ def read_records(game: Game, path: Path) -> Iterator[Record]:
     return parse_records(game, text)
 
 
-def parse_bundled(game: "BundledGame", text: str) -> Iterator[Record]:
+def parse_bundled(game: "Game", text: str) -> Iterator[Record]:
     from sparring.games.records import (  # a game of stones starts sooner without
         go_sgf,
         matches,

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from sparring.games import States, StoneGame
+from sparring.games import States
 from sparring.games.records import grammar
+from sparring.games.stones import StoneGame
 from sparring.games.transcripts import action_named, follow
 
 _RESULT = re.compile(r"(?<![\w/:.-])(\d\d?) ?[-\u2013] ?(\d\d?)(?![\w/:-])")

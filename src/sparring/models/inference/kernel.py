@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-from sparring.games import CORE, Floats, States, with_stones
+from sparring.games import CORE, Floats, States
 from sparring.games.encoding import Encoding
 from sparring.heartbeat import beat
 
@@ -18,14 +18,13 @@ class Kernel:
     ) -> None:
         """`packed` comes from packing.pack(), and never from a file."""
         self.packed = packed
-        self.game = game = with_stones(encoding.game, "the integer kernel")
-        encoder = game.Encoder(encoding.groups, encoding.offsets)
-        self._native = game.Kernel(encoder, packed, instructions)
+        self.game = game = encoding.game
+        self._native = game.kernel(packed, instructions, encoding.groups, encoding.offsets)
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
         """Policy logits [N, actions], not masked, and values [N] for the mover."""
         beat()
-        return self._native.evaluate(states)
+        return self._native(states)
 
     __call__ = evaluate
 

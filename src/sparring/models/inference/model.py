@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 
 from sparring.config.schema import ActorsConfig
 from sparring.errors import DamagedError, UsageError
-from sparring.games import Floats, Game, States, get_game, is_bundled, mover_sign, random_positions
+from sparring.games import Floats, Game, States, get_game, mover_sign, random_positions
 from sparring.games.encoding import Encoding, Inputs
 from sparring.games.registry import mismatch
 from sparring.games.tables import Tables
 from sparring.heartbeat import beat
-from sparring.models.feature_value import FeatureValue
+from sparring.models.classic import Classic
 from sparring.models.inference.kernel import Kernel
-from sparring.models.linear import Linear
 from sparring.models.skill import LEVELS_KEY, SKILL, Levels, at_skill
 from sparring.versions import MODEL_FORMAT, check_format
 
@@ -35,20 +34,6 @@ def describe(encoding: Encoding, stages: int | None = None, hidden: int = 0) -> 
         **({"sparring.stages": str(stages)} if stages else {}),
         **({"sparring.hidden": str(hidden)} if hidden else {}),
     }
-
-
-def classic_model(encoding: Encoding, stages: int, hidden: int = 0) -> Linear | FeatureValue:
-    if not is_bundled(game := encoding.game):
-        return Linear(encoding, stages)
-    return FeatureValue(game, stages, hidden)
-
-
-def _two_positions(game: Game) -> States:
-    if game.has_stones:
-        return game.start(2)
-    if is_bundled(game):
-        return game.play(game.start(2), [game.options(game.start(1))[1][0]] * 2)
-    return np.zeros((2, game.planes, game.rows, game.columns), np.float16)  # dice may open a game
 
 
 class Model:
@@ -81,16 +66,17 @@ class Model:
         try:
             stages, hidden = metadata.get("sparring.stages"), metadata.get("sparring.hidden", 0)
             self.linear = self._read_linear(int(stages), int(hidden)) if stages else None
-            logits, values = self.evaluate(_two_positions(self.game))
+            logits, values = self.evaluate(self.game.random_positions(2, np.random.default_rng(0)))
             fits = logits.shape == (2, self.game.actions) and values.shape == (2,)
         except Exception:
             fits = False
         if not fits:
             raise UsageError(f"the network in {name} does not fit its own game and patterns")
 
-    def _read_linear(self, stages: int, hidden: int) -> Linear | FeatureValue:
-        linear = classic_model(self.encoding, stages, hidden)
-        feed = {"features": linear.native.features(self.game.start(1))}
+    def _read_linear(self, stages: int, hidden: int) -> Classic:
+        linear = Classic(self.encoding, stages, hidden)
+        (given,) = self.session.get_inputs()
+        feed = {"features": np.zeros((1, given.shape[1]), "i" if "int" in given.type else "f")}
         (weights,) = self.session.run(["weights"], feed)
         linear.weights[:] = np.asarray_chkfinite(weights).reshape(len(linear.weights))
         return linear
@@ -109,14 +95,14 @@ class Model:
         """A copy, which gives the tables' answers wherever they have one."""
         informed = copy.copy(self)
         informed.tables = tables
-        if isinstance(self.linear, FeatureValue):
+        if self.linear:
             informed.linear = self.linear.informed_by(tables)
         return informed
 
     @functools.cached_property
     def kernel(self) -> Kernel | None:
         """The same network in the integer kernel, if that can run it and gives the same values."""
-        if self.linear or not self.game.has_stones:
+        if self.linear or not self.game.has_bit_planes:
             return None
         from sparring.models.inference.packing import pack  # onnx is slow to load
 

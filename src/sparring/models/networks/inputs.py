@@ -6,7 +6,6 @@ from torch import Tensor, nn
 
 from sparring.games import Floats, Game
 from sparring.games.encoding import Encoding
-from sparring.games.plugin.game import PluginGame
 from sparring.models.networks.graph import Graph
 
 BYTE = 256
@@ -31,7 +30,7 @@ class InputLayer(nn.Module):
     def __init__(self, game: Game, *, with_ramps: bool) -> None:
         super().__init__()
         scale = slopes = offsets = None
-        if isinstance(game, PluginGame):
+        if not game.has_bit_planes:
             scale = 1 / _alike(game, game.survey.largest[None]).max(axis=0)
             if with_ramps and (seen := game.survey.observations) is not None:
                 seen = seen[:: 1 + len(seen) // 1000]

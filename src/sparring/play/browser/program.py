@@ -13,8 +13,8 @@ import onnx
 from numpy.typing import ArrayLike, NDArray
 from onnx import helper, numpy_helper
 
+from sparring._core import MAX_PATTERN_CELLS
 from sparring.errors import UsageError
-from sparring.games import MAX_PATTERN_CELLS
 from sparring.games.encoding import Encoding
 from sparring.models.inference.layers import dequantised
 

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
-
-from sparring.games import Game, States, has_stones, is_bundled, with_stones
+from sparring.games import Game, States, has_stones, with_stones
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player
 from sparring.play.players.styles import MAX_NUMBER, Styles, generate
@@ -27,12 +25,11 @@ class Bot(Player):
 
 
 def bot_names(game: Game) -> list[str]:
-    lacks = {"expectimax": not has_stones(game), RAVE: not has_rave(game)}
-    return [*game.styles, *(name for name in _SEARCHERS if not lacks.get(name))]
+    return [*game.styles, *game.bots, "style"]
 
 
 def has_rave(game: Game) -> bool:
-    return hasattr(game.native if is_bundled(game) else game, "rave_moves")
+    return RAVE in game.bots
 
 
 def rave_simulations(options: Options) -> int:
@@ -41,7 +38,7 @@ def rave_simulations(options: Options) -> int:
 
 def make_bot(game: Game, name: str, options: Options) -> Bot:
     if name in game.styles:
-        return Bot(game, lambda states, seed: game.style_moves(states, seed, name))
+        return Bot(game, lambda states, seed: game.bot_moves(states, seed, "style", style=name))
     return Bot(game, _SEARCHERS[name](game, options))
 
 
@@ -54,55 +51,43 @@ def _style(game: Game, options: Options) -> Chooser:
 
 
 def _depth(game: Game, options: Options, usual: int, most: int) -> int:
-    most = min(most, game.native.deepest) if is_bundled(game) else most
+    most = min(most, game.deepest)
     return options.integer("depth", min(usual, most), 1, most)
 
 
 def _club(game: Game, options: Options) -> Chooser:
     depth = _depth(game, options, 2, MAX_FULL_WIDTH_DEPTH)
     blunders = options.number("blunders", 0.05, 0, 1)
-    if has_stones(game):
-        return lambda states, seed: game.club_moves(states, seed, depth, blunders)
-
-    def choose(states: States, seed: int) -> Actions:
-        careless = np.random.default_rng(seed).random(len(states)) < blunders
-        return np.where(
-            careless,
-            game.style_moves(states, seed, "random"),
-            game.minimax_moves(states, seed, depth),
-        )
-
-    return choose
+    return lambda states, seed: game.bot_moves(states, seed, "club", depth, blunders=blunders)
 
 
 def _minimax(game: Game, options: Options) -> Chooser:
     depth = _depth(game, options, 2, MAX_FULL_WIDTH_DEPTH)
-    return lambda states, seed: game.minimax_moves(states, seed, depth)
+    return lambda states, seed: game.bot_moves(states, seed, "minimax", depth)
 
 
 def _expectimax(game: Game, options: Options) -> Chooser:
     depth = options.integer("depth", 3, 1, MAX_FULL_WIDTH_DEPTH)
     opponent, stones = options.choice("opponent", game.styles), with_stones(game, "expectimax")
-    return lambda states, seed: stones.expectimax_moves(states, seed, depth, opponent)
+    return lambda states, seed: stones.bot_moves(states, seed, "expectimax", depth, style=opponent)
 
 
 def _alpha_beta(game: Game, options: Options) -> Chooser:
     depth = _depth(game, options, 4, MAX_DEPTH)
     if not has_stones(game):  # a plugin's minimax prunes already
-        return lambda states, seed: game.minimax_moves(states, seed, depth)
+        return lambda states, seed: game.bot_moves(states, seed, "minimax", depth)
     width = options.integer("prune", 0, 0, game.actions)
-    return lambda states, seed: game.alpha_beta_moves(states, seed, depth, width)
+    return lambda states, seed: game.bot_moves(states, seed, "alphabeta", depth, width=width)
 
 
 def _uct(game: Game, options: Options) -> Chooser:
     simulations = options.integer("sims", 1000, 1, 1_000_000)
-    return lambda states, seed: game.uct_moves(states, seed, simulations)
+    return lambda states, seed: game.bot_moves(states, seed, "uct", simulations)
 
 
 def _rave(game: Game, options: Options) -> Chooser:
     simulations = rave_simulations(options)
-    rules = game.native if is_bundled(game) else with_stones(game, RAVE)
-    return lambda states, seed: rules.rave_moves(states, seed, simulations)
+    return lambda states, seed: game.bot_moves(states, seed, "rave", simulations)
 
 
 _SEARCHERS: dict[str, Callable[[Game, Options], Chooser]] = {

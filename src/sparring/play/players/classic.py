@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import States, is_bundled, is_over, mover_sign
-from sparring.models.feature_value import FeatureValue
+from sparring.games import States, is_bundled, mover_sign
 from sparring.models.inference.model import Model
 from sparring.play.engine import moves_to_come
 from sparring.play.players.bots import MAX_DEPTH, has_rave, rave_simulations
@@ -24,7 +23,7 @@ from sparring.play.players.player import Actions, Player, SearchInfo
 from sparring.play.players.sampling import SamplingPlayer
 
 if TYPE_CHECKING:
-    from sparring.games.plugin.bundled import BundledGame
+    from sparring.games.game import Game
 
 DEFAULT_DEPTH = 4
 VARIED_LOSS = 0.04  # of value, that a move may give away for the sake of variety
@@ -41,16 +40,8 @@ class NamedLimits:
 
 def searched(model: Model, states: States, depth: int) -> NDArray[np.float64]:
     """A classic model's values for player 0, so many moves ahead."""
-    game, classic = model.game, model.linear
-    assert classic is not None
-    if isinstance(classic, FeatureValue):
-        return classic.native.searched(states, depth).astype(float)
-    states = states.copy()
-    for left in range(depth, 0, -1):  # a search's value is that at the end of its best line
-        going = ~is_over(game, states)
-        states[going] = game.play(states[going], classic.native.moves(states[going], 0, left))
-    values = np.where(is_over(game, states), game.result(states), classic.native.values(states))
-    return values.astype(float)
+    assert model.linear is not None
+    return model.linear.native.searched(states, depth).astype(float)
 
 
 class LinearPlayer(Player):
@@ -69,11 +60,11 @@ class LinearPlayer(Player):
 class TimedLinearPlayer(LinearPlayer):
     """In a bundled game. With `seconds` or a clock it deepens, as far as a depth that was named."""
 
-    def __init__(self, model: Model, game: "BundledGame", options: Options) -> None:
-        depth = options.integer("depth", 0, 1, game.native.deepest)
+    def __init__(self, model: Model, game: "Game", options: Options) -> None:
+        depth = options.integer("depth", 0, 1, game.deepest)
         seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
         super().__init__(model, game.usual_depth, NamedLimits(depth, seconds=seconds))
-        self._deepest = depth or game.native.deepest
+        self._deepest = depth or game.deepest
         self._game, self._varied = game, options.integer("vary", 0, 0, MAX_VARIED_MOVES)
         self.timed = self.one_game_at_a_time = bool(seconds)
 
@@ -89,7 +80,7 @@ class TimedLinearPlayer(LinearPlayer):
                 listener.seconds or seconds or LONGEST_MOVE, self.named.seconds or math.inf
             )
             told = lambda *so_far: listener.tell(SearchInfo(*so_far))  # noqa: E731
-        assert isinstance(self.model.linear, FeatureValue)
+        assert self.model.linear is not None
         game, native, rng = self._game, self.model.linear.native, np.random.default_rng(seed)
         actions, early = (
             np.zeros(len(states), np.int64),
@@ -112,7 +103,7 @@ class RavePlayer(LinearPlayer):
         super().__init__(model, 1, NamedLimits(simulations=is_named * self._simulations))
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        assert isinstance(self.model.linear, FeatureValue)
+        assert self.model.linear is not None
         return self.model.linear.native.rave_moves(states, seed, self._simulations)
 
 

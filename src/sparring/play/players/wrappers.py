@@ -136,4 +136,4 @@ class WithBlunders(Wrapper):
 
     def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
         careless = np.random.default_rng(seed).random(len(states)) < self._share
-        return careless, self.game.style_moves(states[careless], seed, "random")
+        return careless, self.game.bot_moves(states[careless], seed, "style", style="random")
