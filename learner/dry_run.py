@@ -16,17 +16,22 @@ from sparring.learner.distillation import self_played
 from sparring.play.players.spec import open_player
 
 GAMES = 16
-SETTINGS = {"replay.window_positions": 2000, "replay.min_positions": 1, "growth.times": 0}
+FEWEST_POSITIONS = 2000
+SETTINGS = {"replay.window_fraction": 1, "replay.min_positions": 1, "growth.times": 0}
 
 
 def dry_run(config: Config) -> BaseLearner[Any]:
     """At the config's largest batch, so that a GPU that is too small fails here."""
-    learner = new_learner(override(config, SETTINGS))
+    batch = config.learner.batch_size
+    room = {"replay.window_positions": max(FEWEST_POSITIONS, batch)}
+    learner = new_learner(override(config, SETTINGS | room))
     teacher = open_player("random", get_game(config.game))
-    learner.window.add(self_played(teacher, np.random.default_rng(0), GAMES))
+    games = self_played(teacher, np.random.default_rng(0), GAMES)
+    while len(learner.window) < batch:  # or a step through whole games would be a short one
+        learner.window.add(games)
     learner.steps = config.learner.max_joined_steps**2 * config.learner.decay_steps
     updates = WARM_UP + 1 if learner.hardware().device == "cuda" else 1  # the last is a graph
-    learner.train(updates * config.learner.max_joined_steps)
+    learner.train(updates * (config.learner.max_joined_steps if config.recipe.joins_steps else 1))
     return learner
 
 

@@ -11,8 +11,10 @@ import sparring
 from sparring.actors.base import Effort, new_actor
 from sparring.config.architectures import ARCHITECTURES
 from sparring.config.recipes import RECIPES
+from sparring.config.loading import given_keys, load_config, with_network
 from sparring.config.schema import NetworkConfig
 from sparring.errors import DivergedError
+from sparring.learner.dry_run import dry_run
 from support import ROOT, new_learner, small_config
 
 KINDS = get_args(NetworkConfig.model_fields["kind"].annotation)
@@ -119,6 +121,24 @@ def test_a_learner_that_diverges_says_so_and_saves_nothing(kind):
     with np.errstate(all="ignore"), pytest.raises(DivergedError):
         learner.train(3)
         learner.checkpoint()
+
+
+@pytest.mark.parametrize(("game", "preset"), [("backgammon", "td-gammon"), ("hex", "td-lambda")])
+def test_going_on_from_a_classic_model_takes_its_recipes_settings_and_keeps_the_users(game, preset):
+    own, usual = {"learner.averaging": 0.5}, load_config(preset, game=game)
+    config = load_config(overrides=own, game=game)
+    config = with_network(config, usual.network, given_keys("laptop", own, game))
+    assert config == load_config(preset, own, game=game).model_copy(update={"growth": config.growth})
+
+
+def test_a_classic_preset_refuses_to_go_on_from_a_network(tmp_path):
+    with pytest.raises(sparring.UsageError, match="cannot train a pattern network"):
+        sparring.train("td0", run=tmp_path / "run", from_weights="builtin")
+
+
+def test_a_dry_run_has_games_for_a_whole_step():
+    config = load_config("td0", {"learner.batch_size": 3000})
+    assert len(dry_run(config).window) >= 3000
 
 
 def test_bench_times_a_classic_presets_games_and_learner():

@@ -96,7 +96,8 @@ def bench(
         evaluating += time.perf_counter() - started
     selfplay, network = played / playing, calls * size / evaluating
     int8 = config.actors.int8 and not bare.fallback
-    search = self_play_pace(config, NoNetwork(config), APART_SHARE * seconds).leaves
+    bare_search = override(config, {"actors.lost_starts": 0})  # whose quick games have no search
+    search = self_play_pace(bare_search, NoNetwork(config), APART_SHARE * seconds).leaves
     rates = selfplay, network, games / playing, selfplay / network
     return Speed(*rates, size, int8, search, *learning)
 

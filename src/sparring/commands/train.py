@@ -19,6 +19,7 @@ from sparring.config.loading import (
     load_config,
     override,
     resolve,
+    with_network,
 )
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import UsageError
@@ -92,7 +93,7 @@ def train(
         network, inherited = inherit(config, str(from_weights))
         if network.module and config.network.module:  # the user has named it again
             network = network.model_copy(update={"module": config.network.module})
-        config = override(config, {"network": network.model_dump()})
+        config = with_network(config, network, given)
         asked = override(config, overrides or {})
         if asked.network != network or asked.growth.width != config.growth.width:
             raise UsageError(
@@ -148,8 +149,8 @@ def resume(
         for each in (stored, config):
             if config.network != stored.network and not each.recipe.catches_up:
                 raise UsageError(
-                    f"a run's network cannot change to or from a {each.network.kind} model; start "
-                    "a new run with `train --replay`"
+                    f"a run's network cannot change, as it is or would be a {each.network.kind} "
+                    "model; start a new run with `train --replay`"
                 )
         origin = None
         if from_checkpoint is not None:

@@ -1,7 +1,7 @@
 """Builds a Config from a preset or a YAML file, and overrides."""
 
 import secrets
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from sparring.config.defaults import fitted
 from sparring.config.keys import KEYS, SECTIONS, explain_unknown, value_of
-from sparring.config.schema import Config
+from sparring.config.schema import Config, NetworkConfig
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, GameSpec, get_game, is_bundled, named_game
 from sparring.games.encoding import Encoding
@@ -78,6 +78,23 @@ def _for_game(values: dict[str, Any], game: GameSpec | None) -> Config:
     elif rules and game is not None and rules.id in PRESETS:
         defaults = _read(rules.id)
     return adjusted(Config(), defaults | values | ({"game": rules.id} if rules else {}))
+
+
+def with_network(config: Config, network: NetworkConfig, given: Container[str]) -> Config:
+    """If it takes another recipe, the keys that were not `given` get that one's usual values."""
+    changed, usual = override(config, {"network": network.model_dump()}), {}
+    if config.recipe.trains(network):
+        return changed
+    if "network.kind" in given and config.recipe.presets:
+        raise UsageError(
+            f"this config is for a {config.network.kind} model, and cannot train a "
+            f"{network.kind} network; leave the preset out, or learn from its games with --replay"
+        )
+    for values in map(_read, changed.recipe.presets):
+        if values.pop("game", None) in (None, get_game(config.game).name):
+            usual = values
+    free = {k: v for k, v in usual.items() if k not in given and not k.startswith("network.")}
+    return adjusted(changed, free)
 
 
 def override(config: Config, overrides: Overrides, fixed: Iterable[str] = ()) -> Config:

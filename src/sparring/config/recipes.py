@@ -14,7 +14,7 @@ from sparring.errors import UsageError
 from sparring.games import Game, is_bundled
 
 if TYPE_CHECKING:
-    from sparring.config.schema import Config
+    from sparring.config.schema import Config, NetworkConfig
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,16 @@ class Recipe:
     actor: str  # a BaseActor, as MODULE:CLASS
     learner: str  # a BaseLearner
     check: Callable[[Config, Game], None] = lambda config, game: None  # raises a UsageError
+    presets: tuple[str, ...] = ()  # with its usual settings: for any game, and then for their own
     simulates: bool = False  # whether self-play is the tree search of the `search` section
     uses_gpu: bool = False  # where there is one: to train, and in an inference server
     uses_threads: bool = False  # to train on a CPU
     joins_steps: bool = False  # into one update with a larger batch
     catches_up: bool = False  # whether a run can be resumed with another network
     needs_endings: bool = False  # whether a game that was not played out is of no use
+
+    def trains(self, network: NetworkConfig) -> bool:
+        return network.kind in self.kinds
 
 
 def _check_value(config: Config, game: Game) -> None:
@@ -64,10 +68,11 @@ RECIPES = (
         actor="sparring.actors.value_actor:ValueActor",
         learner="sparring.learner.value_learner:ValueLearner",
         check=_check_value,
+        presets=("td-lambda", "chinook", "td-gammon", "knightcap", "mogo"),
         needs_endings=True,
     ),
 )
 
 
 def choose_recipe(config: Config) -> Recipe:
-    return next(recipe for recipe in RECIPES if config.network.kind in recipe.kinds)
+    return next(recipe for recipe in RECIPES if recipe.trains(config.network))
