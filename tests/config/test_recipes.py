@@ -10,8 +10,8 @@ import pytest
 import sparring
 from sparring.actors.base import Effort, new_actor
 from sparring.config.architectures import ARCHITECTURES
-from sparring.config.recipes import RECIPES
 from sparring.config.loading import given_keys, load_config, with_network
+from sparring.config.recipes import RECIPES
 from sparring.config.schema import NetworkConfig
 from sparring.errors import DivergedError
 from sparring.learner.dry_run import dry_run
@@ -128,7 +128,9 @@ def test_going_on_from_a_classic_model_takes_its_recipes_settings_and_keeps_the_
     own, usual = {"learner.averaging": 0.5}, load_config(preset, game=game)
     config = load_config(overrides=own, game=game)
     config = with_network(config, usual.network, given_keys("laptop", own, game))
-    assert config == load_config(preset, own, game=game).model_copy(update={"growth": config.growth})
+    assert config == load_config(preset, own, game=game).model_copy(
+        update={"growth": config.growth}
+    )
 
 
 def test_a_classic_preset_refuses_to_go_on_from_a_network(tmp_path):

@@ -95,7 +95,9 @@ def clock(seconds: float) -> str:
 
 
 def listed(values: dict[str, float]) -> str:
-    return ", ".join(f"{name} {value:{'.2f' if value >= 0.1 else '.2g'}}" for name, value in values.items())
+    return ", ".join(
+        f"{name} {value:{'.2f' if value >= 0.1 else '.2g'}}" for name, value in values.items()
+    )
 
 
 def printable(text: str) -> str:
