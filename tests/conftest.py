@@ -17,7 +17,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-# A test that takes one of these fixtures, for Ray or a browser, is slow unless it is marked `smoke`.
+# A test with one of these fixtures, for Ray or a browser, is slow unless it is marked `smoke`.
 INTEGRATION = {"shared_ray", "visit"}
 # A worker takes a file at a time, so one of these that began late would be left running alone.
 LONGEST_FIRST = [

@@ -97,6 +97,7 @@ def test_export_writes_a_model_that_plays_and_never_replaces_a_file(tmp_path):
         api.export(run, out)
 
 
+@pytest.mark.slow
 def test_bench_prints_the_promised_rates():
     speed = sparring_json("bench", "smoke", "--seconds", 1)
     rates = ("network_evals_per_second", "selfplay_evals_per_second", "games_per_second")

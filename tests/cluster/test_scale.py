@@ -19,6 +19,7 @@ def between(cluster, start, end):
     return [each for each in cluster.history if start <= each.progress.seconds < end]
 
 
+@pytest.mark.slow
 def test_a_thousand_actors_keep_to_the_reuse_and_the_staleness_and_are_kept_busy():
     cluster = cluster_of(1000)
     cluster.run(minutes=2.3)
@@ -34,6 +35,7 @@ def test_a_thousand_actors_keep_to_the_reuse_and_the_staleness_and_are_kept_busy
 
 
 @pytest.mark.parametrize("case", ["laptop", "gpu", "gpu-resnet"])
+@pytest.mark.slow
 def test_a_thousand_actors_are_in_balance_within_15_seconds_and_at_once_after_a_resume(case):
     preset, speeds, cpus = CASES[case]
     first, resumed = (cluster_of(cpus, speeds, preset, checkpoints__seconds=30) for _ in range(2))

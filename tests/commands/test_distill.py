@@ -61,6 +61,7 @@ def test_a_runs_replay_is_used_and_left_as_it_was(tmp_path):
     assert before == {path: path.stat().st_mtime_ns for path in (tmp_path / "run").rglob("*")}
 
 
+@pytest.mark.slow
 def test_a_bot_can_teach(tmp_path):
     made = sparring.distill("positional", tmp_path / "a", positions=50_000, games=2, overrides=TINY)
     assert made.move_agreement > 0.35

@@ -50,6 +50,7 @@ def untrained(tmp_path):
     return make_run(tmp_path / "run").location
 
 
+@pytest.mark.slow
 def test_it_learns_one_persons_habits_and_not_the_opponents(tmp_path, untrained):
     others = games("random", "random", 4, ("Bo", "Cy"))
     file = saved(tmp_path / "club.ggf", games("positional", "random", 100), others)

@@ -83,6 +83,7 @@ def ctrl_c_at(condition):
 
 
 @pytest.mark.parametrize(("moment", "files"), [("the teacher plays", 0), ("positions learnt", 1)])
+@pytest.mark.slow
 def test_ctrl_c_keeps_a_student_that_has_learnt(tmp_path, moment, files):
     stop, out = ctrl_c_at(lambda news: moment in news), tmp_path / "student.onnx"
     with pytest.raises(Stopped, match="wrote .*student.onnx" if files else "nothing was written"):

@@ -42,6 +42,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_a_released_runs_games_are_learnt_once_and_left_as_they_were(tmp_path):
     source = shutil.copytree(RELEASED / "resumed", tmp_path / "source")
     before = contents(source)

@@ -35,6 +35,7 @@ def quick_league(monkeypatch):
 
 
 @pytest.mark.parametrize("blind", [False, True])
+@pytest.mark.slow
 def test_the_survey_finds_a_planted_blind_spot_and_no_other(quick_league, blind):
     player = open_player("alphabeta:depth=3", OTHELLO)
     table = Table(Panics(player) if blind else player, np.random.default_rng(0))

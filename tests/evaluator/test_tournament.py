@@ -62,6 +62,7 @@ def test_it_goes_on_where_it_stopped_even_from_half_written_files(tmp_path):
     assert path.read_bytes() == whole.read_bytes()
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_the_workers_and_the_same_command_plays_the_rest(tmp_path):
     arguments = ["tournament", "random", "greedy", "--jobs", "2", "--json", "--games"]
     with subprocess.Popen(

@@ -82,6 +82,7 @@ def test_a_run_and_its_resume_log_to_one_wandb_run(tmp_path, monkeypatch):
         assert Path(model.manifest.contents[0].local_path).read_bytes() == best.read_bytes()
 
 
+@pytest.mark.slow
 def test_events_become_charts_and_alerts_and_a_step_may_go_back(tmp_path):
     gpus = GpuUse(0, "a", "H100", 0.9, 5, 80), GpuUse(2, "b", "T4", None, 3, 16)
     with watchers(tmp_path / "run", []) as emit:

@@ -49,7 +49,11 @@ def native_games(build, config, in_flight, count):
     return [list(itertools.islice(rows, length)) for length in columns["length"]]
 
 
-@pytest.mark.parametrize("config", CONFIGS, ids=lambda c: f"{c.algorithm}-{c.simulations}")
+@pytest.mark.parametrize(
+    "config",
+    [pytest.param(c, marks=[pytest.mark.slow] * (c.simulations > 8)) for c in CONFIGS],
+    ids=lambda c: f"{c.algorithm}-{c.simulations}",
+)
 def test_native_self_play_equals_the_reference_bit_for_bit(config):
     expected = [
         [(d.position.pack(), dense(d.visits), dense(d.policy), d.value, d.action) for d in game]

@@ -33,6 +33,7 @@ def alarms_of(truth):
 
 @pytest.mark.parametrize("play", [full_history, laptop], ids=["full", "laptop"])
 @pytest.mark.parametrize("plant", [climbing, plateau])
+@pytest.mark.slow
 def test_healthy_runs_rarely_raise_any_alarm(plant, play):
     assert rates(plant, play, None, RUNS)[0] <= 0.05
 
@@ -45,6 +46,7 @@ def test_planted_faults_are_caught(plant, kind):
 
 
 @pytest.mark.parametrize(("plant", "kind"), [(cycle, "cycle"), (upset, "upset")])
+@pytest.mark.slow
 def test_rematches_catch_what_the_first_games_leave_undecided(plant, kind):
     without = partial(laptop, config=EvaluatorConfig(rematch_factor=0))
     assert rates(plant, without, kind, 12, CHANGE + 2 if plant is upset else CHECKPOINTS)[0] < 0.4
