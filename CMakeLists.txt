@@ -17,6 +17,8 @@ find_package(Threads REQUIRED)
 
 # Fused multiply-adds round differently, and searches must be identical on every CPU.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-psabi)
+# GCC 12 finds an overlap where a string is added to a literal (its bug 105651).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 foreach(game IN LISTS GAMES)
   file(CONFIGURE OUTPUT ${game}.cpp CONTENT [[

@@ -7,12 +7,12 @@ import argparse
 import time
 from pathlib import Path
 
-from sparring.games import GAMES, empty_cells
-from sparring.games.diagrams import parse_diagram
+from sparring.games import empty_cells, get_game
+from sparring.games.stones import parse_diagram
 from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.spec import open_player
 
-OTHELLO = GAMES["othello"]
+OTHELLO = get_game("othello")
 
 
 def main() -> None:

@@ -25,7 +25,7 @@ def club_positions(game: Game, most_empties: int) -> States:
     states, seen = game.start(GAMES), []
     while len(states := states[~is_over(game, states)]):
         seen.append(states)
-        states = game.play(states, game.club_moves(states, len(seen), 2, 0.2))
+        states = game.play(states, game.bot_moves(states, len(seen), "club", 2, blunders=0.2))
     states = np.unique(np.concatenate(seen), axis=0)
     empties, choices = empty_cells(game, states), game.legal(states).sum(axis=1)
     return states[(empties >= FEWEST_EMPTIES) & (empties <= most_empties) & (choices > 1)]

@@ -19,7 +19,8 @@ using Shape = std::vector<py::ssize_t>;
 inline void require_shape(const py::array& array, const Shape& shape, const std::string& name) {
   if (!std::equal(shape.begin(), shape.end(), array.shape(), array.shape() + array.ndim())) {
     std::string wanted;
-    for (const py::ssize_t size : shape) wanted += (wanted.empty() ? "" : ", ") + std::to_string(size);
+    for (const py::ssize_t size : shape)
+      wanted += (wanted.empty() ? "" : ", ") + std::to_string(size);
     throw std::invalid_argument(name + " must have the shape [" + wanted + "]");
   }
 }
@@ -38,7 +39,8 @@ class Unlocked {
 // An array of positions from Python, as rows.
 struct States : any::Rows {
   States(const Game& game, const py::array& given)
-      : array(game.has_handles ? py::array::ensure(given, py::array::c_style) : py::array(Array<uint64_t>::ensure(given))) {
+      : array(game.has_handles ? py::array::ensure(given, py::array::c_style)
+                               : py::array(Array<uint64_t>::ensure(given))) {
     if (!array || game.has_handles != (given.dtype().kind() == 'O')) {
       throw std::invalid_argument("these are no states of this game");
     }
@@ -96,7 +98,8 @@ Array<T> tabulate(const Game& game, size_t rows, Shape row_shape, Fill fill) {
 template <class T, class Value>
 Array<T> column(const Game& game, const py::array& given, Value value) {
   const States states(game, given);
-  return tabulate<T>(game, states.count, {}, [&](size_t i, T* out) { *out = static_cast<T>(value(states[i])); });
+  return tabulate<T>(game, states.count, {},
+                     [&](size_t i, T* out) { *out = static_cast<T>(value(states[i])); });
 }
 
 template <class T>

@@ -16,14 +16,16 @@ void def_fact(py::class_<Game>& game, const char* name, Fact fact) {
   });
 }
 
-inline Array<int64_t> bot_moves(Self self, Given states, uint64_t seed, const any::Bot& bot, bool rolls = false) {
+inline Array<int64_t> bot_moves(Self self, Given states, uint64_t seed, const any::Bot& bot,
+                                bool rolls = false) {
   constexpr size_t kPollRows = 8;
   Random random(seed);
   size_t done = 0;
   return column<int64_t>(self, states, [&](Row row) {
     if (!rolls && ++done % kPollRows == 0) poll_signals();
     if (self.ask(row, Fact::kOver)) throw std::invalid_argument("the game is over");
-    if (!rolls && self.ask(row, Fact::kMover) == kChance) throw std::invalid_argument("the dice are to be rolled");
+    if (!rolls && self.ask(row, Fact::kMover) == kChance)
+      throw std::invalid_argument("the dice are to be rolled");
     return bot(row, random);
   });
 }
@@ -51,7 +53,8 @@ inline void bind_rules(py::class_<Game>& game) {
   });
   game.def("returns", [](Self self, Given given) {
     const States states(self, given);
-    return tabulate<double>(self, states.count, {self.players}, [&](size_t i, double* out) { self.returns(states[i], out); });
+    return tabulate<double>(self, states.count, {self.players},
+                            [&](size_t i, double* out) { self.returns(states[i], out); });
   });
   game.def("legal", [](Self self, Given given) {
     const States states(self, given);
@@ -75,57 +78,83 @@ inline void bind_rules(py::class_<Game>& game) {
   game.def("chances", [](Self self, Given given) {
     const States states(self, given);
     std::vector<float> all;
-    for (size_t i = 0; i < states.count; ++i) std::ranges::copy(self.chances(states[i]), std::back_inserter(all));
+    for (size_t i = 0; i < states.count; ++i)
+      std::ranges::copy(self.chances(states[i]), std::back_inserter(all));
     return to_array(all);
   });
   game.def("play", [](Self self, Given given, const Array<int64_t>& actions) {
     const States states(self, given);
     require_shape(actions, {states.size}, "actions");
-    return each_new_state(self, states.count, [&, action = actions.data()](size_t i, auto out) { self.play(states[i], action[i], out); });
+    return each_new_state(self, states.count, [&, action = actions.data()](size_t i, auto out) {
+      self.play(states[i], action[i], out);
+    });
   });
   game.def("turned", [](Self self, Given given, const Array<int>& symmetries) {
     const States states(self, given);
     require_shape(symmetries, {states.size}, "symmetries");
-    return new_states(self, states.count, self.stored_words, [&, width = self.stored_words](uint64_t* out) {
-      for (size_t i = 0; i < states.count; ++i) self.transform(states[i], symmetries.data()[i], {out + i * width, width});
-    });
+    return new_states(self, states.count, self.stored_words,
+                      [&, width = self.stored_words](uint64_t* out) {
+                        for (size_t i = 0; i < states.count; ++i)
+                          self.transform(states[i], symmetries.data()[i], {out + i * width, width});
+                      });
   });
-  game.def("observe", [](Self self, Given given, std::optional<int> player) -> py::array {
-    if (player && (*player < 0 || *player >= self.players)) throw std::invalid_argument("no such player");
-    const States states(self, given);
-    const Shape shape(self.grid.begin(), self.grid.end());
-    const auto fill = [&](size_t i, void* zeros) { self.observe(states[i], player.value_or(-1), zeros); };
-    if (self.has_bit_planes) return tabulate<uint8_t>(self, states.count, shape, fill);
-    return tabulate<float>(self, states.count, shape, fill);
-  }, py::arg("states"), py::arg("player") = py::none());
+  game.def(
+      "observe",
+      [](Self self, Given given, std::optional<int> player) -> py::array {
+        if (player && (*player < 0 || *player >= self.players))
+          throw std::invalid_argument("no such player");
+        const States states(self, given);
+        const Shape shape(self.grid.begin(), self.grid.end());
+        const auto fill = [&](size_t i, void* zeros) {
+          self.observe(states[i], player.value_or(-1), zeros);
+        };
+        if (self.has_bit_planes) return tabulate<uint8_t>(self, states.count, shape, fill);
+        return tabulate<float>(self, states.count, shape, fill);
+      },
+      py::arg("states"), py::arg("player") = py::none());
   game.def("owners", [](Self self, Given given) {
     const States states(self, given);
-    return tabulate<float>(self, states.count, {self.grid[1] * self.grid[2]}, [&](size_t i, float* zeros) { self.ownership(states[i], zeros); });
+    return tabulate<float>(self, states.count, {self.grid[1] * self.grid[2]},
+                           [&](size_t i, float* zeros) { self.ownership(states[i], zeros); });
   });
-  game.def("count_lines", [](Self self, Given states, int depth, bool with_ended) {
-    return column<uint64_t>(self, states, [&](Row row) { return self.perft(row, depth, with_ended, poll_signals); });
-  }, py::arg("states"), py::arg("turns"), py::arg("with_ended") = false);
+  game.def(
+      "count_lines",
+      [](Self self, Given states, int depth, bool with_ended) {
+        return column<uint64_t>(self, states, [&](Row row) {
+          return self.perft(row, depth, with_ended, poll_signals);
+        });
+      },
+      py::arg("states"), py::arg("turns"), py::arg("with_ended") = false);
 }
 
 inline void bind_notation(py::class_<Game>& game) {
-  game.def("layout", [](Self self, Given state) { return self.layout(States(self, state).first()); });
-  game.def("arranged", [](Self self, const std::vector<int>& layout, const std::optional<py::array>& instead_of) {
-    const auto other = instead_of ? std::optional(States(self, *instead_of)) : std::nullopt;
-    return each_new_state(self, 1, [&](size_t, any::NewRow out) { self.arrange(layout, other ? other->first() : Row{}, out); });
-  }, py::arg("layout"), py::arg("instead_of") = py::none());
+  game.def("layout",
+           [](Self self, Given state) { return self.layout(States(self, state).first()); });
+  game.def(
+      "arranged",
+      [](Self self, const std::vector<int>& layout, const std::optional<py::array>& instead_of) {
+        const auto other = instead_of ? std::optional(States(self, *instead_of)) : std::nullopt;
+        return each_new_state(self, 1, [&](size_t, any::NewRow out) {
+          self.arrange(layout, other ? other->first() : Row{}, out);
+        });
+      },
+      py::arg("layout"), py::arg("instead_of") = py::none());
   game.def("action_name", [](Self self, Given state, int action) {
     return self.action_name(States(self, state).first(), action);
   });
   game.def("turn_name", [](Self self, Given state, const std::vector<int>& actions) {
     return self.turn_name(States(self, state).first(), actions);
   });
-  game.def("turns", [](Self self, Given state, const std::optional<std::string>& text) {
-    py::list all;
-    for (const auto& [name, actions] : self.turns(States(self, state).first(), text)) {
-      all.append(py::make_tuple(name, py::tuple(py::cast(actions))));
-    }
-    return all;
-  }, py::arg("state"), py::arg("text") = py::none());
+  game.def(
+      "turns",
+      [](Self self, Given state, const std::optional<std::string>& text) {
+        py::list all;
+        for (const auto& [name, actions] : self.turns(States(self, state).first(), text)) {
+          all.append(py::make_tuple(name, py::tuple(py::cast(actions))));
+        }
+        return all;
+      },
+      py::arg("state"), py::arg("text") = py::none());
 }
 
 inline void bind_bots(py::class_<Game>& game) {
@@ -134,34 +163,46 @@ inline void bind_bots(py::class_<Game>& game) {
   });
   game.def("roll", [](Self self, Given states, const Array<uint64_t>& seeds) {
     require_shape(seeds, {States(self, states).size}, "seeds");
-    const auto each_by_its_seed = [any = self.bot({"random"}, nullptr), seed = seeds.data()](Row row, Random&) mutable {
+    const auto each_by_its_seed = [any = self.bot({"random"}, nullptr), seed = seeds.data()](
+                                      Row row, Random&) mutable {
       Random own(*seed++);
       return any(row, own);
     };
     return bot_moves(self, states, 0, each_by_its_seed, true);
   });
-  game.def("bot_moves", [](Self self, Given states, uint64_t seed, const std::string& name, int effort, const std::string& style, int width, double blunders) {
-    return bot_moves(self, states, seed, self.bot({name, effort, style, width, blunders}, poll_signals));
-  }, py::arg("states"), py::arg("seed"), py::arg("name"), py::arg("effort") = 0, py::arg("style") = "", py::arg("width") = 0, py::arg("blunders") = 0.0);
+  game.def(
+      "bot_moves",
+      [](Self self, Given states, uint64_t seed, const std::string& name, int effort,
+         const std::string& style, int width, double blunders) {
+        return bot_moves(self, states, seed,
+                         self.bot({name, effort, style, width, blunders}, poll_signals));
+      },
+      py::arg("states"), py::arg("seed"), py::arg("name"), py::arg("effort") = 0,
+      py::arg("style") = "", py::arg("width") = 0, py::arg("blunders") = 0.0);
   game.def("heuristics", [](Self self, Given given) {
     const States states(self, given);
-    return tabulate<float>(self, states.count, {self.styles - 1}, [&](size_t i, float* out) { self.heuristics(states[i], out); });
+    return tabulate<float>(self, states.count, {self.styles - 1},
+                           [&](size_t i, float* out) { self.heuristics(states[i], out); });
   });
-  game.def("mix_moves", [](Self self, Given states, uint64_t seed, const Array<float>& weights, const Array<int>& depths) {
-    const py::ssize_t rows = States(self, states).size, width = weights.ndim() == 2 ? weights.shape(1) : 0;
+  game.def("mix_moves", [](Self self, Given states, uint64_t seed, const Array<float>& weights,
+                           const Array<int>& depths) {
+    const py::ssize_t rows = States(self, states).size,
+                      width = weights.ndim() == 2 ? weights.shape(1) : 0;
     require_shape(weights, {rows, width}, "weights");
     require_shape(depths, {rows}, "depths");
     return bot_moves(self, states, seed, [&, i = -1](Row row, Random& random) mutable {
       ++i;
-      return self.mix_move(row, {weights.data() + i * width, size_t(width)}, depths.data()[i], random);
+      return self.mix_move(row, {weights.data() + i * width, size_t(width)}, depths.data()[i],
+                           random);
     });
   });
   game.def("solve", [](Self self, Given given) {
     const States states(self, given);
-    return tabulate<int64_t>(self, states.count, {2}, [&, solve = self.solver(poll_signals)](size_t i, int64_t* out) {
-      const Solution solution = solve(states[i]);
-      out[0] = solution.action, out[1] = solution.margin;
-    });
+    return tabulate<int64_t>(self, states.count, {2},
+                             [&, solve = self.solver(poll_signals)](size_t i, int64_t* out) {
+                               const Solution solution = solve(states[i]);
+                               out[0] = solution.action, out[1] = solution.margin;
+                             });
   });
   game.def("territory", [](Self self, Given state, int playouts) {
     return to_array(self.territory(States(self, state).first(), playouts));

@@ -38,7 +38,8 @@ inline py::array stored_states(Self game, const std::vector<uint64_t>& words) {
 
 inline py::dict columns(Self game, const any::Played& played) {
   using namespace py::literals;
-  return py::dict("state"_a = stored_states(game, played.state), "value"_a = to_array(played.value),
+  return py::dict(
+      "state"_a = stored_states(game, played.state), "value"_a = to_array(played.value),
       "action"_a = to_array(played.action), "legal_count"_a = to_array(played.legal_count),
       "legal"_a = to_array(played.legal), "probability"_a = to_array(played.probability),
       "visits"_a = to_array(played.visits), "version"_a = to_array(played.version),
@@ -47,7 +48,8 @@ inline py::dict columns(Self game, const any::Played& played) {
       "final_state"_a = stored_states(game, played.final_state));
 }
 
-inline void require_answers(Self game, size_t rows, const py::array& logits, const py::array& values) {
+inline void require_answers(Self game, size_t rows, const py::array& logits,
+                            const py::array& values) {
   if (rows) require_shape(logits, {py::ssize_t(rows), game.actions}, "logits");
   require_shape(values, {py::ssize_t(rows)}, "values");
 }
@@ -60,14 +62,20 @@ inline void bind_searches(py::module_& module, py::class_<Game>& game) {
       .def("queued", &Starts::queued)
       .def("push", &Starts::push);
   py::class_<Searches>(module, "Searches", py::module_local())
-      .def("leaves", [](const Searches& self) {
-        return new_states(self.game, self.waiting(), self.game.stored_words, [&](uint64_t* rows) { self.write_leaves(rows); });
-      })
-      .def("advance", [](Searches& self, const Array<float>& logits, const Array<float>& values, int32_t version) {
-        require_answers(self.game, self.waiting(), logits, values);
-        const Unlocked unlocked(self.game);
-        self.advance(logits.data(), values.data(), version);
-      }, py::arg("logits"), py::arg("values"), py::arg("version") = 0);
+      .def("leaves",
+           [](const Searches& self) {
+             return new_states(self.game, self.waiting(), self.game.stored_words,
+                               [&](uint64_t* rows) { self.write_leaves(rows); });
+           })
+      .def(
+          "advance",
+          [](Searches& self, const Array<float>& logits, const Array<float>& values,
+             int32_t version) {
+            require_answers(self.game, self.waiting(), logits, values);
+            const Unlocked unlocked(self.game);
+            self.advance(logits.data(), values.data(), version);
+          },
+          py::arg("logits"), py::arg("values"), py::arg("version") = 0);
   py::class_<BatchSearch, Searches>(module, "BatchSearch", py::module_local())
       .def("hurry", &BatchSearch::hurry)
       .def("decisions", [](BatchSearch& self) { return columns(self.game, self.decisions()); });
@@ -77,26 +85,39 @@ inline void bind_searches(py::module_& module, py::class_<Game>& game) {
       .def("set_simulations", &SelfPlay::set_simulations)
       .def("finished", &SelfPlay::finished)
       .def("searched", &SelfPlay::searched)
-      .def("take", [](SelfPlay& self, size_t limit) { return columns(self.game, self.take(limit)); });
+      .def("take",
+           [](SelfPlay& self, size_t limit) { return columns(self.game, self.take(limit)); });
 
-  game.def("starts", [](Self self, int opening_moves) {
-    auto starts = self.starts();
-    starts->set_opening_moves(opening_moves);
-    return starts;
-  }, py::arg("opening_moves") = 0, py::keep_alive<0, 1>());
-  game.def("self_play", [](Self self, const py::object& config, Starts& starts, uint64_t seed) {
-    return self.self_play(read_settings(config, true), starts, seed);
-  }, py::keep_alive<0, 3>());
-  game.def("batch_search", [](Self self, Given given, const Array<int64_t>& move_numbers, const py::object& config, bool explore, uint64_t seed, int width, const BatchSearch* earlier) {
-    const States states(self, given);
-    require_shape(move_numbers, {states.size}, "move_numbers");
-    return self.batch_search(states, move_numbers.data(), read_settings(config, explore), seed, width, earlier);
-  }, py::keep_alive<0, 1>());
+  game.def(
+      "starts",
+      [](Self self, int opening_moves) {
+        auto starts = self.starts();
+        starts->set_opening_moves(opening_moves);
+        return starts;
+      },
+      py::arg("opening_moves") = 0, py::keep_alive<0, 1>());
+  game.def(
+      "self_play",
+      [](Self self, const py::object& config, Starts& starts, uint64_t seed) {
+        return self.self_play(read_settings(config, true), starts, seed);
+      },
+      py::keep_alive<0, 3>());
+  game.def(
+      "batch_search",
+      [](Self self, Given given, const Array<int64_t>& move_numbers, const py::object& config,
+         bool explore, uint64_t seed, int width, const BatchSearch* earlier) {
+        const States states(self, given);
+        require_shape(move_numbers, {states.size}, "move_numbers");
+        return self.batch_search(states, move_numbers.data(), read_settings(config, explore), seed,
+                                 width, earlier);
+      },
+      py::keep_alive<0, 1>());
 }
 
 inline any::Evaluate in_python(Self game, const py::function& evaluate) {
   // Shared, since copying a Python object needs the GIL.
-  return [&game, evaluate = std::make_shared<py::function>(evaluate)](size_t rows, const auto& write, float* logits, float* values) {
+  return [&game, evaluate = std::make_shared<py::function>(evaluate)](
+             size_t rows, const auto& write, float* logits, float* values) {
     const py::gil_scoped_acquire held;
     const auto answer = (*evaluate)(new_states(game, rows, game.stored_words, write));
     const auto [policy, value] = answer.template cast<std::pair<Array<float>, Array<float>>>();
@@ -116,35 +137,52 @@ inline pattern::Forward* layers_for(const std::string& instructions) {
 inline void bind_evaluators(py::module_& module, py::class_<Game>& game) {
   using any::Engine, any::Evaluator;
   py::class_<Engine>(module, "Engine", py::module_local())
-      .def("think", [](Engine& self, Given state, double usual, double most, int simulations, uint64_t seed) {
+      .def("think", [](Engine& self, Given state, double usual, double most, int simulations,
+                       uint64_t seed) {
         const States states(self.game, state);
         std::optional<py::gil_scoped_release> released;
         if (self.game.most_threads > 1) released.emplace();
         const auto thought = self.think(states.first(), {usual, most, simulations}, seed);
-        return std::tuple(thought.line, thought.value, thought.proven, thought.margin, thought.visits, thought.simulations);
+        return std::tuple(thought.line, thought.value, thought.proven, thought.margin,
+                          thought.visits, thought.simulations);
       });
   py::class_<Evaluator>(module, "Evaluator", py::module_local())
-      .def("__call__", [](const Evaluator& self, Given given) {
-        const States states(self.game, given);
-        Array<float> logits(Shape{states.size, self.game.actions}), values(states.size);
-        {
-          const Unlocked unlocked(self.game);
-          self.evaluate(states, logits.mutable_data(), values.mutable_data());
-        }
-        return py::make_tuple(logits, values);
-      })
-      .def("advance", [](const Evaluator& self, any::BatchSearch& searches, double seconds) {
-        const Unlocked unlocked(self.game);
-        return self.advance(searches, seconds);
-      })
-      .def("engine", [](const Evaluator& self, int threads, int leaves, size_t bytes) {
-        return self.engine(threads, leaves, bytes, poll_signals);
-      }, py::keep_alive<0, 1>());
+      .def("__call__",
+           [](const Evaluator& self, Given given) {
+             const States states(self.game, given);
+             Array<float> logits(Shape{states.size, self.game.actions}), values(states.size);
+             {
+               const Unlocked unlocked(self.game);
+               self.evaluate(states, logits.mutable_data(), values.mutable_data());
+             }
+             return py::make_tuple(logits, values);
+           })
+      .def("advance",
+           [](const Evaluator& self, any::BatchSearch& searches, double seconds) {
+             const Unlocked unlocked(self.game);
+             return self.advance(searches, seconds);
+           })
+      .def(
+          "engine",
+          [](const Evaluator& self, int threads, int leaves, size_t bytes) {
+            return self.engine(threads, leaves, bytes, poll_signals);
+          },
+          py::keep_alive<0, 1>());
 
-  game.def("evaluator", [](Self self, const py::function& evaluate) { return self.evaluator(in_python(self, evaluate)); }, py::keep_alive<0, 1>());
-  game.def("kernel", [](Self self, std::string_view packed, const std::string& instructions, const std::vector<std::vector<int>>& groups, const std::vector<int32_t>& offsets) {
-    return self.kernel(std::make_shared<pattern::Network>(packed, layers_for(instructions)), {groups, offsets});
-  }, py::keep_alive<0, 1>());
+  game.def(
+      "evaluator",
+      [](Self self, const py::function& evaluate) {
+        return self.evaluator(in_python(self, evaluate));
+      },
+      py::keep_alive<0, 1>());
+  game.def(
+      "kernel",
+      [](Self self, std::string_view packed, const std::string& instructions,
+         const std::vector<std::vector<int>>& groups, const std::vector<int32_t>& offsets) {
+        return self.kernel(std::make_shared<pattern::Network>(packed, layers_for(instructions)),
+                           {groups, offsets});
+      },
+      py::keep_alive<0, 1>());
 }
 
 }  // namespace sparring::bindings

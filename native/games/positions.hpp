@@ -2,6 +2,7 @@
 // game of stones gets all three from its board.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <span>
 #include <stdexcept>

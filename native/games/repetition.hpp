@@ -1,6 +1,7 @@
 // Adds the draw by repetition to a game's rules.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <span>
 
@@ -26,7 +27,9 @@ class WithRepetition : public G {
   std::span<const uint32_t> earlier() const { return {earlier_.data(), count_}; }
 
   bool over() const { return repeats_ + 1 >= G::kRepetitions || is_over<G>(*this); }
-  auto legal() const { return repeats_ + 1 < G::kRepetitions ? G::legal() : decltype(G::legal()){}; }
+  auto legal() const {
+    return repeats_ + 1 < G::kRepetitions ? G::legal() : decltype(G::legal()){};
+  }
 
   WithRepetition after(int action) const {
     WithRepetition next(G::after(action));

@@ -20,13 +20,15 @@ struct TablesOf final : Tables {
   void fill(const Slice& counts, std::span<uint8_t> own, std::span<uint8_t> turned, int threads,
             Poll poll) const override {
     const Slice other = {counts[2], counts[3], counts[0], counts[1]};
-    solve_slice(it, Own::slice(counts), {entries(counts, own), entries(other, turned)}, threads, poll);
+    solve_slice(it, Own::slice(counts), {entries(counts, own), entries(other, turned)}, threads,
+                poll);
   }
   std::array<int, 3> probe(Row row) const override {
     const G position = typed.at(row);
     if (is_over(position)) return {1, outcome(position) * (kTableWin + 1), 0};
     const std::optional<int> score = it.score(position);
-    return {score.has_value(), score.value_or(0), score.value_or(0) ? it.entry(position)->distance() : 0};
+    return {score.has_value(), score.value_or(0),
+            score.value_or(0) ? it.entry(position)->distance() : 0};
   }
 
   auto entries(const Slice& counts, std::span<const uint8_t> bytes) const {
@@ -54,7 +56,8 @@ class ClassicOf final : public Classic {
 
   std::vector<std::pair<int, float>> features(Row row) const override {
     std::vector<std::pair<int, float>> on;
-    model_.each_feature(game_.at(row), [&](int feature, float amount) { on.emplace_back(feature, amount); });
+    model_.each_feature(game_.at(row),
+                        [&](int feature, float amount) { on.emplace_back(feature, amount); });
     return on;
   }
 
@@ -66,25 +69,29 @@ class ClassicOf final : public Classic {
   }
 
   Bot player(int depth, double seconds, SearchListener listener, Poll poll) const override {
-    return as_bot(game_, [=, search = new_search(std::max(1, depth), poll)](const G& at, Random& random) {
-      return remembering(*search, at).choose(at, seconds, random, listener)[0];
-    });
+    return as_bot(game_,
+                  [=, search = new_search(std::max(1, depth), poll)](const G& at, Random& random) {
+                    return remembering(*search, at).choose(at, seconds, random, listener)[0];
+                  });
   }
 
   Bot rave(int simulations, Poll poll) const override {
     if constexpr (HasPlayouts<B>) {
-      return searcher_bot<Rave<B, LearntPrior<B>>>(game_, simulations, poll, LearntPrior<B>{&model_});
+      return searcher_bot<Rave<B, LearntPrior<B>>>(game_, simulations, poll,
+                                                   LearntPrior<B>{&model_});
     }
     throw std::invalid_argument("this game has no playouts");
   }
 
   std::unique_ptr<Evaluator> evaluator() const override {
-    return std::make_unique<EvaluatorOf<G>>(game_, [this](std::span<const G> positions, float* logits, float* values) {
-      ValueSearch<B> still(model_, 0);
-      for (const B& position : positions) {
-        *values++ = answer_as_network(still, position, std::exchange(logits, logits + game.actions));
-      }
-    });
+    return std::make_unique<EvaluatorOf<G>>(
+        game_, [this](std::span<const G> positions, float* logits, float* values) {
+          ValueSearch<B> still(model_, 0);
+          for (const B& position : positions) {
+            *values++ =
+                answer_as_network(still, position, std::exchange(logits, logits + game.actions));
+          }
+        });
   }
 
   Played self_play(size_t games, int depth, double epsilon, Starts& starts, int32_t version,

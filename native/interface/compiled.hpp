@@ -32,19 +32,27 @@ class Compiled : public Typed<G> {
   double ask(Row row, Fact fact) const override {
     const G position = at(row);
     switch (fact) {
-      case Fact::kMover: return position.mover();
-      case Fact::kOver: return is_over(position);
-      case Fact::kMidTurn: return is_mid_turn(position);
-      case Fact::kForcing: return is_forcing(position);
-      case Fact::kWinsByForce: return !is_over(position) && forced_win(position) >= 0;
-      case Fact::kMargin: return position.margin();
-      default: return result(position);
+      case Fact::kMover:
+        return position.mover();
+      case Fact::kOver:
+        return is_over(position);
+      case Fact::kMidTurn:
+        return is_mid_turn(position);
+      case Fact::kForcing:
+        return is_forcing(position);
+      case Fact::kWinsByForce:
+        return !is_over(position) && forced_win(position) >= 0;
+      case Fact::kMargin:
+        return position.margin();
+      default:
+        return result(position);
     }
   }
 
   void returns(Row row, double* out) const override {
     const G position = at(row);
-    for (int player = 0; player < this->players; ++player) out[player] = return_of(position, player);
+    for (int player = 0; player < this->players; ++player)
+      out[player] = return_of(position, player);
   }
 
   void legal(Row row, std::vector<int>& out) const override {
@@ -68,7 +76,8 @@ class Compiled : public Typed<G> {
   void transform(Row row, int symmetry, NewRow out) const override {
     if (symmetry == 0) return Packing<G>::pack(at(row), out);
     if constexpr (HasSymmetries<G>) {
-      if (0 < symmetry && symmetry < G::kSymmetries) return Packing<G>::pack(at(row).transformed(symmetry), out);
+      if (0 < symmetry && symmetry < G::kSymmetries)
+        return Packing<G>::pack(at(row).transformed(symmetry), out);
     }
     throw std::invalid_argument("no such symmetry");
   }
@@ -109,7 +118,8 @@ class Compiled : public Typed<G> {
   }
 
   std::string turn_name(Row row, std::span<const int> actions) const override {
-    if (actions.empty() || actions.size() > kLongestTurn) throw std::invalid_argument("no such turn");
+    if (actions.empty() || actions.size() > kLongestTurn)
+      throw std::invalid_argument("no such turn");
     Turn<B> turn{at(row)};
     for (const int action : actions) {
       turn.after = turn.after.after(checked(turn.after, action));
@@ -126,7 +136,8 @@ class Compiled : public Typed<G> {
     if (!text) list_turns<B>(position, found);
     std::vector<NamedTurn> named;
     for (const Turn<B>& turn : found) {
-      named.push_back({sparring::turn_name<B>(position, turn), {turn.actions.begin(), turn.actions.end()}});
+      named.push_back(
+          {sparring::turn_name<B>(position, turn), {turn.actions.begin(), turn.actions.end()}});
     }
     return named;
   }
@@ -144,7 +155,8 @@ class Compiled : public Typed<G> {
 
   int mix_move(Row row, std::span<const float> weights, int depth, Random& random) const override {
     const int likings = StoneGame<G> ? this->grid[1] * this->grid[2] : this->actions;
-    if (std::ssize(weights) != this->styles - 1 + likings) throw std::invalid_argument("too few or too many weights");
+    if (std::ssize(weights) != this->styles - 1 + likings)
+      throw std::invalid_argument("too few or too many weights");
     if constexpr (HasHeuristics<B>) {
       return sparring::mix_move<B>(at(row), weights.data(), depth, random);
     } else {
@@ -159,47 +171,57 @@ class Compiled : public Typed<G> {
     throw std::invalid_argument("this game has no solver");
   }
 
-  std::vector<float> territory([[maybe_unused]] Row row, [[maybe_unused]] int playouts) const override {
-    if constexpr (requires { Playouts<B>::territory(first, 0); }) return Playouts<B>::territory(at(row), playouts);
+  std::vector<float> territory([[maybe_unused]] Row row,
+                               [[maybe_unused]] int playouts) const override {
+    if constexpr (requires { Playouts<B>::territory(first, 0); })
+      return Playouts<B>::territory(at(row), playouts);
     throw std::invalid_argument("this game has no territory");
   }
 
   std::unique_ptr<Starts> starts() const override { return std::make_unique<StartsOf<G>>(*this); }
 
-  std::unique_ptr<SelfPlay> self_play(const SearchSettings& settings, Starts& starts, uint64_t seed) const override {
+  std::unique_ptr<SelfPlay> self_play(const SearchSettings& settings, Starts& starts,
+                                      uint64_t seed) const override {
     auto& queue = own<StartsOf<G>>(starts, *this).it;
     return std::make_unique<SelfPlayOf<G>>(*this, sparring::SelfPlay<G>(queue, settings, seed));
   }
 
   std::unique_ptr<BatchSearch> batch_search(Rows rows, const int64_t* move_numbers,
-                                            const SearchSettings& settings, uint64_t seed, int width,
-                                            const BatchSearch* earlier) const override {
+                                            const SearchSettings& settings, uint64_t seed,
+                                            int width, const BatchSearch* earlier) const override {
     const auto* trees = earlier ? &own<const BatchSearchOf<G>>(*earlier, *this).it : nullptr;
     return std::make_unique<BatchSearchOf<G>>(
-        *this, sparring::BatchSearch<G>(this->all(rows), move_numbers, settings, seed, width, trees));
+        *this,
+        sparring::BatchSearch<G>(this->all(rows), move_numbers, settings, seed, width, trees));
   }
 
   std::unique_ptr<Evaluator> evaluator(Evaluate evaluate) const override {
-    return std::make_unique<EvaluatorOf<G>>(*this, [=](std::span<const G> positions, float* logits, float* values) {
-      const auto write = [&](uint64_t* rows) {
-        for (size_t i = 0; i < positions.size(); ++i) Typed<G>::store(positions[i], rows, i);
-      };
-      evaluate(positions.size(), write, logits, values);
-    });
+    return std::make_unique<EvaluatorOf<G>>(
+        *this, [=](std::span<const G> positions, float* logits, float* values) {
+          const auto write = [&](uint64_t* rows) {
+            for (size_t i = 0; i < positions.size(); ++i) Typed<G>::store(positions[i], rows, i);
+          };
+          evaluate(positions.size(), write, logits, values);
+        });
   }
 
-  std::unique_ptr<Evaluator> kernel(std::shared_ptr<const pattern::Network> network, const Patterns& patterns) const override {
+  std::unique_ptr<Evaluator> kernel(std::shared_ptr<const pattern::Network> network,
+                                    const Patterns& patterns) const override {
     if constexpr (StoneGame<G>) {
       auto encoder = std::make_shared<Encoder<G>>(patterns.groups, patterns.offsets);
-      return std::make_unique<EvaluatorOf<G>>(*this, [network, encoder, run = pattern::Evaluator<G>(*network, *encoder)](auto... arguments) mutable { run(arguments...); });
+      return std::make_unique<EvaluatorOf<G>>(
+          *this, [network, encoder, run = pattern::Evaluator<G>(*network, *encoder)](
+                     auto... arguments) mutable { run(arguments...); });
     }
     throw std::invalid_argument("this game has no kernel");
   }
 
-  std::unique_ptr<Classic> classic(const Patterns& patterns, int stages, int hidden) const override {
+  std::unique_ptr<Classic> classic(const Patterns& patterns, int stages,
+                                   int hidden) const override {
     if constexpr (StoneGame<G>) {
       Features<G> features(patterns.groups, patterns.offsets, patterns.table_size);
-      return std::make_unique<ClassicOf<G>>(*this, FeatureValue<G>(stages, hidden, std::move(features)));
+      return std::make_unique<ClassicOf<G>>(*this,
+                                            FeatureValue<G>(stages, hidden, std::move(features)));
     } else if constexpr (HasFeatures<B>) {
       return std::make_unique<ClassicOf<G>>(*this, FeatureValue<B>(stages, hidden));
     }

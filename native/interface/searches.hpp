@@ -163,7 +163,8 @@ class EvaluatorOf final : public Evaluator {
     if (threads < 1 || threads > game.most_threads || leaves < 1) {
       throw std::invalid_argument("too few or too many threads or leaves");
     }
-    return std::make_unique<EngineOf<G>>(game_, std::vector(threads, evaluate_), leaves, bytes, poll);
+    return std::make_unique<EngineOf<G>>(game_, std::vector(threads, evaluate_), leaves, bytes,
+                                         poll);
   }
 
  private:

@@ -95,9 +95,7 @@ class Position {
   std::span<const float> chances() const { return node_->chances; }
   bool capped() const { return node_->capped; }
   double returns() const { return node_->returns; }
-  float result() const {
-    return static_cast<float>(returns() / game().max_return);
-  }
+  float result() const { return static_cast<float>(returns() / game().max_return); }
   int margin() const {
     const double lead = returns();
     if (std::abs(lead) <= kDraw * std::min(1.0, game().max_return)) return 0;
@@ -129,7 +127,8 @@ class Position {
 
   // JSON, as Rules::show() gives it.
   std::string show(int action) const {
-    return guarded(action < 0 ? "board" : "action_name", [&] { return rules().show(state(), action); });
+    return guarded(action < 0 ? "board" : "action_name",
+                   [&] { return rules().show(state(), action); });
   }
   std::string action_name(int action) const { return std::to_string(action); }
 
@@ -153,9 +152,12 @@ class Position {
   auto guarded(const char* method, Call call) const -> decltype(call()) {
     struct Marked {
       explicit Marked(const Position* at) : is_python(at->game().is_python) {
- if (is_python) in_call = at; }
-      ~Marked() { if (is_python) in_call = nullptr; }
- bool is_python;
+        if (is_python) in_call = at;
+      }
+      ~Marked() {
+        if (is_python) in_call = nullptr;
+      }
+      bool is_python;
     } const marked(this);
     try {
       return call();
@@ -222,7 +224,8 @@ class Position {
   Rules& rules() const { return *game().rules; }
 
   // A guard after the numbers catches a header that writes a little too far.
-  void write(const char* name, void (Rules::*method)(State, float*), size_t planes, float* out) const {
+  void write(const char* name, void (Rules::*method)(State, float*), size_t planes,
+             float* out) const {
     constexpr size_t kGuard = 16, kSlack = 1 << 14;
     constexpr float kLargest = 60000;  // observations are stored as float16
     const size_t size = planes * game().rows * game().columns;

@@ -29,7 +29,8 @@ class BatchSearch {
       Search<G>& search = searches_.emplace_back(settings, seeds.bits(), width);
       const auto found = subtrees.find(key_of(position));
       if (found != subtrees.end() && found->second.holds(position)) {
-        search.follow(*found->second.tree, found->second.node, move, settings.root_temperature(move));
+        search.follow(*found->second.tree, found->second.node, move,
+                      settings.root_temperature(move));
       } else {
         search.start(position, move, settings.root_temperature(move));
       }
@@ -78,8 +79,9 @@ class BatchSearch {
   Subtrees subtrees() const {
     Subtrees found;
     for (const Search<G>& search : searches_) {
-      search.for_each_subtree(
-          [&](const G& position, int node) { found.try_emplace(key_of(position), Subtree{&search, node, &position}); });
+      search.for_each_subtree([&](const G& position, int node) {
+        found.try_emplace(key_of(position), Subtree{&search, node, &position});
+      });
     }
     return found;
   }

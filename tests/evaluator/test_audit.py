@@ -25,7 +25,7 @@ class Panics(Wrapper):
 
     def _own_moves(self, states, seed):
         lead = self.game.board(states).sum(axis=1) * (1 - 2 * self.game.mover(states))
-        return lead < -19, self.game.style_moves(states[lead < -19], seed, "random")
+        return lead < -19, self.game.bot_moves(states[lead < -19], seed, "style", style="random")
 
 
 @pytest.fixture
@@ -35,6 +35,7 @@ def quick_league(monkeypatch):
 
 
 @pytest.mark.parametrize("blind", [False, True])
+@pytest.mark.slow
 def test_the_survey_finds_a_planted_blind_spot_and_no_other(quick_league, blind):
     player = open_player("alphabeta:depth=3", OTHELLO)
     table = Table(Panics(player) if blind else player, np.random.default_rng(0))

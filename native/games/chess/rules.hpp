@@ -1,6 +1,7 @@
 // Chess. A third repetition and fifty moves without progress draw at once, with no claim.
 #pragma once
 
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -169,7 +170,8 @@ class Chess {
   void pack(std::span<uint64_t> row) const {
     row[0] = board_.own, row[1] = board_.other, row[8] = rights_;
     std::ranges::copy(board_.kinds, &row[2]);
-    row[9] = side_ | quiet_ << 8 | plies_ * uint64_t{1 << 16} | uint64_t{arrived_} << 32 | uint64_t{in_check_} << 40;
+    row[9] = side_ | quiet_ << 8 | plies_ * uint64_t{1 << 16} | uint64_t{arrived_} << 32 |
+             uint64_t{in_check_} << 40;
   }
   static Chess unpack(std::span<const uint64_t> row) {
     Chess made;

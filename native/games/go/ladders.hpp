@@ -73,8 +73,8 @@ class Ladder {
 
   // Where the other side may not take back this stone, which has just been played.
   Set ko(const Sides<Set>& after, const Set& stone, const Set& captured) const {
-    const bool is_ko = captured.count() == 1 &&
-                       ((grid_.beside(stone) & grid_.all) - after.other) == captured;
+    const bool is_ko =
+        captured.count() == 1 && ((grid_.beside(stone) & grid_.all) - after.other) == captured;
     return is_ko ? captured : Set{};
   }
 

@@ -64,9 +64,7 @@ class Go {
   }
 
   // Black's, komi included.
-  double counted_lead() const {
-    return lead(stones_);
-  }
+  double counted_lead() const { return lead(stones_); }
   int margin() const { return static_cast<int>(std::round(counted_lead())); }
   double returns() const { return outcome(*this); }
   double returns_at_cap() const { return returns(); }
@@ -134,9 +132,8 @@ class Go {
   }
 
   void observe(float* zeros) const {
-    with_grid(stones_.size, [&](const auto& grid) {
-      write_planes(grid, stones_, over(), pass_would(), zeros);
-    });
+    with_grid(stones_.size,
+              [&](const auto& grid) { write_planes(grid, stones_, over(), pass_would(), zeros); });
   }
 
   // The cells, with 1 for Black and -1 for White, and then the mover, twice the komi, the last

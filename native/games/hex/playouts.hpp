@@ -1,6 +1,8 @@
 // Filling the board never changes who has won, so a playout needs to look only once.
 #pragma once
 
+#include <utility>
+
 #include "bots/rave.hpp"
 #include "games/hex/rules.hpp"
 

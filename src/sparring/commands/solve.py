@@ -9,17 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import (
-    DEFAULT_GAME,
-    GameSpec,
-    States,
-    StoneGame,
-    empty_cells,
-    named_game,
-    with_stones,
-)
-from sparring.games.diagrams import parse_diagram
-from sparring.games.tables import Tables, has_tables, open_tables
+from sparring.games import DEFAULT_GAME, GameSpec, States, empty_cells, named_game, with_stones
+from sparring.games.stones import StoneGame, parse_diagram
+from sparring.games.tables import Tables, open_tables
 from sparring.games.transcripts import follow, turn_name
 from sparring.signals import Stopped, keeping
 from sparring.text import read_text, user_path
@@ -51,7 +43,7 @@ def solve(
         known = open_tables(rules, tables)
         states = _each_line(path, partial(_in_tables, known))
         found = (_looked_up(known, state) for state in states[:, None])
-    elif has_tables(rules):
+    elif rules.most_table_pieces:
         raise UsageError(f"{rules.name} is solved from endgame tables; add --tables DIR")
     else:
         stones = with_stones(rules, "the exact solver")

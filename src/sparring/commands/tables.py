@@ -47,7 +47,7 @@ def tables(
     `on_progress` is given the positions that are done, and how many there are.
     """
     built, folder = Tables(named_game(game)), user_path(out)
-    if not FEWEST_PIECES <= pieces <= (most := built.native.most_pieces):
+    if not FEWEST_PIECES <= pieces <= (most := built.game.most_table_pieces):
         raise UsageError(f"pieces must be from {FEWEST_PIECES} to {most}, not {pieces}")
     is_begun = (folder / INDEX_FILE).exists()
     if folder.is_file() or (not is_begun and {*folder.glob("[!.]*")} - {folder / LOCK_FILE}):

@@ -19,11 +19,12 @@ from sparring.config.loading import (
     load_config,
     override,
     resolve,
+    with_network,
 )
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import UsageError
 from sparring.evaluator.evaluator import gather_league
-from sparring.games import DEFAULT_GAME, Game, GameSpec, get_game, is_bundled, named_game
+from sparring.games import DEFAULT_GAME, Game, GameSpec, get_game, named_game
 from sparring.games.plugin.conformance import THOROUGH_PLIES, examine_fully
 from sparring.games.plugin.game import PluginGame
 from sparring.play.players.spec import pinned
@@ -83,7 +84,7 @@ def train(
         config if isinstance(source, Config) else source, overrides or {}, config.game
     )
     config, inherited = override(config, overrides or {}), None
-    if isinstance(rules := get_game(config.game), PluginGame) and not is_bundled(rules):
+    if isinstance(rules := get_game(config.game), PluginGame):
         examine_fully(rules, THOROUGH_PLIES, CHECK_SECONDS)
         name = rules.name.partition("(")[0] if name == DEFAULT_PRESET else name
     if from_weights is not None:
@@ -92,7 +93,7 @@ def train(
         network, inherited = inherit(config, str(from_weights))
         if network.module and config.network.module:  # the user has named it again
             network = network.model_copy(update={"module": config.network.module})
-        config = override(config, {"network": network.model_dump()})
+        config = with_network(config, network, given)
         asked = override(config, overrides or {})
         if asked.network != network or asked.growth.width != config.growth.width:
             raise UsageError(
@@ -145,11 +146,12 @@ def resume(
     rules, warn = folder.game(game), _warning(on_event)
     with folder.storage.locked():
         config = resolve(override(stored := folder.config(), overrides or {}, FIXED_FOR_LIFE))
-        if config.network != stored.network and (config.is_classic or stored.is_classic):
-            raise UsageError(
-                "a run's network cannot change to or from a linear model; start a new run with "
-                "`train --replay`"
-            )
+        for each in (stored, config):
+            if config.network != stored.network and not each.recipe.catches_up:
+                raise UsageError(
+                    f"a run's network cannot change, as it is or would be a {each.network.kind} "
+                    "model; start a new run with `train --replay`"
+                )
         origin = None
         if from_checkpoint is not None:
             origin = find_checkpoint(folder, str(from_checkpoint).removeprefix("@"))

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sparring.games.interface import Game, States, has_stones, is_decision, mover_sign
+from sparring.games.core import States
+from sparring.games.game import Game
+from sparring.games.interface import has_stones, is_decision, mover_sign
 from sparring.games.plugin.game import PluginGame
 
 STONES = {"X": 0, "O": 1}
@@ -42,7 +44,8 @@ def draw(game: Game, state: States) -> Drawing:
     """`state` is a single row."""
     if has_stones(game):
         return Drawing(_of_stones(game.board(state).reshape(game.rows, game.columns)), None)
-    assert isinstance(game, PluginGame)
+    if not isinstance(game, PluginGame):
+        return Drawing(None, game.text(state))
     text = _COLOUR.sub("", game.text(state) or "") or None
     if board := _own_board(game, state):
         return Drawing(board, text, _discs(game, board))

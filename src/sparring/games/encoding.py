@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import UsageError
-from sparring.games.interface import MAX_PATTERN_CELLS, Game, States, has_stones
-
-if TYPE_CHECKING:
-    from sparring.games.plugin.game import PluginGame
+from sparring.games.core import States, native
+from sparring.games.game import Game
 
 MAX_PATTERNS = 64
-MAX_ARRANGEMENTS = 3**MAX_PATTERN_CELLS  # of one pattern
+MAX_ARRANGEMENTS = 3**native.MAX_PATTERN_CELLS  # of one pattern
 
 
 @dataclass(frozen=True)
@@ -53,8 +51,7 @@ class Encoding:
             self.tables.append(self.table_size)
             self.offsets += [self.table_size] * len(images)
             self.table_size += self.base ** len(cells)
-        self._encoder = game.Encoder(self.groups, self.offsets) if has_stones(game) else None
-        self.dtype = np.dtype(np.uint8 if self._encoder else np.float32)  # of the planes
+        self.dtype = np.dtype(np.uint8 if game.has_bit_planes else np.float32)  # of the planes
         # What a piece on each cell adds to each group's number.
         self.worth = np.zeros((game.pieces, game.cells, len(self.groups)), np.float32)
         for group, cells in enumerate(self.groups):
@@ -70,14 +67,11 @@ class Encoding:
 
     def planes(self, states: States) -> NDArray[Any]:
         """The planes alone. A plugin's stored form is left in the 16 bits that it has."""
-        return states if states.dtype == np.float16 else self(states).planes
+        return self.game.observations(states)
 
     def __call__(self, states: States) -> Inputs:
         """Of states, or of their stored form."""
-        if self._encoder:
-            return Inputs(*self._encoder.encode(states))
-        game = cast("PluginGame", self.game)
-        return self.of_planes(game.observe(states) if states.dtype == object else states)
+        return self.of_planes(self.planes(states))
 
     def of_planes(self, planes: NDArray[Any]) -> Inputs:
         game, planes = self.game, planes.astype(self.dtype, copy=False)

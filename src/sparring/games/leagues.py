@@ -6,12 +6,8 @@ benchmarks/league.py makes these files. They are fixed points, so that runs can 
 import json
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
-from sparring.games.interface import Game, is_go
-
-if TYPE_CHECKING:
-    from sparring.games.plugin.game import PluginGame
+from sparring.games.game import Game
 
 VETERAN, BUILTIN, HUMAN = FROZEN = ("veteran", "builtin", "human")  # the networks that may ship
 UCT_BUDGETS = (16, 64, 256, 1024)
@@ -45,12 +41,11 @@ def is_shipped(game: str) -> bool:
 
 def standard_league(game: Game) -> list[str]:
     """Weakest first. A game that ships none gets the bots that are quick enough on this machine."""
-    if is_shipped(game.id) or game.has_stones:
+    if is_shipped(game.id):
         return list(league_ratings(game.id))
-    if is_go(game):  # of another size or komi
+    if game.id.startswith(f"{game.name}(") and is_shipped(game.name):  # with other parameters
         return [each for each in league_ratings(game.name) if not each.startswith(BUILTIN)]
-    plugin = cast("PluginGame", game)
-    moves, branching, pace = plugin.typical_length / 2, plugin.survey.branching, plugin.pace
+    moves, branching, pace = game.typical_length / 2, game.survey.branching, game.pace
     seconds = {
         "random": 0,
         "greedy": branching * pace.action,

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sparring.errors import GameError
-from sparring.games.interface import CHANCE, Floats, States, is_decision, random_positions
+from sparring.games.core import CHANCE, Floats, States
 
 if TYPE_CHECKING:
-    from sparring.games.plugin.game import PluginGame
+    from sparring.games.game import Game
 
 # A game's id comes from these games, so changing how they are played would orphan every run.
 GAMES_AT_ONCE, ROUNDS, ENOUGH_PLIES = 4, 16, 2000
@@ -39,13 +39,13 @@ class Pace:
     simulation: float  # of UCT, with its random game
 
 
-def measure_pace(game: "PluginGame") -> Pace:
-    states, seconds = random_positions(game, 64, np.random.default_rng(0)), []
+def measure_pace(game: "Game") -> Pace:
+    states, seconds = game.random_positions(64, np.random.default_rng(0)), []
     actions = game.random_moves(states, 0)
     for work in (
         lambda: game.play(states, actions),
         lambda: game.observe(states),
-        lambda: game.uct_moves(states[:8], 0, 8),
+        lambda: game.bot_moves(states[:8], 0, "uct", 8),
     ):
         seconds.append(
             min(timeit.repeat(work, timer=time.thread_time, repeat=2, number=1)) / len(states)
@@ -53,16 +53,17 @@ def measure_pace(game: "PluginGame") -> Pace:
     return Pace(*seconds)
 
 
-def survey(game: "PluginGame") -> Survey:
-    digest, largest = hashlib.sha256(), np.ones(game.about.grid, np.float32)
+def survey(game: "Game") -> Survey:
+    digest, largest = hashlib.sha256(), np.ones((game.planes, game.rows, game.columns), np.float32)
     rng = random.Random(0)
     kept: list[States] = []
     games = decisions = plies = choices = 0
     while games < GAMES_AT_ONCE * ROUNDS and plies < ENOUGH_PLIES:
         states, games = game.start(GAMES_AT_ONCE), games + GAMES_AT_ONCE
         while len(states := states[~game.over(states)]):
-            deciding = states[is_decision(game, states)]
-            seen, (actions, chances) = game.stored(deciding), _draw(game, states, rng)
+            deciding = states[game.mover(states) != CHANCE]
+            seen = game.observe(deciding).astype(np.float16)
+            actions, chances = _draw(game, states, rng)
             largest = np.maximum(largest, np.abs(seen).max(axis=0, initial=0))
             kept += [seen] * (largest.size <= SMALL_OBSERVATION)
             decisions, plies = decisions + len(deciding), plies + len(states)
@@ -73,14 +74,14 @@ def survey(game: "PluginGame") -> Survey:
                 digest.update((part + 0).tobytes())  # adding 0 makes -0.0 the same as 0.0
     if choices == decisions:
         raise GameError(
-            f"{game.where}: in {games} random games no player ever had a choice of moves"
+            f"{game.source.path if game.source else game.name}: in {games} random games no player ever had a choice of moves"
         )
     observations = np.concatenate(kept).astype(np.float32) if kept else None
     lengths = max(1, round(decisions / games)), max(1, round(plies / games))
     return Survey(digest.hexdigest(), *lengths, choices / decisions, largest, observations)
 
 
-def _draw(game: "PluginGame", states: States, rng: random.Random) -> tuple[States, States]:
+def _draw(game: "Game", states: States, rng: random.Random) -> tuple[States, States]:
     """A move in each, and its probability. The order in which the game lists them has no say."""
     actions, chances = [], []
     for state, mover in zip(states[:, None], game.mover(states), strict=True):

@@ -9,6 +9,7 @@ from sparring.config.growth import growths, network_at, simulations_at
 from sparring.config.keys import value_of
 from sparring.config.schema import Config
 from sparring.games.registry import is_at_hand
+from sparring.migrations.runs import first_simulations
 from sparring.run.checkpoints import Warn
 from sparring.run.exploration import as_configured, read_raises
 from sparring.run.folder import RunFolder
@@ -40,8 +41,7 @@ def changes(run: RunFolder, warn: Warn = lambda _: None) -> tuple[Change, ...]:
         for key, value in sizing.chosen.items()
         if key in sizing.unsized and value == value_of(config, key)
     ]
-    if not config.is_classic:
-        found += _in_training(config, list(read_metrics(run.storage, "started", "progress")))
+    found += _in_training(config, list(read_metrics(run.storage, "started", "progress")))
     if config.response.enabled and (raises := read_raises(run.storage, warn)):
         before, last = vars(as_configured(config)), raises[-1]
         for name, key in EXPLORATION_KEYS.items():
@@ -51,11 +51,10 @@ def changes(run: RunFolder, warn: Warn = lambda _: None) -> tuple[Change, ...]:
 
 
 def _in_training(config: Config, rows: list[dict[str, Any]]) -> Iterator[Change]:
-    configured = {"simulations": config.search.simulations}  # 0.2.0 did not log it at the start
-    launches: list[list[dict[str, Any]]] = [[configured]]
+    launches: list[list[dict[str, Any]]] = [[{"simulations": config.search.simulations}]]
     for row in rows:
         if row["event"] == "started":
-            launches.append([{"simulations": row.get("simulations") or config.search.simulations}])
+            launches.append([{"simulations": first_simulations(config, row)}])
         else:
             launches[-1].append(row)
     latest = next((each for each in reversed(launches) if len(each) > 1), launches[0])
@@ -68,7 +67,7 @@ def _in_training(config: Config, rows: list[dict[str, Any]]) -> Iterator[Change]
         yield Change(
             "network.width", config.network.width, network_at(config, step).width, "growth"
         )
-    elif growths(config, step) and config.network.kind in ("pattern", "mlp"):
+    elif growths(config, step) and config.network.architecture.widens:
         grown = round(config.network.width * config.growth.width ** growths(config, step))
         yield Change("network.width", config.network.width, grown, "growth, to about that")
     # A launch's first row has the simulations that it started from, which the user may have reset.
@@ -79,7 +78,7 @@ def _in_training(config: Config, rows: list[dict[str, Any]]) -> Iterator[Change]
         if not config.search.deepen:
             why, simulations = f"{why}, before it was set to {simulations:,}", searched[0]
         yield Change("search.simulations", simulations, max(searched), why)
-    else:
+    elif config.recipe.simulates:
         yield Change("search.simulations", simulations, grown, "growth")
     if batches := logged("batch_size"):
         why = "steps were joined into larger updates"

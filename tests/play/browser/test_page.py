@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from games.records.cases import CASES, FROM_BOARD, PIECES, assert_read, read_games
-from sparring.games import DEFAULT_GAME, GAMES
+from sparring.games import DEFAULT_GAME
 from sparring.games.records import parse_records
 from sparring.games.transcripts import follow, parse_moves, positions_after
 from sparring.run.checkpoints import Counters, Lineage
-from support import OTHELLO, ROOT, checkpoint_files, make_run, random_game
+from support import GAMES, OTHELLO, ROOT, checkpoint_files, make_run, random_game
 
 expect.set_options(timeout=60_000)
 WRITTEN, MARGIN = random_game(0, with_pass=True)
@@ -166,6 +166,7 @@ def test_hints_in_the_ending_are_the_solvers(visit, url):
     assert int(best) == OTHELLO.solve(state)[0, 1]
 
 
+@pytest.mark.smoke
 def test_the_keyboard_alone_plays_asks_for_hints_and_undoes(visit, serve):
     page = visit(serve("builtin"))
     settle(page)

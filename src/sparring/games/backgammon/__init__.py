@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from sparring.errors import UsageError
-from sparring.games.interface import States
-from sparring.games.plugin.bundled import BundledGame
+from sparring.games.core import States
+from sparring.games.game import Game
 
 OFF, BAR, CHECKERS = 0, 25, 15  # each side counts the points down to its own home
 ID_BYTES = 10
@@ -20,8 +20,9 @@ _ROLL = re.compile(r"(?<![\w/(-])([1-6])(?:-(?=\d\s*:))?([1-6])(?![\w/*-])\s*:?"
 _NO_MOVE = re.compile(r"(?<![\w/(])\d+[.)]|[!?,;]|can(?:'|no)t move|no play", re.IGNORECASE)
 
 
-class Backgammon(BundledGame):
+class Backgammon(Game):
     in_points = True
+    good_bot = "alphabeta:depth=3"
     record_suffix = ".mat"
     usual_plies, usual_decisions = 180, 120
     usual_depth, judging_depth = 2, 1
@@ -51,7 +52,7 @@ class Backgammon(BundledGame):
 
     def parts(self, state: States) -> tuple[list[list[int]], int, list[int]]:
         """Each player's checkers by point, whose turn it is, and the dice that are left to play."""
-        layout, size = self.native.layout(state), BAR + 1
+        layout, size = self.layout(state), BAR + 1
         return [layout[:size], layout[size : 2 * size]], layout[2 * size], layout[2 * size + 3 :]
 
     def text(self, state: States) -> str:

@@ -3,8 +3,8 @@
 import re
 
 from sparring.errors import UsageError
-from sparring.games.interface import States
-from sparring.games.plugin.bundled import BundledGame, Square
+from sparring.games.core import States
+from sparring.games.game import Game, Square
 
 SQUARES, MOST_PIECES = 32, 12
 MAN, KING = 1, 2  # in a layout, where White's are negative
@@ -21,7 +21,8 @@ _NO_MOVE = re.compile(
 )
 
 
-class Checkers(BundledGame):
+class Checkers(Game):
+    good_bot = "alphabeta:depth=3"
     record_suffix = ".pdn"
     usual_plies, usual_decisions = 80, 60
     usual_depth, style_depth, judging_depth = 8, 3, 6
@@ -48,7 +49,7 @@ class Checkers(BundledGame):
         return self.arranged([*squares, int(turn == "W")])
 
     def notation(self, state: States) -> str:
-        *squares, mover = self.native.layout(state)
+        *squares, mover = self.layout(state)
         white, black = (
             ",".join(
                 f"{'K' * (abs(p) == KING)}{n}" for n, p in enumerate(squares, 1) if p * sign > 0
@@ -59,7 +60,7 @@ class Checkers(BundledGame):
 
     def diagram(self, state: States) -> list[list[Square]]:
         rows = [[Square("", 0)] * 8 for _ in range(8)]
-        for square, piece in enumerate(self.native.layout(state)[:SQUARES], 1):
+        for square, piece in enumerate(self.layout(state)[:SQUARES], 1):
             row, column = place_of(square)
             side = (piece > 0) - (piece < 0)
             rows[row][column] = Square(str(square), side, CROWN * (abs(piece) == KING))
@@ -71,7 +72,7 @@ class Checkers(BundledGame):
     def text(self, state: States) -> str:
         """An empty square shows its number."""
         rows = [["  "] * 8 for _ in range(8)]
-        for square, piece in enumerate(self.native.layout(state)[:SQUARES]):
+        for square, piece in enumerate(self.layout(state)[:SQUARES]):
             row, column = place_of(square + 1)
             rows[row][column] = LETTERS.get(piece, str(square + 1)).rjust(2)
         return "\n".join([*(" ".join(row).rstrip() for row in rows), self.notation(state)])

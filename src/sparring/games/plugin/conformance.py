@@ -13,7 +13,9 @@ from contextlib import suppress
 import numpy as np
 
 from sparring.errors import GameError
-from sparring.games.interface import CHANCE, Game, States, draw_seed, is_decision
+from sparring.games.core import CHANCE, States, draw_seed
+from sparring.games.game import Game
+from sparring.games.interface import is_decision
 from sparring.games.plugin.game import PluginGame
 from sparring.games.plugin.hidden import look_for_hidden_actions
 from sparring.games.plugin.prospects import looks, prospects
@@ -111,7 +113,7 @@ class _Examiner:
 
     def finish(self, states: States) -> None:
         game = self._game
-        if game.about.max_length is None and (capped := game.capped(states)).any():
+        if game.max_length is None and (capped := game.capped(states)).any():
             problem = (
                 f"a game never ends: it was still going after {game.about.cap:,} actions. Make "
                 "legal() empty when it is over, or set max_length, at which it is a draw"

@@ -18,7 +18,7 @@ from traceback import FrameSummary
 from typing import Any, NoReturn
 
 from sparring.errors import GameError, UsageError
-from sparring.games.interface import CORE, States
+from sparring.games.core import CORE, States
 from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import Hung, PluginGame, ended_by, located
 from sparring.games.source import Source, cache_folder

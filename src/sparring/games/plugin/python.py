@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from sparring.errors import GameError, UsageError
-from sparring.games.interface import CHANCE, States, is_decision
+from sparring.games.core import CHANCE, States
+from sparring.games.interface import is_decision
 from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import PluginGame, explain
 from sparring.games.plugin.watchdog import watch

@@ -9,9 +9,9 @@ from sgfmill import sgf, sgf_grammar
 
 from sparring.errors import UsageError
 from sparring.games.go import BLACK, WHITE, Go, Setup, read_komi
+from sparring.games.go.territory import lead_of
 from sparring.games.records.record import Record, other_game, variant
 from sparring.games.records.sgf import ENDINGS, GAMES, Nodes, each_game, written_lead
-from sparring.games.territory import lead_of
 from sparring.games.transcripts import PASS
 
 HANDICAP_KOMI = 0.5

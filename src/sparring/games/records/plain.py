@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from sparring.errors import UsageError
-from sparring.games import States, StoneGame
+from sparring.games import States
 from sparring.games.records import grammar
 from sparring.games.records.boards import parse_board, tag_diagrams
 from sparring.games.records.record import Record, variant
 from sparring.games.records.typed import TypedLine, is_legal, read_line
+from sparring.games.stones import StoneGame
 
 
 @dataclass

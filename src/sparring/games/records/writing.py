@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from sgfmill import sgf_grammar
 
-from sparring.games import Game, StoneGame, has_stones, is_bundled, is_go
+from sparring.games import Game, has_stones, is_bundled, is_go
 from sparring.games.records import ggf, sgf
 from sparring.games.records.record import Standing
+from sparring.games.stones import StoneGame
 from sparring.games.transcripts import Moves, format_moves, positions_along
 
 SUFFIXES = {"othello": ".ggf", "othello6": ".ggf", "hex": ".sgf"}
@@ -50,7 +51,7 @@ def write_game(
         moves = _whole_turns(game, played.moves) if played.ending else played.moves
         if usual_suffix(game) == ".mat":
             return matches.write(game, moves, (black, white), played.margin, standing or Standing())
-        turns = game.native.write(game.start(1), list(moves))
+        turns = game.write(list(moves))
         return pgn.write(game, turns, (black, white), played.margin, played.ending)
     result = "1-0" if played.margin > 0 else "0-1" if played.margin else "1/2-1/2"
     result += f" by {played.ending}" if played.ending else ""

@@ -40,7 +40,7 @@ class _Images:
 def pack(model: bytes, encoding: Encoding) -> bytes | None:
     """None for a network that the kernel cannot run. The model must load in ONNX Runtime."""
     game = encoding.game
-    if not game.has_stones or (layers := pattern_layers(model)) is None:
+    if not game.has_bit_planes or (layers := pattern_layers(model)) is None:
         return None
     table = np.zeros((0, 0), np.float32) if layers.table is None else layers.table
     arrays = [table, *layers.heads, *(array for layer in layers.hidden for array in layer)]

@@ -128,7 +128,7 @@ def _judging(game: Game) -> dict[str, float]:
     if is_bundled(game):
         return {
             "depth": game.judging_depth,
-            "unit": game.about.max_return,
+            "unit": game.max_return,
             "varied_loss": VARIED_LOSS,
         }
     return {"sims": judge.SIMULATIONS, "solve": game.quick_solve_empties if has_stones(game) else 0}

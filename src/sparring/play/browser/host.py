@@ -22,12 +22,12 @@ from sparring.games import (
     is_over,
     transcripts,
 )
+from sparring.games.go.territory import lead_of
 from sparring.games.leagues import BUILTIN, frozen_networks, league_ratings, standard_league
 from sparring.games.plugin.game import PluginGame
 from sparring.games.records import parse_bundled
 from sparring.games.records.record import Record
 from sparring.games.registry import mismatch
-from sparring.games.territory import lead_of
 from sparring.models.inference.model import Model
 from sparring.play.browser.catalog import (
     LEVELS,

@@ -23,8 +23,8 @@ from sparring.games import (
 )
 from sparring.games.states import LoadedGame, State, goes_on, native
 from sparring.games.transcripts import move_names, name_in, positions_along, turn_name
+from sparring.models.classic import POLICY_SHARPNESS
 from sparring.models.inference.weights import Probe
-from sparring.models.linear import POLICY_SHARPNESS
 from sparring.play.players.classic import LinearPlayer
 from sparring.play.players.judge import SIMULATIONS, Judge
 from sparring.play.players.network import NetworkPlayer, playing
@@ -119,7 +119,7 @@ def load_player(spec: str | Path, game: GameSpec | None = None, *, seed: int = 0
 def _listed(game: Game, row: States, actions: Sequence[int], names: Sequence[str]) -> str:
     """A turn as state.moves() has it, whatever the order of its actions."""
     if is_bundled(game):
-        return game.native.turns_named(row, turn_name(game, row, actions))[0][0]
+        return game.turns(row, turn_name(game, row, actions))[0][0]
     return " ".join(names)
 
 
@@ -136,7 +136,7 @@ def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> PositionEva
     game, policy = player.game, defaultdict[str, float](float)
     value, shares = _shares(player, row)
     if is_bundled(game):
-        policy |= {name: 0.0 for name, _ in game.native.turns(row)}
+        policy |= {name: 0.0 for name, _ in game.turns(row)}
     for turn, share in shares.items():
         policy[_listed(game, row, *zip(*turn, strict=True))] += share
     total = sum(policy.values()) if is_bundled(game) else 1
