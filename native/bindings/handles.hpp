@@ -20,8 +20,12 @@ struct Packing<plugin::Position> {
   static void pack(const Position& position, std::span<uint64_t> row) {
     PyObject* capsule =
         PyCapsule_New(new Position(position), kName, [](PyObject* gone) { delete held(gone); });
-    Py_XDECREF(
-        reinterpret_cast<PyObject*>(std::exchange(row[0], reinterpret_cast<uint64_t>(capsule))));
+    release(row);
+    row[0] = reinterpret_cast<uint64_t>(capsule);
+  }
+
+  static void release(std::span<const uint64_t> row) {
+    Py_XDECREF(reinterpret_cast<PyObject*>(row[0]));
   }
 
   static const Position& unpack(const Position& start, std::span<const uint64_t> row) {

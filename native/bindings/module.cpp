@@ -1,5 +1,6 @@
 #include "bindings/classic.hpp"
 #include "bindings/plugin.hpp"
+#include "bindings/session.hpp"
 #include "games/encoder.hpp"
 
 namespace sparring::bindings {
@@ -37,6 +38,7 @@ void bind(py::module_& module) {
   bind_tables(module, game);
   bind_classic(module, game);
   bind_plugin(game);
+  bind_session(module);
 }
 
 }  // namespace

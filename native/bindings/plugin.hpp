@@ -60,10 +60,6 @@ inline Position position_in(Self self, Given state) {
 
 inline void bind_plugin(py::class_<Game>& game) {
   game.def(py::init(&define));
-  game.def("capped", [](Self self, Given states) {
-    return column<bool>(
-        self, states, [&](Row row) { return self.has_handles && position_in(self, row).capped(); });
-  });
   game.def("winning_moves", [](Self self, Given states) {
     return column<int64_t>(self, states,
                            [&](Row row) { return position_in(self, row).winning_move(); });

@@ -43,6 +43,7 @@ inline void bind_rules(py::class_<Game>& game) {
   def_fact<bool>(game, "mid_turn", Fact::kMidTurn);
   def_fact<bool>(game, "is_forcing", Fact::kForcing);
   def_fact<bool>(game, "wins_by_force", Fact::kWinsByForce);
+  def_fact<bool>(game, "capped", Fact::kCapped);
   def_fact<int16_t>(game, "margin", Fact::kMargin);
   def_fact<float>(game, "result", Fact::kResult);
   game.def("start", [](Self self, size_t count) {
@@ -203,6 +204,11 @@ inline void bind_bots(py::class_<Game>& game) {
                                const Solution solution = solve(states[i]);
                                out[0] = solution.action, out[1] = solution.margin;
                              });
+  });
+  game.def("count", [](Self self, Given state) {
+    const Count found = self.count(States(self, state).first());
+    return py::make_tuple(found.dead, to_array(found.owners), to_array(found.expected),
+                          found.is_settled, found.accepts_pass);
   });
   game.def("territory", [](Self self, Given state, int playouts) {
     return to_array(self.territory(States(self, state).first(), playouts));

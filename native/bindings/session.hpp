@@ -9,7 +9,7 @@ namespace sparring::bindings {
 inline py::array to_state(const Game& game, Row row) {
   if (game.has_handles) Py_INCREF(reinterpret_cast<PyObject*>(row[0]));
   return new_states(game, 1, game.words, [&](uint64_t* out) {
-    if (game.has_handles) game.release({out, game.words});
+    game.release({out, game.words});
     std::ranges::copy(row, out);
   });
 }
@@ -24,15 +24,15 @@ std::function<Answer(Row)> of_rows(const Game& game, const py::object& function)
 inline void bind_session(py::module_& module) {
   using session::Session;
   py::class_<Session>(module, "Session", py::module_local())
-      .def(py::init([](Self game, const py::object& names, const py::object& drawing, const py::object& territory) {
+      .def(py::init([](Self game, const py::object& names, const py::object& drawing,
+                       const py::object& territory) {
              return Session(game, {of_rows<std::vector<std::string>>(game, names),
                                    of_rows<std::string>(game, drawing),
                                    of_rows<std::vector<float>>(game, territory)});
            }),
            py::keep_alive<1, 2>())
-      .def("replay", [](Session& self, const std::vector<int>& start, const std::vector<int>& moves) {
-        return self.replay(start, moves);
-      })
+      .def("replay", [](Session& self, const std::vector<int>& start,
+                        const std::vector<int>& moves) { return self.replay(start, moves); })
       .def("position", [](const Session& self) { return to_state(self.game(), self.position()); })
       .def("line", &Session::line)
       .def("following", &Session::following)

@@ -6,12 +6,11 @@
 #define SPARRING_HEADER(folder) SPARRING_QUOTE(games/folder/game.hpp)
 // clang-format on
 #include SPARRING_HEADER(SPARRING_GAME)
-#include "games/built_in.hpp"
-#include "games/stones.hpp"
+#include "games/game.hpp"
 
 namespace sparring {
 
 using Chosen = SPARRING_GAME::Type;
-static_assert(StoneGame<Chosen> || BundledGame<Chosen>);
+static_assert(Game<Chosen>);
 
 }  // namespace sparring

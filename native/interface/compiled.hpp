@@ -23,10 +23,14 @@ class Compiled : public Typed<G> {
     this->words = Packing<G>::words(first);
     this->stored_words = Packing<G>::kStored;
     this->has_bit_planes = StoneGame<G>;
+    this->has_territory = HasCounting<G>;
   }
 
   std::string description() const override { return describe(first, *this); }
   void start(NewRow out) const override { Packing<G>::pack(first, out); }
+  void release([[maybe_unused]] Row row) const override {
+    if constexpr (requires { Packing<G>::release(row); }) Packing<G>::release(row);
+  }
   uint64_t key(Row row) const override { return hash_of(at(row)); }
 
   double ask(Row row, Fact fact) const override {
@@ -44,6 +48,9 @@ class Compiled : public Typed<G> {
         return !is_over(position) && forced_win(position) >= 0;
       case Fact::kMargin:
         return position.margin();
+      case Fact::kCapped:
+        if constexpr (requires { position.capped(); }) return position.capped();
+        return false;
       default:
         return result(position);
     }
@@ -176,6 +183,17 @@ class Compiled : public Typed<G> {
     if constexpr (requires { Playouts<B>::territory(first, 0); })
       return Playouts<B>::territory(at(row), playouts);
     throw std::invalid_argument("this game has no territory");
+  }
+
+  Count count([[maybe_unused]] Row row) const override {
+    if constexpr (HasCounting<G>) return Counting<G>::count(at(row));
+    throw std::invalid_argument("this game has no territory");
+  }
+
+  void forget_passes(Row row, NewRow out) const override {
+    if constexpr (HasCounting<G>)
+      return Packing<G>::pack(Counting<G>::without_passes(at(row)), out);
+    Packing<G>::pack(at(row), out);
   }
 
   std::unique_ptr<Starts> starts() const override { return std::make_unique<StartsOf<G>>(*this); }

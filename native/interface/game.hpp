@@ -13,6 +13,7 @@
 
 #include "bots/search_info.hpp"
 #include "engine/limits.hpp"
+#include "games/counting.hpp"
 #include "games/heuristics.hpp"
 #include "numeric/random.hpp"
 #include "search/settings.hpp"
@@ -174,7 +175,7 @@ struct Classic : Part {
 // The methods are thread-safe unless the game is written in Python. One that needs an ability which
 // description() does not list throws std::invalid_argument.
 struct Game {
-  enum class Fact { kMover, kOver, kMidTurn, kForcing, kWinsByForce, kMargin, kResult };
+  enum class Fact { kMover, kOver, kMidTurn, kForcing, kWinsByForce, kMargin, kCapped, kResult };
 
   virtual ~Game() = default;
 
@@ -182,6 +183,8 @@ struct Game {
   virtual std::string description() const = 0;
 
   virtual void start(NewRow out) const = 0;
+  // For a row that is no longer needed, which may be a handle.
+  virtual void release(Row row) const = 0;
   virtual double ask(Row row, Fact fact) const = 0;
   // Player 0's and each other's, in a finished game and in its own units.
   virtual void returns(Row row, double* out) const = 0;
@@ -218,6 +221,9 @@ struct Game {
   virtual std::function<Solution(Row)> solver(Poll) const = 0;
   // For each cell, from 1 if playouts always give it to player 0 to -1.
   virtual std::vector<float> territory(Row row, int playouts) const = 0;
+  virtual Count count(Row row) const = 0;
+  // As if nobody had passed. It changes nothing in a game without territory.
+  virtual void forget_passes(Row row, NewRow out) const = 0;
 
   virtual std::unique_ptr<Starts> starts() const = 0;
   virtual std::unique_ptr<SelfPlay> self_play(const SearchSettings&, Starts&,
@@ -234,7 +240,7 @@ struct Game {
   int players = 2, actions = 0, styles = 1, most_threads = 1024;
   std::array<int, 3> grid = {1, 1, 1};  // planes, rows and columns; a flat observation is one row
   size_t words = 0, stored_words = 0;
-  bool has_bit_planes = false;
+  bool has_bit_planes = false, has_territory = false;
   bool has_handles = false;  // a row is then one Python object, which needs the GIL
 };
 

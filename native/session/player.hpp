@@ -36,7 +36,11 @@ class Player {
   // A `classic` model searches in its own way, and otherwise the tree search asks the evaluator.
   Player(const any::Evaluator& evaluator, const any::Classic* classic, const SearchSettings& search,
          const Judging& judging)
-      : game_(evaluator.game), evaluator_(evaluator), classic_(classic), search_(search), judging_(judging) {}
+      : game_(evaluator.game),
+        evaluator_(evaluator),
+        classic_(classic),
+        search_(search),
+        judging_(judging) {}
 
   // Against a person it passes once the result is plain, and never so that dead stones would count.
   int choose(const State& at, int ply, const Level& level, Random& random) {
@@ -57,7 +61,8 @@ class Player {
     for (const int step : kSteps) {
       const auto started = std::chrono::steady_clock::now();
       all.clear();
-      for (const int action : at.legal()) all.push_back(appraised(at, action, judging_.sims * step / 100));
+      for (const int action : at.legal())
+        all.push_back(appraised(at, action, judging_.sims * step / 100));
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
       if (classic_ || solves(at, judging_.solve) || taken.count() > judging_.seconds) break;
     }
@@ -75,11 +80,13 @@ class Player {
   int own_move(const State& at, int ply, const Level& level, Random& random) {
     const bool varies = ply < level.vary;
     if (level.temperature > 0) return sampled(at, level.temperature, random);
-    if (random.uniform() < level.blunders) return game_.bot({"style", 0, "random"}, nullptr)(at, random);
+    if (random.uniform() < level.blunders)
+      return game_.bot({"style", 0, "random"}, nullptr)(at, random);
     if (solves(at, level.solve)) return solver_(at).action;
     if (classic_ && level.sims) return classic_->rave(level.sims, [] {})(at, random);
     if (classic_ && !varies) {
-      return classic_->player(level.depth ? level.depth : kDeepest, level.seconds, {}, nullptr)(at, random);
+      return classic_->player(level.depth ? level.depth : kDeepest, level.seconds, {}, nullptr)(
+          at, random);
     }
     if (classic_) {
       std::vector<Appraisal> all = appraise(at);
@@ -89,7 +96,8 @@ class Player {
     }
     if (level.sims) return searched(at, level.sims, level.seconds, varies, random.bits()).first;
     if (!engine_) engine_ = evaluator_.engine(1, kLeaves, kEngineBytes, nullptr);
-    const auto thought = engine_->think(at, {level.seconds, level.seconds, kUnlimited}, random.bits());
+    const auto thought =
+        engine_->think(at, {level.seconds, level.seconds, kUnlimited}, random.bits());
     if (!varies || thought.proven) return thought.line[0];
     return drawn(thought.visits, random);
   }
@@ -117,12 +125,14 @@ class Player {
     if (safe.empty()) safe = at.legal();
     const float most = logits[std::ranges::max(safe, {}, [&](int each) { return logits[each]; })];
     std::vector<std::pair<int, double>> weights;
-    for (const int action : safe) weights.emplace_back(action, std::exp((logits[action] - most) / temperature));
+    for (const int action : safe)
+      weights.emplace_back(action, std::exp((logits[action] - most) / temperature));
     return drawn(weights, random);
   }
 
   // The move, and the mover's value.
-  std::pair<int, float> searched(const State& at, int simulations, double seconds, bool varies, uint64_t seed) const {
+  std::pair<int, float> searched(const State& at, int simulations, double seconds, bool varies,
+                                 uint64_t seed) const {
     SearchSettings settings = search_;
     settings.simulations = simulations;
     settings.sampled_moves = settings.explore = varies;
@@ -148,11 +158,14 @@ class Player {
       const int margin = seen_by(at.mover() != next.mover(), solver_(next).margin);
       return {action, static_cast<double>((margin > 0) - (margin < 0)), margin};
     }
-    const auto margin = next.over() ? std::optional<int>(seen_by(at.mover(), next.ask(Fact::kMargin))) : std::nullopt;
+    const auto margin = next.over()
+                            ? std::optional<int>(seen_by(at.mover(), next.ask(Fact::kMargin)))
+                            : std::nullopt;
     return {action, seen_by(at.mover(), expected(next, simulations, kRolls)), margin};
   }
 
-  // For player 0. Of a roll with more outcomes than `most`, or of one that follows another, a sample.
+  // For player 0. Of a roll with more outcomes than `most`, or of one that follows another, a
+  // sample.
   double expected(const State& at, int simulations, size_t most) const {
     if (at.over()) return at.ask(Fact::kResult);
     if (classic_) return classic_->judge(judging_.depth, nullptr)(at);

@@ -66,7 +66,8 @@ class Session {
         found = turns_named(name);
       }
       if (found.size() != 1) {
-        all.add("problem", "move " + std::to_string(number) + ", " + shortened(name) + why_not(found));
+        all.add("problem",
+                "move " + std::to_string(number) + ", " + shortened(name) + why_not(found));
         break;
       }
       const bool is_move = !position().rolls() && found[0].name != kPass;
@@ -171,7 +172,8 @@ class Session {
     const std::vector<int> legal = position().legal();
     for (size_t i = 0; i < legal.size(); ++i) {
       if (names[i] == text) return {{names[i], {legal[i]}}};
-      if (!text || in_lower_case(names[i]) == in_lower_case(*text)) found.push_back({names[i], {legal[i]}});
+      if (!text || in_lower_case(names[i]) == in_lower_case(*text))
+        found.push_back({names[i], {legal[i]}});
     }
     return found;
   }
@@ -194,7 +196,8 @@ class Session {
 
   static std::string listed(const std::vector<any::NamedTurn>& turns, const char* between) {
     std::string text;
-    for (size_t i = 0; i < std::min(turns.size(), kMovesListed); ++i) text += (i ? between : "") + turns[i].name;
+    for (size_t i = 0; i < std::min(turns.size(), kMovesListed); ++i)
+      text += (i ? between : "") + turns[i].name;
     return text + (turns.size() > kMovesListed && *between ? " and more" : "");
   }
 

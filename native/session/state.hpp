@@ -23,7 +23,8 @@ class State {
 
   // An empty layout stands for the usual start.
   static State arranged(const Game& game, std::span<const int> layout) {
-    return {game, [&](NewRow out) { layout.empty() ? game.start(out) : game.arrange(layout, {}, out); }};
+    return {game,
+            [&](NewRow out) { layout.empty() ? game.start(out) : game.arrange(layout, {}, out); }};
   }
 
   operator Row() const { return {words_.get(), game_->words}; }

@@ -50,11 +50,13 @@ std::string drawing(const Rules& own, const any::Game& game, any::Row row) {
   } else if constexpr (StoneGame<Rules> || requires { requires Rules::kPieces == 2; }) {
     const auto [planes, rows, columns] = game.grid;
     const int mover = static_cast<int>(game.ask(row, any::Game::Fact::kMover));
-    if (mover == kChance || (!StoneGame<Rules> && game.ask(row, any::Game::Fact::kOver))) return all.text();
+    if (mover == kChance || (!StoneGame<Rules> && game.ask(row, any::Game::Fact::kOver)))
+      return all.text();
     const std::vector<float> seen = observation(game, row);
     std::vector board(rows, std::vector<std::string>(columns));
     for (int i = 0; i < 2 * rows * columns; ++i) {
-      if (seen[i]) board[i / columns % rows][i % columns] = i / (rows * columns) == mover ? "X" : "O";
+      if (seen[i])
+        board[i / columns % rows][i % columns] = i / (rows * columns) == mover ? "X" : "O";
     }
     all.add("board", board);
   }
@@ -88,7 +90,9 @@ std::unique_ptr<any::Game> make_game(std::span<const int>) {
 template <class Own = ::SPARRING_CLASS>
 session::Display display(const any::Game& game) {
   using Rows = Packing<plugin::Position>;
-  const auto own = [](any::Row row) -> const Own& { return *static_cast<const Own*>(Rows::held(row)->state()); };
+  const auto own = [](any::Row row) -> const Own& {
+    return *static_cast<const Own*>(Rows::held(row)->state());
+  };
   // Each has one word, and no two are alike, as in sparring/games/plugin/game.py.
   const auto names = [own](any::Row row) {
     const auto legal = Rows::held(row)->legal();
@@ -103,7 +107,8 @@ session::Display display(const any::Game& game) {
       for (std::string word; words >> word;) name += (name.empty() ? "" : "_") + word;
       return name;
     });
-    if (std::ranges::any_of(all, [&](auto& name) { return name.empty() || std::ranges::count(all, name) > 1; })) {
+    if (std::ranges::any_of(
+            all, [&](auto& name) { return name.empty() || std::ranges::count(all, name) > 1; })) {
       for (size_t i = 0; i < all.size(); ++i) all[i] += "=" + std::to_string(legal[i]);
     }
     return all;
@@ -114,7 +119,8 @@ session::Display display(const any::Game& game) {
 #else
 
 inline std::unique_ptr<any::Game> make_game(std::span<const int> start) {
-  return any::built_in<Chosen>(start);
+  any::add_built_in<Chosen>();
+  return any::built_in_games().begin()->second(start);
 }
 
 inline session::Display display(const any::Game& game) {

@@ -38,7 +38,18 @@ std::vector<float> territory(any::Row row) {
   run_network(row);
   const float* owners = network->at(network->header.ownership);
   const int mover = static_cast<int>(game->ask(row, any::Game::Fact::kMover));
-  return any::listed(game->grid[1] * game->grid[2], [&](int cell) { return seen_by(mover, std::tanh(owners[cell])); });
+  return any::listed(game->grid[1] * game->grid[2],
+                     [&](int cell) { return seen_by(mover, std::tanh(owners[cell])); });
+}
+
+// The table's size, the count of groups, and each group's offset, size and cells.
+any::Patterns read_patterns(const int32_t*& next) {
+  any::Patterns patterns{.table_size = *next++};
+  for (int left = *next++; left > 0; --left, next += 2 + next[1]) {
+    patterns.offsets.push_back(next[0]);
+    patterns.groups.emplace_back(next + 2, next + 2 + next[1]);
+  }
+  return patterns;
 }
 
 void* EXPORT(reserve)(int bytes) {
@@ -58,7 +69,11 @@ void EXPORT(open_game)(uint64_t seed) {
 
 // One of these three follows, with a file that sparring/play/browser/site.py wrote.
 void EXPORT(load_kernel)() {
-  evaluator = game->kernel(std::make_shared<pattern::Network>(inbox_text(), pattern::forward_portable));
+  const int32_t* next = inbox.data();
+  const any::Patterns patterns = read_patterns(next);
+  const auto packed = inbox_text().substr(4 * (next - inbox.data()));
+  evaluator =
+      game->kernel(std::make_shared<pattern::Network>(packed, pattern::forward_portable), patterns);
 }
 
 void EXPORT(load_steps)() {
@@ -76,16 +91,10 @@ void EXPORT(load_steps)() {
   });
 }
 
-// The stages, the hidden units, the table's size, the count of groups, each group's offset, size and
-// cells, and then the weights.
+// The stages, the hidden units, the patterns and the weights.
 void EXPORT(load_classic)() {
-  any::Patterns patterns{.table_size = inbox[2]};
-  const int32_t* next = &inbox[4];
-  for (int group = 0; group < inbox[3]; ++group, next += 2 + next[1]) {
-    patterns.offsets.push_back(next[0]);
-    patterns.groups.emplace_back(next + 2, next + 2 + next[1]);
-  }
-  classic = game->classic(patterns, inbox[0], inbox[1]);
+  const int32_t* next = &inbox[2];
+  classic = game->classic(read_patterns(next), inbox[0], inbox[1]);
   std::memcpy(classic->weights().data(), next, classic->weights().size_bytes());
   evaluator = classic->evaluator();
 }

@@ -102,6 +102,23 @@ class Classic:
     ) -> float:
         """`games` is positions in order, each game's last included. Returns the squared error."""
 
+class Session:
+    """A line of play for the page. native/session/session.hpp explains it and its JSON."""
+
+    def __init__(
+        self,
+        game: Game,
+        names: Callable[[_States], list[str]] | None,
+        drawing: Callable[[_States], str] | None,
+        territory: Callable[[_States], list[float]],
+        /,
+    ) -> None: ...
+    def replay(self, start: Sequence[int], moves: Sequence[int], /) -> bool: ...
+    def position(self) -> _States: ...
+    def line(self, first: int, /) -> str: ...
+    def following(self) -> str: ...
+    def follow(self, names: Sequence[str], /) -> str: ...
+
 class Game:
     players: int
     actions: int
@@ -220,6 +237,8 @@ class Game:
         for each cell of a board of stones, or else for each action."""
     def solve(self, states: _States, /) -> _Ints:
         """[N, 2]: a best action (-1 if the game is over), and the mover's final lead."""
+    def count(self, state: _States, /) -> tuple[list[list[int]], _Floats, _Floats, bool, bool]:
+        """The fields of a Count in games/go/territory.py, without the komi."""
     def territory(self, state: _States, playouts: int, /) -> _Floats:
         """[cells], from 1 where a cell always ends up player 0's to -1."""
 

@@ -26,7 +26,7 @@ export class Rules extends AnyRules {
   contents(drawing) {
     const labels = labelsOf(drawing);
     const isBlank = (label) => /^(-?0(\.0)?)?$/.test(label);
-    const all = [...labels, ...labelsOf(this.game.drawing)].filter((label) => !isBlank(label));
+    const all = [...labels, ...labelsOf({ board: this.game.first_board })].filter((label) => !isBlank(label));
     const pair = PAIRS.find((each) => all.every((label) => each.includes(label)));
     const discs = /w/i.test(pair) && this.game.white_first ? pair.toReversed() : (pair ?? ["X", "O"]);
     return labels.map((label) => (discs.includes(label) ? discs.indexOf(label) : pair ? "" : label));

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "games/go/counting.hpp"
 #include "games/go/features.hpp"
 #include "games/go/heuristics.hpp"
-#include "games/go/territory.hpp"
 
 namespace sparring::go {
 using Type = Go;

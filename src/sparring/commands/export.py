@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, GameSpec, is_bundled, is_go, named_game, with_stones
+from sparring.games import DEFAULT_GAME, GameSpec, named_game
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import bare, is_model, pinned, read_model
 from sparring.signals import keeping, nothing_written
@@ -26,16 +26,6 @@ def export(
     rules = named_game(game or DEFAULT_GAME)
     data = read_model(spec := pinned(spec), rules)
     model = Model(data, spec, rules if game else None)
-    if web and is_go(model.game):
-        raise UsageError("there is no static site for Go; `sparring play` serves its page")
-    if web and is_bundled(model.game):
-        if not model.linear:
-            raise UsageError(
-                f"a site for {model.game.name} needs a classic model, such as builtin, and "
-                f"{player} is a policy and value network"
-            )
-    elif web and with_stones(model.game, "a static site") and model.linear:
-        raise UsageError(f"{player} is linear, and a site needs a network; `distill` makes one")
     path = new_path(out, empty_folder=web)
     if not web:
         write_new(path, data)

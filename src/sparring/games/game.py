@@ -56,6 +56,7 @@ class Game(NativeGame):
 
     source: Source | None = None  # of a user's own game
     max_length: int | None = None  # in actions
+    has_notation = True  # whether the native core can name its moves and read their names
     in_points = False  # whether people count what is won, and not how often
     record_suffix = ".txt"  # of the files that its games are kept in
     first_spread = 0.0  # of a linear value's weights before it learns
@@ -160,6 +161,10 @@ class Game(NativeGame):
         if not self.has_ownership:
             return np.zeros((len(states), 0), np.int8)
         return np.sign(self.owners(states)).astype(np.int8)
+
+    def browser_macros(self) -> dict[str, object]:
+        """Those by which native/wasm/game.hpp finds its C++."""
+        return {"GAME": self.name}
 
     def split(self, text: str) -> list[str]:
         """The turns and rolls in a transcript, as they are written."""

@@ -23,6 +23,11 @@ class StoneGame(Game):
         """[N, cells]: +1 for player 0, -1 for player 1, 0 where empty."""
         return self.ownership(states)
 
+    def position(self, text: str) -> States | None:
+        letters = "".join(text.lower().split())
+        is_board = len(letters) == self.cells + 1 and set(letters) <= STONES.keys()
+        return parse_diagram(self, text) if is_board else None
+
     def random_positions(self, count: int, rng: np.random.Generator) -> States:
         """Each is from a game of its own."""
         states = self.start(count)

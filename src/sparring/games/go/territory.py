@@ -1,7 +1,6 @@
 """Counts a Go position as people do, who first take the dead stones off the board.
 
-This is the one scorer of matches, records and the page. Playouts decide which stones are dead, so
-the count does not depend on who is playing.
+This is the one scorer of matches, records and the page. native/games/go/counting.hpp finds the dead.
 """
 
 import math
@@ -12,12 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games.core import Floats, States
-from sparring.games.go import Go, Setup
-
-PLAYOUTS = 600
-# A chain's health is from 1, if it lives in every playout, to -1.
-SAFE, CLEARLY_HEALTHIER = 0.7, 0.1
-PLAIN, MOST_IN_DOUBT = 0.5, 0.15  # a point's expected owner; the share of points that fall short
+from sparring.games.go import Go
 
 
 @dataclass(frozen=True)
@@ -25,6 +19,8 @@ class Count:
     dead: list[list[int]]  # the cells of each dead chain
     owners: NDArray[np.int8]  # [cells], without those: +1 Black's, -1 White's, or 0
     expected: Floats  # [cells], the mean owner if the game went on
+    is_settled: bool  # whether the count says what playing on would
+    accepts_pass: bool  # whether the mover has nothing left to gain, after the other's pass
     komi: float
 
     @property
@@ -40,29 +36,10 @@ class Count:
     def margin(self) -> int:
         return int(math.copysign(math.ceil(abs(self.lead)), self.lead))
 
-    @property
-    def expected_lead(self) -> float:
-        return float(self.expected.sum()) - self.komi
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether the count says what playing on would."""
-        agrees = np.where(self.owners, self.owners * self.expected > PLAIN, False)
-        return bool(np.mean(~agrees) <= MOST_IN_DOUBT)
-
 
 def count(game: Go, state: States) -> Count:
-    """It depends on the stones and the komi alone."""
-    setup, dead = game.setup(state), []
-    stones = np.array(setup.stones)
-    expected = game.territory(_with(game, stones), PLAYOUTS)
-    health = stones * expected
-    for chain in sorted(game.chains(stones), key=lambda chain: health[chain].mean()):
-        own = health[chain].mean()
-        if own < 0 or (own < SAFE and _is_stranded(game, stones, health, chain)):
-            dead.append(chain.tolist())
-            stones[chain] = 0
-    return Count(dead, game.ownership(_with(game, stones))[0], expected, setup.komi)
+    dead, owners, *rest = game.count(state)
+    return Count(dead, owners.astype(np.int8), *rest, game.setup(state).komi)
 
 
 def cleared(game: Go, state: States, dead: Iterable[int]) -> States:
@@ -87,22 +64,3 @@ def scored(game: Go, state: States, recorded: int | None = None) -> States:
 def lead_of(margin: int, komi: float) -> float:
     """With the half point back that a margin rounds away from zero."""
     return margin - int(np.sign(margin)) * (komi % 1)
-
-
-def _with(game: Go, stones: NDArray[np.int64]) -> States:
-    return game.arranged(Setup(tuple(stones.tolist())).layout())
-
-
-def _is_stranded(
-    game: Go, stones: NDArray[np.int64], health: Floats, chain: NDArray[np.intp]
-) -> bool:
-    """Whether it has no eye, inside a wall of healthier stones. Playouts defend a territory so
-    badly that such a stone often lives in them, and people take it off all the same.
-    """
-    colour = stones[chain[0]]
-    inside = next(each for each in game.regions(stones != -colour) if chain[0] in each)
-    owners = game.ownership(_with(game, stones))[0]
-    if np.any((owners[inside] == colour) & (stones[inside] == 0)):
-        return False
-    walls = health[[each for each in game.beside(inside) if stones[each] == -colour]]
-    return bool(len(walls) and walls.mean() > health[chain].mean() + CLEARLY_HEALTHIER)

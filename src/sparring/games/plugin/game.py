@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from traceback import FrameSummary
 from typing import ClassVar, NoReturn, TypeVar
 
-from sparring.errors import GameError
+from sparring.errors import GameError, UsageError
 from sparring.games.core import States, native
 from sparring.games.game import Game
 from sparring.games.plugin.description import Description
@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 class PluginGame(Game):
     """A position is stored as its observation, so that learning from it needs no rules."""
+
+    has_notation = False
 
     def __init__(self, rules: object, about: Description, source: Source | None) -> None:
         self.about, self.source, self._blaming = about, source, False
@@ -48,6 +50,12 @@ class PluginGame(Game):
     @property
     def id(self) -> str:
         return self._id
+
+    def browser_macros(self) -> dict[str, object]:
+        raise UsageError(
+            f"a browser cannot run {self.name}, since it is not a C++ header; `sparring play` "
+            "serves its page"
+        )
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
         """Rows of what stands on each cell, if the game draws itself."""

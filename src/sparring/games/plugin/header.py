@@ -50,6 +50,18 @@ class HeaderGame(PluginGame):
     def setting(self, name: str, value: bool) -> str:
         return f"static constexpr bool k{name.title().replace('_', '')} = {str(value).lower()};"
 
+    def browser_macros(self) -> dict[str, object]:
+        assert self.source
+        if not (self.about.draws_planes or {"board", "text"} & {*self.about.methods}):
+            raise UsageError(
+                f"{self.where} needs board(), text() or kPieces = 2 to be seen on a site"
+            )
+        copy = cache_folder() / "games" / f"{self.source.digest}.hpp"  # it may come from a run
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_text(f"{self.source.text}\n", encoding="utf-8")
+        name = self.source.class_name or _class_name(self.source)
+        return {"OWN": f'"{copy}"', "CLASS": name, "CAP": self.about.cap}
+
     def action_name(self, state: States, action: int) -> str:
         return str(self._shown(state, action)["action_name"])
 

@@ -3,22 +3,24 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from sparring.games import Game, empty_cells, has_stones, is_bundled
+from sparring.games import Game
+from sparring.games.drawing import draw
 from sparring.games.leagues import UCT_BUDGETS, human_level, league_ratings, standard_league
-from sparring.games.plugin.game import PluginGame
 from sparring.games.records import grammar
 from sparring.models.inference.model import Model
 from sparring.play.players import judge
-from sparring.play.players.bots import has_rave
-from sparring.play.players.classic import VARIED_LOSS
-from sparring.play.players.network import playing
 
 VARIED_MOVES = 6
-VARIED_SHARE = 0.125  # of a plugin's game at most, since a short one is lost in its first moves
-PLUGIN_SECONDS = {"Expert": 1, "Master": 2}  # for a move at most, since a plugin may be slow
+VARIED_SHARE = 0.125  # of a game at most, since a short one is lost in its first moves
+SLOW_SECONDS = {"Expert": 1, "Master": 2}  # for a move at most, where the search may be slow
 CLASSIC_BLUNDERS = (0.7, 0.3, 0.08, 0, 0, 0)
 RAVE_LEVELS = (10, 30, 100, 400, 3000, 20_000)  # simulations
 BOT_SECONDS = 0.5  # for a move of the bot that stands in for `builtin`
+JUDGE_SECONDS = 0.06  # after a search for hints that took longer, no deeper one is tried
+ABOUT = (
+    *("id", "name", "sides", "counted", "in_points", "rows", "columns"),
+    *("pass_action", "cell_names", "cell_actions", "action_names"),  # for web/stones.js
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Level:
     blunders: float = 0
     vary: int = VARIED_MOVES
     seconds: float = 0
-    depth: int = 0  # in place of `sims`, for a classic model of a bundled game
+    depth: int = 0  # in place of `sims`, for a classic model that searches in its own way
 
     def options(self) -> str:
         given = asdict(self).items()
@@ -47,30 +49,32 @@ LEVELS = (
     Level("Master", sims=0, solve=16, seconds=1),
 )
 DEFAULT_LEVEL = 4
-# In a browser, a second buys a network outside the integer kernel less search than Expert has.
-SLOW_MASTER = {"sims": 5000, "seconds": 0}
 
 
-def levels(game: Game, *, classic: bool = True) -> list[Level]:
-    """A game's solver may not start as early as Othello's, and a plugin has none."""
-    if is_bundled(game) and classic and has_rave(game):
+def searches_itself(model: Model) -> bool:
+    """Whether it plays by alpha-beta, expectimax or RAVE, and not by the tree search."""
+    return bool(model.linear and model.game.feature_count)
+
+
+def levels(model: Model, *, is_slow: bool = False) -> list[Level]:
+    """Only a game that is small enough for a solver is sure to be searched in good time."""
+    game = model.game
+    if searches_itself(model) and "rave" in game.bots:
         return [
             Level(each.name, sims, vary=0) for each, sims in zip(LEVELS, RAVE_LEVELS, strict=True)
         ]
-    if is_bundled(game) and classic:
+    if searches_itself(model):
         depths = (1, 1, 1, max(1, game.usual_depth // 2), game.usual_depth, 0)
         vary = 0 if game.has_chance else VARIED_MOVES
         return [
             replace(each, sims=0, solve=0, vary=vary, depth=depth, blunders=blunders)
             for each, depth, blunders in zip(LEVELS, depths, CLASSIC_BLUNDERS, strict=True)
         ]
-    if has_stones(game):
-        return [replace(each, solve=min(each.solve, game.max_solve_empties)) for each in LEVELS]
+    found = [replace(each, solve=min(each.solve, game.max_solve_empties)) for each in LEVELS]
+    if game.max_solve_empties and not is_slow:
+        return found
     vary = min(VARIED_MOVES, int(VARIED_SHARE * game.typical_length))
-    return [
-        replace(each, solve=0, vary=vary, seconds=PLUGIN_SECONDS.get(each.name, 0))
-        for each in LEVELS
-    ]
+    return [replace(each, vary=vary, seconds=SLOW_SECONDS.get(each.name, 0)) for each in found]
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,7 @@ def levels_of(model: Model, spec: str, name: str) -> list[Opponent]:
     return [Opponent(f"{spec}:level={n}", f"{name}, level {n}", "", levels=False) for n in numbers]
 
 
-def first_bot(game: PluginGame) -> str:
+def first_bot(game: Game) -> str:
     """The opponent where there is no network. A person can wait longer for it than a league can."""
     quick = [budget for budget in UCT_BUDGETS if budget * game.pace.simulation <= BOT_SECONDS]
     if quick and quick[-1] > game.survey.branching:
@@ -110,40 +114,21 @@ def first_bot(game: PluginGame) -> str:
 
 def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any]:
     """The first opponent is the default. It `thinks` on the "server" or in the "browser"."""
-    search = playing(1)
     return {
         "thinks": thinks,
         "game": _about(game),
         "opponents": [asdict(opponent) for opponent in opponents],
-        "levels": [asdict(level) for level in levels(game)],
+        "levels": [{"name": level.name} for level in LEVELS],
         "default_level": DEFAULT_LEVEL,
-        "search": search.model_dump(include={"c_puct", "fpu_reduction", "prior_floor"}),
-        "judge": _judging(game),
         "turning_points": {"loss": judge.TURNING_LOSS, "most": judge.MAX_TURNING_POINTS},
         "grammar": grammar.for_javascript(),
     }
 
 
-def _judging(game: Game) -> dict[str, float]:
-    if is_bundled(game):
-        return {
-            "depth": game.judging_depth,
-            "unit": game.max_return,
-            "varied_loss": VARIED_LOSS,
-        }
-    return {"sims": judge.SIMULATIONS, "solve": game.quick_solve_empties if has_stones(game) else 0}
-
-
 def _about(game: Game) -> dict[str, Any]:
-    shared = ("id", "name", "sides", "counted", "rows", "columns", "pass_action", "has_stones")
-    about = {key: getattr(game, key) for key in shared}
-    if has_stones(game):
-        about |= {key: getattr(game, key) for key in ("cell_names", "cell_actions", "action_names")}
-        return about | {"plies": int(empty_cells(game, game.start(1))[0])}
-    if is_bundled(game):
-        about |= {"bundled": True, "white_first": game.sides[0] == "white"}
-        return about | {"in_points": game.in_points, "plies": game.usual_plies}
-    assert isinstance(game, PluginGame)
     first, second = (side.lower() for side in game.sides)
-    white_first = first == "white" or second == "black"
-    return about | {"plies": game.survey.plies, "white_first": white_first}
+    return {key: getattr(game, key, None) for key in ABOUT} | {
+        "plies": game.usual_plies,
+        "white_first": first == "white" or second == "black",
+        "first_board": draw(game, game.start(1)).board,
+    }

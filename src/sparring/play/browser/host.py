@@ -6,30 +6,27 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any
 
 from sparring.errors import EngineError, UsageError
-from sparring.games import (
-    CHANCE,
-    States,
-    chosen_game,
-    get_game,
-    is_bundled,
-    is_decision,
-    is_go,
-    is_over,
-    transcripts,
-)
+from sparring.games import CHANCE, States, chosen_game, get_game, is_decision
+from sparring.games.core import native
+from sparring.games.drawing import draw
 from sparring.games.go.territory import lead_of
-from sparring.games.leagues import BUILTIN, frozen_networks, league_ratings, standard_league
-from sparring.games.plugin.game import PluginGame
+from sparring.games.leagues import (
+    BUILTIN,
+    frozen_networks,
+    league_ratings,
+    ships_network,
+    standard_league,
+)
 from sparring.games.records import parse_bundled
 from sparring.games.records.record import Record
 from sparring.games.registry import mismatch
 from sparring.models.inference.model import Model
 from sparring.play.browser.catalog import (
+    JUDGE_SECONDS,
     LEVELS,
     Opponent,
     catalog,
@@ -38,7 +35,7 @@ from sparring.play.browser.catalog import (
     levels,
     levels_of,
 )
-from sparring.play.browser.positions import Replayer, clicks, describe, territory
+from sparring.play.browser.files import GENERAL, view_of
 from sparring.play.players.judge import SIMULATIONS, Appraisal, Judge
 from sparring.play.players.passing import facing_people
 from sparring.play.players.player import Player
@@ -57,23 +54,8 @@ from sparring.run.verdict import read_verdict
 
 MODELS_KEPT = 8
 MAX_PASTED = 100_000  # letters, as in web/main.js
-JUDGE_BUDGETS = (SIMULATIONS // 25, SIMULATIONS // 5, SIMULATIONS)  # for each of a plugin's moves
-JUDGE_SECONDS = 0.06  # after a budget that took longer, the next is not tried
+JUDGE_BUDGETS = (SIMULATIONS // 25, SIMULATIONS // 5, SIMULATIONS)  # for each move
 _log = logging.getLogger("sparring")
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-
-def _in_turn(method: Callable[Concatenate["Host", P], T]) -> Callable[Concatenate["Host", P], T]:
-    """A plugin's code need not be thread-safe, so one request at a time may run it."""
-
-    @functools.wraps(method)
-    def locked(host: "Host", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        with nullcontext() if host.game.has_stones else host._game_lock:
-            return method(host, *args, **kwargs)
-
-    return locked
 
 
 class Host:
@@ -84,7 +66,6 @@ class Host:
         self._model = functools.lru_cache(MODELS_KEPT)(self._load)
         self._offered: dict[str, Opponent] = {}
         self._lock, self._engine_lock = threading.Lock(), threading.Lock()
-        self._game_lock = threading.Lock()
         self._engine: Player | None = None
         rules = chosen_game(game)
         if self._run and not self._run.checkpoints.numbers():
@@ -94,7 +75,7 @@ class Host:
             if rules.id != runs_game:
                 raise UsageError(f"{self._run.location} {mismatch(runs_game, rules)}")
             _log.warning(f"{self._run.location} has no checkpoint yet; each will be offered")
-        if player == BUILTIN and isinstance(rules, PluginGame) and not is_bundled(rules):
+        if player == BUILTIN and rules and not ships_network(rules.id, BUILTIN):
             player = first_bot(rules)
         self._player = pinned(player)
         with open_player(self._player, rules) as opened:
@@ -104,8 +85,16 @@ class Host:
         if tunable and isinstance(opened, SamplingPlayer):
             self._given = levels_of(self._model(self._player), self._player, self._player)
         self._bots = standard_league(self.game)
-        self._replayer = Replayer(self.game)
-        self.catalog()  # what it learns from a plugin's code is kept, so later calls run none
+        self._session = native.Session(
+            self.game,
+            None if self.game.has_notation else lambda state: [*self.game.move_names(state)],
+            self._drawing if view_of(self.game) == GENERAL else None,
+            self._territory,
+        )
+        self._session_lock = threading.RLock()
+        # A game's Python code need not be thread-safe, so one request at a time may run it.
+        self._game_lock = self._session_lock if self.game.most_threads == 1 else nullcontext()
+        self.catalog()  # what it learns from a user's game is kept, so later calls run none
 
     def catalog(self) -> dict[str, Any]:
         others = (*self._checkpoints(), *human_opponents(self.game), *self._league())
@@ -117,36 +106,25 @@ class Host:
             self._offered |= offered
         return catalog(self.game, list(offered.values()), thinks="server")
 
-    @_in_turn
-    def position(
-        self, moves: list[int], start: str | None = None, written: str = ""
-    ) -> dict[str, Any]:
+    def line(self, moves: list[int], start: str | None = None, first: int = 0) -> Any:
         """`start`, here and below, is the board before the moves, if it is not the usual one."""
-        game, state = self.game, self._after(moves, start)
-        if is_bundled(game):
-            first = self._after([], start)
-            found = dict(json.loads(game.native.described(first, moves, written)))
-            if is_go(game):
-                adviser = self._adviser(self._player)
-                found |= territory(game, state, self._model(bare(adviser)) if adviser else None)
-            return found
-        return describe(game, state) | ({} if game.has_stones else {"clicks": clicks(game, state)})
+        with self._session_lock:
+            self._after(moves, start)
+            return json.loads(self._session.line(first))
 
-    @_in_turn
-    def line(self, moves: list[int]) -> list[dict[str, Any]]:
-        """Every position on the way, without its clicks, which take a while to work out."""
-        return [describe(self.game, state) for state in self._replayer.along(moves)]
+    def following(self, moves: list[int]) -> Any:
+        with self._session_lock:
+            self._after(moves, None)
+            return json.loads(self._session.following())
 
-    @_in_turn
-    def follow(self, names: list[str]) -> dict[str, Any]:
-        """These moves as actions, for as long as they are legal."""
-        line = transcripts.follow(self.game, names)
-        return {"moves": line.moves, "problem": line.problem}
+    def follow(self, names: list[str], start: str | None = None) -> Any:
+        with self._session_lock:
+            self._after([], start)
+            return json.loads(self._session.follow(names))
 
-    @_in_turn
     def read(self, text: str) -> dict[str, Any]:
-        """The first game in a bundled game's record, or a position, as web/records.js gives it."""
-        if not is_bundled(game := self.game):
+        """The first game in a record, or a position, as web/records.js would give it."""
+        if (game := self.game).record_suffix == ".txt":
             raise UsageError(f"the page itself reads the records of {game.name}")
         if len(text) > MAX_PASTED:
             raise UsageError("that is too long to load: paste one game")
@@ -154,40 +132,40 @@ class Host:
         record = next(parse_bundled(game, text), Record()) if start is None else Record((), start)
         written = None if record.start is None else game.notation(record.start)
         found = {"moves": record.moves, "start": written, "problem": record.problem}
-        if is_go(game) and record.margin is not None and not record.ending:
+        if hasattr(game, "komi") and record.margin is not None and not record.ending:
             komi = game.komi if record.start is None else game.setup(record.start).komi
             return found | {"recorded": lead_of(record.margin, komi)}
         return found
 
-    @_in_turn
     def roll(self, moves: list[int]) -> int:
-        state = self._after(moves, None)
-        if is_over(self.game, state)[0] or self.game.mover(state)[0] != CHANCE:
-            raise UsageError("there are no dice to roll here")
-        return int(self.game.random_moves(state, secrets.randbits(62))[0])
+        with self._game_lock:
+            state = self._after(moves, None)
+            if self.game.over(state)[0] or self.game.mover(state)[0] != CHANCE:
+                raise UsageError("there are no dice to roll here")
+            return int(self.game.random_moves(state, secrets.randbits(62))[0])
 
-    @_in_turn
     def move(self, moves: list[int], opponent: str, level: int, start: str | None = None) -> int:
-        state, found = self._after(moves, start), self._opponent(opponent)
-        if not is_decision(self.game, state)[0] or not 0 <= level < len(LEVELS):
-            raise UsageError("no player is to move, or there is no such level")
-        if is_engine(spec := found.id):
-            return self._engines_move(spec, state, moves)
-        model = self._model(bare(spec)) if is_model(spec) else None
-        if model and found.levels:
-            spec += f":{levels(self.game, classic=bool(model.linear))[level].options()}"
-        with open_player(spec, self.game, model) as player:
-            return int(facing_people(player).choose(state, [moves], secrets.randbits(62))[0])
+        with self._game_lock:
+            state, found = self._after(moves, start), self._opponent(opponent)
+            if not is_decision(self.game, state)[0] or not 0 <= level < len(LEVELS):
+                raise UsageError("no player is to move, or there is no such level")
+            if is_engine(spec := found.id):
+                return self._engines_move(spec, state, moves)
+            model = self._model(bare(spec)) if is_model(spec) else None
+            if model and found.levels:
+                spec += f":{levels(model)[level].options()}"
+            with open_player(spec, self.game, model) as player:
+                return int(facing_people(player).choose(state, [moves], secrets.randbits(62))[0])
 
-    @_in_turn
     def appraise(
         self, moves: list[int], opponent: str, start: str | None = None
     ) -> list[dict[str, Any]]:
         """Empty where no player is to move, or there is no network to ask."""
-        name, state = self._adviser(self._opponent(opponent).id), self._after(moves, start)
-        if name is None or not is_decision(self.game, state)[0]:
-            return []
-        judged = self._judge(self._model(bare(name)).at_level(), state)
+        with self._game_lock:
+            name, state = self._adviser(self._opponent(opponent).id), self._after(moves, start)
+            if name is None or not is_decision(self.game, state)[0]:
+                return []
+            judged = self._judge(self._model(bare(name)).at_level(), state)
         return [{"action": m.action, "value": m.value, "margin": m.margin} for m in judged]
 
     def close(self) -> None:
@@ -216,10 +194,8 @@ class Host:
         return pinned(self._folder) if self._run and self._run.checkpoints.numbers() else None
 
     def _judge(self, model: Model, state: States) -> list[Appraisal]:
-        """A plugin may be slow or have hundreds of moves, and other requests wait meanwhile."""
-        for simulations in (
-            (SIMULATIONS,) if self.game.has_stones or model.linear else JUDGE_BUDGETS
-        ):
+        """A game may be slow or have hundreds of moves, and other requests wait meanwhile."""
+        for simulations in (SIMULATIONS,) if model.linear else JUDGE_BUDGETS:
             started = time.thread_time()
             found = Judge(model, simulations).appraise(state)[0]
             if time.thread_time() - started > JUDGE_SECONDS:
@@ -227,7 +203,23 @@ class Host:
         return found
 
     def _after(self, moves: list[int], start: str | None) -> States:
-        return self._replayer.along(moves, start)[-1]
+        first = self.game.position(start) if start else None
+        if start and (first is None or not self.game.layout(first)):
+            raise UsageError(f"that start is no position of {self.game.name}")
+        with self._session_lock:
+            if not self._session.replay([] if first is None else self.game.layout(first), moves):
+                raise UsageError("those moves are not a legal game")
+            state: States = self._session.position()
+        return state
+
+    def _drawing(self, state: States) -> str:
+        drawing = draw(self.game, state)
+        return json.dumps({"board": drawing.board, "text": drawing.text})
+
+    def _territory(self, state: States) -> list[float]:
+        adviser = self._adviser(self._player)
+        owners = self._model(bare(adviser)).ownership(state) if adviser else None
+        return [] if owners is None else list(owners[0])
 
     def _opponent(self, name: str) -> Opponent:
         if name not in self._offered:

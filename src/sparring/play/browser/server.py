@@ -1,7 +1,5 @@
 """Serves the page on loopback."""
 
-import base64
-import hashlib
 import json
 import socketserver
 from contextlib import suppress
@@ -13,31 +11,12 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError, validate_call
 
 from sparring.errors import SparringError, UsageError
-from sparring.games import Game, is_bundled
+from sparring.play.browser.files import TYPES, page_files
 from sparring.play.browser.host import Host
 
-PAGE = Path(__file__).parent / "page"
 DEFAULT_PORT = 8642
-MAX_REQUEST_BYTES = 2**20  # holds the longest game that a plugin may have
-TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
+MAX_REQUEST_BYTES = 2**20  # holds the longest line that a user's game may have
 JSON = "application/json"
-
-
-def page_files(game: Game) -> dict[str, bytes]:
-    """A game that is not to look like Othello has a style sheet in games/."""
-    files = {path.name: path.read_bytes() for path in PAGE.iterdir() if path.suffix in TYPES}
-    look = PAGE / "games" / f"{game.name if game.has_stones or is_bundled(game) else 'plugin'}.css"
-    script = files["index.html"].partition(b"<script>")[2].partition(b"</script>")[0]
-    allowed = b"sha256-" + base64.b64encode(hashlib.sha256(script).digest())
-    return files | {
-        "index.html": files["index.html"].replace(b"START_HASH", allowed),
-        "game.css": look.read_bytes() if look.exists() else b":root {}\n",
-    }
 
 
 class Server(socketserver.ThreadingTCPServer):
@@ -51,8 +30,8 @@ class Server(socketserver.ThreadingTCPServer):
         super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
         calls = (
-            host.position,
             host.line,
+            host.following,
             host.follow,
             host.read,
             host.move,

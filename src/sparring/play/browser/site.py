@@ -1,34 +1,35 @@
 """The page as a static site that thinks in the browser."""
 
 import hashlib
-import importlib.util
 import json
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from sparring.errors import SparringError, UsageError
-from sparring.games import Game
+from sparring.errors import UsageError
 from sparring.games.leagues import BUILTIN, HUMAN, ships_network
 from sparring.models.inference.model import Model
-from sparring.play.browser.catalog import SLOW_MASTER, Opponent, catalog, human_opponents, levels_of
-from sparring.play.browser.program import flatten, in_integers
-from sparring.play.browser.server import page_files
+from sparring.models.inference.packing import pack
+from sparring.play.browser.catalog import (
+    JUDGE_SECONDS,
+    Opponent,
+    catalog,
+    human_opponents,
+    levels,
+    levels_of,
+    searches_itself,
+)
+from sparring.play.browser.compiler import compile_core
+from sparring.play.browser.files import page_files
+from sparring.play.browser.program import flatten
+from sparring.play.players.classic import VARIED_LOSS
+from sparring.play.players.judge import SIMULATIONS
+from sparring.play.players.network import playing
 from sparring.play.players.spec import read_model
 
 MODEL = "model"  # the exported player's id
-NATIVE = Path(__file__).parents[2] / "native"
-SOURCES = ("wasm/module.cpp", "models/pattern/layer.cpp")
-BUNDLED_SOURCES = ("wasm/bundled.cpp",)
-FLAGS = (
-    *("-target", "wasm32-wasi", "-mexec-model=reactor", "-msimd128", "-std=c++20", "-O2", "-s"),
-    "-ffp-contract=off",  # as in CMakeLists.txt, so that both builds search alike
-    "-Wl,-z,stack-size=1048576",
-)
 
 
 def site_files(model: Model, name: str) -> dict[str, bytes]:
@@ -40,14 +41,9 @@ def site_files(model: Model, name: str) -> dict[str, bytes]:
         own, people[MODEL] = levels_of(model, MODEL, name), model
         if ships_network(game.id, BUILTIN):  # for hints, as on a served page
             model = Model(read_model(BUILTIN, game))
-    offered = catalog(game, [*own, *humans], thinks="browser")
-    offered["sampled"] = {}
-    if not (model := model.at_level()).kernel and not model.linear:
-        offered["levels"][-1] |= SLOW_MASTER
-    files = page_files(game) | {
-        "network.bin": _network_file(model),
-        "core.wasm": compile_core(game),
-    }
+    runs, network = network_file(model := model.at_level())
+    files = {"network.bin": network, "core.wasm": compile_core(game)} | page_files(game)
+    offered = catalog(game, [*own, *humans], thinks="browser") | _thinking(model, runs)
     for stem, each in people.items():
         sampled, theirs = _level_files(each, stem)
         offered["sampled"] |= sampled
@@ -60,47 +56,58 @@ def site_files(model: Model, name: str) -> dict[str, bytes]:
     return {"index.html": index} | {f"{folder}/{name}": data for name, data in files.items()}
 
 
-def _network_file(model: Model) -> bytes:
+def network_file(model: Model) -> tuple[str, bytes]:
+    """Which of the load_ calls in native/wasm/module.cpp takes it, and what that is given."""
+    encoding = model.encoding
     if classic := model.linear:
-        shape = np.array([classic.stages, classic.hidden], "<i4")
-        return shape.tobytes() + classic.weights.astype("<f4").tobytes()
-    if kernel := model.kernel:
-        return in_integers(kernel.packed, model.encoding)
-    return flatten(model.data, model.encoding)
+        patterns = _patterns(encoding.table_size, classic.groups, classic.offsets)
+        words = np.array([classic.stages, classic.hidden, *patterns], "<i4")
+        return "classic", words.tobytes() + classic.weights.astype("<f4").tobytes()
+    if model.spec.network.kind == "resnet":
+        return "steps", flatten(model)
+    if model.spec.is_dense:
+        patterns = _patterns(encoding.table_size, encoding.groups, encoding.offsets)
+        return "kernel", np.array(patterns, "<i4").tobytes() + pack(model)
+    raise UsageError("a browser cannot run a network of your own; `distill` makes one that it can")
+
+
+def _patterns(size: int, groups: Sequence[Sequence[int]], offsets: Sequence[int]) -> list[int]:
+    each = ([offset, len(cells), *cells] for cells, offset in zip(groups, offsets, strict=True))
+    return [size, len(groups), *(word for words in each for word in words)]
+
+
+def _thinking(model: Model, runs: str) -> dict[str, Any]:
+    """What web/core.js needs beyond a served page's catalog."""
+    game = model.game
+    return {
+        "parameters": [] if game.id == game.name else game.layout(game.start(1)),
+        "network": {"file": "network.bin", "runs": runs},
+        "levels": [asdict(level) for level in levels(model, is_slow=runs == "steps")],
+        "search": playing(1).model_dump(include={"c_puct", "fpu_reduction", "prior_floor"}),
+        "judge": {
+            "sims": SIMULATIONS,
+            "solve": game.quick_solve_empties,
+            "depth": game.judging_depth if searches_itself(model) else -1,
+            "seconds": JUDGE_SECONDS,
+            "varied_loss": VARIED_LOSS,
+            "unit": game.max_return if game.in_points else 1,
+        },
+        "sampled": {},
+    }
 
 
 def _level_files(model: Model, stem: str) -> tuple[dict[str, Any], dict[str, bytes]]:
     """Levels differ only in their biases, so each is a patch: pairs of a word's place and value."""
     assert model.levels
-    plain = [model.at_level(number) for number in model.levels.numbers]
-    whole = [_network_file(each) for each in plain]
-    if len({*map(len, whole)}) > 1:  # the integer kernel can run only some of them
-        whole = [flatten(each.data, each.encoding) for each in plain]
-    words, sampled, files = [np.frombuffer(each, "<i4") for each in whole], {}, {}
-    files[network := f"{stem}.bin"] = whole[0]
+    kinds, whole = zip(
+        *(network_file(model.at_level(n)) for n in model.levels.numbers), strict=True
+    )
+    words, sampled = [np.frombuffer(each, "<i4") for each in whole], {}
+    files = {(network := f"{stem}.bin"): whole[0]}
     for number, own in zip(model.levels.numbers, words, strict=True):
         places = np.flatnonzero(own != words[0])
         patch, temperature = f"{stem}-{number}.patch", model.levels[number].temperature
         files[patch] = np.column_stack([places, own[places]]).astype("<i4").tobytes()
-        entry = {"network": network, "patch": patch, "temperature": temperature}
+        entry = {"file": network, "runs": kinds[0], "patch": patch, "temperature": temperature}
         sampled[f"{stem}:level={number}"] = entry
     return sampled, files
-
-
-def compile_core(game: Game) -> bytes:
-    if importlib.util.find_spec("ziglang") is None:
-        raise UsageError("--web needs a WebAssembly compiler: pip install ziglang")
-    with tempfile.TemporaryDirectory(prefix="sparring-") as folder:
-        out = Path(folder, "core.wasm")
-        command = [sys.executable, "-m", "ziglang", "c++", *FLAGS, f"-DSPARRING_GAME={game.name}"]
-        command += [
-            "-I",
-            str(NATIVE),
-            *(str(NATIVE / source) for source in (SOURCES if game.has_stones else BUNDLED_SOURCES)),
-            "-o",
-            str(out),
-        ]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise SparringError(f"the WebAssembly build failed:\n{done.stderr[-2000:]}")
-        return out.read_bytes()

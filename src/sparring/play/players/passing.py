@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import States, is_go, mover_sign
+from sparring.games import States, is_go
 from sparring.games.go import Go
 from sparring.games.go.territory import count
 from sparring.play.players.player import Actions, Player
@@ -26,14 +26,7 @@ class WithFriendlyPass(Wrapper):
         return done, np.full(done.sum(), self.game.cells)
 
     def _is_done(self, state: States) -> bool:
-        game = self.game
-        if not game.setup(state).passes or not (counted := count(game, state)).is_settled:
-            return False
-        sign = int(mover_sign(game, state)[0])
-        as_it_stands = sign * game.margin(game.play(state, [game.cells]))[0]
-        if sign * counted.lead > 0:
-            return bool(as_it_stands > 0)
-        return sign * counted.expected_lead < 0
+        return bool(self.game.setup(state).passes) and count(self.game, state).accepts_pass
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         game, (done, own) = self.game, self._own_moves(states, seed)
