@@ -7,7 +7,7 @@ import argparse
 import time
 from pathlib import Path
 
-from sparring.games import empty_cells, get_game
+from sparring.games import get_game
 from sparring.games.stones import parse_diagram
 from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.spec import open_player
@@ -31,7 +31,7 @@ def main() -> None:
         expected = OTHELLO.solve(state)[0, 1]
         seconds = between - started, time.perf_counter() - between
         totals = [total + each for total, each in zip(totals, seconds, strict=True)]
-        found = f"{empty_cells(OTHELLO, state)[0]} empty, margins {margin} and {expected}"
+        found = f"{OTHELLO.solver.empties(state)[0]} empty, margins {margin} and {expected}"
         print(f"{found}: {seconds[0]:.2f} s and {seconds[1]:.2f} s", flush=True)
     print(f"the engine took {totals[0]:.1f} s, and `sparring solve` {totals[1]:.1f} s")
 

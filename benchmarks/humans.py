@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import fold_images
 from sparring.evaluator.scores import evidence, score_interval
-from sparring.games import States, empty_cells, get_game, mover_sign, with_stones
+from sparring.games import States, get_game, mover_sign, with_stones
 from sparring.games.leagues import BUILTIN, HUMAN
 from sparring.games.people import PHASES
 from sparring.learner.prediction import Predictions
@@ -71,7 +71,7 @@ def predictions(records: list[Path], model: str = HUMAN, player: list[str] | Non
 def mistakes(records: list[Path], model: str = HUMAN) -> None:
     """What people gave away in their endings, and what each level does in the same positions."""
     exam = choices_in(games_in(records))
-    late = np.isin(empty_cells(GAME, exam.state), SOLVED)
+    late = np.isin(GAME.solver.empties(exam.state), SOLVED)
     states = exam.state[late]
 
     def lead(after: States) -> NDArray[np.int64]:

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from sparring.commands.solve import read_positions
-from sparring.games import Game, States, chosen_game, empty_cells, is_over
+from sparring.games import Game, States, chosen_game, is_over
 from sparring.play.players.player import Player
 from sparring.play.players.spec import open_player
 
@@ -27,7 +27,7 @@ def club_positions(game: Game, most_empties: int) -> States:
         seen.append(states)
         states = game.play(states, game.bot_moves(states, len(seen), "club", 2, blunders=0.2))
     states = np.unique(np.concatenate(seen), axis=0)
-    empties, choices = empty_cells(game, states), game.legal(states).sum(axis=1)
+    empties, choices = game.solver.empties(states), game.legal(states).sum(axis=1)
     return states[(empties >= FEWEST_EMPTIES) & (empties <= most_empties) & (choices > 1)]
 
 

@@ -12,7 +12,6 @@ from sparring.games import (
     Game,
     States,
     draw_seed,
-    empty_cells,
     has_stones,
     is_decision,
     is_over,
@@ -93,10 +92,11 @@ class Endgames:
 
 
 def _late_positions(game: StoneGame, blunders: float) -> States:
+    assert game.solver
     states = game.start(ENDGAME_GAMES)
     for ply in itertools.count():
         states = states[~is_over(game, states)]
-        early = empty_cells(game, states) > game.quick_solve_empties - ENDGAME_MARGIN
+        early = game.solver.empties(states) > game.solver.quick_empties - ENDGAME_MARGIN
         if not early.any():
             break
         states[early] = game.play(

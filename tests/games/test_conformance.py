@@ -15,7 +15,7 @@ from sparring.config.loading import PRESETS, load_config
 from sparring.config.schema import SearchConfig
 from sparring.evaluator.diagnostics import Endgames
 from sparring.evaluator.openings import balanced_openings, canonical
-from sparring.games import CORE, empty_cells, is_over, mover_sign
+from sparring.games import CORE, is_over, mover_sign
 from sparring.games import random_positions as positions_of
 from sparring.games.encoding import Encoding
 from sparring.games.leagues import BUILTIN, league_ratings
@@ -55,7 +55,9 @@ def random_lines(game, count):
 
 
 def test_both_builds_play_by_the_references_rules(game):
-    builds = [importlib.import_module(name).Game(game.name, []) for name in {"sparring._core", CORE}]
+    builds = [
+        importlib.import_module(name).Game(game.name, []) for name in {"sparring._core", CORE}
+    ]
     for (line, moves), build in itertools.product(random_lines(game, 25), builds):
         states = np.array([position.pack() for position in line], np.uint64)
         assert np.array_equal(build.start(1), states[:1])
@@ -161,7 +163,7 @@ def endings(game, empties):
     """From random games, where nobody can end it on the spot unless that is the last move."""
     states = game.start(max(100, 20_000 >> empties // 2))
     for ply in range(2 * game.cells):
-        early = empty_cells(game, states) > empties
+        early = game.solver.empties(states) > empties
         states[early] = game.play(
             states[early], game.bot_moves(states[early], ply, "style", style="random")
         )
@@ -195,7 +197,7 @@ def test_the_solver_agrees_with_brute_force(game, empties):
 
 
 def test_a_deep_score_is_the_best_of_its_moves_scores_in_every_orientation(game):
-    states = endings(game, game.quick_solve_empties - 2)
+    states = endings(game, game.solver.quick_empties - 2)
     actions, scores = game.solve(states).T
     for state, action, score in zip(states[:, None], actions, scores, strict=True):
         after = successors(game, state)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import empty_cells, mover_sign, named_game, random_positions
+from sparring.games import mover_sign, named_game, random_positions
 from sparring.games.transcripts import positions_along
 from sparring.models.inference.model import Model
 from sparring.play.clocks import Clock
@@ -62,7 +62,7 @@ class Wager:
 def test_it_solves_endings_as_the_solver_does(name, empties, threads):
     game = GAMES[name]
     states = random_positions(game, 2000, np.random.default_rng(0))
-    states = states[(empty_cells(game, states) == empties) & ~game.over(states)][:12]
+    states = states[(game.solver.empties(states) == empties) & ~game.over(states)][:12]
     assert len(states) >= 5
     thinker = engine(game, threads=threads)
     for state, (_, margin) in zip(states[:, None], game.solve(states), strict=True):
@@ -88,11 +88,11 @@ def test_late_leaves_go_to_the_solver_and_not_to_the_network(name, solved):
     game, asked = GAMES[name], []
 
     def recording(states):
-        asked.extend(empty_cells(game, states))
+        asked.extend(game.solver.empties(states))
         return flat(game)(states)
 
     states = random_positions(game, 4000, np.random.default_rng(0))
-    states = states[(empty_cells(game, states) == solved + 2) & ~game.over(states)][:20]
+    states = states[(game.solver.empties(states) == solved + 2) & ~game.over(states)][:20]
     for state, (_, margin) in zip(states[:, None], game.solve(states), strict=True):
         thinker = engine(game, recording)
         thoughts = [thinker.think(state, Limits(simulations=1)) for _ in range(300)]

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, GameSpec, States, empty_cells, named_game, with_stones
+from sparring.games import DEFAULT_GAME, GameSpec, States, named_game, with_stones
 from sparring.games.stones import StoneGame, parse_diagram
 from sparring.games.tables import Tables, open_tables
 from sparring.games.transcripts import follow, turn_name
@@ -88,8 +88,9 @@ def read_positions(game: StoneGame, path: Path) -> States:
     def read(text: str) -> States:
         # Where a move is a column, most arrangements of stones are no position at all.
         state = (parse_diagram if game.actions >= game.cells else _columns)(game, text)
-        if (empties := empty_cells(game, state)[0]) > game.max_solve_empties:
-            raise UsageError(f"{empties} empty squares; the limit is {game.max_solve_empties}")
+        assert game.solver
+        if (empties := game.solver.empties(state)[0]) > game.solver.most_empties:
+            raise UsageError(f"{empties} empty squares; the limit is {game.solver.most_empties}")
         return state
 
     return _each_line(path, read)

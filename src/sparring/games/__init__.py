@@ -4,7 +4,6 @@ from sparring.games.core import CHANCE, CORE, Floats, States, draw_seed
 from sparring.games.game import Game
 from sparring.games.interface import (
     are_same,
-    empty_cells,
     exchanges_players,
     has_stones,
     in_points,
@@ -37,7 +36,6 @@ __all__ = [
     "are_same",
     "chosen_game",
     "draw_seed",
-    "empty_cells",
     "exchanges_players",
     "get_game",
     "has_stones",

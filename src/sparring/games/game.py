@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import CHANCE, States, draw_seed, native
+from sparring.games.solver import Solver
 from sparring.games.survey import Pace, Survey, measure_pace, survey
 
 if TYPE_CHECKING:
@@ -47,6 +48,7 @@ class Game(NativeGame):
     action_images: NDArray[np.int64]  # [symmetries, actions]
     styles: tuple[str, ...]  # the bots that look one move ahead, `random` first
     bots: tuple[str, ...]  # those that search
+    solver: Solver | None
     position_bytes = 4000  # in a search's node, about
     deepest = 64  # that a bot or a classic model can search
     feature_count = 0  # for a classic model, if it has features of its own
@@ -83,7 +85,7 @@ class Game(NativeGame):
         self.cells, self.has_grid = self.rows * self.columns, min(self.rows, self.columns) > 1
         self.cell_images = np.array(about.get("cell_images", [range(self.cells)]))
         self.action_images = np.array(about.get("action_images", [range(self.actions)]))
-        self.max_solve_empties, self.quick_solve_empties = about.get("solver", (0, 0))
+        self.solver = Solver(self, *about["solver"]) if "solver" in about else None
         self.symmetries = len(self.cell_images)
         self.cell_names = tuple(map(str, about.get("cell_names", range(self.cells))))
         self.patterns = tuple(

@@ -58,10 +58,6 @@ def are_same(game: Game, states: States, others: States) -> bool:
     return np.array_equal(game.key(states), game.key(others))
 
 
-def empty_cells(game: StoneGame, states: States) -> NDArray[np.int64]:
-    return np.asarray((game.board(states) == 0).sum(axis=1))
-
-
 def exchanges_players(game: Game) -> NDArray[np.bool_]:
     """For each symmetry. Only a packed state says who is to move."""
     starts = game.start(game.symmetries)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
-from sparring.games import Game, States, empty_cells, has_stones, is_bundled
+from sparring.games import Game, States, is_bundled
 from sparring.text import suggestion
 
 PHASES = ("opening", "middlegame", "endgame")
@@ -38,9 +38,9 @@ def nobody_named(name: str, names: Iterable[str | None]) -> UsageError:
 
 def phases(game: Game, states: States, moves: ArrayLike) -> NDArray[np.int64]:
     """Thirds of the way to a full board, or without stones of a typical game's `moves`, from 0."""
-    if has_stones(game):
-        length = int(empty_cells(game, game.start(1))[0])
-        moves = length - empty_cells(game, states).astype(np.int64)
+    if solver := game.solver:
+        length = int(solver.empties(game.start(1))[0])
+        moves = length - solver.empties(states).astype(np.int64)
     else:
         length = game.usual_decisions if is_bundled(game) else game.typical_length
     return np.clip(len(PHASES) * np.asarray(moves, np.int64) // length, 0, len(PHASES) - 1)

@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass
 
 from sparring.errors import UsageError
-from sparring.games import Game, States, empty_cells, has_stones
+from sparring.games import Game, States
 from sparring.heartbeat import beat
 from sparring.models.inference.kernel import Kernel
 from sparring.play.search import Evaluate
@@ -67,7 +67,7 @@ class Engine:
 
 def moves_to_come(game: Game, state: States, played: int) -> float:
     """How many more the mover has to think about. A solved ending takes almost no time."""
-    if has_stones(game):
-        unsolved = int(empty_cells(game, state)[0]) - game.quick_solve_empties
+    if solver := game.solver:
+        unsolved = int(solver.empties(state)[0]) - solver.quick_empties
         return max(FEWEST_MOVES_TO_COME, unsolved / 2 + 1)
     return max(MOVES_IN_A_LATE_GAME, MOVES_FOR_A_PLY * played, (game.usual_plies - played) / 2)

@@ -7,7 +7,7 @@ import pytest
 
 import sparring
 from sparring.errors import UsageError
-from sparring.games import empty_cells, mover_sign
+from sparring.games import mover_sign
 from sparring.games.transcripts import follow
 from sparring.models.inference.model import Model
 from sparring.play.browser import site as site_module
@@ -81,7 +81,9 @@ def test_the_site_judges_moves_as_the_server_does(visit, site):
 
 @pytest.mark.slow
 def test_the_top_level_is_the_engine_on_both_pages_and_keeps_solved_results(visit, site):
-    plies = [ply for ply in range(len(STATES)) if empty_cells(OTHELLO, STATES[[ply]])[0] <= 19][:3]
+    plies = [ply for ply in range(len(STATES)) if OTHELLO.solver.empties(STATES[[ply]])[0] <= 19][
+        :3
+    ]
     host, histories = Host("builtin", None), [HISTORIES[ply] for ply in plies]
     in_browser = "core.search = null; return core.move({ moves, level: 5 });"
     served = [host.move(list(moves), "builtin", 5) for moves in histories]

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from sparring.games import Game, empty_cells, has_stones, is_bundled
+from sparring.games import Game, has_stones, is_bundled
 from sparring.games.leagues import UCT_BUDGETS, human_level, league_ratings, standard_league
 from sparring.games.plugin.game import PluginGame
 from sparring.games.records import grammar
@@ -64,8 +64,8 @@ def levels(game: Game, *, classic: bool = True) -> list[Level]:
             replace(each, sims=0, solve=0, vary=vary, depth=depth, blunders=blunders)
             for each, depth, blunders in zip(LEVELS, depths, CLASSIC_BLUNDERS, strict=True)
         ]
-    if has_stones(game):
-        return [replace(each, solve=min(each.solve, game.max_solve_empties)) for each in LEVELS]
+    if game.solver:
+        return [replace(each, solve=min(each.solve, game.solver.most_empties)) for each in LEVELS]
     vary = min(VARIED_MOVES, int(VARIED_SHARE * game.typical_length))
     return [
         replace(each, solve=0, vary=vary, seconds=PLUGIN_SECONDS.get(each.name, 0))
@@ -131,7 +131,7 @@ def _judging(game: Game) -> dict[str, float]:
             "unit": game.max_return,
             "varied_loss": VARIED_LOSS,
         }
-    return {"sims": judge.SIMULATIONS, "solve": game.quick_solve_empties if has_stones(game) else 0}
+    return {"sims": judge.SIMULATIONS, "solve": game.solver.quick_empties if game.solver else 0}
 
 
 def _about(game: Game) -> dict[str, Any]:
@@ -139,7 +139,7 @@ def _about(game: Game) -> dict[str, Any]:
     about = {key: getattr(game, key) for key in shared}
     if has_stones(game):
         about |= {key: getattr(game, key) for key in ("cell_names", "cell_actions", "action_names")}
-        return about | {"plies": int(empty_cells(game, game.start(1))[0])}
+        return about | {"plies": int((game.board(game.start(1)) == 0).sum())}
     if is_bundled(game):
         about |= {"bundled": True, "white_first": game.sides[0] == "white"}
         return about | {"in_points": game.in_points, "plies": game.usual_plies}

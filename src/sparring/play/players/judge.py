@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from sparring.games import (
     CHANCE,
     States,
-    empty_cells,
     has_stones,
     is_bundled,
     is_decision,
@@ -208,9 +207,9 @@ class Judge:
         return states
 
     def _solves(self, states: States) -> NDArray[np.bool_]:
-        if not has_stones(game := self.game):
+        if not (solver := self.game.solver):
             return np.zeros(len(states), bool)
-        return empty_cells(game, states) <= max(self._exact_empties, game.quick_solve_empties)
+        return solver.empties(states) <= max(self._exact_empties, solver.quick_empties)
 
     def _look_into(self, state: States, action: int, effort: float) -> tuple[Appraisal, list[int]]:
         game, after = self.game, self.game.play(state, [action])

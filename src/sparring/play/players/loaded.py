@@ -16,9 +16,7 @@ from sparring.games import (
     States,
     chosen_game,
     draw_seed,
-    empty_cells,
     get_game,
-    has_stones,
     is_bundled,
 )
 from sparring.games.states import LoadedGame, State, goes_on, native
@@ -72,7 +70,7 @@ class LoadedPlayer:
     def evaluate(self, state: State) -> PositionEvaluation:
         player, row = unwrapped(self._player), self._row(state)
         game, empties = player.game, solved_empties(self._player)
-        if has_stones(game) and empty_cells(game, row)[0] <= empties and hasattr(player, "model"):
+        if game.solver and game.solver.empties(row)[0] <= empties and hasattr(player, "model"):
             return _opinion_of_turns(Judge(player.model, 1, empties), row)
         if isinstance(player, LinearPlayer) and (is_bundled(game) or player.named.depth):
             return _opinion_of_turns(Judge.of_classic(player), row)

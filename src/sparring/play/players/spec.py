@@ -80,9 +80,9 @@ def _book_file(game: Game, name: str) -> Path:
 
 
 def _most_empties(game: Game, options: Options) -> int:
-    if not has_stones(game) and "solve" in options:
+    if not game.solver and "solve" in options:
         raise options.error(f"solve needs an endgame solver, and {game.name} has none")
-    return game.max_solve_empties if has_stones(game) else 0
+    return game.solver.most_empties if game.solver else 0
 
 
 def is_engine(spec: str) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import States, empty_cells, with_stones
+from sparring.games import States, with_stones
 from sparring.games.tables import open_tables
 from sparring.play.book import Book
 from sparring.play.clocks import Clock
@@ -76,11 +76,12 @@ class WithSolver(Wrapper):
 
     def __init__(self, inner: Player, empties: int) -> None:
         super().__init__(inner)
-        self.empties, self._stones = empties, with_stones(self.game, "solve=")
+        assert self.game.solver
+        self.empties, self._solver = empties, self.game.solver
 
     def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
-        late = empty_cells(self._stones, states) <= self.empties
-        return late, self._stones.solve(states[late])[:, 0]
+        late = self._solver.empties(states) <= self.empties
+        return late, self._solver.solve(states[late])[:, 0]
 
 
 def solved_empties(player: Player) -> int:

@@ -1,0 +1,28 @@
+"""A game's exact solver, for positions with few empty cells."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.games.core import States
+
+if TYPE_CHECKING:
+    from sparring._core import Game
+
+
+@dataclass(frozen=True)
+class Solver:
+    game: Game
+    most_empties: int  # that it takes on
+    quick_empties: int  # up to which it answers in a moment
+
+    def empties(self, states: States) -> NDArray[np.int64]:
+        return np.asarray((self.game.owners(states) == 0).sum(axis=1))
+
+    def solve(self, states: States) -> NDArray[np.int64]:
+        """[N, 2]: a best action (-1 if the game is over), and the mover's final lead."""
+        return self.game.solve(states)
