@@ -4,12 +4,9 @@ import re
 import textwrap
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from sparring.games.core import States
 from sparring.games.game import Game
-from sparring.games.interface import has_stones, is_decision, mover_sign
-from sparring.games.plugin.game import PluginGame
+from sparring.games.interface import is_decision
 
 STONES = {"X": 0, "O": 1}
 # These may also be counts or chessmen, so they are discs only on a board that holds nothing else.
@@ -42,25 +39,13 @@ class Drawing:
 
 def draw(game: Game, state: States) -> Drawing:
     """`state` is a single row."""
-    if has_stones(game):
-        return Drawing(_of_stones(game.board(state).reshape(game.rows, game.columns)), None)
-    if not isinstance(game, PluginGame):
-        return Drawing(None, game.text(state))
     text = _COLOUR.sub("", game.text(state) or "") or None
     if board := _own_board(game, state):
         return Drawing(board, text, _discs(game, board))
-    if game.about.draws_planes and is_decision(game, state)[0]:
-        own, other = game.observe(state)[0, :2] != 0
-        board = _of_stones((own.astype(int) - other) * mover_sign(game, state))
-        return Drawing(board, text if "text" in game.about.methods or game.planes > 2 else None)
     return Drawing(None, text or _bare_facts(game, state))
 
 
-def _of_stones(stones: np.ndarray) -> Board:
-    return tuple(tuple(("", *STONES)[stone] for stone in row) for row in stones.tolist())
-
-
-def _own_board(game: PluginGame, state: States) -> Board:
+def _own_board(game: Game, state: States) -> Board:
     board = tuple(tuple(map(_label, row)) for row in game.own_board(state) or ())
     return board if any(board) else ()
 
@@ -69,7 +54,7 @@ def _label(cell: object) -> str:
     return "" if cell is None or str(cell).strip() in ("", ".") else str(cell)
 
 
-def _discs(game: PluginGame, board: Board) -> dict[str, int]:
+def _discs(game: Game, board: Board) -> dict[str, int]:
     labels = {label for row in board + _own_board(game, game.start(1)) for label in row}
     for first, second in OTHER_PAIRS:
         if labels <= {first, second, "", *ZEROS}:
@@ -78,7 +63,7 @@ def _discs(game: PluginGame, board: Board) -> dict[str, int]:
     return STONES
 
 
-def _bare_facts(game: PluginGame, state: States) -> str:
+def _bare_facts(game: Game, state: States) -> str:
     """For a header that has no way to show itself."""
     parts = ["This game has no text() or board()."]
     if is_decision(game, state)[0]:

@@ -198,6 +198,15 @@ class Game(NativeGame):
     def text(self, state: States) -> str | None:
         return None
 
+    def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
+        """Rows of a label for each cell, if it is a plain grid. X and O are the players' stones."""
+        return None
+
+    def labelled(self, stones: NDArray[Any]) -> list[list[str]]:
+        """From +1 for player 0, -1 for player 1 and 0 for none on each cell."""
+        rows = stones.reshape(self.rows, self.columns).tolist()
+        return [[("", "X", "O")[stone] for stone in row] for row in rows]
+
     def diagram(self, state: States) -> list[list[Square]]:
         """Rows from the top, for a page to draw. With none, it shows text()."""
         return []

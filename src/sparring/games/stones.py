@@ -23,6 +23,9 @@ class StoneGame(Game):
         """[N, cells]: +1 for player 0, -1 for player 1, 0 where empty."""
         return self.ownership(states)
 
+    def own_board(self, state: States) -> list[list[str]]:
+        return self.labelled(self.board(state))
+
     def random_positions(self, count: int, rng: np.random.Generator) -> States:
         """Each is from a game of its own."""
         states = self.start(count)

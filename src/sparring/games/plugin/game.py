@@ -11,6 +11,7 @@ from typing import ClassVar, NoReturn, TypeVar
 from sparring.errors import GameError
 from sparring.games.core import States, native
 from sparring.games.game import Game
+from sparring.games.interface import is_decision, mover_sign
 from sparring.games.plugin.description import Description
 from sparring.games.source import Source
 
@@ -50,8 +51,11 @@ class PluginGame(Game):
         return self._id
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
-        """Rows of what stands on each cell, if the game draws itself."""
-        return None
+        """From the planes that it says hold its pieces. Only a position with a mover has them."""
+        if not (self.about.draws_planes and is_decision(self, state)[0]):
+            return None
+        own, other = self.observe(state)[0, :2] != 0
+        return self.labelled((own.astype(int) - other) * mover_sign(self, state))
 
     def move_names(self, state: States) -> dict[str, int]:
         """The legal actions or the outcomes of a roll, each under a different one-word name."""

@@ -57,7 +57,7 @@ class HeaderGame(PluginGame):
         return self._shown(state, -1).get("text")
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
-        return self._shown(state, -1).get("board")
+        return self._shown(state, -1).get("board") or super().own_board(state)
 
     def _shown(self, state: States, action: int) -> dict[str, Any]:
         return _read_json(self.show(state, action))

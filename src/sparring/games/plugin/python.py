@@ -41,11 +41,12 @@ class PythonGame(PluginGame):
     def text(self, state: States) -> str | None:
         if "text" in self.about.methods:
             return str(self.ask("text", state))
-        return None if "board" in self.about.methods else str(self.unwrap(state))
+        is_drawn = "board" in self.about.methods or (self.planes == 2 and self.own_board(state))
+        return None if is_drawn else str(self.unwrap(state))
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
         if "board" not in self.about.methods:
-            return None
+            return super().own_board(state)
         return self.calling("board", state, lambda: _rows(self.rules.board(self.unwrap(state))))
 
     def position(self, text: str) -> States | None:
