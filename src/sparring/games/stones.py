@@ -28,6 +28,9 @@ class StoneGame(Game):
         is_board = len(letters) == self.cells + 1 and set(letters) <= STONES.keys()
         return parse_diagram(self, text) if is_board else None
 
+    def own_board(self, state: States) -> list[list[str]]:
+        return self.labelled(self.board(state))
+
     def random_positions(self, count: int, rng: np.random.Generator) -> States:
         """Each is from a game of its own."""
         states = self.start(count)

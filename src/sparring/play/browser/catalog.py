@@ -70,8 +70,9 @@ def levels(model: Model, *, is_slow: bool = False) -> list[Level]:
             replace(each, sims=0, solve=0, vary=vary, depth=depth, blunders=blunders)
             for each, depth, blunders in zip(LEVELS, depths, CLASSIC_BLUNDERS, strict=True)
         ]
-    found = [replace(each, solve=min(each.solve, game.max_solve_empties)) for each in LEVELS]
-    if game.max_solve_empties and not is_slow:
+    empties = game.solver.most_empties if game.solver else 0
+    found = [replace(each, solve=min(each.solve, empties)) for each in LEVELS]
+    if game.solver and not is_slow:
         return found
     vary = min(VARIED_MOVES, int(VARIED_SHARE * game.typical_length))
     return [replace(each, vary=vary, seconds=SLOW_SECONDS.get(each.name, 0)) for each in found]
