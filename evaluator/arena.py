@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import EngineError
-from sparring.evaluator.counting import agreed_margin
-from sparring.games import Game, States, draw_seed, is_go
+from sparring.games import Game, States, draw_seed
 from sparring.games.records.writing import Played
 from sparring.games.transcripts import Moves, positions_after, to_record
 from sparring.heartbeat import beat
@@ -113,9 +112,10 @@ class Arena:
             yield from self._finished(boards)
 
     def _finished(self, boards: "_Boards") -> Iterator[tuple[int, Played]]:
-        """The games that have just ended. One of Go may go on instead."""
+        """The games that have just ended. One with dead stones in dispute goes on instead."""
+        scorer = self._game.scorer
         for row in boards.ended():
-            if not is_go(game := self._game) or row in boards.endings:
+            if not scorer or row in boards.endings:
                 yield row, boards.finish(row)
                 continue
             claims = []
@@ -125,7 +125,7 @@ class Arena:
             if row in boards.endings:
                 yield row, boards.finish(row)
                 continue
-            margin = agreed_margin(game, boards.states[[row]], claims, boards.disputed[row])
+            margin = scorer.agreed_margin(boards.states[[row]], claims, boards.disputed[row])
             if margin is None:
                 boards.dispute(row)
             else:

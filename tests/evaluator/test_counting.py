@@ -10,7 +10,6 @@ import pytest
 import sparring
 from sparring.evaluator.arena import Arena, Seating
 from sparring.games import get_game
-from sparring.games.go.territory import count
 from sparring.games.records import read_records
 from sparring.games.records.writing import Played, write_game
 from sparring.games.transcripts import parse_moves, positions_after
@@ -111,7 +110,7 @@ def test_a_teacher_that_leaves_dead_stones_is_counted_without_them():
         games = self_played(teacher, np.random.default_rng(0), 8)
     lines = np.split(games.moves, np.cumsum(games.move_count)[:-1])
     ends = positions_after(GO, [line.tolist() for line in lines])
-    assert games.margin.tolist() == [count(GO, end).margin for end in ends[:, None]]
+    assert games.margin.tolist() == [GO.scorer.count(end).margin for end in ends[:, None]]
     assert games.margin.tolist() != GO.margin(ends).tolist()
 
 

@@ -12,7 +12,6 @@ from sparring.config.schema import SearchConfig
 from sparring.errors import UsageError
 from sparring.evaluator.review.words import outcome
 from sparring.games import get_game, random_positions
-from sparring.games.go.territory import count
 from sparring.replay.batch import as_batch
 from support import GO_WITH_DEAD_STONES, new_learner
 
@@ -116,10 +115,10 @@ def test_symmetries_turn_the_planes_with_the_moves():
 
 
 def test_dead_stones_are_taken_off_before_people_count():
-    counted = count(GO, GO.position(GO_WITH_DEAD_STONES))
+    counted = GO.scorer.count(GO.position(GO_WITH_DEAD_STONES))
     assert sorted(GO.point_name(cell) for chain in counted.dead for cell in chain) == ["B5", "H5"]
     assert (counted.lead, counted.is_settled) == (1.5, True)
-    assert not count(GO, GO.play(GO.start(1), [40])).is_settled
+    assert not GO.scorer.count(GO.play(GO.start(1), [40])).is_settled
 
 
 @pytest.mark.parametrize("game", ["go(size=7)", "hex"])
@@ -155,7 +154,7 @@ def test_a_lone_stone_in_a_wide_territory_is_dead_wherever_it_stands():
     for row, column in ((4, 1), (2, 2), (1, 1), (6, 0), (4, 7)):
         marks = [list(each) for each in rows]
         marks[row][column] = "OX"[column > 4]
-        counted = count(GO, GO.position("/".join(map("".join, marks)) + " B"))
+        counted = GO.scorer.count(GO.position("/".join(map("".join, marks)) + " B"))
         assert (counted.dead, counted.lead) == ([[9 * row + column]], 1.5)
 
 

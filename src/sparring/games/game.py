@@ -19,6 +19,7 @@ from sparring.games.survey import Pace, Survey, measure_pace, survey
 
 if TYPE_CHECKING:
     from sparring._core import Game as NativeGame
+    from sparring.games.go.territory import Scorer
     from sparring.games.source import Source
 else:
     NativeGame = native.Game
@@ -55,6 +56,7 @@ class Game(NativeGame):
     counted = False  # whether a margin is a count of stones
 
     source: Source | None = None  # of a user's own game
+    scorer: Scorer | None = None  # if people take dead stones off before they count
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often
     record_suffix = ".txt"  # of the files that its games are kept in

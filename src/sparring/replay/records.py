@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import Game, States, is_decision, is_go, is_over
-from sparring.games.go.territory import scored
+from sparring.games import Game, States, is_decision, is_over
 from sparring.games.records.record import Record
 from sparring.games.transcripts import follow
 from sparring.replay.batch import GameBatch, as_batch, listed, opposed
@@ -79,6 +78,6 @@ def _end(game: Game, record: Record, last: States) -> States | None:
     """The position that shows the game's result, if it was played out."""
     if not is_over(game, last)[0]:
         return None
-    if is_go(game):
-        return None if record.ending else scored(game, last, record.margin)
+    if game.scorer:
+        return None if record.ending else game.scorer.scored(last, record.margin)
     return last

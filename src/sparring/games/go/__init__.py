@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sparring.errors import UsageError
 from sparring.games.core import States
 from sparring.games.game import Game, Square
+from sparring.games.go.territory import Scorer
 
 SIZE, SMALLEST, LARGEST = 9, 2, 19
 KOMI = 7.5
@@ -42,12 +43,14 @@ class Go(Game):
     good_bot = "rave:sims=1000"
     record_suffix = ".sgf"
     usual_depth, judging_depth = 1, 0
+    scorer: Scorer
 
     def __init__(self, name: str, size: int = SIZE, komi: float = KOMI) -> None:
         self.size, self.komi = size, komi
         super().__init__(name, Setup((0,) * size**2, komi=komi).layout())
         cells, self.max_length = self.cells, LONGEST * self.cells
         self.usual_plies = self.usual_decisions = cells
+        self.scorer = Scorer(self)
         self._actions = {self.point_name(each).lower(): each for each in range(cells + 1)}
 
     @classmethod
@@ -80,6 +83,9 @@ class Go(Game):
         if stifled := [each[0] for each in self.chains(stones) if stones[self.beside(each)].all()]:
             raise UsageError(f"the stone on {self.point_name(min(stifled))} has no liberty")
         return self.arranged(setup.layout())
+
+    def of_stones(self, stones: NDArray[np.int64]) -> States:
+        return self.arranged(Setup(tuple(stones.tolist())).layout())
 
     def resumed(self, state: States) -> States:
         return self.arranged(replace(self.setup(state), passes=0).layout(), state)

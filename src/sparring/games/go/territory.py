@@ -5,14 +5,17 @@ the count does not depend on who is playing.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games.core import Floats, States
-from sparring.games.go import Go, Setup
+
+if TYPE_CHECKING:
+    from sparring.games.go import Go
 
 PLAYOUTS = 600
 # A chain's health is from 1, if it lives in every playout, to -1.
@@ -51,57 +54,78 @@ class Count:
         return bool(np.mean(~agrees) <= MOST_IN_DOUBT)
 
 
-def count(game: Go, state: States) -> Count:
-    """It depends on the stones and the komi alone."""
-    setup, dead = game.setup(state), []
-    stones = np.array(setup.stones)
-    expected = game.territory(_with(game, stones), PLAYOUTS)
-    health = stones * expected
-    for chain in sorted(game.chains(stones), key=lambda chain: health[chain].mean()):
-        own = health[chain].mean()
-        if own < 0 or (own < SAFE and _is_stranded(game, stones, health, chain)):
-            dead.append(chain.tolist())
-            stones[chain] = 0
-    return Count(dead, game.ownership(_with(game, stones))[0], expected, setup.komi)
+class Scorer:
+    def __init__(self, game: "Go") -> None:
+        self._game, self.pass_action = game, game.cells
 
+    def passes(self, state: States) -> int:
+        """That have just been played in a row."""
+        return self._game.setup(state).passes
 
-def cleared(game: Go, state: States, dead: Iterable[int]) -> States:
-    """The game ended here without these stones, so that the rules give its result."""
-    setup = game.setup(state)
-    stones = np.array(setup.stones)
-    stones[list(dead)] = 0
-    return game.arranged(replace(setup, stones=tuple(stones.tolist()), passes=2).layout())
+    def count(self, state: States) -> Count:
+        """It depends on the stones and the komi alone."""
+        game, setup, dead = self._game, self._game.setup(state), []
+        stones = np.array(setup.stones)
+        expected = game.territory(game.of_stones(stones), PLAYOUTS)
+        health = stones * expected
+        for chain in sorted(game.chains(stones), key=lambda chain: health[chain].mean()):
+            own = health[chain].mean()
+            if own < 0 or (own < SAFE and _is_stranded(game, stones, health, chain)):
+                dead.append(chain.tolist())
+                stones[chain] = 0
+        return Count(dead, game.ownership(game.of_stones(stones))[0], expected, setup.komi)
 
+    def scored(self, state: States, recorded: int | None = None) -> States:
+        """A finished game without its dead stones. A `recorded` margin stands in any case."""
+        game = self._game
+        if recorded is not None and recorded == game.margin(state)[0]:
+            return state  # its players left none
+        state = self._cleared(state, self.count(state).dead_stones)
+        if recorded is None:
+            return state
+        komi = int(game.ownership(state).sum()) - self.lead_of(recorded, state)
+        return game.arranged(replace(game.setup(state), komi=komi).layout())
 
-def scored(game: Go, state: States, recorded: int | None = None) -> States:
-    """A finished game without its dead stones. A `recorded` margin stands, whatever they are."""
-    if recorded is not None and recorded == game.margin(state)[0]:
-        return state  # its players left none
-    state = cleared(game, state, count(game, state).dead_stones)
-    if recorded is None:
-        return state
-    setup, area = game.setup(state), int(game.ownership(state).sum())
-    return game.arranged(replace(setup, komi=area - lead_of(recorded, setup.komi)).layout())
+    def agreed_margin(
+        self, state: States, claims: Sequence[frozenset[int] | None], is_final: bool
+    ) -> int | None:
+        """Black's, without the stones that both players call dead. None if play has to go on.
 
+        The scorer speaks for a player with no claim of its own. Such a player passed by the board
+        as it stands, so it objects to losing by a count that is still in doubt.
+        """
+        game, setup, counted = self._game, self._game.setup(state), self.count(state)
+        stones = frozenset(np.flatnonzero(setup.stones).tolist())
+        black, white = (counted.dead_stones if each is None else each & stones for each in claims)
+        margin = int(game.margin(self._cleared(state, black & white))[0])
+        if is_final or setup.passes < 2:  # without passes, it has reached the limit on its length
+            return margin
+        is_overturned = np.sign(margin) != np.sign(game.margin(state)[0])
+        objects = None in claims and is_overturned and not counted.is_settled
+        return None if black != white or objects else margin
 
-def lead_of(margin: int, komi: float) -> float:
-    """With the half point back that a margin rounds away from zero."""
-    return margin - int(np.sign(margin)) * (komi % 1)
+    def lead_of(self, margin: int, state: States | None = None) -> float:
+        """With the half point of this position's komi back, which a margin rounds away."""
+        komi = self._game.komi if state is None else self._game.setup(state).komi
+        return margin - int(np.sign(margin)) * (komi % 1)
 
-
-def _with(game: Go, stones: NDArray[np.int64]) -> States:
-    return game.arranged(Setup(tuple(stones.tolist())).layout())
+    def _cleared(self, state: States, dead: Iterable[int]) -> States:
+        """The game ended here without these stones, so that the rules give its result."""
+        setup = self._game.setup(state)
+        stones = np.array(setup.stones)
+        stones[list(dead)] = 0
+        return self._game.arranged(replace(setup, stones=tuple(stones.tolist()), passes=2).layout())
 
 
 def _is_stranded(
-    game: Go, stones: NDArray[np.int64], health: Floats, chain: NDArray[np.intp]
+    game: "Go", stones: NDArray[np.int64], health: Floats, chain: NDArray[np.intp]
 ) -> bool:
     """Whether it has no eye, inside a wall of healthier stones. Playouts defend a territory so
     badly that such a stone often lives in them, and people take it off all the same.
     """
     colour = stones[chain[0]]
     inside = next(each for each in game.regions(stones != -colour) if chain[0] in each)
-    owners = game.ownership(_with(game, stones))[0]
+    owners = game.ownership(game.of_stones(stones))[0]
     if np.any((owners[inside] == colour) & (stones[inside] == 0)):
         return False
     walls = health[[each for each in game.beside(inside) if stones[each] == -colour]]

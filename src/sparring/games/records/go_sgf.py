@@ -9,7 +9,6 @@ from sgfmill import sgf, sgf_grammar
 
 from sparring.errors import UsageError
 from sparring.games.go import BLACK, WHITE, Go, Setup, read_komi
-from sparring.games.go.territory import lead_of
 from sparring.games.records.record import Record, other_game, variant
 from sparring.games.records.sgf import ENDINGS, GAMES, Nodes, each_game, written_lead
 from sparring.games.transcripts import PASS
@@ -93,7 +92,7 @@ def write(
     if ending:
         result = f"{'BW'[margin < 0]}+{ENDINGS[ending]}"
     else:
-        result = written_lead(lead_of(margin, game.komi))
+        result = written_lead(game.scorer.lead_of(margin))
     tags = {"KM": game.komi, "RU": "Chinese", "PB": black, "PW": white, "RE": result}
     for key, value in tags.items():
         clean = value.encode(errors="replace").decode() if isinstance(value, str) else value

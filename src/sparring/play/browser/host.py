@@ -22,7 +22,6 @@ from sparring.games import (
     is_over,
     transcripts,
 )
-from sparring.games.go.territory import lead_of
 from sparring.games.leagues import BUILTIN, frozen_networks, league_ratings, standard_league
 from sparring.games.plugin.game import PluginGame
 from sparring.games.records import parse_bundled
@@ -155,8 +154,7 @@ class Host:
         written = None if record.start is None else game.notation(record.start)
         found = {"moves": record.moves, "start": written, "problem": record.problem}
         if is_go(game) and record.margin is not None and not record.ending:
-            komi = game.komi if record.start is None else game.setup(record.start).komi
-            return found | {"recorded": lead_of(record.margin, komi)}
+            return found | {"recorded": game.scorer.lead_of(record.margin, record.start)}
         return found
 
     @_in_turn

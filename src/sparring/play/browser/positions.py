@@ -7,7 +7,6 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import Game, States, has_stones, is_bundled, is_decision, with_stones
 from sparring.games.drawing import draw
-from sparring.games.go.territory import count
 from sparring.games.plugin.game import PluginGame
 from sparring.games.stones import parse_diagram
 from sparring.models.inference.model import Model
@@ -86,7 +85,7 @@ def territory(game: "Go", state: States, adviser: Model | None) -> dict[str, Any
         owners = adviser.ownership(state) if adviser else None
         expected = game.territory(state, QUICK_PLAYOUTS) if owners is None else owners[0]
         return {"territory": expected.astype(float).round(2).tolist()}
-    counted = count(game, state)
+    counted = game.scorer.count(state)
     returns = int(np.sign(counted.margin))
     found = {"lead": counted.lead, "margin": counted.margin, "returns": returns}
     return found | {"territory": counted.owners.tolist()}

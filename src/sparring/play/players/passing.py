@@ -5,9 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import States, is_go, mover_sign
-from sparring.games.go import Go
-from sparring.games.go.territory import count
+from sparring.games import States, mover_sign
 from sparring.play.players.player import Actions, Player
 from sparring.play.players.wrappers import Wrapper
 
@@ -19,18 +17,21 @@ class WithFriendlyPass(Wrapper):
     alive. Where only a count without them would give it the game, it captures them first.
     """
 
-    game: Go
+    def __init__(self, inner: Player) -> None:
+        super().__init__(inner)
+        assert inner.game.scorer
+        self._scorer, self._pass = inner.game.scorer, inner.game.scorer.pass_action
 
     def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
         done = np.array([self._is_done(state) for state in states[:, None]])
-        return done, np.full(done.sum(), self.game.cells)
+        return done, np.full(done.sum(), self._pass)
 
     def _is_done(self, state: States) -> bool:
-        game = self.game
-        if not game.setup(state).passes or not (counted := count(game, state)).is_settled:
+        game, scorer = self.game, self._scorer
+        if not scorer.passes(state) or not (counted := scorer.count(state)).is_settled:
             return False
         sign = int(mover_sign(game, state)[0])
-        as_it_stands = sign * game.margin(game.play(state, [game.cells]))[0]
+        as_it_stands = sign * game.margin(game.play(state, [self._pass]))[0]
         if sign * counted.lead > 0:
             return bool(as_it_stands > 0)
         return sign * counted.expected_lead < 0
@@ -38,10 +39,10 @@ class WithFriendlyPass(Wrapper):
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         game, (done, own) = self.game, self._own_moves(states, seed)
         actions = self._with_the_rest(done, own, states, histories, seed)
-        for row in np.flatnonzero(~done & (actions == game.cells)).tolist():
-            if game.setup(state := states[[row]]).passes:
+        for row in np.flatnonzero(~done & (actions == self._pass)).tolist():
+            if self._scorer.passes(state := states[[row]]):
                 (other,) = self.inner.choose(game.resumed(state), [histories[row]], seed)
-                actions[row] = other if other >= 0 and game.legal(state)[0, other] else game.cells
+                actions[row] = other if other >= 0 and game.legal(state)[0, other] else self._pass
         return actions
 
 
@@ -61,4 +62,4 @@ class Disputing(Wrapper):
 
 def facing_people(player: Player) -> Player:
     """An outside engine has its own way with dead stones."""
-    return WithFriendlyPass(player) if is_go(player.game) and not player.is_outside else player
+    return WithFriendlyPass(player) if player.game.scorer and not player.is_outside else player

@@ -8,7 +8,6 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import is_go
 from sparring.games.go import BLACK, Setup, read_komi
-from sparring.games.go.territory import count
 from sparring.games.records import MAX_FILE_BYTES, go_sgf
 from sparring.games.records.sgf import written_lead
 from sparring.games.transcripts import follow
@@ -136,12 +135,12 @@ class GoGtp(Gtp):
 
     def _final_score(self) -> str:
         self._bring_in_line()
-        return written_lead(count(self._go, self._table.state).lead)
+        return written_lead(self._go.scorer.count(self._table.state).lead)
 
     def _status_list(self, status: str) -> str:
         """A stone in seki is listed as alive, which under area scoring comes to the same."""
         go, state = self._go, self._table.state
-        dead, stones = count(go, state).dead, go.setup(state).stones
+        dead, stones = go.scorer.count(state).dead, go.setup(state).stones
         every = [chain.tolist() for chain in go.chains(stones)]
         chains = {"dead": dead, "alive": [each for each in every if each not in dead], "seki": []}
         if status not in chains:
@@ -149,6 +148,6 @@ class GoGtp(Gtp):
         return "\n".join(" ".join(map(go.point_name, chain)) for chain in chains[status])
 
     def _territory(self) -> str:
-        expected = count(self._go, self._table.state).expected
+        expected = self._go.scorer.count(self._table.state).expected
         rows = np.reshape(expected, (self._go.size, -1))
         return "\n".join(" ".join(f"{each:.2f}" for each in row) for row in rows)
