@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import Floats, Game, States, draw_seed, is_decision, is_go, is_over
-from sparring.games.go.territory import scored
+from sparring.games import Floats, Game, States, draw_seed, is_decision, is_over
 from sparring.models.inference.weights import Evaluates, Probe
 from sparring.play.players.player import RESIGN, Player
 from sparring.replay.batch import GameBatch, as_batch, listed
@@ -49,8 +48,8 @@ def self_played(teacher: Evaluates | Player, rng: np.random.Generator, games: in
         states[going] = game.play(states[going], actions)
         for row, action in zip(going.tolist(), actions.tolist(), strict=True):
             histories[row].append(action)
-    if is_go(game) and isinstance(teacher, Player):  # which may leave dead stones on the board
-        states = np.concatenate([scored(game, state) for state in states[:, None]])
+    if game.scorer and isinstance(teacher, Player):  # which may leave dead stones on the board
+        states = np.concatenate([game.scorer.scored(state) for state in states[:, None]])
     owners, *columns = (np.concatenate(column) for column in zip(*plies, strict=True))
     state, policy, value, action = (column[np.argsort(owners, kind="stable")] for column in columns)
     played = {

@@ -3,77 +3,62 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from sparring.games import Game, States, has_stones, is_bundled, is_go
-from sparring.games.drawing import draw
+from sparring.games import Game, States
+from sparring.games.diagrams import Diagram, Square
 from sparring.games.transcripts import Line, follow
 
-if TYPE_CHECKING:
-    from sparring.games.game import Game
-
-SLANTED = ("hex",)  # boards of hexagons, each row half a cell further right
+COLOURS = {"black", "white", "red", "yellow", "blue", "green"}  # that a side may be named after
+MARGIN = 0.6  # cells
 
 
 @dataclass(frozen=True)
-class Cell:
-    x: float  # in cells
-    y: float
-    name: str
-    stone: int  # +1 for player 0, -1 for player 1
-    mark: str  # "played", "best" or nothing
-    piece: str = ""  # a character, in place of a plain stone
+class Mark:
+    """On one square, or an arrow from it."""
+
+    kind: str  # "played" or "best"
+    first: Square
+    last: Square
+
+    @property
+    def arrow(self) -> tuple[float, float]:
+        """Its length, and its direction in degrees."""
+        right, down = self.last.x - self.first.x, self.last.y - self.first.y
+        return round(math.hypot(right, down), 2), round(math.degrees(math.atan2(down, right)), 1)
 
 
 @dataclass(frozen=True)
 class Picture:
-    cells: tuple[Cell, ...] = ()
-    slanted: bool = False
-    text: str = ""  # in place of cells, for a game that has no diagram
-    chequered: bool = False
-    on_lines: bool = False  # whether stones stand where the lines cross
-    numbered: bool = False  # whether each cell shows its name, and the edges show none
+    diagram: Diagram
+    marks: Sequence[Mark]
+    colours: Sequence[str]  # by a square's side
+
+    @property
+    def box(self) -> str:
+        places = [(each.x, each.y) for each in self.diagram.squares]
+        xs, ys = zip(*places, *((each.x, each.y) for each in self.diagram.labels), strict=True)
+        width, height = (max(each) - min(each) + 2 * MARGIN for each in (xs, ys))
+        return f"{min(xs) - MARGIN:g} {min(ys) - MARGIN:g} {width:g} {height:g}"
 
 
 def picture(
     game: Game, state: States, played: Sequence[int] = (), best: Sequence[int] = ()
 ) -> Picture:
     """A move is all of its actions: each jump of a capture in checkers is one."""
-    if is_bundled(game) and game.diagram(state):
-        return _of_diagram(game, state, played, best)
-    if not has_stones(game):
-        return Picture(text=str(draw(game, state)))
-    marks, stones = {}, game.board(state)[0]
-    for move, mark in ((best, "best"), (played, "played")):
-        if move:
-            placed = (stones == 0) & (game.board(game.play(state, move[:1]))[0] != 0)
-            marks[int(placed.argmax())] = mark
-    shift, height = (0.5, math.sqrt(0.75)) if game.id in SLANTED else (0, 1)
-    cells = []
-    for cell, stone in enumerate(stones.tolist()):
-        row, column = divmod(cell, game.columns)
-        place = column + shift * row, round(height * row, 3)
-        cells.append(Cell(*place, game.cell_names[cell], stone, marks.get(cell, "")))
-    return Picture(tuple(cells), game.id in SLANTED)
+    diagram, marks = game.diagram(state), []
+    squares = {each.name: each for each in diagram.squares}
+    for move, kind in ((best, "best"), (played, "played")):
+        reached = state
+        for action in move:
+            names = game.squares_of(reached, action)
+            if ends := [squares[each] for each in names if each in squares]:
+                marks.append(Mark(kind, ends[0], ends[-1]))
+            reached = game.play(reached, [action])
+    sides = [each.lower() for each in game.sides]
+    return Picture(diagram, marks, ["", *(sides if {*sides} <= COLOURS else ("black", "white"))])
 
 
 def picture_before(game: Game, line: Line, plies: slice, best: str) -> Picture:
     """The position before a move of the line, with that move and a better one marked."""
     state = line.states[[plies.start]]
     return picture(game, state, line.moves[plies], follow(game, [best], state).moves)
-
-
-def _of_diagram(game: "Game", state: States, played: Sequence[int], best: Sequence[int]) -> Picture:
-    marks: dict[str, str] = {}
-    for move, mark in ((best, "best"), (played, "played")):
-        reached = state
-        for action in move:
-            marks |= dict.fromkeys(game.squares_of(reached, action), mark)
-            reached = game.play(reached, [action])
-    cells = tuple(
-        Cell(column, row, each.name, each.side, marks.get(each.name, ""), each.piece)
-        for row, squares in enumerate(game.diagram(state))
-        for column, each in enumerate(squares)
-    )
-    numbered = any(each.name.isdecimal() for each in cells)
-    return Picture(cells, chequered=not is_go(game), on_lines=is_go(game), numbered=numbered)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from sparring.evaluator.pages import render
-from sparring.evaluator.pages.boards import Picture, picture, picture_before
+from sparring.evaluator.pages.boards import Picture, picture_before
 from sparring.evaluator.review import words
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review
 from sparring.evaluator.review.reviewer import played_out
@@ -43,7 +43,7 @@ def render_page(
         left_out=len(reviews[MOST_GAMES:]),
         words=words,
         in_points=in_points(game),
-        is_marked=bool(picture(game, game.start(1)).cells),
+        is_marked=bool(game.diagram(game.start(1)).squares),
         has_human=ships_network(game.id, HUMAN),
         board=board,
         curve=lambda review: _curve(game, review),

@@ -7,8 +7,7 @@ import numpy as np
 
 from sparring.evaluator.review.findings import MISTAKE, Review, ReviewedMove
 from sparring.evaluator.review.summaries import summarise
-from sparring.games import Game, States, in_points, is_bundled, is_decision, is_go, is_over
-from sparring.games.go.territory import count
+from sparring.games import Game, States, in_points, is_bundled, is_decision, is_over
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.people import PHASES, phases
 from sparring.games.records.record import Record, in_turn_order
@@ -29,8 +28,8 @@ def final_score(game: Game, last: States) -> tuple[int | None, float | None]:
     """The margin, and Go's exact lead as people count it, who leave dead stones on the board."""
     if not is_over(game, last)[0]:
         return None, None
-    if is_go(game):
-        counted = count(game, last)
+    if game.scorer:
+        counted = game.scorer.count(last)
         return counted.margin, counted.lead
     return int(game.margin(last)[0]), None
 

@@ -2,7 +2,6 @@
 
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review, ReviewedMove
 from sparring.games import Game, in_points
-from sparring.games.go.territory import lead_of
 
 SHOWN_LOSS = 0.02
 
@@ -26,8 +25,8 @@ def outcome(game: Game, review: Review) -> str:
         said.append("on time" if review.recorded_ending == "time" else "by resignation")
     if review.area_lead:
         ending += f" by {abs(review.area_lead):g}"
-    if review.area_lead is not None and (own := review.recorded_result) is not None:
-        lead = 0 if review.recorded_ending else abs(lead_of(own, review.area_lead))
+    if game.scorer and review.area_lead is not None and (own := review.recorded_result) is not None:
+        lead = 0 if review.recorded_ending else abs(game.scorer.lead_of(own, review.area_lead))
         if (stands := of(own) + f" by {lead:g}" * bool(lead)) != ending:  # its players counted
             return f"{stands} (Sparring's count: {ending})"
     return ending + f" (the file says: {', '.join(said)})" * bool(said)

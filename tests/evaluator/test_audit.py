@@ -95,17 +95,30 @@ def test_a_lost_games_board_marks_the_losing_move_and_a_better_one(
 ):
     game = get_game(name)
     move = LosingMove(3, moves.split()[2], -1, best, 0)
-    cells = lost_picture(game, LostGame("greedy", game.sides[0], moves, 0, -1, move, False)).cells
-    assert {each.name for each in cells if each.mark == "played"} == played_cells
-    assert {each.name for each in cells if each.mark == "best"} == best_cells
+    shown = lost_picture(game, LostGame("greedy", game.sides[0], moves, 0, -1, move, False))
+    assert (marked(shown, "played"), marked(shown, "best")) == (played_cells, best_cells)
+
+
+def marked(shown, kind):
+    return {end.name for m in shown.marks if m.kind == kind for end in (m.first, m.last)}
+
+
+def test_a_backgammon_board_has_every_checker_and_an_arrow_for_each_die():
+    game = get_game("backgammon")
+    state = follow(game, ["31"]).states[-1:]
+    shown = picture(game, state, follow(game, ["8/5 6/5"], state).moves)
+    assert sorted((m.first.name, m.last.name) for m in shown.marks) == [("6", "5"), ("8", "5")]
+    own = [int(each.name) for each in shown.diagram.squares if each.side == 1]
+    assert sorted(own) == [6] * 5 + [8] * 3 + [13] * 5 + [24] * 2
+    assert sum(each.side == -1 for each in shown.diagram.squares) == 15
 
 
 def test_a_checkers_board_crowns_its_kings_and_marks_every_jump_of_a_capture():
     game = get_game("checkers")
     state = game.position("B:W14,23,K30:B9,K1")
-    cells = picture(game, state, follow(game, ["9x27"], state).moves).cells
-    assert {each.name for each in cells if each.mark} == {"9", "18", "27"}
-    assert {each.name: each.stone for each in cells if each.piece} == {"1": 1, "30": -1}
+    shown = picture(game, state, follow(game, ["9x27"], state).moves)
+    assert marked(shown, "played") == {"9", "18", "27"}
+    assert {each.name: each.side for each in shown.diagram.squares if each.piece} == {"1": 1, "30": -1}
 
 
 @pytest.mark.slow

@@ -68,6 +68,14 @@ def test_a_game_that_declares_no_board_is_text(parts):
     assert (drawing.board, drawing.text) == (None, "(5,)")
 
 
+def test_a_declared_board_is_a_diagram_that_marks_where_a_move_goes():
+    game = variant(board=labelled("X", "K", "."))
+    state = positions_after(game, [[0, 5]])
+    held = [each[1:5] for each in game.diagram(state).squares if each.side or each.piece]
+    assert held == [(0, 0, 1, ""), (1, 1, 0, "K")]
+    assert game.squares_of(state, 7) == ["row 2, column 4"]
+
+
 def test_declaring_a_board_keeps_the_games_models():
     assert variant(pieces=2).id == variant().id == variant(pieces=3).id
 

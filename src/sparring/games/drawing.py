@@ -1,12 +1,17 @@
 """How a position looks to a person: the grid and the text that its game declares."""
 
+from __future__ import annotations
+
 import re
 import textwrap
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from sparring.games.core import States
-from sparring.games.game import Game
-from sparring.games.interface import is_decision
+from sparring.games.diagrams import Diagram, Square
+
+if TYPE_CHECKING:
+    from sparring.games.game import Game
 
 STONES = {"X": 0, "O": 1}
 # These may also be counts or chessmen, so they are discs only on a board that holds nothing else.
@@ -29,6 +34,14 @@ class Drawing:
         """Row by row. Among discs, a zero is an empty cell."""
         blanks = ZEROS if self.discs != STONES else ()
         return ["" if label in blanks else label for row in self.board or () for label in row]
+
+    def diagram(self) -> Diagram:
+        places = [(x, y) for y, row in enumerate(self.board or ()) for x in range(len(row))]
+        squares = []
+        for (x, y), label in zip(places, self.cells, strict=True):
+            side = 1 - 2 * self.discs[label] if label in self.discs else 0
+            squares.append(Square(f"row {y + 1}, column {x + 1}", x, y, side, label * (not side)))
+        return Diagram(squares, text=self.text)
 
     def __str__(self) -> str:
         if self.text or not self.board:
@@ -66,7 +79,7 @@ def _discs(game: Game, board: Board) -> dict[str, int]:
 def _bare_facts(game: Game, state: States) -> str:
     """For a header that has no way to show itself."""
     parts = ["This game has no text() or board()."]
-    if is_decision(game, state)[0]:
+    if game.legal(state).any():
         rows = game.observe(state).reshape(-1, game.columns).tolist()
         lines = [" ".join(f"{number + 0:.3g}" for number in row) for row in rows]
         planes = [lines[first : first + game.rows] for first in range(0, len(lines), game.rows)]

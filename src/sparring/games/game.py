@@ -8,13 +8,14 @@ from __future__ import annotations
 import functools
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import CHANCE, States, draw_seed, native
+from sparring.games.diagrams import Diagram, moved
 from sparring.games.survey import Pace, Survey, measure_pace, survey
 
 if TYPE_CHECKING:
@@ -23,12 +24,6 @@ if TYPE_CHECKING:
     from sparring.games.source import Source
 else:
     NativeGame = native.Game
-
-
-class Square(NamedTuple):
-    name: str  # a letter for its column and a number for its row, or in checkers only a number
-    side: int  # +1 for player 0's piece, -1 for player 1's, and 0 for none
-    piece: str = ""  # a character, where pieces are not plain stones
 
 
 class Game(NativeGame):
@@ -209,10 +204,9 @@ class Game(NativeGame):
         rows = stones.reshape(self.rows, self.columns).tolist()
         return [[("", "X", "O")[stone] for stone in row] for row in rows]
 
-    def diagram(self, state: States) -> list[list[Square]]:
-        """Rows from the top, for a page to draw. With none, it shows text()."""
-        return []
+    def diagram(self, state: States) -> Diagram:
+        return draw(self, state).diagram()
 
     def squares_of(self, state: States, action: int) -> list[str]:
-        """The names of those that a diagram marks for this move."""
-        return []
+        """The name of the square that a diagram marks for this move, or of an arrow's two ends."""
+        return moved(self.diagram(state).squares, self.diagram(self.play(state, [action])).squares)

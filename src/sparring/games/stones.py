@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import States, draw_seed
+from sparring.games.diagrams import Diagram, Square, with_coordinates
 from sparring.games.game import Game
 
 STONES = {"x": 1, "*": 1, "b": 1, "o": -1, "w": -1, "-": 0, ".": 0}
@@ -25,6 +26,15 @@ class StoneGame(Game):
 
     def own_board(self, state: States) -> list[list[str]]:
         return self.labelled(self.board(state))
+
+    def diagram(self, state: States) -> Diagram:
+        return with_coordinates(self.squares(state), self.columns)
+
+    def squares(self, state: States) -> list[Square]:
+        return [
+            Square(self.cell_names[cell], cell % self.columns, cell // self.columns, stone)
+            for cell, stone in enumerate(self.board(state)[0].tolist())
+        ]
 
     def random_positions(self, count: int, rng: np.random.Generator) -> States:
         """Each is from a game of its own."""

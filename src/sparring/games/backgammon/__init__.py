@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 from sparring.errors import UsageError
 from sparring.games.core import States
+from sparring.games.diagrams import Diagram, Label, Square
 from sparring.games.game import Game
 
 OFF, BAR, CHECKERS = 0, 25, 15  # each side counts the points down to its own home
 ID_BYTES = 10
 TALLEST = 5  # checkers that are drawn on a point
+HEIGHT, STEP = 9.4, 0.78  # in a diagram: between the two rows of points, and between checkers
 
 _ID = re.compile(
     r"\s*(?:Position ID\s*:\s*)?([A-Za-z0-9+/]{14})"
@@ -54,6 +56,37 @@ class Backgammon(Game):
         """Each player's checkers by point, whose turn it is, and the dice that are left to play."""
         layout, size = self.layout(state), BAR + 1
         return [layout[:size], layout[size : 2 * size]], layout[2 * size], layout[2 * size + 3 :]
+
+    def diagram(self, state: States) -> Diagram:
+        """As the player on roll sees it, with the bar in the middle and a tray on the right."""
+        sides, side, dice = self.parts(state)
+        own, other, sign = sides[side], sides[1 - side], 1 - 2 * side
+        squares = [Square("", x, 0, outline=f"M-.5 -.4h1v{HEIGHT + 0.8:g}h-1z") for x in (6, 13)]
+        stacks = [  # a name, a column, the first row, the way that it grows, whose, and how many
+            ("bar", 6, HEIGHT / 2 + 1, 1, sign, own[BAR]),
+            ("", 6, HEIGHT / 2 - 1, -1, -sign, other[BAR]),
+            ("off", 13, HEIGHT, -1, sign, own[OFF]),
+            ("", 13, 0, 1, -sign, other[OFF]),
+        ]
+        labels = [Label("off", 13, HEIGHT + 0.8, 0.5), Label("bar", 6, HEIGHT + 0.8, 0.5)]
+        for point in range(1, BAR):
+            place, y, way = (point - 13, 0.0, 1) if point > 12 else (12 - point, HEIGHT, -1)
+            x, count = place + (place > 5), own[point] - other[BAR - point]
+            triangle = f"M-.5 {-0.4 * way}h1L0 {3.7 * way}z"
+            squares.append(Square("", x, y, outline=triangle, is_dark=point % 2 == 1))
+            stacks.append((str(point), x, y, way, sign if count > 0 else -sign, abs(count)))
+            labels.append(Label(str(point), x, y - 0.8 * way, 0.5))
+        for name, x, y, way, whose, count in stacks:
+            rows = [y + STEP * way * i for i in range(max(1, min(count, TALLEST)))]
+            squares += [Square(name, x, row, whose * (count > 0), outline="") for row in rows]
+            labels += [Label(str(count), x, y, 0.5)] * (count > TALLEST)
+        turn = f"to play {'-'.join(map(str, dice[:2]))}" if dice else "to roll"
+        if not self.over(state)[0]:
+            labels.append(Label(f"{self.sides[side].capitalize()} {turn}", 9.5, HEIGHT / 2, 0.55))
+        return Diagram(squares, labels)
+
+    def squares_of(self, state: States, action: int) -> list[str]:
+        return re.findall(r"bar|off|\d+", self.action_name(state, action).lower())[:2]
 
     def text(self, state: States) -> str:
         """As the player on roll sees it, who is X."""

@@ -4,7 +4,8 @@ import re
 
 from sparring.errors import UsageError
 from sparring.games.core import States
-from sparring.games.game import Game, Square
+from sparring.games.diagrams import Diagram, Label, Square
+from sparring.games.game import Game
 
 SQUARES, MOST_PIECES = 32, 12
 MAN, KING = 1, 2  # in a layout, where White's are negative
@@ -58,13 +59,14 @@ class Checkers(Game):
         )
         return f"{'BW'[mover]}:W{white}:B{black}"
 
-    def diagram(self, state: States) -> list[list[Square]]:
-        rows = [[Square("", 0)] * 8 for _ in range(8)]
-        for square, piece in enumerate(self.layout(state)[:SQUARES], 1):
-            row, column = place_of(square)
-            side = (piece > 0) - (piece < 0)
-            rows[row][column] = Square(str(square), side, CROWN * (abs(piece) == KING))
-        return rows
+    def diagram(self, state: States) -> Diagram:
+        squares, numbers = [Square("", at % 8, at // 8) for at in range(64)], []
+        for number, piece in enumerate(self.layout(state)[:SQUARES], 1):
+            y, x = place_of(number)
+            side, crown = (piece > 0) - (piece < 0), CROWN * (abs(piece) == KING)
+            squares[8 * y + x] = Square(str(number), x, y, side, crown, is_dark=True)
+            numbers.append(Label(str(number), x - 0.34, y - 0.36, 0.24))
+        return Diagram(squares, numbers)
 
     def squares_of(self, state: States, action: int) -> list[str]:
         return re.findall(r"\d+", self.action_name(state, action))

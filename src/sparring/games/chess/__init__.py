@@ -5,7 +5,8 @@ import re
 
 from sparring.errors import UsageError
 from sparring.games.core import States
-from sparring.games.game import Game, Square
+from sparring.games.diagrams import Diagram, Square, with_coordinates
+from sparring.games.game import Game
 
 SQUARES, QUIET_PLIES = 64, 100
 GLYPHS = " ♟♞♝♜♛♚"
@@ -69,12 +70,13 @@ class Chess(Game):
         *rest, quiet, number = self.layout(state)
         return self.arranged([*rest, quiet % QUIET_PLIES, number])
 
-    def diagram(self, state: States) -> list[list[Square]]:
-        squares = [
-            Square(_name(at), (piece > 0) - (piece < 0), GLYPHS[abs(piece)].strip())
-            for at, piece in enumerate(self.layout(state)[:SQUARES])
-        ]
-        return [squares[first : first + 8] for first in range(56, -1, -8)]
+    def diagram(self, state: States) -> Diagram:
+        pieces, squares = self.layout(state), []
+        for y, x in itertools.product(range(8), repeat=2):
+            piece = pieces[at := 56 - 8 * y + x]
+            side, glyph = (piece > 0) - (piece < 0), GLYPHS[abs(piece)].strip()
+            squares.append(Square(_name(at), x, y, side, glyph, is_dark=(x + y) % 2 == 1))
+        return with_coordinates(squares, 8)
 
     def squares_of(self, state: States, action: int) -> list[str]:
         name = self.action_name(state, action)

@@ -1,7 +1,11 @@
 """Connect Four."""
 
+from sparring.games.core import States
+from sparring.games.diagrams import Diagram, Label
 from sparring.games.stones import StoneGame
 
 
 class Connect4(StoneGame):
-    pass
+    def diagram(self, state: States) -> Diagram:
+        columns = [Label(name, x, -0.8) for x, name in enumerate(self.action_names)]
+        return Diagram(self.squares(state), columns)

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import States
-from sparring.games.game import Game, Square
+from sparring.games.diagrams import Diagram, Square, with_coordinates
+from sparring.games.game import Game
 from sparring.games.go.territory import Scorer
 
 SIZE, SMALLEST, LARGEST = 9, 2, 19
@@ -115,11 +116,13 @@ class Go(Game):
         steps = abs(rows[:, None] - rows[cells]) + abs(columns[:, None] - columns[cells])
         return np.flatnonzero(steps.min(axis=1) == 1)
 
-    def diagram(self, state: States) -> list[list[Square]]:
-        points = [
-            Square(self.point_name(i), each) for i, each in enumerate(self.setup(state).stones)
-        ]
-        return [points[first : first + self.size] for first in range(0, self.cells, self.size)]
+    def diagram(self, state: States) -> Diagram:
+        points, last = [], self.size - 1
+        for cell, stone in enumerate(self.setup(state).stones):
+            y, x = divmod(cell, self.size)
+            lines = f"M{-(x > 0) / 2} 0H{(x < last) / 2}M0 {-(y > 0) / 2}V{(y < last) / 2}"
+            points.append(Square(self.point_name(cell), x, y, stone, outline=lines))
+        return with_coordinates(points, self.size)
 
     def squares_of(self, state: States, action: int) -> list[str]:
         return [self.point_name(action)]

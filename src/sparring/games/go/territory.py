@@ -83,8 +83,9 @@ class Scorer:
         state = self._cleared(state, self.count(state).dead_stones)
         if recorded is None:
             return state
-        komi = int(game.ownership(state).sum()) - self.lead_of(recorded, state)
-        return game.arranged(replace(game.setup(state), komi=komi).layout())
+        setup = game.setup(state)
+        komi = int(game.ownership(state).sum()) - self.lead_of(recorded, setup.komi)
+        return game.arranged(replace(setup, komi=komi).layout())
 
     def agreed_margin(
         self, state: States, claims: Sequence[frozenset[int] | None], is_final: bool
@@ -104,9 +105,8 @@ class Scorer:
         objects = None in claims and is_overturned and not counted.is_settled
         return None if black != white or objects else margin
 
-    def lead_of(self, margin: int, state: States | None = None) -> float:
-        """With the half point of this position's komi back, which a margin rounds away."""
-        komi = self._game.komi if state is None else self._game.setup(state).komi
+    def lead_of(self, margin: int, komi: float) -> float:
+        """With the half point back that a margin rounds away from zero."""
         return margin - int(np.sign(margin)) * (komi % 1)
 
     def _cleared(self, state: States, dead: Iterable[int]) -> States:

@@ -92,7 +92,7 @@ def write(
     if ending:
         result = f"{'BW'[margin < 0]}+{ENDINGS[ending]}"
     else:
-        result = written_lead(game.scorer.lead_of(margin))
+        result = written_lead(game.scorer.lead_of(margin, game.komi))
     tags = {"KM": game.komi, "RU": "Chinese", "PB": black, "PW": white, "RE": result}
     for key, value in tags.items():
         clean = value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -154,7 +154,8 @@ class Host:
         written = None if record.start is None else game.notation(record.start)
         found = {"moves": record.moves, "start": written, "problem": record.problem}
         if is_go(game) and record.margin is not None and not record.ending:
-            return found | {"recorded": game.scorer.lead_of(record.margin, record.start)}
+            komi = game.komi if record.start is None else game.setup(record.start).komi
+            return found | {"recorded": game.scorer.lead_of(record.margin, komi)}
         return found
 
     @_in_turn
