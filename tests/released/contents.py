@@ -95,7 +95,10 @@ def opinions(model):
         {name: float(row[a]) for name, a in moves.items()}
         for row, moves in zip(logits, named, strict=True)
     ]
-    return {"values": values.tolist(), "logits": [] if model.linear else policies}
+    if model.linear:
+        size = float(np.abs(model.linear.weights).sum(dtype=np.float64))
+        return {"values": values.tolist(), "afterstates": policies, "weight_size": size}
+    return {"values": values.tolist(), "logits": policies}
 
 
 def _checkpoint(game, checkpoint, files):

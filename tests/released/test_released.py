@@ -29,6 +29,7 @@ EXPECTED = {
     path.parent.name: json.loads(path.read_text()) for path in sorted(HERE.glob("*/expected.json"))
 }
 NEW_GAMES = 8
+TOLERANCES = {"afterstates": 2**-10}  # a classic search rounds its scores
 INT8_TOLERANCE = 0.1  # its sums differ from one CPU to the next
 
 
@@ -48,7 +49,7 @@ def assert_holds(found, expected, where="run", tolerance=1e-5):
     if isinstance(expected, dict):
         assert expected.keys() <= found.keys(), where
         for key, inner in expected.items():
-            assert_holds(found[key], inner, f"{where}.{key}", tolerance)
+            assert_holds(found[key], inner, f"{where}.{key}", TOLERANCES.get(key, tolerance))
     elif isinstance(expected, list):
         assert len(found) == len(expected), where
         for i, pair in enumerate(zip(found, expected, strict=True)):
