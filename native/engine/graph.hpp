@@ -116,7 +116,7 @@ class Graph {
       node.narrow({1, kWidestMargin});  // a forced win
     } else if constexpr (HasChance<G>) {
       for (int i = 0; i < node.edge_count; ++i) {
-        new (&node.edges()[i]) Edge{position.chances()[i], actions[i]};
+        new (&node.edges()[i]) Edge{position.chances()[i], uint16_t(actions[i])};
       }
     }
     return publish(id);

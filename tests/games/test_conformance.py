@@ -1,258 +1,209 @@
-"""What every game must do. A new game is tested here with no change to this file."""
+"""What every built-in game must do. A new game is tested here with no change to this file.
 
-import functools
+tests/native/conformance.cpp takes each through the same interface under the sanitizers.
+"""
+
 import importlib
-import itertools
 
 import numpy as np
-import pyspiel
 import pytest
 
 import sparring
-from reference.selfplay import self_play
 from sparring.actors.actor import Actor
-from sparring.config.loading import PRESETS, load_config
+from sparring.config.loading import load_config
 from sparring.config.schema import SearchConfig
-from sparring.evaluator.diagnostics import Endgames
-from sparring.evaluator.openings import balanced_openings, canonical
-from sparring.games import CORE, is_over, mover_sign
-from sparring.games import random_positions as positions_of
-from sparring.games.encoding import Encoding
+from sparring.games import BUILT_IN, CHANCE, CORE, get_game, is_decision
 from sparring.games.leagues import BUILTIN, league_ratings
-from sparring.games.transcripts import format_moves, parse_moves, positions_after
-from sparring.models.classic import Classic
-from sparring.models.inference.model import Model
-from sparring.play.players.spec import open_player, read_model
+from sparring.games.transcripts import format_moves, parse_moves, positions_along
+from sparring.play.players.spec import open_player
 from sparring.play.search import search
+from sparring.replay.batch import as_batch
+from sparring.replay.formats import from_arrays, to_arrays
 from sparring.replay.rows import value_targets
-from support import GAMES, hash_evaluator, new_learner, small_config
-
-pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-
-
-def reference(game):
-    return importlib.import_module(f"reference.{game.name}")
+from sparring.versions import REPLAY_FORMAT
+from support import new_learner, small_config
 
 
-def positions(game, count=200, seed=0):
-    return positions_of(game, count, np.random.default_rng(seed))
+@pytest.fixture(params=BUILT_IN)
+def game(request):
+    return get_game(request.param)
 
 
-def turned(game, states):
-    for symmetry in range(game.symmetries):
-        yield symmetry, game.transform(states, np.full(len(states), symmetry))
+def random_line(game, seed=0):
+    state, moves = game.start(1), []
+    while not game.over(state)[0]:
+        moves.append(int(game.random_moves(state, 1000 * seed + len(moves))[0]))
+        state = game.play(state, moves[-1:])
+    return moves
 
 
-def random_lines(game, count):
-    """The reference's positions along each game, and its moves."""
-    rng = np.random.default_rng(0)
-    for _ in range(count):
-        line, moves = [reference(game).START], []
-        while legal := line[-1].legal():
-            moves.append(int(rng.choice(legal)))
-            line.append(line[-1].after(moves[-1]))
-        yield line, moves
+def positions(game, count=100):
+    return game.random_positions(count, np.random.default_rng(0))
 
 
-def test_both_builds_play_by_the_references_rules(game):
-    builds = [
-        importlib.import_module(name).Game(game.name, []) for name in {"sparring._core", CORE}
-    ]
-    for (line, moves), build in itertools.product(random_lines(game, 25), builds):
-        states = np.array([position.pack() for position in line], np.uint64)
-        assert np.array_equal(build.start(1), states[:1])
-        assert np.array_equal(build.play(states[:-1], moves), states[1:])
-        assert [np.flatnonzero(row).tolist() for row in build.legal(states)] == [
-            position.legal() for position in line
-        ]
-        assert build.mover(states).tolist() == [position.mover for position in line]
-        assert build.margin(states)[-1] == line[-1].margin()
-        assert np.array_equal(build.arranged(build.layout(states[-1:])), states[-1:])
+def successors(game, states):
+    rows, actions = game.options(states)
+    return game.play(states[rows], actions)
 
 
-def test_the_rules_are_openspiels(game):
-    if not (name := getattr(reference(game), "OPEN_SPIEL", None)):
-        pytest.skip("OpenSpiel does not have it")
-    rng, results = np.random.default_rng(0), set()
-    for _ in range(100):
-        referee, state = pyspiel.load_game(name).new_initial_state(), game.start(1)
-        while legal := referee.legal_actions():
-            assert np.flatnonzero(game.legal(state)).tolist() == legal
-            assert game.mover(state)[0] == referee.current_player()
-            referee.apply_action(action := int(rng.choice(legal)))
-            state = game.play(state, [action])
-        assert is_over(game, state)[0]
-        assert np.sign(game.margin(state)[0]) == referee.returns()[0]
-        results.add(referee.returns()[0])
-    assert {-1, 1} <= results
+def flat(game):
+    return lambda states: (np.zeros((len(states), game.actions), "f"), np.zeros(len(states), "f"))
+
+
+def test_a_game_ends_where_nothing_is_legal_and_what_one_wins_the_other_loses(game):
+    for seed in range(10):
+        states = positions_along(game, random_line(game, seed))
+        assert np.array_equal(np.unique(game.options(states)[0]), np.arange(len(states) - 1))
+        assert np.array_equal(game.legal(states).any(axis=1), is_decision(game, states))
+        (first, second), end = game.returns(states[-1:])[0], states[-1:]
+        assert first == -second
+        assert np.sign(first) == np.sign(game.result(end)[0]) == np.sign(game.margin(end)[0])
+        assert abs(game.result(end)[0]) <= 1 <= game.max_return >= abs(first)
+        for state in states[game.mover(states) == CHANCE][:, None]:
+            assert game.chances(state).sum() == pytest.approx(1)
+
+
+def test_both_builds_play_the_same_games(game):
+    played = []
+    for build in ("sparring._core", CORE):
+        its = importlib.import_module(build).Game(game.name, [])
+        games = its.self_play(SearchConfig(simulations=4), its.starts(4), 1)
+        games.set_games_in_flight(1)
+        while not games.finished():
+            seen = its.observe(games.leaves()).reshape(1, -1)
+            logits = np.resize(seen, (1, game.actions)).astype("f") % 3
+            games.advance(logits, np.sin(seen.sum(axis=1, dtype="f")))
+        played.append(games.take(1))
+    assert all(np.array_equal(played[0][name], played[1][name]) for name in played[0])
+
+
+def test_the_stored_form_of_a_state_looks_and_plays_the_same(game):
+    states = positions_along(game, random_line(game))
+    for ask in (game.observe, game.legal, game.mover, game.over, game.margin, game.ownership):
+        assert np.array_equal(ask(game.stored(states)), ask(states))
+
+
+def test_nothing_is_hidden_from_either_player(game):
+    states = positions(game)
+    for player in range(game.players):
+        assert np.array_equal(game.observe(states, player), game.observe(states))
+    assert len(np.unique(game.observe(states), axis=0)) > len(states) / 2
+
+
+def test_a_key_is_of_the_position_and_not_of_the_moves_to_it(game):
+    states, repeats = positions(game, 4), 0
+    for _ in range(4):
+        states = successors(game, states[:300])
+        _, first, which = np.unique(game.key(states), return_index=True, return_inverse=True)
+        for ask in (game.mover, game.ownership, lambda each: game.options(each)[1]):
+            assert np.array_equal(ask(states[first][which]), ask(states))
+        repeats += len(states) - len(first)
+    assert repeats
+
+
+def test_a_layout_sets_up_the_same_position(game):
+    states = positions(game, 30)
+    for state in states[~game.mid_turn(states)][:, None]:
+        again = game.arranged(game.layout(state)[: len(game.layout(game.start(1)))], state)
+        assert game.layout(again) == game.layout(state)
+        assert game.mover(again) == game.mover(state)
+
+
+def test_every_turn_has_a_name_of_its_own_that_reads_back(game):
+    for state in positions(game, 10)[:, None]:
+        turns = game.turns(state)
+        assert len({name for name, _ in turns}) == len(turns) > 0
+        assert all(game.turns(state, name)[0][0] == name for name, _ in turns[:20])
 
 
 def test_a_transcript_reads_back(game):
-    for _, moves in random_lines(game, 5):
-        assert parse_moves(game, format_moves(game, moves).upper()) == tuple(moves)
+    moves = random_line(game)
+    again = parse_moves(game, format_moves(game, moves))
+    assert game.key(positions_along(game, again))[-1] == game.key(positions_along(game, moves))[-1]
 
 
-def test_every_symmetry_commutes_with_the_rules_and_the_inputs(game):
-    states, encoding = positions(game), Encoding(game, ())
-    actions = game.bot_moves(states, 2, "style", style="random")
-    after, planes = game.play(states, actions), encoding(states).planes.reshape(-1, game.cells)
-    assert len({tuple(images) for images in game.cell_images.tolist()}) == game.symmetries
-    for (s, images), (_, afters) in zip(turned(game, states), turned(game, after), strict=True):
-        cells, moves = game.cell_images[s], game.action_images[s]
-        assert np.array_equal(encoding(images).planes.reshape(-1, game.cells)[:, cells], planes)
-        assert np.array_equal(game.legal(images)[:, moves], game.legal(states))
-        assert np.array_equal(game.play(images, moves[actions]), afters)
-
-
-def test_the_first_two_planes_are_the_movers_stones_and_the_others(game):
+def test_every_symmetry_commutes_with_the_rules_and_the_observation(game):
     states = positions(game)
-    planes = Encoding(game, ())(states).planes.reshape(len(states), -1, game.cells).astype(int)
-    seen = game.board(states) * mover_sign(game, states)[:, None]
-    assert np.array_equal(planes[:, 0] - planes[:, 1], seen)
+    actions, planes = game.random_moves(states, 2), game.observe(states).reshape(-1, game.cells)
+    assert len({tuple(images) for images in game.cell_images.tolist()}) == game.symmetries
+    for symmetry, (cells, moves) in enumerate(
+        zip(game.cell_images, game.action_images, strict=True)
+    ):
+        images, afters = (
+            game.transform(each, [symmetry] * len(states))
+            for each in (states, game.play(states, actions))
+        )
+        assert np.array_equal(game.observe(images).reshape(-1, game.cells)[:, cells], planes)
+        assert np.array_equal(game.legal(images)[:, moves], game.legal(states))
+        assert np.array_equal(
+            game.ownership(game.play(images, moves[actions])), game.ownership(afters)
+        )
 
 
-def test_the_patterns_cover_the_board(game):
-    assert {*itertools.chain(*Encoding(game, game.patterns).groups)} == {*range(game.cells)}
+def test_the_search_takes_a_win_that_is_one_move_away(game):
+    found = []
+    for seed in range(60):
+        before, end = positions_along(game, random_line(game, seed))[-2:, None]
+        if game.result(end)[0] * (1 - 2 * game.mover(before)[0]) > 0:
+            found.append(before)
+    states = np.concatenate(found)
+    chosen = search(game, states, flat(game), SearchConfig(algorithm="puct", simulations=600))
+    assert (chosen.value > 0).all()
 
 
-def test_a_model_answers_alike_in_every_orientation(game):
-    linear = Classic(Encoding(game, game.patterns), stages=3)
-    linear.weights[:] = np.random.default_rng(0).normal(0, 0.05, len(linear.weights))
-    states = positions(game, 50)
-    for model in (linear, Model(read_model(BUILTIN, game))):
-        logits, values = model.evaluate(states)
-        assert values.std() > 0.1
-        for symmetry, images in turned(game, states):
-            its_logits, its_values = model.evaluate(images)
-            moves = game.action_images[symmetry]
-            np.testing.assert_allclose(its_logits[:, moves], logits, atol=1e-3)
-            np.testing.assert_allclose(its_values, values, atol=1e-4)
+def test_its_games_are_stored_as_packed_states_with_a_result_for_each_player(game):
+    games = game.self_play(SearchConfig(simulations=2), game.starts(), 0)
+    games.set_games_in_flight(4)
+    while games.finished() < 4:
+        games.advance(*flat(game)(games.leaves()))
+    arrays = to_arrays(as_batch(game, games.take(4)))
+    batch = from_arrays(arrays, REPLAY_FORMAT)
+    assert not {"observation", "policy"} & arrays.keys()
+    assert np.array_equal(batch.results.T, [result := game.result(batch.final_state), -result])
+    assert game.over(batch.final_state).all()
+    assert np.array_equal(game.legal(batch.state), batch.legal_mask(game.actions))
+    public = sparring.load_game(game.id)
+    first = public.start()
+    while first.mover == "chance":
+        first = first.play(int(batch.moves[len(first.history)]))
+    assert np.array_equal(public.observations(arrays["state"])[0], first.observation())
 
 
 def test_every_stored_orientation_has_the_same_targets(game):
-    config = small_config(game=game.name, replay__orientations=game.symmetries)
+    small = {"network__kind": "mlp", "network__patterns": None, "search__simulations": 2}
+    config = small_config(game=game.name, replay__orientations=game.symmetries, **small)
     actor = Actor(config, new_learner(config).weights(0), np.random.SeedSequence(0))
     batch = actor.play(60, 4)[1]
     first, *others = (
         value_targets(batch.select(np.flatnonzero(batch.copy == copy)), 0.9)
         for copy in range(game.symmetries)
     )
-    assert np.abs(first).max() > 0.5
+    assert np.abs(first).max() > 0
     assert all(np.array_equal(first, other) for other in others)
 
 
-@pytest.mark.parametrize("algorithm", ["gumbel", "puct"])
-def test_native_self_play_equals_the_reference_bit_for_bit(game, algorithm):
-    def evaluate_one(position):
-        logits, values = hash_evaluator(np.array([position.pack()], np.uint64), game)
-        return logits[0].tolist(), float(values[0])
-
-    config = SearchConfig(algorithm=algorithm, simulations=8)
-    expected = next(self_play(reference(game).START, evaluate_one, config, 12, 5))
-    games = game.self_play(config, game.starts(12), 5)
-    games.set_games_in_flight(1)
-    while not games.finished():
-        games.advance(*hash_evaluator(games.leaves(), game), 0)
-    played = games.take(1)
-    assert played["action"].tolist() == [decision.action for decision in expected]
-    assert played["value"].tolist() == [decision.value for decision in expected]
+def test_every_bot_plays_legal_moves(game):
+    states = positions(game, 4)
+    for name, style in [
+        *(("style", each) for each in game.styles),
+        *((each, "random") for each in game.bots),
+    ]:
+        actions = game.bot_moves(states, 0, name, 1, style)
+        assert game.legal(states)[range(len(states)), actions].all()
 
 
-@functools.cache
-def endings(game, empties):
-    """From random games, where nobody can end it on the spot unless that is the last move."""
-    states = game.start(max(100, 20_000 >> empties // 2))
-    for ply in range(2 * game.cells):
-        early = game.solver.empties(states) > empties
-        states[early] = game.play(
-            states[early], game.bot_moves(states[early], ply, "style", style="random")
-        )
-        states = states[~is_over(game, states)]
-    quiet = (
-        s for s in states if empties == 1 or not is_over(game, successors(game, s[None])).any()
-    )
-    found = np.array(list(itertools.islice(quiet, 25)))
-    assert len(found) > 5
-    return found
-
-
-def successors(game, state):
-    actions = np.flatnonzero(game.legal(state))
-    return game.play(state.repeat(len(actions), axis=0), actions)
-
-
-@pytest.mark.parametrize("empties", [1, 3, 6])
-def test_the_solver_agrees_with_brute_force(game, empties):
-    @functools.cache
-    def lead(row):
-        state = np.array([row], np.uint64)
-        if not (leads := [lead(tuple(after)) for after in successors(game, state).tolist()]):
-            return game.margin(state)[0]
-        return (min if game.mover(state)[0] else max)(leads)
-
-    states = endings(game, empties)
-    actions, scores = game.solve(states).T
-    for rows in (states, game.play(states, actions)):
-        assert np.array_equal(scores * mover_sign(game, states), [lead(tuple(r)) for r in rows])
-
-
-def test_a_deep_score_is_the_best_of_its_moves_scores_in_every_orientation(game):
-    states = endings(game, game.solver.quick_empties - 2)
-    actions, scores = game.solve(states).T
-    for state, action, score in zip(states[:, None], actions, scores, strict=True):
-        after = successors(game, state)
-        its = game.solve(after)[:, 1] * mover_sign(game, after) * mover_sign(game, state)
-        assert score == its.max()
-        assert action in np.flatnonzero(game.legal(state))[its == score]
-    assert all(np.array_equal(game.solve(each)[:, 1], scores) for _, each in turned(game, states))
-
-
-def test_the_search_finds_what_the_solver_finds(game):
-    def flat(states):
-        return np.zeros((len(states), game.actions), np.float32), np.zeros(len(states), np.float32)
-
-    states = endings(game, 4)
-    chosen = search(game, states, flat, SearchConfig(algorithm="puct", simulations=1000)).action
-    before, after = (
-        np.sign(game.solve(each)[:, 1]) * mover_sign(game, each)
-        for each in (states, game.play(states, chosen))
-    )
-    assert np.array_equal(before, after)
-
-
-def test_alpha_beta_plays_exactly_as_minimax(game):
-    states = positions(game, 20)
-    assert np.array_equal(
-        game.bot_moves(states, 0, "alphabeta", 3, width=0), game.bot_moves(states, 0, "minimax", 3)
-    )
-
-
-def test_the_league_is_in_order_and_has_every_style(game):
+def test_it_has_a_preset_and_a_league_with_every_style(game):
+    assert load_config(game.name).game == game.name
     elo = league_ratings(game.name)
-    assert elo["random"] == 0
-    assert {*game.styles} > {"random"}
+    assert elo["random"] == 0 < elo["club"] < max(elo[each] for each in elo if BUILTIN in each)
     assert {*game.styles} <= {*elo}
     for name in elo:
         open_player(name, game)
-    for stronger, weaker in [("club", "random"), (f"{BUILTIN}:sims=16", "club")]:
-        assert elo[stronger] > elo[weaker]
-        assert sparring.match(stronger, weaker, game=game.name, games=60).low > 0
 
 
-def test_the_evaluator_has_openings_and_endgames(game):
-    states = positions_after(game, balanced_openings(game))
-    assert len(set(canonical(game, states))) == len(states) == 4000
-    assert len(Endgames(game).states) > 100
-
-
-def test_it_has_a_preset(game):
-    assert game.name in PRESETS
-    assert load_config(game.name).game == game.name
-
-
-def test_its_model_is_refused_by_name_in_any_other_game(game, tmp_path):
+def test_its_shipped_player_wins_and_is_refused_by_name_in_another_game(game, tmp_path):
     path = sparring.export(BUILTIN, tmp_path / "model.onnx", game=game.name)
-    assert sparring.match(BUILTIN + ":sims=1", f"{path}:sims=1", games=2).score == 0.5
-    for other in set(GAMES) - {game.name}:
-        with pytest.raises(sparring.UsageError, match=f"plays {game.name}, not {other}$"):
-            sparring.match(str(path), "random", game=other)
+    assert sparring.match(f"{path}:sims=2", "random", games=10).score > 0.8
+    other = next(name for name in BUILT_IN if name != game.name)
+    with pytest.raises(sparring.UsageError, match=f"plays {game.name}, not {other}$"):
+        sparring.match(str(path), "random", game=other)

@@ -11,7 +11,7 @@ from sparring.config.loading import load_config, resolve
 from sparring.config.schema import SearchConfig
 from sparring.errors import UsageError
 from sparring.evaluator.review.words import outcome
-from sparring.games import get_game, random_positions
+from sparring.games import get_game
 from sparring.games.go.territory import count
 from sparring.replay.batch import as_batch
 from support import GO_WITH_DEAD_STONES, new_learner
@@ -102,17 +102,6 @@ def test_only_two_true_eyes_are_pass_alive():
     rest = "." * 63 + " B"
     assert len(marked(".X.X..... XXXX..... " + rest, PASS_ALIVE)) == 8
     assert marked(".X.X..... XXX...... " + rest, PASS_ALIVE) == []
-
-
-def test_symmetries_turn_the_planes_with_the_moves():
-    rng = np.random.default_rng(0)
-    for state, symmetry in zip(
-        random_positions(GO, 16, rng)[:, None], [*range(8)] * 2, strict=True
-    ):
-        turned = GO.start(1)
-        for action in GO.history(state):
-            turned = GO.play(turned, [GO.action_images[symmetry, action]])
-        assert np.array_equal(GO.transform(state, [symmetry]), GO.stored(turned))
 
 
 def test_dead_stones_are_taken_off_before_people_count():

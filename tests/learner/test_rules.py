@@ -35,8 +35,11 @@ def states(lines):
 
 def evaluator(values):
     """With one weight for each position of the tree, and the places of those weights."""
-    linear = GAME.Linear([FREE_CELLS], [0], 3 ** len(FREE_CELLS), 1)
-    places, signs = linear.features(states(values))[:, 0], mover_sign(GAME, states(values))
+    linear = GAME.classic(1, 0, [FREE_CELLS], [0], 3 ** len(FREE_CELLS))
+    places, signs = (
+        np.array([linear.features(each)[0][0] for each in states(values)[:, None]]),
+        mover_sign(GAME, states(values)),
+    )
     assert len(set(places)) == len(values)
     linear.weights[places] = signs * np.arctanh([*values.values()])
     return linear, places, signs

@@ -10,7 +10,6 @@ from sparring.actors.timing import NoNetwork
 from sparring.config.loading import load_config
 from sparring.config.schema import ReplayConfig
 from sparring.games import get_game, mover_sign
-from sparring.games.encoding import Encoding
 from sparring.learner.window import Window
 from sparring.replay.rows import RowFormat, value_targets
 from sparring.run.events import GpuUse
@@ -54,7 +53,7 @@ def images_of(game, batch):
         actions, cells = (np.argsort(e[symmetry]) for e in (game.action_images, game.cell_images))
         owners = sign * np.repeat(batch.ownership, batch.length, axis=0)
         parts = [
-            Encoding(game, ())(states).planes.reshape(len(states), -1),
+            game.observations(states).astype(np.float16).reshape(len(states), -1),
             batch.legal_mask(game.actions)[:, actions],
             batch.dense_policy(game.actions)[:, actions],
             owners[:, cells] if game.has_ownership else owners,
@@ -119,7 +118,7 @@ def test_colour_swapped_twins_give_equal_inputs_and_targets(batch):
         final_state=swapped(batch.final_state),
         mover=1 - batch.mover,
         margin=-batch.margin,
-        result=-batch.result,
+        results=batch.results[:, ::-1],
         ownership=-batch.ownership,
     )
     one, other = (drawn(window_of(each), 500) for each in (batch, twin))

@@ -4,14 +4,13 @@ import functools
 import platform
 import subprocess
 import sys
-import tempfile
 
 import numpy as np
 import pytest
 
-from sparring.games import DEFAULT_GAME
+from sparring.games import BUILT_IN, DEFAULT_GAME
 from sparring.models.inference.weights import load_checked
-from support import GAMES, OTHELLO, ROOT, new_learner, small_config
+from support import OTHELLO, ROOT, new_learner, small_config
 
 pytestmark = [pytest.mark.slow, pytest.mark.builds]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="cross-checks run from x86-64")
@@ -19,15 +18,33 @@ COMMON = ["-std=c++20", "-ffp-contract=off", "-Wno-psabi", f"-I{ROOT / 'native'}
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"]
 
 
-@functools.cache
-def exercise(game, compiler, *flags, emulator=()):
-    with tempfile.TemporaryDirectory() as folder:
-        source, program = ROOT / "tests/native/exercise.cpp", f"{folder}/exercise"
-        command = [compiler, *COMMON, f"-DSPARRING_GAME={game}", *flags, source, "-o", program]
-        subprocess.run(command, check=True)
-        done = subprocess.run([*emulator, program], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    return int(done.stdout, 16)
+@pytest.fixture(scope="module")
+def conformance(tmp_path_factory):
+    """Builds conformance.cpp with these games, and gives a way to run it."""
+
+    @functools.cache
+    def built(games, compiler, *flags):
+        folder = tmp_path_factory.mktemp("conformance")
+        lines = [f'#include "games/{game}/game.hpp"' for game in games]
+        lines += ['#include "interface/compiled.hpp"']
+        lines += [
+            f"bool {game} = sparring::any::add_built_in<sparring::{game}::Type>();"
+            for game in games
+        ]
+        (folder / "games.cpp").write_text("\n".join(lines))
+        sources = [ROOT / "tests/native/conformance.cpp", "games.cpp"]
+        subprocess.run(
+            [compiler, *COMMON, "-w", "-pthread", *flags, *sources], cwd=folder, check=True
+        )
+        return folder / "a.out"
+
+    def run(arguments, games, compiler, *flags, through=()):
+        command = [*through, built(games, compiler, *flags), *arguments]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+        assert (done.returncode, done.stderr) == (0, "")
+        return int(done.stdout, 16)
+
+    return run
 
 
 def kernel_outputs(folder, compiler, flags, layers, emulator=()):
@@ -60,41 +77,30 @@ def test_the_integer_kernel_gives_the_same_bits_on_arm(need, tmp_path):
     assert kernel_outputs(tmp_path, compiler, flags, layers, emulator) == list(layers)
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_sanitizers_find_no_leak_overflow_or_undefined_behaviour(game):
-    assert exercise(game, "c++", *SANITIZERS) == exercise(game, "c++", "-O3")
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_sanitizers_find_no_leak_overflow_or_undefined_behaviour(conformance, game):
+    assert conformance([game], BUILT_IN, "c++", *SANITIZERS)
 
 
-def test_sanitizers_find_nothing_in_go_and_chess(tmp_path):
-    source, program = ROOT / "tests/native/bundled.cpp", tmp_path / "bundled"
-    subprocess.run(["c++", *COMMON, *SANITIZERS, source, "-o", program], check=True)
-    done = subprocess.run([program], capture_output=True, text=True, timeout=300)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert int(done.stdout) > 1000
-
-
-@pytest.mark.parametrize("flags", [["-fsanitize=thread"], SANITIZERS], ids=["threads", "memory"])
-def test_sanitizers_find_nothing_in_the_engines_threads(flags, tmp_path):
-    source, program = ROOT / "tests/native/engine.cpp", tmp_path / "engine"
-    command = ["c++", *COMMON, "-DSPARRING_GAME=othello6", "-O1", "-pthread", *flags]
-    subprocess.run([*command, source, "-o", program], check=True)
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_sanitizers_find_no_race_among_the_engines_threads(conformance, game):
     # ThreadSanitizer cannot start under the wider address randomisation of newer kernels.
-    done = subprocess.run(["setarch", "-R", program], capture_output=True, text=True, timeout=300)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert int(done.stdout) > 10
+    flags, through = ["-fsanitize=thread"], ["setarch", "-R"]
+    assert conformance([game, "engine"], BUILT_IN, "c++", *flags, through=through) == 0
 
 
 @on_x86
-def test_arm_plays_the_same_games_bit_for_bit(need):
-    compiler, emulator = need("aarch64-linux-gnu-g++"), (need("qemu-aarch64"),)
-    on_arm = exercise(DEFAULT_GAME, compiler, "-O3", "-static", emulator=emulator)
-    assert on_arm == exercise(DEFAULT_GAME, "c++", "-O3")
+def test_arm_plays_the_same_games_bit_for_bit(conformance, need):
+    compiler, emulator = need("aarch64-linux-gnu-g++"), [need("qemu-aarch64")]
+    games = (DEFAULT_GAME,)
+    on_arm = conformance(games, games, compiler, "-O3", "-static", through=emulator)
+    assert on_arm == conformance(games, BUILT_IN, "c++", *SANITIZERS)
 
 
 @on_x86
 def test_the_installed_package_runs_on_a_cpu_without_avx(need, monkeypatch):
     # It would force kernels for the real CPU on NumPy.
     monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)
-    code = "from sparring.games import *; print(CORE, GAMES['othello'].count_lines(.start(1), 6, True)[0])"
+    code = "from sparring.games import *; g = get_game('othello'); print(CORE, *g.count_lines(g.start(1), 6))"
     command = [need("qemu-x86_64"), "-cpu", "Nehalem", sys.executable, "-c", code]
     assert subprocess.check_output(command, text=True).split() == ["sparring._core", "8200"]

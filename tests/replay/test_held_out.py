@@ -20,7 +20,10 @@ def test_a_game_is_held_out_whatever_its_batch_or_its_format(batch):
     held = is_held_out(batch, 0.5)
     assert 0 < held.sum() < 40
     assert np.array_equal(is_held_out(batch.select(np.arange(40)[::-1]), 0.5), held[::-1])
-    assert np.array_equal(is_held_out(from_arrays(to_arrays(batch, "othello"), 1), 0.5), held)
+    assert np.array_equal(
+        is_held_out(from_arrays(to_arrays(batch) | {"policy": batch.dense_policy(65)}, 1), 0.5),
+        held,
+    )
 
 
 def test_a_line_that_later_weights_repeat_is_held_out_only_at_times(batch):

@@ -29,14 +29,20 @@ def test_plain_zarr_reads_what_was_committed(tmp_path, batch):
     store.commit(batch, uuid4().hex)
     store.commit(batch, uuid4().hex)
     root = zarr.open(tmp_path / "replay.zarr", mode="r")
-    assert dict(root.attrs) == {"format": 2, "game": "othello"}
+    assert dict(root.attrs) == {"format": 3, "game": "othello"}
     assert sorted(root.keys()) == ["00000001", "00000002"]
     assert root["00000002"].attrs["totals"]["games"] == 20
     for name, column in batch.columns().items():
         for found in (root["00000002"][name][:], getattr(store.read(2), name)):
             assert found.dtype == column.dtype
             assert np.array_equal(found, column)
-    assert np.array_equal(root["00000002/policy"][:], batch.dense_policy(65))
+    segment = root["00000002"]
+    assert np.array_equal(segment["result"][:], batch.results[:, 0])
+    shown = (ROOT / "CHANGELOG.md").read_text().partition("```python\n")[2].partition("```")[0]
+    names = {"segment": segment}
+    exec(shown, names)
+    assert np.array_equal(names["policy"], batch.dense_policy(65))
+    assert names["observation"].shape == (len(batch.state), 4, 8, 8)
 
 
 def test_the_documented_schema_is_the_real_one(batch):
@@ -67,7 +73,7 @@ def test_a_commit_that_is_repeated_after_a_restart_is_stored_once(tmp_path, batc
     assert restarted.totals.games == 20
 
 
-@pytest.mark.parametrize("file", ["policy/c.0.0", "value/c.0", "state/zarr.json", "zarr.json"])
+@pytest.mark.parametrize("file", ["legal/c.0", "value/c.0", "state/zarr.json", "zarr.json"])
 @pytest.mark.parametrize("damage", [flip_byte, lambda p: p.unlink(), lambda p: p.write_bytes(b"")])
 def test_a_damaged_segment_is_named(tmp_path, batch, file, damage):
     store = open_store(tmp_path)
@@ -105,7 +111,7 @@ def test_a_segment_from_a_later_version_is_refused_rather_than_skipped(tmp_path,
     open_store(tmp_path).commit(batch, uuid4().hex)
     path = tmp_path / "replay.zarr/00000001/zarr.json"
     group = json.loads(path.read_text())
-    group["attributes"]["format"] = 3
+    group["attributes"]["format"] = 4
     path.write_text(json.dumps(group))
     with pytest.raises(UsageError, match="upgrade"):
         open_store(tmp_path)
@@ -118,9 +124,9 @@ def test_a_root_keeps_its_format_until_a_newer_segment_joins_it(tmp_path, batch)
     assert json.loads(root.read_text())["attributes"]["format"] == 1
     assert np.array_equal(old.legal_mask(65), OTHELLO.legal(old.state))
     store.commit(batch, "new")
-    assert json.loads(root.read_text())["attributes"]["format"] == 2
+    assert json.loads(root.read_text())["attributes"]["format"] == 3
     assert concatenate([store.read(1), batch]).games == old.games + batch.games
 
-    root.write_text(root.read_text().replace('"format": 2', '"format": 3'))
+    root.write_text(root.read_text().replace('"format": 3', '"format": 4'))
     with pytest.raises(UsageError, match="upgrade"):
         open_store(tmp_path)

@@ -102,11 +102,11 @@ class Checkers {
   // the mover.
   std::vector<int> layout() const {
     const Board black = side_ ? board_.turned() : board_;
-    std::vector<int> numbers(kSquares);
+    std::vector<int> numbers(kSquares + 1);
     each_square(black.own | black.other, [&](int square) {
       numbers[square] = (black.own >> square & 1 ? 1 : -1) * (black.kings >> square & 1 ? 2 : 1);
     });
-    numbers.push_back(side_);
+    numbers.back() = side_;
     return numbers;
   }
 

@@ -182,7 +182,8 @@ class Chess {
     made.arrived_ = row[9] >> 32 & 63, made.in_check_ = row[9] >> 40 & 1;
     const Board& board = made.board_;
     const Squares all = row[2] | row[3] | row[4] | row[5] | row[6] | row[7];
-    if (all != board.occupied() || !board.mine(kKing) || !board.theirs(kKing)) {
+    const bool is_crowded = std::popcount(all) > 32 || std::popcount(row[2 + kQueen]) > 18;
+    if (is_crowded || all != board.occupied() || !board.mine(kKing) || !board.theirs(kKing)) {
       throw std::invalid_argument("that is no position of chess");
     }
     return made;

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import CHANCE, States
@@ -47,6 +47,14 @@ class LoadedGame:
         if line.moves or not has_stones(rules) or len(text) <= rules.cells:
             raise UsageError(line.problem)
         return State(rules, parse_diagram(rules, text.partition(";")[0]), ())
+
+    def observations(self, states: ArrayLike) -> NDArray[np.float32]:
+        """What a network is shown of each row of a replay's `state`."""
+        try:
+            seen = self._rules.observe(np.asarray(states))
+        except ValueError as error:
+            raise UsageError(f"cannot read these states of {self.name}: {error}") from None
+        return seen.astype(np.float32, copy=False).reshape(-1, *self._rules.shape)
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
