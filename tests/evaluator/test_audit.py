@@ -118,7 +118,10 @@ def test_a_checkers_board_crowns_its_kings_and_marks_every_jump_of_a_capture():
     state = game.position("B:W14,23,K30:B9,K1")
     shown = picture(game, state, follow(game, ["9x27"], state).moves)
     assert marked(shown, "played") == {"9", "18", "27"}
-    assert {each.name: each.side for each in shown.diagram.squares if each.piece} == {"1": 1, "30": -1}
+    assert {each.name: each.side for each in shown.diagram.squares if each.piece} == {
+        "1": 1,
+        "30": -1,
+    }
 
 
 @pytest.mark.slow
