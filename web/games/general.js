@@ -4,8 +4,6 @@ import { Choices } from "../choices.js";
 import { Rules as AnyRules, isChoice } from "../line.js";
 
 const WIDEST = 64; // characters; a longer line of text is wrapped, and not shrunk to fit
-// These may also be counts or chessmen, so they are discs only on a board that holds nothing else.
-const PAIRS = [["x", "o"], ["B", "W"], ["b", "w"], ["1", "-1"], ["1", "2"], ["1.0", "-1.0"]];
 const startsWith = (cells, first) => first.every((cell, i) => cells[i] === cell);
 const labelsOf = (drawing) => (drawing?.board ?? []).flat().map((cell) => (/^\.?$/.test(`${cell}`.trim()) ? "" : `${cell}`));
 const rowsOf = ({ drawing }) => (labelsOf(drawing).length ? drawing.board.map((row) => row.length) : []);
@@ -22,12 +20,12 @@ function clicksOf(before, after, mover) {
 }
 
 export class Rules extends AnyRules {
-  // As clicksOf() takes them.
+  // As clicksOf() takes them. sparring/games/drawing.py says which labels are discs.
   contents(drawing) {
     const labels = labelsOf(drawing);
     const isBlank = (label) => /^(-?0(\.0)?)?$/.test(label);
     const all = [...labels, ...labelsOf({ board: this.game.first_board })].filter((label) => !isBlank(label));
-    const pair = PAIRS.find((each) => all.every((label) => each.includes(label)));
+    const pair = this.game.disc_pairs.find((each) => all.every((label) => each.includes(label)));
     const discs = /w/i.test(pair) && this.game.white_first ? pair.toReversed() : (pair ?? ["X", "O"]);
     return labels.map((label) => (discs.includes(label) ? discs.indexOf(label) : pair ? "" : label));
   }

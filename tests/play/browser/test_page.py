@@ -18,8 +18,8 @@ RECORD_SPEECH = """window.heard = []; const spoken = document.getElementById("sp
     new MutationObserver(() => heard.push(spoken.textContent)).observe(spoken, {childList: true})"""
 
 READ = """async (texts) => {
-  const files = ["/backend.js", "/line.js", "/records.js"].map((name) => import(name));
-  const { connect, fetchJson, Rules, readRecords } = Object.assign({}, ...await Promise.all(files));
+  const files = ["/backend.js", "/games/view.js"].map((name) => import(name));
+  const { connect, fetchJson, Rules } = Object.assign({}, ...await Promise.all(files));
   const catalog = await fetchJson("catalog.json"), ask = connect(catalog), known = {}, found = [];
   const rules = new Rules(catalog, (...call) => (known[JSON.stringify(call)] ??= ask(...call)));
   const play = async ({ moves, start, problem: refused }) => {
@@ -27,7 +27,7 @@ READ = """async (texts) => {
     return problem ? `!${problem}` : rules.transcript(line);
   };
   for (const text of texts) {
-    found.push(await Promise.all((await readRecords(rules, text)).map(play)));
+    found.push(await Promise.all((await rules.read(text)).map(play)));
   }
   return found;
 }"""
@@ -299,7 +299,7 @@ def test_a_reply_that_comes_after_an_undo_is_dropped_and_wipes_nothing_typed(vis
         page.locator(".playable").first.click()
     move(page, page.get_by_role("button", name="Undo").click)
     page.get_by_label("Transcript").fill("c4e3")
-    with page.expect_response("**/api/position"):
+    with page.expect_response("**/api/line"):
         held[0].continue_()
     page.get_by_role("button", name="Hints").click()
     expect(page.locator(".hinted")).to_have_count(4)
@@ -330,6 +330,7 @@ def test_every_other_game_is_played_to_its_end_and_loads_again(visit, serve, nam
     end = positions_after(game, [parse_moves(game, played := transcript(page))])
     status = page.locator("#status").inner_text()
     assert ("You won" in status, " to " in status) == (game.margin(end)[0] > 0, game.counted)
+    expect(page.locator(".winning").first).to_have_count(not game.counted)
     marked = page.locator(".cell").evaluate_all("all => all.map(cell => cell.matches('.winning'))")
     alone = game.from_board(game.board(end) * np.array(marked), game.mover(end) > 0)
     assert not any(marked) if game.counted else game.margin(alone)[0] * game.margin(end)[0] > 0

@@ -53,9 +53,7 @@ class HeaderGame(PluginGame):
     def browser_macros(self) -> dict[str, object]:
         assert self.source
         if not (self.about.draws_planes or {"board", "text"} & {*self.about.methods}):
-            raise UsageError(
-                f"{self.where} needs board(), text() or kPieces = 2 to be seen on a site"
-            )
+            raise UsageError(f"{self.where} needs board(), text() or kPieces = 2 for a site")
         copy = cache_folder() / "games" / f"{self.source.digest}.hpp"  # it may come from a run
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_text(f"{self.source.text}\n", encoding="utf-8")

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sparring.games import Game
-from sparring.games.drawing import draw
+from sparring.games.drawing import OTHER_PAIRS, draw
 from sparring.games.leagues import UCT_BUDGETS, human_level, league_ratings, standard_league
 from sparring.games.records import grammar
 from sparring.models.inference.model import Model
@@ -132,4 +132,5 @@ def _about(game: Game) -> dict[str, Any]:
         "plies": game.usual_plies,
         "white_first": first == "white" or second == "black",
         "first_board": draw(game, game.start(1)).board,
+        "disc_pairs": OTHER_PAIRS,
     }

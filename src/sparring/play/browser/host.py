@@ -13,7 +13,6 @@ from sparring.errors import EngineError, UsageError
 from sparring.games import CHANCE, States, chosen_game, get_game, is_decision
 from sparring.games.core import native
 from sparring.games.drawing import draw
-from sparring.games.go.territory import lead_of
 from sparring.games.leagues import (
     BUILTIN,
     frozen_networks,
@@ -132,9 +131,9 @@ class Host:
         record = next(parse_bundled(game, text), Record()) if start is None else Record((), start)
         written = None if record.start is None else game.notation(record.start)
         found = {"moves": record.moves, "start": written, "problem": record.problem}
-        if hasattr(game, "komi") and record.margin is not None and not record.ending:
+        if game.scorer and record.margin is not None and not record.ending:
             komi = game.komi if record.start is None else game.setup(record.start).komi
-            return found | {"recorded": lead_of(record.margin, komi)}
+            return found | {"recorded": game.scorer.lead_of(record.margin, komi)}
         return found
 
     def roll(self, moves: list[int]) -> int:

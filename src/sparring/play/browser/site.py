@@ -86,7 +86,7 @@ def _thinking(model: Model, runs: str) -> dict[str, Any]:
         "search": playing(1).model_dump(include={"c_puct", "fpu_reduction", "prior_floor"}),
         "judge": {
             "sims": SIMULATIONS,
-            "solve": game.quick_solve_empties,
+            "solve": game.solver.quick_empties if game.solver else 0,
             "depth": game.judging_depth if searches_itself(model) else -1,
             "seconds": JUDGE_SECONDS,
             "varied_loss": VARIED_LOSS,
