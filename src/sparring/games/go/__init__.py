@@ -85,9 +85,6 @@ class Go(Game):
             raise UsageError(f"the stone on {self.point_name(min(stifled))} has no liberty")
         return self.arranged(setup.layout())
 
-    def of_stones(self, stones: NDArray[np.int64]) -> States:
-        return self.arranged(Setup(tuple(stones.tolist())).layout())
-
     def resumed(self, state: States) -> States:
         return self.arranged(replace(self.setup(state), passes=0).layout(), state)
 
