@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "games/game.hpp"
+#include "games/go/bitboard.hpp"
 
 namespace sparring::go {
 
-inline constexpr int kLargest = 19, kMostCells = kLargest * kLargest;
 // Points number the cells with an edge all round. One column of it serves both sides.
 inline constexpr int kMostPoints = (kLargest + 2) * (kLargest + 1) + 1;
 inline constexpr int kNowhere = 0;  // a point off the board, which also stands for a pass

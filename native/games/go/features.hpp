@@ -27,7 +27,7 @@ struct Features<go::Go> {
 
   static int stage(const G& position, int stages) {
     const go::Stones& stones = position.stones();
-    return (stones.count[0] + stones.count[1]) * stages / (stones.cells() + 1);
+    return (stones.held[0] | stones.held[1]).count() * stages / (stones.cells() + 1);
   }
 
   template <class Add>

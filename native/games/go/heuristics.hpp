@@ -25,7 +25,8 @@ struct Heuristics<go::Go> {
   }
 
   static int greedy(const G& position) {
-    return kStone * (position.stones().count[go::kBlack] - position.stones().count[go::kWhite]);
+    const auto& [black, white] = position.stones().held;
+    return kStone * (black.count() - white.count());
   }
 
   // A chain in atari is as good as lost if the other side is to move, and else hardly in danger.

@@ -61,7 +61,7 @@ class Playout {
       if (board_.at(point) == kEmpty) add_empty(point);
     });
     if (stones.last[0] >= 0 && stones.last[0] != stones.pass() &&
-        stones.at(stones.last[0]) != kEmpty)
+        board_.has_stone(board_.point_of(stones.last[0])))
       last_ = board_.point_of(stones.last[0]);
   }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cmath>
-#include <memory>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -22,14 +21,16 @@ class Go {
   static constexpr int kActions = kMostCells + 1;
   static constexpr std::array<int, 3> kShape = {kPlanes, kLargest, kLargest};
   static constexpr std::string_view kColumns = "ABCDEFGHJKLMNOPQRST";
+  static constexpr int kWords = Stones::kWords, kSymmetries = 8;
   using Actions = ActionList<kActions>;
   using Plain = Stones;
 
   Go(const Stones& stones = {}) : stones_(stones) {}
-  bool operator==(const Go& other) const { return stones_ == other.stones_; }
+  bool operator==(const Go&) const = default;
   explicit operator Stones() const { return stones_; }
 
   const Stones& stones() const { return stones_; }
+  std::array<int, 3> shape() const { return {kPlanes, stones_.size, stones_.size}; }
   int actions() const { return stones_.cells() + 1; }
   int mover() const { return stones_.turn; }
   int side() const { return stones_.turn; }
@@ -37,23 +38,29 @@ class Go {
   bool over() const { return stones_.passes >= 2 || stones_.plies >= kLongest * stones_.cells(); }
 
   Actions legal() const {
-    Actions actions = over() ? Actions{} : placings(stones_.chains(), true);
-    if (!over()) actions.push_back(stones_.pass());
+    Actions actions;
+    if (over()) return actions;
+    placings().each([&](int cell) { actions.push_back(cell); });
+    actions.push_back(stones_.pass());
     return actions;
   }
 
   // What a bot chooses among: it fills no eye of its own, and passes only when it must or to win.
   Actions candidates() const {
-    if (over()) return {};
-    Actions actions = pass_would() > 0 ? Actions{} : placings(stones_.chains(), false);
+    Actions actions;
+    if (over()) return actions;
+    if (pass_would() <= 0) {
+      placings().each([&, board = stones_.chains()](int cell) {
+        if (!board.is_eye(board.point_of(cell), stones_.turn)) actions.push_back(cell);
+      });
+    }
     if (actions.empty()) actions.push_back(stones_.pass());
     return actions;
   }
 
   Go after(int action) const {
-    Go next(stones_);
-    next.stones_.play(action);
-    next.earlier_ = std::make_shared<Earlier>(Earlier{stones_.hash, stones_.count, earlier_});
+    Go next = *this;
+    with_grid(stones_.size, [&](const auto& grid) { next.play(grid, action); });
     return next;
   }
 
@@ -80,7 +87,54 @@ class Go {
     return (playout.lead() > 0) - (playout.lead() < 0);
   }
 
-  uint64_t key() const { return stones_.hash + 2 * stones_.passes + stones_.turn; }
+  // The plies are part of it, so that no line of play comes back to a key.
+  uint64_t key() const {
+    Stones keyed = stones_;
+    keyed.last = {};
+    Bits<kWords> stored;
+    keyed.pack(stored.words.data());
+    return hash_of(stored);
+  }
+
+  // After the stored form come the cells that have had a stone, and a hash for each ply.
+  int words() const { return kWords + used_words() + kLongest * stones_.cells(); }
+
+  void pack(uint64_t* row) const {
+    stones_.pack(row);
+    history_.write(
+        {std::copy_n(history_.used().words.data(), used_words(), row + kWords), row + words()});
+  }
+
+  // On a board of this size. The row has words(), or only kWords and then no history.
+  Go unpack(std::span<const uint64_t> row) const {
+    Go made(Stones::unpack(row.data(), stones_.size));
+    if (std::ssize(row) < words()) return made;
+    Cells used;
+    std::copy_n(&row[kWords], used_words(), used.words.data());
+    made.history_ = History(used, row.subspan(kWords + used_words()));
+    return made;
+  }
+
+  // Symmetries are in the order of where they send cell 0, and then cell 1.
+  int map_cell(int symmetry, int cell) const {
+    const int size = stones_.size;
+    int row = cell / size, column = cell % size;
+    if ((symmetry ^ symmetry >> 2) & 1) std::swap(row, column);
+    return (symmetry & 4 ? size - 1 - row : row) * size +
+           (symmetry & 2 ? size - 1 - column : column);
+  }
+  int map_action(int symmetry, int action) const {
+    return action < 0 || action == stones_.pass() ? action : map_cell(symmetry, action);
+  }
+
+  // It has no history.
+  Go transformed(int symmetry) const {
+    Stones turned = stones_;
+    for (Cells* set : {&turned.held[kBlack], &turned.held[kWhite], &turned.forbidden})
+      std::exchange(*set, {}).each([&](int cell) { set->add(map_cell(symmetry, cell)); });
+    for (int16_t& action : turned.last) action = static_cast<int16_t>(map_action(symmetry, action));
+    return turned;
+  }
 
   void observe(float* zeros) const { write_planes(stones_, legal(), pass_would(), zeros); }
 
@@ -99,16 +153,21 @@ class Go {
     Stones stones;
     stones.size = static_cast<uint8_t>(std::sqrt(layout.size() - rest.size()));
     for (int cell = 0; cell < stones.cells(); ++cell) {
-      if (layout[cell]) stones.flip(cell, layout[cell] > 0 ? kBlack : kWhite);
+      if (layout[cell]) stones.held[layout[cell] > 0 ? kBlack : kWhite].add(cell);
     }
     stones.turn = rest[0] ? kWhite : kBlack;
     stones.half_komi = static_cast<int16_t>(rest[1]);
-    stones.last[0] = static_cast<int16_t>(std::min(rest[2], stones.pass()));
-    stones.passes = static_cast<uint8_t>(rest[3]);
-    return stones;
+    stones.last[0] = static_cast<int16_t>(std::clamp(rest[2], -1, stones.pass()));
+    stones.passes = static_cast<uint8_t>(std::clamp(rest[3], 0, 2));
+    Go made(stones);
+    made.take_history(Go());
+    return made;
   }
 
-  void take_history(const Go& other) { earlier_ = other.earlier_; }
+  void take_history(const Go& other) {
+    history_ = other.history_;
+    with_grid(stones_.size, [&](const auto& grid) { forbid(Sides(grid, stones_, stones_.turn)); });
+  }
 
   std::string action_name(int action) const {
     if (action == stones_.pass()) return "pass";
@@ -119,41 +178,65 @@ class Go {
   // Moves for each cell, after which the board is counted. Only random play lasts so long.
   static constexpr int kLongest = 4;
 
-  struct Earlier {
-    uint64_t hash;
-    std::array<int16_t, 2> count;
-    std::shared_ptr<const Earlier> before;
-  };
+  int used_words() const { return (stones_.cells() + 63) / 64; }
 
   // 1 if a pass would end the game with a win for the mover, and -1 if with a loss.
   int pass_would() const { return stones_.passes ? seen_by(mover(), outcome(*this)) : 0; }
 
-  Actions placings(const Board& board, bool with_eyes) const {
-    const Colour turn = stones_.turn;
-    // A move can only repeat a position in which the mover had one stone more than now.
-    std::vector<uint64_t> banned;
-    for (const Earlier* at = earlier_.get(); at; at = at->before.get()) {
-      if (at->count[turn] == stones_.count[turn] + 1) banned.push_back(at->hash);
-    }
-    const auto repeats = [&](int cell) {
-      Stones next = stones_;
-      next.play(cell);
-      return std::ranges::count(banned, next.hash) > 0;
-    };
-    Actions actions;
-    int cell = 0;
-    board.each_point([&](int point) {
-      if (board.is_legal(point, turn) && (with_eyes || !board.is_eye(point, turn)) &&
-          (banned.empty() || !repeats(cell))) {
-        actions.push_back(cell);
-      }
-      cell += 1;
+  Cells placings() const {
+    const auto& [black, white] = stones_.held;
+    return kGrids<Cells, kLargest>[stones_.size].all - black - white - stones_.forbidden;
+  }
+
+  template <class Set>
+  uint64_t hash(const Sides<Set>& sides) const {
+    return mover() ? hash_of(sides.other, sides.own) : hash_of(sides.own, sides.other);
+  }
+
+  template <class Set>
+  void play(const Grid<Set>& grid, int action) {
+    Sides sides(grid, stones_, stones_.turn);
+    history_.add(hash(sides), sides.own | sides.other);
+    if (action != stones_.pass()) sides.play(Set::only(action));
+    stones_.held[stones_.turn] = sides.own;
+    stones_.turn = opponent(stones_.turn);
+    stones_.held[stones_.turn] = sides.other;
+    stones_.passes = action == stones_.pass() ? stones_.passes + 1 : 0;
+    stones_.last = {static_cast<int16_t>(action), stones_.last[0]};
+    stones_.plies += 1;
+    forbid(sides.swapped());
+  }
+
+  template <class Set>
+  void forbid(const Sides<Set>& sides) {
+    const Grid<Set>& grid = *sides.grid;
+    const Set empty = sides.empty(), captures = grid.beside(sides.in_atari(sides.other));
+    const Set suicides =
+        empty - captures - grid.beside(empty | (sides.own - sides.in_atari(sides.own)));
+    stones_.forbidden = suicides;
+
+    // Only a stone where there has been one can bring a position back.
+    const Set doubtful = (empty - suicides) & history_.used();
+    if (!doubtful) return;
+    std::array<uint64_t, kMostCells> leads_to;
+    std::array<bool, 1024> may_match{};  // by a hash's low bits
+    doubtful.each([&](int cell) {
+      Sides next = sides;
+      captures[cell] ? void(next.play(Set::only(cell))) : next.own |= Set::only(cell);
+      may_match[(leads_to[cell] = hash(next)) % may_match.size()] = true;
     });
-    return actions;
+    for (const auto hashes : history_.hashes()) {
+      for (const uint64_t earlier : hashes) {
+        if (!may_match[earlier % may_match.size()]) continue;
+        doubtful.each([&](int cell) {
+          if (leads_to[cell] == earlier) stones_.forbidden.add(cell);
+        });
+      }
+    }
   }
 
   Stones stones_;
-  std::shared_ptr<const Earlier> earlier_;
+  History history_;
 };
 
 }  // namespace sparring::go

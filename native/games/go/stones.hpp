@@ -1,90 +1,110 @@
-// A Go position apart from its history. Cells are numbered row by row from the top left.
+// A Go position apart from its history.
 #pragma once
 
-#include <bitset>
-
 #include "games/go/board.hpp"
+#include "games/go/history.hpp"
 
 namespace sparring::go {
 
 struct Stones {
-  using Cells = std::bitset<kMostCells>;
-
-  // Zobrist's number for a stone.
-  static uint64_t mark(int cell, Colour colour) { return Random(2 * cell + colour).bits(); }
+  // The stored form. Black's stones, White's and the forbidden cells take kCellWords each. The last
+  // word has, from its lowest bit: twice the komi in 16 bits of two's complement, the plies in 16,
+  // one more than the last action in 12, the same for the one before, the passes in 4, the mover.
+  static constexpr int kWords = 3 * kCellWords + 1;
 
   bool operator==(const Stones&) const = default;
 
   int cells() const { return size * size; }
   int pass() const { return cells(); }
-  Colour at(int cell) const {
-    return held[kBlack][cell] ? kBlack : held[kWhite][cell] ? kWhite : kEmpty;
-  }
 
+  // Leaves out stones with no liberty, which only a damaged stored form can have.
   Board chains() const {
     Board board(size);
-    int cell = 0;
-    board.each_point([&](int point) {
-      if (const Colour colour = at(cell++); colour != kEmpty) board.place(point, colour);
+    const Cells black = breathing(kBlack);
+    (black | breathing(kWhite)).each([&](int cell) {
+      board.place(board.point_of(cell), black[cell] ? kBlack : kWhite);
     });
     return board;
   }
 
-  // Puts a stone there, or takes it off.
-  void flip(int cell, Colour colour) {
-    count[colour] += held[colour].flip(cell)[cell] ? 1 : -1;
-    hash ^= mark(cell, colour);
+  void pack(uint64_t* row) const {
+    for (const Cells* set : {&held[kBlack], &held[kWhite], &forbidden})
+      row = std::ranges::copy(set->words, row).out;
+    *row = static_cast<uint16_t>(half_komi) | uint64_t{plies} << 16 | uint64_t(last[0] + 1) << 32 |
+           uint64_t(last[1] + 1) << 44 | uint64_t{passes} << 56 | uint64_t{turn} << 60;
   }
 
-  void play(int action) {
-    if (action != pass()) {
-      flip(action, turn);
-      each_beside(action, [&](int next) {
-        if (held[opponent(turn)][next]) lift_if_dead(next);
-      });
-    }
-    passes = action == pass() ? passes + 1 : 0;
-    last = {static_cast<int16_t>(action), last[0]};
-    turn = opponent(turn);
-    plies += 1;
+  // Any words make a position on the board.
+  static Stones unpack(const uint64_t* row, uint8_t size) {
+    Stones made{.size = size};
+    Cells free = kGrids<Cells, kLargest>[size].all;
+    for (Cells* set : {&made.held[kBlack], &made.held[kWhite], &made.forbidden})
+      free -= * set = free & Cells::of_words([&](int) { return *row++; });
+    made.half_komi = static_cast<int16_t>(*row);
+    made.plies = static_cast<uint16_t>(*row >> 16);
+    for (const int age : {0, 1})
+      made.last[age] = std::min(static_cast<int>(*row >> (32 + 12 * age) & 0xFFF) - 1, made.pass());
+    made.passes = *row >> 56 & 3;
+    made.turn = *row >> 60 & 1 ? kWhite : kBlack;
+    return made;
   }
 
-  std::array<Cells, 2> held;
-  uint64_t hash = 0;  // of the stones alone
-  std::array<int16_t, 2> count = {0, 0};
+  std::array<Cells, 2> held{};
+  Cells forbidden{};                       // the empty cells that suicide or superko rules out
   std::array<int16_t, 2> last = {-1, -1};  // actions, the latest first
-  int16_t plies = 0;
+  uint16_t plies = 0;
   int16_t half_komi = 15;  // in half points
   uint8_t size = 9, passes = 0;
   Colour turn = kBlack;
 
  private:
-  template <class Visit>
-  void each_beside(int cell, Visit visit) const {
-    const int column = cell % size;
-    if (cell >= size) visit(cell - size);
-    if (column > 0) visit(cell - 1);
-    if (column + 1 < size) visit(cell + 1);
-    if (cell + size < cells()) visit(cell + size);
+  Cells breathing(Colour colour) const {
+    return with_grid(size, [&]<class Set>(const Grid<Set>& grid) -> Cells {
+      return grid.flood(grid.beside(grid.all - held[kBlack] - held[kWhite]), held[colour]);
+    });
+  }
+};
+
+// The stones as one side sees them.
+template <class Set>
+struct Sides {
+  Sides(const Grid<Set>& grid, const Set& own, const Set& other)
+      : grid(&grid), own(own), other(other) {}
+  Sides(const Grid<Set>& grid, const Stones& stones, Colour colour)
+      : Sides(grid, stones.held[colour], stones.held[opponent(colour)]) {}
+
+  Sides swapped() const { return {*grid, other, own}; }
+  Set empty() const { return grid->all - (own | other); }
+  Set liberties(const Set& chain) const { return grid->beside(chain) & empty(); }
+
+  // Puts down a stone of its own, and returns those that it captures.
+  Set play(const Set& stone) {
+    own |= stone;
+    const Set breathing = grid->beside(empty());
+    Set captured;
+    for (Set left = (grid->beside(stone) & other) - breathing; left;) {
+      Set chain = left.first();
+      for (Set more = chain; more && !(more & breathing); chain |= more)
+        more = (grid->beside(chain) & other) - chain;
+      if (!(chain & breathing)) captured |= chain;
+      left -= chain;
+    }
+    other -= captured;
+    return captured;
   }
 
-  void lift_if_dead(int first) {
-    const Colour colour = at(first);
-    ActionList<kMostCells> chain;
-    Cells seen;
-    chain.push_back(first);
-    seen[first] = true;
-    for (int i = 0; i < chain.size(); ++i) {
-      bool breathes = false;
-      each_beside(chain[i], [&](int next) {
-        breathes |= at(next) == kEmpty;
-        if (held[colour][next] && !seen[next]) chain.push_back(next);
-        seen[next] = true;
-      });
-      if (breathes) return;
-    }
-    for (const int cell : chain) flip(cell, colour);
+  // Of these stones, all of one side, those whose chain has one liberty.
+  Set in_atari(const Set& stones) const {
+    const Set rest = stones - grid->flood(grid->beside_two(empty()), stones);
+    Set found;
+    grid->each_part(rest, rest, [&](const Set& chain) {
+      if (liberties(chain).count() == 1) found |= chain;
+    });
+    return found;
   }
+
+  const Grid<Set>* grid;
+  Set own, other;
 };
 
 }  // namespace sparring::go

@@ -21,7 +21,10 @@ struct Playouts<go::Go> {
   static std::vector<float> territory(const go::Go& position, int playouts) {
     go::Stones stones = position.stones();
     std::vector<float> shares(stones.cells());
-    Random random(stones.hash);
+    uint64_t seed = 0;
+    for (const int colour : {go::kBlack, go::kWhite})
+      stones.held[colour].each([&](int cell) { seed ^= Random(2 * cell + colour).bits(); });
+    Random random(seed);
     for (int i = 0; i < playouts; ++i, stones.turn = go::opponent(stones.turn)) {
       go::Playout playout(stones);
       playout.finish(random, true, [](int, go::Colour) {});
