@@ -1,4 +1,4 @@
-// A Go board that is changed in place and keeps track of its chains, for playouts and for reading.
+// A Go board that is changed in place and keeps track of its chains, for playouts and heuristics.
 // It knows the simple ko rule, and leaves superko to the game.
 #pragma once
 
@@ -143,9 +143,6 @@ class Board {
       lift(next, lifted);
     }
     if (captured != 1 || stones(point) != 1 || !in_atari(point)) ko_ = kNowhere;
-  }
-  void play(int point, Colour colour) {
-    play(point, colour, [](int) {});
   }
 
  private:

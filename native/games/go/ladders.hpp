@@ -1,77 +1,86 @@
 // Ladders, which run further than a small network can see.
 #pragma once
 
-#include "games/go/board.hpp"
+#include "games/go/sides.hpp"
 
 namespace sparring::go {
 
-// Visits the moves that may get a chain out of atari: captures of its neighbours, and then its
-// last liberty. Some may be illegal, or come twice.
-template <class Visit>
-void each_rescue(const Board& board, int chain, Visit visit) {
-  board.each_stone(chain, [&](int stone) {
-    for (const int next : board.beside(stone)) {
-      if (board.at(next) == opponent(board.at(chain)) && board.in_atari(next))
-        visit(board.last_liberty(next));
-    }
-  });
-  visit(board.last_liberty(chain));
-}
-
 // Reads the ladder of one chain. A search that grows too large counts the chain as free. Moves that
 // look alike are all tried, so that its size, and the answer, are the same on a turned board.
+template <class Set>
 class Ladder {
  public:
-  Ladder(const Board& board, int stone) : stone_(stone), patience_(kAtaris * board.size()) {}
+  struct Chase {
+    Sides<Set> sides;  // as the chain's owner sees them
+    Set chain, liberties;
+    Set weak;  // of the attacker's stones, at least one from each chain that is in atari
+    Set ko = {};
+  };
+
+  explicit Ladder(const Grid<Set>& grid) : grid_(grid), patience_(kAtaris * grid.size) {}
 
   // The chain is in atari, and its owner is to move.
-  bool escapes(const Board& board) {
+  bool escapes(const Chase& at) {
     if (--patience_ < 0) return true;
-    const Colour own = board.at(stone_);
-    ActionList<kMostCells> tried, doubtful;
-    bool found = false;
-    each_rescue(board, stone_, [&](int move) {
-      if (found || !board.is_legal(move, own) || std::ranges::count(tried, move)) return;
-      tried.push_back(move);
-      const int left = after(board, move, own).liberties(stone_).size();
-      found = left > 2;
-      if (left == 2) doubtful.push_back(move);
-    });
-    if (found) return true;
-    for (const int move : doubtful) found |= !is_caught(after(board, move, own));
-    return found || patience_ < 0;
+    const Set empty = at.sides.empty();
+    if ((grid_.beside(at.liberties) & empty).count() > 2) return true;
+    const Set prey = at.sides.in_atari(at.weak, at.sides.other);
+    Set moves = at.liberties;
+    if (const Set touched = grid_.beside(at.chain) & prey)
+      moves |= at.sides.liberties(grid_.flood(touched, prey));
+    return tries(at, prey, moves - at.ko) != kCaught || patience_ < 0;
   }
 
   // The chain has two liberties, and this move takes one.
-  bool is_caught_by(const Board& board, int move) {
-    const Colour attacker = opponent(board.at(stone_));
-    if (!board.is_legal(move, attacker)) return false;
-    const Board next = after(board, move, attacker);
-    return next.in_atari(stone_) && !escapes(next);
+  bool is_caught_by(const Chase& at, const Set& move) {
+    if (move & at.ko) return false;
+    Sides attacker = at.sides.swapped();
+    const Set captured = attacker.play(move);
+    if (!attacker.liberties(move) && !attacker.liberties(grid_.flood(move, attacker.own)))
+      return false;
+    return !escapes({attacker.swapped(), at.chain, at.liberties - move, at.weak | move,
+                     ko(attacker, move, captured)});
   }
 
  private:
-  static Board after(const Board& board, int move, Colour colour) {
-    Board next = board;
-    next.play(move, colour);
-    return next;
+  enum Fate { kCaught, kOutruns, kBreaksOut };
+
+  // No move is read on if any of them gives three liberties at once.
+  Fate tries(const Chase& at, const Set& prey, const Set& moves) {
+    if (!moves) return kCaught;
+    const Set move = moves.first(), around = grid_.beside(move);
+    Chase next = at;
+    next.sides.own |= move;
+    next.ko = {};
+    if (around & prey) next.ko = ko(next.sides, move, next.sides.play(move));
+    next.chain = grid_.flood(at.chain | (move & grid_.beside(at.chain)), next.sides.own);
+    next.liberties = next.sides.liberties(next.chain);
+    next.weak = prey | around;
+    const int left = next.liberties.count();
+    if (left > 2) return kBreaksOut;
+    const Fate others = tries(at, prey, moves - move);
+    return others != kBreaksOut && left == 2 && !is_caught(next) ? kOutruns : others;
   }
 
   // Of the chain's two liberties, the one with more room is taken first.
-  bool is_caught(const Board& board) {
-    const Board::Liberties both = board.liberties(stone_);
-    int one = both[0], other = both[1];
-    const auto room = [&](int point) {
-      return std::ranges::count(board.beside(point), kEmpty, [&](int at) { return board.at(at); });
-    };
-    if (room(one) < room(other)) std::swap(one, other);
-    const bool caught = is_caught_by(board, one);
-    if (caught && room(one) > room(other)) return true;
-    return is_caught_by(board, other) || caught;
+  bool is_caught(const Chase& at) {
+    Set one = at.liberties.first(), other = at.liberties - one;
+    const int lead = at.sides.liberties(one).count() - at.sides.liberties(other).count();
+    if (lead < 0) std::swap(one, other);
+    const bool caught = is_caught_by(at, one);
+    return (caught && lead) || is_caught_by(at, other) || caught;
+  }
+
+  // Where the other side may not take back this stone, which has just been played.
+  Set ko(const Sides<Set>& after, const Set& stone, const Set& captured) const {
+    const bool is_ko = captured.count() == 1 &&
+                       ((grid_.beside(stone) & grid_.all) - after.other) == captured;
+    return is_ko ? captured : Set{};
   }
 
   static constexpr int kAtaris = 5;  // for each line of the board
-  int stone_, patience_;
+  const Grid<Set>& grid_;
+  int patience_;
 };
 
 }  // namespace sparring::go

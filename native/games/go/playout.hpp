@@ -5,8 +5,6 @@
 #include <string_view>
 
 #include "games/go/area.hpp"
-#include "games/go/ladders.hpp"
-#include "games/go/stones.hpp"
 
 namespace sparring::go {
 
@@ -85,13 +83,21 @@ class Playout {
     }
   }
 
-  const Board& board() const { return board_; }
+  // As they stand on its board.
+  Stones stones() const {
+    Stones now{.half_komi = half_komi_, .size = static_cast<uint8_t>(board_.size())};
+    int cell = 0;
+    board_.each_point([&](int point) {
+      if (board_.has_stone(point)) now.held[board_.at(point)].add(cell);
+      cell += 1;
+    });
+    return now;
+  }
 
-  // Black's lead, komi included.
-  float lead() const {
-    int sum = 0;
-    for (const int owner : area(board_)) sum += owner;
-    return sum - half_komi_ / 2.0f;
+  // 1 if Black leads, and -1 if White does.
+  float result() const {
+    const double black = lead(stones());
+    return static_cast<float>((black > 0) - (black < 0));
   }
 
  private:
@@ -109,7 +115,14 @@ class Playout {
     };
     if (board_.in_atari(last_)) consider(board_.last_liberty(last_));
     for (const int next : board_.beside(last_)) {
-      if (board_.at(next) == turn_ && board_.in_atari(next)) each_rescue(board_, next, consider);
+      if (board_.at(next) != turn_ || !board_.in_atari(next)) continue;
+      board_.each_stone(next, [&](int stone) {
+        for (const int foe : board_.beside(stone)) {
+          if (board_.at(foe) == opponent(turn_) && board_.in_atari(foe))
+            consider(board_.last_liberty(foe));
+        }
+      });
+      consider(board_.last_liberty(next));
     }
     if (chosen) return chosen;
     for (const auto& around : {board_.beside(last_), board_.diagonal_to(last_)}) {
@@ -143,7 +156,8 @@ class Playout {
 
   Board board_;
   Colour turn_;
-  int half_komi_, last_ = kNowhere, empty_count_ = 0;
+  int16_t half_komi_;
+  int last_ = kNowhere, empty_count_ = 0;
   ByPoint<uint16_t> empties_, places_;  // the empty points, and where each is among them
 };
 

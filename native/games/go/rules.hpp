@@ -3,11 +3,11 @@
 #pragma once
 
 #include <cmath>
-#include <numeric>
 #include <string>
 #include <vector>
 
 #include "games/bundled.hpp"
+#include "games/go/history.hpp"
 #include "games/go/planes.hpp"
 #include "games/go/playout.hpp"
 
@@ -66,25 +66,21 @@ class Go {
 
   // Black's, komi included.
   double counted_lead() const {
-    const auto owners = area(stones_.chains());
-    return std::accumulate(owners.begin(), owners.end(), -stones_.half_komi / 2.0);
+    return lead(stones_);
   }
   int margin() const { return static_cast<int>(std::round(counted_lead())); }
   double returns() const { return outcome(*this); }
   double returns_at_cap() const { return returns(); }
   float result() const { return counted_result(counted_lead(), stones_.cells()); }
 
-  void ownership(float* zeros) const {
-    const Board board = stones_.chains();
-    board.each_point([&, owners = area(board)](int point) { *zeros++ = owners[point]; });
-  }
+  void ownership(float* zeros) const { add_owners(stones_, zeros); }
 
   // For plain UCT.
   double random_result(uint32_t seed) const {
     Random random(seed);
     Playout playout(stones_);
     playout.finish(random, false, [](int, Colour) {});
-    return (playout.lead() > 0) - (playout.lead() < 0);
+    return playout.result();
   }
 
   // The plies are part of it, so that no line of play comes back to a key.
@@ -136,7 +132,11 @@ class Go {
     return turned;
   }
 
-  void observe(float* zeros) const { write_planes(stones_, legal(), pass_would(), zeros); }
+  void observe(float* zeros) const {
+    with_grid(stones_.size, [&](const auto& grid) {
+      write_planes(grid, stones_, over(), pass_would(), zeros);
+    });
+  }
 
   // The cells, with 1 for Black and -1 for White, and then the mover, twice the komi, the last
   // action or -1, and the passes in a row.
@@ -166,7 +166,7 @@ class Go {
 
   void take_history(const Go& other) {
     history_ = other.history_;
-    with_grid(stones_.size, [&](const auto& grid) { forbid(Sides(grid, stones_, stones_.turn)); });
+    with_grid(stones_.size, [&](const auto& grid) { forbid(stones_.sides(grid, stones_.turn)); });
   }
 
   std::string action_name(int action) const {
@@ -195,7 +195,7 @@ class Go {
 
   template <class Set>
   void play(const Grid<Set>& grid, int action) {
-    Sides sides(grid, stones_, stones_.turn);
+    Sides sides = stones_.sides(grid, stones_.turn);
     history_.add(hash(sides), sides.own | sides.other);
     if (action != stones_.pass()) sides.play(Set::only(action));
     stones_.held[stones_.turn] = sides.own;
@@ -210,9 +210,11 @@ class Go {
   template <class Set>
   void forbid(const Sides<Set>& sides) {
     const Grid<Set>& grid = *sides.grid;
-    const Set empty = sides.empty(), captures = grid.beside(sides.in_atari(sides.other));
-    const Set suicides =
-        empty - captures - grid.beside(empty | (sides.own - sides.in_atari(sides.own)));
+    const Set empty = sides.empty();
+    const Set captures = grid.beside(sides.in_atari(sides.other, sides.other));
+    Set suicides = empty - captures - grid.beside(empty);
+    const Set near = grid.beside(suicides) & sides.own;
+    suicides -= grid.beside(near - sides.in_atari(near, sides.own));
     stones_.forbidden = suicides;
 
     // Only a stone where there has been one can bring a position back.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/go/board.hpp"
-#include "games/go/history.hpp"
+#include "games/go/sides.hpp"
 
 namespace sparring::go {
 
@@ -16,6 +16,11 @@ struct Stones {
 
   int cells() const { return size * size; }
   int pass() const { return cells(); }
+
+  template <class Set>
+  Sides<Set> sides(const Grid<Set>& grid, Colour colour) const {
+    return {&grid, held[colour], held[opponent(colour)]};
+  }
 
   // Leaves out stones with no liberty, which only a damaged stored form can have.
   Board chains() const {
@@ -63,48 +68,6 @@ struct Stones {
       return grid.flood(grid.beside(grid.all - held[kBlack] - held[kWhite]), held[colour]);
     });
   }
-};
-
-// The stones as one side sees them.
-template <class Set>
-struct Sides {
-  Sides(const Grid<Set>& grid, const Set& own, const Set& other)
-      : grid(&grid), own(own), other(other) {}
-  Sides(const Grid<Set>& grid, const Stones& stones, Colour colour)
-      : Sides(grid, stones.held[colour], stones.held[opponent(colour)]) {}
-
-  Sides swapped() const { return {*grid, other, own}; }
-  Set empty() const { return grid->all - (own | other); }
-  Set liberties(const Set& chain) const { return grid->beside(chain) & empty(); }
-
-  // Puts down a stone of its own, and returns those that it captures.
-  Set play(const Set& stone) {
-    own |= stone;
-    const Set breathing = grid->beside(empty());
-    Set captured;
-    for (Set left = (grid->beside(stone) & other) - breathing; left;) {
-      Set chain = left.first();
-      for (Set more = chain; more && !(more & breathing); chain |= more)
-        more = (grid->beside(chain) & other) - chain;
-      if (!(chain & breathing)) captured |= chain;
-      left -= chain;
-    }
-    other -= captured;
-    return captured;
-  }
-
-  // Of these stones, all of one side, those whose chain has one liberty.
-  Set in_atari(const Set& stones) const {
-    const Set rest = stones - grid->flood(grid->beside_two(empty()), stones);
-    Set found;
-    grid->each_part(rest, rest, [&](const Set& chain) {
-      if (liberties(chain).count() == 1) found |= chain;
-    });
-    return found;
-  }
-
-  const Grid<Set>* grid;
-  Set own, other;
 };
 
 }  // namespace sparring::go

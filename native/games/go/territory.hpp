@@ -12,8 +12,7 @@ struct Playouts<go::Go> {
   static float finish(const go::Go& position, Random& random, Played played) {
     go::Playout playout(position.stones());
     playout.finish(random, true, played);
-    const float lead = playout.lead();
-    return static_cast<float>((lead > 0) - (lead < 0));
+    return playout.result();
   }
 
   // For each cell, from 1 if it always ends up Black's to -1. Each side begins half of the
@@ -28,9 +27,7 @@ struct Playouts<go::Go> {
     for (int i = 0; i < playouts; ++i, stones.turn = go::opponent(stones.turn)) {
       go::Playout playout(stones);
       playout.finish(random, true, [](int, go::Colour) {});
-      const auto owners = go::area(playout.board());
-      float* share = shares.data();
-      playout.board().each_point([&](int point) { *share++ += owners[point]; });
+      go::add_owners(playout.stones(), shares.data());
     }
     for (float& share : shares) share /= playouts;
     return shares;
