@@ -31,12 +31,18 @@ struct Bits {
   constexpr Bits operator|(const Bits& other) const {
     return of_words([&](int i) { return words[i] | other.words[i]; });
   }
+  constexpr Bits operator^(const Bits& other) const {
+    return of_words([&](int i) { return words[i] ^ other.words[i]; });
+  }
   constexpr Bits operator-(const Bits& other) const {
     return of_words([&](int i) { return words[i] & ~other.words[i]; });
   }
   constexpr void operator|=(const Bits& other) { *this = *this | other; }
   constexpr void operator-=(const Bits& other) { *this = *this - other; }
   constexpr void add(int cell) { words[cell >> 6] |= uint64_t{1} << (cell & 63); }
+  Bits when(bool is) const {
+    return of_words([&](int i) { return words[i] & -uint64_t{is}; });
+  }
   // By 1 to 63 cells.
   Bits operator<<(int by) const {
     return of_words([&](int i) { return words[i] << by | (i ? words[i - 1] >> (64 - by) : 0); });

@@ -1,6 +1,8 @@
 // Ladders, which run further than a small network can see.
 #pragma once
 
+#include <utility>
+
 #include "games/go/sides.hpp"
 
 namespace sparring::go {
@@ -13,57 +15,66 @@ class Ladder {
   struct Chase {
     Sides<Set> sides;  // as the chain's owner sees them
     Set chain, liberties;
-    Set weak;  // of the attacker's stones, at least one from each chain that is in atari
-    Set ko = {};
+    // The attacker's chains that are in atari are in `prey`, or else have a stone in `unread`.
+    Set prey, unread = {}, ko = {};
   };
 
   explicit Ladder(const Grid<Set>& grid) : grid_(grid), patience_(kAtaris * grid.size) {}
 
   // The chain is in atari, and its owner is to move.
-  bool escapes(const Chase& at) {
+  [[gnu::flatten, gnu::noinline]] bool escapes(Chase& at) {
     if (--patience_ < 0) return true;
-    const Set empty = at.sides.empty();
-    if ((grid_.beside(at.liberties) & empty).count() > 2) return true;
-    const Set prey = at.sides.in_atari(at.weak, at.sides.other);
-    Set moves = at.liberties;
-    if (const Set touched = grid_.beside(at.chain) & prey)
-      moves |= at.sides.liberties(grid_.flood(touched, prey));
-    return tries(at, prey, moves - at.ko) != kCaught || patience_ < 0;
+    Chase next = at;
+    next.sides.own |= at.liberties;
+    const Chain longer = next.sides.follow(at.chain | at.liberties, at.sides.own, 3);
+    if (longer.count > 2) return true;
+    at.prey |= at.sides.short_of(2, at.unread, at.sides.other);
+    if (const Set touched = grid_.beside(at.chain | at.liberties) & at.prey) {
+      const Set captures = at.sides.liberties(grid_.flood(grid_.beside(at.chain), at.prey));
+      return tries(at, (at.liberties | captures) - at.ko) != kCaught || patience_ < 0;
+    }
+    if (longer.count < 2 || at.liberties & at.ko) return false;
+    next = {next.sides, longer.stones, longer.liberties, at.prey, grid_.beside(at.liberties)};
+    return !is_caught(next) || patience_ < 0;
   }
 
   // The chain has two liberties, and this move takes one.
   bool is_caught_by(const Chase& at, const Set& move) {
     if (move & at.ko) return false;
     Sides attacker = at.sides.swapped();
-    const Set captured = attacker.play(move);
-    if (!attacker.liberties(move) && !attacker.liberties(grid_.flood(move, attacker.own)))
-      return false;
-    return !escapes({attacker.swapped(), at.chain, at.liberties - move, at.weak | move,
-                     ko(attacker, move, captured)});
+    const Set captured = attacker.play(move, at.chain);
+    const Chain placed = attacker.follow(move, attacker.own, 2);
+    if (!placed.count) return false;
+    Chase next{attacker.swapped(), at.chain, at.liberties - move, at.prey, at.unread - placed.stones};
+    if (captured | (grid_.beside(move) & at.prey)) {
+      next.unread |= std::exchange(next.prey, {});
+      next.ko = ko(attacker, move, captured);
+    }
+    next.prey |= placed.stones.when(placed.count == 1);
+    return !escapes(next);
   }
 
  private:
   enum Fate { kCaught, kOutruns, kBreaksOut };
 
   // No move is read on if any of them gives three liberties at once.
-  Fate tries(const Chase& at, const Set& prey, const Set& moves) {
-    if (!moves) return kCaught;
+  [[gnu::flatten, gnu::noinline]] Fate tries(const Chase& at, const Set& moves) {
     const Set move = moves.first(), around = grid_.beside(move);
-    Chase next = at;
-    next.sides.own |= move;
-    next.ko = {};
-    if (around & prey) next.ko = ko(next.sides, move, next.sides.play(move));
-    next.chain = grid_.flood(at.chain | (move & grid_.beside(at.chain)), next.sides.own);
-    next.liberties = next.sides.liberties(next.chain);
-    next.weak = prey | around;
-    const int left = next.liberties.count();
-    if (left > 2) return kBreaksOut;
-    const Fate others = tries(at, prey, moves - move);
-    return others != kBreaksOut && left == 2 && !is_caught(next) ? kOutruns : others;
+    if (!move) return kCaught;
+    Sides sides = at.sides;
+    const Set captured = grid_.flood(around, at.prey);
+    sides.own |= move;
+    sides.other -= captured;
+    const Chain chain = sides.follow(at.chain, sides.own, 3);
+    if (chain.count > 2) return kBreaksOut;
+    const Fate others = tries(at, moves - move);
+    if (others == kBreaksOut || chain.count < 2) return others;
+    return is_caught({sides, chain.stones, chain.liberties, at.prey - captured, around,
+                      ko(sides, move, captured)}) ? others : kOutruns;
   }
 
   // Of the chain's two liberties, the one with more room is taken first.
-  bool is_caught(const Chase& at) {
+  [[gnu::flatten, gnu::noinline]] bool is_caught(const Chase& at) {
     Set one = at.liberties.first(), other = at.liberties - one;
     const int lead = at.sides.liberties(one).count() - at.sides.liberties(other).count();
     if (lead < 0) std::swap(one, other);

@@ -33,7 +33,7 @@ alignas(32) inline constexpr auto kFloats = [] {
 
 // `ending` is kPassEnds's value.
 template <class Set>
-void write_planes(const Grid<Set>& grid, const Stones& stones, bool over, int ending, float* out) {
+[[gnu::flatten]] void write_planes(const Grid<Set>& grid, const Stones& stones, bool over, int ending, float* out) {
   constexpr float kKomiUnit = 30;  // half points
   const std::array views = {stones.sides(grid, stones.turn),
                             stones.sides(grid, opponent(stones.turn))};
@@ -48,10 +48,17 @@ void write_planes(const Grid<Set>& grid, const Stones& stones, bool over, int en
   for (const int side : {0, 1}) {
     const Sides<Set>& sides = views[side];
     planes[kStones + side] = sides.own;
-    grid.each_part(sides.own, sides.own, [&](const Set& chain) {
-      const int count = sides.liberties(chain).count();
-      if (count >= 1 && count <= 3) planes[kOneLiberty + 2 * (count - 1) + side] |= chain;
-    });
+    const Set singles = sides.own - grid.beside(sides.own);
+    const auto [right, left, down, up] = grid.steps(empty);
+    const Set odd = ((right | left) - (right & left)) ^ down ^ up, many = grid.beside_two(empty);
+    planes[kOneLiberty + side] = (singles & odd) - many;
+    planes[kOneLiberty + 2 + side] = (singles & many) - odd - (right & left & down & up);
+    planes[kOneLiberty + 4 + side] = singles & odd & many;
+    for (Set rest = sides.own - singles; rest;) {
+      const Chain chain = sides.follow(rest.first(), rest);
+      rest -= chain.stones;
+      planes[kOneLiberty + 2 * (std::clamp(chain.count, 1, 3) - 1) + side] |= chain.stones.when(chain.count <= 3);
+    }
     if (const int action = stones.last[side]; action >= 0 && action < stones.cells())
       planes[kLastMoves + side].add(action);
   }
@@ -63,7 +70,7 @@ void write_planes(const Grid<Set>& grid, const Stones& stones, bool over, int en
     planes[kPassAlive + side] = pass_alive(sides, one);
     const Set weak = one | (two - planes[kPassAlive + side]);
     grid.each_part(weak, weak, [&](const Set& chain) {
-      const typename Ladder<Set>::Chase chase{sides, chain, sides.liberties(chain), prey};
+      typename Ladder<Set>::Chase chase{sides, chain, sides.liberties(chain), prey};
       if (chain & one) {
         if (!Ladder(grid).escapes(chase)) planes[kInLadder] |= chain;
         return;

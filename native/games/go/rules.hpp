@@ -58,7 +58,7 @@ class Go {
     return actions;
   }
 
-  Go after(int action) const {
+  [[gnu::flatten]] Go after(int action) const {
     Go next = *this;
     with_grid(stones_.size, [&](const auto& grid) { next.play(grid, action); });
     return next;
@@ -211,10 +211,13 @@ class Go {
   void forbid(const Sides<Set>& sides) {
     const Grid<Set>& grid = *sides.grid;
     const Set empty = sides.empty();
-    const Set captures = grid.beside(sides.in_atari(sides.other, sides.other));
-    Set suicides = empty - captures - grid.beside(empty);
-    const Set near = grid.beside(suicides) & sides.own;
-    suicides -= grid.beside(near - sides.in_atari(near, sides.own));
+    const auto in_atari = [&](const Set& seeds, const Set& stones) {
+      return sides.short_of(2, seeds - grid.flood(grid.beside_two(empty), stones), stones);
+    };
+    const Set lone = empty - grid.beside(empty), risky = lone | (empty & history_.used());
+    const Set captures = grid.beside(in_atari(grid.beside(risky), sides.other));
+    const Set near = grid.beside(lone - captures) & sides.own;
+    const Set suicides = lone - captures - grid.beside(near - in_atari(near, sides.own));
     stones_.forbidden = suicides;
 
     // Only a stone where there has been one can bring a position back.

@@ -6,38 +6,42 @@
 namespace sparring::go {
 
 template <class Set>
+struct Chain {
+  Set stones, liberties;
+  int count;  // of the liberties
+};
+
+template <class Set>
 struct Sides {
   Sides swapped() const { return {grid, other, own}; }
   Set empty() const { return grid->all - (own | other); }
   Set liberties(const Set& chain) const { return grid->beside(chain) & empty(); }
 
-  // The chains of these stones, all of one side, that have any of the seeds and none of `safe`.
-  // Visits each, and stops following a chain as soon as it comes to a safe stone.
-  template <class Visit>
-  void each_unsafe(const Set& seeds, const Set& stones, Set safe, Visit visit) const {
-    for (Set left = (seeds & stones) - safe; left;) {
-      Set chain = left.first();
-      for (Set more = chain; more && !(more & safe); chain |= more)
-        more = (grid->beside(chain) & stones) - chain;
-      chain & safe ? safe |= chain : visit(chain);
-      left -= chain;
+  // Follows a chain among these stones, to its end or until it has enough liberties.
+  Chain<Set> follow(Set chain, const Set& stones, int enough = kMostCells) const {
+    for (const Set free = empty();;) {
+      const Set around = grid->beside(chain), more = (around & stones) - chain;
+      const int count = (around & free).count();
+      if ((count >= enough) | !more) return {chain, around & free, count};
+      chain |= more;
     }
   }
 
-  Set in_atari(const Set& seeds, const Set& stones) const {
+  // Of the chains among these stones that have any of the seeds, those without enough liberties.
+  Set short_of(int enough, const Set& seeds, const Set& stones) const {
     Set found;
-    each_unsafe(seeds, stones, grid->beside_two(empty()), [&](const Set& chain) {
-      if (liberties(chain).count() == 1) found |= chain;
-    });
+    for (Set left = seeds & stones; left;) {
+      const Chain chain = follow(left.first(), stones, enough);
+      found |= chain.stones.when(chain.count < enough);
+      left -= chain.stones;
+    }
     return found;
   }
 
-  // Puts down a stone of its own, and returns those that it captures.
-  Set play(const Set& stone) {
+  // Puts down a stone of its own, and returns those that it captures. It need not look at `safe`.
+  Set play(const Set& stone, const Set& safe = {}) {
     own |= stone;
-    Set captured;
-    each_unsafe(grid->beside(stone), other, grid->beside(empty()),
-                [&](const Set& chain) { captured |= chain; });
+    const Set captured = short_of(1, grid->beside(stone) - safe - grid->beside(empty()), other);
     other -= captured;
     return captured;
   }
