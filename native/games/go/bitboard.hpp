@@ -9,68 +9,75 @@ namespace sparring::go {
 
 inline constexpr int kLargest = 19, kMostCells = kLargest * kLargest;
 
-template <int kWords>
-struct Bits {
+// Its words go in pairs, since every CPU has vectors of 128 bits.
+template <int kPairs>
+class Bits {
+ public:
+  static constexpr int kWords = 2 * kPairs;
+
   template <class Word>
-  static constexpr Bits of_words(Word word) {
-    Bits made;
-    for (int i = 0; i < kWords; ++i) made.words[i] = word(i);
-    return made;
+  static Bits of_words(Word word) {
+    return of_pairs([&](int i) { return Pair{word(2 * i), word(2 * i + 1)}; });
   }
-  static constexpr Bits only(int cell) {
+  static Bits only(int cell) {
     return of_words([&](int i) { return uint64_t{cell >> 6 == i} << (cell & 63); });
   }
   template <int kOther>
-  constexpr operator Bits<kOther>() const {
-    return Bits<kOther>::of_words([&](int i) { return i < kWords ? words[i] : 0; });
+  operator Bits<kOther>() const {
+    return Bits<kOther>::of_words([&](int i) { return word(i); });
   }
 
-  constexpr Bits operator&(const Bits& other) const {
-    return of_words([&](int i) { return words[i] & other.words[i]; });
+  Bits operator&(const Bits& other) const {
+    return of_pairs([&](int i) { return pairs_[i] & other.pairs_[i]; });
   }
-  constexpr Bits operator|(const Bits& other) const {
-    return of_words([&](int i) { return words[i] | other.words[i]; });
+  Bits operator|(const Bits& other) const {
+    return of_pairs([&](int i) { return pairs_[i] | other.pairs_[i]; });
   }
-  constexpr Bits operator^(const Bits& other) const {
-    return of_words([&](int i) { return words[i] ^ other.words[i]; });
+  Bits operator^(const Bits& other) const {
+    return of_pairs([&](int i) { return pairs_[i] ^ other.pairs_[i]; });
   }
-  constexpr Bits operator-(const Bits& other) const {
-    return of_words([&](int i) { return words[i] & ~other.words[i]; });
+  Bits operator-(const Bits& other) const {
+    return of_pairs([&](int i) { return pairs_[i] & ~other.pairs_[i]; });
   }
-  constexpr void operator|=(const Bits& other) { *this = *this | other; }
-  constexpr void operator-=(const Bits& other) { *this = *this - other; }
-  constexpr void add(int cell) { words[cell >> 6] |= uint64_t{1} << (cell & 63); }
+  void operator|=(const Bits& other) { *this = *this | other; }
+  void operator-=(const Bits& other) { *this = *this - other; }
+  void add(int cell) { *this |= only(cell); }
   Bits when(bool is) const {
-    return of_words([&](int i) { return words[i] & -uint64_t{is}; });
+    return of_pairs([&](int i) { return pairs_[i] & -uint64_t{is}; });
   }
   // By 1 to 63 cells.
   Bits operator<<(int by) const {
-    return of_words([&](int i) { return words[i] << by | (i ? words[i - 1] >> (64 - by) : 0); });
+    return of_pairs([&](int i) { return pairs_[i] << by | astride(i - 1) >> (64 - by); });
   }
   Bits operator>>(int by) const {
-    return of_words(
-        [&](int i) { return words[i] >> by | (i + 1 < kWords ? words[i + 1] << (64 - by) : 0); });
+    return of_pairs([&](int i) { return pairs_[i] >> by | astride(i) << (64 - by); });
   }
 
-  bool operator==(const Bits&) const = default;
-  bool operator[](int cell) const { return words[cell >> 6] >> (cell & 63) & 1; }
+  uint64_t word(int i) const { return i < kWords ? pairs_[i / 2][i % 2] : 0; }
+  bool operator[](int cell) const { return word(cell >> 6) >> (cell & 63) & 1; }
+  bool operator==(const Bits& other) const { return !(*this ^ other); }
   explicit operator bool() const {
-    uint64_t any = 0;
-    for (const uint64_t word : words) any |= word;
-    return any;
+    Pair any = {};
+    for (const Pair pair : pairs_) any |= pair;
+#ifdef PTEST
+    using L = long long __attribute__((vector_size(16)));
+    return !__builtin_ia32_ptestz128((L)any,(L)any);
+#endif
+    return any[0] | any[1];
   }
   int count() const {
     int sum = 0;
-    for (const uint64_t word : words) sum += std::popcount(word);
+    for (const Pair pair : pairs_) sum += std::popcount(pair[0]) + std::popcount(pair[1]);
     return sum;
   }
 
   // Its lowest cell alone: x & -x, where the carry stops at the first word that has any.
   Bits first() const {
-    uint64_t carry = 1;
-    return of_words([&](int i) {
-      const uint64_t lowest = words[i] & (~words[i] + carry);
-      carry &= !words[i];
+    Pair carry = ~Pair{};
+    return of_pairs([&](int i) {
+      const Pair none = Pair(pairs_[i] == 0);
+      const Pair lowest = pairs_[i] & -pairs_[i] & carry & __builtin_shufflevector(carry, none, 1, 2);
+      carry &= none & __builtin_shufflevector(none, none, 1, 0);
       return lowest;
     });
   }
@@ -78,20 +85,34 @@ struct Bits {
   template <class Visit>
   void each(Visit visit) const {
     for (int i = 0; i < kWords; ++i) {
-      for (uint64_t left = words[i]; left; left &= left - 1) visit(64 * i + std::countr_zero(left));
+      for (uint64_t left = word(i); left; left &= left - 1) visit(64 * i + std::countr_zero(left));
     }
   }
 
-  std::array<uint64_t, kWords> words{};
+ private:
+  using Pair = uint64_t __attribute__((vector_size(16), aligned(8)));
+
+  template <class Make>
+  static Bits of_pairs(Make make) {
+    Bits made;
+    for (int i = 0; i < kPairs; ++i) made.pairs_[i] = make(i);
+    return made;
+  }
+
+  // The high word of pair i and the low word of the next.
+  Pair astride(int i) const {
+    return __builtin_shufflevector(i < 0 ? Pair{} : pairs_[i], i + 1 < kPairs ? pairs_[i + 1] : Pair{}, 1, 2);
+  }
+
+  Pair pairs_[kPairs] = {};
 };
 
-inline constexpr int kCellWords = (kMostCells + 63) / 64;
-using Cells = Bits<kCellWords>;  // on a board of any size
+using Cells = Bits<(kMostCells + 127) / 128>;  // on a board of any size
 
 // Which cells are neighbours, on a board whose cells fit in a Set.
 template <class Set>
 struct Grid {
-  constexpr explicit Grid(int size = 0) : size(size) {
+  explicit Grid(int size = 0) : size(size) {
     for (int cell = 0; cell < size * size; ++cell) {
       all.add(cell);
       if (cell % size) off_left.add(cell);
@@ -135,7 +156,7 @@ struct Grid {
 };
 
 template <class Set, int kSizes>
-inline constexpr auto kGrids = [] {
+inline const auto kGrids = [] {
   std::array<Grid<Set>, kSizes + 1> grids;
   for (int size = 1; size <= kSizes; ++size) grids[size] = Grid<Set>(size);
   return grids;
@@ -145,7 +166,7 @@ inline constexpr auto kGrids = [] {
 template <class Use>
 auto with_grid(int size, Use use) {
   constexpr int kInTwoWords = 11;
-  return size <= kInTwoWords ? use(kGrids<Bits<2>, kInTwoWords>[size])
+  return size <= kInTwoWords ? use(kGrids<Bits<1>, kInTwoWords>[size])
                              : use(kGrids<Cells, kLargest>[size]);
 }
 

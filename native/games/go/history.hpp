@@ -15,7 +15,7 @@ template <class... Sets>
 uint64_t hash_of(const Sets&... sets) {
   uint64_t hash = 0;
   const auto add = [&](const auto& set) {
-    for (const uint64_t word : set.words) hash = Random(hash ^ word).bits();
+    for (int i = 0; i < set.kWords; ++i) hash = Random(hash ^ set.word(i)).bits();
   };
   return (add(sets), ..., hash);
 }

@@ -95,7 +95,7 @@ template <class Set>
   const int cells = stones.cells();
   for (const Set& plane : planes) {
     for (int cell = 0; cell < cells; cell += 8)
-      std::memcpy(out + cell, &kFloats[plane.words[cell >> 6] >> (cell & 63) & 0xFF], 32);
+      std::memcpy(out + cell, &kFloats[plane.word(cell >> 6) >> (cell & 63) & 0xFF], 32);
     out += cells;
   }
   out = std::fill_n(out, cells, seen_by(stones.turn, -stones.half_komi / kKomiUnit));

@@ -87,9 +87,11 @@ class Go {
   uint64_t key() const {
     Stones keyed = stones_;
     keyed.last = {};
-    Bits<kWords> stored;
-    keyed.pack(stored.words.data());
-    return hash_of(stored);
+    std::array<uint64_t, kWords> stored;
+    keyed.pack(stored.data());
+    uint64_t key = 0;
+    for (const uint64_t word : stored) key = Random(key ^ word).bits();
+    return key;
   }
 
   // After the stored form come the cells that have had a stone, and a hash for each ply.
@@ -97,16 +99,15 @@ class Go {
 
   void pack(uint64_t* row) const {
     stones_.pack(row);
-    history_.write(
-        {std::copy_n(history_.used().words.data(), used_words(), row + kWords), row + words()});
+    for (int i = 0; i < used_words(); ++i) row[kWords + i] = history_.used().word(i);
+    history_.write({row + kWords + used_words(), row + words()});
   }
 
   // On a board of this size. The row has words(), or only kWords and then no history.
   Go unpack(std::span<const uint64_t> row) const {
     Go made(Stones::unpack(row.data(), stones_.size));
     if (std::ssize(row) < words()) return made;
-    Cells used;
-    std::copy_n(&row[kWords], used_words(), used.words.data());
+    const Cells used = Cells::of_words([&](int i) { return i < used_words() ? row[kWords + i] : 0; });
     made.history_ = History(used, row.subspan(kWords + used_words()));
     return made;
   }

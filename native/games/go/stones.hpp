@@ -7,10 +7,10 @@
 namespace sparring::go {
 
 struct Stones {
-  // The stored form. Black's stones, White's and the forbidden cells take kCellWords each. The last
+  // The stored form. Black's stones, White's and the forbidden cells take Cells::kWords each. The last
   // word has, from its lowest bit: twice the komi in 16 bits of two's complement, the plies in 16,
   // one more than the last action in 12, the same for the one before, the passes in 4, the mover.
-  static constexpr int kWords = 3 * kCellWords + 1;
+  static constexpr int kWords = 3 * Cells::kWords + 1;
 
   bool operator==(const Stones&) const = default;
 
@@ -34,7 +34,7 @@ struct Stones {
 
   void pack(uint64_t* row) const {
     for (const Cells* set : {&held[kBlack], &held[kWhite], &forbidden})
-      row = std::ranges::copy(set->words, row).out;
+      for (int i = 0; i < Cells::kWords; ++i) *row++ = set->word(i);
     *row = static_cast<uint16_t>(half_komi) | uint64_t{plies} << 16 | uint64_t(last[0] + 1) << 32 |
            uint64_t(last[1] + 1) << 44 | uint64_t{passes} << 56 | uint64_t{turn} << 60;
   }
