@@ -35,15 +35,19 @@ template <class Set>
 Set pass_alive(const Sides<Set>& sides, const Set& dead) {
   const Grid<Set>& grid = *sides.grid;
   const Set empty = sides.empty(), regions = grid.all - sides.own;
-  const auto without = [&](const Set& seeds, const Set& all) { return all - grid.flood(seeds, all); };
+  const auto without = [&](const Set& seeds, const Set& all) {
+    return all - grid.flood(seeds, all);
+  };
   const auto are_two = [&](const Set& some) { return bool(without(some.first(), some)); };
   Set eyes = without((empty - grid.beside(sides.own)) | grid.beside(dead), regions);
   while (are_two(eyes)) {
     Set alive, needed;
-    grid.each_part(grid.beside(eyes & empty), sides.own, [&](const Set& chain) {
+    for (Set left = grid.beside(eyes & empty) & sides.own; left;) {
+      const Set chain = grid.flood(left.first(), sides.own);
       const Set vital = without(empty - grid.beside(chain), eyes);
       if (are_two(vital)) alive |= chain, needed |= vital;
-    });
+      left -= chain;
+    }
     const Set sound = without(grid.beside(sides.own - alive), needed);
     if (sound == eyes) return alive | eyes;
     eyes = sound;

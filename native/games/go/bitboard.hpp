@@ -33,15 +33,13 @@ class Bits {
   Bits operator|(const Bits& other) const {
     return of_pairs([&](int i) { return pairs_[i] | other.pairs_[i]; });
   }
-  Bits operator^(const Bits& other) const {
-    return of_pairs([&](int i) { return pairs_[i] ^ other.pairs_[i]; });
-  }
   Bits operator-(const Bits& other) const {
     return of_pairs([&](int i) { return pairs_[i] & ~other.pairs_[i]; });
   }
   void operator|=(const Bits& other) { *this = *this | other; }
   void operator-=(const Bits& other) { *this = *this - other; }
   void add(int cell) { *this |= only(cell); }
+  // Itself or nothing, without a branch.
   Bits when(bool is) const {
     return of_pairs([&](int i) { return pairs_[i] & -uint64_t{is}; });
   }
@@ -55,14 +53,10 @@ class Bits {
 
   uint64_t word(int i) const { return i < kWords ? pairs_[i / 2][i % 2] : 0; }
   bool operator[](int cell) const { return word(cell >> 6) >> (cell & 63) & 1; }
-  bool operator==(const Bits& other) const { return !(*this ^ other); }
+  bool operator==(const Bits& other) const { return !((*this - other) | (other - *this)); }
   explicit operator bool() const {
     Pair any = {};
     for (const Pair pair : pairs_) any |= pair;
-#ifdef PTEST
-    using L = long long __attribute__((vector_size(16)));
-    return !__builtin_ia32_ptestz128((L)any,(L)any);
-#endif
     return any[0] | any[1];
   }
   int count() const {
@@ -76,7 +70,8 @@ class Bits {
     Pair carry = ~Pair{};
     return of_pairs([&](int i) {
       const Pair none = Pair(pairs_[i] == 0);
-      const Pair lowest = pairs_[i] & -pairs_[i] & carry & __builtin_shufflevector(carry, none, 1, 2);
+      const Pair lowest =
+          pairs_[i] & -pairs_[i] & carry & __builtin_shufflevector(carry, none, 1, 2);
       carry &= none & __builtin_shufflevector(none, none, 1, 0);
       return lowest;
     });
@@ -101,7 +96,8 @@ class Bits {
 
   // The high word of pair i and the low word of the next.
   Pair astride(int i) const {
-    return __builtin_shufflevector(i < 0 ? Pair{} : pairs_[i], i + 1 < kPairs ? pairs_[i + 1] : Pair{}, 1, 2);
+    return __builtin_shufflevector(i < 0 ? Pair{} : pairs_[i],
+                                   i + 1 < kPairs ? pairs_[i + 1] : Pair{}, 1, 2);
   }
 
   Pair pairs_[kPairs] = {};
@@ -119,18 +115,15 @@ struct Grid {
     }
   }
 
-  // The set moved a step each way. Some of that may be past the last cell.
-  std::array<Set, 4> steps(const Set& set) const {
-    return {set << 1 & off_left, (set & off_left) >> 1, set << size, set >> size};
+  // Entry i has the cells with more than i neighbours in the set, and some past the board's end.
+  std::array<Set, 4> touching(const Set& set) const {
+    const Set right = set << 1 & off_left, left = (set & off_left) >> 1;
+    const Set down = set << size, up = set >> size;
+    const Set row = right | left, column = down | up, across = right & left, along = down & up;
+    return {row | column, across | along | (row & column), (across & column) | (along & row),
+            across & along};
   }
-  Set beside(const Set& set) const {
-    const auto [right, left, down, up] = steps(set);
-    return right | left | down | up;
-  }
-  Set beside_two(const Set& set) const {
-    const auto [right, left, down, up] = steps(set);
-    return (right & left) | (down & up) | ((right | left) & (down | up));
-  }
+  Set beside(const Set& set) const { return touching(set)[0]; }
 
   // The connected parts of `within` that have any of the seeds.
   Set flood(const Set& seeds, const Set& within) const {
@@ -141,18 +134,8 @@ struct Grid {
     }
   }
 
-  // Visits each of those parts.
-  template <class Visit>
-  void each_part(const Set& seeds, const Set& within, Visit visit) const {
-    for (Set left = seeds & within; left;) {
-      const Set part = flood(left.first(), within);
-      left -= part;
-      visit(part);
-    }
-  }
-
   int size;
-  Set all, off_left;
+  Set all, off_left;  // the board, and the board without its first column
 };
 
 template <class Set, int kSizes>

@@ -31,71 +31,77 @@ alignas(32) inline constexpr auto kFloats = [] {
   return floats;
 }();
 
+template <class Set>
+using Planes = std::array<Set, kKomi>;  // those that are sets of cells
+
+template <class Set>
+void mark_liberties(const Sides<Set>& sides, int side, Planes<Set>& planes) {
+  const auto with = [&](int count) -> Set& { return planes[kOneLiberty + 2 * (count - 1) + side]; };
+  const Set singles = sides.own - sides.grid->beside(sides.own);
+  const auto more_than = sides.grid->touching(sides.empty());
+  for (const int count : {1, 2, 3})
+    with(count) = (singles & more_than[count - 1]) - more_than[count];
+  for (Set rest = sides.own - singles; rest;) {
+    const Chain chain = sides.follow(rest.first(), rest);
+    with(std::clamp(chain.count, 1, 3)) |= chain.stones.when(chain.count <= 3);
+    rest -= chain.stones;
+  }
+}
+
+// Both sides' liberties must have been marked.
+template <class Set>
+void mark_tactics(const Sides<Set>& sides, int side, Planes<Set>& planes) {
+  const Grid<Set>& grid = *sides.grid;
+  const Set one = planes[kOneLiberty + side], two = planes[kOneLiberty + 2 + side];
+  const Set prey = planes[kOneLiberty + 1 - side], empty = sides.empty();
+  planes[kPassAlive + side] = pass_alive(sides, one);
+
+  for (Set weak = one | (two - planes[kPassAlive + side]); weak;) {
+    const auto [chain, liberties, count] = sides.follow(weak.first(), weak);
+    weak -= chain;
+    Set moves = liberties.when(count == 2);
+    do {
+      const Set move = moves.first();
+      const bool caught = Ladder<Set>::catches({sides, chain, liberties, prey}, move);
+      planes[kInLadder] |= chain.when(caught);
+      planes[kStartsLadder] |= move.when(caught && side);
+      moves -= move;
+    } while (moves);
+  }
+
+  // A stone that captures is taken to have liberties enough.
+  const Set tight = empty - grid.touching(empty)[1] - grid.beside((sides.own - one - two) | prey);
+  planes[kSelfAtari + side] = tight - grid.beside(two);
+  for (Set joins = tight & grid.beside(two); joins; joins -= joins.first()) {
+    Sides next = sides;
+    next.own |= joins.first();
+    planes[kSelfAtari + side] |= joins.first().when(next.follow(joins.first(), two, 2).count < 2);
+  }
+}
+
 // `ending` is kPassEnds's value.
 template <class Set>
-[[gnu::flatten]] void write_planes(const Grid<Set>& grid, const Stones& stones, bool over, int ending, float* out) {
+[[gnu::flatten]] void write_planes(const Grid<Set>& grid, const Stones& stones, bool over,
+                                   int ending, float* out) {
   constexpr float kKomiUnit = 30;  // half points
-  const std::array views = {stones.sides(grid, stones.turn),
-                            stones.sides(grid, opponent(stones.turn))};
-  const Set empty = views[0].empty();
-  std::array<Set, kKomi> planes;
-  planes[kOnBoard] = grid.all;
-  planes[kIllegal] = over ? empty : Set(stones.forbidden);
-
-  struct Weak {
-    Set chain, liberties;
-  };
-  for (const int side : {0, 1}) {
-    const Sides<Set>& sides = views[side];
-    planes[kStones + side] = sides.own;
-    const Set singles = sides.own - grid.beside(sides.own);
-    const auto [right, left, down, up] = grid.steps(empty);
-    const Set odd = ((right | left) - (right & left)) ^ down ^ up, many = grid.beside_two(empty);
-    planes[kOneLiberty + side] = (singles & odd) - many;
-    planes[kOneLiberty + 2 + side] = (singles & many) - odd - (right & left & down & up);
-    planes[kOneLiberty + 4 + side] = singles & odd & many;
-    for (Set rest = sides.own - singles; rest;) {
-      const Chain chain = sides.follow(rest.first(), rest);
-      rest -= chain.stones;
-      planes[kOneLiberty + 2 * (std::clamp(chain.count, 1, 3) - 1) + side] |= chain.stones.when(chain.count <= 3);
-    }
-    if (const int action = stones.last[side]; action >= 0 && action < stones.cells())
-      planes[kLastMoves + side].add(action);
+  const Sides mover = stones.sides(grid, stones.turn);
+  const std::array sides = {mover, mover.swapped()};
+  Planes<Set> planes{mover.own, mover.other, grid.all};
+  planes[kIllegal] = over ? mover.empty() : Set(stones.forbidden);
+  for (const int age : {0, 1}) {
+    const int action = stones.last[age];
+    if (action >= 0 && action != stones.pass()) planes[kLastMoves + age] = Set::only(action);
   }
-
-  for (const int side : {0, 1}) {
-    const Sides<Set>& sides = views[side];
-    const Set one = planes[kOneLiberty + side], two = planes[kOneLiberty + 2 + side];
-    const Set prey = planes[kOneLiberty + 1 - side];
-    planes[kPassAlive + side] = pass_alive(sides, one);
-    const Set weak = one | (two - planes[kPassAlive + side]);
-    grid.each_part(weak, weak, [&](const Set& chain) {
-      typename Ladder<Set>::Chase chase{sides, chain, sides.liberties(chain), prey};
-      if (chain & one) {
-        if (!Ladder(grid).escapes(chase)) planes[kInLadder] |= chain;
-        return;
-      }
-      for (const Set move : {chase.liberties.first(), chase.liberties - chase.liberties.first()}) {
-        if (!Ladder(grid).is_caught_by(chase, move)) continue;
-        planes[kInLadder] |= chain;
-        if (side) planes[kStartsLadder] |= move;
-      }
-    });
-
-    // A stone that captures is taken to have liberties enough.
-    const Set tight = empty - grid.beside_two(empty) - grid.beside((sides.own - one - two) | prey);
-    planes[kSelfAtari + side] = tight - grid.beside(two);
-    (tight & grid.beside(two)).each([&](int cell) {
-      const Set stone = Set::only(cell), chain = grid.flood(stone, two | stone);
-      if ((sides.liberties(chain) - stone).count() < 2) planes[kSelfAtari + side] |= stone;
-    });
-  }
+  for (const int side : {0, 1}) mark_liberties(sides[side], side, planes);
+  for (const int side : {0, 1}) mark_tactics(sides[side], side, planes);
 
   // Eight cells at a time. What runs over a plane's end is covered by the next.
   const int cells = stones.cells();
   for (const Set& plane : planes) {
-    for (int cell = 0; cell < cells; cell += 8)
-      std::memcpy(out + cell, &kFloats[plane.word(cell >> 6) >> (cell & 63) & 0xFF], 32);
+    for (int cell = 0; cell < cells; cell += 8) {
+      const auto& eight = kFloats[plane.word(cell >> 6) >> (cell & 63) & 0xFF];
+      std::memcpy(out + cell, &eight, sizeof eight);
+    }
     out += cells;
   }
   out = std::fill_n(out, cells, seen_by(stones.turn, -stones.half_komi / kKomiUnit));

@@ -65,9 +65,7 @@ class Go {
   }
 
   // Black's, komi included.
-  double counted_lead() const {
-    return lead(stones_);
-  }
+  double counted_lead() const { return lead(stones_); }
   int margin() const { return static_cast<int>(std::round(counted_lead())); }
   double returns() const { return outcome(*this); }
   double returns_at_cap() const { return returns(); }
@@ -107,7 +105,8 @@ class Go {
   Go unpack(std::span<const uint64_t> row) const {
     Go made(Stones::unpack(row.data(), stones_.size));
     if (std::ssize(row) < words()) return made;
-    const Cells used = Cells::of_words([&](int i) { return i < used_words() ? row[kWords + i] : 0; });
+    const Cells used =
+        Cells::of_words([&](int i) { return i < used_words() ? row[kWords + i] : 0; });
     made.history_ = History(used, row.subspan(kWords + used_words()));
     return made;
   }
@@ -134,9 +133,8 @@ class Go {
   }
 
   void observe(float* zeros) const {
-    with_grid(stones_.size, [&](const auto& grid) {
-      write_planes(grid, stones_, over(), pass_would(), zeros);
-    });
+    with_grid(stones_.size,
+              [&](const auto& grid) { write_planes(grid, stones_, over(), pass_would(), zeros); });
   }
 
   // The cells, with 1 for Black and -1 for White, and then the mover, twice the komi, the last
@@ -213,7 +211,7 @@ class Go {
     const Grid<Set>& grid = *sides.grid;
     const Set empty = sides.empty();
     const auto in_atari = [&](const Set& seeds, const Set& stones) {
-      return sides.short_of(2, seeds - grid.flood(grid.beside_two(empty), stones), stones);
+      return sides.short_of(2, seeds - grid.flood(grid.touching(empty)[1], stones), stones);
     };
     const Set lone = empty - grid.beside(empty), risky = lone | (empty & history_.used());
     const Set captures = grid.beside(in_atari(grid.beside(risky), sides.other));

@@ -19,6 +19,7 @@ struct Sides {
 
   // Follows a chain among these stones, to its end or until it has enough liberties.
   Chain<Set> follow(Set chain, const Set& stones, int enough = kMostCells) const {
+    chain |= grid->beside(chain) & stones;  // a step costs less than a mispredicted branch
     for (const Set free = empty();;) {
       const Set around = grid->beside(chain), more = (around & stones) - chain;
       const int count = (around & free).count();
@@ -36,6 +37,10 @@ struct Sides {
       left -= chain.stones;
     }
     return found;
+  }
+
+  Set in_atari(const Set& seeds, const Set& stones) const {
+    return short_of(2, seeds - grid->touching(empty())[1], stones);
   }
 
   // Puts down a stone of its own, and returns those that it captures. It need not look at `safe`.

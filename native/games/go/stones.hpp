@@ -7,9 +7,10 @@
 namespace sparring::go {
 
 struct Stones {
-  // The stored form. Black's stones, White's and the forbidden cells take Cells::kWords each. The last
-  // word has, from its lowest bit: twice the komi in 16 bits of two's complement, the plies in 16,
-  // one more than the last action in 12, the same for the one before, the passes in 4, the mover.
+  // The stored form. Black's stones, White's and the forbidden cells take Cells::kWords each. The
+  // last word has, from its lowest bit: twice the komi in 16 bits of two's complement, the plies in
+  // 16, one more than the last action in 12, the same for the one before, the passes in 4, the
+  // mover.
   static constexpr int kWords = 3 * Cells::kWords + 1;
 
   bool operator==(const Stones&) const = default;
