@@ -70,9 +70,8 @@ class Bits {
     Pair carry = ~Pair{};
     return of_pairs([&](int i) {
       const Pair none = Pair(pairs_[i] == 0);
-      const Pair lowest =
-          pairs_[i] & -pairs_[i] & carry & __builtin_shufflevector(carry, none, 1, 2);
-      carry &= none & __builtin_shufflevector(none, none, 1, 0);
+      const Pair lowest = pairs_[i] & -pairs_[i] & carry & Pair{carry[1], none[0]};
+      carry &= none & Pair{none[1], none[0]};
       return lowest;
     });
   }
@@ -96,8 +95,8 @@ class Bits {
 
   // The high word of pair i and the low word of the next.
   Pair astride(int i) const {
-    return __builtin_shufflevector(i < 0 ? Pair{} : pairs_[i],
-                                   i + 1 < kPairs ? pairs_[i + 1] : Pair{}, 1, 2);
+    const Pair low = i < 0 ? Pair{} : pairs_[i], high = i + 1 < kPairs ? pairs_[i + 1] : Pair{};
+    return Pair{low[1], high[0]};
   }
 
   Pair pairs_[kPairs] = {};
@@ -138,19 +137,20 @@ struct Grid {
   Set all, off_left;  // the board, and the board without its first column
 };
 
-template <class Set, int kSizes>
-inline const auto kGrids = [] {
-  std::array<Grid<Set>, kSizes + 1> grids;
-  for (int size = 1; size <= kSizes; ++size) grids[size] = Grid<Set>(size);
-  return grids;
-}();
+template <class Set>
+[[gnu::noinline]] const Grid<Set>& grid_of(int size) {
+  static const auto grids = [] {
+    std::array<Grid<Set>, kLargest + 1> all;
+    for (int size = 1; size <= kLargest; ++size) all[size] = Grid<Set>(size);
+    return all;
+  }();
+  return grids[size];
+}
 
 // Calls use(grid) with sets that are no wider than this size needs.
 template <class Use>
 auto with_grid(int size, Use use) {
-  constexpr int kInTwoWords = 11;
-  return size <= kInTwoWords ? use(kGrids<Bits<1>, kInTwoWords>[size])
-                             : use(kGrids<Cells, kLargest>[size]);
+  return size * size <= 128 ? use(grid_of<Bits<1>>(size)) : use(grid_of<Cells>(size));
 }
 
 }  // namespace sparring::go

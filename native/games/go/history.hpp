@@ -7,18 +7,8 @@
 #include <vector>
 
 #include "games/go/bitboard.hpp"
-#include "numeric/random.hpp"
 
 namespace sparring::go {
-
-template <class... Sets>
-uint64_t hash_of(const Sets&... sets) {
-  uint64_t hash = 0;
-  const auto add = [&](const auto& set) {
-    for (int i = 0; i < set.kWords; ++i) hash = Random(hash ^ set.word(i)).bits();
-  };
-  return (add(sets), ..., hash);
-}
 
 // The last few hashes are its own, so that most moves allocate nothing. Copies share the rest,
 // which never changes.
@@ -36,8 +26,25 @@ class History {
 
   // The cells that have had a stone.
   const Cells& used() const { return used_; }
-  std::array<std::span<const uint64_t>, 2> hashes() const {
-    return {older(), std::span(recent_).first(count_)};
+
+  // Those of the moves for which leads_to(cell) is an earlier position's hash.
+  template <class Set, class LeadsTo>
+  Set repeating(const Set& moves, LeadsTo leads_to) const {
+    const Set doubtful = moves & used_;  // a stone on any other cell makes a new position
+    Set found;
+    if (!doubtful) return found;
+    std::array<uint64_t, kMostCells> hashes;
+    std::array<bool, 1024> may_match{};  // by a hash's low bits
+    doubtful.each([&](int cell) { may_match[(hashes[cell] = leads_to(cell)) % 1024] = true; });
+    for (const auto part : {older(), std::span(recent_.data(), count_)}) {
+      for (const uint64_t earlier : part) {
+        if (!may_match[earlier % 1024]) continue;
+        doubtful.each([&](int cell) {
+          if (hashes[cell] == earlier) found.add(cell);
+        });
+      }
+    }
+    return found;
   }
 
   void add(uint64_t hash, const Cells& stones) {

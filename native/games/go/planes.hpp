@@ -24,13 +24,6 @@ enum Plane : int {
   kPlanes = 20
 };
 
-// kFloats[b][i] is bit i of b.
-alignas(32) inline constexpr auto kFloats = [] {
-  std::array<std::array<float, 8>, 256> floats{};
-  for (int i = 0; i < 256 * 8; ++i) floats[i / 8][i % 8] = i / 8 >> i % 8 & 1;
-  return floats;
-}();
-
 template <class Set>
 using Planes = std::array<Set, kKomi>;  // those that are sets of cells
 
@@ -99,7 +92,10 @@ template <class Set>
   const int cells = stones.cells();
   for (const Set& plane : planes) {
     for (int cell = 0; cell < cells; cell += 8) {
-      const auto& eight = kFloats[plane.word(cell >> 6) >> (cell & 63) & 0xFF];
+      using Ints = int32_t __attribute__((vector_size(32)));
+      const int byte = plane.word(cell >> 6) >> (cell & 63) & 0xFF;
+      const Ints eight =
+          ((Ints{1, 2, 4, 8, 16, 32, 64, 128} & byte) > 0) & std::bit_cast<int>(1.0f);
       std::memcpy(out + cell, &eight, sizeof eight);
     }
     out += cells;

@@ -184,12 +184,17 @@ class Go {
 
   Cells placings() const {
     const auto& [black, white] = stones_.held;
-    return kGrids<Cells, kLargest>[stones_.size].all - black - white - stones_.forbidden;
+    return grid_of<Cells>(stones_.size).all - black - white - stones_.forbidden;
   }
 
+  // Of the stones alone, as the mover sees them.
   template <class Set>
   uint64_t hash(const Sides<Set>& sides) const {
-    return mover() ? hash_of(sides.other, sides.own) : hash_of(sides.own, sides.other);
+    uint64_t hash = 0;
+    for (const Set& set : {mover() ? sides.other : sides.own, mover() ? sides.own : sides.other}) {
+      for (int i = 0; i < Set::kWords; ++i) hash = Random(hash ^ set.word(i)).bits();
+    }
+    return hash;
   }
 
   template <class Set>
@@ -210,33 +215,18 @@ class Go {
   void forbid(const Sides<Set>& sides) {
     const Grid<Set>& grid = *sides.grid;
     const Set empty = sides.empty();
-    const auto in_atari = [&](const Set& seeds, const Set& stones) {
-      return sides.short_of(2, seeds - grid.flood(grid.touching(empty)[1], stones), stones);
-    };
-    const Set lone = empty - grid.beside(empty), risky = lone | (empty & history_.used());
-    const Set captures = grid.beside(in_atari(grid.beside(risky), sides.other));
-    const Set near = grid.beside(lone - captures) & sides.own;
-    const Set suicides = lone - captures - grid.beside(near - in_atari(near, sides.own));
-    stones_.forbidden = suicides;
-
-    // Only a stone where there has been one can bring a position back.
-    const Set doubtful = (empty - suicides) & history_.used();
-    if (!doubtful) return;
-    std::array<uint64_t, kMostCells> leads_to;
-    std::array<bool, 1024> may_match{};  // by a hash's low bits
-    doubtful.each([&](int cell) {
+    const Set lone = empty - grid.beside(empty);
+    const Set near = grid.beside(lone | (empty & history_.used()));  // no other stone matters
+    const Set captures = grid.beside(sides.in_atari(near, sides.other));
+    const Set friends = grid.beside(lone - captures) & sides.own;
+    const Set suicides =
+        lone - captures - grid.beside(friends - sides.in_atari(friends, sides.own));
+    stones_.forbidden = suicides | history_.repeating(empty - suicides, [&](int cell) {
       Sides next = sides;
-      captures[cell] ? void(next.play(Set::only(cell))) : next.own |= Set::only(cell);
-      may_match[(leads_to[cell] = hash(next)) % may_match.size()] = true;
+      next.own.add(cell);
+      if (captures[cell]) next.play(Set::only(cell));
+      return hash(next);
     });
-    for (const auto hashes : history_.hashes()) {
-      for (const uint64_t earlier : hashes) {
-        if (!may_match[earlier % may_match.size()]) continue;
-        doubtful.each([&](int cell) {
-          if (leads_to[cell] == earlier) stones_.forbidden.add(cell);
-        });
-      }
-    }
   }
 
   Stones stones_;

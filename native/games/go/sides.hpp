@@ -40,7 +40,8 @@ struct Sides {
   }
 
   Set in_atari(const Set& seeds, const Set& stones) const {
-    return short_of(2, seeds - grid->touching(empty())[1], stones);
+    const Set safe = grid->touching(empty())[1] & stones;
+    return short_of(2, seeds - safe - grid->beside(safe), stones);
   }
 
   // Puts down a stone of its own, and returns those that it captures. It need not look at `safe`.

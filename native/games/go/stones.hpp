@@ -26,9 +26,12 @@ struct Stones {
   // Leaves out stones with no liberty, which only a damaged stored form can have.
   Board chains() const {
     Board board(size);
-    const Cells black = breathing(kBlack);
-    (black | breathing(kWhite)).each([&](int cell) {
-      board.place(board.point_of(cell), black[cell] ? kBlack : kWhite);
+    with_grid(size, [&]<class Set>(const Grid<Set>& grid) {
+      const auto breathing = grid.beside(sides(grid, kBlack).empty());
+      const Set black = grid.flood(breathing, held[kBlack]);
+      (black | grid.flood(breathing, held[kWhite])).each([&](int cell) {
+        board.place(board.point_of(cell), black[cell] ? kBlack : kWhite);
+      });
     });
     return board;
   }
@@ -43,7 +46,7 @@ struct Stones {
   // Any words make a position on the board.
   static Stones unpack(const uint64_t* row, uint8_t size) {
     Stones made{.size = size};
-    Cells free = kGrids<Cells, kLargest>[size].all;
+    Cells free = grid_of<Cells>(size).all;
     for (Cells* set : {&made.held[kBlack], &made.held[kWhite], &made.forbidden})
       free -= * set = free & Cells::of_words([&](int) { return *row++; });
     made.half_komi = static_cast<int16_t>(*row);
@@ -62,13 +65,6 @@ struct Stones {
   int16_t half_komi = 15;  // in half points
   uint8_t size = 9, passes = 0;
   Colour turn = kBlack;
-
- private:
-  Cells breathing(Colour colour) const {
-    return with_grid(size, [&]<class Set>(const Grid<Set>& grid) -> Cells {
-      return grid.flood(grid.beside(grid.all - held[kBlack] - held[kWhite]), held[colour]);
-    });
-  }
 };
 
 }  // namespace sparring::go
