@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import CHANCE, Game, Starts, draw_seed
+from sparring._core import Starts
+from sparring.games import CHANCE, Game, draw_seed
 from sparring.heartbeat import beat
 from sparring.play.players.styles import HELD_OUT, MAX_NUMBER, Styles, generate
 from sparring.play.search import Evaluate

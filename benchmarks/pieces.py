@@ -28,13 +28,15 @@ def piece_values(model: Model) -> dict[str, float]:
     states = game.start(GAMES)
     for ply in range(PLIES.stop):
         states = states[~game.over(states)]
-        for layout in map(game.native.layout, states[:, None] if ply in PLIES else ()):
+        for layout in map(game.layout, states[:, None] if ply in PLIES else ()):
             whole = score(layout)
             for square, piece in enumerate(layout[:64]):
                 if 0 < abs(piece) <= len(NAMES):
                     without = score([*layout[:square], 0, *layout[square + 1 :]])
                     costs[NAMES[abs(piece) - 1]].append(np.sign(piece) * (whole - without))
-        states = game.play(states, game.style_moves(states, draw_seed(rng), "developer"))
+        states = game.play(
+            states, game.bot_moves(states, draw_seed(rng), "style", style="developer")
+        )
     return {name: float(np.mean(each)) for name, each in costs.items()}
 
 

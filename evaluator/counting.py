@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.games import States
 from sparring.games.go import Go
-from sparring.games.territory import cleared, count
+from sparring.games.go.territory import cleared, count
 
 
 def agreed_margin(

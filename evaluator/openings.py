@@ -8,18 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import (
-    CHANCE,
-    Game,
-    States,
-    StoneGame,
-    draw_seed,
-    has_stones,
-    is_bundled,
-    is_go,
-    is_over,
-)
+from sparring.games import CHANCE, Game, States, draw_seed, has_stones, is_bundled, is_go, is_over
 from sparring.games.leagues import league_file
+from sparring.games.stones import StoneGame
 from sparring.games.transcripts import Moves, from_record, parse_moves, positions_after, to_record
 from sparring.run.evaluations import Games
 from sparring.text import read_text
@@ -65,7 +56,7 @@ def _one_move_on(
     ):
         owed[rows] &= game.mover(states[rows]) == CHANCE
         if is_go(game):  # whose random bot does not pass, which would hand the game away
-            actions = game.style_moves(states[rows], draw_seed(rng), "random")
+            actions = game.bot_moves(states[rows], draw_seed(rng), "style", style="random")
         else:
             actions = game.random_moves(states[rows], draw_seed(rng))
         states[rows] = game.play(states[rows], actions)

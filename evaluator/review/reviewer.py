@@ -8,10 +8,10 @@ import numpy as np
 from sparring.evaluator.review.findings import MISTAKE, Review, ReviewedMove
 from sparring.evaluator.review.summaries import summarise
 from sparring.games import Game, States, in_points, is_bundled, is_decision, is_go, is_over
+from sparring.games.go.territory import count
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.people import PHASES, phases
 from sparring.games.records.record import Record, in_turn_order
-from sparring.games.territory import count
 from sparring.games.transcripts import Line, Moves, follow, numbered_moves, turn_name
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe

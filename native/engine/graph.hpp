@@ -116,7 +116,7 @@ class Graph {
       node.narrow({1, kWidestMargin});  // a forced win
     } else if constexpr (HasChance<G>) {
       for (int i = 0; i < node.edge_count; ++i) {
-        new (&node.edges()[i]) Edge{position.chances()[i], actions[i]};
+        new (&node.edges()[i]) Edge{position.chances()[i], uint16_t(actions[i])};
       }
     }
     return publish(id);
@@ -182,16 +182,6 @@ class Graph {
 
   static Id words(int edges) {
     return static_cast<Id>((sizeof(Node<G>) + edges * sizeof(Edge) - 1) / sizeof(Word) + 1);
-  }
-
-  // A plugin's key covers the moves that led to it, so its lines never transpose.
-  static uint64_t hash_of(const G& position) {
-    if constexpr (StoneGame<G>) {
-      const Packed words = pack(position);
-      return Random(Random(words[0]).bits() ^ Random(~words[1]).bits() * 3 ^ words[2]).bits();
-    } else {
-      return position.key();
-    }
   }
 
   // An entry is the upper half of a hash, and then an id.

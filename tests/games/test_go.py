@@ -11,8 +11,8 @@ from sparring.config.loading import load_config, resolve
 from sparring.config.schema import SearchConfig
 from sparring.errors import UsageError
 from sparring.evaluator.review.words import outcome
-from sparring.games import get_game, random_positions
-from sparring.games.territory import count
+from sparring.games import get_game
+from sparring.games.go.territory import count
 from sparring.replay.batch import as_batch
 from support import GO_WITH_DEAD_STONES, new_learner
 
@@ -104,17 +104,6 @@ def test_only_two_true_eyes_are_pass_alive():
     assert marked(".X.X..... XXX...... " + rest, PASS_ALIVE) == []
 
 
-def test_symmetries_turn_the_planes_with_the_moves():
-    rng = np.random.default_rng(0)
-    for state, symmetry in zip(
-        random_positions(GO, 16, rng)[:, None], [*range(8)] * 2, strict=True
-    ):
-        turned = GO.start(1)
-        for action in GO.history(state):
-            turned = GO.play(turned, [GO.action_images[symmetry, action]])
-        assert np.array_equal(GO.transform(state, [symmetry]), GO.stored(turned))
-
-
 def test_dead_stones_are_taken_off_before_people_count():
     counted = count(GO, GO.position(GO_WITH_DEAD_STONES))
     assert sorted(GO.point_name(cell) for chain in counted.dead for cell in chain) == ["B5", "H5"]
@@ -138,7 +127,7 @@ def test_another_size_trains_with_ownership_and_score():
 
 @pytest.mark.parametrize(("value", "hurries"), [(0.5, True), (1, False)])
 def test_most_decided_games_are_finished_without_being_learnt_from(value, hurries):
-    games = GO.self_play(SearchConfig(simulations=4, decided_value=value), 0, 0)
+    games = GO.self_play(SearchConfig(simulations=4, decided_value=value), GO.starts(0), 0)
     games.set_games_in_flight(6)
     while games.finished() < 24:
         white = GO.mover(games.leaves()) == 1

@@ -16,8 +16,9 @@ From A it finds 0.4 at ABB, from AB the draw, and from ABA the loss.
 import numpy as np
 import pytest
 
-from sparring.games import GAMES, mover_sign
+from sparring.games import mover_sign
 from sparring.games.transcripts import parse_moves, positions_after
+from support import GAMES
 
 GAME = GAMES["connect4"]
 BEFORE = "64425267113425436672141334321551372755"
@@ -34,8 +35,11 @@ def states(lines):
 
 def evaluator(values):
     """With one weight for each position of the tree, and the places of those weights."""
-    linear = GAME.Linear([FREE_CELLS], [0], 3 ** len(FREE_CELLS), 1)
-    places, signs = linear.features(states(values))[:, 0], mover_sign(GAME, states(values))
+    linear = GAME.classic(1, 0, [FREE_CELLS], [0], 3 ** len(FREE_CELLS))
+    places, signs = (
+        np.array([linear.features(each)[0][0] for each in states(values)[:, None]]),
+        mover_sign(GAME, states(values)),
+    )
     assert len(set(places)) == len(values)
     linear.weights[places] = signs * np.arctanh([*values.values()])
     return linear, places, signs

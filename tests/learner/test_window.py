@@ -5,11 +5,11 @@ import pytest
 import torch
 
 from sparring.actors.actor import Actor
+from sparring.actors.base import Effort
 from sparring.actors.timing import NoNetwork
 from sparring.config.loading import load_config
 from sparring.config.schema import ReplayConfig
 from sparring.games import get_game, mover_sign
-from sparring.games.encoding import Encoding
 from sparring.learner.window import Window
 from sparring.replay.rows import RowFormat, value_targets
 from sparring.run.events import GpuUse
@@ -53,7 +53,7 @@ def images_of(game, batch):
         actions, cells = (np.argsort(e[symmetry]) for e in (game.action_images, game.cell_images))
         owners = sign * np.repeat(batch.ownership, batch.length, axis=0)
         parts = [
-            Encoding(game, ())(states).planes.reshape(len(states), -1),
+            game.observations(states).astype(np.float16).reshape(len(states), -1),
             batch.legal_mask(game.actions)[:, actions],
             batch.dense_policy(game.actions)[:, actions],
             owners[:, cells] if game.has_ownership else owners,
@@ -69,7 +69,7 @@ def images_of(game, batch):
 def test_samples_are_exactly_the_positions_turned_however_often_the_rows_have_widened(name, device):
     config = load_config(overrides={"search.simulations": 2, "actors.lost_starts": 0}, game=name)
     game, actor = get_game(config.game), Actor(config, NoNetwork(config), np.random.SeedSequence(0))
-    actor.limit_games_in_flight(1)
+    actor.set_effort(Effort(2, games_in_flight=1))
     games = actor.play(60, 2)[1]
     early = np.arange(len(games.state)) < 3
     kept = early | (np.arange(len(early)) % (1 + len(early) // 12) == 0)
@@ -118,7 +118,7 @@ def test_colour_swapped_twins_give_equal_inputs_and_targets(batch):
         final_state=swapped(batch.final_state),
         mover=1 - batch.mover,
         margin=-batch.margin,
-        result=-batch.result,
+        results=batch.results[:, ::-1],
         ownership=-batch.ownership,
     )
     one, other = (drawn(window_of(each), 500) for each in (batch, twin))

@@ -9,7 +9,8 @@ namespace sparring::go {
 
 inline constexpr int kLargest = 19, kMostCells = kLargest * kLargest;
 
-// Its words go in pairs, since every CPU has vectors of 128 bits.
+// Its words go in pairs, to fit the 128-bit vectors of x86, Arm and WebAssembly. GCC judges the
+// shifts too large to inline before it has folded them, and so is told to.
 template <int kPairs>
 class Bits {
  public:
@@ -44,10 +45,10 @@ class Bits {
     return of_pairs([&](int i) { return pairs_[i] & -uint64_t{is}; });
   }
   // By 1 to 63 cells.
-  Bits operator<<(int by) const {
+  [[gnu::always_inline]] Bits operator<<(int by) const {
     return of_pairs([&](int i) { return pairs_[i] << by | astride(i - 1) >> (64 - by); });
   }
-  Bits operator>>(int by) const {
+  [[gnu::always_inline]] Bits operator>>(int by) const {
     return of_pairs([&](int i) { return pairs_[i] >> by | astride(i) << (64 - by); });
   }
 
@@ -87,7 +88,7 @@ class Bits {
   using Pair = uint64_t __attribute__((vector_size(16), aligned(8)));
 
   template <class Make>
-  static Bits of_pairs(Make make) {
+  [[gnu::always_inline]] static Bits of_pairs(Make make) {
     Bits made;
     for (int i = 0; i < kPairs; ++i) made.pairs_[i] = make(i);
     return made;
@@ -115,14 +116,14 @@ struct Grid {
   }
 
   // Entry i has the cells with more than i neighbours in the set, and some past the board's end.
-  std::array<Set, 4> touching(const Set& set) const {
+  [[gnu::always_inline]] std::array<Set, 4> touching(const Set& set) const {
     const Set right = set << 1 & off_left, left = (set & off_left) >> 1;
     const Set down = set << size, up = set >> size;
     const Set row = right | left, column = down | up, across = right & left, along = down & up;
     return {row | column, across | along | (row & column), (across & column) | (along & row),
             across & along};
   }
-  Set beside(const Set& set) const { return touching(set)[0]; }
+  [[gnu::always_inline]] Set beside(const Set& set) const { return touching(set)[0]; }
 
   // The connected parts of `within` that have any of the seeds.
   Set flood(const Set& seeds, const Set& within) const {
@@ -138,7 +139,7 @@ struct Grid {
 };
 
 template <class Set>
-[[gnu::noinline]] const Grid<Set>& grid_of(int size) {
+const Grid<Set>& grid_of(int size) {
   static const auto grids = [] {
     std::array<Grid<Set>, kLargest + 1> all;
     for (int size = 1; size <= kLargest; ++size) all[size] = Grid<Set>(size);

@@ -40,7 +40,7 @@ class Ladder {
   bool cut() { return has_cut_ = may_cut_; }
 
   // The chain is in atari, and its owner is to move.
-  [[gnu::flatten, gnu::noinline]] bool escapes(const Chase& at) {
+  bool escapes(const Chase& at) {
     if (--patience_ < 0) return true;
     Sides extended = at.sides;
     extended.own |= at.liberties;
@@ -58,7 +58,7 @@ class Ladder {
   }
 
   // Of the owner's moves. None is read any further if one of them gives three liberties at once.
-  [[gnu::flatten, gnu::noinline]] Fate best_of(const Set& moves, const Chase& at, const Set& prey) {
+  Fate best_of(const Set& moves, const Chase& at, const Set& prey) {
     if (!moves) return kCaught;
     const Set move = moves.first(), around = grid_.beside(move);
     const Set captured = grid_.flood(around, prey);

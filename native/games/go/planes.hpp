@@ -74,8 +74,7 @@ void mark_tactics(const Sides<Set>& sides, int side, Planes<Set>& planes) {
 
 // `ending` is kPassEnds's value.
 template <class Set>
-[[gnu::flatten]] void write_planes(const Grid<Set>& grid, const Stones& stones, bool over,
-                                   int ending, float* out) {
+void write_planes(const Grid<Set>& grid, const Stones& stones, bool over, int ending, float* out) {
   constexpr float kKomiUnit = 30;  // half points
   const Sides mover = stones.sides(grid, stones.turn);
   const std::array sides = {mover, mover.swapped()};

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "games/bundled.hpp"
+#include "games/built_in.hpp"
 #include "games/go/history.hpp"
 #include "games/go/planes.hpp"
 #include "games/go/playout.hpp"
@@ -17,24 +17,18 @@ class Go {
  public:
   static constexpr const char* kName = "go";
   static constexpr std::array kSides = {"black", "white"};
-  // Of the largest board. games/go.py describes each size to the rest of Sparring.
-  static constexpr int kActions = kMostCells + 1;
-  static constexpr std::array<int, 3> kShape = {kPlanes, kLargest, kLargest};
+  static constexpr int kActions = kMostCells + 1;  // on the largest board
   static constexpr std::string_view kColumns = "ABCDEFGHJKLMNOPQRST";
   static constexpr int kWords = Stones::kWords, kSymmetries = 8;
   using Actions = ActionList<kActions>;
-  using Plain = Stones;
 
   Go(const Stones& stones = {}) : stones_(stones) {}
   bool operator==(const Go&) const = default;
-  explicit operator Stones() const { return stones_; }
 
   const Stones& stones() const { return stones_; }
   std::array<int, 3> shape() const { return {kPlanes, stones_.size, stones_.size}; }
   int actions() const { return stones_.cells() + 1; }
   int mover() const { return stones_.turn; }
-  int side() const { return stones_.turn; }
-  bool mid_turn() const { return false; }
   bool over() const { return stones_.passes >= 2 || stones_.plies >= kLongest * stones_.cells(); }
 
   Actions legal() const {
@@ -58,7 +52,7 @@ class Go {
     return actions;
   }
 
-  [[gnu::flatten]] Go after(int action) const {
+  Go after(int action) const {
     Go next = *this;
     with_grid(stones_.size, [&](const auto& grid) { next.play(grid, action); });
     return next;
@@ -67,8 +61,6 @@ class Go {
   // Black's, komi included.
   double counted_lead() const { return lead(stones_); }
   int margin() const { return static_cast<int>(std::round(counted_lead())); }
-  double returns() const { return outcome(*this); }
-  double returns_at_cap() const { return returns(); }
   float result() const { return counted_result(counted_lead(), stones_.cells()); }
 
   void ownership(float* zeros) const { add_owners(stones_, zeros); }
@@ -95,10 +87,11 @@ class Go {
   // After the stored form come the cells that have had a stone, and a hash for each ply.
   int words() const { return kWords + used_words() + kLongest * stones_.cells(); }
 
-  void pack(uint64_t* row) const {
-    stones_.pack(row);
+  void pack(std::span<uint64_t> row) const {
+    stones_.pack(row.data());
+    if (row.size() == kWords) return;
     for (int i = 0; i < used_words(); ++i) row[kWords + i] = history_.used().word(i);
-    history_.write({row + kWords + used_words(), row + words()});
+    history_.write(row.subspan(kWords + used_words()));
   }
 
   // On a board of this size. The row has words(), or only kWords and then no history.
@@ -187,7 +180,7 @@ class Go {
     return grid_of<Cells>(stones_.size).all - black - white - stones_.forbidden;
   }
 
-  // Of the stones alone, as the mover sees them.
+  // Of the stones alone, whoever is to move. `sides` is the mover's view of them.
   template <class Set>
   uint64_t hash(const Sides<Set>& sides) const {
     uint64_t hash = 0;
@@ -211,6 +204,7 @@ class Go {
     forbid(sides.swapped());
   }
 
+  // Works out where the mover, whose view this is, may not play.
   template <class Set>
   void forbid(const Sides<Set>& sides) {
     const Grid<Set>& grid = *sides.grid;

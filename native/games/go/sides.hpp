@@ -18,7 +18,8 @@ struct Sides {
   Set liberties(const Set& chain) const { return grid->beside(chain) & empty(); }
 
   // Follows a chain among these stones, to its end or until it has enough liberties.
-  Chain<Set> follow(Set chain, const Set& stones, int enough = kMostCells) const {
+  [[gnu::always_inline]] Chain<Set> follow(Set chain, const Set& stones,
+                                           int enough = kMostCells) const {
     chain |= grid->beside(chain) & stones;  // a step costs less than a mispredicted branch
     for (const Set free = empty();;) {
       const Set around = grid->beside(chain), more = (around & stones) - chain;

@@ -1,16 +1,17 @@
 // A Go position apart from its history.
 #pragma once
 
+#include <algorithm>
+
 #include "games/go/board.hpp"
 #include "games/go/sides.hpp"
 
 namespace sparring::go {
 
 struct Stones {
-  // The stored form. Black's stones, White's and the forbidden cells take Cells::kWords each. The
-  // last word has, from its lowest bit: twice the komi in 16 bits of two's complement, the plies in
-  // 16, one more than the last action in 12, the same for the one before, the passes in 4, the
-  // mover.
+  // The stored form has six words each for Black's stones, White's and the forbidden cells. In its
+  // last word, bits 0-15 are twice the komi (signed), 16-31 the plies, 32-43 the last action plus
+  // one, 44-55 the same for the action before, 56-57 the passes, and 60 the mover.
   static constexpr int kWords = 3 * Cells::kWords + 1;
 
   bool operator==(const Stones&) const = default;
@@ -47,8 +48,10 @@ struct Stones {
   static Stones unpack(const uint64_t* row, uint8_t size) {
     Stones made{.size = size};
     Cells free = grid_of<Cells>(size).all;
-    for (Cells* set : {&made.held[kBlack], &made.held[kWhite], &made.forbidden})
-      free -= * set = free & Cells::of_words([&](int) { return *row++; });
+    for (Cells* set : {&made.held[kBlack], &made.held[kWhite], &made.forbidden}) {
+      *set = free & Cells::of_words([&](int) { return *row++; });
+      free -= *set;
+    }
     made.half_komi = static_cast<int16_t>(*row);
     made.plies = static_cast<uint16_t>(*row >> 16);
     for (const int age : {0, 1})

@@ -9,17 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import (
-    DEFAULT_GAME,
-    GameSpec,
-    States,
-    StoneGame,
-    empty_cells,
-    named_game,
-    with_stones,
-)
-from sparring.games.diagrams import parse_diagram
-from sparring.games.tables import Tables, has_tables, open_tables
+from sparring.games import DEFAULT_GAME, GameSpec, States, named_game, with_stones
+from sparring.games.stones import StoneGame, parse_diagram
+from sparring.games.tables import Tables, open_tables
 from sparring.games.transcripts import follow, turn_name
 from sparring.signals import Stopped, keeping
 from sparring.text import read_text, user_path
@@ -51,7 +43,7 @@ def solve(
         known = open_tables(rules, tables)
         states = _each_line(path, partial(_in_tables, known))
         found = (_looked_up(known, state) for state in states[:, None])
-    elif has_tables(rules):
+    elif rules.most_table_pieces:
         raise UsageError(f"{rules.name} is solved from endgame tables; add --tables DIR")
     else:
         stones = with_stones(rules, "the exact solver")
@@ -96,8 +88,9 @@ def read_positions(game: StoneGame, path: Path) -> States:
     def read(text: str) -> States:
         # Where a move is a column, most arrangements of stones are no position at all.
         state = (parse_diagram if game.actions >= game.cells else _columns)(game, text)
-        if (empties := empty_cells(game, state)[0]) > game.max_solve_empties:
-            raise UsageError(f"{empties} empty squares; the limit is {game.max_solve_empties}")
+        assert game.solver
+        if (empties := game.solver.empties(state)[0]) > game.solver.most_empties:
+            raise UsageError(f"{empties} empty squares; the limit is {game.solver.most_empties}")
         return state
 
     return _each_line(path, read)

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sparring.errors import GameError, UsageError
-from sparring.games.interface import BUNDLED, GAMES, Game
+from sparring.games.core import native
+from sparring.games.game import Game
 from sparring.games.source import Source
 from sparring.text import suggestion
 
@@ -21,21 +22,23 @@ if TYPE_CHECKING:
 
 # A GAME as on the command line, what load_game() returned, or a Python game's class or instance.
 GameSpec = str | Path | object
+BUILT_IN = native.BUILT_IN  # each has a folder here, whose class is named after it
+DEFAULT_GAME = "othello"
 OPENSPIEL = "openspiel:"
 
 _BUILT_IN = re.compile(r"(\w+)\s*(?:\((.*)\))?")  # with any parameters
 _OWN_ID = re.compile(r"[\w-]+#[0-9a-f]+")
-_by_id: dict[str, Game] = {**GAMES}
+_by_id: dict[str, Game] = {}
 _by_source: dict[Source, PluginGame] = {}
 
 
 def get_game(name: str) -> Game:
-    if found := _by_id.get(name) or GAMES.get(name.lower()):
+    if found := _by_id.get(name):
         return found
-    if (parts := _BUILT_IN.fullmatch(name.lower())) and (known := parts[1]) in BUNDLED:
+    if (parts := _BUILT_IN.fullmatch(name.lower())) and (known := parts[1]) in BUILT_IN:
         module = importlib.import_module(f"sparring.games.{known}")
-        bundled = getattr(module, known.title()).with_parameters(known, parts[2] or "")
-        return _by_id.setdefault(name, _by_id.setdefault(bundled.id, bundled))
+        made = getattr(module, known.title()).with_parameters(known, parts[2] or "")
+        return _by_id.setdefault(name, _by_id.setdefault(made.id, made))
     if name.lower().startswith(OPENSPIEL):
         from sparring.games.plugin.openspiel import open_spiel_game
 
@@ -47,7 +50,7 @@ def get_game(name: str) -> Game:
             "--game FILE. A run keeps a copy of the file in its folder game/"
         )
     raise UsageError(
-        f"unknown game {name!r}; {suggestion(name, sorted({*GAMES, *BUNDLED}))}"
+        f"unknown game {name!r}; {suggestion(name, BUILT_IN)}"
         f" (any other game is openspiel:NAME, FILE.py or FILE.hpp)"
     )
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
-from sparring.games.diagrams import parse_diagram
+from sparring.games.core import CHANCE, States
 from sparring.games.drawing import draw
-from sparring.games.encoding import Encoding
-from sparring.games.interface import CHANCE, Game, States, has_stones, is_bundled
-from sparring.games.plugin.game import PluginGame
+from sparring.games.game import Game
+from sparring.games.interface import has_stones, is_bundled
 from sparring.games.plugin.openspiel import OpenSpielGame
 from sparring.games.plugin.python import PythonGame
 from sparring.games.registry import GameSpec, named_game
+from sparring.games.stones import parse_diagram
 from sparring.games.transcripts import (
     Moves,
     action_in,
@@ -39,7 +39,7 @@ class LoadedGame:
     def position(self, text: str) -> "State":
         """From the game's notation for a position, such as OBF or FEN, or from the moves to it."""
         rules = self._rules
-        if isinstance(rules, PluginGame) and (state := rules.position(text)) is not None:
+        if (state := rules.position(text)) is not None:
             return State(rules, state, ())
         line = follow(rules, split_moves(rules, text))
         if not line.problem:
@@ -47,6 +47,14 @@ class LoadedGame:
         if line.moves or not has_stones(rules) or len(text) <= rules.cells:
             raise UsageError(line.problem)
         return State(rules, parse_diagram(rules, text.partition(";")[0]), ())
+
+    def observations(self, states: ArrayLike) -> NDArray[np.float32]:
+        """What a network is shown of each row of a replay's `state`."""
+        try:
+            seen = self._rules.observe(np.asarray(states))
+        except ValueError as error:
+            raise UsageError(f"cannot read these states of {self.name}: {error}") from None
+        return seen.astype(np.float32, copy=False).reshape(-1, *self._rules.shape)
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
@@ -74,12 +82,7 @@ class State:
     @property
     def returns(self) -> float | None:
         """Player 0's result, or None while the game goes on."""
-        rules = self._rules
-        if self.mover is not None:
-            return None
-        return float(
-            (rules.returns if isinstance(rules, PluginGame) else rules.result)(self._row)[0]
-        )
+        return float(self._rules.returns(self._row)[0, 0]) if self.mover is None else None
 
     @property
     def raw(self) -> Any:
@@ -91,7 +94,7 @@ class State:
     @property
     def notation(self) -> str | None:
         """A FEN, backgammon's position ID or a diagram of Go. Other games have None."""
-        return self._rules.notation(self._row) if is_bundled(self._rules) else None
+        return self._rules.notation(self._row)
 
     def moves(self) -> list[str]:
         """Whole turns, in the order of the game's `legal`. A roll of the dice is one too."""
@@ -99,7 +102,7 @@ class State:
 
     def chances(self) -> dict[str, float]:
         """The probability of each roll, where the mover is "chance"."""
-        if self.mover != "chance" or not isinstance(self._rules, PluginGame):
+        if self.mover != "chance":
             return {}
         return dict(
             zip(
@@ -113,9 +116,7 @@ class State:
         """What a network is shown, where a player is to move."""
         if self.mover in (None, "chance"):
             raise UsageError("there is an observation only where a player is to move")
-        seen = Encoding(self._rules, ())(self._row).planes[0].astype(np.float32)
-        shape = self._rules.about.shape if isinstance(self._rules, PluginGame) else seen.shape
-        return np.reshape(seen, shape)
+        return self._rules.observe(self._row).astype(np.float32).reshape(self._rules.shape)
 
     def play(self, move: str | int) -> "State":
         """One of moves(), or the number of a single action."""
@@ -140,13 +141,10 @@ class State:
         return State(rules, row, history)
 
     def _key(self) -> tuple[object, ...]:
-        rules = self._rules
-        if isinstance(rules, PluginGame):
-            return rules.id, int(rules.key(self._row)[0])
-        return rules.id, self._row.tobytes()
+        return self._rules.id, int(self._rules.key(self._row)[0])
 
     def __eq__(self, other: object) -> bool:
-        """In Othello, Connect Four and Hex it is by position, and elsewhere by the moves."""
+        """In a built-in game it is by position, and elsewhere by the moves."""
         return isinstance(other, State) and self._key() == other._key()
 
     def __hash__(self) -> int:
@@ -171,7 +169,7 @@ def native(state: State) -> tuple[Game, States]:
 def turns(game: Game, state: States) -> Iterator[tuple[tuple[str, ...], Moves]]:
     """The names and the actions of each way to finish the turn. Dice end it."""
     if is_bundled(game):
-        yield from (((name,), actions) for name, actions in game.native.turns(state))
+        yield from (((name,), actions) for name, actions in game.turns(state))
         return
     for name, action in move_names(game, state).items():
         after = game.play(state, [action])

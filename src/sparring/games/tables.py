@@ -5,15 +5,15 @@ import itertools
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
 from sparring.errors import DamagedError, UsageError
-from sparring.games.interface import Floats, Game, States, is_bundled, mover_sign
-from sparring.games.plugin.bundled import BundledGame
+from sparring.games.core import Floats, States
+from sparring.games.game import Game
+from sparring.games.interface import mover_sign
 from sparring.text import read_text, user_path
 from sparring.versions import TABLES_FORMAT, check_format
 
@@ -38,12 +38,8 @@ class Probed:
     distance: NDArray[np.int32]  # in plies, to a capture or a man's move; 0 unless someone wins
 
 
-def has_tables(game: Game) -> TypeGuard[BundledGame]:
-    return is_bundled(game) and hasattr(game.native, "Tables")
-
-
-def with_tables(game: Game) -> BundledGame:
-    if not has_tables(game):
+def with_tables(game: Game) -> Game:
+    if not game.most_table_pieces:
         raise UsageError(f"endgame tables are for checkers, and not for {game.name}")
     return game
 
@@ -77,7 +73,7 @@ class Tables:
 
     def __init__(self, game: Game) -> None:
         self.game = with_tables(game)
-        self.native, self.pieces = self.game.native.Tables(), 0
+        self.native, self.pieces = game.new_tables(), 0
 
     def add(self, folder: Path, material: Material, index: Index) -> bool:
         """False if its file is missing or damaged."""
@@ -91,7 +87,7 @@ class Tables:
         return True
 
     def probe(self, states: States) -> Probed:
-        known, score, distance = self.native.probe(self.game.native, states).T
+        known, score, distance = self.native.probe(states).T
         return Probed(known > 0, score * mover_sign(self.game, states), distance)
 
     def best_moves(self, states: States) -> NDArray[np.bool_]:
@@ -106,7 +102,7 @@ class Tables:
 
     def inform(self, states: States, logits: Floats, values: Floats) -> tuple[Floats, Floats]:
         """Puts the truth in place of a network's answers, wherever it is known."""
-        if states.dtype == object and (known := (found := self.probe(states)).known).any():
+        if states.ndim == 2 and (known := (found := self.probe(states)).known).any():
             values[known] = np.sign(found.score[known])
             logits[known] -= RULED_OUT * ~self.best_moves(states[known])
         return logits, values
@@ -121,7 +117,7 @@ def open_tables(game: Game, folder: str | Path) -> Tables:
 @functools.lru_cache(4)
 def _opened(game: Game, folder: Path, index_json: str) -> Tables:
     tables, index = Tables(game), Index.model_validate_json(index_json)
-    if not FEWEST_PIECES <= index.pieces <= tables.native.most_pieces:
+    if not FEWEST_PIECES <= index.pieces <= game.most_table_pieces:
         raise UsageError(f"the tables in {folder} are unfinished; `sparring tables` goes on")
     for tables.pieces in range(FEWEST_PIECES, index.pieces + 1):
         for material in slices(tables.pieces):

@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass
 
 from sparring.errors import UsageError
-from sparring.games import Game, States, empty_cells, has_stones, is_bundled
+from sparring.games import Game, States
 from sparring.heartbeat import beat
 from sparring.models.inference.kernel import Kernel
 from sparring.play.search import Evaluate
@@ -51,11 +51,10 @@ class Engine:
         threads: int,
         megabytes: int,
     ) -> None:
-        self._game, rest = game, (threads, leaves, megabytes << 20)
         self._lock = threading.Lock()  # the native engine runs without the GIL
         try:
-            native = isinstance(evaluate, Kernel) and evaluate.engine(*rest)
-            self._native = native or game.engine(evaluate, *rest)
+            evaluator = evaluate if isinstance(evaluate, Kernel) else game.evaluator(evaluate)
+            self._native = evaluator.engine(threads, leaves, megabytes << 20)
         except MemoryError:
             raise UsageError(f"cannot reserve {megabytes:,} MB; set a lower memory=") from None
 
@@ -63,16 +62,12 @@ class Engine:
         beat()
         usual, most, simulations = limits.usual, limits.most, limits.simulations
         with self._lock:
-            return SearchResult(
-                *self._game.think(self._native, state, usual, most, simulations, seed)
-            )
+            return SearchResult(*self._native.think(state, usual, most, simulations, seed))
 
 
 def moves_to_come(game: Game, state: States, played: int) -> float:
     """How many more the mover has to think about. A solved ending takes almost no time."""
-    if has_stones(game):
-        unsolved = int(empty_cells(game, state)[0]) - game.quick_solve_empties
+    if solver := game.solver:
+        unsolved = int(solver.empties(state)[0]) - solver.quick_empties
         return max(FEWEST_MOVES_TO_COME, unsolved / 2 + 1)
-    # The typical length is that of random games, which in chess is three times too long.
-    plies = game.usual_plies if is_bundled(game) else game.typical_length
-    return max(MOVES_IN_A_LATE_GAME, MOVES_FOR_A_PLY * played, (plies - played) / 2)
+    return max(MOVES_IN_A_LATE_GAME, MOVES_FOR_A_PLY * played, (game.usual_plies - played) / 2)

@@ -1,64 +1,42 @@
-"""A plugin game with the same interface as a built-in one. Its positions live in native/plugin."""
+"""A game whose rules are not compiled in. Its positions live in native/plugin."""
 
 import functools
 import hashlib
-import importlib
 import signal
 import traceback
 from collections.abc import Callable, Sequence
 from traceback import FrameSummary
-from typing import TYPE_CHECKING, ClassVar, NoReturn, TypeVar
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import ClassVar, NoReturn, TypeVar
 
 from sparring.errors import GameError
-from sparring.games.interface import CORE, Floats, States
+from sparring.games.core import States, native
+from sparring.games.game import Game
+from sparring.games.interface import is_decision, mover_sign
 from sparring.games.plugin.description import Description
-from sparring.games.plugin.survey import Pace, Survey, measure_pace, survey
 from sparring.games.source import Source
-
-if TYPE_CHECKING:
-    from sparring._core import Plugin
-else:
-    Plugin = importlib.import_module(CORE).Plugin
 
 MOVES_SHOWN = 60
 T = TypeVar("T")
 
 
-class PluginGame(Plugin):
+class PluginGame(Game):
     """A position is stored as its observation, so that learning from it needs no rules."""
 
     def __init__(self, rules: object, about: Description, source: Source | None) -> None:
-        self.about, self.source, self.name = about, source, about.name
+        self.about, self.source, self._blaming = about, source, False
         self.where = source.path if source else about.name
-        self.sides, self.actions, self.pieces = about.sides, about.actions, about.pieces
-        self.planes, self.rows, self.columns = about.grid
-        self.cells = self.rows * self.columns
-        self.cell_images, self.action_images = about.images(self.where)
-        self.symmetries = len(self.cell_images)
-        self.cell_names = tuple(map(str, range(self.cells)))
-        self.patterns = tuple(" ".join(map(str, cells)) for cells in about.patterns)
-        self.styles = ("random", "greedy")
-        self.pass_action, self.counted, self.has_stones = -1, False, False
-        self.has_grid = min(self.rows, self.columns) > 1
-        self.has_chance = "chances" in about.methods
-        self.has_ownership = "ownership" in about.methods
-        self._blaming = False
-        super().__init__(rules, about, self._blame)
-
-    @functools.cached_property
-    def survey(self) -> Survey:
-        return survey(self)
-
-    @functools.cached_property
-    def pace(self) -> Pace:
-        return measure_pace(self)
-
-    @property
-    def typical_length(self) -> int:
-        return self.survey.decisions
+        cell_images, action_images = about.images(self.where)
+        native.Game.__init__(self, rules, about, self._blame)
+        self._describe(
+            about.model_dump(
+                include={"name", "sides", "shape", "pieces", "patterns", "max_return", "max_length"}
+            )
+            | {"cell_images": cell_images, "action_images": action_images}
+            | {
+                "has_chance": "chances" in about.methods,
+                "has_ownership": "ownership" in about.methods,
+            }
+        )
 
     @functools.cached_property
     def _id(self) -> str:
@@ -72,46 +50,12 @@ class PluginGame(Plugin):
     def id(self) -> str:
         return self._id
 
-    def stored(self, states: States) -> NDArray[np.float16]:
-        return self.observe(states).astype(np.float16) if states.dtype == object else states
-
-    def transform(self, states: States, symmetries: ArrayLike) -> NDArray[np.float16]:
-        seen = self.stored(states)
-        if self.symmetries == 1:
-            return seen
-        sources = np.argsort(self.cell_images, axis=1)[np.asarray(symmetries), None]
-        by_cell = seen.reshape(len(seen), self.planes, self.cells)
-        return np.take_along_axis(by_cell, sources, axis=2).reshape(seen.shape)
-
-    def ownership(self, states: States) -> NDArray[np.int8]:
-        if not self.has_ownership:
-            return np.zeros((len(states), 0), np.int8)
-        return np.sign(self.owners(states)).astype(np.int8)
-
-    def style_moves(self, states: States, seed: int, style: str) -> NDArray[np.int64]:
-        if style == "random":
-            return self.random_moves(states, seed)
-        return self.minimax_moves(states, seed, 1)
-
-    def heuristics(self, states: States) -> Floats:
-        going, scores = ~self.over(states), np.zeros((len(states), 1), np.float32)
-        scores[going, 0] = self.heuristic(states[going])
-        return scores
-
-    def action_name(self, state: States, action: int) -> str:
-        """Here and below, `state` is a single row."""
-        raise NotImplementedError
-
-    def text(self, state: States) -> str | None:
-        raise NotImplementedError
-
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
-        """Rows of what stands on each cell, if the game draws itself."""
-        return None
-
-    def position(self, text: str) -> States | None:
-        """If the game has a notation for positions."""
-        return None
+        """From the planes that it says hold its pieces. Only a position with a mover has them."""
+        if not (self.about.draws_planes and is_decision(self, state)[0]):
+            return None
+        own, other = self.observe(state)[0, :2] != 0
+        return self.labelled((own.astype(int) - other) * mover_sign(self, state))
 
     def move_names(self, state: States) -> dict[str, int]:
         """The legal actions or the outcomes of a roll, each under a different one-word name."""
@@ -123,9 +67,9 @@ class PluginGame(Plugin):
             names = [f"{name}={action}" for name, action in zip(names, actions, strict=True)]
         return dict(zip(names, actions, strict=True))
 
-    def write(self, moves: Sequence[int]) -> list[str]:
-        """The names of a line from the start. Its last move is not played."""
-        names, state = [], self.start(1)
+    def write(self, moves: Sequence[int], start: States | None = None) -> list[str]:
+        """The last move is not played."""
+        names, state = [], self.start(1) if start is None else start
         for ply, action in enumerate(moves):
             state = self.play(state, moves[ply - 1 : ply]) if ply else state
             names.append(next(k for k, each in self.move_names(state).items() if each == action))

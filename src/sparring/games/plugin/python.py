@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from sparring.errors import GameError, UsageError
-from sparring.games.interface import CHANCE, States, is_decision
+from sparring.games.core import CHANCE, States
+from sparring.games.interface import is_decision
 from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import PluginGame, explain
 from sparring.games.plugin.watchdog import watch
@@ -40,11 +41,12 @@ class PythonGame(PluginGame):
     def text(self, state: States) -> str | None:
         if "text" in self.about.methods:
             return str(self.ask("text", state))
-        return None if "board" in self.about.methods else str(self.unwrap(state))
+        is_drawn = "board" in self.about.methods or (self.planes == 2 and self.own_board(state))
+        return None if is_drawn else str(self.unwrap(state))
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
         if "board" not in self.about.methods:
-            return None
+            return super().own_board(state)
         return self.calling("board", state, lambda: _rows(self.rules.board(self.unwrap(state))))
 
     def position(self, text: str) -> States | None:
@@ -93,7 +95,7 @@ def python_game(source: Source) -> PythonGame:
         isinstance(side, str) for side in np.atleast_1d(np.array(values.get("sides"), object))
     ):
         values.pop("sides", None)
-    if "patterns" not in values:
+    if "patterns" not in values and values.get("pieces") != 2:
         values.pop("pieces", None)
     if isinstance(hidden := getattr(rules, "hidden", None), bool):  # or else it is the game's own
         values["hidden"] = hidden

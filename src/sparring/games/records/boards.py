@@ -2,9 +2,9 @@
 
 import re
 
-from sparring.games import States, StoneGame
-from sparring.games.diagrams import parse_diagram
+from sparring.games import States
 from sparring.games.records import grammar
+from sparring.games.stones import StoneGame, parse_diagram
 
 
 def tag_diagrams(game: StoneGame, text: str) -> str:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from sparring.errors import UsageError
-from sparring.games import States, StoneGame
-from sparring.games.diagrams import parse_diagram
+from sparring.games import States
 from sparring.games.records import grammar, plain
 from sparring.games.records.record import Record, other_game, variant
+from sparring.games.stones import StoneGame, parse_diagram
 
 _VARIANTS = {"a": "anti-Othello", "k": "komi"}
 _UNBRACKETED = str.maketrans("[]", "{}")

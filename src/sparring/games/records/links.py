@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from sparring.games import StoneGame
 from sparring.games.records import grammar
 from sparring.games.records.record import Record, other_game, variant
+from sparring.games.stones import StoneGame
 
 
 def split(game: StoneGame, text: str) -> Iterator[Record | str]:

@@ -2,18 +2,17 @@
 
 import torch
 
-from sparring.models.feature_value import FeatureValue
+from sparring.models.classic import Classic
 from sparring.models.inference.model import describe
-from sparring.models.linear import Linear
 from sparring.models.networks.graph import Graph
 
 
-def linear_to_onnx(linear: Linear | FeatureValue) -> bytes:
+def linear_to_onnx(linear: Classic) -> bytes:
     """Sparring takes the `weights` output and evaluates natively. Others can use `value`."""
     graph = Graph()
-    size = linear.native.features(linear.game.start(1)).shape[1]
+    size = len(linear.groups) or linear.stages * linear.game.feature_count
     weights = graph.constant(torch.from_numpy(linear.weights)[:, None])
-    if isinstance(linear, Linear):
+    if linear.groups:
         terms, count = graph.op("Gather", weights, graph.input("features", "int32", [size])), size
     else:
         inputs = graph.input("features", "float32", [size])
@@ -24,13 +23,13 @@ def linear_to_onnx(linear: Linear | FeatureValue) -> bytes:
     return graph.serialise(describe(linear.encoding, linear.stages, linear.hidden))
 
 
-def _each_stage(graph: Graph, value: FeatureValue, weights: str, inputs: str) -> str:
+def _each_stage(graph: Graph, value: Classic, weights: str, inputs: str) -> str:
     """A score for each stage, which is 0 for all but the position's own."""
 
     def shaped(x: str, *shape: int) -> str:
         return graph.op("Reshape", x, graph.constant(torch.tensor(shape)))
 
-    count = value.game.native.feature_count
+    count = value.game.feature_count
     inputs, layers = (
         shaped(inputs, -1, value.stages, 1, count),
         shaped(weights, *value.by_stage.shape),

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import EngineError, UsageError
-from sparring.games import Game, States, StoneGame, are_same, has_stones, is_go, with_stones
+from sparring.games import Game, States, are_same, has_stones, is_go, with_stones
 from sparring.games.records import ggf
+from sparring.games.stones import StoneGame
 from sparring.games.transcripts import action_named, format_moves
 from sparring.play.clocks import Clock
 from sparring.play.players.options import Options

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from sparring.games import (
     CHANCE,
     States,
-    empty_cells,
     has_stones,
     is_bundled,
     is_decision,
@@ -21,9 +20,7 @@ from sparring.games import (
     mover_sign,
     with_stones,
 )
-from sparring.games.plugin.game import PluginGame
 from sparring.games.transcripts import positions_after
-from sparring.models.feature_value import FeatureValue
 from sparring.models.inference.model import Model
 from sparring.play.players.classic import LinearPlayer, searched
 from sparring.play.players.network import NetworkPlayer, playing
@@ -60,12 +57,12 @@ class Judge:
     ) -> None:
         self.game = model.game
         self._model, self._exact_empties = model, exact_empties
-        self.unit = self.game.about.max_return if is_bundled(self.game) else 1.0
+        self.unit = self.game.max_return if is_bundled(self.game) else 1.0
         self._thinker = NetworkPlayer(model, playing(simulations))
         self._search_with(simulations)
         # After each move, where a classic model's own search judges instead of the tree search.
         classic = model.linear
-        self._depth = classic.game.judging_depth if isinstance(classic, FeatureValue) else None
+        self._depth = classic.game.judging_depth if classic and classic.game.feature_count else None
         self._seconds = 0.0  # for all the moves of a position, where those are judged one by one
 
     def _search_with(self, simulations: int) -> None:
@@ -142,7 +139,7 @@ class Judge:
             return self.appraise(state)[0]
         if self._seconds:
             return self._in_time(state, played)
-        turns = [actions for _, actions in game.native.turns(state)]
+        turns = [actions for _, actions in game.turns(state)]
         after = self._played_on(positions_after(game, turns, state))
         unit = self.unit * mover_sign(game, state)
         if len(turns) <= 2 * LIKELIEST or self._depth is not None or game.has_chance:
@@ -195,7 +192,7 @@ class Judge:
         judge._seconds, most = 0, self._network.search.simulations
         if self._depth is not None:
             assert is_bundled(self.game)
-            for judge._depth in range(min(self._depth + 1, self.game.native.deepest)):
+            for judge._depth in range(min(self._depth + 1, self.game.deepest)):
                 yield judge
             return
         for halvings in reversed(range(most.bit_length())):
@@ -210,9 +207,9 @@ class Judge:
         return states
 
     def _solves(self, states: States) -> NDArray[np.bool_]:
-        if not has_stones(game := self.game):
+        if not (solver := self.game.solver):
             return np.zeros(len(states), bool)
-        return empty_cells(game, states) <= max(self._exact_empties, game.quick_solve_empties)
+        return solver.empties(states) <= max(self._exact_empties, solver.quick_empties)
 
     def _look_into(self, state: States, action: int, effort: float) -> tuple[Appraisal, list[int]]:
         game, after = self.game, self.game.play(state, [action])
@@ -234,7 +231,6 @@ class Judge:
         deciding = ~(rolling | is_over(game, states))
         values[deciding] = network.values(states[deciding]) * mover_sign(game, states[deciding])
         for row in np.flatnonzero(rolling).tolist():
-            assert isinstance(game, PluginGame)
             state = states[row : row + 1]
             outcomes, chances = game.options(state)[1], game.chances(state)
             if len(outcomes) > (most := ROLLS if network is self._network else 1):

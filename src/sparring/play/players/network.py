@@ -9,7 +9,6 @@ import numpy as np
 
 from sparring.config.schema import MAX_SIMULATIONS, SearchConfig
 from sparring.games import States
-from sparring.games.interface import STONE_GAMES
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.model import Model
 from sparring.play.engine import UNLIMITED, Engine, Limits, SearchResult, moves_to_come
@@ -93,13 +92,15 @@ class NetworkPlayer(Player):
         simulations = options.integer("sims", simulations, 1, MAX_SIMULATIONS)
         varied = options.integer("vary", 0, 0, MAX_VARIED_MOVES)
         threads = options.integer("threads", 1, 1, MAX_THREADS)
-        if threads > 1 and not model.game.has_stones:
-            raise options.error(f"threads is for {STONE_GAMES}, and not for {model.game.name}")
+        if threads > model.game.most_threads:
+            raise options.error(
+                "threads is not for a game in Python, which only one thread can run"
+            )
         asked, int8 = "int8" in options, bool(options.integer("int8", 1, 0, 1))
         if asked and int8 and not model.kernel:
             raise options.error("int8=1 is for a network that the integer kernel can run")
         capped = "memory" in options and threads == 1 and (fixed or not seconds)
-        megabytes = MEGABYTES if model.game.has_stones else MEGABYTES // (2 * PLUGIN_NODE)
+        megabytes = MEGABYTES if model.game.stored_words > 1 else MEGABYTES // (2 * PLUGIN_NODE)
         megabytes = options.integer("memory", megabytes, 1, MAX_MEGABYTES)
         if capped and simulations * NODE_BYTES > megabytes << 20:
             raise options.error(f"{simulations:,} simulations do not fit in {megabytes:,} MB")
@@ -217,7 +218,7 @@ class NetworkPlayer(Player):
         self, states: States, move_numbers: list[int], seed: int, seconds: float | None
     ) -> list[Decisions]:
         # Against the clock each position is searched alone, as it would be in a real game.
-        nodes = MAX_NODES if self.game.has_stones else MAX_NODES // PLUGIN_NODE
+        nodes = MAX_NODES * NODE_BYTES // (NODE_BYTES + self.game.position_bytes)
         nodes = min(nodes, (self._megabytes << 20) // NODE_BYTES)
         size = max(1, nodes // self.search.simulations) if seconds is None else 1
         return [

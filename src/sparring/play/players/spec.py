@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import BUNDLED, DEFAULT_GAME, GAMES, Game, get_game, has_stones, with_stones
+from sparring.games import BUILT_IN, DEFAULT_GAME, Game, get_game, has_stones, with_stones
 from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
 from sparring.games.registry import title
-from sparring.games.tables import has_tables, open_tables
+from sparring.games.tables import open_tables
 from sparring.models.inference.model import Model
-from sparring.play.players.bots import RAVE, bot_names, make_bot
+from sparring.play.players.bots import bot_names, make_bot
 from sparring.play.players.classic import model_player
 from sparring.play.players.engines import Engine, GtpEngine, NBoardEngine
 from sparring.play.players.options import Options
@@ -62,18 +62,13 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
         player = WithSolver(player, empties)
     if share := options.number("blunders", 0, 0, 1):
         player = WithBlunders(player, share)
-    lacking = [] if has_stones(player.game) else ["book", "solve", "threads"]
-    options.finish(lacking if has_tables(player.game) else [*lacking, "tables"])
+    lacking = [] if has_stones(player.game) else ["book", "solve"]
+    options.finish(lacking if player.game.most_table_pieces else [*lacking, "tables"])
     return player
 
 
 def _games_with_bot(name: str) -> list[str]:
-    found = [key for key, game in GAMES.items() if name in bot_names(game)]
-    for key, bundled in BUNDLED.items():
-        found += [key] * (
-            name in bundled.styles or (name == RAVE and hasattr(bundled, "rave_moves"))
-        )
-    return sorted(found)
+    return [each for each in BUILT_IN if name in bot_names(get_game(each))]
 
 
 def _book_file(game: Game, name: str) -> Path:
@@ -85,9 +80,9 @@ def _book_file(game: Game, name: str) -> Path:
 
 
 def _most_empties(game: Game, options: Options) -> int:
-    if not has_stones(game) and "solve" in options:
+    if not game.solver and "solve" in options:
         raise options.error(f"solve needs an endgame solver, and {game.name} has none")
-    return game.max_solve_empties if has_stones(game) else 0
+    return game.solver.most_empties if game.solver else 0
 
 
 def is_engine(spec: str) -> bool:
@@ -101,11 +96,7 @@ def is_frozen(spec: str) -> bool:
 
 def is_model(spec: str) -> bool:
     """Models say which game they play; bots and engines have to be told."""
-    games = {*_games_with_bot(bare(spec).lower())}
-    # A run may have the name of a bot that release 0.1.0 did not have.
-    is_old = games & GAMES.keys() and bare(spec).lower() != RAVE
-    is_bot = is_old or (games and not user_path(bare(spec)).exists())
-    return not is_bot and not is_engine(spec)
+    return not _games_with_bot(bare(spec).lower()) and not is_engine(spec)
 
 
 def read_model(spec: str, game: Game) -> bytes:

@@ -1,0 +1,68 @@
+"""What ships for each game's league: its members' ratings, balanced openings, frozen networks.
+
+benchmarks/league.py makes these files. They are fixed points, so that runs can be compared.
+"""
+
+import json
+import re
+from pathlib import Path
+
+from sparring.games.game import Game
+
+VETERAN, BUILTIN, HUMAN = FROZEN = ("veteran", "builtin", "human")  # the networks that may ship
+UCT_BUDGETS = (16, 64, 256, 1024)
+GENERIC_BOTS = ("random", "greedy", "minimax:depth=2", *(f"uct:sims={n}" for n in UCT_BUDGETS))
+FIRST_UCT_ALLOWANCE = 4  # times SLOWEST_GAME, so that most leagues have one
+SLOWEST_GAME = 0.15  # seconds, that a bot may think in one game and be in a new game's league
+
+
+def league_file(game: str, name: str) -> Path:
+    return Path(__file__).parent / game / name
+
+
+def frozen_networks(game: str) -> list[str]:
+    """Those from self-play, weakest first."""
+    return [name for name in (VETERAN, BUILTIN) if ships_network(game, name)]
+
+
+def ships_network(game: str, name: str) -> bool:
+    return league_file(game, f"{name}.onnx").is_file()
+
+
+def human_level(spec: str) -> int | None:
+    """The N of a league's `human:level=N`."""
+    found = re.fullmatch(rf"{HUMAN}:level=(\d+)", spec)
+    return int(found[1]) if found else None
+
+
+def is_shipped(game: str) -> bool:
+    return league_file(game, "league.json").is_file()
+
+
+def standard_league(game: Game) -> list[str]:
+    """Weakest first. A game that ships none gets the bots that are quick enough on this machine."""
+    if is_shipped(game.id):
+        return list(league_ratings(game.id))
+    if game.id.startswith(f"{game.name}(") and is_shipped(game.name):  # with other parameters
+        return [each for each in league_ratings(game.name) if not each.startswith(BUILTIN)]
+    moves, branching, pace = game.typical_length / 2, game.survey.branching, game.pace
+    seconds = {
+        "random": 0,
+        "greedy": branching * pace.action,
+        "minimax:depth=2": branching**2 * pace.action,
+    }
+    quick = [bot for bot, each in seconds.items() if moves * each <= SLOWEST_GAME]
+    # With fewer simulations than moves, UCT is no better than random.
+    budgets = [budget for budget in UCT_BUDGETS if budget > branching]
+    for budget in budgets:
+        allowed = SLOWEST_GAME * (FIRST_UCT_ALLOWANCE if budget == budgets[0] else 1)
+        quick += [f"uct:sims={budget}"] * (moves * budget * pace.simulation <= allowed)
+    return quick
+
+
+def league_ratings(game: str) -> dict[str, float]:
+    """Elo by spec, weakest first. `random` is 0, and in a new game it is all there is."""
+    if not (path := league_file(game, "league.json")).is_file():
+        return {"random": 0}
+    ratings: dict[str, float] = json.loads(path.read_text())["elo"]
+    return ratings
