@@ -1,3 +1,4 @@
+import zlib
 from collections import Counter
 from dataclasses import replace
 
@@ -18,6 +19,14 @@ from support import GO_WITH_DEAD_STONES, new_learner
 
 GO = get_game("go")
 IN_LADDER, STARTS_LADDER, PASS_ALIVE = 12, 13, 16  # planes
+KO = "D5 E5 E4 F4 E6 F6 A2 G5 F5"
+
+
+def played(moves):
+    state = GO.start(1)
+    for move in moves.split():
+        state = GO.play(state, [GO.point_named(move)])
+    return state
 
 
 def marked(board, plane):
@@ -35,7 +44,7 @@ def test_moves_and_scores_agree_with_open_spiel(size, games):
 
 
 def test_a_ko_cannot_be_taken_back_at_once_and_suicide_is_illegal():
-    state = sparring.load_game("go").position("D5 E5 E4 F4 E6 F6 A2 G5 F5")
+    state = sparring.load_game("go").position(KO)
     assert "E5" not in state.moves()
     assert "E5" in state.play("J9").play("B1").moves()
     assert "A1" not in state.play("J9").play("B1").moves()
@@ -104,6 +113,47 @@ def test_only_two_true_eyes_are_pass_alive():
     assert marked(".X.X..... XXX...... " + rest, PASS_ALIVE) == []
 
 
+@pytest.mark.parametrize(
+    ("size", "games", "checksum"),
+    [
+        (2, 20, 0xEE6EE392),
+        (5, 20, 0x5C7CA073),
+        (9, 10, 0x1AA547BB),
+        (11, 2, 0x5B41C8B1),  # the largest board that fits in two words
+        (12, 2, 0xECBA6AC9),
+        (19, 1, 0xACC9A830),
+    ],
+)
+def test_the_planes_are_those_that_stored_models_were_trained_on(size, games, checksum):
+    """The checksums come from an implementation with linked chains instead of bitboards."""
+    game, rng, found = get_game(f"go(size={size})"), np.random.default_rng(0), 0
+    for _ in range(games):
+        state = game.start(1)
+        while (legal := np.flatnonzero(game.legal(state))).size:
+            state = game.play(state, [legal[int(rng.random() * len(legal))]])
+            found = zlib.crc32(game.observe(game.stored(state)).astype("<f4").tobytes(), found)
+    assert found == checksum
+
+
+def test_the_stored_form_has_the_documented_layout():
+    (row,) = GO.stored(played(KO)).tolist()
+    black, white, forbidden = (
+        {GO.point_name(cell) for cell in range(81) if row[first + cell // 64] >> cell % 64 & 1}
+        for first in (0, 6, 12)
+    )
+    assert black == {"D5", "E4", "E6", "A2", "F5"}
+    assert (white, forbidden) == ({"F4", "F6", "G5"}, {"E5"})
+    last, before = GO.point_named("F5"), GO.point_named("G5")
+    assert row[18:] == [15 | 9 << 16 | last + 1 << 32 | before + 1 << 44 | 1 << 60]
+
+
+def test_the_key_ignores_the_order_of_moves_unless_it_makes_a_ko():
+    assert GO.key(played("C3 G7 C7 G3")) == GO.key(played("C7 G3 C3 G7"))
+    ko, settled = played(KO), played("D5 E5 E4 F4 E6 F6 F5 G5 A2")
+    assert GO.notation(ko) == GO.notation(settled)
+    assert GO.key(ko) != GO.key(settled)
+
+
 def test_dead_stones_are_taken_off_before_people_count():
     counted = count(GO, GO.position(GO_WITH_DEAD_STONES))
     assert sorted(GO.point_name(cell) for chain in counted.dead for cell in chain) == ["B5", "H5"]
@@ -133,9 +183,9 @@ def test_most_decided_games_are_finished_without_being_learnt_from(value, hurrie
         white = GO.mover(games.leaves()) == 1
         logits = np.zeros((len(white), GO.actions), np.float32)
         games.advance(logits, np.where(white, 0.9, -0.9).astype(np.float32), 0)
-    played = as_batch(GO, games.take(24))
-    assert len(played.version) == len(played.state) == played.length.sum()
-    whole = played.length == played.move_count
+    batch = as_batch(GO, games.take(24))
+    assert len(batch.version) == len(batch.state) == batch.length.sum()
+    whole = batch.length == batch.move_count
     assert whole.any() and (whole.mean() < 0.5 if hurries else whole.all())
 
 

@@ -58,10 +58,8 @@ class Go {
     return next;
   }
 
-  // Black's, komi included.
-  double counted_lead() const { return lead(stones_); }
-  int margin() const { return static_cast<int>(std::round(counted_lead())); }
-  float result() const { return counted_result(counted_lead(), stones_.cells()); }
+  int margin() const { return static_cast<int>(std::round(lead(stones_))); }
+  float result() const { return counted_result(lead(stones_), stones_.cells()); }
 
   void ownership(float* zeros) const { add_owners(stones_, zeros); }
 
