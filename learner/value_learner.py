@@ -42,12 +42,9 @@ class ValueLearner(BaseLearner[GameWindow]):
 
     def _build(self) -> None:
         game, network = self._game, self._config.network
-        encoding, hidden = (
-            Encoding(game, network.architecture.patterns(game)),
-            network.architecture.hidden,
-        )
+        encoding = Encoding(game, network.architecture.patterns(game))
         self._trained, self._averaged = (
-            Classic(encoding, network.stages, hidden) for _ in range(2)
+            Classic(encoding, network.stages, network.architecture.hidden) for _ in range(2)
         )
         self._trained.randomise(self._rng)
         self._averaged.weights[:] = self._trained.weights

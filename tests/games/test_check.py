@@ -17,7 +17,7 @@ RACE = "import numpy as np\n\n\n" + inspect.getsource(Race)
 
 @pytest.fixture(autouse=True)
 def few_games(monkeypatch):
-    monkeypatch.setattr("sparring.commands.check.THOROUGH_PLIES", 1000)
+    monkeypatch.setattr("sparring.games.plugin.conformance.THOROUGH_PLIES", 1000)
     monkeypatch.setattr("sparring.games.plugin.description.DEFAULT_MAX_LENGTH", 500)
 
 
@@ -312,7 +312,7 @@ def test_a_sound_game_that_one_side_wins_at_random_passes(monkeypatch):
     result = sparring.check(Siege)
     assert (result.ok, result.losses) == (True, 0)
     monkeypatch.setattr("sparring.games.plugin.sides.EXPLORED_PLIES", 0)  # as in a large game
-    monkeypatch.setattr("sparring.commands.check.THOROUGH_PLIES", 300)
+    monkeypatch.setattr("sparring.games.plugin.conformance.THOROUGH_PLIES", 300)
     result = sparring.check(variant(Siege, returns=lambda _, s: -1 if s[2] >= 7 else 1))
     assert (result.ok, result.losses) == (True, 0)
     assert sparring.check(variant(Pennies, hidden=False, returns=lambda *_: 1)).ok

@@ -57,8 +57,7 @@ FAULT_LINE = PYTHON.splitlines().index("            FAULT") + 1
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     monkeypatch.setattr(Hung, "seconds", 0.5)
-    monkeypatch.setattr("sparring.commands.check.THOROUGH_PLIES", 300)
-    monkeypatch.setattr("sparring.commands.train.THOROUGH_PLIES", 300)
+    monkeypatch.setattr("sparring.games.plugin.conformance.THOROUGH_PLIES", 300)
 
 
 def frail(folder, fault, when="state[0] == 7"):

@@ -184,7 +184,7 @@ NAMES = [kind.short_name for kind in pyspiel.registered_games() if suitable(kind
 @pytest.mark.slow
 @pytest.mark.parametrize("name", sorted({*NAMES} - {*REFUSED}))
 def test_every_suitable_openspiel_game_passes_the_check_and_trains(name, monkeypatch):
-    monkeypatch.setattr("sparring.commands.check.THOROUGH_PLIES", 100)
+    monkeypatch.setattr("sparring.games.plugin.conformance.THOROUGH_PLIES", 100)
     assert sparring.check(f"openspiel:{name}").mistakes == ()
     small = {"search__simulations": 1, "actors__int8": False, "actors__max_games_in_flight": 1}
     learner, batch = self_played(

@@ -92,7 +92,7 @@ def test_the_alphazero_recipe_plays_and_learns_on_it_too(game):
         ("td-gammon", {"linear.rule": "td-leaf"}, "without dice"),
         ("td-gammon", {"network.width": 80}, "multiple of 32"),
         ("td-gammon", {"linear.depth": 4}, "the most in backgammon is 3"),
-        ("laptop", {"network.kind": "value"}, "value is for checkers"),
+        ("td0", {"game": "openspiel:tic_tac_toe"}, "needs the features of a built-in game"),
     ],
 )
 def test_what_cannot_work_is_refused(preset, overrides, message):

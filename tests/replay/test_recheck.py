@@ -59,7 +59,7 @@ def test_rules_that_differ_only_where_the_run_has_played_are_refused(tmp_path, w
 
 
 def test_learning_from_its_games_is_refused_too(tmp_path, monkeypatch):
-    monkeypatch.setattr("sparring.commands.train.THOROUGH_PLIES", 100)
+    monkeypatch.setattr("sparring.games.plugin.conformance.THOROUGH_PLIES", 100)
     run, path = stored_run(tmp_path, GAME, "0" * 21)
     path.write_text(GAME.replace(*CHANGES["result differs"]))
     with pytest.raises(sparring.GameError, match="result differs"):

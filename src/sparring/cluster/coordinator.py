@@ -27,7 +27,6 @@ from sparring.cluster.watch import Watch
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import SparringError, TrainingError
 from sparring.games import get_game
-from sparring.games.plugin.game import Hung
 from sparring.learner.reports import LearnerReport
 from sparring.play.players.spec import pinned_in
 from sparring.run.checkpoints import Checkpoint
@@ -208,7 +207,7 @@ class Coordinator:
         supervisor, learner, store = self._supervisor, self._learner, self._store
         supervisor.head.check()
         self._scaler.stop()  # or a late survey would start actors
-        patience = ACTOR_PATIENCE_SECONDS + Hung.seconds * bool(supervisor.own_game)  # to report it
+        patience = ACTOR_PATIENCE_SECONDS + get_game(self._config.game).longest_call  # to report it
         faults = supervisor.drain(lambda: self._actors.playing, patience)
         self._actors.stop()
         self._servers.stop()

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from sparring.errors import GameError, UsageError
 from sparring.games import Game, GameSpec
-from sparring.games.plugin.conformance import THOROUGH_PLIES, examine_fully
-from sparring.games.plugin.game import PluginGame
-from sparring.games.registry import unchecked_game
+from sparring.games.registry import examine_thoroughly, unchecked_game
 from sparring.games.states import LoadedGame, native
 from sparring.heartbeat import outliving
 
@@ -49,22 +47,4 @@ def check(game: GameSpec, *, perft: int = 0, position: str | None = None) -> Gam
 
 def _examined(spec: GameSpec) -> tuple[Game, Counter[int], tuple[str, ...]]:
     game = unchecked_game(spec)
-    return game, examine_fully(game, THOROUGH_PLIES, SECONDS), _facts(game)
-
-
-def _facts(game: Game) -> tuple[str, ...]:
-    symmetries = f"{game.symmetries} symmetries" if game.symmetries > 1 else "no symmetry"
-    facts = [f"{game.actions:,} actions, and {symmetries}"]
-    if isinstance(game, PluginGame):
-        about, survey = game.about, game.survey
-        ending = "as returns_at_cap says" if "returns_at_cap" in about.methods else "a draw"
-        facts += [
-            f"an observation of shape {about.shape}",
-            f"about {survey.decisions} moves a game, with {survey.branching:.1f} to choose from",
-            f"a game that lasts {about.cap:,} actions ends, {ending}",
-            f"optional methods: {', '.join(sorted(about.methods)) or 'none'}",
-        ]
-        facts += ["it hides information, so it cannot be trained or played yet"] * bool(
-            about.hidden
-        )
-    return tuple(facts)
+    return game, examine_thoroughly(game, SECONDS), tuple(game.facts())

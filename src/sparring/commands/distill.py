@@ -20,7 +20,6 @@ from sparring.learner.learner import Learner
 from sparring.learner.precision import on_threads
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Evaluates, Probe, load_checked
-from sparring.play.players.classic import TimedLinearPlayer
 from sparring.play.players.cost import Cost, measure_cost
 from sparring.play.players.network import (
     LONGEST_MOVE,
@@ -87,11 +86,13 @@ def distill(
         raise UsageError(f"a network teaches with no options; name {bare(spec)} alone")
     rules = chosen_game(game)
     with open_player(spec, rules) as teacher:
-        # A bundled game's classic model cannot read stored positions, so it teaches as a bot does.
-        has_values = is_model(spec) and not isinstance(teacher, TimedLinearPlayer)
-        data = read_model(spec, teacher.game) if has_values else None
-        source = Model(data, spec, teacher.game) if data else teacher
-        config = _student_config(teacher.game, overrides or {}, has_values=has_values)
+        model = (
+            Model(read_model(spec, teacher.game), spec, teacher.game) if is_model(spec) else None
+        )
+        if model and model.linear and teacher.game.feature_count:
+            model = None  # such features are made for a deep search, so it teaches as a bot does
+        source, data = model or teacher, model.data if model else None
+        config = _student_config(teacher.game, overrides or {}, has_values=bool(model))
         rng, learner = np.random.default_rng(config.seed), Learner(config)
         counts = {"replay": 0, "selfplay": 0}
 

@@ -19,7 +19,6 @@ from sparring.games import (
     chosen_game,
     draw_seed,
     get_game,
-    is_bundled,
 )
 from sparring.games.leagues import BUILTIN, HUMAN, ships_network
 from sparring.games.people import PHASES
@@ -199,10 +198,11 @@ def _model(spec: str, game: Game | None) -> Model:
 
 
 def _shipped(game: Game, is_few: bool) -> str | None:
-    if is_bundled(game):  # whose shipped players have no policy to start from
-        return None
-    wanted = (HUMAN, BUILTIN) if is_few else (BUILTIN,)
-    return next((name for name in wanted if ships_network(game.id, name)), None)
+    """The first of the game's own players whose weights can be trained on."""
+    for name in (HUMAN, BUILTIN) if is_few else (BUILTIN,):
+        if ships_network(game.id, name) and read_network((model := _model(name, game)).data, model):
+            return name
+    return None
 
 
 def _split(

@@ -25,8 +25,7 @@ from sparring.config.schema import Config, LimitConfig
 from sparring.errors import UsageError
 from sparring.evaluator.evaluator import gather_league
 from sparring.games import DEFAULT_GAME, Game, GameSpec, get_game, named_game
-from sparring.games.plugin.conformance import THOROUGH_PLIES, examine_fully
-from sparring.games.plugin.game import PluginGame
+from sparring.games.registry import examine_thoroughly
 from sparring.play.players.spec import pinned
 from sparring.replay.recheck import recheck
 from sparring.replay.segments import Segments
@@ -84,8 +83,8 @@ def train(
         config if isinstance(source, Config) else source, overrides or {}, config.game
     )
     config, inherited = override(config, overrides or {}), None
-    if isinstance(rules := get_game(config.game), PluginGame):
-        examine_fully(rules, THOROUGH_PLIES, CHECK_SECONDS)
+    if not (rules := get_game(config.game)).trusted:
+        examine_thoroughly(rules, CHECK_SECONDS)
         name = rules.name.partition("(")[0] if name == DEFAULT_PRESET else name
     if from_weights is not None:
         from sparring.learner.inheriting import inherit  # torch is slow to load
@@ -157,7 +156,7 @@ def resume(
             origin = find_checkpoint(folder, str(from_checkpoint).removeprefix("@"))
             folder.checkpoints.load(origin)  # refuses a damaged one before Ray starts
         if changed := recheck(folder, rules, warn):
-            examine_fully(rules, THOROUGH_PLIES, CHECK_SECONDS)
+            examine_thoroughly(rules, CHECK_SECONDS)
 
         def prepare(_: ExitStack) -> None:
             if changed and rules.source:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from sparring.errors import UsageError
-from sparring.games import Game, is_bundled
+from sparring.games import Game
 from sparring.games.encoding import Encoding
 
 if TYPE_CHECKING:
@@ -114,11 +114,11 @@ class Linear(Architecture):
     size_keys = ("network.stages", "network.patterns")
 
     def patterns(self, game: Game) -> tuple[str, ...]:
-        return () if is_bundled(game) else self.network.patterns or game.patterns
+        return () if game.feature_count else self.network.patterns or game.patterns
 
     def size(self, game: Game) -> tuple[int, int]:
         table = Encoding(game, self.patterns(game)).table_size
-        features = game.feature_count if is_bundled(game) else 2 * table
+        features = game.feature_count or 2 * table
         return self.network.stages * features * max(1, self.hidden), game.cells
 
 

@@ -1,10 +1,10 @@
-"""The defaults of a game that is not built in, from what a few random games show of it."""
+"""The defaults of a game that has no preset, from what a few random games show of it."""
 
 from typing import Any
 
 from sparring.config.schema import GrowthConfig
+from sparring.games import Game
 from sparring.games.leagues import standard_league
-from sparring.games.plugin.game import PluginGame
 
 WINDOW_BYTES = 500e6
 FIRST_GAMES_SECONDS = 10  # that the rules may take, for all of an actor's games in flight
@@ -12,7 +12,7 @@ EVALUATION_SECONDS = 4  # that they may take in a checkpoint's league games
 RESNET_CELLS = 64  # on a smaller board an MLP gets much further in the same time
 
 
-def fitted(game: PluginGame) -> dict[str, Any]:
+def fitted(game: Game) -> dict[str, Any]:
     length, branching = game.typical_length, game.survey.branching
     simulations = _power_of_two(5 * branching, 8, 32) if game.has_chance else 32
     seconds = length * (game.pace.action + game.pace.observation)  # of one simulation at each move
@@ -48,7 +48,7 @@ def fitted(game: PluginGame) -> dict[str, Any]:
     return values
 
 
-def _network(game: PluginGame) -> dict[str, Any]:
+def _network(game: Game) -> dict[str, Any]:
     width = 96 if game.actions < 10 and game.has_chance else 192
     width -= width % game.symmetries
     if game.patterns:

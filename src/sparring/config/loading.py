@@ -12,9 +12,8 @@ from sparring.config.defaults import fitted
 from sparring.config.keys import KEYS, SECTIONS, explain_unknown, value_of
 from sparring.config.schema import Config, NetworkConfig
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, GameSpec, get_game, is_bundled, named_game
+from sparring.games import DEFAULT_GAME, GameSpec, get_game, named_game
 from sparring.games.encoding import Encoding
-from sparring.games.plugin.game import PluginGame
 from sparring.games.registry import is_at_hand
 from sparring.games.tables import open_tables
 from sparring.text import read_text, suggestion, user_path
@@ -58,7 +57,7 @@ def given_keys(source: str | Path | Config, overrides: Overrides, game: str) -> 
         usual = for_game({}, game)
         named = {key for key in KEYS if value_of(source, key) != value_of(usual, key)}
     else:
-        is_own = isinstance(source, str) and source.lower() in {get_game(game).name} & {*PRESETS}
+        is_own = isinstance(source, str) and source.lower() == get_game(game).preset
         named = set() if is_own else set(_read(source))
     return named | set(flatten(overrides))
 
@@ -68,16 +67,13 @@ def for_game(overrides: Overrides, game: GameSpec | None, *, by_user: bool = Tru
 
 
 def _for_game(values: dict[str, Any], game: GameSpec | None) -> Config:
-    defaults: dict[str, Any] = {}
     named = values.get("game", DEFAULT_GAME) if game is None else game
-    rules = named_game(named) if game is not None or isinstance(named, str | Path) else None
-    if rules and is_bundled(rules):
-        defaults = _read(rules.name)
-    elif isinstance(rules, PluginGame):
-        defaults = flatten(fitted(rules), by_user=False)
-    elif rules and game is not None and rules.id in PRESETS:
-        defaults = _read(rules.id)
-    return adjusted(Config(), defaults | values | ({"game": rules.id} if rules else {}))
+    if game is None and not isinstance(named, str | Path):
+        return adjusted(Config(), values)  # which says what is wrong with it
+    rules = named_game(named)
+    has_preset = rules.preset in PRESETS
+    defaults = _read(str(rules.preset)) if has_preset else flatten(fitted(rules), by_user=False)
+    return adjusted(Config(), defaults | values | {"game": rules.id})
 
 
 def with_network(config: Config, network: NetworkConfig, given: Container[str]) -> Config:
@@ -91,7 +87,7 @@ def with_network(config: Config, network: NetworkConfig, given: Container[str]) 
             f"{network.kind} network; leave the preset out, or learn from its games with --replay"
         )
     for values in map(_read, changed.recipe.presets):
-        if values.pop("game", None) in (None, get_game(config.game).name):
+        if values.pop("game", None) in (None, get_game(config.game).preset):
             usual = values
     free = {k: v for k, v in usual.items() if k not in given and not k.startswith("network.")}
     return adjusted(changed, free)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sparring.errors import UsageError
-from sparring.games import Game, is_bundled
+from sparring.games import Game
 
 if TYPE_CHECKING:
     from sparring.config.schema import Config, NetworkConfig
@@ -37,16 +37,14 @@ class Recipe:
 
 def _check_value(config: Config, game: Game) -> None:
     linear = config.linear
-    if config.network.kind == "value" and not is_bundled(game):
-        raise UsageError("config key network.kind: value is for checkers, backgammon, chess and Go")
-    if not (game.has_bit_planes or is_bundled(game)):
+    if not game.has_features:
         raise UsageError(
-            f"config key network.kind: {game.name} cannot have a linear model, which is for "
-            "the built-in games"
+            f"config key network.kind: {game.name} cannot have a {config.network.kind} model, "
+            "which needs the features of a built-in game"
         )
     if game.has_chance and linear.rule in ("td-root", "td-leaf", "treestrap"):
         raise UsageError(f"config key linear.rule: {linear.rule} is for games without dice")
-    if is_bundled(game) and linear.depth > game.deepest:
+    if linear.depth > game.deepest:
         raise UsageError(f"config key linear.depth: the most in {game.name} is {game.deepest}")
 
 

@@ -54,7 +54,7 @@ class NetworkConfig(Section):
     kind: Literal["pattern", "mlp", "resnet", "linear", "value", "custom"] = "pattern"
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `mlp` is
     the same without the tables. `resnet` is convolutional, with global pooling. `linear` only adds
-    up the tables' entries, or the features of checkers, backgammon, chess or Go, and `value` puts
+    up the tables' entries, or a built-in game's own features if it has any, and `value` puts
     one hidden layer over those. These two learn as the `linear` section says. `custom` is `module`.
     """
     module: str | None = None
@@ -414,8 +414,8 @@ class Config(Section):
     """What is played."""
 
     game: str = "othello"
-    """The game, as for `--game`. A game that is not built in brings defaults of its own for many
-    keys. It cannot change when a run is resumed."""
+    """The game, as for `--game`. It brings defaults of its own for many keys, and
+    cannot change when a run is resumed."""
     seed: Annotated[int, Field(ge=0, lt=2**53)] | None = None
     """Seeds the first weights, self-play and sampling. Null draws one, which `run.json` records.
     Runs with one seed still differ, because actors and learner do not move in step."""

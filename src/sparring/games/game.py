@@ -55,6 +55,8 @@ class Game(NativeGame):
     counted = False  # whether a margin is a count of stones
 
     source: Source | None = None  # of a user's own game
+    trusted = True  # whether its rules are tested with Sparring, and need no check before a run
+    longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often
     record_suffix = ".txt"  # of the files that its games are kept in
@@ -98,6 +100,26 @@ class Game(NativeGame):
     def id(self) -> str:
         """As runs and models store it."""
         return self.name
+
+    @property
+    def preset(self) -> str | None:
+        """The name of the one with its defaults. Without that, they are fitted to its survey."""
+        return self.name
+
+    @property
+    def has_features(self) -> bool:
+        """For a classic model: its own, or else its patterns, which are read from packed states."""
+        return bool(self.feature_count or (self.patterns and self.stored_words))
+
+    def facts(self) -> list[str]:
+        """What Sparring has understood of it, for its author to check."""
+        symmetries = f"{self.symmetries} symmetries" if self.symmetries > 1 else "no symmetry"
+        return [
+            f"{self.actions:,} actions, and {symmetries}",
+            f"an observation of shape {self.shape}",
+            f"about {self.survey.decisions} moves a game, with {self.survey.branching:.1f} to "
+            "choose from",
+        ]
 
     @functools.cached_property
     def survey(self) -> Survey:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import importlib
 import re
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,6 +71,13 @@ def named_game(spec: GameSpec) -> Game:
         examine_fully(game, BRIEF_PLIES, BRIEF_SECONDS)
     _by_id[game.id] = game
     return game
+
+
+def examine_thoroughly(game: Game, seconds: float) -> Counter[int]:
+    """Raises a GameError at a mistake in the rules. Counts its random games by their result."""
+    from sparring.games.plugin import conformance
+
+    return conformance.examine_fully(game, conformance.THOROUGH_PLIES, seconds)
 
 
 def chosen_game(spec: GameSpec | None) -> Game | None:

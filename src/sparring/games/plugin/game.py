@@ -21,8 +21,11 @@ T = TypeVar("T")
 class PluginGame(Game):
     """A position is stored as its observation, so that learning from it needs no rules."""
 
+    trusted, preset = False, None
+
     def __init__(self, rules: object, about: Description, source: Source | None) -> None:
         self.about, self.source, self._blaming = about, source, False
+        self.longest_call = Hung.seconds if source else 0
         self.where = source.path if source else about.name
         cell_images, action_images = about.images(self.where)
         native.Game.__init__(self, rules, about, self._blame)
@@ -48,6 +51,16 @@ class PluginGame(Game):
     @property
     def id(self) -> str:
         return self._id
+
+    def facts(self) -> list[str]:
+        about = self.about
+        ending = "as returns_at_cap says" if "returns_at_cap" in about.methods else "a draw"
+        return [
+            *super().facts(),
+            f"a game that lasts {about.cap:,} actions ends, {ending}",
+            f"optional methods: {', '.join(sorted(about.methods)) or 'none'}",
+            *["it hides information, so it cannot be trained or played yet"] * bool(about.hidden),
+        ]
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
         """Rows of what stands on each cell, if the game draws itself."""
