@@ -77,8 +77,10 @@ class Window(Ring):
 
     def latest(self, count: int, rng: np.random.Generator) -> tuple[States, NDArray[np.bool_]]:
         """Positions from the newest games, in their stored form, and their legal actions."""
-        states = np.concatenate([batch.state for batch in self._latest])
-        legal = np.concatenate([batch.legal_mask(self._game.actions) for batch in self._latest])
+        # A segment may hold packed states or observations, and the two cannot be joined.
+        alike = [each for each in self._latest if each.state.ndim == self._latest[-1].state.ndim]
+        states = np.concatenate([batch.state for batch in alike])
+        legal = np.concatenate([batch.legal_mask(self._game.actions) for batch in alike])
         chosen = rng.choice(len(states), count, replace=len(states) < count)
         return states[chosen], legal[chosen]
 
