@@ -6,9 +6,8 @@ from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.games import Game
-from sparring.games.records import matches
+from sparring.games.records.formats import Heading, Played
 from sparring.games.records.record import Standing
-from sparring.games.records.writing import Played, usual_suffix, write_game
 from sparring.play.clocks import Clock
 from sparring.text import append_to, write_over
 
@@ -26,15 +25,14 @@ class SavedGames:
     """
 
     def __init__(self, path: Path, game: Game, names: Sequence[str], clock: Clock | None) -> None:
-        if path.suffix.lower() in OTHER_FORMATS and path.suffix.lower() != usual_suffix(game):
+        if path.suffix.lower() in OTHER_FORMATS and path.suffix.lower() != game.records.suffix:
             raise UsageError(
                 f"games of {game.name} are not saved as {path.suffix}; "
-                f"name the file {path.with_suffix(usual_suffix(game))}"
+                f"name the file {path.with_suffix(game.records.suffix)}"
             )
         self.path, self._game, self._names = path, game, names
         self._games: Counter[Pair] = Counter()
         self._points: Counter[Pair] = Counter()  # that the first has won from the second
-        self._is_mat = usual_suffix(game) == ".mat"
         self._unwritten: defaultdict[Pair, bytes] = defaultdict(bytes)  # of the pairs' own files
         self._begun: set[Pair] = set()
         self._clock = (clock.left, clock.increment) if clock else None
@@ -46,10 +44,11 @@ class SavedGames:
         points = self._points[first, second], self._points[second, first]
         standing = Standing(self._games[pair], points, is_swapped=first > second)
         self._points[sides if played.margin > 0 else (second, first)] += abs(played.margin)
-        names = self._names[first], self._names[second]
-        text = write_game(self._game, played, names, self._clock, standing).encode(errors="replace")
-        header = matches.HEADER.encode() * (self._is_mat and standing.number == 1)
-        if self._is_mat and len(self._names) > 2:
+        own, other = (" ".join(self._names[each].split()) for each in sides)
+        records, heading = self._game.records, Heading((own, other), self._clock, standing)
+        text = records.write(played, heading).encode(errors="replace")
+        header = records.match_header.encode() * (standing.number == 1)
+        if records.match_header and len(self._names) > 2:
             self._unwritten[pair] += header + text
             return text
         return header + text
@@ -60,5 +59,5 @@ class SavedGames:
         while self._unwritten:
             pair, text = self._unwritten.popitem()
             write = append_to if pair in self._begun else write_over
-            write(folder / f"{pair[0] + 1}-{pair[1] + 1}.mat", text)
+            write(folder / f"{pair[0] + 1}-{pair[1] + 1}{self._game.records.suffix}", text)
             self._begun.add(pair)

@@ -14,7 +14,7 @@ import numpy as np
 from sparring.config.schema import MAX_SIMULATIONS, EvaluatorConfig
 from sparring.errors import UsageError
 from sparring.evaluator.openings import balanced_openings
-from sparring.games import Game, States, is_bundled, is_decision, random_positions
+from sparring.games import Game, States, is_decision, random_positions
 from sparring.games.transcripts import positions_after
 from sparring.models.inference.model import Model
 from sparring.play.players.bots import MAX_RAVE_SIMULATIONS, has_rave
@@ -75,7 +75,7 @@ def fitting(timer: Callable[[int], float], seconds: float, most: int) -> int:
 def _deepens(model: Model) -> bool:
     """Whether it plays best by alpha-beta, which has no simulations and can stop at any time."""
     game = model.game
-    return bool(model.linear) and is_bundled(game) and not (has_rave(game) or game.has_chance)
+    return bool(model.linear) and not (game.solver or has_rave(game) or game.has_chance)
 
 
 def _positions(game: Game) -> States:

@@ -26,7 +26,6 @@ from sparring.evaluator.tournaments.identity import digest, parts_of
 from sparring.evaluator.tournaments.journal import Entry, Slot, Terms
 from sparring.evaluator.tournaments.tables import Job, Outcome, play_here, play_in_workers
 from sparring.games import Game, GameSpec
-from sparring.games.records.writing import usual_suffix
 from sparring.games.transcripts import Moves
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import PlayerSpec, name_of_player
@@ -78,7 +77,7 @@ def tournament(
         rules, threads = opened[0].game, max(each.threads for each in opened)
         lines = opening_lines(rules, openings)
         terms = _terms(rules, names, specs, control, lines, seed)
-        path = user_path(save or Path(FOLDER, digest(terms)[:8] + usual_suffix(rules)))
+        path = user_path(save or Path(FOLDER, digest(terms)[:8] + rules.records.suffix))
         terms = _with_parts(terms, opened, games, path, user_path(html) if html else None)
     if path.is_dir():
         raise UsageError(f"{path} is a folder; give --save the name of a file")

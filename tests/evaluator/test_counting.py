@@ -11,7 +11,7 @@ import sparring
 from sparring.evaluator.arena import Arena, Seating
 from sparring.games import get_game
 from sparring.games.records import read_records
-from sparring.games.records.writing import Played, write_game
+from sparring.games.records.formats import Heading, Played
 from sparring.games.transcripts import parse_moves, positions_after
 from sparring.learner.distillation import self_played
 from sparring.play.players.loaded import open_any
@@ -82,7 +82,7 @@ def test_a_player_plays_on_rather_than_lose_by_a_doubtful_count():
     [("", 2, 9), ("B+1.5", 2, 9), ("B+0.25", 1, 9), ("W+4.5", -5, 9), ("W+R", 0, 0)],
 )
 def test_a_records_own_result_stands_and_the_scorer_gives_any_other(tmp_path, result, margin, area):
-    text = write_game(GO, Played(WALLS + PASSES, 2), ("Ann", "Bo"))
+    text = GO.records.write(Played(WALLS + PASSES, 2), Heading(("Ann", "Bo")))
     assert "RE[B+1.5]" in text
     (path := tmp_path / "game.sgf").write_text(text.replace("B+1.5", result))
     (stored,) = StoredGames(GO, [path], finished_only=False).read(print)
@@ -115,7 +115,9 @@ def test_a_teacher_that_leaves_dead_stones_is_counted_without_them():
 
 
 def test_a_linear_model_is_not_given_a_game_whose_last_position_shows_the_wrong_winner(tmp_path):
-    (path := tmp_path / "game.sgf").write_text(write_game(GO, Played(WALLS + PASSES, 2), "AB"))
+    (path := tmp_path / "game.sgf").write_text(
+        GO.records.write(Played(WALLS + PASSES, 2), Heading("AB"))
+    )
     with pytest.raises(sparring.UsageError, match="won by dead stones"):
         StoredGames(GO, [path], finished_only=True)
 

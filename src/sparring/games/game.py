@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 import json
+import pkgutil
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -23,9 +24,13 @@ from sparring.games.survey import Pace, Survey, measure_pace, survey
 if TYPE_CHECKING:
     from sparring._core import Game as NativeGame
     from sparring.games.go.territory import Scorer
+    from sparring.games.records.formats import RecordFormat
     from sparring.games.source import Source
 else:
     NativeGame = native.Game
+
+Moves = tuple[int, ...]  # actions, passes and dice included
+PASS = "pass"
 
 
 class Game(NativeGame):
@@ -54,10 +59,18 @@ class Game(NativeGame):
     counted = False  # whether a margin is a count of stones
 
     source: Source | None = None  # of a user's own game
+    trusted = True  # whether its rules are tested with Sparring, and need no check before a run
+    longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
     scorer: Scorer | None = None  # if people take dead stones off before they count
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often
-    record_suffix = ".txt"  # of the files that its games are kept in
+    rolls_every_turn = False
+    record_format = "sparring.games.records.formats:RecordFormat"  # the class of `records`
+    protocols: tuple[str, ...] = ()  # that its engines speak, the usual one first
+    action_names: tuple[str, ...] = ()  # if they are the same in every position
+    is_terse = False  # whether a transcript runs its moves together, as in f5d6c3
+    writes_actions = False  # whether a transcript has, and numbers, each action and not each turn
+    separator = ", "  # in a list of moves
     first_spread = 0.0  # of a linear value's weights before it learns
     good_bot = "uct:sims=2000"  # for a first match
     style_depth = 1  # the most of a generated style, which must move quickly
@@ -99,6 +112,26 @@ class Game(NativeGame):
         """As runs and models store it."""
         return self.name
 
+    @property
+    def preset(self) -> str | None:
+        """The name of the one with its defaults. Without that, they are fitted to its survey."""
+        return self.name
+
+    @property
+    def has_features(self) -> bool:
+        """For a classic model: its own, or else its patterns, which are read from packed states."""
+        return bool(self.feature_count or (self.patterns and self.stored_words))
+
+    def facts(self) -> list[str]:
+        """What Sparring has understood of it, for its author to check."""
+        symmetries = f"{self.symmetries} symmetries" if self.symmetries > 1 else "no symmetry"
+        return [
+            f"{self.actions:,} actions, and {symmetries}",
+            f"an observation of shape {self.shape}",
+            f"about {self.survey.decisions} moves a game, with {self.survey.branching:.1f} to "
+            "choose from",
+        ]
+
     @functools.cached_property
     def survey(self) -> Survey:
         return survey(self)
@@ -106,6 +139,12 @@ class Game(NativeGame):
     @functools.cached_property
     def pace(self) -> Pace:
         return measure_pace(self)
+
+    @functools.cached_property
+    def records(self) -> RecordFormat:
+        """Loaded by name, since most commands read and write none."""
+        made: RecordFormat = pkgutil.resolve_name(self.record_format)(self)
+        return made
 
     @property
     def typical_length(self) -> int:
@@ -169,15 +208,35 @@ class Game(NativeGame):
         return " ".join(names)
 
     def write(self, moves: Sequence[int], start: States | None = None) -> list[str]:
-        """The names of the turns and rolls that these actions make."""
+        """The names of the turns and rolls that these actions make. The last is not played."""
         names, first = [], 0
         before = state = self.start(1) if start is None else start
-        for ply, action in enumerate(moves, start=1):
+        for ply, action in enumerate(moves[:-1], start=1):
             state = self.play(state, [action])
-            if ply == len(moves) or not self.mid_turn(state)[0]:
+            if self.writes_actions or not self.mid_turn(state)[0]:
                 names.append(self.turn_name(before, moves[first:ply]))
                 before, first = state, ply
-        return names
+        return [*names, self.turn_name(before, moves[first:])] if len(moves) else []
+
+    def written_turns(self, state: States, name: str | None = None) -> list[tuple[str, Moves]]:
+        """All that a transcript could have next, or those that `name` can stand for."""
+        return self.turns(state, name and name.encode("ascii", "replace").decode().strip())
+
+    def spelled(self, name: str) -> str | None:
+        """As written_turns() reads it. None if it could not be a move in any position."""
+        return name
+
+    def may_hide_pass(self, name: str) -> bool:
+        """Whether a transcript may leave out a pass before this."""
+        return False
+
+    def action_named(self, name: str) -> int | None:
+        """Among action_names, in any case."""
+        return self._numbers.get((self.spelled(name) or "").lower())
+
+    @functools.cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name.lower(): action for action, name in enumerate(self.action_names)}
 
     def move_names(self, state: States) -> dict[str, int]:
         """The legal actions or the outcomes of a roll, each under a different one-word name."""
@@ -189,6 +248,10 @@ class Game(NativeGame):
 
     def notation(self, state: States) -> str | None:
         """What position() reads."""
+        return None
+
+    def raw(self, state: States) -> Any:
+        """As its author's own code has it."""
         return None
 
     def resumed(self, state: States) -> States:

@@ -5,26 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import CHANCE, States
 from sparring.games.drawing import draw
 from sparring.games.game import Game
-from sparring.games.interface import has_stones, is_bundled
-from sparring.games.plugin.openspiel import OpenSpielGame
-from sparring.games.plugin.python import PythonGame
 from sparring.games.registry import GameSpec, named_game
-from sparring.games.stones import parse_diagram
-from sparring.games.transcripts import (
-    Moves,
-    action_in,
-    follow,
-    move_names,
-    split_moves,
-    turn_in,
-    why_not,
-)
+from sparring.games.transcripts import Moves, follow, why_not
 
 
 class LoadedGame:
@@ -41,20 +29,9 @@ class LoadedGame:
         rules = self._rules
         if (state := rules.position(text)) is not None:
             return State(rules, state, ())
-        line = follow(rules, split_moves(rules, text))
-        if not line.problem:
-            return State(rules, line.states[-1:], line.moves)
-        if line.moves or not has_stones(rules) or len(text) <= rules.cells:
+        if (line := follow(rules, rules.split(text))).problem:
             raise UsageError(line.problem)
-        return State(rules, parse_diagram(rules, text.partition(";")[0]), ())
-
-    def observations(self, states: ArrayLike) -> NDArray[np.float32]:
-        """What a network is shown of each row of a replay's `state`."""
-        try:
-            seen = self._rules.observe(np.asarray(states))
-        except ValueError as error:
-            raise UsageError(f"cannot read these states of {self.name}: {error}") from None
-        return seen.astype(np.float32, copy=False).reshape(-1, *self._rules.shape)
+        return State(rules, line.states[-1:], line.moves)
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
@@ -87,9 +64,7 @@ class State:
     @property
     def raw(self) -> Any:
         """A Python game's own state, or a copy of OpenSpiel's. Other games have None."""
-        if isinstance(self._rules, OpenSpielGame):
-            return self._rules.original(self._row)
-        return self._rules.unwrap(self._row) if isinstance(self._rules, PythonGame) else None
+        return self._rules.raw(self._row)
 
     @property
     def notation(self) -> str | None:
@@ -104,13 +79,8 @@ class State:
         """The probability of each roll, where the mover is "chance"."""
         if self.mover != "chance":
             return {}
-        return dict(
-            zip(
-                move_names(self._rules, self._row),
-                self._rules.chances(self._row).tolist(),
-                strict=True,
-            )
-        )
+        names, chances = self._rules.move_names(self._row), self._rules.chances(self._row)
+        return dict(zip(names, chances.tolist(), strict=True))
 
     def observation(self) -> NDArray[np.float32]:
         """What a network is shown, where a player is to move."""
@@ -120,25 +90,17 @@ class State:
 
     def play(self, move: str | int) -> "State":
         """One of moves(), or the number of a single action."""
-        rules, row, history = self._rules, self._row, list(self._history)
-        if is_bundled(rules) and isinstance(move, str):
-            try:
-                actions = turn_in(rules, row, move)
-            except UsageError as error:
-                raise UsageError(f"{move[:40]!r} {error}") from None
-            return functools.reduce(State.play, actions, self)
-        for part in move.split() or [move] if isinstance(move, str) else [move]:
-            if isinstance(part, str):
-                action = action_in(rules, row, part)
-            else:
-                action = int(part) if part in rules.options(row)[1].tolist() else None
-            if action is None:
-                if isinstance(move, str) and len(move.split()) > 1 and row is self._row:
-                    return self.play("_".join(move.split()))  # as the game itself writes it
-                raise UsageError(f"{str(part)[:40]!r} {why_not(rules, row)}")
-            row = rules.play(row, [action])
-            history.append(action)
-        return State(rules, row, history)
+        rules, row = self._rules, self._row
+        if not isinstance(move, str):
+            if move not in rules.options(row)[1].tolist():
+                raise UsageError(f"{str(move)[:40]!r} {why_not(rules, row)}")
+            return State(rules, rules.play(row, [int(move)]), (*self._history, int(move)))
+        parts = [each for each in move.split(rules.separator) if each]
+        if len(parts) > 1 and rules.written_turns(row, parts[0]):
+            return functools.reduce(State.play, parts, self)
+        if len(found := rules.written_turns(row, move)) != 1:
+            raise UsageError(f"{move[:40]!r} {why_not(rules, row, found)}")
+        return functools.reduce(State.play, found[0][1], self)
 
     def _key(self) -> tuple[object, ...]:
         return self._rules.id, int(self._rules.key(self._row)[0])
@@ -168,15 +130,11 @@ def native(state: State) -> tuple[Game, States]:
 
 def turns(game: Game, state: States) -> Iterator[tuple[tuple[str, ...], Moves]]:
     """The names and the actions of each way to finish the turn. Dice end it."""
-    if is_bundled(game):
-        yield from (((name,), actions) for name, actions in game.turns(state))
-        return
-    for name, action in move_names(game, state).items():
-        after = game.play(state, [action])
-        if goes_on(game, state, after):
-            yield from (((name, *names), (action, *rest)) for names, rest in turns(game, after))
+    for name, actions in game.written_turns(state):
+        if game.writes_actions and goes_on(game, state, after := game.play(state, actions)):
+            yield from (((name, *names), actions + rest) for names, rest in turns(game, after))
         else:
-            yield (name,), (action,)
+            yield (name,), actions
 
 
 def goes_on(game: Game, before: States, after: States) -> bool:

@@ -23,9 +23,9 @@ _NO_MOVE = re.compile(r"(?<![\w/(])\d+[.)]|[!?,;]|can(?:'|no)t move|no play", re
 
 
 class Backgammon(Game):
-    in_points = True
+    in_points = rolls_every_turn = True
     good_bot = "alphabeta:depth=3"
-    record_suffix = ".mat"
+    record_format = "sparring.games.backgammon.records:Matches"
     usual_plies, usual_decisions = 180, 120
     usual_depth, judging_depth = 2, 1
 
@@ -35,6 +35,9 @@ class Backgammon(Game):
 
     def join(self, names: Sequence[str]) -> str:
         return " ".join(name + ":" * name.isdecimal() for name in names)
+
+    def may_hide_pass(self, name: str) -> bool:
+        return name.isdecimal()
 
     def position(self, text: str) -> States | None:
         """The player on roll is player 0, unless a match ID says otherwise."""

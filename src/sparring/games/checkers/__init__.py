@@ -24,7 +24,7 @@ _NO_MOVE = re.compile(
 
 class Checkers(Game):
     good_bot = "alphabeta:depth=3"
-    record_suffix = ".pdn"
+    record_format = "sparring.games.checkers.records:Pdn"
     usual_plies, usual_decisions = 80, 60
     usual_depth, style_depth, judging_depth = 8, 3, 6
 

@@ -33,7 +33,8 @@ _PLAIN_LETTERS = str.maketrans("♔♕♖♗♘♚♛♜♝♞\u2013\u2011\u00d7
 
 class Chess(Game):
     good_bot = "alphabeta:depth=3"
-    record_suffix = ".pgn"
+    record_format = "sparring.games.chess.records:ChessPgn"
+    protocols = ("uci",)
     first_spread = 0.01
     usual_plies = usual_decisions = 100
     usual_depth, style_depth, judging_depth = 4, 2, 3

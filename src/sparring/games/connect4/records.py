@@ -1,12 +1,18 @@
-"""Games whose moves are digits, as Connect Four's are, where any other number could be a move."""
+"""Records of Connect Four, whose moves are digits, so that any other number could be a move."""
 
 from collections.abc import Iterator
 
 from sparring.games.records import grammar
 from sparring.games.records.record import Record
+from sparring.games.records.stones import StoneRecords
 
 
-def read(text: str) -> Iterator[Record]:
+class Columns(StoneRecords):
+    def between_links(self, text: str) -> Iterator[Record]:
+        return _read(text)
+
+
+def _read(text: str) -> Iterator[Record]:
     """A line is a game, unless its number is that of the next move or turn of the one above."""
     moves: list[str] = []
     for written in text.split("\n"):

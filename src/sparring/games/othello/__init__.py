@@ -4,4 +4,5 @@ from sparring.games.stones import StoneGame
 
 
 class Othello(StoneGame):
-    pass
+    record_format = "sparring.games.othello.records:Ggf"
+    protocols = ("gtp", "nboard")

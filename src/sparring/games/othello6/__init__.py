@@ -1,7 +1,7 @@
 """Othello on 6x6."""
 
-from sparring.games.stones import StoneGame
+from sparring.games.othello import Othello
 
 
-class Othello6(StoneGame):
+class Othello6(Othello):
     pass

@@ -10,7 +10,7 @@ from typing import ClassVar, NoReturn, TypeVar
 
 from sparring.errors import GameError
 from sparring.games.core import States, native
-from sparring.games.game import Game
+from sparring.games.game import Game, Moves
 from sparring.games.interface import is_decision, mover_sign
 from sparring.games.plugin.description import Description
 from sparring.games.source import Source
@@ -22,8 +22,13 @@ T = TypeVar("T")
 class PluginGame(Game):
     """A position is stored as its observation, so that learning from it needs no rules."""
 
+    writes_actions, separator = True, " "
+
+    trusted, preset = False, None
+
     def __init__(self, rules: object, about: Description, source: Source | None) -> None:
         self.about, self.source, self._blaming = about, source, False
+        self.longest_call = Hung.seconds if source else 0
         self.where = source.path if source else about.name
         cell_images, action_images = about.images(self.where)
         native.Game.__init__(self, rules, about, self._blame)
@@ -50,6 +55,16 @@ class PluginGame(Game):
     def id(self) -> str:
         return self._id
 
+    def facts(self) -> list[str]:
+        about = self.about
+        ending = "as returns_at_cap says" if "returns_at_cap" in about.methods else "a draw"
+        return [
+            *super().facts(),
+            f"a game that lasts {about.cap:,} actions ends, {ending}",
+            f"optional methods: {', '.join(sorted(about.methods)) or 'none'}",
+            *["it hides information, so it cannot be trained or played yet"] * bool(about.hidden),
+        ]
+
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
         """From the planes that it says hold its pieces. Only a position with a mover has them."""
         if not (self.about.draws_planes and is_decision(self, state)[0]):
@@ -67,13 +82,17 @@ class PluginGame(Game):
             names = [f"{name}={action}" for name, action in zip(names, actions, strict=True)]
         return dict(zip(names, actions, strict=True))
 
-    def write(self, moves: Sequence[int], start: States | None = None) -> list[str]:
-        """The last move is not played."""
-        names, state = [], self.start(1) if start is None else start
-        for ply, action in enumerate(moves):
-            state = self.play(state, moves[ply - 1 : ply]) if ply else state
-            names.append(next(k for k, each in self.move_names(state).items() if each == action))
-        return names
+    def turn_name(self, state: States, actions: Sequence[int], /) -> str:
+        return next(name for name, each in self.move_names(state).items() if each == actions[0])
+
+    def written_turns(self, state: States, name: str | None = None) -> list[tuple[str, Moves]]:
+        """Case matters only where it tells two apart."""
+        every = [(each, (action,)) for each, action in self.move_names(state).items()]
+        if name is None:
+            return [*every]
+        name = "_".join(name.split())
+        alike = [turn for turn in every if turn[0].lower() == name.lower()]
+        return [turn for turn in alike if len(alike) == 1 or turn[0] == name]
 
     def setting(self, name: str, value: bool) -> str:
         """As its author would write it."""

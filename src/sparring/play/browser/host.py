@@ -24,7 +24,6 @@ from sparring.games import (
 )
 from sparring.games.leagues import BUILTIN, frozen_networks, league_ratings, standard_league
 from sparring.games.plugin.game import PluginGame
-from sparring.games.records import parse_bundled
 from sparring.games.records.record import Record
 from sparring.games.registry import mismatch
 from sparring.models.inference.model import Model
@@ -150,7 +149,7 @@ class Host:
         if len(text) > MAX_PASTED:
             raise UsageError("that is too long to load: paste one game")
         start = None if text.lstrip().startswith("[") else game.position(text)
-        record = next(parse_bundled(game, text), Record()) if start is None else Record((), start)
+        record = next(game.records.parse(text), Record()) if start is None else Record((), start)
         written = None if record.start is None else game.notation(record.start)
         found = {"moves": record.moves, "start": written, "problem": record.problem}
         if is_go(game) and record.margin is not None and not record.ending:

@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import EngineError, UsageError
-from sparring.games import Game, States, are_same, has_stones, is_go, with_stones
+from sparring.games import Game, States, are_same
 from sparring.games.records import ggf
-from sparring.games.stones import StoneGame
-from sparring.games.transcripts import action_named, format_moves
+from sparring.games.transcripts import format_moves
 from sparring.play.clocks import Clock
 from sparring.play.players.options import Options
 from sparring.play.players.player import RESIGN, Actions, Player
@@ -113,24 +112,17 @@ class GtpEngine(Engine):
     _genmove = "genmove"
 
     def _read(self, options: Options) -> None:
-        if is_go(game := self.game):
-            self._names = [game.point_name(action).lower() for action in range(game.actions)]
-        elif has_stones(game):
-            self._names = list(game.action_names)
-        else:
-            raise options.error(
-                f"GTP is for Go, Othello, Connect Four and Hex, not for {game.name}"
-            )
+        if "gtp" not in self.game.protocols:
+            name = self.game.name
+            raise options.error(f"GTP is for Go, Othello, Connect Four and Hex, not for {name}")
 
     def _named(self, state: States | None, reply: str) -> int | None:
-        if is_go(game := self.game):
-            return game.point_named(reply)
-        return action_named(with_stones(game, "GTP"), reply)
+        return self.game.action_named(reply)
 
     def _greet(self) -> None:
         self._command(f"boardsize {self.game.rows}")
-        if is_go(self.game):
-            self._command(f"komi {self.game.komi:g}")
+        if self.game.scorer:
+            self._command(f"komi {self.game.scorer.komi:g}")
 
     def _set_game(self, turns: Turns) -> None:
         self._command("clear_board")
@@ -141,7 +133,7 @@ class GtpEngine(Engine):
 
     def _play(self, player: int, action: int) -> None:
         if action != self.game.pass_action:
-            self._command(f"play {self.COLOURS[player]} {self._names[action]}")
+            self._command(f"play {self.COLOURS[player]} {self.game.action_names[action].lower()}")
 
     def _ask(self, mover: int) -> str:
         told, self._told = self._told or [], None
@@ -186,14 +178,13 @@ class GtpEngine(Engine):
 
 
 class NBoardEngine(Engine):
-    game: StoneGame
-
     def _read(self, options: Options) -> None:
-        with_stones(self.game, "the NBoard protocol")
+        if "nboard" not in self.game.protocols:
+            raise options.error(f"the NBoard protocol is for Othello, not for {self.game.name}")
         self._depth = options.integer("depth", 4, 1, 60)
 
     def _named(self, state: States, reply: str) -> int | None:
-        return action_named(self.game, reply)
+        return self.game.action_named(reply)
 
     def _greet(self) -> None:
         for line in ("nboard 2", f"set depth {self._depth}", "ping 1"):

@@ -7,7 +7,6 @@ import time
 from importlib.metadata import version
 
 from sparring.errors import SparringError, UsageError
-from sparring.games import is_bundled
 from sparring.games.transcripts import Line, follow, name_in
 from sparring.play.clocks import LONGEST, Clock
 from sparring.play.players.player import SearchInfo, SearchListener
@@ -20,7 +19,6 @@ _COUNTS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "
 
 class Uci(WordProtocol):
     def __init__(self, table: Table, name: str) -> None:
-        assert is_bundled(table.game)
         self._table, self._game, self._name = table, table.game, name
         self._lost = False  # the program is in a position that was refused
         self._search: Search | None = None
