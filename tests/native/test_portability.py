@@ -89,6 +89,13 @@ def test_sanitizers_find_no_race_among_the_engines_threads(conformance, game):
     assert conformance([game, "engine"], BUILT_IN, "c++", *flags, through=through) == 0
 
 
+def test_the_manuals_game_needs_no_more_than_it_shows(conformance, tmp_path):
+    code = (ROOT / "docs/games.md").read_text().partition("```cpp\n")[2].partition("```")[0]
+    (tmp_path / "games/nim").mkdir(parents=True)
+    (tmp_path / "games/nim/game.hpp").write_text(code)
+    assert conformance(["nim"], ("nim",), "c++", f"-I{tmp_path}")
+
+
 @on_x86
 def test_arm_plays_the_same_games_bit_for_bit(conformance, need):
     compiler, emulator = need("aarch64-linux-gnu-g++"), [need("qemu-aarch64")]

@@ -108,7 +108,8 @@ struct Board {
   Squares occupied() const { return own | other; }
   Squares mine(int piece) const { return own & kinds[piece]; }
   Squares theirs(int piece) const { return other & kinds[piece]; }
-  int king() const { return first_of(mine(kKing)); }
+  // A corner stands in for a king that a damaged position has lost.
+  int king() const { return first_of(mine(kKing) | only(63)); }
 
   int at(int square) const {
     if (!(occupied() & only(square))) return kNoPiece;

@@ -177,7 +177,6 @@ class Chess {
     Chess made;
     const Squares own = row[0], other = row[1];
     made.board_ = {own, other, {row[2], row[3], row[4], row[5], row[6], row[7]}};
-    made.rights_ = row[8];
     made.side_ = row[9] & 1, made.quiet_ = row[9] >> 8 & 0x7F, made.plies_ = row[9] >> 16 & 0xFFFF;
     made.arrived_ = row[9] >> 32 & 63, made.in_check_ = row[9] >> 40 & 1;
     const Board& board = made.board_;
@@ -186,6 +185,9 @@ class Chess {
     if (is_crowded || all != board.occupied() || !board.mine(kKing) || !board.theirs(kKing)) {
       throw std::invalid_argument("that is no position of chess");
     }
+    const Squares kings = (board.mine(kKing) & only(kKingHome) ? kRank1 : 0) | kRank8;
+    const Squares passable = board.theirs(kPawn) << 8 & kRank1 << 40;
+    made.rights_ = row[8] & ((kings & kRookCorners) | passable);
     return made;
   }
 
@@ -202,6 +204,7 @@ class Chess {
   }
 
  private:
+  static constexpr Squares kRookCorners = 0x8100000000000081;
   static constexpr std::array kRookHomes = {7, 0, 63, 56};
 
   Squares passed() const { return rights_ & ~(kRank1 | kRank8); }
@@ -248,7 +251,7 @@ class Chess {
                {0x00FF00000000FF00, 0x4200000000000042, 0x2400000000000024, 0x8100000000000081,
                 0x0800000000000008, 0x1000000000000010}};
   // The rooks that may castle, and the square on which a pawn can be taken in passing.
-  Squares rights_ = 0x8100000000000081;
+  Squares rights_ = kRookCorners;
   uint16_t plies_ = 0;
   uint8_t side_ = 0, quiet_ = 0, arrived_ = 0;
   bool in_check_ = false;
