@@ -8,27 +8,24 @@ from __future__ import annotations
 import functools
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import CHANCE, States, draw_seed, native
+from sparring.games.diagrams import Diagram, moved
+from sparring.games.drawing import draw
 from sparring.games.solver import Solver
 from sparring.games.survey import Pace, Survey, measure_pace, survey
 
 if TYPE_CHECKING:
     from sparring._core import Game as NativeGame
+    from sparring.games.go.territory import Scorer
     from sparring.games.source import Source
 else:
     NativeGame = native.Game
-
-
-class Square(NamedTuple):
-    name: str  # a letter for its column and a number for its row, or in checkers only a number
-    side: int  # +1 for player 0's piece, -1 for player 1's, and 0 for none
-    piece: str = ""  # a character, where pieces are not plain stones
 
 
 class Game(NativeGame):
@@ -57,6 +54,9 @@ class Game(NativeGame):
     counted = False  # whether a margin is a count of stones
 
     source: Source | None = None  # of a user's own game
+    trusted = True  # whether its rules are tested with Sparring, and need no check before a run
+    longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
+    scorer: Scorer | None = None  # if people take dead stones off before they count
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often
     record_suffix = ".txt"  # of the files that its games are kept in
@@ -100,6 +100,26 @@ class Game(NativeGame):
     def id(self) -> str:
         """As runs and models store it."""
         return self.name
+
+    @property
+    def preset(self) -> str | None:
+        """The name of the one with its defaults. Without that, they are fitted to its survey."""
+        return self.name
+
+    @property
+    def has_features(self) -> bool:
+        """For a classic model: its own, or else its patterns, which are read from packed states."""
+        return bool(self.feature_count or (self.patterns and self.stored_words))
+
+    def facts(self) -> list[str]:
+        """What Sparring has understood of it, for its author to check."""
+        symmetries = f"{self.symmetries} symmetries" if self.symmetries > 1 else "no symmetry"
+        return [
+            f"{self.actions:,} actions, and {symmetries}",
+            f"an observation of shape {self.shape}",
+            f"about {self.survey.decisions} moves a game, with {self.survey.branching:.1f} to "
+            "choose from",
+        ]
 
     @functools.cached_property
     def survey(self) -> Survey:
@@ -209,10 +229,9 @@ class Game(NativeGame):
         rows = stones.reshape(self.rows, self.columns).tolist()
         return [[("", "X", "O")[stone] for stone in row] for row in rows]
 
-    def diagram(self, state: States) -> list[list[Square]]:
-        """Rows from the top, for a page to draw. With none, it shows text()."""
-        return []
+    def diagram(self, state: States) -> Diagram:
+        return draw(self, state).diagram()
 
     def squares_of(self, state: States, action: int) -> list[str]:
-        """The names of those that a diagram marks for this move."""
-        return []
+        """The name of the square that a diagram marks for this move, or of an arrow's two ends."""
+        return moved(self.diagram(state).squares, self.diagram(self.play(state, [action])).squares)
