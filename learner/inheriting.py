@@ -53,23 +53,19 @@ def _network_in(stored: Config, files: Files) -> NetworkConfig | None:
 
 def from_model(config: Config, data: bytes, name: str) -> tuple[NetworkConfig, Files]:
     model = Model(data, name)
-    if model.linear:
-        patterns = model.encoding.patterns or None
-        shape = {"kind": "linear", "stages": model.linear.stages, "patterns": patterns}
-        shape |= {"kind": "value", "width": model.linear.hidden} if model.linear.hidden else {}
-        config = override(config, {"network": shape})
-        weights = dict.fromkeys(("network", "averaged"), model.linear.weights)
-        own = {TENSORS_FILE: safetensors.numpy.save(weights), MODEL_FILE: data}
-        return config.network, _matured(config, {**LinearLearner(config).checkpoint(), **own})
-
-    if (found := read_network(data, model)) is None:
+    if model.spec.network.kind == "custom":
         raise UsageError(
-            f"training cannot go on from {name}: only a pattern network's or an MLP's file, and "
-            "not in int8, still has the weights that were trained. Name the run that it came from"
+            f"training cannot go on from {name}, whose network is a module of its user's own. "
+            "Name the run that it came from"
         )
-    fitted = override(config, {"network": found[0].model_dump(), "learner.device": "cpu"})
+    if model.linear:
+        config = override(config, {"network": model.spec.network.model_dump()})
+        weights = dict.fromkeys(("network", "averaged"), model.linear.weights)
+        own = {TENSORS_FILE: safetensors.numpy.save(weights), MODEL_FILE: model.data}
+        return config.network, _matured(config, {**LinearLearner(config).checkpoint(), **own})
+    fitted = override(config, {"network": model.spec.network.model_dump(), "learner.device": "cpu"})
     learner = Learner(fitted)
-    learner.trainer.start_from(found[1].state_dict())
+    learner.trainer.start_from(read_network(model).state_dict())
     return fitted.network, _matured(config, learner.checkpoint())
 
 

@@ -165,9 +165,9 @@ class Learner:
             trainer.restore(files[TENSORS_FILE], state["trainer"])
             self._incumbent = Incumbent(model, data, own_steps, behind["steps"]) if behind else None
         else:
-            self._incumbent, old = Incumbent(model, data, own_steps), read_network(data, model)
-            if old and can_widen(old[0], network_at(self._config, own_steps)):
-                self._widen(old[1], own_steps)
+            self._incumbent = Incumbent(model, data, own_steps)
+            if can_widen(model.spec.network, network_at(self._config, own_steps), self._game):
+                self._widen(read_network(model), own_steps)
             else:
                 self._size_for(0)
         self._notices += [CATCHING_UP] * bool(self._incumbent)
@@ -181,7 +181,8 @@ class Learner:
         if network_at(self._config, steps) != self.network_config:
             self._start_afresh(steps)
 
-    def _widen(self, old: PatternNetwork, steps: int) -> None:
+    def _widen(self, old: Network, steps: int) -> None:
+        assert isinstance(old, PatternNetwork)
         self._size_for(steps)
         widen(old, wider := PatternNetwork(self._game, self.network_config))
         self.trainer.start_from(wider.state_dict())
@@ -189,9 +190,7 @@ class Learner:
 
     def _grow(self) -> None:
         """The wider network plays as the old one did, so it has nothing to catch up on."""
-        old = self.trainer.averaged.cpu()
-        assert isinstance(old, PatternNetwork)
-        self._widen(old, self.trainer.steps)
+        self._widen(self.trainer.averaged.cpu(), self.trainer.steps)
         self._notices.append(f"the network has grown to a width of {self.network_config.width}")
 
     def _new_window(self, part: ReplayConfig) -> Window:

@@ -16,7 +16,8 @@ from sparring.learner.schedule import averaging_rate, learning_rate
 from sparring.models.feature_value import FeatureValue
 from sparring.models.inference.model import classic_model
 from sparring.models.inference.weights import Probe, Weights
-from sparring.models.networks.linear_export import linear_to_onnx
+from sparring.models.export import to_onnx
+from sparring.models.spec import CLASSIC_WEIGHTS, Spec
 from sparring.replay.held_out import HeldOutLosses, Losses, SplitWindow
 from sparring.replay.window import GameWindow
 from sparring.run.checkpoints import MODEL_FILE, STATE_FILE, TENSORS_FILE
@@ -114,4 +115,5 @@ class LinearLearner:
     def _export(self) -> bytes:
         if not np.isfinite(self._averaged.weights).all():
             raise DivergedError(f"the weights are NaN or infinite at step {self.steps}")
-        return linear_to_onnx(self._averaged)
+        encoding, weights = self._averaged.encoding, {CLASSIC_WEIGHTS: self._averaged.weights}
+        return to_onnx(Spec.of(encoding, self._config.network), encoding, weights)

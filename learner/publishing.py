@@ -39,7 +39,7 @@ class Snapshot:
         model, probe = self.checked()
         if not self.int8:
             return Weights(version, self.model, None, probe)
-        if kernel and (data := pack(self.model, model.encoding)):
+        if kernel and (data := pack(model)):
             packed = PackedNetwork(model.game.id, model.encoding.patterns, data)
             return Weights(version, self.model, None, probe, packed=packed)
         int8 = quantise(self.model, self.states[PROBE_POSITIONS:])

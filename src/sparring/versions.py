@@ -5,7 +5,8 @@ from sparring.errors import DamagedError, UsageError
 RUN_FORMAT = 1
 REPLAY_FORMAT = 2
 CHECKPOINT_FORMAT = 1
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
+INPUTS_VERSION = 1  # of what a model reads: the observations, and how patterns are numbered
 ARENA_FORMAT = 1
 METRICS_FORMAT = 1
 BOOK_FORMAT = 1

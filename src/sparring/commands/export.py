@@ -38,7 +38,7 @@ def export(
         raise UsageError(f"{player} is linear, and a site needs a network; `distill` makes one")
     path = new_path(out, empty_folder=web)
     if not web:
-        write_new(path, data)
+        write_new(path, model.data)
         return path
 
     from sparring.play.browser.site import site_files

@@ -241,15 +241,11 @@ def _network(
     deeper: bool,
 ) -> SkilledNetwork:
     game, shape = get_game(config.game), {k: v for k, v in overrides.items() if "network." in k}
-    found = read_network(source.data, source) if source else None
-    if source and not found:
-        raise UsageError(
-            f"imitation cannot start from {origin}: only a pattern network or an MLP, and not in "
-            "int8, has weights that can be trained on"
-        )
-    if found:
-        blocks = found[0].blocks + MORE_BLOCKS * (deeper and origin == BUILTIN)
-        config = override(config, {"network": found[0].model_dump() | {"blocks": blocks}})
+    if source and not source.spec.is_dense:
+        raise UsageError(f"imitation cannot start from {origin}: it is no pattern network or MLP")
+    if found := source.spec.network if source else None:
+        blocks = found.blocks + MORE_BLOCKS * (deeper and origin == BUILTIN)
+        config = override(config, {"network": found.model_dump() | {"blocks": blocks}})
     elif config.network.kind == "resnet":  # which is what a new game may get
         config = override(config, {"network.kind": "mlp", "network.width": 192})
     wanted = override(config, shape).network
@@ -257,7 +253,7 @@ def _network(
         raise UsageError(
             f"imitation fits a pattern network or an mlp, not network.kind={wanted.kind}"
         )
-    if found and not can_widen(found[0], wanted):
+    if found and not can_widen(found, wanted, game):
         raise UsageError(f"starting from {origin}, the network can only be made wider or deeper")
     network = SkilledNetwork(game, wanted, levels)
     if found:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import UsageError
-from sparring.games.interface import MAX_PATTERN_CELLS, Game, States, has_stones
+from sparring.games.interface import MAX_PATTERN_CELLS, Game, States, exchanges_players, has_stones
 
 if TYPE_CHECKING:
     from sparring.games.plugin.game import PluginGame
@@ -36,6 +36,9 @@ class Encoding:
         if len(patterns) > MAX_PATTERNS:
             raise UsageError(f"{len(patterns)} patterns is more than the limit of {MAX_PATTERNS}")
         self.game = game
+        grid = game.planes, game.rows, game.columns
+        self.shape: tuple[int, ...] = getattr(getattr(game, "about", None), "shape", grid)
+        self.features: int = getattr(getattr(game, "native", None), "feature_count", 0)
         self.base = game.pieces + 1
         self.patterns = tuple(patterns)
         self.groups: list[list[int]] = []
@@ -67,6 +70,19 @@ class Encoding:
     def __deepcopy__(self, _: dict[int, Any]) -> "Encoding":
         """It never changes, and holds native objects, so a network's copies share it."""
         return self
+
+    def in_each_orientation(self) -> tuple[list[tuple[int, ...]], list[int]]:
+        """The groups and offsets of a linear model, which reads a pattern under every symmetry.
+
+        One that exchanges the players reads the other mover's table.
+        """
+        game, exchanges = self.game, exchanges_players(self.game).tolist()
+        reads = dict.fromkeys(
+            (tuple(image[cells].tolist()), offset + exchanged * self.table_size)
+            for (cells, *_), offset in zip(self.groups_by_pattern, self.tables, strict=True)
+            for image, exchanged in zip(game.cell_images, exchanges, strict=True)
+        )
+        return [cells for cells, _ in reads], [offset for _, offset in reads]
 
     def planes(self, states: States) -> NDArray[Any]:
         """The planes alone. A plugin's stored form is left in the 16 bits that it has."""

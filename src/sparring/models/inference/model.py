@@ -2,39 +2,27 @@
 
 import copy
 import functools
-import json
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from sparring.config.schema import ActorsConfig
-from sparring.errors import DamagedError, UsageError
-from sparring.games import Floats, Game, States, get_game, is_bundled, mover_sign, random_positions
-from sparring.games.encoding import Encoding, Inputs
-from sparring.games.registry import mismatch
+from sparring.errors import DamagedError
+from sparring.games import Floats, Game, States, is_bundled, mover_sign
+from sparring.games.encoding import Encoding
 from sparring.games.tables import Tables
 from sparring.heartbeat import beat
+from sparring.models.export import to_onnx
 from sparring.models.feature_value import FeatureValue
+from sparring.models.file import ModelFile
 from sparring.models.inference.kernel import Kernel
+from sparring.models.inference.packing import pack, typical_values
 from sparring.models.linear import Linear
-from sparring.models.skill import LEVELS_KEY, SKILL, Levels, at_skill
-from sparring.versions import MODEL_FORMAT, check_format
+from sparring.models.skill import SKILL
+from sparring.models.spec import CLASSIC_WEIGHTS, OBSERVATION
 
-CHECKED_POSITIONS = 32
 _FATAL_ONLY = 4  # errors reach us as exceptions, and need not be printed as well
-
-
-def describe(encoding: Encoding, stages: int | None = None, hidden: int = 0) -> dict[str, str]:
-    """The metadata that makes an ONNX file a Sparring model. Only a classic one has stages."""
-    return {
-        "sparring.format": str(MODEL_FORMAT),
-        "sparring.game": encoding.game.id,
-        "sparring.patterns": json.dumps(encoding.patterns),
-        **({"sparring.stages": str(stages)} if stages else {}),
-        **({"sparring.hidden": str(hidden)} if hidden else {}),
-    }
 
 
 def classic_model(encoding: Encoding, stages: int, hidden: int = 0) -> Linear | FeatureValue:
@@ -43,57 +31,40 @@ def classic_model(encoding: Encoding, stages: int, hidden: int = 0) -> Linear | 
     return FeatureValue(game, stages, hidden)
 
 
-def _two_positions(game: Game) -> States:
-    if game.has_stones:
-        return game.start(2)
-    if is_bundled(game):
-        return game.play(game.start(2), [game.options(game.start(1))[1][0]] * 2)
-    return np.zeros((2, game.planes, game.rows, game.columns), np.float16)  # dice may open a game
-
-
-class Model:
+class Model(ModelFile):
     """Evaluates on one CPU thread: parallelism comes from running more actors."""
 
     def __init__(self, data: bytes, name: str = "the model", game: Game | None = None) -> None:
-        """With a `game`, a model of any other is refused."""
-        self.data = data
+        super().__init__(data, name, game)
+        self.levels, network = self.spec.levels, self.spec.network
         self.tables: Tables | None = None
         self._by_level: dict[int, Model] = {}
+        self.linear = None
+        if self.spec.is_classic:
+            self.linear = classic_model(self.encoding, network.stages, network.hidden)
+            self.linear.weights[:] = self.tensors[CLASSIC_WEIGHTS]
+        elif not self.spec.is_dense:
+            _ = self.session  # which it cannot play without, so a damaged graph is refused here
+
+    @functools.cached_property
+    def session(self) -> Any:
+        """ONNX Runtime's, which a model that plays in the kernel never starts."""
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = _FATAL_ONLY
         try:
-            self.session = onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"])
+            session = onnxruntime.InferenceSession(self.data, options, ["CPUExecutionProvider"])
+            if self.linear:
+                return session
+            blank = {OBSERVATION: np.zeros((2, *self.encoding.shape), np.float32)}
+            shapes = [each.shape for each in session.run(["policy", "value"], blank)]
         except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise DamagedError(f"{name} is not a readable ONNX file: {error}") from None
-        metadata = self.session.get_modelmeta().custom_metadata_map
-        try:
-            check_format(name, int(metadata["sparring.format"]), MODEL_FORMAT)
-            game_id = metadata["sparring.game"]
-            if game is not None and game.id != game_id:
-                raise UsageError(f"{name} {mismatch(game_id, game)}")
-            self.game = game or get_game(game_id)
-            self.encoding = Encoding(self.game, json.loads(metadata["sparring.patterns"]))
-            levels = metadata.get(LEVELS_KEY)
-            self.levels = Levels.model_validate_json(levels) if levels else None
-        except (KeyError, ValueError, TypeError, AttributeError):
-            raise UsageError(f"{name} is an ONNX file, but not a Sparring model") from None
-        try:
-            stages, hidden = metadata.get("sparring.stages"), metadata.get("sparring.hidden", 0)
-            self.linear = self._read_linear(int(stages), int(hidden)) if stages else None
-            logits, values = self.evaluate(_two_positions(self.game))
-            fits = logits.shape == (2, self.game.actions) and values.shape == (2,)
-        except Exception:
-            fits = False
-        if not fits:
-            raise UsageError(f"the network in {name} does not fit its own game and patterns")
-
-    def _read_linear(self, stages: int, hidden: int) -> Linear | FeatureValue:
-        linear = classic_model(self.encoding, stages, hidden)
-        feed = {"features": linear.native.features(self.game.start(1))}
-        (weights,) = self.session.run(["weights"], feed)
-        linear.weights[:] = np.asarray_chkfinite(weights).reshape(len(linear.weights))
-        return linear
+            raise DamagedError(f"ONNX Runtime cannot run {self.name}: {error}") from None
+        if shapes != [(2, self.game.actions), (2, 1)]:
+            raise DamagedError(f"the outputs of {self.name} do not fit {self.game.name}")
+        return session
 
     def at_level(self, number: int | None = None) -> "Model":
         """An ordinary model, as this one is at that level or at its default one."""
@@ -101,8 +72,12 @@ class Model:
             return self
         number = number or self.levels.default
         if number not in self._by_level:
-            plain = at_skill(self.data, self.levels[number].skill)
-            self._by_level[number] = Model(plain, game=self.game)
+            tensors, skill = dict(self.tensors), np.float32(self.levels[number].skill)
+            for slope in [name for name in tensors if name.endswith(".slope")]:
+                bias = slope.removesuffix("slope") + "bias"
+                tensors[bias] = tensors[bias] + tensors.pop(slope) * skill
+            plain = to_onnx(self.spec.model_copy(update={"levels": None}), self.encoding, tensors)
+            self._by_level[number] = Model(plain, self.name, self.game)
         return self._by_level[number]
 
     def informed_by(self, tables: Tables) -> "Model":
@@ -116,34 +91,30 @@ class Model:
     @functools.cached_property
     def kernel(self) -> Kernel | None:
         """The same network in the integer kernel, if that can run it and gives the same values."""
-        if self.linear or not self.game.has_stones:
+        if (packed := pack(self)) is None:
             return None
-        from sparring.models.inference.packing import pack  # onnx is slow to load
-
-        if (packed := pack(self.data, self.encoding)) is None:
-            return None
-        kernel = Kernel(packed, self.encoding)
-        states = random_positions(self.game, CHECKED_POSITIONS, np.random.default_rng(0))
-        error = np.abs(kernel.evaluate(states)[1] - self.evaluate(states)[1]).mean()
+        kernel, (states, values) = Kernel(packed, self.encoding), typical_values(self)
+        error = np.abs(kernel.evaluate(states)[1] - values).mean()
         return kernel if error <= ActorsConfig().int8_tolerance else None
 
     def feed(self, states: States) -> dict[str, NDArray[Any]]:
-        return self._feed(self.encoding(states))
+        return self._feed(self.encoding.planes(states))
 
-    def evaluate_planes(self, planes: NDArray[Any]) -> tuple[Floats, Floats]:
+    def _feed(self, planes: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        floats = planes.astype(np.float32, copy=False)
+        return {OBSERVATION: floats.reshape(-1, *self.encoding.shape)}
+
+    def evaluate_planes(
+        self, planes: NDArray[Any], skill: float | None = None
+    ) -> tuple[Floats, Floats]:
         """As evaluate(), for a network's observations."""
-        feed = self._feed(self.encoding.of_planes(planes))
-        logits, values = self.session.run(["policy", "value"], feed)
+        given = {} if skill is None else {SKILL: np.array(skill, np.float32)}
+        logits, values = self.session.run(["policy", "value"], self._feed(planes) | given)
         return logits, values[:, 0]
-
-    def _feed(self, inputs: Inputs) -> dict[str, NDArray[Any]]:
-        if self.encoding.groups:
-            return {"planes": inputs.planes, "patterns": inputs.patterns}
-        return {"planes": inputs.planes}
 
     def ownership(self, states: States) -> Floats | None:
         """[N, cells], from 1 where player 0 is sure to end up with a cell to -1."""
-        if "ownership" not in (output.name for output in self.session.get_outputs()):
+        if self.linear or "ownership" not in (each.name for each in self.session.get_outputs()):
             return None
         (owners,) = self.session.run(["ownership"], self.feed(states))
         return np.asarray(owners * mover_sign(self.game, states)[:, None])
@@ -157,7 +128,5 @@ class Model:
         if self.linear:
             logits, values = self.linear.evaluate(states)
         else:
-            given = {} if skill is None else {SKILL: np.array(skill, np.float32)}
-            logits, values = self.session.run(["policy", "value"], self.feed(states) | given)
-            values = values[:, 0]
+            logits, values = self.evaluate_planes(self.encoding.planes(states), skill)
         return self.tables.inform(states, logits, values) if self.tables else (logits, values)

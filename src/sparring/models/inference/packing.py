@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.errors import DamagedError
 from sparring.games import Floats, States, get_game, random_positions
 from sparring.games.encoding import Encoding
-from sparring.models.inference.layers import Layer, PatternLayers, pattern_layers
+from sparring.models.file import ModelFile
 from sparring.models.symmetry import (
     Images,
     Parts,
@@ -27,6 +28,8 @@ ZERO = 128  # the byte that stands for an input of 0
 RUN = 4
 TYPICAL_POSITIONS = 96
 
+Layer = tuple[Floats, Floats]  # the weight, [outputs, inputs], and the bias
+
 
 @dataclass(frozen=True)
 class _Images:
@@ -37,27 +40,22 @@ class _Images:
     outputs: Images
 
 
-def pack(model: bytes, encoding: Encoding) -> bytes | None:
-    """None for a network that the kernel cannot run. The model must load in ONNX Runtime."""
-    game = encoding.game
-    if not game.has_stones or (layers := pattern_layers(model)) is None:
+def pack(model: ModelFile) -> bytes | None:
+    """None for a network that the kernel cannot run."""
+    game, encoding = model.game, model.encoding
+    if not (game.has_stones and model.spec.is_dense):
         return None
-    table = np.zeros((0, 0), np.float32) if layers.table is None else layers.table
-    arrays = [table, *layers.heads, *(array for layer in layers.hidden for array in layer)]
-    if len(table) < encoding.table_size or not all(np.isfinite(each).all() for each in arrays):
+    if not all(np.isfinite(each).all() for each in model.tensors.values()):
         return None
-    width, read = len(layers.hidden[0][1]), len(encoding.groups) * table.shape[1]
-    shapes = [(width, read + game.planes * game.cells), *[(width, width)] * len(layers.hidden[1:])]
-    if [weight.shape for weight, _ in layers.hidden] != shapes:
-        return None
-    images = _symmetry_of(layers, encoding, table.shape[1])
+    table = model.tensors.get("table.weight", np.zeros((0, 0), np.float32))
+    read, images = len(encoding.groups) * table.shape[1], _symmetry_of(model)
     inputs, units, outputs = map(Parts, (images.inputs, images.units, images.outputs))
 
-    (weight, bias), *blocks = layers.hidden
+    (weight, bias), *blocks, heads = _layers(model)
     unit = float(np.abs(table).max(initial=1e-20)) / LARGEST_ENTRY
     bit_value = _bit_size(weight, read) / unit if read else 1.0
     stem = np.hstack([weight[:, :read] * unit, weight[:, read:] / bit_value]), bias
-    first, *means = _mean_inputs(layers, encoding)
+    first, *means = (x.mean(axis=0) for x in _typical_inputs(model))
     first = np.concatenate([first[:read] / unit, first[read:] * bit_value])
 
     slots = inputs.padded_slots(_padded(inputs.size))
@@ -75,22 +73,37 @@ def pack(model: bytes, encoding: Encoding) -> bytes | None:
     ]
     for block, mean in zip(blocks, means, strict=False):
         sections += _layer(block, units, units, mean)
-    sections += _layer(layers.heads, units, outputs, means[-1])
+    sections += _layer(heads, units, outputs, means[-1])
     return b"".join(array.tobytes() + bytes(-array.nbytes % LINE) for array in sections)
 
 
-def _mean_inputs(layers: PatternLayers, encoding: Encoding) -> list[NDArray[np.float64]]:
+def typical_values(model: ModelFile) -> tuple[States, NDArray[np.float64]]:
+    """Some positions, and their values before any rounding."""
+    weight, bias = _layers(model)[-1]
+    values = np.tanh(_typical_inputs(model)[-1] @ weight[-1] + bias[-1])
+    return _typical_positions(model.game.id), values
+
+
+def _layers(model: ModelFile) -> list[Layer]:
+    """The stem, the blocks, and the heads: the policy's rows, and then the value's."""
+    blocks = ([f"blocks.{i}"] for i in range(model.spec.network.blocks))
+
+    def stacked(names: list[str], part: str) -> Floats:
+        return np.concatenate([model.tensors[f"{name}.{part}"] for name in names])
+
+    layers = ["stem"], *blocks, ["policy", "value"]
+    return [(stacked(names, "weight"), stacked(names, "bias")) for names in layers]
+
+
+def _typical_inputs(model: ModelFile) -> list[NDArray[np.float64]]:
     """Of each layer. In doubles, like all sums here, so that every machine packs the same bytes."""
-    inputs = encoding(_typical_positions(encoding.game.id))
-    rows = [] if layers.table is None else [layers.table[inputs.patterns]]
-    x = np.hstack(
-        [each.reshape(len(each), -1) for each in (*rows, inputs.planes)], dtype=np.float64
-    )
-    means = [x.mean(axis=0)]
-    for depth, (weight, bias) in enumerate(layers.hidden):
-        x = np.maximum(0, x @ weight.T + bias) + (x if depth else 0)
-        means.append(x.mean(axis=0))
-    return means
+    inputs = model.encoding(_typical_positions(model.game.id))
+    rows = [model.tensors["table.weight"][inputs.patterns]] if model.encoding.groups else []
+    parts = [each.reshape(len(each), -1) for each in (*rows, inputs.planes)]
+    found = [x := np.hstack(parts, dtype=np.float64)]
+    for depth, (weight, bias) in enumerate(_layers(model)[:-1]):
+        found.append(x := np.maximum(0, x @ weight.T + bias) + (x if depth else 0))
+    return found
 
 
 @functools.cache
@@ -106,17 +119,15 @@ def _bit_size(stem: Floats, read: int) -> float:
     return float(np.clip(planes / tables, 0.1, 10))
 
 
-def _symmetry_of(layers: PatternLayers, encoding: Encoding, embedding: int) -> _Images:
-    """A file does not say whether its weights are tied, so this looks."""
-    game, width = encoding.game, len(layers.hidden[0][1])
-    shape = game.id, encoding.patterns, embedding, width
-    if width % game.symmetries == 0:
-        tied = _images(*shape, game.symmetries)
-        wiring = [(tied.inputs, tied.units), *[(tied.units, tied.units)] * (len(layers.hidden) - 1)]
-        wiring.append((tied.units, tied.outputs))
-        if all(map(_is_tied, [*layers.hidden, layers.heads], wiring)):
+def _symmetry_of(model: ModelFile) -> _Images:
+    game, network = model.game, model.spec.network
+    count = game.symmetries if network.symmetric else 1
+    if network.width % count == 0:
+        tied = _images(game.id, model.encoding.patterns, network.embedding, network.width, count)
+        wiring = [(tied.inputs, tied.units), *[(tied.units, tied.units)] * network.blocks]
+        if all(map(_is_tied, _layers(model), [*wiring, (tied.units, tied.outputs)])):
             return tied
-    return _images(*shape, 1)
+    raise DamagedError(f"{model.name} does not fit its own spec: its weights are not symmetric")
 
 
 @functools.lru_cache(16)

@@ -5,9 +5,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import onnx
 from onnxruntime import quantization
 
 from sparring.games import States
+from sparring.models.graph import EXACT
 from sparring.models.inference.model import Model
 
 
@@ -21,17 +23,20 @@ class _OneBatch(quantization.CalibrationDataReader):  # type: ignore[misc]
 
 def quantise(model: bytes, states: States) -> bytes:
     """Static, per channel, with activation ranges measured on `states`."""
+    loaded = Model(model)
+    nodes = [node.name for node in onnx.load_from_string(loaded.data).graph.node]
     with tempfile.TemporaryDirectory(prefix="sparring-") as folder:
         source, target = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
-        source.write_bytes(model)
+        source.write_bytes(loaded.data)
         # The quantiser advises, on the root logger, a preparation that these graphs do not need.
         logging.root.addFilter(errors_only := lambda record: record.levelno >= logging.ERROR)
         try:
             quantization.quantize_static(
                 source,
                 target,
-                _OneBatch(Model(model).feed(states)),
+                _OneBatch(loaded.feed(states)),
                 activation_type=quantization.QuantType.QUInt8,
+                nodes_to_exclude=[name for name in nodes if name.startswith(EXACT)],
                 per_channel=True,
                 # 7-bit weights: without VNNI, x86 adds pairs of products in 16 bits and saturates.
                 reduce_range=True,

@@ -18,9 +18,10 @@ from sparring.games import Game, random_positions
 from sparring.games.encoding import Encoding
 from sparring.games.plugin.game import explain
 from sparring.gpu.capturable import why_uncapturable
-from sparring.models.inference.model import Model, describe
-from sparring.models.networks.graph import OPSET
-from sparring.models.networks.network import MARGIN_UNIT, Heads, Network
+from sparring.models.inference.model import Model
+from sparring.models.graph import OPSET
+from sparring.models.networks.network import Heads, Network, Observing
+from sparring.models.spec import OBSERVATION
 
 EXPORTED_ROWS, CHECKED_ROWS = 2, 7  # they differ, to find a batch size that is written in
 TOLERANCE = 1e-3
@@ -28,7 +29,7 @@ TOLERANCE = 1e-3
 
 class CustomNetwork(Network):
     def __init__(self, game: Game, config: NetworkConfig) -> None:
-        super().__init__(Encoding(game, ()), with_ramps=False)
+        super().__init__(Encoding(game, ()), config)
         self._source = source = module_source(config)
         with self._blaming("the file"):
             kind = vars(source.run()).get(str(source.class_name))
@@ -67,23 +68,28 @@ class CustomNetwork(Network):
         return Heads(*(each.reshape(-1, size) for each, size in zip(outputs, sizes, strict=False)))
 
     def to_onnx(self, *, search_only: bool = False) -> bytes:
-        planes, file = self._planes(EXPORTED_ROWS), io.BytesIO()
-        exported = _Exported(self, search_only).train(self.training)
-        names = list(Heads._fields[: len(exported(planes))])
+        observation, file = self._planes(EXPORTED_ROWS).float(), io.BytesIO()
+        observation = observation.reshape(-1, *self.encoding.shape)
+        exported = Observing(self, search_only=search_only)
+        names = list(Heads._fields[: len(exported(observation))])
         # torch's newer exporter needs another package, and seconds for each broadcast.
         with self._blaming("its export to ONNX"), warnings.catch_warnings(action="ignore"):
             torch.onnx.export(
                 exported,
-                (planes,),
+                (observation,),
                 file,  # type: ignore[arg-type]
-                input_names=["planes"],
+                input_names=[OBSERVATION],
                 output_names=names,
-                dynamic_axes={name: {0: "N"} for name in ("planes", *names)},
+                dynamic_axes={name: {0: "N"} for name in (OBSERVATION, *names)},
                 opset_version=OPSET,
                 dynamo=False,
+                # A stored file keeps each of the module's tensors as it is, under its own name.
+                do_constant_folding=search_only,
+                keep_initializers_as_inputs=not search_only,
             )
         model = onnx.load_from_string(file.getvalue())
-        onnx.helper.set_model_props(model, describe(self.encoding))
+        del model.graph.input[1:]
+        onnx.helper.set_model_props(model, self.spec.metadata())
         return bytes(model.SerializeToString())
 
     def check(self) -> None:
@@ -100,8 +106,8 @@ class CustomNetwork(Network):
         expected = torch.cat([heads.policy, heads.value.tanh()], dim=1).detach().numpy()
         data = self.to_onnx(search_only=True)
         with self._blaming("ONNX Runtime"):
-            session = Model(data, f"the export of {self._source.class_name}").session
-            found = np.hstack(session.run(None, {"planes": planes.numpy()}))
+            model = Model(data, f"the export of {self._source.class_name}")
+            found = np.column_stack(model.evaluate_planes(planes.numpy()))
         if found.shape != expected.shape or not np.allclose(found, expected, TOLERANCE, TOLERANCE):
             raise self._broken(
                 "its export to ONNX gives other answers than forward() does. In eval mode it must "
@@ -124,18 +130,3 @@ class CustomNetwork(Network):
             raise
         except Exception as error:  # the user's code may raise anything
             raise UsageError(self._source.path + explain(error, self._source, place)) from None
-
-
-class _Exported(nn.Module):
-    """With the outputs of a model file."""
-
-    def __init__(self, network: CustomNetwork, search_only: bool) -> None:
-        super().__init__()
-        self.network, self._search_only = network, search_only
-
-    def forward(self, planes: Tensor) -> tuple[Tensor, ...]:
-        policy, value, ownership, margin = self.network(planes)
-        if self._search_only or ownership is None:
-            return policy, value.tanh()
-        unit = MARGIN_UNIT * self.network.encoding.game.cells
-        return policy, value.tanh(), ownership.tanh(), unit * margin

@@ -1,5 +1,7 @@
 """Brings a game's observation into a form that a network learns well from."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -7,7 +9,6 @@ from torch import Tensor, nn
 from sparring.games import Floats, Game
 from sparring.games.encoding import Encoding
 from sparring.games.plugin.game import PluginGame
-from sparring.models.networks.graph import Graph
 
 BYTE = 256
 RAMPS = 16
@@ -57,20 +58,15 @@ class InputLayer(nn.Module):
             ramps = torch.addmm(self.offsets, planes.flatten(1), self.slopes).clamp(0, 1)
         return torch.cat([flat, ramps], dim=1)
 
-    def trace_scaled(self, graph: Graph, planes: str) -> str:
-        if self.scale is None:
-            return graph.to_float(planes)
-        return graph.op("Mul", planes, graph.constant(self.scale))
+    def tensors(self) -> dict[str, Tensor]:
+        """Views of its buffers."""
+        slopes = None if self.slopes is None else self.slopes.T
+        named = {"inputs.scale": self.scale, "ramps.weight": slopes, "ramps.bias": self.offsets}
+        return {name: tensor for name, tensor in named.items() if tensor is not None}
 
-    def trace(self, graph: Graph, planes: str) -> str:
-        """Its constants are its buffers, in their order."""
-        flat = graph.op("Flatten", self.trace_scaled(graph, planes))
-        if self.slopes is None or self.offsets is None:
-            return flat
-        constants = map(graph.constant, (self.slopes, self.offsets))
-        ramps = graph.op("Gemm", graph.op("Flatten", planes), *constants)
-        ramps = graph.op("Clip", ramps, graph.constant(0.0), graph.constant(1.0))
-        return graph.op("Concat", flat, ramps, axis=1)
+    def load(self, tensors: Mapping[str, Tensor]) -> None:
+        for name, buffer in self.tensors().items():
+            buffer.copy_(tensors[name])
 
 
 class PatternReader(nn.Module):

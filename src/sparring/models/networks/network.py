@@ -2,41 +2,28 @@
 
 import copy
 from abc import ABC, abstractmethod
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
 
+from sparring.config.schema import NetworkConfig
 from sparring.games.encoding import Encoding
-from sparring.models.inference.model import describe
-from sparring.models.networks.graph import Graph
+from sparring.models.architectures import MARGIN_UNIT as MARGIN_UNIT
+from sparring.models.architectures import Heads as Heads
+from sparring.models.export import to_onnx
 from sparring.models.networks.inputs import InputLayer
-
-T = TypeVar("T")
-
-MARGIN_UNIT = 0.25  # of the number of cells, so that the margin head's outputs are near 1
-
-
-class Heads(NamedTuple, Generic[T]):
-    """Raw outputs for the mover: tensors in training, and their names in an ONNX graph.
-
-    A game without ownership has only the first two.
-    """
-
-    policy: T  # [N, actions], logits before masking
-    value: T  # [N, 1], x such that the expected result is tanh(x)
-    ownership: T | None = None  # [N, cells], x such that the expected final owner is tanh(x)
-    margin: T | None = None  # [N, 1], in MARGIN_UNITs
+from sparring.models.spec import Spec
 
 
 class Network(nn.Module, ABC):
     is_symmetric = False  # whether a turned board gets the same answer, turned, untaught
     is_pure = False  # whether forward() changes nothing, and takes each row by itself
 
-    def __init__(self, encoding: Encoding, *, with_ramps: bool) -> None:
+    def __init__(self, encoding: Encoding, config: NetworkConfig) -> None:
         super().__init__()
-        self.encoding = encoding
-        self.inputs = InputLayer(encoding.game, with_ramps=with_ramps)
+        self.encoding, self.spec = encoding, Spec.of(encoding, config)
+        self.inputs = InputLayer(encoding.game, with_ramps=self.spec.is_dense)
 
     def tables(self) -> list[nn.Parameter]:
         """Of these a position reads only a few entries."""
@@ -79,30 +66,38 @@ def in_precision(device: torch.device, dtype: torch.dtype) -> torch.autocast:
     return torch.autocast(device.type, dtype, dtype != torch.float32, cache_enabled=False)
 
 
-class TracedNetwork(Network):
-    """It writes its own ONNX graph."""
+class BuiltInNetwork(Network):
+    """Its tensors have the names that models/architectures.py wires together."""
 
     @abstractmethod
-    def trace(self, graph: Graph, planes: str, patterns: str) -> Heads[str]:
-        """Adds to the graph what forward() computes in eval mode."""
+    def tensors(self) -> dict[str, Tensor]:
+        """Of the plain layers that compute what forward() does in eval mode."""
+
+    @abstractmethod
+    def load(self, tensors: Mapping[str, Tensor], typical: Tensor) -> None:
+        """The reverse of tensors(). `typical` has the planes of some positions."""
 
     def to_onnx(self, *, search_only: bool = False) -> bytes:
-        game, groups = self.encoding.game, len(self.encoding.groups)
-        graph = self._new_graph()
-        shape = [game.planes, game.rows, game.columns]
-        planes = graph.input("planes", self.encoding.dtype.name, shape)
-        patterns = graph.input("patterns", "int32", [groups]) if groups else ""
-        heads = self.trace(graph, planes, patterns)
-        graph.output("policy", heads.policy, [game.actions])
-        graph.output("value", graph.op("Tanh", heads.value), [1])
-        if heads.ownership and heads.margin and not search_only:
-            unit = graph.constant(MARGIN_UNIT * game.cells)
-            graph.output("ownership", graph.op("Tanh", heads.ownership), [game.cells])
-            graph.output("margin", graph.op("Mul", heads.margin, unit), [1])
-        return graph.serialise(self._metadata())
+        arrays = {
+            name: tensor.detach().cpu().numpy()
+            for name, tensor in self.tensors().items()
+            if not (search_only and name.startswith(Heads._fields[2:]))
+        }
+        return to_onnx(self.spec, self.encoding, arrays)
 
-    def _new_graph(self) -> Graph:
-        return Graph()
 
-    def _metadata(self) -> dict[str, str]:
-        return describe(self.encoding)
+class Observing(nn.Module):
+    """A network with the input and the outputs of its model file."""
+
+    def __init__(self, network: Network, *, search_only: bool = True) -> None:
+        super().__init__()
+        self.network, self._search_only = network, search_only
+        self.train(network.training)
+
+    def forward(self, observation: Tensor) -> tuple[Tensor, ...]:
+        game = self.network.encoding.game
+        planes = observation.reshape(-1, game.planes, game.rows, game.columns)
+        policy, value, ownership, margin = self.network(planes)
+        if self._search_only or ownership is None:
+            return policy, value.tanh()
+        return policy, value.tanh(), ownership.tanh(), MARGIN_UNIT * game.cells * margin

@@ -4,8 +4,7 @@ With no patterns it is that MLP alone.
 """
 
 import copy
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -15,24 +14,22 @@ from torch.nn import functional
 from sparring.config.schema import NetworkConfig
 from sparring.games import Game
 from sparring.games.encoding import Encoding
-from sparring.models.networks.graph import Graph
 from sparring.models.networks.inputs import PatternReader
-from sparring.models.networks.network import Heads, TracedNetwork
+from sparring.models.networks.network import BuiltInNetwork, Heads
 from sparring.models.networks.symmetry import TiedLinear, TiedTable
 from sparring.models.symmetry import Parts, commuting_mirrors, layer_images, side_by_side
 
 EMBEDDING_SPREAD = 0.05  # small, so that an arrangement never seen in training says nothing
-WHOLE = slice(None)
 
 
-class PatternNetwork(TracedNetwork):
+class PatternNetwork(BuiltInNetwork):
     is_pure = True
     plane_members: Tensor  # [parts, 1, inputs in a part that are not from a table]
     output_slots: Tensor  # among the heads' parts
 
     def __init__(self, game: Game, config: NetworkConfig) -> None:
         patterns = () if config.kind == "mlp" else config.patterns or game.patterns
-        super().__init__(Encoding(game, patterns), with_ramps=True)
+        super().__init__(Encoding(game, patterns), config)
         self.symmetries = count = game.symmetries if config.symmetric else 1
         self.is_symmetric, self.reader = config.symmetric, PatternReader(self.encoding)
         cells = game.cell_images[:count]
@@ -109,35 +106,36 @@ class PatternNetwork(TracedNetwork):
         outputs = layer(self.heads, x).view(-1, rows).index_select(0, self.output_slots)
         return Heads(*outputs.T.contiguous().split(self.head_sizes, dim=1))
 
-    def trace(self, graph: Graph, planes: str, patterns: str) -> Heads[str]:
-        x = self.inputs.trace(graph, planes)
-        if self.table:
-            looked_up = graph.op("Gather", graph.constant(self.table.untied()), patterns)
-            x = graph.op("Concat", graph.op("Flatten", looked_up), x, axis=1)
-        x = graph.op("Relu", self._trace_layer(graph, x, self.stem, WHOLE))
-        for block in self.hidden[1:]:
-            x = graph.op("Add", x, graph.op("Relu", self._trace_layer(graph, x, block, WHOLE)))
-        heads = (slice(*ends) for ends in pairwise(accumulate(self.head_sizes, initial=0)))
-        return Heads(*(self._trace_layer(graph, x, self.heads, rows) for rows in heads))
-
     def _in_parts(self, layer: TiedLinear, skill: Tensor | None) -> tuple[Tensor, Tensor]:
         return layer.in_parts()
 
-    def _trace_layer(self, graph: Graph, x: str, layer: TiedLinear, rows: slice) -> str:
-        return graph.linear(x, *(whole[rows] for whole in layer.untied()))
+    def _plain(self, layer: TiedLinear) -> dict[str, Tensor]:
+        return dict(zip(("weight", "bias"), layer.untied(), strict=True))
 
-    def untrace(self, constants: Sequence[Tensor]) -> None:
-        """Takes its weights from the constants that trace() wrote, in their order."""
-        rest = list(constants)
-        for buffer in self.inputs.buffers():
-            buffer.copy_(rest.pop(0))
+    def _layer_names(self) -> dict[TiedLinear, dict[str, int]]:
+        """The plain layers that each is made of, with their sizes."""
+        names = ["stem", *(f"blocks.{i}" for i in range(len(self.blocks)))]
+        width, heads = self.spec.network.width, zip(Heads._fields, self.head_sizes, strict=False)
+        hidden = {layer: {name: width} for layer, name in zip(self.hidden, names, strict=True)}
+        return hidden | {self.heads: dict(heads)}
+
+    def tensors(self) -> dict[str, Tensor]:
+        found = self.inputs.tensors()
         if self.table:
-            self.table.tie(rest.pop(0))
-        layers = list(zip(rest[::2], rest[1::2], strict=True))
-        hidden, heads = layers[: -len(self.head_sizes)], layers[-len(self.head_sizes) :]
-        for layer, weights in zip(self.hidden, hidden, strict=True):
-            layer.tie(*weights)
-        self.heads.tie(*(torch.cat(part) for part in zip(*heads, strict=True)))
+            found["table.weight"] = self.table.untied()
+        for layer, sizes in self._layer_names().items():
+            for part, whole in self._plain(layer).items():
+                rows = torch.split(whole, list(sizes.values()))
+                found |= {f"{name}.{part}": each for name, each in zip(sizes, rows, strict=True)}
+        return found
+
+    def load(self, tensors: Mapping[str, Tensor], typical: Tensor) -> None:
+        self.inputs.load(tensors)
+        if self.table:
+            self.table.tie(tensors["table.weight"])
+        for layer, names in self._layer_names().items():
+            parts = ([tensors[f"{name}.{part}"] for name in names] for part in ("weight", "bias"))
+            layer.tie(*map(torch.cat, parts))
 
 
 class _Untied(nn.Module):
@@ -160,7 +158,7 @@ class _Untied(nn.Module):
 def _plainly(
     weights: Sequence[Tensor], x: Tensor, patterns: Tensor | None, head_sizes: list[int]
 ) -> Heads[Tensor]:
-    """What trace() writes, from what untied() gives."""
+    """The network, from what untied() gives."""
     if patterns is not None:
         table, *weights = weights
         x = torch.cat([table.index_select(0, patterns.flatten()).view(len(x), -1), x], dim=1)

@@ -1,6 +1,9 @@
 """A ResNet with global pooling, after KataGo (Wu 2019, section 3.3)."""
 
 import copy
+from collections.abc import Mapping
+from contextlib import ExitStack
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -9,10 +12,9 @@ from torch.nn.functional import avg_pool2d, max_pool2d
 from sparring.config.schema import NetworkConfig
 from sparring.games import Game, has_stones
 from sparring.games.encoding import Encoding
-from sparring.models.networks.graph import Graph
-from sparring.models.networks.network import Heads, TracedNetwork
+from sparring.models.architectures import POOL_EVERY
+from sparring.models.networks.network import BuiltInNetwork, Heads
 
-POOL_EVERY = 3  # blocks, starting with the second
 HEAD_CHANNELS = 32
 SUMMARY_UNITS = 64
 SKETCH_CHANNELS = 2
@@ -27,12 +29,6 @@ def _pool(x: Tensor) -> Tensor:
     return torch.cat([pool(x, x.shape[2:]) for pool in (avg_pool2d, max_pool2d)], dim=1)
 
 
-def _trace_pool(graph: Graph, x: str, game: Game) -> str:
-    # MaxPool has an int8 kernel and GlobalMaxPool has none.
-    highest = graph.op("MaxPool", x, kernel_shape=[game.rows, game.columns])
-    return graph.op("Concat", graph.op("GlobalAveragePool", x), highest, axis=1)
-
-
 class NormedConv(nn.Module):
     """A convolution and its batch normalisation, then any skip connection, and a ReLU."""
 
@@ -44,9 +40,12 @@ class NormedConv(nn.Module):
     def forward(self, x: Tensor, skip: Tensor | None = None) -> Tensor:
         return _activated(self.norm(self.conv(x)), skip)
 
-    def trace(self, graph: Graph, x: str, skip: str | None = None) -> str:
-        x = graph.conv(x, self.conv, self.norm)
-        return graph.op("Relu", graph.op("Add", skip, x) if skip else x)
+    def unfold(self, bias: Tensor, _conv: object, _inputs: object, sums: Tensor) -> None:
+        """Makes the normalisation only add `bias`, even as it trains on sums like these."""
+        variance, mean = torch.var_mean(sums, (0, 2, 3))
+        scale = (variance + self.norm.eps).sqrt()
+        state = {"running_mean": mean, "running_var": variance, "weight": scale}
+        self.norm.load_state_dict(self.norm.state_dict() | state | {"bias": bias + mean})
 
 
 class FoldedConv(nn.Module):
@@ -88,15 +87,8 @@ class Block(nn.Module):
         result: Tensor = self.second(inner, x)
         return result
 
-    def trace(self, graph: Graph, x: str, game: Game) -> str:
-        inner = self.first.trace(graph, x)
-        if self.bias is not None:
-            bias = graph.conv(_trace_pool(graph, inner, game), self.bias)
-            inner = graph.op("Relu", graph.op("Add", inner, bias))
-        return self.second.trace(graph, inner, x)
 
-
-class ResNet(TracedNetwork):
+class ResNet(BuiltInNetwork):
     """A stone game says which action fills each cell. In any other game the network finds out: its
     summary sees where things are, and it has a head for each cell if the actions come by the cell.
     """
@@ -105,7 +97,7 @@ class ResNet(TracedNetwork):
     layouts: Tensor | None  # [layouts, actions]: each action's place among the cells' outputs
 
     def __init__(self, game: Game, config: NetworkConfig) -> None:
-        super().__init__(Encoding(game, ()), with_ramps=False)
+        super().__init__(Encoding(game, ()), config)
         self.stem = NormedConv(game.planes, config.width, 3)
         self.blocks = nn.ModuleList(
             Block(config.width, pooled=i % POOL_EVERY == 1) for i in range(config.blocks)
@@ -159,34 +151,30 @@ class ResNet(TracedNetwork):
         ownership = self.ownership(x).flatten(1)
         return Heads(policy, self.value(summary), ownership, self.margin(summary))
 
-    def trace(self, graph: Graph, planes: str, patterns: str) -> Heads[str]:
-        game = self.encoding.game
-        x = self.inputs.trace_scaled(graph, planes)
-        x = self.stem.trace(graph, x)
-        for block in self.blocks:
-            assert isinstance(block, Block)
-            x = block.trace(graph, x, game)
-        x = self.neck.trace(graph, x)
-        pooled = graph.op("Flatten", _trace_pool(graph, x, game))
-        summary = graph.linear(pooled, *self.summary.parameters())
-        if self.sketch and self.places:
-            sketch = graph.op("Flatten", graph.conv(x, self.sketch))
-            summary = graph.op("Add", summary, graph.linear(sketch, *self.places.parameters()))
-        summary = graph.op("Relu", summary)
-        policy = graph.linear(summary, *self.board_policy.parameters())
-        if self.cell_policy:
-            cells = graph.op("Flatten", graph.conv(x, self.cell_policy))
-            if self.cell_to_action is not None:
-                by_cell = graph.op("MatMul", cells, graph.constant(self.cell_to_action))
-                policy = graph.op("Add", by_cell, policy)
-            for places in () if self.layouts is None else self.layouts:
-                by_cell = graph.op("Gather", cells, graph.constant(places), axis=1)
-                policy = graph.op("Add", by_cell, policy)
-        value = graph.linear(summary, *self.value.parameters())
-        if not (self.ownership and self.margin):
-            return Heads(policy, value)
-        ownership = graph.op("Flatten", graph.conv(x, self.ownership))
-        return Heads(policy, value, ownership, graph.linear(summary, *self.margin.parameters()))
+    def tensors(self) -> dict[str, Tensor]:
+        found = self.inputs.tensors()
+        for name, layer in self.named_modules():
+            if isinstance(layer, NormedConv):
+                layer = nn.utils.fuse_conv_bn_eval(layer.conv, layer.norm)
+            if isinstance(layer, nn.Conv2d | nn.Linear) and layer.bias is not None:
+                found |= {f"{name}.weight": layer.weight, f"{name}.bias": layer.bias}
+        if self.cell_to_action is not None:
+            found["incidence.weight"] = self.cell_to_action.T
+        if self.layouts is not None:
+            found["policy.places"] = self.layouts
+        return found
+
+    def load(self, tensors: Mapping[str, Tensor], typical: Tensor) -> None:
+        self.inputs.load(tensors)
+        with ExitStack() as hooks:
+            for name, layer in self.named_modules():
+                if isinstance(layer, NormedConv):
+                    layer.conv.weight.copy_(tensors[f"{name}.weight"])
+                    unfold = partial(layer.unfold, tensors[f"{name}.bias"])
+                    hooks.enter_context(layer.conv.register_forward_hook(unfold))
+                elif f"{name}.weight" in tensors:
+                    layer.load_state_dict({k: tensors[f"{name}.{k}"] for k in ("weight", "bias")})
+            self(typical)
 
 
 def _channels_last(network: nn.Module) -> None:

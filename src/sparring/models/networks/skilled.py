@@ -5,11 +5,9 @@ from torch import Tensor, nn
 
 from sparring.config.schema import NetworkConfig
 from sparring.games import Game
-from sparring.models.inference.model import describe
-from sparring.models.networks.graph import Graph
 from sparring.models.networks.pattern import PatternNetwork
 from sparring.models.networks.symmetry import TiedLinear
-from sparring.models.skill import LEVELS_KEY, SKILL, Levels
+from sparring.models.skill import Levels
 
 
 class SkilledNetwork(PatternNetwork):
@@ -33,16 +31,14 @@ class SkilledNetwork(PatternNetwork):
             return bias, matrices
         return torch.addcmul(bias, layer.bias_in_parts(self._slopes_of(layer)), skill), matrices
 
-    def _trace_layer(self, graph: Graph, x: str, layer: TiedLinear, rows: slice) -> str:
-        weight, bias, slopes = *layer.untied(), self._slopes_of(layer)[layer.bias_index]
-        shift = graph.op("Mul", graph.constant(slopes[rows]), SKILL)
-        shifted = graph.op("Add", graph.constant(bias[rows]), shift)
-        return graph.op("Gemm", x, graph.constant(weight[rows]), shifted, transB=1)
+    def _plain(self, layer: TiedLinear) -> dict[str, Tensor]:
+        return super()._plain(layer) | {"slope": self._slopes_of(layer)[layer.bias_index]}
 
-    def _new_graph(self) -> Graph:
-        graph = Graph(half=True)
-        graph.optional_input(SKILL, 0)
-        return graph
+    def tensors(self) -> dict[str, Tensor]:
+        """Its layers' matrices are stored in 16 bits."""
+        halved = {k: x.half() for k, x in super().tensors().items() if x.ndim == 2}
+        return super().tensors() | halved | self.inputs.tensors()
 
-    def _metadata(self) -> dict[str, str]:
-        return describe(self.encoding) | {LEVELS_KEY: self.levels.model_dump_json()}
+    def to_onnx(self, *, search_only: bool = False) -> bytes:
+        self.spec = self.spec.model_copy(update={"levels": self.levels})  # which fitting changes
+        return super().to_onnx(search_only=search_only)

@@ -4,15 +4,20 @@ import numpy as np
 import torch
 
 from sparring.config.schema import NetworkConfig
+from sparring.games import Game
 from sparring.models.networks.pattern import PatternNetwork
 
 NEW_BLOCK_BIAS = 0.25  # nearer to zero, its ReLUs die in the first steps
 
 
-def can_widen(old: NetworkConfig, new: NetworkConfig) -> bool:
-    same = ["kind", "symmetric", *["patterns", "embedding"] * (old.kind == "pattern")]
+def can_widen(old: NetworkConfig, new: NetworkConfig, game: Game) -> bool:
+    def fixed(network: NetworkConfig) -> object:
+        patterns = network.kind == "pattern" and (network.patterns or tuple(game.patterns))
+        tied = network.symmetric or game.symmetries == 1
+        return tied, (patterns, network.embedding) if patterns else None
+
     is_larger = new.width >= old.width and new.blocks >= old.blocks
-    return is_larger and all(getattr(old, key) == getattr(new, key) for key in same)
+    return {old.kind, new.kind} <= {"pattern", "mlp"} and is_larger and fixed(old) == fixed(new)
 
 
 @torch.no_grad()
