@@ -31,7 +31,7 @@ def augment(
         ),
         final_state=game.transform(last, symmetry) if last.size else last,
         margin=copies.margin * sign,
-        result=copies.result * sign,
+        results=np.where(exchanged[:, None], copies.results[:, ::-1], copies.results),
         ownership=np.take_along_axis(copies.ownership, sources, axis=1) * sign[:, None],
         symmetry=symmetry,
         copy=np.tile(np.arange(orientations, dtype=np.uint8), games),

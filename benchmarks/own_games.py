@@ -90,7 +90,7 @@ class Evaluator(mcts.Evaluator):
         @functools.lru_cache(2**16)
         def outputs(state: Any) -> Any:
             planes = model.game.rules.observe(state)[None].astype(np.float32)
-            return model.session.run(["policy", "value"], {"planes": planes})
+            return model.session.run(["policy", "value"], {"observation": planes})
 
         self.outputs = outputs
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from sparring.errors import EngineError
 from sparring.evaluator.counting import agreed_margin
 from sparring.games import Game, States, draw_seed, is_go
-from sparring.games.plugin.game import PluginGame
 from sparring.games.records.writing import Played
 from sparring.games.transcripts import Moves, positions_after, to_record
 from sparring.heartbeat import beat
@@ -181,7 +180,6 @@ class _Boards:
         self._seconds: dict[int, float] = {}  # by ply
 
     def roll(self, rolling: NDArray[np.bool_]) -> Actions:
-        assert isinstance(self._game, PluginGame)
         self._dice[rolling] += 1
         return self._game.roll(self.states[rolling], self._dice[rolling])
 

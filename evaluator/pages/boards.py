@@ -10,7 +10,7 @@ from sparring.games.drawing import draw
 from sparring.games.transcripts import Line, follow
 
 if TYPE_CHECKING:
-    from sparring.games.plugin.bundled import BundledGame
+    from sparring.games.game import Game
 
 SLANTED = ("hex",)  # boards of hexagons, each row half a cell further right
 
@@ -63,9 +63,7 @@ def picture_before(game: Game, line: Line, plies: slice, best: str) -> Picture:
     return picture(game, state, line.moves[plies], follow(game, [best], state).moves)
 
 
-def _of_diagram(
-    game: "BundledGame", state: States, played: Sequence[int], best: Sequence[int]
-) -> Picture:
+def _of_diagram(game: "Game", state: States, played: Sequence[int], best: Sequence[int]) -> Picture:
     marks: dict[str, str] = {}
     for move, mark in ((best, "best"), (played, "played")):
         reached = state

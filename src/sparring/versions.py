@@ -3,7 +3,7 @@
 from sparring.errors import DamagedError, UsageError
 
 RUN_FORMAT = 1
-REPLAY_FORMAT = 2
+REPLAY_FORMAT = 3
 CHECKPOINT_FORMAT = 1
 MODEL_FORMAT = 2
 INPUTS_VERSION = 1  # of what a model reads: the observations, and how patterns are numbered

@@ -2,11 +2,10 @@ import pytest
 from sgfmill import sgf_grammar
 
 import sparring
-from sparring.games import GAMES
 from sparring.games.records import read_records
 from sparring.games.records.writing import usual_suffix
 from sparring.games.transcripts import follow
-from support import OTHELLO
+from support import GAMES, OTHELLO
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -1,20 +1,9 @@
 """Games: the interface, the built-in ones, users' own, and what is read and written about them."""
 
+from sparring.games.core import CHANCE, CORE, Floats, States, draw_seed
+from sparring.games.game import Game
 from sparring.games.interface import (
-    BUNDLED,
-    CHANCE,
-    CORE,
-    DEFAULT_GAME,
-    GAMES,
-    MAX_PATTERN_CELLS,
-    Floats,
-    Game,
-    Starts,
-    States,
-    StoneGame,
     are_same,
-    draw_seed,
-    empty_cells,
     exchanges_players,
     has_stones,
     in_points,
@@ -26,25 +15,27 @@ from sparring.games.interface import (
     random_positions,
     with_stones,
 )
-from sparring.games.registry import GameSpec, chosen_game, get_game, named_game
+from sparring.games.registry import (
+    BUILT_IN,
+    DEFAULT_GAME,
+    GameSpec,
+    chosen_game,
+    get_game,
+    named_game,
+)
 
 __all__ = [
-    "BUNDLED",
+    "BUILT_IN",
     "CHANCE",
     "CORE",
     "DEFAULT_GAME",
-    "GAMES",
-    "MAX_PATTERN_CELLS",
     "Floats",
     "Game",
     "GameSpec",
-    "Starts",
     "States",
-    "StoneGame",
     "are_same",
     "chosen_game",
     "draw_seed",
-    "empty_cells",
     "exchanges_players",
     "get_game",
     "has_stones",

@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import UsageError
-from sparring.games.interface import MAX_PATTERN_CELLS, Game, States, exchanges_players, has_stones
-
-if TYPE_CHECKING:
-    from sparring.games.plugin.game import PluginGame
+from sparring.games.core import States, native
+from sparring.games.game import Game
+from sparring.games.interface import exchanges_players
 
 MAX_PATTERNS = 64
-MAX_ARRANGEMENTS = 3**MAX_PATTERN_CELLS  # of one pattern
+MAX_ARRANGEMENTS = 3**native.MAX_PATTERN_CELLS  # of one pattern
 
 
 @dataclass(frozen=True)
@@ -36,9 +35,6 @@ class Encoding:
         if len(patterns) > MAX_PATTERNS:
             raise UsageError(f"{len(patterns)} patterns is more than the limit of {MAX_PATTERNS}")
         self.game = game
-        grid = game.planes, game.rows, game.columns
-        self.shape: tuple[int, ...] = getattr(getattr(game, "about", None), "shape", grid)
-        self.features: int = getattr(getattr(game, "native", None), "feature_count", 0)
         self.base = game.pieces + 1
         self.patterns = tuple(patterns)
         self.groups: list[list[int]] = []
@@ -56,8 +52,7 @@ class Encoding:
             self.tables.append(self.table_size)
             self.offsets += [self.table_size] * len(images)
             self.table_size += self.base ** len(cells)
-        self._encoder = game.Encoder(self.groups, self.offsets) if has_stones(game) else None
-        self.dtype = np.dtype(np.uint8 if self._encoder else np.float32)  # of the planes
+        self.dtype = np.dtype(np.uint8 if game.has_bit_planes else np.float32)  # of the planes
         # What a piece on each cell adds to each group's number.
         self.worth = np.zeros((game.pieces, game.cells, len(self.groups)), np.float32)
         for group, cells in enumerate(self.groups):
@@ -72,28 +67,25 @@ class Encoding:
         return self
 
     def in_each_orientation(self) -> tuple[list[tuple[int, ...]], list[int]]:
-        """The groups and offsets of a linear model, which reads a pattern under every symmetry.
+        """The groups and offsets of a classic model, which gives a turned board the same value.
 
-        One that exchanges the players reads the other mover's table.
+        A symmetry that exchanges the players reads the other mover's table.
         """
-        game, exchanges = self.game, exchanges_players(self.game).tolist()
+        game = self.game
         reads = dict.fromkeys(
-            (tuple(image[cells].tolist()), offset + exchanged * self.table_size)
+            (tuple(image[cells].tolist()), offset + int(swaps) * self.table_size)
             for (cells, *_), offset in zip(self.groups_by_pattern, self.tables, strict=True)
-            for image, exchanged in zip(game.cell_images, exchanges, strict=True)
+            for image, swaps in zip(game.cell_images, exchanges_players(game), strict=True)
         )
         return [cells for cells, _ in reads], [offset for _, offset in reads]
 
     def planes(self, states: States) -> NDArray[Any]:
         """The planes alone. A plugin's stored form is left in the 16 bits that it has."""
-        return states if states.dtype == np.float16 else self(states).planes
+        return self.game.observations(states)
 
     def __call__(self, states: States) -> Inputs:
         """Of states, or of their stored form."""
-        if self._encoder:
-            return Inputs(*self._encoder.encode(states))
-        game = cast("PluginGame", self.game)
-        return self.of_planes(game.observe(states) if states.dtype == object else states)
+        return self.of_planes(self.planes(states))
 
     def of_planes(self, planes: NDArray[Any]) -> Inputs:
         game, planes = self.game, planes.astype(self.dtype, copy=False)

@@ -50,7 +50,7 @@ def upgraded(
         network["embedding"] = constants[numbers["table.weight"]].shape[1]
     # Tied units come in sets, a unit for each symmetry, which share their bias.
     sets = bias[: len(bias) // game.symmetries]
-    network["symmetric"] = np.array_equal(np.tile(sets, game.symmetries), bias)
+    network["symmetric"] = is_resnet or np.array_equal(np.tile(sets, game.symmetries), bias)
     return spec, tensors
 
 

@@ -6,20 +6,21 @@ import numpy as np
 
 from sparring.games.encoding import Encoding
 from sparring.models.architectures import MARGIN_UNIT, trace
-from sparring.models.graph import Graph
+from sparring.models.graph import Features, Graph
 from sparring.models.skill import SKILL
 from sparring.models.spec import CLASSIC_WEIGHTS, OBSERVATION, NamedTensors, Spec
 
 FEATURES = "features"  # the input of a classic model whose game cannot trace them
+PASSES = "passes"  # the optional input of one that reads patterns, in a game with passes
 
 
 def to_onnx(spec: Spec, encoding: Encoding, tensors: NamedTensors) -> bytes:
     graph, game = _Layers(tensors, encoding), encoding.game
     if spec.is_classic:
-        score = (_sum_of_patterns if encoding.groups else _value_of_features)(graph, spec)
+        score = _classic_score(graph, spec.network.stages, spec.network.architecture.hidden)
         graph.output("value", graph.op("Tanh", score), 1)
         return graph.serialise(spec.metadata())
-    planes = graph.planes()
+    planes = graph.planes(graph.input(OBSERVATION, game.shape))
     if spec.levels:
         graph.optional_input(SKILL, 0)
     heads = trace(graph, planes, spec, encoding)
@@ -38,9 +39,8 @@ class _Layers(Graph):
         super().__init__(tensors)
         self.encoding, self.game = encoding, encoding.game
 
-    def planes(self) -> str:
-        game, observation = self.game, self.input(OBSERVATION, self.encoding.shape)
-        return self.reshape(observation, -1, game.planes, game.rows, game.columns)
+    def planes(self, observation: str) -> str:
+        return self.reshape(observation, -1, self.game.planes, self.game.rows, self.game.columns)
 
     def digits(self, planes: str) -> str:
         """[N, cells], as Encoding defines them."""
@@ -113,28 +113,40 @@ class _Layers(Graph):
         return self.op("Concat", *parts, axis=1) if len(parts) > 1 else parts[0]
 
 
-def _sum_of_patterns(graph: _Layers, spec: Spec) -> str:
-    """As native/models/linear/evaluator.hpp, where the parity of the stones gives the mover."""
-    encoding, op, integers = graph.encoding, graph.op, graph.integers
-    groups, offsets = encoding.in_each_orientation()
-    digits = graph.digits(graph.planes())
-    stones = graph.cast(graph.sum(op("Sign", digits), 1, keep=True), np.int32)
-    stage = op("Mul", stones, integers(spec.network.stages))
-    stage = op("Div", stage, integers(encoding.game.cells + 1))
-    both = integers(2 * encoding.table_size)
-    shift = op("Mul", op("Mod", stones, integers(2)), integers(encoding.table_size))
-    rows = op("Add", op("Add", graph.numbers(digits, groups), integers(offsets)), shift)
-    rows = op("Add", op("Mod", rows, both), op("Mul", stage, both))
-    return graph.sum(op("Gather", CLASSIC_WEIGHTS, rows), 1, keep=True)
-
-
-def _value_of_features(graph: _Layers, spec: Spec) -> str:
-    """As native/models/linear/feature_value.hpp. All stages but the position's own score 0."""
-    stages, hidden, count = spec.network.stages, spec.network.hidden, graph.encoding.features
-    features = graph.reshape(graph.input(FEATURES, [stages * count]), -1, stages, 1, count)
+def _classic_score(graph: _Layers, stages: int, hidden: int) -> str:
+    """As native/models/classic/value.hpp."""
+    game, op, count = graph.game, graph.op, 2 * graph.encoding.table_size
+    count = count or game.feature_count
     weights = graph.reshape(CLASSIC_WEIGHTS, stages, -1, max(1, hidden))
-    if not hidden:
-        return graph.sum(graph.flatten(graph.op("MatMul", features, weights)), 1, keep=True)
-    units = graph.relu(graph.op("MatMul", features, graph.take(weights, range(count))))
-    terms = graph.op("Mul", units, graph.take(weights, [count]))
+    traced = _arrangements(graph, stages) if graph.encoding.groups else None
+    if traced := traced or game.trace_features(graph, OBSERVATION, stages):
+        graph.input(OBSERVATION, game.shape)
+        numbers, amounts, stage = traced
+        table = graph.reshape(weights, -1, max(1, hidden))
+        first = op("Mul", graph.cast(stage, np.int32), graph.integers(count + bool(hidden)))
+        rows = op("Gather", table, op("Add", first, graph.cast(numbers, np.int32)))
+        sums = op("MatMul", op("Unsqueeze", amounts, graph.constant([1], np.int64)), rows)
+        outgoing = op("Gather", table, op("Add", first, graph.integers(count))) if hidden else ""
+    else:  # a score for each stage, which is 0 for all but the position's own
+        amounts = graph.reshape(graph.input(FEATURES, [stages * count]), -1, stages, 1, count)
+        ends = (graph.constant([each], np.int64) for each in (0, count, 1))
+        sums = op("MatMul", amounts, op("Slice", weights, *ends))
+        outgoing = graph.take(weights, [count]) if hidden else ""
+    terms = op("Mul", graph.relu(sums), outgoing) if hidden else sums
     return graph.sum(graph.flatten(terms), 1, keep=True)
+
+
+def _arrangements(graph: _Layers, stages: int) -> Features:
+    """As native/models/classic/patterns.hpp. The stones and passes so far give the mover."""
+    encoding, game, op = graph.encoding, graph.game, graph.op
+    groups, offsets = encoding.in_each_orientation()
+    digits = graph.digits(OBSERVATION)
+    stones = plies = graph.sum(op("Sign", digits), 1, keep=True)
+    if game.pass_action >= 0:
+        graph.optional_input(PASSES, 0)
+        plies = op("Add", stones, PASSES)
+    shift = op("Mul", graph.cast(plies, np.int32), graph.integers(encoding.table_size))
+    rows = op("Add", op("Add", graph.numbers(digits, groups), graph.integers(offsets)), shift)
+    rows = op("Mod", rows, graph.integers(2 * encoding.table_size))
+    ones = op("Expand", 1, graph.constant([1, len(groups)], np.int64))
+    return rows, ones, graph.quotient(stones, stages, game.cells + 1)

@@ -61,10 +61,10 @@ class ModelFile:
         self.tensors = _widened(stored)
         if spec.is_classic:
             self._check_classic()
-        elif spec.network.kind != "custom":
+        elif not spec.network.architecture.needs_module:
             check_shapes(spec, self.encoding, self.tensors)
-        if is_old and spec.network.kind == "custom":
-            self.data = format_1.taking_observation(model, self.encoding.shape, spec.metadata())
+        if is_old and spec.network.architecture.needs_module:
+            self.data = format_1.taking_observation(model, self.game.shape, spec.metadata())
         elif is_old:
             self.data = to_onnx(spec, self.encoding, stored)
 
@@ -76,8 +76,8 @@ class ModelFile:
     def _check_classic(self) -> None:
         """Before any room is made for as many weights as the spec states."""
         network, encoding = self.spec.network, self.encoding
-        rows = 2 * encoding.table_size or encoding.features + bool(network.hidden)
-        count = network.stages * rows * max(1, network.hidden)
+        rows = 2 * encoding.table_size or self.game.feature_count + bool(network.architecture.hidden)
+        count = network.stages * rows * max(1, network.architecture.hidden)
         weights = self.tensors.get(CLASSIC_WEIGHTS)
         if weights is None or weights.shape != (count,) or not np.isfinite(weights).all():
             raise ValueError(f"{CLASSIC_WEIGHTS} must have {count} finite numbers")

@@ -20,6 +20,11 @@ EXACT = "exact"  # starts the names of the nodes that the quantiser must leave i
 INTEGERS, SCALE, ZERO = "_quantized", "_scale", "_zero_point"
 
 
+# The features that are on, as a graph's values: their numbers and their amounts, [N or 1, most],
+# and the position's stage, [N, 1].
+Features = tuple[str, str, str]
+
+
 class Graph:
     """Each method adds to the graph and returns the name of the value that it made."""
 
@@ -31,7 +36,7 @@ class Graph:
         self._outputs: list[onnx.ValueInfoProto] = []
 
     def input(self, name: str, row_shape: Sequence[int]) -> str:
-        self._inputs.append(_floats(name, ["N", *row_shape]))
+        self._inputs.insert(0, _floats(name, ["N", *row_shape]))
         return name
 
     def optional_input(self, name: str, default: float) -> None:
@@ -80,6 +85,10 @@ class Graph:
 
     def sum(self, x: str, axis: int, *, keep: bool = False) -> str:
         return self.op("ReduceSum", x, self.constant([axis], np.int64), keepdims=int(keep))
+
+    def quotient(self, x: str, times: int, over: int) -> str:
+        """As x * times // over."""
+        return self.op("Floor", self.op("Div", self.op("Mul", x, times), over))
 
     def serialise(self, metadata: dict[str, str]) -> bytes:
         constants = [numpy_helper.from_array(x, name) for name, x in self._constants.items()]

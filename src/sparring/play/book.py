@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import Field, ValidationError
 
 from sparring.errors import UsageError
-from sparring.games import States, StoneGame, mover_sign
+from sparring.games import States, mover_sign
 from sparring.games.registry import mismatch
+from sparring.games.stones import StoneGame
 from sparring.storage.records import encode_record, parse_record
 from sparring.text import read_text
 from sparring.versions import BOOK_FORMAT

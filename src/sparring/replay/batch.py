@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import Floats, Game, States, has_stones
+from sparring.games import Floats, Game, States
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,20 @@ class GameBatch:
     # One row for each trajectory.
     length: NDArray[np.int32]  # [T], its rows above
     opening_moves: NDArray[np.int16]  # [T], actions before its first row
-    final_state: States  # [T, words]; a plugin has no words
+    final_state: States  # [T, words]; none where the game cannot pack its states
     margin: NDArray[np.int16]  # [T], player 0's final lead
-    result: Floats  # [T], for player 0, from -1 to 1
+    results: Floats  # [T, players], from -1 to 1
     ownership: NDArray[np.int8]  # [T, cells or 0], +1 where player 0 holds a cell at the end
     symmetry: NDArray[np.uint8]  # [T], applied to the game as it was played
     copy: NDArray[np.uint8]  # [T], 0 for a game's first trajectory, 1 for its second...
     move_count: NDArray[np.int32]  # [T], its entries below; 0 in replay format 1
     # Every action of each game as it was played, opening and dice included.
     moves: NDArray[np.int16]
+
+    @property
+    def result(self) -> Floats:
+        """Player 0's."""
+        return np.ascontiguousarray(self.results[:, 0])
 
     @property
     def games(self) -> int:
@@ -101,14 +106,21 @@ def as_batch(game: Game, played: dict[str, Any]) -> GameBatch:
         "state": game.stored(states),
         "mover": game.mover(states),
         "probability": played["probability"].astype(np.float16),
-        "final_state": last if has_stones(game) else np.zeros((len(last), 0), np.uint64),
+        "final_state": game.stored(last)
+        if last.dtype != object
+        else np.zeros((len(last), 0), np.uint64),
         "margin": game.margin(last),
-        "result": game.result(last),
+        "results": opposed(game.result(last)),
         "ownership": game.ownership(last),
         "symmetry": zeros,
         "copy": zeros,
     }
     return GameBatch(**{name: derived.get(name, played.get(name)) for name in COLUMNS})  # type: ignore[arg-type]
+
+
+def opposed(result: NDArray[Any]) -> Floats:
+    """Both players' results, from player 0's."""
+    return np.stack([result, 0 - result], axis=1, dtype=np.float32)
 
 
 def by_action(

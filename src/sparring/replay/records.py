@@ -8,10 +8,10 @@ import numpy as np
 
 from sparring.errors import UsageError
 from sparring.games import Game, States, is_decision, is_go, is_over
+from sparring.games.go.territory import scored
 from sparring.games.records.record import Record
-from sparring.games.territory import scored
 from sparring.games.transcripts import follow
-from sparring.replay.batch import GameBatch, as_batch, listed
+from sparring.replay.batch import GameBatch, as_batch, listed, opposed
 
 
 def from_records(game: Game, records: Iterable[Record], problems: list[str]) -> Iterator[GameBatch]:
@@ -67,9 +67,9 @@ def from_record(game: Game, record: Record, *, needs_result: bool = True) -> Gam
     policy = moves[plies, None] == np.arange(game.actions)
     batch = as_batch(game, played | listed(game.legal(states), policy))
     if not finished:  # who won is known, but not by how much or where
-        result = np.sign([record.margin or 0]).astype(np.float32)
+        results = opposed(np.sign([record.margin or 0]))
         batch = replace(
-            batch, result=result, margin=0 * batch.margin, ownership=0 * batch.ownership
+            batch, results=results, margin=0 * batch.margin, ownership=0 * batch.ownership
         )
     # With the result in place of every search value, each lambda-return is the result.
     return replace(batch, value=(batch.result * (1 - 2 * batch.mover)).astype(np.float32))

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import DamagedError, GameError, UsageError
-from sparring.games import Game, is_bundled, is_go, is_over
+from sparring.games import Game
 from sparring.games.records import read_records
 from sparring.games.registry import mismatch
-from sparring.games.transcripts import positions_after
 from sparring.replay.batch import GameBatch, concatenate
 from sparring.replay.records import from_records
 from sparring.replay.segments import Segments
 from sparring.replay.store import read_segment
+from sparring.replay.window import whole_games
 from sparring.run.checkpoints import Warn
 from sparring.run.folder import RUN_FILE, RunFolder
 from sparring.storage import is_remote
@@ -66,19 +66,17 @@ class StoredGames:
         for batch in self._of_run(run, warn) if run else self._of_files(user_path(source), warn):
             usable = np.arange(len(batch.length))
             if self._finished_only and not (over := self._finished(batch)).all():
-                which = "resigned games" + ", and those won by dead stones" * is_go(self._game)
-                warn(f"skipping {which}: a linear model learns from a game's last position")
+                warn("skipping resigned games: a linear model learns from a game's last position")
                 usable = usable[over]
             for first in range(0, len(usable), GAMES_AT_ONCE):
                 yield batch.select(usable[first : first + GAMES_AT_ONCE])
 
     def _finished(self, batch: GameBatch) -> NDArray[np.bool_]:
-        if not is_bundled(self._game):
-            return is_over(self._game, batch.final_state)
-        lines = np.split(batch.moves, np.cumsum(batch.move_count)[:-1])
-        ends = positions_after(self._game, [each.tolist() for each in lines])
-        agrees = np.sign(self._game.margin(ends)) == np.sign(batch.margin)
-        return np.asarray(is_over(self._game, ends) & agrees)
+        game, finished = self._game, []
+        for states, margin in zip(whole_games(game, batch), batch.margin, strict=True):
+            end = states[-1:]
+            finished.append(any(game.over(end) & (np.sign(game.margin(end)) == np.sign(margin))))
+        return np.array(finished, bool)
 
     def _of_run(self, run: RunFolder, warn: Warn) -> Iterator[GameBatch]:
         """Without the games that a rollback left behind."""

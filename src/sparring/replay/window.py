@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.config.schema import ReplayConfig
-from sparring.games import Game, States, is_bundled, is_over
+from sparring.games import Game, States
+from sparring.migrations.replay import played_again
 from sparring.replay.batch import GameBatch
 
 
@@ -35,25 +36,29 @@ class Ring(ABC):
         """Each game is held once, in however many orientations it comes."""
 
 
+def whole_games(game: Game, batch: GameBatch) -> list[States]:
+    """Each game's stored states in order, its last included."""
+    if batch.state.ndim > 2:
+        return played_again(game, batch.columns())
+    ends = np.cumsum(batch.length)
+    states = np.insert(batch.state, ends, batch.final_state, axis=0)
+    return np.split(states, ends + np.arange(1, len(ends) + 1))[:-1]
+
+
 class GameWindow(Ring):
     """The newest games' positions in order, each game's last one included."""
 
     extra_rows = 1
 
     def __init__(self, game: Game, config: ReplayConfig) -> None:
-        """A bundled game's rows are in a native form, whose first byte says if it is the last."""
         super().__init__(config)
-        row = game.native.window_rows([], [], []) if is_bundled(game) else game.start(0)
-        self._rows = np.zeros((self.capacity, row.shape[1]), row.dtype)
+        self._rows = np.zeros((self.capacity, game.stored_words), np.uint64)
         self._game, self._longest_game = game, 0
 
     def add(self, batch: GameBatch) -> None:
-        batch, game = batch.once_each(), self._game
-        if is_bundled(game):
-            states = game.native.window_rows(batch.moves, batch.move_count, batch.length)
-        else:
-            states = np.insert(batch.state, np.cumsum(batch.length), batch.final_state, axis=0)
-        self._longest_game = int(batch.length.max(initial=self._longest_game))
+        games = whole_games(self._game, batch.once_each())
+        states = np.concatenate([self._rows[:0], *games])
+        self._longest_game = max([self._longest_game, *map(len, games)])
         self.added += len(states)
         states = states[-self.capacity :]
         self._rows[np.arange(self.added - len(states), self.added) % self.capacity] = states
@@ -64,7 +69,6 @@ class GameWindow(Ring):
         oldest = int(rng.integers(count, len(self) + 1))
         ages = oldest - 1 - np.arange(min(oldest, count + self._longest_game + 1))
         states = self._rows.take((self.added - 1 - ages) % self.capacity, axis=0)
-        is_last = states[:, 0] if is_bundled(self._game) else is_over(self._game, states)
-        ends = np.flatnonzero(is_last) + 1
+        ends = np.flatnonzero(self._game.over(states)) + 1
         ends = ends[: np.searchsorted(ends, count) + 1]
         return states[: ends[-1]], ends

@@ -17,10 +17,10 @@ from games.records.cases import (
     read_games,
 )
 from sparring.errors import UsageError
-from sparring.games import GAMES, is_over
+from sparring.games import is_over
 from sparring.games.records import MAX_FILE_BYTES, parse_records, read_records
 from sparring.games.transcripts import follow
-from support import OTHELLO, SHARED
+from support import GAMES, OTHELLO, SHARED
 
 MOVES = [move for move in WRITTEN if move != "pass"]
 

@@ -18,7 +18,7 @@ from traceback import FrameSummary
 from typing import Any, NoReturn
 
 from sparring.errors import GameError, UsageError
-from sparring.games.interface import CORE, States
+from sparring.games.core import CORE, States
 from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import Hung, PluginGame, ended_by, located
 from sparring.games.source import Source, cache_folder
@@ -57,7 +57,7 @@ class HeaderGame(PluginGame):
         return self._shown(state, -1).get("text")
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
-        return self._shown(state, -1).get("board")
+        return self._shown(state, -1).get("board") or super().own_board(state)
 
     def _shown(self, state: States, action: int) -> dict[str, Any]:
         return _read_json(self.show(state, action))

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from sparring.errors import GameError
-from sparring.games.interface import CHANCE, States, draw_seed, is_decision
+from sparring.games.core import CHANCE, States, draw_seed
+from sparring.games.interface import is_decision
 from sparring.games.plugin.game import PluginGame
 from sparring.games.plugin.prospects import prospects
 

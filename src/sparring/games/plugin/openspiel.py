@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games.interface import Floats, States
+from sparring.games.core import Floats, States
 from sparring.games.plugin.description import DEFAULT_MAX_LENGTH, Description
 from sparring.games.plugin.python import PythonGame
 from sparring.games.spiel import load_spiel, pyspiel_module

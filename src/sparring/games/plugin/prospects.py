@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sparring.games.interface import CHANCE, States, is_decision
+from sparring.games.core import CHANCE, States
+from sparring.games.interface import is_decision
 from sparring.games.plugin.game import PluginGame
 
 ROLLS_AHEAD, MOST_OUTCOMES = 1, 40  # that tell apart the moves which lead to dice

@@ -10,7 +10,7 @@ from functools import partial
 
 from sgfmill import sgf_grammar
 
-from sparring.games.plugin.bundled import BundledGame
+from sparring.games.game import Game
 from sparring.games.records import grammar, sgf
 from sparring.games.records.record import Record, Standing, other_game
 from sparring.games.transcripts import PASS, positions_along
@@ -50,7 +50,7 @@ class _Draft:
         return Record(tuple(self.moves), None, *names, margin, self.problem, self.ending)
 
 
-def read(game: BundledGame, text: str) -> Iterator[Record]:
+def read(game: Game, text: str) -> Iterator[Record]:
     if grammar.SGF.search(text):
         return sgf.each_game(text, partial(_from_sgf, game))
     if _GAME.search(text):
@@ -58,7 +58,7 @@ def read(game: BundledGame, text: str) -> Iterator[Record]:
     return _read_typed(game, text)
 
 
-def _read_typed(game: BundledGame, text: str) -> Iterator[Record]:
+def _read_typed(game: Game, text: str) -> Iterator[Record]:
     """A game a line. Lines of one or two turns each are a single game."""
     lines = [game.split(re.split("[#%]", line)[0]) for line in text.split("\n")]
     lines = [line for line in lines if any(name.isdecimal() for name in line)]
@@ -67,7 +67,7 @@ def _read_typed(game: BundledGame, text: str) -> Iterator[Record]:
     return (Record(tuple(line)) for line in lines)
 
 
-def _read_mat(game: BundledGame, text: str) -> Record:
+def _read_mat(game: Game, text: str) -> Record:
     draft = _Draft()
     for line in text.expandtabs().split("\n"):
         if line.lstrip().startswith((";", "#")):
@@ -90,7 +90,7 @@ def _read_mat(game: BundledGame, text: str) -> Record:
     return draft.record()
 
 
-def _from_sgf(game: BundledGame, nodes: sgf.Nodes) -> Record:
+def _from_sgf(game: Game, nodes: sgf.Nodes) -> Record:
     root = nodes[0]
     said = {key: sgf_grammar.simpletext_value(values[0]).decode() for key, values in root.items()}
     draft = _Draft((said.get("PW"), said.get("PB")))
@@ -121,7 +121,7 @@ def _point(letter: str, player: int) -> str:
 
 
 def write(
-    game: BundledGame, moves: Sequence[int], names: Sequence[str], margin: int, standing: Standing
+    game: Game, moves: Sequence[int], names: Sequence[str], margin: int, standing: Standing
 ) -> str:
     """A player keeps its column all through a file, whichever side moves first.
 

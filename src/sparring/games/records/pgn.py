@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 from sparring.errors import UsageError
-from sparring.games.plugin.bundled import BundledGame
+from sparring.games.game import Game
 from sparring.games.records import grammar
 from sparring.games.records.record import Record, variant
 from sparring.games.transcripts import follow
@@ -29,7 +29,7 @@ _ENDINGS = {"time": re.compile(r"^time\b|on time"), "resignation": re.compile("r
 _TERMINATIONS = {"time": "time forfeit", "forfeit": "rules infraction"}
 
 
-def read(game: BundledGame, text: str) -> Iterator[Record]:
+def read(game: Game, text: str) -> Iterator[Record]:
     tags: dict[str, str] = {}
     moves: list[str] = []
     is_pdn = game.record_suffix == ".pdn"  # whose moves are numbers, so that any word is a remark
@@ -54,7 +54,7 @@ def read(game: BundledGame, text: str) -> Iterator[Record]:
         yield _record(game, tags, moves)
 
 
-def _opens(game: BundledGame, moves: list[str], own: list[str]) -> bool:
+def _opens(game: Game, moves: list[str], own: list[str]) -> bool:
     """Of a line without a number. It may also be the rest of a game that was wrapped."""
     if follow(game, own[:1]).problem:
         return False
@@ -70,7 +70,7 @@ def _lines(text: str, first: list[re.Pattern[str]]) -> list[str]:
     return text.split("\n")
 
 
-def _record(game: BundledGame, tags: Mapping[str, str], moves: Sequence[str]) -> Record:
+def _record(game: Game, tags: Mapping[str, str], moves: Sequence[str]) -> Record:
     kind, start, problem = tags.get("gametype", ENGLISH).partition(",")[0].strip(), None, None
     if kind != ENGLISH:
         problem = variant(f"GameType {kind}")
@@ -90,7 +90,7 @@ def _record(game: BundledGame, tags: Mapping[str, str], moves: Sequence[str]) ->
 
 
 def write(
-    game: BundledGame, names: Sequence[str], players: Sequence[str], margin: int, ending: str | None
+    game: Game, names: Sequence[str], players: Sequence[str], margin: int, ending: str | None
 ) -> str:
     """1-0 is the win of whoever moves first, which in English draughts is Black."""
     result = "1-0" if margin > 0 else "0-1" if margin else "1/2-1/2"

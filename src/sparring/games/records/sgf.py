@@ -6,8 +6,8 @@ from functools import partial
 
 from sgfmill import sgf_grammar
 
-from sparring.games import StoneGame
 from sparring.games.records.record import Record, other_game, variant
+from sparring.games.stones import StoneGame
 
 GAMES = {"1": "go", "2": "othello", "11": "hex"}
 ENDINGS = {None: "", "time": "Time", "resignation": "Resign", "forfeit": "Forfeit"}

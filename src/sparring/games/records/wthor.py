@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import StoneGame
 from sparring.games.records.record import Record
+from sparring.games.stones import StoneGame
 from sparring.text import read_bytes
 
 HEADER = struct.Struct("<4BIHH4B")

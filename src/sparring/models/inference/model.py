@@ -9,26 +9,18 @@ from numpy.typing import NDArray
 
 from sparring.config.schema import ActorsConfig
 from sparring.errors import DamagedError
-from sparring.games import Floats, Game, States, is_bundled, mover_sign
-from sparring.games.encoding import Encoding
+from sparring.games import Floats, Game, States, mover_sign
 from sparring.games.tables import Tables
 from sparring.heartbeat import beat
+from sparring.models.classic import Classic
 from sparring.models.export import to_onnx
-from sparring.models.feature_value import FeatureValue
 from sparring.models.file import ModelFile
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.packing import pack, typical_values
-from sparring.models.linear import Linear
 from sparring.models.skill import SKILL
 from sparring.models.spec import CLASSIC_WEIGHTS, OBSERVATION
 
 _FATAL_ONLY = 4  # errors reach us as exceptions, and need not be printed as well
-
-
-def classic_model(encoding: Encoding, stages: int, hidden: int = 0) -> Linear | FeatureValue:
-    if not is_bundled(game := encoding.game):
-        return Linear(encoding, stages)
-    return FeatureValue(game, stages, hidden)
 
 
 class Model(ModelFile):
@@ -41,7 +33,7 @@ class Model(ModelFile):
         self._by_level: dict[int, Model] = {}
         self.linear = None
         if self.spec.is_classic:
-            self.linear = classic_model(self.encoding, network.stages, network.hidden)
+            self.linear = Classic(self.encoding, network.stages, network.architecture.hidden)
             self.linear.weights[:] = self.tensors[CLASSIC_WEIGHTS]
         elif not self.spec.is_dense:
             _ = self.session  # which it cannot play without, so a damaged graph is refused here
@@ -58,7 +50,7 @@ class Model(ModelFile):
             session = onnxruntime.InferenceSession(self.data, options, ["CPUExecutionProvider"])
             if self.linear:
                 return session
-            blank = {OBSERVATION: np.zeros((2, *self.encoding.shape), np.float32)}
+            blank = {OBSERVATION: np.zeros((2, *self.game.shape), np.float32)}
             shapes = [each.shape for each in session.run(["policy", "value"], blank)]
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise DamagedError(f"ONNX Runtime cannot run {self.name}: {error}") from None
@@ -84,7 +76,7 @@ class Model(ModelFile):
         """A copy, which gives the tables' answers wherever they have one."""
         informed = copy.copy(self)
         informed.tables = tables
-        if isinstance(self.linear, FeatureValue):
+        if self.linear:
             informed.linear = self.linear.informed_by(tables)
         return informed
 
@@ -102,7 +94,7 @@ class Model(ModelFile):
 
     def _feed(self, planes: NDArray[Any]) -> dict[str, NDArray[Any]]:
         floats = planes.astype(np.float32, copy=False)
-        return {OBSERVATION: floats.reshape(-1, *self.encoding.shape)}
+        return {OBSERVATION: floats.reshape(-1, *self.game.shape)}
 
     def evaluate_planes(
         self, planes: NDArray[Any], skill: float | None = None

@@ -43,7 +43,7 @@ class _Images:
 def pack(model: ModelFile) -> bytes | None:
     """None for a network that the kernel cannot run."""
     game, encoding = model.game, model.encoding
-    if not (game.has_stones and model.spec.is_dense):
+    if not (game.has_bit_planes and model.spec.is_dense):
         return None
     if not all(np.isfinite(each).all() for each in model.tensors.values()):
         return None

@@ -18,8 +18,8 @@ from sparring.games import Game, random_positions
 from sparring.games.encoding import Encoding
 from sparring.games.plugin.game import explain
 from sparring.gpu.capturable import why_uncapturable
-from sparring.models.inference.model import Model
 from sparring.models.graph import OPSET
+from sparring.models.inference.model import Model
 from sparring.models.networks.network import Heads, Network, Observing
 from sparring.models.spec import OBSERVATION
 
@@ -69,7 +69,7 @@ class CustomNetwork(Network):
 
     def to_onnx(self, *, search_only: bool = False) -> bytes:
         observation, file = self._planes(EXPORTED_ROWS).float(), io.BytesIO()
-        observation = observation.reshape(-1, *self.encoding.shape)
+        observation = observation.reshape(-1, *self.encoding.game.shape)
         exported = Observing(self, search_only=search_only)
         names = list(Heads._fields[: len(exported(observation))])
         # torch's newer exporter needs another package, and seconds for each broadcast.

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, max_pool2d
 
 from sparring.config.schema import NetworkConfig
-from sparring.games import Game, has_stones
+from sparring.games import Game
 from sparring.games.encoding import Encoding
 from sparring.models.architectures import POOL_EVERY
 from sparring.models.networks.network import BuiltInNetwork, Heads
@@ -104,15 +104,15 @@ class ResNet(BuiltInNetwork):
         )
         self.neck = NormedConv(config.width, HEAD_CHANNELS, 1)
         self.summary = nn.Linear(2 * HEAD_CHANNELS, SUMMARY_UNITS)
-        incidence = torch.eye(game.actions)[list(game.cell_actions)] if has_stones(game) else None
-        layouts = None if has_stones(game) else _layouts(game.actions, game.cells)
+        incidence = torch.eye(game.actions)[list(game.cell_actions)] if game.cell_actions else None
+        layouts = None if game.cell_actions else _layouts(game.actions, game.cells)
         self.register_buffer("cell_to_action", incidence, persistent=False)
         self.register_buffer("layouts", layouts, persistent=False)
         self.cell_policy = self.sketch = self.places = self.ownership = self.margin = None
-        if has_stones(game) or layouts is not None:
+        if game.cell_actions or layouts is not None:
             channels = 1 if layouts is None else int(layouts.max()) // game.cells + 1
             self.cell_policy = nn.Conv2d(HEAD_CHANNELS, channels, 1)
-        if not has_stones(game):
+        if not game.cell_actions:
             self.sketch = nn.Conv2d(HEAD_CHANNELS, SKETCH_CHANNELS, 1)
             self.places = nn.Linear(SKETCH_CHANNELS * game.cells, SUMMARY_UNITS)
         self.board_policy = nn.Linear(SUMMARY_UNITS, game.actions)

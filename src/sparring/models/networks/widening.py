@@ -12,12 +12,12 @@ NEW_BLOCK_BIAS = 0.25  # nearer to zero, its ReLUs die in the first steps
 
 def can_widen(old: NetworkConfig, new: NetworkConfig, game: Game) -> bool:
     def fixed(network: NetworkConfig) -> object:
-        patterns = network.kind == "pattern" and (network.patterns or tuple(game.patterns))
+        patterns, shape = network.architecture.patterns(game), network.architecture
         tied = network.symmetric or game.symmetries == 1
-        return tied, (patterns, network.embedding) if patterns else None
+        return shape.widens, tied, patterns, patterns and network.embedding
 
     is_larger = new.width >= old.width and new.blocks >= old.blocks
-    return {old.kind, new.kind} <= {"pattern", "mlp"} and is_larger and fixed(old) == fixed(new)
+    return new.architecture.widens and is_larger and fixed(old) == fixed(new)
 
 
 @torch.no_grad()

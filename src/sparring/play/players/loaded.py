@@ -11,20 +11,19 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import (
     DEFAULT_GAME,
+    Floats,
     Game,
     GameSpec,
     States,
     chosen_game,
     draw_seed,
-    empty_cells,
     get_game,
-    has_stones,
     is_bundled,
 )
 from sparring.games.states import LoadedGame, State, goes_on, native
 from sparring.games.transcripts import move_names, name_in, positions_along, turn_name
+from sparring.models.classic import POLICY_SHARPNESS
 from sparring.models.inference.weights import Probe
-from sparring.models.linear import POLICY_SHARPNESS
 from sparring.play.players.classic import LinearPlayer
 from sparring.play.players.judge import SIMULATIONS, Judge
 from sparring.play.players.network import NetworkPlayer, playing
@@ -72,7 +71,7 @@ class LoadedPlayer:
     def evaluate(self, state: State) -> PositionEvaluation:
         player, row = unwrapped(self._player), self._row(state)
         game, empties = player.game, solved_empties(self._player)
-        if has_stones(game) and empty_cells(game, row)[0] <= empties and hasattr(player, "model"):
+        if game.solver and game.solver.empties(row)[0] <= empties and hasattr(player, "model"):
             return _opinion_of_turns(Judge(player.model, 1, empties), row)
         if isinstance(player, LinearPlayer) and (is_bundled(game) or player.named.depth):
             return _opinion_of_turns(Judge.of_classic(player), row)
@@ -81,6 +80,13 @@ class LoadedPlayer:
         if not isinstance(player, NetworkPlayer | SamplingPlayer):
             raise UsageError(f"{self.spec} puts no value on positions; load a run or a model")
         return _opinion(player, row)
+
+    def features(self, state: State) -> Floats:
+        """The input of a classic model's file, in a game that has features of its own."""
+        model = getattr(unwrapped(self._player), "model", None)
+        if not (model and model.linear and model.game.feature_count):
+            raise UsageError(f"{self.spec} reads no features; a model takes state.observation()")
+        return np.asarray(model.linear.features(self._row(state))[0])
 
     def close(self) -> None:
         self._player.close()
@@ -119,7 +125,7 @@ def load_player(spec: str | Path, game: GameSpec | None = None, *, seed: int = 0
 def _listed(game: Game, row: States, actions: Sequence[int], names: Sequence[str]) -> str:
     """A turn as state.moves() has it, whatever the order of its actions."""
     if is_bundled(game):
-        return game.native.turns_named(row, turn_name(game, row, actions))[0][0]
+        return game.turns(row, turn_name(game, row, actions))[0][0]
     return " ".join(names)
 
 
@@ -136,7 +142,7 @@ def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> PositionEva
     game, policy = player.game, defaultdict[str, float](float)
     value, shares = _shares(player, row)
     if is_bundled(game):
-        policy |= {name: 0.0 for name, _ in game.native.turns(row)}
+        policy |= {name: 0.0 for name, _ in game.turns(row)}
     for turn, share in shares.items():
         policy[_listed(game, row, *zip(*turn, strict=True))] += share
     total = sum(policy.values()) if is_bundled(game) else 1

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sparring.games import States, is_go, mover_sign
 from sparring.games.go import Go
-from sparring.games.territory import count
+from sparring.games.go.territory import count
 from sparring.play.players.player import Actions, Player
 from sparring.play.players.wrappers import Wrapper
 

@@ -8,9 +8,9 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import is_go
 from sparring.games.go import BLACK, Setup, read_komi
+from sparring.games.go.territory import count
 from sparring.games.records import MAX_FILE_BYTES, go_sgf
 from sparring.games.records.sgf import written_lead
-from sparring.games.territory import count
 from sparring.games.transcripts import follow
 from sparring.play.players.passing import WithFriendlyPass
 from sparring.play.protocols.gtp import Gtp, player_named

@@ -1,0 +1,169 @@
+"""Go as people write it, on a board of any size: `go`, or `go(size=13,komi=6.5)`."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sparring.errors import UsageError
+from sparring.games.core import States
+from sparring.games.game import Game, Square
+from sparring.games.go.features import features
+
+if TYPE_CHECKING:
+    from sparring.models.graph import Features, Graph
+
+SIZE, SMALLEST, LARGEST = 9, 2, 19
+KOMI = 7.5
+LONGEST = 4  # moves for each point, as in native/games/go
+COLUMNS = "ABCDEFGHJKLMNOPQRST"
+BLACK, WHITE = 1, -1
+MARKS = {BLACK: "X", WHITE: "O", 0: "."}
+
+_DIAGRAM = re.compile(r"([.XO/ ]+) ([BW])(?: komi (-?[\d.]+))?", re.IGNORECASE)
+_NO_MOVE = re.compile(
+    r"(?<![A-Z\d])\d+\.+|[,;.]|\b[BW]\+[\w.]*|\b[BW]\s+(?=[A-Z]\d|pass)", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A position without its history."""
+
+    stones: tuple[int, ...]  # BLACK, WHITE or 0, row by row from the top
+    mover: int = 0
+    komi: float = KOMI
+    last: int = -1  # the last action, if there was one
+    passes: int = 0  # in a row
+
+    def layout(self) -> list[int]:
+        return [*self.stones, self.mover, round(2 * self.komi), self.last, self.passes]
+
+
+class Go(Game):
+    good_bot = "rave:sims=1000"
+    record_suffix = ".sgf"
+    usual_depth, judging_depth = 1, 0
+
+    def __init__(self, name: str, size: int = SIZE, komi: float = KOMI) -> None:
+        self.size, self.komi = size, komi
+        super().__init__(name, Setup((0,) * size**2, komi=komi).layout())
+        cells, self.max_length = self.cells, LONGEST * self.cells
+        self.usual_plies = self.usual_decisions = cells
+        self._actions = {self.point_name(each).lower(): each for each in range(cells + 1)}
+
+    @classmethod
+    def with_parameters(cls, name: str, parameters: str) -> "Go":
+        given = {"size": str(SIZE), "komi": str(KOMI)}
+        for part in filter(None, "".join(parameters.split()).split(",")):
+            key, _, value = part.partition("=")
+            if key not in given:
+                raise UsageError(f"go has no parameter {key!r:.30}; write go(size=13,komi=6.5)")
+            given[key] = value
+        size = read_size(given["size"])
+        return cls(name, size, read_komi(given["komi"], size))
+
+    @property
+    def id(self) -> str:
+        unusual = [f"size={self.size}"] * (self.size != SIZE)
+        unusual += [f"komi={self.komi:g}"] * (self.komi != KOMI)
+        return f"{self.name}({','.join(unusual)})" if unusual else self.name
+
+    def trace_features(self, graph: "Graph", observation: str, stages: int) -> "Features":
+        return features(graph, observation, stages, self.rows)
+
+    def split(self, text: str) -> list[str]:
+        return re.findall(r"(?i:pass|[a-z]\d\d?(?!\d))|\S+", _NO_MOVE.sub(" ", text))
+
+    def setup(self, state: States) -> Setup:
+        *stones, mover, half_komi, last, passes = self.layout(state)
+        return Setup(tuple(stones), mover, half_komi / 2, last, passes)
+
+    def set_up(self, setup: Setup) -> States:
+        """Refuses stones that have no liberty."""
+        stones = np.array(setup.stones)
+        if stifled := [each[0] for each in self.chains(stones) if stones[self.beside(each)].all()]:
+            raise UsageError(f"the stone on {self.point_name(min(stifled))} has no liberty")
+        return self.arranged(setup.layout())
+
+    def resumed(self, state: States) -> States:
+        return self.arranged(replace(self.setup(state), passes=0).layout(), state)
+
+    def point_name(self, action: int) -> str:
+        if action == self.cells:
+            return "pass"
+        return f"{COLUMNS[action % self.size]}{self.size - action // self.size}"
+
+    def point_named(self, name: str) -> int | None:
+        return self._actions.get(name.lower())
+
+    def chains(self, stones: ArrayLike) -> list[NDArray[np.intp]]:
+        """The cells of each of Black's, and then of White's."""
+        return [each for side in (BLACK, WHITE) for each in self.regions(np.equal(stones, side))]
+
+    def regions(self, inside: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
+        """The cells of each connected part of those that are `inside`."""
+        from scipy import ndimage  # slow to load
+
+        labels, count = ndimage.label(inside.reshape(self.size, self.size))
+        return [np.flatnonzero(labels == number) for number in range(1, count + 1)]
+
+    def beside(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Those that touch any of these."""
+        rows, columns = np.divmod(np.arange(self.cells), self.size)
+        steps = abs(rows[:, None] - rows[cells]) + abs(columns[:, None] - columns[cells])
+        return np.flatnonzero(steps.min(axis=1) == 1)
+
+    def diagram(self, state: States) -> list[list[Square]]:
+        points = [
+            Square(self.point_name(i), each) for i, each in enumerate(self.setup(state).stones)
+        ]
+        return [points[first : first + self.size] for first in range(0, self.cells, self.size)]
+
+    def squares_of(self, state: States, action: int) -> list[str]:
+        return [self.point_name(action)]
+
+    def position(self, text: str) -> States | None:
+        if not (found := _DIAGRAM.fullmatch(" ".join(text.split()))):
+            return None
+        marks = re.sub(r"[/\s]", "", found[1]).upper()
+        if len(marks) != self.cells:
+            raise UsageError(f"the board has {len(marks)} points, and {self.id} has {self.cells}")
+        stones = tuple({"X": BLACK, "O": WHITE}.get(mark, 0) for mark in marks)
+        komi = read_komi(found[3], self.size) if found[3] else self.komi
+        return self.set_up(Setup(stones, int(found[2].upper() == "W"), komi))
+
+    def notation(self, state: States) -> str:
+        setup = self.setup(state)
+        komi = f" komi {setup.komi:g}" * (setup.komi != self.komi)
+        return f"{'/'.join(map(''.join, self._rows(setup)))} {'BW'[setup.mover]}{komi}"
+
+    def text(self, state: States) -> str:
+        rows = self._rows(self.setup(state))
+        lines = [f"{self.size - i:2} {' '.join(row)}" for i, row in enumerate(rows)]
+        return "\n".join([*lines, f"   {' '.join(COLUMNS[: self.size])}"])
+
+    def _rows(self, setup: Setup) -> list[list[str]]:
+        marks = [MARKS[stone] for stone in setup.stones]
+        return [marks[first : first + self.size] for first in range(0, self.cells, self.size)]
+
+
+def read_size(text: str) -> int:
+    if not (re.fullmatch(r"[0-9]{1,2}", text) and SMALLEST <= int(text) <= LARGEST):
+        raise UsageError(f"a Go board's size is from {SMALLEST} to {LARGEST}, not {text!r:.30}")
+    return int(text)
+
+
+def read_komi(text: str, size: int) -> float:
+    try:
+        komi = float(text)
+    except ValueError:
+        komi = math.nan
+    if not (abs(komi) <= size * size + KOMI and (2 * komi).is_integer()):
+        raise UsageError(
+            f"komi is in whole or half points, and no more than the board, not {text!r:.30}"
+        )
+    return komi
