@@ -96,7 +96,7 @@ def test_playing_and_reviewing_load_neither_torch_nor_ray():
     modules = "cli commands.analyze play.protocols play.browser.server".replace(" ", ", sparring.")
     code = f"import sys, sparring.{modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"onnxruntime", "torch", "ray", "zarr", "scipy"} & set(loaded) == {"onnxruntime"}
+    assert {"onnx", "onnxruntime", "torch", "ray", "zarr", "scipy"} & set(loaded) == {"onnx"}
 
 
 def test_connect_four_is_reviewed_from_lines_of_columns(tmp_path):

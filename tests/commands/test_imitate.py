@@ -112,7 +112,6 @@ def test_other_games_are_imitated_too(tmp_path, game):
         (20, {"name": "Ann"}, "did you mean 'Ann Lee'"),
         (20, {"minutes": 0}, "minutes"),
         (20, {"start": "greedy"}, "--from takes"),
-        (20, {"start": "veteran"}, "int8"),
         (20, {"overrides": {"search.simulations": 8}}, "no effect"),
         (20, {"overrides": {"network.width": 32}}, "wider or deeper"),
         (20, {"test": "missing.pgn"}, "missing.pgn"),

@@ -7,7 +7,7 @@ from sparring.actors.actor import Actor
 from sparring.actors.value_actor import ValueActor
 from sparring.config.loading import load_config, resolve
 from sparring.errors import UsageError
-from sparring.games import get_game, is_decision, random_positions
+from sparring.games import get_game, random_positions
 from sparring.learner.value_learner import ValueLearner
 from sparring.models.inference.model import Model
 from support import new_learner
@@ -34,19 +34,6 @@ def test_each_preset_learns_from_zero_to_beat_a_beginner(tmp_path, preset, round
         (path := tmp_path / f"{count}.onnx").write_bytes(trained(preset, count))
         scores.append(sparring.match(f"{path}:depth=1", bot, games=100).score)
     assert scores[0] < 0.4 < 0.55 < scores[1]
-
-
-@pytest.mark.parametrize("overrides", [{"network.kind": "linear"}, {"network.width": 32}])
-def test_the_model_file_computes_the_native_value(overrides):
-    model = Model(trained("td-gammon", 1, **{"network.stages": 2, **overrides}))
-    game, native = model.game, model.linear.native
-    states = random_positions(game, 200, np.random.default_rng(0))
-    states = game.play(states, game.random_moves(states, 0))
-    states = states[~is_decision(game, states) & ~game.over(states)]
-    (theirs,) = model.session.run(["value"], {"features": native.features(states)})
-    signs = [1 - 2 * game.parts(each)[1] for each in states[:, None]]
-    assert theirs[:, 0] * signs == pytest.approx(native.searched(states, 0), abs=1e-5)
-    assert theirs.std() > 0.005
 
 
 def test_expectimax_averages_the_best_reply_to_each_roll():

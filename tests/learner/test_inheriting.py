@@ -16,6 +16,9 @@ RELEASED = ROOT / "tests/released/0.1.0"
     ("name", "source"),
     [
         ("othello", "builtin"),
+        ("othello", "veteran"),
+        ("othello", "human"),
+        ("hex", RELEASED / "resnet.onnx"),
         ("othello", RELEASED / "pattern.onnx"),
         ("go(size=5,komi=0.5)", RELEASED / "../0.2.0/go"),
     ],
@@ -36,7 +39,6 @@ def test_the_learner_starts_with_the_sources_very_weights(name, source):
     [
         ("greedy", "takes a run"),
         ("builtin:sims=4", "takes a run"),
-        ("veteran", "int8"),
         (RELEASED / "resnet.onnx", "plays hex"),
     ],
 )

@@ -5,9 +5,8 @@ import sparring
 from sparring.actors.value_actor import ValueActor
 from sparring.config.loading import load_config, resolve
 from sparring.config.schema import LinearConfig
-from sparring.games import is_over, mover_sign, random_positions
+from sparring.games import is_over, random_positions
 from sparring.learner.value_learner import ValueLearner
-from sparring.models.inference.model import Model
 from sparring.run.checkpoints import MODEL_FILE
 from support import GAMES, OTHELLO
 
@@ -66,14 +65,6 @@ def test_a_restored_learner_goes_on_exactly_as_the_first():
     before = first.checkpoint()
     assert first.train(2).losses == second.train(2).losses
     assert first.checkpoint() == second.checkpoint() != before
-
-
-def test_the_model_files_own_graph_gives_the_native_value(model):
-    loaded = Model(model.read_bytes())
-    (values,) = loaded.session.run(["value"], {"features": loaded.linear.native.features(STATES)})
-    assert values.std() > 0.05
-    native = loaded.linear.native.values(STATES) * mover_sign(OTHELLO, STATES)
-    np.testing.assert_allclose(values[:, 0], native, atol=1e-5)
 
 
 def test_it_plays_under_either_search_and_deeper_is_better(model):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import onnx
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from onnx import numpy_helper
 from pydantic import ValidationError
 
@@ -76,7 +76,9 @@ class ModelFile:
     def _check_classic(self) -> None:
         """Before any room is made for as many weights as the spec states."""
         network, encoding = self.spec.network, self.encoding
-        rows = 2 * encoding.table_size or self.game.feature_count + bool(network.architecture.hidden)
+        rows = 2 * encoding.table_size or self.game.feature_count + bool(
+            network.architecture.hidden
+        )
         count = network.stages * rows * max(1, network.architecture.hidden)
         weights = self.tensors.get(CLASSIC_WEIGHTS)
         if weights is None or weights.shape != (count,) or not np.isfinite(weights).all():

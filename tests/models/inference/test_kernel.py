@@ -1,5 +1,4 @@
 import numpy as np
-import onnx
 import pytest
 import torch
 
@@ -36,9 +35,9 @@ def test_it_agrees_with_torch_and_gives_the_same_bits_with_every_instruction_set
         parameter *= 2.5
     states = random_positions(game, 43, np.random.default_rng(0))
     inputs = network.encoding(states)
-    heads = network(torch.from_numpy(inputs.planes), torch.from_numpy(inputs.patterns))
+    heads = network(torch.from_numpy(inputs.planes))
     expected = np.hstack([heads.policy, heads.value.tanh()])
-    packed = pack(network.to_onnx(), network.encoding)
+    packed = pack(Model(network.to_onnx()))
     kernels = [Kernel(packed, network.encoding, each) for each in INSTRUCTION_SETS]
     found = [np.column_stack(kernel.evaluate(states)) for kernel in kernels]
     found += [
@@ -50,7 +49,7 @@ def test_it_agrees_with_torch_and_gives_the_same_bits_with_every_instruction_set
 
 
 @pytest.mark.parametrize(("name", "parts"), [("builtin", 4), ("veteran", 1)])
-def test_a_files_tied_weights_are_found_and_an_int8_file_runs_too(name, parts):
+def test_tied_weights_run_in_parts_and_an_int8_file_runs_too(name, parts):
     model = builtin(name)
     assert np.frombuffer(model.kernel.packed, "<i4", 1) == parts
     assert np.abs(model.kernel(STATES)[1] - model.evaluate(STATES)[1]).mean() < 0.03
@@ -75,13 +74,6 @@ def test_a_player_uses_it_unless_told_not_to():
     assert not np.array_equal(model.kernel(STATES)[1], model.evaluate(STATES)[1])
 
 
-@pytest.mark.parametrize(("old", "new"), [("Relu", "Elu"), ("Add", "Sub"), ("Tanh", "Softsign")])
-def test_a_network_that_is_wired_otherwise_is_left_to_onnx_runtime(old, new):
-    changed = onnx.load_from_string(read_model("builtin", OTHELLO))
-    next(node for node in changed.graph.node if node.op_type == old).op_type = new
-    assert pack(changed.SerializeToString(), builtin().encoding) is None
-
-
 def test_a_network_that_does_not_survive_rounding_plays_in_floats():
     network = build_network(OTHELLO, small_config().network).requires_grad_(False)
     network.heads.weight *= 20
@@ -98,11 +90,3 @@ def test_weights_that_are_cut_short_or_of_another_game_are_refused():
     other = Model(read_model("builtin", GAMES["hex"]))
     with pytest.raises(ValueError, match="another game"):
         Kernel(other.kernel.packed, model.encoding).evaluate(STATES)
-
-
-@pytest.mark.parametrize("layer", [0, 3, 4])
-def test_a_layer_without_a_bias_still_plays(layer):
-    changed = onnx.load_from_string(read_model("builtin", OTHELLO))
-    del [node for node in changed.graph.node if node.op_type == "Gemm"][layer].input[2]
-    player = open_player("builtin:sims=2", OTHELLO, changed.SerializeToString())
-    assert (player.model.kernel, len(player.values(STATES[:2]))) == (None, 2)

@@ -1,34 +1,70 @@
+import json
 import pickle
+import subprocess
+import sys
 
 import onnx
 import pytest
 
 from sparring.errors import UsageError
 from sparring.models.inference.model import Model
-from support import first_weights
+from support import first_weights, new_learner, small_config
 
 
-def with_metadata(**changes):
+def changed(version="2", network=(), tensor=None, **fields):
     model = onnx.load_from_string(first_weights().float_model)
-    metadata = {entry.key: entry.value for entry in model.metadata_props}
-    metadata |= {f"sparring.{key}": value for key, value in changes.items()}
-    onnx.helper.set_model_props(model, {k: v for k, v in metadata.items() if v is not None})
+    spec = Model(first_weights().float_model).spec.model_dump() | fields
+    spec["network"].update(network)
+    metadata = {"sparring.format": version, "sparring.spec": json.dumps(spec)}
+    onnx.helper.set_model_props(model, metadata)
+    if tensor:
+        next(each for each in model.graph.initializer if each.name == "stem.bias").MergeFrom(tensor)
     return model.SerializeToString()
 
 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": None}, "not a Sparring model"),
-        ({"format": "99"}, "format 99.*upgrade"),
+        ({"version": ""}, "not a Sparring model"),
+        ({"version": "99"}, "format 99.*upgrade"),
+        ({"version": "1"}, "does not fit"),
+        ({"inputs": 99}, "input.*99.*upgrade"),
         ({"game": "shogi"}, "unknown game 'shogi'"),
-        ({"patterns": "[1]"}, "not a Sparring model"),
-        ({"patterns": '["a1"]'}, "does not fit"),
+        ({"game": "hex"}, "pattern|shape"),
+        ({"network": {"patterns": [1]}}, "damaged spec: network.patterns"),
+        ({"network": {"patterns": ["a1"]}}, "table.weight has the shape"),
+        ({"network": {"width": 10**12}}, "damaged spec: network.width"),
+        ({"network": {"width": 4096}}, "stem.weight has the shape"),
+        ({"network": {"blocks": 64}}, "lacks the tensor blocks"),
+        ({"network": {"kind": "resnet"}}, "stem.weight has the shape"),
+        ({"network": {"kind": "value", "stages": 64}}, "classic.weight must have"),
+        ({"tensor": onnx.TensorProto(dims=[2**40])}, "stem.bias lacks the numbers"),
+        ({"tensor": onnx.TensorProto(data_location="EXTERNAL")}, "in another file"),
     ],
 )
 def test_a_model_from_elsewhere_is_refused_with_the_reason(changes, message):
     with pytest.raises(UsageError, match=message):
-        Model(with_metadata(**changes))
+        Model(changed(**changes))
+
+
+def test_weights_that_are_said_to_be_tied_must_be():
+    data = new_learner(small_config(network__symmetric=False)).weights(0).float_model
+    model = Model(data.replace(b'"symmetric":false', b'"symmetric":true '))
+    with pytest.raises(UsageError, match="not symmetric"):
+        _ = model.kernel
+
+
+def test_a_file_that_is_cut_short_is_refused():
+    with pytest.raises(UsageError, match="not a readable ONNX file"):
+        Model(first_weights().float_model[:5000])
+
+
+def test_playing_in_the_kernel_does_not_load_onnx_runtime():
+    code = """import sparring, sys
+player = sparring.load_player("builtin:sims=8")
+player.choose(player.game.start())
+sys.exit("onnxruntime" in sys.modules)"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_a_pickle_is_refused_and_not_run(tmp_path):
