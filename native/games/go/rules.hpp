@@ -17,23 +17,18 @@ class Go {
  public:
   static constexpr const char* kName = "go";
   static constexpr std::array kSides = {"black", "white"};
-  // Of the largest board. games/go.py describes each size to the rest of Sparring.
-  static constexpr int kActions = kMostCells + 1;
-  static constexpr std::array<int, 3> kShape = {kPlanes, kLargest, kLargest};
+  static constexpr int kActions = kMostCells + 1;  // on the largest board
   static constexpr std::string_view kColumns = "ABCDEFGHJKLMNOPQRST";
   static constexpr int kWords = Stones::kWords, kSymmetries = 8;
   using Actions = ActionList<kActions>;
 
   Go(const Stones& stones = {}) : stones_(stones) {}
   bool operator==(const Go&) const = default;
-  explicit operator Stones() const { return stones_; }
 
   const Stones& stones() const { return stones_; }
   std::array<int, 3> shape() const { return {kPlanes, stones_.size, stones_.size}; }
   int actions() const { return stones_.cells() + 1; }
   int mover() const { return stones_.turn; }
-  int side() const { return stones_.turn; }
-  bool mid_turn() const { return false; }
   bool over() const { return stones_.passes >= 2 || stones_.plies >= kLongest * stones_.cells(); }
 
   Actions legal() const {
@@ -63,12 +58,8 @@ class Go {
     return next;
   }
 
-  // Black's, komi included.
-  double counted_lead() const { return lead(stones_); }
-  int margin() const { return static_cast<int>(std::round(counted_lead())); }
-  double returns() const { return outcome(*this); }
-  double returns_at_cap() const { return returns(); }
-  float result() const { return counted_result(counted_lead(), stones_.cells()); }
+  int margin() const { return static_cast<int>(std::round(lead(stones_))); }
+  float result() const { return counted_result(lead(stones_), stones_.cells()); }
 
   void ownership(float* zeros) const { add_owners(stones_, zeros); }
 
@@ -84,28 +75,29 @@ class Go {
   uint64_t key() const {
     Stones keyed = stones_;
     keyed.last = {};
-    Bits<kWords> stored;
-    keyed.pack(stored.words.data());
-    return hash_of(stored);
+    std::array<uint64_t, kWords> stored;
+    keyed.pack(stored.data());
+    uint64_t key = 0;
+    for (const uint64_t word : stored) key = Random(key ^ word).bits();
+    return key;
   }
 
   // After the stored form come the cells that have had a stone, and a hash for each ply.
   int words() const { return kWords + used_words() + kLongest * stones_.cells(); }
 
-  void pack(std::span<uint64_t> whole) const {
-    uint64_t* const row = whole.data();
-    stones_.pack(row);
-    if (whole.size() == kWords) return;
-    history_.write(
-        {std::copy_n(history_.used().words.data(), used_words(), row + kWords), row + words()});
+  void pack(std::span<uint64_t> row) const {
+    stones_.pack(row.data());
+    if (row.size() == kWords) return;
+    for (int i = 0; i < used_words(); ++i) row[kWords + i] = history_.used().word(i);
+    history_.write(row.subspan(kWords + used_words()));
   }
 
   // On a board of this size. The row has words(), or only kWords and then no history.
   Go unpack(std::span<const uint64_t> row) const {
     Go made(Stones::unpack(row.data(), stones_.size));
     if (std::ssize(row) < words()) return made;
-    Cells used;
-    std::copy_n(&row[kWords], used_words(), used.words.data());
+    const Cells used =
+        Cells::of_words([&](int i) { return i < used_words() ? row[kWords + i] : 0; });
     made.history_ = History(used, row.subspan(kWords + used_words()));
     return made;
   }
@@ -183,12 +175,17 @@ class Go {
 
   Cells placings() const {
     const auto& [black, white] = stones_.held;
-    return kGrids<Cells, kLargest>[stones_.size].all - black - white - stones_.forbidden;
+    return grid_of<Cells>(stones_.size).all - black - white - stones_.forbidden;
   }
 
+  // Of the stones alone, whoever is to move. `sides` is the mover's view of them.
   template <class Set>
   uint64_t hash(const Sides<Set>& sides) const {
-    return mover() ? hash_of(sides.other, sides.own) : hash_of(sides.own, sides.other);
+    uint64_t hash = 0;
+    for (const Set& set : {mover() ? sides.other : sides.own, mover() ? sides.own : sides.other}) {
+      for (int i = 0; i < Set::kWords; ++i) hash = Random(hash ^ set.word(i)).bits();
+    }
+    return hash;
   }
 
   template <class Set>
@@ -205,34 +202,23 @@ class Go {
     forbid(sides.swapped());
   }
 
+  // Works out where the mover, whose view this is, may not play.
   template <class Set>
   void forbid(const Sides<Set>& sides) {
     const Grid<Set>& grid = *sides.grid;
     const Set empty = sides.empty();
-    const Set captures = grid.beside(sides.in_atari(sides.other, sides.other));
-    Set suicides = empty - captures - grid.beside(empty);
-    const Set near = grid.beside(suicides) & sides.own;
-    suicides -= grid.beside(near - sides.in_atari(near, sides.own));
-    stones_.forbidden = suicides;
-
-    // Only a stone where there has been one can bring a position back.
-    const Set doubtful = (empty - suicides) & history_.used();
-    if (!doubtful) return;
-    std::array<uint64_t, kMostCells> leads_to;
-    std::array<bool, 1024> may_match{};  // by a hash's low bits
-    doubtful.each([&](int cell) {
+    const Set lone = empty - grid.beside(empty);
+    const Set near = grid.beside(lone | (empty & history_.used()));  // no other stone matters
+    const Set captures = grid.beside(sides.in_atari(near, sides.other));
+    const Set friends = grid.beside(lone - captures) & sides.own;
+    const Set suicides =
+        lone - captures - grid.beside(friends - sides.in_atari(friends, sides.own));
+    stones_.forbidden = suicides | history_.repeating(empty - suicides, [&](int cell) {
       Sides next = sides;
-      captures[cell] ? void(next.play(Set::only(cell))) : next.own |= Set::only(cell);
-      may_match[(leads_to[cell] = hash(next)) % may_match.size()] = true;
+      next.own.add(cell);
+      if (captures[cell]) next.play(Set::only(cell));
+      return hash(next);
     });
-    for (const auto hashes : history_.hashes()) {
-      for (const uint64_t earlier : hashes) {
-        if (!may_match[earlier % may_match.size()]) continue;
-        doubtful.each([&](int cell) {
-          if (leads_to[cell] == earlier) stones_.forbidden.add(cell);
-        });
-      }
-    }
   }
 
   Stones stones_;
