@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import States
-from sparring.games.game import Game, Square
+from sparring.games.diagrams import Diagram, Square, with_coordinates
+from sparring.games.game import Game
 from sparring.games.go.features import features
+from sparring.games.go.territory import Scorer
 
 if TYPE_CHECKING:
     from sparring.models.graph import Features, Graph
-from sparring.games.diagrams import Diagram, Square, with_coordinates
-from sparring.games.go.territory import Scorer
 
 SIZE, SMALLEST, LARGEST = 9, 2, 19
 KOMI = 7.5
