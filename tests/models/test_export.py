@@ -10,7 +10,7 @@ import torch
 
 import sparring
 from sparring.config.schema import NetworkConfig
-from sparring.games import get_game, mover_sign
+from sparring.games import CHANCE, get_game, mover_sign
 from sparring.games.encoding import Encoding
 from sparring.games.states import State
 from sparring.models.classic import Classic
@@ -82,7 +82,14 @@ def test_a_classic_models_file_gives_the_native_value(name, hidden, takes, tmp_p
     rows, inputs = positions(game := get_game(name), 300)
     if takes == "features":  # after one move, where the core has no captures to search
         rows = game.play(game.start(7), game.options(game.start(1))[1][:7])
+    deciding = rows
+    if game.has_chance:  # the value is of the board before the roll
+        rows = game.play(rows, game.random_moves(rows, 0))
+        rows = rows[(game.mover(rows) == CHANCE) & ~game.over(rows)]
+        deciding = game.play(rows, game.random_moves(rows, 0))
+        inputs = game.observe(deciding).reshape(-1, *game.shape)
     data, expected = classic(game, hidden, rows)
+    expected *= mover_sign(game, deciding)
     if takes == "features":
         (path := tmp_path / "model.onnx").write_bytes(data)
         player = sparring.load_player(path)
@@ -95,6 +102,7 @@ def test_a_classic_models_file_gives_the_native_value(name, hidden, takes, tmp_p
 def test_othellos_classic_model_is_told_of_passes():
     rows, observations = positions(game := get_game("othello"), 2000)
     data, expected = classic(game, 0, rows)
+    expected *= mover_sign(game, rows)
     is_odd = (observations[:, :2].sum(axis=(1, 2, 3)) + game.mover(rows)) % 2 == 1
     for some, passes in ((~is_odd, {}), (is_odd, {"passes": np.array(1, np.float32)})):
         assert some.any()
@@ -103,11 +111,11 @@ def test_othellos_classic_model_is_told_of_passes():
 
 
 def classic(game, hidden, rows):
-    """A file with random weights, and the values that the core gives with them."""
+    """A file with random weights, and the values for player 0 that the core gives with them."""
     encoding = Encoding(game, () if game.feature_count else game.patterns)
     model = Classic(encoding, 3, hidden)
     model.weights[:] = np.random.default_rng(0).normal(0, 0.05, model.weights.shape)
-    values = model.native.searched(rows, 0) * mover_sign(game, rows)
+    values = model.native.searched(rows, 0)
     assert values.std() > 10 * SEARCH_STEP
     network = NetworkConfig(kind="value" if hidden else "linear", width=32, stages=3)
     return to_onnx(Spec.of(encoding, network), encoding, {"classic.weight": model.weights}), values
