@@ -13,14 +13,13 @@ import numpy as np
 import pyspiel
 import torch
 from open_spiel.python.algorithms import mcts
-from torch.nn import functional
 
 from sparring.actors.actor import Actor
 from sparring.commands.bench import config_and_weights
 from sparring.games import Floats, States, get_game
-from sparring.models.inference.layers import pattern_layers
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Loaded, Weights, load_checked
+from sparring.models.networks.reading import read_network
 from sparring.play.players.spec import open_player
 
 TURNS, SECONDS = 6, 1.0
@@ -52,21 +51,12 @@ class TorchModel:
     game = OTHELLO
 
     def __init__(self, data: bytes) -> None:
-        self._encoding, layers = Model(data).encoding, pattern_layers(data)
-        assert layers is not None
-        self._table = torch.tensor(layers.table)
-        self._layers = [[*map(torch.tensor, layer)] for layer in (*layers.hidden, layers.heads)]
+        self._network = read_network(Model(data)).frozen(torch.float32)
 
     @torch.inference_mode()
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
-        inputs, (stem, *blocks, heads) = self._encoding(states), self._layers
-        rows = functional.embedding(torch.from_numpy(inputs.patterns), self._table)
-        x = torch.cat([rows.flatten(1), torch.from_numpy(inputs.planes).flatten(1)], dim=1)
-        x = functional.linear(x, *stem).relu()
-        for block in blocks:
-            x = x + functional.linear(x, *block).relu()
-        x = functional.linear(x, *heads)
-        return x[:, :-1].numpy(), x[:, -1].tanh().numpy()
+        heads = self._network(torch.from_numpy(self.game.observe(states)))
+        return heads.policy.numpy(), heads.value[:, 0].tanh().numpy()
 
 
 class NetworkEvaluator(mcts.Evaluator):

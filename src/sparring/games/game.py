@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from sparring.games.go.territory import Scorer
     from sparring.games.records.formats import RecordFormat
     from sparring.games.source import Source
+    from sparring.models.graph import Features, Graph
 else:
     NativeGame = native.Game
 
@@ -56,6 +57,7 @@ class Game(NativeGame):
     feature_count = 0  # for a classic model, if it has features of its own
     most_table_pieces = 0  # if it has endgame tables
     pass_action = -1  # that transcripts leave out
+    cell_actions: tuple[int, ...] = ()  # the action that puts a stone on each cell, if one does
     counted = False  # whether a margin is a count of stones
 
     source: Source | None = None  # of a user's own game
@@ -199,6 +201,10 @@ class Game(NativeGame):
         if not self.has_ownership:
             return np.zeros((len(states), 0), np.int8)
         return np.sign(self.owners(states)).astype(np.int8)
+
+    def trace_features(self, graph: Graph, observation: str, stages: int) -> Features | None:
+        """A classic model's features in ONNX, if they follow simply from the observation."""
+        return None
 
     def split(self, text: str) -> list[str]:
         """The turns and rolls in a transcript, as they are written."""

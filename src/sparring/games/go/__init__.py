@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,7 +13,11 @@ from sparring.errors import UsageError
 from sparring.games.core import States
 from sparring.games.diagrams import Diagram, Square, with_coordinates
 from sparring.games.game import Game
+from sparring.games.go.features import features
 from sparring.games.go.territory import Scorer
+
+if TYPE_CHECKING:
+    from sparring.models.graph import Features, Graph
 
 SIZE, SMALLEST, LARGEST = 9, 2, 19
 KOMI = 7.5
@@ -72,6 +77,9 @@ class Go(Game):
         unusual = [f"size={self.size}"] * (self.size != SIZE)
         unusual += [f"komi={self.komi:g}"] * (self.komi != KOMI)
         return f"{self.name}({','.join(unusual)})" if unusual else self.name
+
+    def trace_features(self, graph: "Graph", observation: str, stages: int) -> "Features":
+        return features(graph, observation, stages, self.rows)
 
     def split(self, text: str) -> list[str]:
         return re.findall(r"(?i:pass|[a-z]\d\d?(?!\d))|\S+", _NO_MOVE.sub(" ", text))

@@ -16,7 +16,6 @@ from onnx import helper, numpy_helper
 from sparring._core import MAX_PATTERN_CELLS
 from sparring.errors import UsageError
 from sparring.games.encoding import Encoding
-from sparring.models.inference.layers import dequantised
 
 LOOK_UP, CONVOLVE, CLIP, ADD, MEAN, MAXIMUM, TANH = range(7)
 BLOCK = 32
@@ -94,7 +93,6 @@ class _Program:
             "Concat": self._concatenate,
             "Add": self._add,
             "QuantizeLinear": self._quantise,
-            "DequantizeLinear": _dequantise,
         }
 
     def new(self, channels: int, cells: int = 1) -> Tensor:
@@ -145,7 +143,3 @@ class _Program:
         blocks = np.pad(rows, [(0, -count % BLOCK), (0, 0)]).reshape(-1, BLOCK, rows.shape[1])
         place = self._keep(blocks.transpose(0, 2, 1))
         return self._step(CONVOLVE, self.new(count, x.cells), x, place, count, weight.shape[-1])
-
-
-def _dequantise(x: Tensor | Array, scale: Array, zero: ArrayLike = 0, axis: int = 1) -> Any:
-    return x if isinstance(x, Tensor) else dequantised(x, scale, zero, axis)

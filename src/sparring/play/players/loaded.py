@@ -11,6 +11,7 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import (
     DEFAULT_GAME,
+    Floats,
     Game,
     GameSpec,
     States,
@@ -79,6 +80,13 @@ class LoadedPlayer:
         if not isinstance(player, NetworkPlayer | SamplingPlayer):
             raise UsageError(f"{self.spec} puts no value on positions; load a run or a model")
         return _opinion(player, row)
+
+    def features(self, state: State) -> Floats:
+        """The input of a classic model's file, in a game that has features of its own."""
+        model = getattr(unwrapped(self._player), "model", None)
+        if not (model and model.linear and model.game.feature_count):
+            raise UsageError(f"{self.spec} reads no features; a model takes state.observation()")
+        return np.asarray(model.linear.features(self._row(state))[0])
 
     def close(self) -> None:
         self._player.close()
