@@ -22,7 +22,7 @@ def piece_values(model: Model) -> dict[str, float]:
     costs: dict[str, list[float]] = {name: [] for name in NAMES}
 
     def score(layout: list[int]) -> float:
-        features = model.linear.native.features(game.arranged(layout))
+        features = model.linear.features(game.arranged(layout))
         return float(features[0] @ model.linear.weights) * (1 - 2 * layout[64])
 
     states = game.start(GAMES)

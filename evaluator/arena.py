@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sparring.errors import EngineError
 from sparring.games import Game, States, draw_seed
-from sparring.games.records.writing import Played
+from sparring.games.records.formats import Played
 from sparring.games.transcripts import Moves, positions_after, to_record
 from sparring.heartbeat import beat
 from sparring.play.clocks import Clock

@@ -16,7 +16,7 @@ import numpy as np
 from sparring.errors import EngineError, SparringError
 from sparring.evaluator.arena import Arena, Seating
 from sparring.games import GameSpec, named_game
-from sparring.games.records.writing import Played
+from sparring.games.records.formats import Played
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import PlayerSpec, open_any
 from sparring.play.players.player import Player

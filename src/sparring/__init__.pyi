@@ -46,6 +46,7 @@ from .evaluator.tournaments.report import tournament as tournament
 from .games.states import LoadedGame as LoadedGame
 from .games.states import State as State
 from .games.states import load_game as load_game
+from .learner.loading import load_network as load_network
 from .play.players.loaded import LoadedPlayer as LoadedPlayer
 from .play.players.loaded import PositionEvaluation as PositionEvaluation
 from .play.players.loaded import load_player as load_player

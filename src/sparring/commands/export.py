@@ -28,7 +28,7 @@ def export(
     model = Model(data, spec, rules if game else None)
     path = new_path(out, empty_folder=web)
     if not web:
-        write_new(path, data)
+        write_new(path, model.data)
         return path
 
     from sparring.play.browser.site import site_files

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sparring.config.schema import MAX_STAGES
-from sparring.games import Floats, States, exchanges_players
+from sparring.games import Floats, States
 from sparring.games.encoding import Encoding
 from sparring.games.tables import Tables
 
@@ -22,15 +22,7 @@ class Classic:
             raise ValueError(f"stages must be from 1 to {MAX_STAGES}")
         self.encoding, self.stages, self.hidden = encoding, stages, hidden
         self.game = game = encoding.game
-        # A pattern is read once in each orientation, so a turned board gets the same value. One
-        # that exchanges the players reads the other mover's table.
-        reads: dict[tuple[tuple[int, ...], int], None] = {}
-        for (cells, *_), offset in zip(encoding.groups_by_pattern, encoding.tables, strict=True):
-            for image, swaps in zip(
-                game.cell_images, exchanges_players(game).tolist(), strict=True
-            ):
-                reads[tuple(image[cells].tolist()), offset + swaps * encoding.table_size] = None
-        self.groups, self.offsets = [cells for cells, _ in reads], [offset for _, offset in reads]
+        self.groups, self.offsets = encoding.in_each_orientation()
         self.native = game.classic(stages, hidden, self.groups, self.offsets, encoding.table_size)
         self.weights, self.evaluate = self.native.weights, self.native.evaluator()
 
@@ -54,9 +46,8 @@ class Classic:
         return copy
 
     def features(self, states: States) -> Floats:
-        """[N, stages * features]"""
-        amounts = np.zeros((len(states), self.by_stage.shape[1] - (self.hidden > 0)), np.float32)
-        amounts = np.tile(amounts, self.stages)
+        """[N, stages * features], of a game that has its own."""
+        amounts = np.zeros((len(states), self.stages * self.game.feature_count), np.float32)
         for row, state in zip(amounts, states[:, None], strict=True):
             places, values = zip(*self.native.features(state), strict=True)
             np.add.at(row, list(places), values)

@@ -3,11 +3,12 @@
 A game's id covers only what random games reach, and trained players go further.
 """
 
+from typing import TYPE_CHECKING, cast
+
 import numpy as np
 
 from sparring.errors import DamagedError, GameError
 from sparring.games import CHANCE, Game, States
-from sparring.games.plugin.game import PluginGame
 from sparring.replay.batch import GameBatch
 from sparring.replay.segments import Segments
 from sparring.run.checkpoints import Warn
@@ -15,19 +16,24 @@ from sparring.run.folder import GAME_FOLDER, RunFolder
 from sparring.run.game_version import current_version
 from sparring.run.origin import read_origin
 
+if TYPE_CHECKING:
+    from sparring.games.plugin.game import PluginGame
+
 GAMES_AT_ONCE = 64
 LAST_BIT = 1e-3  # of a float16, which another machine may round the other way
 
 
 def recheck(run: RunFolder, game: Game, warn: Warn) -> bool:
     """Raises a GameError if they no longer hold. Returns whether the source has changed."""
-    if not (isinstance(game, PluginGame) and game.source):
+    if not game.source:
         return False
     from sparring.replay.store import read_segment  # Zarr is slow to load
 
     numbers = Segments(run.storage).numbers()[::-1]
     if changed := current_version(run.storage) != game.source.digest and bool(game.source.text):
-        warn(f"{game.where} has changed since {run.location} was trained; replaying its games")
+        warn(
+            f"{game.source.path} has changed since {run.location} was trained; replaying its games"
+        )
     elif game.source.made is None:  # the text of a class may be only a part of its rules
         numbers = numbers[:1]  # what a file imports may have changed
     resigned = bool(read_origin(run.storage).replay)
@@ -39,12 +45,12 @@ def recheck(run: RunFolder, game: Game, warn: Warn) -> bool:
         known = np.flatnonzero(batch.move_count)  # a record from a set-up position has no moves
         for first in range(0, len(known), GAMES_AT_ONCE):
             some = batch.select(known[first : first + GAMES_AT_ONCE])
-            _Replay(game, some, run.location).check(may_be_resigned=resigned)
+            _Replay(cast("PluginGame", game), some, run.location).check(may_be_resigned=resigned)
     return changed
 
 
 class _Replay:
-    def __init__(self, game: PluginGame, batch: GameBatch, location: str) -> None:
+    def __init__(self, game: "PluginGame", batch: GameBatch, location: str) -> None:
         self._game, self._batch, self._location = game, batch, location
         self._legal = batch.legal_mask(game.actions)
 

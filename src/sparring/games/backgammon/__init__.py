@@ -3,11 +3,16 @@
 import base64
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from sparring.errors import UsageError
+from sparring.games.backgammon.features import features
 from sparring.games.core import States
 from sparring.games.diagrams import Diagram, Label, Square
 from sparring.games.game import Game
+
+if TYPE_CHECKING:
+    from sparring.models.graph import Features, Graph
 
 OFF, BAR, CHECKERS = 0, 25, 15  # each side counts the points down to its own home
 ID_BYTES = 10
@@ -23,11 +28,14 @@ _NO_MOVE = re.compile(r"(?<![\w/(])\d+[.)]|[!?,;]|can(?:'|no)t move|no play", re
 
 
 class Backgammon(Game):
-    in_points = True
+    in_points = rolls_every_turn = True
     good_bot = "alphabeta:depth=3"
-    record_suffix = ".mat"
+    record_format = "sparring.games.backgammon.records:Matches"
     usual_plies, usual_decisions = 180, 120
     usual_depth, judging_depth = 2, 1
+
+    def trace_features(self, graph: "Graph", observation: str, stages: int) -> "Features":
+        return features(graph, observation, stages)
 
     def split(self, text: str) -> list[str]:
         parts = _ROLL.sub(r"\n\1\2\n", " ".join(_NO_MOVE.sub(" ", text).split())).split("\n")
@@ -35,6 +43,9 @@ class Backgammon(Game):
 
     def join(self, names: Sequence[str]) -> str:
         return " ".join(name + ":" * name.isdecimal() for name in names)
+
+    def may_hide_pass(self, name: str) -> bool:
+        return name.isdecimal()
 
     def position(self, text: str) -> States | None:
         """The player on roll is player 0, unless a match ID says otherwise."""

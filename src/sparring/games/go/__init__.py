@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +13,11 @@ from sparring.errors import UsageError
 from sparring.games.core import States
 from sparring.games.diagrams import Diagram, Square, with_coordinates
 from sparring.games.game import Game
+from sparring.games.go.features import features
 from sparring.games.go.territory import Scorer
+
+if TYPE_CHECKING:
+    from sparring.models.graph import Features, Graph
 
 SIZE, SMALLEST, LARGEST = 9, 2, 19
 KOMI = 7.5
@@ -42,7 +48,8 @@ class Setup:
 
 class Go(Game):
     good_bot = "rave:sims=1000"
-    record_suffix = ".sgf"
+    record_format = "sparring.games.go.records:GoSgf"
+    protocols = ("gtp",)
     usual_depth, judging_depth = 1, 0
     scorer: Scorer
 
@@ -52,7 +59,7 @@ class Go(Game):
         cells, self.max_length = self.cells, LONGEST * self.cells
         self.usual_plies = self.usual_decisions = cells
         self.scorer = Scorer(self)
-        self._actions = {self.point_name(each).lower(): each for each in range(cells + 1)}
+        self.action_names = tuple(map(self.point_name, range(cells + 1)))
 
     @classmethod
     def with_parameters(cls, name: str, parameters: str) -> "Go":
@@ -70,6 +77,9 @@ class Go(Game):
         unusual = [f"size={self.size}"] * (self.size != SIZE)
         unusual += [f"komi={self.komi:g}"] * (self.komi != KOMI)
         return f"{self.name}({','.join(unusual)})" if unusual else self.name
+
+    def trace_features(self, graph: "Graph", observation: str, stages: int) -> "Features":
+        return features(graph, observation, stages, self.rows)
 
     def split(self, text: str) -> list[str]:
         return re.findall(r"(?i:pass|[a-z]\d\d?(?!\d))|\S+", _NO_MOVE.sub(" ", text))
@@ -93,8 +103,12 @@ class Go(Game):
             return "pass"
         return f"{COLUMNS[action % self.size]}{self.size - action // self.size}"
 
-    def point_named(self, name: str) -> int | None:
-        return self._actions.get(name.lower())
+    def with_black(self, cells: Collection[int | None], komi: float) -> States:
+        """The start of a game in which Black has these handicap stones."""
+        return self.set_up(Setup(tuple(BLACK * (i in cells) for i in range(self.cells)), 1, komi))
+
+    def read_komi(self, text: str) -> float:
+        return read_komi(text, self.size)
 
     def chains(self, stones: ArrayLike) -> list[NDArray[np.intp]]:
         """The cells of each of Black's, and then of White's."""

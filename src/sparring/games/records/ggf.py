@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from sparring.errors import UsageError
-from sparring.games import States
+from sparring.games import Game, States
 from sparring.games.records import grammar, plain
 from sparring.games.records.record import Record, other_game, variant
-from sparring.games.stones import StoneGame, parse_diagram
+from sparring.games.stones import parse_diagram
 
 _VARIANTS = {"a": "anti-Othello", "k": "komi"}
 _UNBRACKETED = str.maketrans("[]", "{}")
 _ENDINGS = {"r": "resignation", "t": "time"}
 
 
-def read(game: StoneGame, text: str) -> Iterator[Record]:
+def read(game: Game, text: str) -> Iterator[Record]:
     """Whatever stands outside GGF's brackets is read as plain text."""
     before, *parts = grammar.GGF_START.split(text)
     yield from plain.read(game, before)
@@ -24,15 +24,15 @@ def read(game: StoneGame, text: str) -> Iterator[Record]:
         yield from plain.read(game, "".join(after))
 
 
-def write(game: StoneGame, tags: Mapping[str, str], moves: Iterable[tuple[int, str]]) -> str:
+def write(game: Game, tags: Mapping[str, str], moves: Iterable[tuple[int, str]]) -> str:
     """From the usual start. Each move is its player and its text. A tag cannot hold brackets."""
-    board = "".join("-*O"[stone] for stone in game.board(game.start(1))[0])
+    board = "".join("-*O"[stone] for stone in game.ownership(game.start(1))[0])
     pairs = [("GM", "Othello"), *tags.items(), ("TY", game.rows), ("BO", f"{game.rows} {board} *")]
     pairs += [("BW"[player], text) for player, text in moves]
     return f"(;{''.join(f'{key}[{str(text).translate(_UNBRACKETED)}]' for key, text in pairs)};)"
 
 
-def spell(game: StoneGame, action: int) -> str:
+def spell(game: Game, action: int) -> str:
     return "PA" if action == game.pass_action else game.action_names[action].upper()
 
 
@@ -72,7 +72,7 @@ def seconds_in(text: str) -> float | None:
     return sum(float(part) * 60.0**i for i, part in enumerate(reversed(found[1].split(":"))))
 
 
-def _record(game: StoneGame, text: str) -> Record:
+def _record(game: Game, text: str) -> Record:
     pairs = [(key.upper(), value.strip()) for key, value in grammar.GGF_PROPERTY.findall(text)]
     values = dict(pairs)
     start = _board(game, values["BO"]) if "BO" in values else None
@@ -93,7 +93,7 @@ def _record(game: StoneGame, text: str) -> Record:
     )
 
 
-def _variant(game: StoneGame, values: dict[str, str]) -> str | None:
+def _variant(game: Game, values: dict[str, str]) -> str | None:
     if (name := values.get("GM", "othello").lower()) not in ("othello", "reversi"):
         return other_game(name, game)
     kind = values.get("TY", "").lower()
@@ -104,7 +104,7 @@ def _variant(game: StoneGame, values: dict[str, str]) -> str | None:
     return variant(*names) if names else None
 
 
-def _board(game: StoneGame, text: str) -> States | None:
+def _board(game: Game, text: str) -> States | None:
     try:
         return parse_diagram(game, re.sub(r"^\d+", "", text))  # after its size
     except UsageError:

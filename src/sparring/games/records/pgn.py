@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from sparring.errors import UsageError
 from sparring.games.game import Game
 from sparring.games.records import grammar
+from sparring.games.records.formats import Heading, Played, RecordFormat
 from sparring.games.records.record import Record, variant
 from sparring.games.transcripts import follow
 
@@ -29,10 +30,21 @@ _ENDINGS = {"time": re.compile(r"^time\b|on time"), "resignation": re.compile("r
 _TERMINATIONS = {"time": "time forfeit", "forfeit": "rules infraction"}
 
 
+class Pgn(RecordFormat):
+    suffix = ".pgn"
+
+    def parse(self, text: str) -> Iterator[Record]:
+        return read(self.game, text)
+
+    def write(self, played: Played, heading: Heading) -> str:
+        turns = self.game.write(played.whole_turns(self.game))
+        return _write(self.game, turns, heading.names, played.margin, played.ending)
+
+
 def read(game: Game, text: str) -> Iterator[Record]:
     tags: dict[str, str] = {}
     moves: list[str] = []
-    is_pdn = game.record_suffix == ".pdn"  # whose moves are numbers, so that any word is a remark
+    is_pdn = game.records.suffix == ".pdn"  # whose moves are numbers, so that any word is a remark
     for line in _lines(text, [] if is_pdn else [_REST_OF_LINE]):
         found = grammar.TAG.findall(line)
         given = {key.lower(): re.sub(r'\\(["\\])', r"\1", value.strip()) for key, value in found}
@@ -89,12 +101,12 @@ def _record(game: Game, tags: Mapping[str, str], moves: Sequence[str]) -> Record
     return Record(tuple(moves), start, black, white, margin, problem, known)
 
 
-def write(
+def _write(
     game: Game, names: Sequence[str], players: Sequence[str], margin: int, ending: str | None
 ) -> str:
     """1-0 is the win of whoever moves first, which in English draughts is Black."""
     result = "1-0" if margin > 0 else "0-1" if margin else "1/2-1/2"
-    is_pdn = game.record_suffix == ".pdn"
+    is_pdn = game.records.suffix == ".pdn"
     unknown = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}  # PGN requires them
     tags = {"GameType": ENGLISH} if is_pdn else unknown
     tags |= dict(zip(map(str.capitalize, game.sides), players, strict=True)) | {"Result": result}

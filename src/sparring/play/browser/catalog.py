@@ -128,7 +128,7 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
 
 def _about(game: Game) -> dict[str, Any]:
     first, second = (side.lower() for side in game.sides)
-    return {key: getattr(game, key, None) for key in ABOUT} | {
+    return {key: getattr(game, key) for key in ABOUT} | {
         "plies": game.usual_plies,
         "white_first": first == "white" or second == "black",
         "first_board": draw(game, game.start(1)).board,

@@ -20,7 +20,6 @@ from sparring.games.leagues import (
     ships_network,
     standard_league,
 )
-from sparring.games.records import parse_bundled
 from sparring.games.records.record import Record
 from sparring.games.registry import mismatch
 from sparring.models.inference.model import Model
@@ -86,7 +85,7 @@ class Host:
         self._bots = standard_league(self.game)
         self._session = native.Session(
             self.game,
-            None if self.game.has_notation else lambda state: [*self.game.move_names(state)],
+            self._names if self.game.writes_actions else None,
             self._drawing if view_of(self.game) == GENERAL else None,
             self._territory,
         )
@@ -123,12 +122,12 @@ class Host:
 
     def read(self, text: str) -> dict[str, Any]:
         """The first game in a record, or a position, as web/records.js would give it."""
-        if (game := self.game).record_suffix == ".txt":
+        if (game := self.game).writes_actions:
             raise UsageError(f"the page itself reads the records of {game.name}")
         if len(text) > MAX_PASTED:
             raise UsageError("that is too long to load: paste one game")
         start = None if text.lstrip().startswith("[") else game.position(text)
-        record = next(parse_bundled(game, text), Record()) if start is None else Record((), start)
+        record = next(game.records.parse(text), Record()) if start is None else Record((), start)
         written = None if record.start is None else game.notation(record.start)
         found = {"moves": record.moves, "start": written, "problem": record.problem}
         if game.scorer and record.margin is not None and not record.ending:
@@ -210,6 +209,9 @@ class Host:
                 raise UsageError("those moves are not a legal game")
             state: States = self._session.position()
         return state
+
+    def _names(self, state: States) -> list[str]:
+        return list(self.game.move_names(state))
 
     def _drawing(self, state: States) -> str:
         drawing = draw(self.game, state)

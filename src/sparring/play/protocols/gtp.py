@@ -8,9 +8,8 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from sparring.errors import SparringError, UsageError
-from sparring.games import with_stones
 from sparring.games.records.sgf import written_lead
-from sparring.games.transcripts import Line, action_named
+from sparring.games.transcripts import Line
 from sparring.play.protocols.gtp_clock import GtpClock
 from sparring.play.protocols.table import Protocol, Table
 
@@ -96,7 +95,7 @@ class Gtp(Protocol):
 
     def _play(self, colour: str, move: str) -> None:
         table, before = self._table, self._table.line
-        action = action_named(with_stones(table.game, "GTP"), move)
+        action = table.game.action_named(move)
         if action is None:
             raise UsageError("syntax error")
         passes, in_turn = action == table.game.pass_action, player_named(colour) == table.mover
@@ -133,8 +132,8 @@ class Gtp(Protocol):
         self._table.line = self._earlier.pop()
 
     def _showboard(self) -> str:
-        table, game = self._table, with_stones(self._table.game, "GTP")
-        rows = game.board(table.state).reshape(game.rows, game.columns)
+        table, game = self._table, self._table.game
+        rows = game.ownership(table.state).reshape(game.rows, game.columns)
         lines = [f"{i} {' '.join('.XO'[stone] for stone in row)}" for i, row in enumerate(rows, 1)]
         files = " ".join(name[0].upper() for name in game.cell_names[: game.columns])
         turn = "the game is over" if table.over else f"{'XO'[table.mover]} to move"

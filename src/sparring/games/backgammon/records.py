@@ -12,13 +12,12 @@ from sgfmill import sgf_grammar
 
 from sparring.games.game import Game
 from sparring.games.records import grammar, sgf
+from sparring.games.records.formats import Heading, Played, RecordFormat
 from sparring.games.records.record import Record, Standing, other_game
 from sparring.games.transcripts import PASS, positions_along
 
 BACKGAMMON = b"6"  # in SGF
 RIGHT_COLUMN, MIDDLE = 33, 20  # where the second player's entries begin, and at the earliest
-
-HEADER = '; [Jacoby "Off"]\n\n 0 point match\n\n'  # of a money session, in which gammons count
 
 _GAME = re.compile(r"^[ \t]*Game[ \t]+\d+[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _PLAYERS = re.compile(r"(\S.{0,200}?) ?: ?\d{1,9} (\S.{0,200}?) ?: ?\d{1,9}")
@@ -50,12 +49,23 @@ class _Draft:
         return Record(tuple(self.moves), None, *names, margin, self.problem, self.ending)
 
 
-def read(game: Game, text: str) -> Iterator[Record]:
-    if grammar.SGF.search(text):
-        return sgf.each_game(text, partial(_from_sgf, game))
-    if _GAME.search(text):
-        return (_read_mat(game, part) for part in _GAME.split(text)[1:])
-    return _read_typed(game, text)
+class Matches(RecordFormat):
+    suffix, telling_suffixes = ".mat", (".mat", ".sgf")
+    match_header = '; [Jacoby "Off"]\n\n 0 point match\n\n'  # a money session, where gammons count
+
+    def is_own(self, suffix: str, text: str) -> bool:
+        return suffix == self.suffix or sgf.game_number(text) == BACKGAMMON.decode()
+
+    def parse(self, text: str) -> Iterator[Record]:
+        if grammar.SGF.search(text):
+            return sgf.each_game(text, partial(_from_sgf, self.game))
+        if _GAME.search(text):
+            return (_read_mat(self.game, part) for part in _GAME.split(text)[1:])
+        return _read_typed(self.game, text)
+
+    def write(self, played: Played, heading: Heading) -> str:
+        moves = played.whole_turns(self.game)
+        return _write(self.game, moves, heading.names, played.margin, heading.standing)
 
 
 def _read_typed(game: Game, text: str) -> Iterator[Record]:
@@ -120,7 +130,7 @@ def _point(letter: str, player: int) -> str:
     return {"y": "bar", "z": "off"}.get(letter, str(24 - place if player else 1 + place))
 
 
-def write(
+def _write(
     game: Game, moves: Sequence[int], names: Sequence[str], margin: int, standing: Standing
 ) -> str:
     """A player keeps its column all through a file, whichever side moves first.
