@@ -104,7 +104,7 @@ def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> 
     ]
     found, hindsight = [], -1.0  # the most that it could still have had, after the move in hand
     for number, state, turn in reversed(own):
-        options = judge.every_move(state, turn[0])
+        options = judge.every_move(state, turn)
         played = next(each for each in options if each.actions == turn)
         # What the dice brought later says nothing of the move.
         value = (

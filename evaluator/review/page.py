@@ -42,7 +42,7 @@ def render_page(
         reviews=reviews[:MOST_GAMES],
         left_out=len(reviews[MOST_GAMES:]),
         words=words,
-        in_points=in_points(game),
+        in_points=game.in_points,
         is_marked=bool(picture(game, game.start(1)).cells),
         has_human=ships_network(game.id, HUMAN),
         board=board,

@@ -15,7 +15,7 @@ from sparring.games.records.record import Record, in_turn_order
 from sparring.games.transcripts import Line, Moves, follow, numbered_moves, turn_name
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
-from sparring.play.players.judge import MAX_TURNING_POINTS, TURNING_LOSS, Judge
+from sparring.play.players.judge import MAX_TURNING_POINTS, TURNING_LOSS, Appraisal, Judge
 from sparring.play.players.spec import read_model
 
 
@@ -45,10 +45,9 @@ class Reviewer:
         firsts = [each.start for each in plies.values()]
         decisions = np.cumsum(is_decision(game, line.states)) - 1
         phase = phases(game, line.states[firsts], decisions[firsts])
-        moves = tuple(
-            self._move(nth, line.states[[turn.start]], line.moves[turn], PHASES[stage])
-            for (nth, turn), stage in zip(plies.items(), phase, strict=True)
-        )
+        states, turns = line.states[firsts], [line.moves[each] for each in plies.values()]
+        judged = self._judge.review(states, turns)
+        moves = tuple(map(self._move, plies, states[:, None], turns, judged, phase))
         costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
         problem = record.problem or line.problem
         result, area_lead = final_score(game, line.states[-1:])
@@ -74,8 +73,8 @@ class Reviewer:
             ),
         )
 
-    def _move(self, number: int, state: States, turn: Moves, phase: str) -> ReviewedMove:
-        game, options = self.game, self._judge.review(state, action := turn[0])
+    def _move(self, number: int, state: States, turn: Moves, options: list[Appraisal], phase: int) -> ReviewedMove:
+        game, action = self.game, turn[0]
         best, played = options[0], next(option for option in options if option.actions == turn)
         loss = round(best.value - played.value, 3)
         margin_loss = (
@@ -90,9 +89,9 @@ class Reviewer:
             loss=loss,
             margin=None if margin_loss is None else best.margin,
             margin_loss=margin_loss,
-            phase=phase,
-            forced=len(options) == 1 if is_bundled(game) else bool(game.legal(state).sum() == 1),
-            in_points=in_points(game),
+            phase=PHASES[phase],
+            forced=len(options) == 1 and len(game.turns(state)) == 1,
+            in_points=game.in_points,
         )
         if loss < MISTAKE or self._human is None:
             return move

@@ -15,7 +15,7 @@ def outcome(game: Game, review: Review) -> str:
     first, second = (side.capitalize() for side in game.sides)
 
     def of(margin: int) -> str:
-        by = f" by {abs(margin)}" * (game.counted or in_points(game))
+        by = f" by {abs(margin)}" * (game.counted or game.in_points)
         return f"{first if margin > 0 else second} wins{by}" if margin else "a draw"
 
     ending = "unfinished" if review.result is None else of(review.result)

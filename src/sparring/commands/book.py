@@ -11,12 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import GameSpec, States, chosen_game, mover_sign, with_stones
+from sparring.games import Game, GameSpec, States, chosen_game, mover_sign, with_stones
 from sparring.games.records import read_records
 from sparring.games.stones import StoneGame
 from sparring.games.transcripts import follow
 from sparring.play.book import Book, Key, Move
-from sparring.play.players.network import NetworkPlayer
+from sparring.play.players.classic import ClassicPlayer
+from sparring.play.players.judge import GLANCES, Judge
+from sparring.play.players.network import DEFAULT_SIMULATIONS
 from sparring.play.players.spec import (
     CHOOSING_OPTIONS,
     is_model,
@@ -30,11 +32,11 @@ from sparring.text import new_path, user_path, write_over
 
 DEFAULT_POSITIONS = 1000
 MAX_POSITIONS = 200_000
-SIMULATIONS = 5000  # for a player whose spec has neither sims nor seconds
-GLANCE = 16  # every move first gets one in so many parts of a search,
-PROMISING = 0.15  # and a whole one if it is then this close to the best
+SIMULATIONS = 5000  # for a network in the integer kernel, unless its spec has sims or seconds
+PROMISING = 0.15  # a move that is this close to the best at a glance gets a whole search
 # A line costs what its moves give away, and more on the side that has the book.
 OWN_LOSS, COST_OF_A_PLY = 4.0, 0.03
+COST_OF_LUCK = 0.005  # of a roll, for each halving of its chance
 GAME_PLIES = 20  # of each game that is added
 SAVE_SECONDS = 30
 
@@ -63,13 +65,13 @@ def book(
         raise UsageError(f"positions must be from 1 to {MAX_POSITIONS:,}, not {positions}")
     if not (minutes is None or minutes > 0):
         raise UsageError(f"minutes must be above 0, not {minutes}")
-    searcher = _network(str(player), game)
-    rules, path = with_stones(searcher.game, "an opening book"), user_path(out)
+    judge, path = _judge(str(player), game), user_path(out)
+    rules = judge.game
     built = Book.read(rules, path) if path.exists() else Book(rules)
     played = [key for file in games for key in built.keys(_openings(rules, user_path(file)))]
     if not path.exists():
         new_path(path)
-    builder, saved = _Builder(built, searcher), time.monotonic()
+    builder, saved = _Builder(built, judge), time.monotonic()
     by_default = MAX_POSITIONS if minutes else DEFAULT_POSITIONS + len(set(played) - built.expanded)
     wanted = len(built.expanded) + (positions or by_default)
     deadline = saved + 60 * (minutes or math.inf)
@@ -87,6 +89,8 @@ def book(
         for key in builder.most_useful(played):
             if len(built.expanded) >= min(wanted, MAX_POSITIONS) or time.monotonic() > deadline:
                 break
+            if built.is_full:
+                break
             builder.expand(key)
             if on_progress:
                 on_progress(len(built.expanded))
@@ -96,30 +100,35 @@ def book(
     return BuiltBook(str(path), len(built.expanded))
 
 
-def _network(spec: str, game: GameSpec | None) -> NetworkPlayer:
+def _judge(spec: str, game: GameSpec | None) -> Judge:
     if is_model(spec):
         refuse_options(spec, (*CHOOSING_OPTIONS, "solve"), "a book is built by the search alone")
-        player = unwrapped(open_player(with_effort(spec, SIMULATIONS), chosen_game(game)))
-        if isinstance(player, NetworkPlayer):
-            return player
-    raise UsageError(f"{spec} cannot build a book; name a run, a model or builtin, with sims=")
+        player = unwrapped(open_player(spec, chosen_game(game)))
+        if isinstance(player, ClassicPlayer):
+            refuse_options(spec, ["seconds"], "a classic model builds a book at a fixed depth")
+        elif hasattr(player, "model"):
+            effort = SIMULATIONS if player.model.kernel else DEFAULT_SIMULATIONS
+            player = open_player(with_effort(spec, effort), player.game, player.model)
+        if judge := Judge.within(player):
+            return judge
+    raise UsageError(f"{spec} cannot build a book; name a run, a model or builtin")
 
 
-def _openings(game: StoneGame, path: Path) -> States:
+def _openings(game: Game, path: Path) -> States:
     states = []
     for number, record in enumerate(read_records(game, path), start=1):
         line = follow(game, record.moves[:GAME_PLIES], record.start)
         if problem := record.problem or line.problem:
             raise UsageError(f"{path}, game {number}: {problem}")
-        states.append(line.states[:-1])
+        states.append(line.states[:-1][~game.mid_turn(line.states[:-1])])
     if not states:
         raise UsageError(f"{path} holds no games of {game.name}")
     return np.concatenate(states)
 
 
 class _Builder:
-    def __init__(self, book: Book, player: NetworkPlayer) -> None:
-        self._book, self._player = book, player
+    def __init__(self, book: Book, judge: Judge) -> None:
+        self._book, self._judge = book, judge
         self._moves: dict[Key, list[Move]] = {
             key: moves for key in book.expanded if (moves := book.moves(_state(key)))
         }
@@ -129,23 +138,29 @@ class _Builder:
         """The book changes only at the end, so an interruption leaves it whole."""
         book, moves = self._book, self._book.moves(_state(key))
         signs = {move.child: move.sign for move in moves if move.child not in book.values}
-        found = {child: self._value(child, GLANCE) for child in signs}
+        found = {child: self._value(child, 1 / GLANCES) for child in signs}
         best = max(
             move.sign * found.get(move.child, book.values.get(move.child, 0)) for move in moves
         )
         for child, sign in signs.items():
-            if sign * found[child] >= best - PROMISING:
+            if moves[0].chance or sign * found[child] >= best - PROMISING / self._judge.unit:
                 found[child] = self._value(child, 1)
         book.values |= found
-        book.values[key], self._moves[key] = max(map(book.worth, moves)), moves
+        book.values[key], self._moves[key] = book.backed_up(moves), moves
         book.expanded.add(key)
 
     def back_up(self) -> None:
-        """Children first. They have more stones, or else come after a pass, which is forced."""
-        book, moves = self._book, self._moves
-        passing = {key for key in moves if moves[key][0].action == book.game.pass_action}
-        for key in sorted(moves, key=lambda key: (-(key[0] | key[1]).bit_count(), key in passing)):
-            book.values[key] = max(map(book.worth, moves[key]))
+        """Children first. A move that closes a circle counts with the value that it had."""
+        book, waiting = self._book, set(self._moves)
+        stack = [(key, False) for key in self._moves]
+        while stack:
+            key, is_ready = stack.pop()
+            if is_ready:
+                book.values[key] = book.backed_up(self._moves[key])
+            elif key in waiting:
+                waiting.remove(key)
+                stack.append((key, True))
+                stack += [(move.child, False) for move in self._moves[key] if move.child in waiting]
 
     def most_useful(self, first: list[Key]) -> Iterator[Key]:
         """Positions to expand: these, and then the cheapest lines' ends, a few at a time."""
@@ -170,17 +185,18 @@ class _Builder:
             if key not in book.expanded and not book.game.over(_state(key))[0]:
                 ends.append(key)
             for move in self._moves.get(key, ()):
-                loss = (book.values[key] - book.worth(move)) * (OWN_LOSS if owner > 0 else 1)
-                heapq.heappush(queue, (cost + loss + COST_OF_A_PLY, move.child, owner * move.sign))
+                loss = self._judge.unit * (book.values[key] - book.worth(move))
+                step = COST_OF_A_PLY + loss * (OWN_LOSS if owner > 0 else 1)
+                if move.chance:
+                    step = -COST_OF_LUCK * math.log2(move.chance)
+                heapq.heappush(queue, (cost + step, move.child, owner * move.sign))
         return ends
 
-    def _value(self, key: Key, share: int) -> float:
-        game, state = self._book.game, _state(key)
-        if game.over(state)[0]:
-            return float(game.result(state)[0] * mover_sign(game, state)[0])
-        if (thought := self._player.think(state, 1 / share)).proven:
+    def _value(self, key: Key, effort: float) -> float:
+        value, is_proven = self._judge.foresee(state := _state(key), effort)
+        if is_proven:
             self._decided.add(key)
-        return thought.value
+        return value * int(mover_sign(self._book.game, state)[0])
 
 
 def _state(key: Key) -> States:

@@ -20,7 +20,7 @@ from sparring.learner.learner import Learner
 from sparring.learner.precision import on_threads
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Evaluates, Probe, load_checked
-from sparring.play.players.classic import TimedLinearPlayer
+from sparring.play.players.classic import ClassicPlayer
 from sparring.play.players.cost import Cost, measure_cost
 from sparring.play.players.network import (
     LONGEST_MOVE,
@@ -88,7 +88,7 @@ def distill(
     rules = chosen_game(game)
     with open_player(spec, rules) as teacher:
         # A bundled game's classic model cannot read stored positions, so it teaches as a bot does.
-        has_values = is_model(spec) and not isinstance(teacher, TimedLinearPlayer)
+        has_values = is_model(spec) and not isinstance(teacher, ClassicPlayer)
         data = read_model(spec, teacher.game) if has_values else None
         source = Model(data, spec, teacher.game) if data else teacher
         config = _student_config(teacher.game, overrides or {}, has_values=has_values)

@@ -62,7 +62,11 @@ class Game(NativeGame):
     record_suffix = ".txt"  # of the files that its games are kept in
     first_spread = 0.0  # of a linear value's weights before it learns
     good_bot = "uct:sims=2000"  # for a first match
-    style_depth = 1  # the most of a generated style, which must move quickly
+    style_depth = 0  # the most of a generated style; 0 leaves it to `style_leaves`
+    style_leaves = 100  # in the deepest style's full tree, which keeps its moves cheap
+    can_prune = False  # whether its alphabeta bot can leave out the worst-looking moves
+    classic_uses_rave = False  # in place of alpha-beta
+    packs_states = True  # into numbers, which a file can hold
     usual_depth = 4  # of a classic player that is given none
     judging_depth = 1  # of a classic model after each move, for hints and reviews
 
@@ -141,6 +145,19 @@ class Game(NativeGame):
         if states.dtype == object:
             return self.observe(states).astype(np.float16)
         return states[:, : self.stored_words] if states.ndim == 2 else states
+
+    def without_counts(self, states: States) -> States:
+        """The stored form, less what only tells by which moves a position was reached."""
+        return self.stored(states)
+
+    @property
+    def liking_images(self) -> NDArray[np.int64]:
+        """[symmetries, likings] of what a generated style likes or dislikes: the actions."""
+        return self.action_images
+
+    def liking_distances(self, states: States, others: States) -> NDArray[np.float64]:
+        """How far apart in those likings two moves are, which led to these states."""
+        return np.ones(len(states))
 
     def observations(self, states: States) -> NDArray[Any]:
         """[N, planes, rows, columns], of states or of their stored form."""

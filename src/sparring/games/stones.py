@@ -12,6 +12,7 @@ STONES = {"x": 1, "*": 1, "b": 1, "o": -1, "w": -1, "-": 0, ".": 0}
 
 class StoneGame(Game):
     good_bot = "alphabeta:depth=8"
+    style_leaves, judging_depth, can_prune = 3000, 3, True
     action_names: tuple[str, ...]
     cell_actions: tuple[int, ...]  # the action that puts a stone on each cell
 
@@ -25,6 +26,14 @@ class StoneGame(Game):
 
     def own_board(self, state: States) -> list[list[str]]:
         return self.labelled(self.board(state))
+
+    @property
+    def liking_images(self) -> NDArray[np.int64]:
+        """A style likes to have its stones on certain cells."""
+        return self.cell_images
+
+    def liking_distances(self, states: States, others: States) -> NDArray[np.float64]:
+        return np.asarray(np.linalg.norm(self.board(states) - self.board(others), axis=1))
 
     def random_positions(self, count: int, rng: np.random.Generator) -> States:
         """Each is from a game of its own."""

@@ -5,79 +5,110 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from sparring.errors import UsageError
-from sparring.games import States, mover_sign
+from sparring.games import CHANCE, Game, States, mover_sign
 from sparring.games.registry import mismatch
-from sparring.games.stones import StoneGame
+from sparring.games.transcripts import positions_after
 from sparring.storage.records import encode_record, parse_record
 from sparring.text import read_text
 from sparring.versions import BOOK_FORMAT
 
 MAX_BYTES = 2**28
-VARIETY = 0.04  # a move whose value is this close to the best may be played
+VARIETY = 0.04  # a move whose value is this close to the best may be played; dice need none
 
 Key = tuple[int, ...]  # the words of a state, in the lowest of its symmetric images
 _Word = Annotated[int, Field(ge=0, lt=2**64)]
-_Row = tuple[_Word, _Word, _Word, Annotated[float, Field(ge=-1, le=1)], bool]
+_Value = Annotated[float, Field(ge=-1, le=1)]
 
 
 @dataclass(frozen=True)
 class _File:
     game: str
-    positions: list[_Row]
+    positions: list[object]
 
 
 @dataclass(frozen=True)
 class Move:
-    action: int
+    """A whole turn, or a roll."""
+
+    action: int  # its first
     child: Key
     sign: int  # turns the child's value into the mover's
+    chance: float = 0  # of a roll
 
 
 @dataclass
 class Book:
-    """Every move of an `expanded` position leads to one with a value, and its own is their best."""
+    """Every move of an `expanded` position leads to one with a value, and its own comes from those.
 
-    game: StoneGame
+    Where the dice are to be rolled, player 1 counts as the mover.
+    """
+
+    game: Game
     values: dict[Key, float] = field(default_factory=dict)  # for the mover
     expanded: set[Key] = field(default_factory=set)
 
+    def __post_init__(self) -> None:
+        if not self.game.packs_states:
+            raise UsageError(f"a book stores positions, and those of {self.game.name} cannot be")
+
     @classmethod
-    def read(cls, game: StoneGame, path: Path) -> "Book":
-        text = read_text(path, MAX_BYTES)
+    def read(cls, game: Game, path: Path) -> "Book":
+        book, text = cls(game), read_text(path, MAX_BYTES)
+        row = tuple[(*[_Word] * game.stored_words, _Value, bool)]  # type: ignore[misc]
         try:
             stored = parse_record(text, path, _File, BOOK_FORMAT)
+            if stored.game != game.id:
+                raise UsageError(f"the book {path} {mismatch(stored.game[:40], game)}")
+            rows = TypeAdapter(list[row]).validate_python(stored.positions)  # type: ignore[valid-type]
         except ValidationError:
             raise UsageError(f"{path} is not a whole book, as `sparring book` writes") from None
-        if stored.game != game.id:
-            raise UsageError(f"the book {path} {mismatch(stored.game[:40], game)}")
-        rows = stored.positions
-        return cls(game, {row[:3]: row[3] for row in rows}, {row[:3] for row in rows if row[4]})
+        book.values = {each[:-2]: each[-2] for each in rows}
+        book.expanded = {each[:-2] for each in rows if each[-1]}
+        return book
 
     def encode(self) -> bytes:
         rows = [(*key, round(value, 4), key in self.expanded) for key, value in self.values.items()]
         return encode_record({"game": self.game.id, "positions": rows}, BOOK_FORMAT)
 
+    @property
+    def is_full(self) -> bool:
+        """Whether its file could soon be too large to read."""
+        longest_row = len(f"{2**64}, ") * self.game.stored_words + len("[-0.1234, false], ")
+        return len(self.values) * longest_row > 0.99 * MAX_BYTES
+
     def keys(self, states: States) -> list[Key]:
-        count = self.game.symmetries
-        images = self.game.transform(states.repeat(count, 0), np.tile(range(count), len(states)))
-        rows = images.reshape(len(states), count, self.game.words).tolist()
-        return [tuple(min(row)) for row in rows]
+        game, count = self.game, self.game.symmetries
+        states = game.without_counts(states).repeat(count, 0)
+        images = game.transform(states, np.arange(len(states)) % count)
+        return [tuple(min(row)) for row in images.reshape(-1, count, game.stored_words).tolist()]
 
     def moves(self, state: States) -> list[Move]:
-        game, actions = self.game, self.game.options(state)[1]
-        after = game.play(state.repeat(len(actions), 0), actions)
-        movers = mover_sign(game, state) * mover_sign(game, after)
-        return list(map(Move, actions.tolist(), self.keys(after), movers.tolist()))
+        game, turns = self.game, [actions for _, actions in self.game.turns(state)]
+        after = positions_after(game, turns, state)
+        signs = (mover_sign(game, state) * mover_sign(game, after)).tolist()
+        chances = game.chances(state).tolist() if game.mover(state)[0] == CHANCE else None
+        firsts = [turn[0] for turn in turns]
+        return list(map(Move, firsts, self.keys(after), signs, chances or [0] * len(turns)))
 
     def worth(self, move: Move) -> float:
         return move.sign * self.values.get(move.child, -move.sign)
 
+    def backed_up(self, moves: list[Move]) -> float:
+        """The value of the position that has these moves."""
+        if moves[0].chance:
+            return max(-1, min(1, sum(move.chance * self.worth(move) for move in moves)))
+        return max(map(self.worth, moves))
+
     def choose(self, state: States, rng: np.random.Generator) -> int | None:
-        """None if the position is out of the book."""
-        if self.keys(state)[0] not in self.expanded:
+        """None if the position is out of the book. A turn that it has begun it also finishes."""
+        begun = self.game.mid_turn(state)[0]
+        if not (begun or self.keys(state)[0] in self.expanded):
             return None
-        best = max(map(self.worth, moves := self.moves(state)))
-        return int(rng.choice([m.action for m in moves if self.worth(m) >= best - VARIETY]))
+        moves = self.moves(state)
+        if begun and not all(move.child in self.values for move in moves):
+            return None
+        least = self.backed_up(moves) - VARIETY * (not (begun or self.game.has_chance))
+        return int(rng.choice([move.action for move in moves if self.worth(move) >= least]))

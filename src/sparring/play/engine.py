@@ -8,9 +8,10 @@ from sparring.errors import UsageError
 from sparring.games import Game, States
 from sparring.heartbeat import beat
 from sparring.models.inference.kernel import Kernel
-from sparring.play.search import Evaluate
+from sparring.play.search import Evaluate, is_native
 
 UNLIMITED = 2**30  # simulations
+NODE_BYTES, EDGE_BYTES = 64, 20  # in either search, about, and without the position
 FEWEST_MOVES_TO_COME = 3
 MOVES_IN_A_LATE_GAME = 10  # that are always expected to come, where the board does not tell
 MOVES_FOR_A_PLY = 1 / 3  # that has been played, since a long game is likely to go on for long
@@ -52,9 +53,12 @@ class Engine:
         megabytes: int,
     ) -> None:
         self._lock = threading.Lock()  # the native engine runs without the GIL
+        memory = megabytes << 20
+        if not game.packs_states:  # the graph then only points to its positions
+            memory -= memory * game.position_bytes // node_bytes(game)
         try:
-            evaluator = evaluate if isinstance(evaluate, Kernel) else game.evaluator(evaluate)
-            self._native = evaluator.engine(threads, leaves, megabytes << 20)
+            evaluator = evaluate if is_native(evaluate) else game.evaluator(evaluate)
+            self._native = evaluator.engine(threads, leaves, memory)
         except MemoryError:
             raise UsageError(f"cannot reserve {megabytes:,} MB; set a lower memory=") from None
 
@@ -63,6 +67,12 @@ class Engine:
         usual, most, simulations = limits.usual, limits.most, limits.simulations
         with self._lock:
             return SearchResult(*self._native.think(state, usual, most, simulations, seed))
+
+
+def node_bytes(game: Game, states: States | None = None) -> int:
+    """What a simulation adds to a search, from these positions or in a typical game."""
+    edges = game.survey.branching if states is None else len(game.options(states)[1]) / len(states)
+    return NODE_BYTES + game.position_bytes + round(EDGE_BYTES * edges)
 
 
 def moves_to_come(game: Game, state: States, played: int) -> float:

@@ -4,19 +4,27 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.config.schema import SearchConfig
 from sparring.games import Floats, Game, States
-from sparring.models.inference.kernel import Kernel
+from sparring.heartbeat import beat
 from sparring.replay.batch import by_action
+
+if TYPE_CHECKING:
+    from sparring._core import Evaluator
 
 # states [N, ...] -> policy logits [N, actions] and values [N] for the mover
 Evaluate = Callable[[States], tuple[Floats, Floats]]
 NATIVE_SECONDS = 0.1  # at most in one call, so that Ctrl-C is heard
+
+
+def is_native(evaluate: Evaluate) -> TypeGuard["Evaluator"]:
+    """Whether a search can call it without Python."""
+    return hasattr(evaluate, "engine")
 
 
 @dataclass(frozen=True)
@@ -62,8 +70,10 @@ class Searcher:
         self._trees = trees = self._game.batch_search(
             states, moves, self._config, self._explore, seed, self._leaves, self._trees
         )
-        if isinstance(kernel := self._evaluate, Kernel):
-            while not kernel.advance(trees, min(NATIVE_SECONDS, deadline - time.perf_counter())):
+        beat()
+        if is_native(native := self._evaluate):
+            while not native.advance(trees, min(NATIVE_SECONDS, deadline - time.perf_counter())):
+                beat()
                 if time.perf_counter() > deadline:
                     trees.hurry()
         while len(waiting := trees.leaves()):

@@ -25,7 +25,7 @@ class Backgammon(Game):
     good_bot = "alphabeta:depth=3"
     record_suffix = ".mat"
     usual_plies, usual_decisions = 180, 120
-    usual_depth, judging_depth = 2, 1
+    usual_depth, style_depth, judging_depth = 2, 1, 1
 
     def split(self, text: str) -> list[str]:
         parts = _ROLL.sub(r"\n\1\2\n", " ".join(_NO_MOVE.sub(" ", text).split())).split("\n")

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from sparring.errors import UsageError
 from sparring.games.core import States
 from sparring.games.game import Game, Square
@@ -57,6 +59,11 @@ class Checkers(Game):
             for sign in (-1, 1)
         )
         return f"{'BW'[mover]}:W{white}:B{black}"
+
+    def without_counts(self, states: States) -> States:
+        """But for the last word, which says how often the position has come before."""
+        bare = [self.resumed(state) for state in states[:, None]]
+        return np.hstack([self.stored(np.concatenate(bare))[:, :-1], self.stored(states)[:, -1:]])
 
     def diagram(self, state: States) -> list[list[Square]]:
         rows = [[Square("", 0)] * 8 for _ in range(8)]

@@ -3,6 +3,8 @@
 import itertools
 import re
 
+import numpy as np
+
 from sparring.errors import UsageError
 from sparring.games.core import States
 from sparring.games.game import Game, Square
@@ -68,6 +70,11 @@ class Chess(Game):
     def resumed(self, state: States) -> States:
         *rest, quiet, number = self.layout(state)
         return self.arranged([*rest, quiet % QUIET_PLIES, number])
+
+    def without_counts(self, states: States) -> States:
+        """But for the last word, which says how often the position has come before."""
+        bare = [self.arranged([*self.layout(state)[:-2], 0, 1]) for state in states[:, None]]
+        return np.hstack([self.stored(np.concatenate(bare))[:, :-1], self.stored(states)[:, -1:]])
 
     def diagram(self, state: States) -> list[list[Square]]:
         squares = [

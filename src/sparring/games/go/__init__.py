@@ -41,7 +41,8 @@ class Setup:
 class Go(Game):
     good_bot = "rave:sims=1000"
     record_suffix = ".sgf"
-    usual_depth, judging_depth = 1, 0
+    usual_depth, style_depth, judging_depth = 1, 1, 0
+    classic_uses_rave = True
 
     def __init__(self, name: str, size: int = SIZE, komi: float = KOMI) -> None:
         self.size, self.komi = size, komi
@@ -83,6 +84,10 @@ class Go(Game):
 
     def resumed(self, state: States) -> States:
         return self.arranged(replace(self.setup(state), passes=0).layout(), state)
+
+    def without_counts(self, states: States) -> States:
+        setups = (replace(self.setup(state), last=-1) for state in states[:, None])
+        return self.stored(np.concatenate([self.arranged(each.layout()) for each in setups]))
 
     def point_name(self, action: int) -> str:
         if action == self.cells:

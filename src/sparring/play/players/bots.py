@@ -68,15 +68,13 @@ def _minimax(game: Game, options: Options) -> Chooser:
 
 def _expectimax(game: Game, options: Options) -> Chooser:
     depth = options.integer("depth", 3, 1, MAX_FULL_WIDTH_DEPTH)
-    opponent, stones = options.choice("opponent", game.styles), with_stones(game, "expectimax")
-    return lambda states, seed: stones.bot_moves(states, seed, "expectimax", depth, style=opponent)
+    opponent = options.choice("opponent", game.styles)
+    return lambda states, seed: game.bot_moves(states, seed, "expectimax", depth, style=opponent)
 
 
 def _alpha_beta(game: Game, options: Options) -> Chooser:
     depth = _depth(game, options, 4, MAX_DEPTH)
-    if not has_stones(game):  # a plugin's minimax prunes already
-        return lambda states, seed: game.bot_moves(states, seed, "minimax", depth)
-    width = options.integer("prune", 0, 0, game.actions)
+    width = options.integer("prune", 0, 0, game.actions) if game.can_prune else 0
     return lambda states, seed: game.bot_moves(states, seed, "alphabeta", depth, width=width)
 
 

@@ -1,28 +1,20 @@
-"""Puts a value on every legal move, for hints and reviews."""
+"""Puts a value on moves, for hints, reviews and books."""
 
 import copy
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import (
-    CHANCE,
-    States,
-    has_stones,
-    is_bundled,
-    is_decision,
-    is_go,
-    is_over,
-    mover_sign,
-    with_stones,
-)
-from sparring.games.transcripts import positions_after
+from sparring.cpus import usable_cpus
+from sparring.games import CHANCE, States, is_decision, mover_sign
+from sparring.games.transcripts import Moves, positions_after
 from sparring.models.inference.model import Model
-from sparring.play.players.classic import LinearPlayer, searched
+from sparring.play.players.classic import ClassicPlayer, RavePlayer
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
 from sparring.play.players.wrappers import solved_empties, unwrapped
@@ -30,7 +22,8 @@ from sparring.play.players.wrappers import solved_empties, unwrapped
 SIMULATIONS = 100  # for each move, where no player is named
 ROLLS = 12  # of the dice, by which a move is judged that leads to them
 LIKELIEST, GLANCES = 8, 16  # moves; and how many first looks cost as much as a close one
-DEEPEST = 64  # no classic model searches further
+GLANCE_PLIES = 2  # by which a classic model's first look is shorter
+THREADED_SECONDS = (0.001, 1)  # for a position; a shorter one gains nothing, and a longer is deaf
 TURNING_LOSS = 0.3  # makes a move a turning point: 15 points of win chance
 MAX_TURNING_POINTS = 3
 
@@ -42,10 +35,10 @@ class Appraisal:
     action: int
     value: float  # the expected result, from -1 to 1, or in a game of points in those
     margin: int | None  # the final lead under perfect play, where that is known
-    rest: tuple[int, ...] = ()  # of the turn, if that was judged as a whole
+    rest: Moves = ()  # of the turn, if that was judged as a whole
 
     @property
-    def actions(self) -> tuple[int, ...]:
+    def actions(self) -> Moves:
         return (self.action, *self.rest)
 
 
@@ -55,127 +48,138 @@ class Judge:
     def __init__(
         self, model: Model, simulations: int = SIMULATIONS, exact_empties: int = 0
     ) -> None:
-        self.game = model.game
+        self.game = game = model.game
+        self.unit = game.max_return if game.in_points else 1.0
         self._model, self._exact_empties = model, exact_empties
-        self.unit = self.game.max_return if is_bundled(self.game) else 1.0
         self._thinker = NetworkPlayer(model, playing(simulations))
         self._search_with(simulations)
         # After each move, where a classic model's own search judges instead of the tree search.
-        classic = model.linear
-        self._depth = classic.game.judging_depth if classic and classic.game.feature_count else None
-        self._seconds = 0.0  # for all the moves of a position, where those are judged one by one
+        self._depth = game.judging_depth if model.linear else None
+        self._seconds = 0.0  # for all the moves of a position
 
     def _search_with(self, simulations: int) -> None:
-        self._network, self._rolled, self._glance = map(
-            self._thinker.with_simulations,
-            (simulations, 2 * simulations // ROLLS, simulations // GLANCES),
-        )
-
-    @classmethod
-    def of_classic(cls, player: LinearPlayer, exact_empties: int = 0) -> "Judge":
-        named = player.named
-        judge = cls(player.model, named.simulations or SIMULATIONS, exact_empties)
-        if named.simulations:
-            judge._depth = None
-        elif named.depth or named.seconds:
-            judge._depth, judge._seconds = (named.depth or DEEPEST) - 1, named.seconds
-        return judge
+        self._simulations, self._searchers = simulations, dict[float, NetworkPlayer]()
 
     @classmethod
     def within(cls, player: Player) -> "Judge | None":
         """With this player's model, limits and solver. A bot has no model."""
         player, empties = unwrapped(player), solved_empties(player)
-        if isinstance(player, LinearPlayer):
-            return cls.of_classic(player, empties)
-        if not isinstance(player, NetworkPlayer):
+        if not isinstance(player, ClassicPlayer | RavePlayer | NetworkPlayer):
             return None
-        judge, simulations = cls(player.model, SIMULATIONS, empties), player.search.simulations
-        judge._thinker, judge._depth = player, None
-        if player.seconds and is_bundled(player.game):
-            judge._seconds = player.seconds
-        elif player.seconds:  # the engine has the time, and this search only fills in
-            simulations = min(simulations, SIMULATIONS)
-        judge._search_with(simulations)
+        judge = cls(player.model, SIMULATIONS, empties)
+        if isinstance(player, NetworkPlayer):
+            judge._thinker, judge._depth, judge._seconds = player, None, player.seconds or 0
+            # Given a time, the engine has it, and the fixed search only fills in.
+            most = SIMULATIONS if player.seconds else math.inf
+            judge._search_with(int(min(player.search.simulations, most)))
+        elif isinstance(player, RavePlayer):
+            if player.simulations:
+                judge = cls(player.model, player.simulations, empties)
+                judge._depth = None
+        elif player.depth or player.seconds:
+            judge._depth, judge._seconds = (player.depth or player.game.deepest) - 1, player.seconds
         return judge
 
+    def appraise(self, states: States) -> list[list[Appraisal]]:
+        """Each position's single actions, best first."""
+        rows, actions = np.nonzero(self.game.legal(states))
+        after = self.game.play(states[rows], actions)
+        moves = self._valued(states[rows], [(each,) for each in actions.tolist()], after)
+        found: list[list[Appraisal]] = [[] for _ in states]
+        for row, move in zip(rows, moves, strict=True):
+            found[row].append(move)
+        return [sorted(each, key=_rank) for each in found]
+
+    def every_move(self, state: States, played: Moves = ()) -> list[Appraisal]:
+        """The whole turns of one position, best first.
+
+        Of a great many, a network looks closely only at the likeliest and at the one `played`.
+        """
+        if self._seconds:
+            return self._in_time(state, played)
+        turns = self._turns(state)
+        is_few = len(turns) <= 2 * LIKELIEST or self._solves(state)[0]
+        if is_few or self._depth is not None or self.game.has_chance:
+            return self._ranked(state, turns)
+        glanced = self._ranked(state, turns, 1 / GLANCES)
+        close = {each.actions for each in glanced[:LIKELIEST]} | {played} & set(turns)
+        moves = self._ranked(state, sorted(close))
+        rest = (each for each in glanced if each.actions not in close)
+        moves += [replace(each, value=min(each.value, moves[0].value)) for each in rest]
+        return sorted(moves, key=_rank)
+
+    def review(self, states: States, played: Sequence[Moves]) -> list[list[Appraisal]]:
+        """In each position the best move first, the one played, and any that came at no cost."""
+        found: list[list[Appraisal]] = []
+        jobs, (least, most) = list(zip(states[:, None], played, strict=True)), THREADED_SECONDS
+        # The engine gains more by keeping its graph. Only the main thread hears Ctrl-C.
+        threads = 1 if self._seconds or self._asks_engine else usable_cpus()
+        threads = min(threads, self.game.most_threads)
+        for job in jobs:
+            started = perf_counter()
+            found.append(self._review(*job))
+            if threads > 1 and least < perf_counter() - started < most:
+                break
+        with ThreadPoolExecutor(threads) as pool:
+            return found + [*pool.map(lambda job: self._apart()._review(*job), jobs[len(found) :])]
+
     def hints(self, state: States, count: int) -> list[tuple[Appraisal, list[int]]]:
-        """The best moves of a game of stones, as the engine sees them, each with its line."""
-        game, found = with_stones(self.game, "a line"), []
+        """The best actions, as the engine sees them, each with its line."""
+        game, found = self.game, []
         for move in (moves := self.appraise(state)[0][:count]):
-            if move.margin is None:
+            if move.margin is None or not game.solver:
                 found.append(self._look_into(state, move.action, 1 / len(moves)))
                 continue
             line, after = [move.action], game.play(state, [move.action])
-            while (action := int(game.solve(after)[0, 0])) >= 0:
+            while (action := int(game.solver.solve(after)[0, 0])) >= 0:
                 line.append(action)
                 after = game.play(after, [action])
             found.append((move, line))
-        return sorted(found, key=lambda each: (-each[0].value, -(each[0].margin or 0)))
+        return sorted(found, key=lambda each: _rank(each[0]))
 
-    def review(self, state: States, played: int) -> list[Appraisal]:
-        """The move played and the engine's own, best first. Where that is cheap, every move."""
-        if self._solves(state)[0] or is_bundled(self.game) or self._depth is not None:
+    def foresee(self, state: States, effort: float) -> tuple[float, bool]:
+        """Any position's value for player 0, from -1 to 1, and whether that is proven."""
+        game = self.game
+        if self._depth is None and is_decision(game, state)[0]:
+            thought = self._thinker.think(state, effort)
+            return thought.value * int(mover_sign(game, state)[0]), thought.proven
+        return float(self._expected(state, effort)[0]), bool(game.over(state)[0])
+
+    @property
+    def _asks_engine(self) -> bool:
+        """For the best move. It would trust its luck with dice, and count dead stones as alive."""
+        return self._depth is None and not (self.game.has_chance or self.game.scorer)
+
+    def _review(self, state: States, played: Moves) -> list[Appraisal]:
+        game, turns = self.game, self._turns(state)
+        if self._solves(state)[0] or game.has_chance or max(map(len, turns)) > 1:
             return self.every_move(state, played)
-        game, choices = self.game, int(self.game.legal(state).sum())
-        effort = 1 if self._thinker.seconds else choices
-        thought = self._thinker.think(state, effort) if choices > 1 else None
-        own, moves = thought.line[0] if thought else played, []
-        for action in dict.fromkeys((own, played)):
+        if self._depth and not self._seconds:  # one alpha-beta refutes the others at little cost
+            assert self._model.linear
+            own = int(self._model.linear.native.moves(state, 0, self._depth + 1)[0])
+            return self._ranked(state, list(dict.fromkeys([played, (own,)])))
+        if not self._asks_engine or (len(turns) > 2 * LIKELIEST and not self._model.kernel):
+            return self.every_move(state, played)
+        effort = 1 if self._seconds else len(turns)
+        thought = self._thinker.think(state, effort) if len(turns) > 1 else None
+        own, moves = thought.line[0] if thought else played[0], []
+        for action in dict.fromkeys((own, *played)):
             # Each is valued from the position after it, so that both have the same horizon.
             move = self._look_into(state, action, effort / 2)[0]
             if thought and thought.margin is not None:
                 move = Appraisal(own, thought.value, thought.margin) if action == own else move
-            elif thought and not is_over(game, game.play(state, [action]))[0]:
-                move = Appraisal(action, move.value, None)  # a third move may lead by more
+            elif thought and not game.over(game.play(state, [action]))[0]:
+                move = replace(move, margin=None)  # a third move may lead by more
             moves.append(move)
         return sorted(moves, key=lambda move: -move.value)
 
-    def every_move(self, state: States, played: int | None = None) -> list[Appraisal]:
-        """Of one position, best first. In a bundled game they are whole turns.
+    def _apart(self) -> "Judge":
+        """A copy that shares no search with this one."""
+        judge = copy.copy(self)
+        judge._search_with(self._simulations)
+        return judge
 
-        Of a great many, a network looks closely only at the likeliest and at the one `played`.
-        """
-        if not is_bundled(game := self.game):
-            return self.appraise(state)[0]
-        if self._seconds:
-            return self._in_time(state, played)
-        turns = [actions for _, actions in game.turns(state)]
-        after = self._played_on(positions_after(game, turns, state))
-        unit = self.unit * mover_sign(game, state)
-        if len(turns) <= 2 * LIKELIEST or self._depth is not None or game.has_chance:
-            values = unit * self._expected(after, self._network) + 0
-        else:
-            values = unit * self._expected(after, self._glance) + 0
-            likeliest = np.argsort(-values)[:LIKELIEST]
-            close = np.union1d(likeliest, [i for i, each in enumerate(turns) if each[0] == played])
-            closely = unit * self._expected(after[close := close.astype(int)], self._network) + 0
-            values = np.minimum(values, closely.max())
-            values[close] = closely
-        found = zip(turns, values.tolist(), strict=True)
-        moves = [Appraisal(first, value, None, tuple(rest)) for (first, *rest), value in found]
-        return sorted(moves, key=lambda move: -move.value)
-
-    def appraise(self, states: States) -> list[list[Appraisal]]:
-        """Each position's moves, best first."""
-        game = self.game
-        rows, actions = np.nonzero(game.legal(states))
-        before = states[rows]
-        after = self._played_on(game.play(before, actions))
-        signs, exact = mover_sign(game, before), is_over(game, after)
-        margins, values = game.margin(after).astype(np.int64), game.result(after).astype(float)
-        if has_stones(game):
-            exact |= self._solves(before)
-            margins[exact] = game.solve(after[exact])[:, 1] * mover_sign(game, after[exact])
-            values = np.sign(margins).astype(float)
-        values[~exact] = self._expected(after[~exact], self._network)
-        margins, values = margins * exact * signs, self.unit * values * signs + 0
-        found: list[list[Appraisal]] = [[] for _ in states]
-        for i in np.lexsort((-margins, -values)):
-            margin = int(margins[i]) if exact[i] else None
-            found[rows[i]].append(Appraisal(int(actions[i]), float(values[i]), margin))
-        return found
-
-    def _in_time(self, state: States, played: int | None) -> list[Appraisal]:
+    def _in_time(self, state: States, played: Moves) -> list[Appraisal]:
         """Again and again with more effort, for as long as the next pass should end in time."""
         deadline, last = perf_counter() + self._seconds, math.inf
         for judge in self._deepening():
@@ -188,23 +192,42 @@ class Judge:
 
     def _deepening(self) -> Iterator["Judge"]:
         """With one more move of depth or twice the simulations each time, up to its own."""
-        judge = copy.copy(self)
-        judge._seconds, most = 0, self._network.search.simulations
+        judge, most = self._apart(), self._thinker.search.simulations
+        judge._seconds = 0
         if self._depth is not None:
-            assert is_bundled(self.game)
-            for judge._depth in range(min(self._depth + 1, self.game.deepest)):
+            for judge._depth in range(self._depth + 1):
                 yield judge
             return
         for halvings in reversed(range(most.bit_length())):
             judge._search_with(most >> halvings)
             yield judge
 
-    def _played_on(self, states: States) -> States:
-        """Passes end no game of Go here, or a pass would win by dead stones that count as alive."""
-        if is_go(game := self.game):
-            for row, state in enumerate(states[:, None]):
-                states[row] = (game.resumed(state) if game.setup(state).passes else state)[0]
-        return states
+    def _turns(self, state: States) -> list[Moves]:
+        return [actions for _, actions in self.game.turns(state)]
+
+    def _ranked(self, state: States, turns: list[Moves], effort: float = 1) -> list[Appraisal]:
+        after = positions_after(self.game, turns, state)
+        return sorted(self._valued(state.repeat(len(turns), 0), turns, after, effort), key=_rank)
+
+    def _valued(
+        self, before: States, moves: list[Moves], after: States, effort: float = 1
+    ) -> list[Appraisal]:
+        game = self.game
+        if scorer := game.scorer:  # or a pass would win by dead stones that count as alive
+            for row in np.flatnonzero([move[-1] == scorer.pass_action for move in moves]):
+                after[row] = game.resumed(after[[row]])[0]
+        exact = game.over(after) | self._solves(before)
+        margins, values = game.margin(after).astype(np.int64), game.result(after).astype(float)
+        if game.solver:
+            margins[exact] = game.solver.solve(after[exact])[:, 1] * mover_sign(game, after[exact])
+            values = np.sign(margins).astype(float)
+        values[~exact] = self._expected(after[~exact], effort)
+        signs = mover_sign(game, before)
+        rows = moves, (self.unit * values * signs + 0).tolist(), (margins * signs).tolist(), exact
+        return [
+            Appraisal(move[0], value, margin if is_exact else None, move[1:])
+            for move, value, margin, is_exact in zip(*rows, strict=True)
+        ]
 
     def _solves(self, states: States) -> NDArray[np.bool_]:
         if not (solver := self.game.solver):
@@ -212,33 +235,40 @@ class Judge:
         return solver.empties(states) <= max(self._exact_empties, solver.quick_empties)
 
     def _look_into(self, state: States, action: int, effort: float) -> tuple[Appraisal, list[int]]:
+        """By the engine."""
         game, after = self.game, self.game.play(state, [action])
-        sign = int(mover_sign(game, state)[0])
         if not is_decision(game, after)[0]:
-            margin = sign * int(game.margin(after)[0]) if is_over(game, after)[0] else None
-            value = sign * float(self._expected(after, self._network)[0])
-            return Appraisal(action, value + 0, margin), [action]
-        thought, sign = self._thinker.think(after, effort), sign * int(mover_sign(game, after)[0])
+            return self._valued(state, [(action,)], after)[0], [action]
+        thought = self._thinker.think(after, effort)
+        sign = int(mover_sign(game, state)[0] * mover_sign(game, after)[0])
         margin = None if thought.margin is None else sign * thought.margin
         return Appraisal(action, sign * thought.value + 0, margin), [action, *thought.line]
 
-    def _expected(self, states: States, network: NetworkPlayer) -> NDArray[np.float64]:
-        """For player 0. Of a roll with many outcomes, or of one that follows another, a sample."""
+    def _expected(self, states: States, effort: float, rolls: int = ROLLS) -> NDArray[np.float64]:
+        """For player 0. Of a roll with more outcomes than `rolls`, it takes a sample."""
         game = self.game
         if self._depth is not None:
-            return searched(self._model, states, self._depth)
-        values, rolling = game.result(states).astype(float), game.mover(states) == CHANCE
-        deciding = ~(rolling | is_over(game, states))
-        values[deciding] = network.values(states[deciding]) * mover_sign(game, states[deciding])
-        for row in np.flatnonzero(rolling).tolist():
+            assert self._model.linear
+            depth = max(0, self._depth - GLANCE_PLIES * (effort < 1))
+            return self._model.linear.native.searched(states, depth).astype(float)
+        if effort not in self._searchers:
+            simulations = int(effort * self._simulations)
+            self._searchers[effort] = self._thinker.with_simulations(simulations)
+        values, deciding = game.result(states).astype(float), is_decision(game, states)
+        found = self._searchers[effort].values(states[deciding])
+        values[deciding] = found * mover_sign(game, states[deciding])
+        for row in np.flatnonzero(game.mover(states) == CHANCE).tolist():
             state = states[row : row + 1]
             outcomes, chances = game.options(state)[1], game.chances(state)
-            if len(outcomes) > (most := ROLLS if network is self._network else 1):
-                seeds = game.key(state) + np.arange(most, dtype=np.uint64)
-                outcomes, chances = (
-                    game.roll(state.repeat(most, 0), seeds),
-                    np.full(most, 1 / most, np.float32),
-                )
-            rolled = game.play(state.repeat(len(outcomes), 0), outcomes)
-            values[row] = chances @ self._expected(rolled, self._rolled)
+            if len(outcomes) > rolls:
+                seeds = game.key(state) + np.arange(rolls, dtype=np.uint64)
+                outcomes = game.roll(state.repeat(rolls, 0), seeds)
+                chances = np.full(rolls, 1 / rolls, np.float32)
+            if len(outcomes):
+                rolled = game.play(state.repeat(len(outcomes), 0), outcomes)
+                values[row] = chances @ self._expected(rolled, effort * min(1, 2 / rolls), 1)
         return values
+
+
+def _rank(move: Appraisal) -> tuple[float, int]:
+    return -move.value, -(move.margin or 0)

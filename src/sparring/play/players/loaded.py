@@ -23,7 +23,7 @@ from sparring.games.states import LoadedGame, State, goes_on, native
 from sparring.games.transcripts import move_names, name_in, positions_along, turn_name
 from sparring.models.classic import POLICY_SHARPNESS
 from sparring.models.inference.weights import Probe
-from sparring.play.players.classic import LinearPlayer
+from sparring.play.players.classic import ClassicPlayer, RavePlayer
 from sparring.play.players.judge import SIMULATIONS, Judge
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import RESIGN, Actions, Player
@@ -72,10 +72,8 @@ class LoadedPlayer:
         game, empties = player.game, solved_empties(self._player)
         if game.solver and game.solver.empties(row)[0] <= empties and hasattr(player, "model"):
             return _opinion_of_turns(Judge(player.model, 1, empties), row)
-        if isinstance(player, LinearPlayer) and (is_bundled(game) or player.named.depth):
-            return _opinion_of_turns(Judge.of_classic(player), row)
-        if isinstance(player, LinearPlayer):
-            player = NetworkPlayer(player.model, playing(SIMULATIONS))
+        if isinstance(player, ClassicPlayer | RavePlayer) and (judge := Judge.within(player)):
+            return _opinion_of_turns(judge, row)
         if not isinstance(player, NetworkPlayer | SamplingPlayer):
             raise UsageError(f"{self.spec} puts no value on positions; load a run or a model")
         return _opinion(player, row)

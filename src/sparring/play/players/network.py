@@ -11,10 +11,10 @@ from sparring.config.schema import MAX_SIMULATIONS, SearchConfig
 from sparring.games import States
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.model import Model
-from sparring.play.engine import UNLIMITED, Engine, Limits, SearchResult, moves_to_come
+from sparring.play.engine import UNLIMITED, Engine, Limits, SearchResult, moves_to_come, node_bytes
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player, SearchInfo, SearchListener
-from sparring.play.search import Decisions, Searcher
+from sparring.play.search import Decisions, Searcher, is_native
 
 DEFAULT_SIMULATIONS = 400
 MAX_LEAVES = 256
@@ -23,10 +23,8 @@ MAX_THREADS = 64
 TIMED_LEAVES = 8
 KERNEL_LEAVES = 4  # which share each load of the weights
 SHORTEST_MOVE, LONGEST_MOVE = 0.001, 3600  # seconds
-MAX_NODES = 2**20  # in the trees searched at one time
-NODE_BYTES = 250
-PLUGIN_NODE = 16  # a plugin's may be so many times larger
-MEGABYTES, MAX_MEGABYTES = 1024, 30_000  # for the engine's graph
+BATCH_MEGABYTES = 256  # for the trees that are searched at one time
+MEGABYTES, MAX_MEGABYTES = 1024, 30_000  # for the engine's graph, or one tree
 SIMULATIONS_AT_NO_DEPTH, SIMULATIONS_FOR_A_PLY = 10, 1.7  # what a depth stands for
 LONGEST_AT_A_DEPTH = 30  # seconds
 WATCHED_SECONDS = 0.05  # between reports
@@ -79,8 +77,9 @@ class NetworkPlayer(Player):
         self.threads = threads
         self.timed = self.one_game_at_a_time = bool(seconds) or threads > 1
         self._fixed, self._megabytes, self._leaves, self._depth = fixed, megabytes, leaves, 0
-        self._evaluate = evaluate = (int8 and model.kernel) or model.evaluate
-        in_kernel = isinstance(evaluate, Kernel)
+        classic = model.linear and not model.tables and model.linear.evaluate
+        self._evaluate = evaluate = (int8 and model.kernel) or classic or model.evaluate
+        in_kernel = is_native(evaluate)
         self._engines_leaves = leaves or (KERNEL_LEAVES if in_kernel else TIMED_LEAVES)
         leaves = leaves or (TIMED_LEAVES if seconds and not in_kernel else 1)
         self._searcher = Searcher(self.game, evaluate, config, explore=explore, leaves=leaves)
@@ -100,9 +99,8 @@ class NetworkPlayer(Player):
         if asked and int8 and not model.kernel:
             raise options.error("int8=1 is for a network that the integer kernel can run")
         capped = "memory" in options and threads == 1 and (fixed or not seconds)
-        megabytes = MEGABYTES if model.game.stored_words > 1 else MEGABYTES // (2 * PLUGIN_NODE)
-        megabytes = options.integer("memory", megabytes, 1, MAX_MEGABYTES)
-        if capped and simulations * NODE_BYTES > megabytes << 20:
+        megabytes = options.integer("memory", MEGABYTES, 1, MAX_MEGABYTES)
+        if capped and simulations * node_bytes(model.game) > megabytes << 20:
             raise options.error(f"{simulations:,} simulations do not fit in {megabytes:,} MB")
         return cls(
             model,
@@ -218,9 +216,10 @@ class NetworkPlayer(Player):
         self, states: States, move_numbers: list[int], seed: int, seconds: float | None
     ) -> list[Decisions]:
         # Against the clock each position is searched alone, as it would be in a real game.
-        nodes = MAX_NODES * NODE_BYTES // (NODE_BYTES + self.game.position_bytes)
-        nodes = min(nodes, (self._megabytes << 20) // NODE_BYTES)
-        size = max(1, nodes // self.search.simulations) if seconds is None else 1
+        size = 1
+        if seconds is None and len(states) > 1:
+            tree = self.search.simulations * node_bytes(self.game, states)
+            size = max(1, (min(self._megabytes, BATCH_MEGABYTES) << 20) // tree)
         return [
             self._searcher.search(
                 states[first : first + size],

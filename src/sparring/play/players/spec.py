@@ -62,8 +62,9 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
         player = WithSolver(player, empties)
     if share := options.number("blunders", 0, 0, 1):
         player = WithBlunders(player, share)
-    lacking = [] if has_stones(player.game) else ["book", "solve"]
-    options.finish(lacking if player.game.most_table_pieces else [*lacking, "tables"])
+    game = player.game
+    able = {"book": game.packs_states, "solve": game.solver, "tables": game.most_table_pieces}
+    options.finish([key for key, can in able.items() if not can])
     return player
 
 
@@ -74,7 +75,7 @@ def _games_with_bot(name: str) -> list[str]:
 def _book_file(game: Game, name: str) -> Path:
     if name.lower() != BUILTIN:
         return user_path(name)
-    if not (path := league_file(with_stones(game, "book=").id, "book.json")).is_file():
+    if not (path := league_file(game.id, "book.json")).is_file():
         raise UsageError(f"no opening book ships for {game.name}; build one with `sparring book`")
     return path
 

@@ -13,7 +13,6 @@ from sparring.play.players.player import Actions
 
 HELD_OUT = 1_000_000  # lower numbers are for audits, and self-play never meets them
 MAX_NUMBER = 10**9
-MAX_LEAVES, PLUGIN_LEAVES = 3000, 100  # in the deepest style's full tree, which keeps a move cheap
 CONTRARY = 0.15  # the chance that a style seeks the opposite of what a heuristic advises
 CELL_SHARE = (0.15, 0.6)  # never 0, or a style could be one of the league's bots
 
@@ -44,7 +43,7 @@ class Styles:
 
 def generate(game: Game, numbers: Iterable[int]) -> Styles:
     heuristics, weights, depths = len(game.styles) - 1, [], []
-    images = game.cell_images if has_stones(game) else game.action_images
+    images = game.liking_images
     for number in numbers:
         rng = np.random.default_rng(number)
         mix = rng.dirichlet(np.full(heuristics, 0.5))
@@ -60,15 +59,12 @@ def generate(game: Game, numbers: Iterable[int]) -> Styles:
 
 
 def deepest(game: Game) -> int:
-    if is_bundled(game):
-        return game.style_depth
-    leaves = MAX_LEAVES if has_stones(game) else PLUGIN_LEAVES
-    return max(1, int(math.log(leaves, max(2, _survey(game)[1]))))
+    return game.style_depth or max(1, int(math.log(game.style_leaves, max(2, _survey(game)[1]))))
 
 
 def describe(game: Game, style: Styles) -> str:
     """Such as "60% greedy, 25% anti-mobility, depth 2"."""
-    if not (has_stones(game) or is_bundled(game)):
+    if len(game.styles) <= 2:  # `random`, and one heuristic that it cannot mix with any other
         return f"habits in its choice of actions, depth {style.depths[0]}"
     mix = style.weights[0, : len(game.styles) - 1]
     shares = np.abs(mix) / np.abs(mix).sum()
@@ -90,9 +86,6 @@ def _survey(game: Game) -> tuple[Floats, float]:
     heuristics = np.abs(np.diff(game.heuristics(after), axis=0)[siblings])
     # Medians, because a heuristic may give a won position a huge score.
     units = [np.median(each[each > 0]) if each.any() else 1 for each in heuristics.T]
-    if has_stones(game):
-        boards = np.linalg.norm(np.diff(game.board(after), axis=0)[siblings], axis=1)
-        units += [np.median(boards)] * game.cells
-    else:
-        units += [1] * game.actions
+    apart = game.liking_distances(after[1:][siblings], after[:-1][siblings])
+    units += [np.median(apart) if len(apart) else 1] * game.liking_images.shape[1]
     return np.array(units, np.float32), len(rows) / len(states)

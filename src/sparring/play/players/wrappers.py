@@ -116,7 +116,7 @@ class WithBook(Wrapper):
 
     def __init__(self, inner: Player, path: Path) -> None:
         super().__init__(inner)
-        self._book, self._path = Book.read(with_stones(self.game, "book="), path), path
+        self._book, self._path = Book.read(self.game, path), path
 
     def files(self) -> list[Path]:
         return [*super().files(), self._path]
