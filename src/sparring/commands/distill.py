@@ -87,7 +87,7 @@ def distill(
         raise UsageError(f"a network teaches with no options; name {bare(spec)} alone")
     rules = chosen_game(game)
     with open_player(spec, rules) as teacher:
-        # A bundled game's classic model cannot read stored positions, so it teaches as a bot does.
+        # A classic model's strength is in its search, so it teaches as a bot does.
         has_values = is_model(spec) and not isinstance(teacher, ClassicPlayer)
         data = read_model(spec, teacher.game) if has_values else None
         source = Model(data, spec, teacher.game) if data else teacher

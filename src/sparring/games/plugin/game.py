@@ -22,6 +22,8 @@ T = TypeVar("T")
 class PluginGame(Game):
     """A position is stored as its observation, so that learning from it needs no rules."""
 
+    packs_states = False
+
     def __init__(self, rules: object, about: Description, source: Source | None) -> None:
         self.about, self.source, self._blaming = about, source, False
         self.where = source.path if source else about.name

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.cpus import usable_cpus
-from sparring.games import CHANCE, States, is_decision, mover_sign
+from sparring.games import CHANCE, States, is_bundled, is_decision, mover_sign
 from sparring.games.transcripts import Moves, positions_after
 from sparring.models.inference.model import Model
 from sparring.play.players.classic import ClassicPlayer, RavePlayer
@@ -203,6 +203,8 @@ class Judge:
             yield judge
 
     def _turns(self, state: States) -> list[Moves]:
+        if not is_bundled(self.game):
+            return [(action,) for action in self.game.options(state)[1].tolist()]
         return [actions for _, actions in self.game.turns(state)]
 
     def _ranked(self, state: States, turns: list[Moves], effort: float = 1) -> list[Appraisal]:
