@@ -7,7 +7,7 @@ from sparring.evaluator.pages.boards import Picture, picture_before
 from sparring.evaluator.review import words
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review
 from sparring.evaluator.review.reviewer import played_out
-from sparring.games import Game, in_points
+from sparring.games import Game
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.records.record import Record
 

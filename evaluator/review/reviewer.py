@@ -7,7 +7,7 @@ import numpy as np
 
 from sparring.evaluator.review.findings import MISTAKE, Review, ReviewedMove
 from sparring.evaluator.review.summaries import summarise
-from sparring.games import Game, States, in_points, is_bundled, is_decision, is_over
+from sparring.games import Game, States, is_decision, is_over
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.people import PHASES, phases
 from sparring.games.records.record import Record, in_turn_order
@@ -72,7 +72,9 @@ class Reviewer:
             ),
         )
 
-    def _move(self, number: int, state: States, turn: Moves, options: list[Appraisal], phase: int) -> ReviewedMove:
+    def _move(
+        self, number: int, state: States, turn: Moves, options: list[Appraisal], phase: int
+    ) -> ReviewedMove:
         game, action = self.game, turn[0]
         best, played = options[0], next(option for option in options if option.actions == turn)
         loss = round(best.value - played.value, 3)

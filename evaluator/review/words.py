@@ -1,7 +1,7 @@
 """What a review says, in sentences that the page and the terminal share."""
 
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review, ReviewedMove
-from sparring.games import Game, in_points
+from sparring.games import Game
 
 SHOWN_LOSS = 0.02
 

@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 
 import sparring
+from sparring.games import BUILT_IN, get_game, is_decision, mover_sign, named_game
 from sparring.games.leagues import league_file
-from sparring.games.transcripts import parse_moves, positions_along
+from sparring.games.transcripts import parse_moves, positions_after, positions_along
+from sparring.models.inference.model import Model
 from sparring.play.book import VARIETY, Book
-from sparring.play.players.spec import open_player
-from support import GAMES, OTHELLO, sparring_json
+from sparring.play.players.spec import open_player, read_model
+from support import GAMES, OTHELLO, ROOT, sparring_json
 
 PLAYER = "builtin:sims=32"
 
@@ -21,22 +23,73 @@ def path(tmp_path_factory):
 
 
 def negamax(book, state):
-    """By the rules, with nothing folded."""
-    (key,) = book.keys(state)
+    """By the rules, with nothing folded. For the mover, and before a roll for player 1."""
+    (key,), game = book.keys(state), book.game
     if key not in book.expanded:
         return book.values[key]
-    actions = book.game.options(state)[1]
-    return max(-negamax(book, book.game.play(state, [action])) for action in actions)
+    after = positions_after(game, [actions for _, actions in game.turns(state)], state)
+    signs = mover_sign(game, state) * mover_sign(game, after)
+    values = signs * [negamax(book, each) for each in after[:, None]]
+    return values.max() if is_decision(game, state)[0] else values @ game.chances(state)
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_the_values_are_the_minimax_of_the_leaves(name, tmp_path):
-    sparring.book("builtin:sims=16", tmp_path / "book", positions=12, game=name)
-    book = Book.read(game := GAMES[name], tmp_path / "book")
-    assert len(book.expanded) == 12
-    for key in book.expanded:
-        assert book.values[key] == negamax(book, np.array([key], np.uint64))
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_values_are_the_minimax_of_the_leaves_and_a_player_follows_them(name, tmp_path):
+    game, out = get_game(name), tmp_path / "book"
+    is_classic = Model(read_model("builtin", game)).linear
+    sparring.book("builtin" if is_classic else "builtin:sims=2", out, positions=8, game=name)
+    book, player = Book.read(game, out), open_player(f"random:book={out}", game)
+    assert len(book.expanded) == 8
     assert book.keys(game.start(1))[0] in book.expanded
+    for key in book.expanded:
+        state = np.array([key], np.uint64)
+        assert book.values[key] == pytest.approx(negamax(book, state), abs=2e-4)
+        if is_decision(game, state)[0]:
+            after = game.play(state, player.choose(state, [()], 0))
+            while game.mid_turn(after)[0]:
+                after = game.play(after, player.choose(after, [()], 0))
+            worth = mover_sign(game, state) * mover_sign(game, after) * negamax(book, after)
+            assert worth >= book.values[key] - VARIETY * (not game.has_chance) - 2e-4
+
+
+def key_after(game, line):
+    return Book(game).keys(positions_along(game, parse_moves(game, line))[-1:])[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "one", "other"),
+    [
+        ("chess", "Nf3 d5 d4", "d4 d5 Nf3"),
+        ("chess", "e3 e6 e4 e5", "e4 e5"),
+        ("checkers", "11-15 23-19 9-13", "9-13 23-19 11-15"),
+        ("go", "C3 E5 G6", "G6 E5 C3"),
+        ("go", "C3 D5", "G7 E6"),
+        ("backgammon", "31: 8/5 6/5 21: 13/10 42: 8/4 6/4", "42: 8/4 6/4 21: 13/10 31: 8/5 6/5"),
+    ],
+)
+def test_transpositions_meet_in_games_that_count_their_moves(name, one, other):
+    game = get_game(name)
+    assert key_after(game, one) == key_after(game, other) != key_after(game, "")
+
+
+def test_a_position_that_has_come_before_is_out_of_the_book():
+    assert key_after(get_game("chess"), "Nf3 Nf6 Ng1 Ng8") != key_after(get_game("chess"), "")
+
+
+def test_a_book_of_backgammon_knows_the_opening_rolls_and_then_replies(tmp_path):
+    sparring.book("builtin", out := tmp_path / "book", positions=100, game="backgammon")
+    book = Book.read(game := get_game("backgammon"), out)
+    assert {move.child for move in book.moves(game.start(1))} <= book.expanded
+    player = sparring.load_player(f"random:book={out}", "backgammon")
+    assert player.choose(player.game.position("31:")) == "8/5 6/5"
+    assert key_after(game, "31: 8/5 6/5") in book.expanded
+
+
+def test_a_users_game_and_a_classic_players_time_are_refused(tmp_path):
+    with pytest.raises(sparring.UsageError, match="a book stores positions"):
+        open_player(f"random:book={tmp_path}", named_game(ROOT / "examples/ur.py"))
+    with pytest.raises(sparring.UsageError, match="fixed depth"):
+        sparring.book("builtin:seconds=1", tmp_path / "book", game="chess")
 
 
 def test_mirror_images_and_transpositions_are_one_position(path):

@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import mover_sign, named_game, random_positions
-from sparring.games.transcripts import positions_along
+from sparring.games import BUILT_IN, get_game, mover_sign, named_game, random_positions
+from sparring.games.transcripts import follow, positions_along, split_moves
 from sparring.models.inference.model import Model
 from sparring.play.clocks import Clock
-from sparring.play.engine import Engine, Limits
+from sparring.play.engine import Engine, Limits, node_bytes
+from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
-from support import GAMES, OTHELLO, endgames, hash_evaluator
+from sparring.play.search import search
+from support import GAMES, OTHELLO, ROOT, endgames, hash_evaluator
 
 START = OTHELLO.start(1)
 
@@ -215,3 +217,129 @@ def test_a_timed_match_reports_each_players_effort():
     assert result.wins > result.losses
     assert all(each.moves > 20 and each.cpu_seconds >= 0 for each in result.efforts)
     assert sparring.match("builtin:sims=1", "random", games=2).efforts == ()
+
+
+def reached(game, line, start=None):
+    states = follow(game, split_moves(game, line), start and game.position(start))
+    assert not states.problem
+    return states.states[-1:]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_shipped_player_of_every_game_plays_on_threads(name):
+    player = open_player("builtin:threads=3,sims=40", game := get_game(name))
+    state, history = game.start(1), []
+    while len(history) < 24 and not game.over(state)[0]:
+        is_roll = game.mover(state)[0] < 0
+        action = game.random_moves(state, 0) if is_roll else player.choose(state, [history], 0)
+        state = game.play(state, action)  # refuses an illegal one
+        history += action.tolist()
+    thought = player.think(game.random_positions(1, np.random.default_rng(1)))
+    assert player.threads == 3
+    assert thought.simulations >= 40 or thought.proven
+
+
+@pytest.mark.slow
+def test_a_users_header_is_searched_on_threads():
+    game = named_game(ROOT / "benchmarks/own/connect4.hpp")
+    thought = engine(game, flat(game), threads=3).think(game.start(1), Limits(simulations=3000))
+    assert sum(visits for _, visits in thought.visits) >= 3000
+    state = positions_along(game, [3, 3, 4, 4])[-1:]
+    thought = engine(game, flat(game), threads=3).think(state, Limits(simulations=20_000))
+    assert (thought.line[0] in (2, 5), thought.value) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("chess", "e4 e5"), ("checkers", ""), ("go(size=3)", ""), ("backgammon", "31: 8/5 6/5 22:")],
+)
+def test_lines_that_transpose_are_evaluated_once(name, line):
+    game, asked = get_game(name), []
+
+    def recording(states):
+        asked.extend(game.key(states).tolist())
+        return flat(game)(states)
+
+    thinker = Engine(game, recording, leaves=1, threads=1, megabytes=64)
+    thinker.think(state := reached(game, line), Limits(simulations=20_000))
+    once, asked[:] = list(asked), []
+    search(game, state, recording, playing(20_000))
+    assert len(set(once)) >= 0.999 * len(once)  # the table may give up on a crowded slot
+    assert len(set(asked)) < 0.95 * len(asked)  # a tree meets them again
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("chess", "7k/8/8/8/8/8/8/RK6 w"), ("checkers", "B:WK32:BK1,K5")]
+)
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_winning_side_does_not_draw_by_repetition_whatever_its_policy_likes(name, start, threads):
+    game, seen = get_game(name), []
+
+    def bare(states):
+        return [
+            tuple(game.layout(each)[:-2] if name == "chess" else game.layout(each))
+            for each in states[:, None]
+        ]
+
+    def going_back(state):
+        actions = game.options(state)[1]
+        after = bare(game.play(state.repeat(len(actions), 0), actions))
+        return actions, np.array([seen.count(each) for each in after])
+
+    def evaluate(states):
+        logits = np.zeros((len(states), game.actions))
+        for row, state in zip(logits, states[:, None], strict=True):
+            actions, times = going_back(state)
+            row[actions] = 8 * times
+        return logits, 0.8 * mover_sign(game, states)
+
+    thinker, state, tempted = engine(game, evaluate, threads), game.position(start), 0
+    while len(seen) < 40 and not game.over(state)[0]:
+        seen += bare(state)
+        actions, times = going_back(state)
+        if game.mover(state)[0]:
+            action = actions[times.argmax()]
+        else:
+            action = thinker.think(state, Limits(simulations=60)).line[0]
+            tempted += times.max() > 0
+        state = game.play(state, [action])
+    assert tempted
+    assert not game.over(state)[0] or game.result(state)[0] == 1
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_with_its_graph_kept_it_never_retakes_a_ko(threads):
+    game, kos = get_game("go(size=3,komi=0.5)"), 0
+    for seed in range(60):
+        rng, state, boards = np.random.default_rng(seed), game.start(1), set()
+
+        def eager(states, rng=rng):
+            logits = rng.normal(size=(len(states), game.actions))
+            logits[:, -1] = -20  # the pass
+            return logits, np.zeros(len(states))
+
+        thinker = engine(game, eager, threads)
+        while not game.over(state)[0]:
+            boards.add((setup := game.setup(state)).stones)
+            kos += game.legal(state).sum() < game.legal(game.set_up(setup)).sum()
+            action = thinker.think(state, Limits(simulations=30)).line[0]
+            state = game.play(state, [action])
+            assert action == game.cells or game.setup(state).stones not in boards
+    assert kos
+
+
+def test_it_gets_out_of_a_circle_of_rolls_in_which_neither_side_can_move():
+    game = get_game("backgammon")
+    side = [0, 2, 2, 2, 2, 2, 4, *[0] * 18, 1]  # a closed board, and one on the bar
+    state = game.play(game.arranged([*side, *side, 0, 0, 0]), [0])
+    thought = engine(game, flat(game), 2).think(state, Limits(simulations=2000))
+    assert thought.simulations >= 2000
+
+
+@pytest.mark.parametrize("name", ["othello", "chess", "checkers", "go", "backgammon"])
+def test_a_memory_holds_about_as_many_simulations_as_is_reckoned(name):
+    game = get_game(name)
+    state, asked = reached(game, "31:" * game.has_chance), []
+    thinker = engine(game, lambda states: (asked.append(len(states)), flat(game)(states))[1], 1, 2)
+    thinker.think(state, Limits(simulations=10**6))
+    assert 0.25 < sum(asked) * node_bytes(game, state) / 2**21 < 2

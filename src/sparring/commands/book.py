@@ -11,9 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import Game, GameSpec, States, chosen_game, mover_sign, with_stones
+from sparring.games import Game, GameSpec, States, chosen_game, mover_sign
 from sparring.games.records import read_records
-from sparring.games.stones import StoneGame
 from sparring.games.transcripts import follow
 from sparring.play.book import Book, Key, Move
 from sparring.play.players.classic import ClassicPlayer

@@ -208,7 +208,11 @@ def positions_after(
     states = game.start(len(lines)) if start is None else start.repeat(len(lines), axis=0)
     for ply in range(max(map(len, lines), default=0)):
         rows = [row for row, line in enumerate(lines) if len(line) > ply]
-        states[rows] = game.play(states[rows], [lines[row][ply] for row in rows])
+        after = game.play(states[rows], [lines[row][ply] for row in rows])
+        if len(rows) == len(lines):
+            states = after  # which is wider, if `start` was in the stored form
+        else:
+            states[rows] = after
     return states
 
 

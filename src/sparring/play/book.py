@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from types import GenericAlias
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
@@ -57,12 +58,12 @@ class Book:
     @classmethod
     def read(cls, game: Game, path: Path) -> "Book":
         book, text = cls(game), read_text(path, MAX_BYTES)
-        row = tuple[(*[_Word] * game.stored_words, _Value, bool)]  # type: ignore[misc]
+        row = GenericAlias(tuple, (*[_Word] * game.stored_words, _Value, bool))
         try:
             stored = parse_record(text, path, _File, BOOK_FORMAT)
             if stored.game != game.id:
                 raise UsageError(f"the book {path} {mismatch(stored.game[:40], game)}")
-            rows = TypeAdapter(list[row]).validate_python(stored.positions)  # type: ignore[valid-type]
+            rows = TypeAdapter[Any](GenericAlias(list, row)).validate_python(stored.positions)
         except ValidationError:
             raise UsageError(f"{path} is not a whole book, as `sparring book` writes") from None
         book.values = {each[:-2]: each[-2] for each in rows}

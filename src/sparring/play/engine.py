@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from sparring.errors import UsageError
 from sparring.games import Game, States
 from sparring.heartbeat import beat
-from sparring.models.inference.kernel import Kernel
 from sparring.play.search import Evaluate, is_native
 
 UNLIMITED = 2**30  # simulations

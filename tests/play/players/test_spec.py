@@ -17,7 +17,8 @@ def test_runs_checkpoints_and_files_are_players(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    ("game", "offered"), [("othello", "book, solve, blunders"), ("checkers", "tables, blunders")]
+    ("game", "offered"),
+    [("othello", "book, solve, blunders"), ("checkers", "tables, book, blunders")],
 )
 def test_only_the_options_that_a_game_has_are_offered(game, offered):
     with pytest.raises(UsageError, match=f"choose from: {offered}$"):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from sparring.games import Game, States, has_stones, with_stones
+from sparring.games import Game, States
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player
 from sparring.play.players.styles import MAX_NUMBER, Styles, generate

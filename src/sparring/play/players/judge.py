@@ -121,7 +121,8 @@ class Judge:
             if threads > 1 and least < perf_counter() - started < most:
                 break
         with ThreadPoolExecutor(threads) as pool:
-            return found + [*pool.map(lambda job: self._apart()._review(*job), jobs[len(found) :])]
+            found += pool.map(lambda job: self._apart()._review(*job), jobs[len(found) :])
+        return found
 
     def hints(self, state: States, count: int) -> list[tuple[Appraisal, list[int]]]:
         """The best actions, as the engine sees them, each with its line."""

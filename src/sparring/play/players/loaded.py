@@ -24,8 +24,8 @@ from sparring.games.transcripts import move_names, name_in, positions_along, tur
 from sparring.models.classic import POLICY_SHARPNESS
 from sparring.models.inference.weights import Probe
 from sparring.play.players.classic import ClassicPlayer, RavePlayer
-from sparring.play.players.judge import SIMULATIONS, Judge
-from sparring.play.players.network import NetworkPlayer, playing
+from sparring.play.players.judge import Judge
+from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.player import RESIGN, Actions, Player
 from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import open_player

@@ -9,7 +9,6 @@ import numpy as np
 
 from sparring.config.schema import MAX_SIMULATIONS, SearchConfig
 from sparring.games import States
-from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.model import Model
 from sparring.play.engine import UNLIMITED, Engine, Limits, SearchResult, moves_to_come, node_bytes
 from sparring.play.players.options import Options

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import BUILT_IN, DEFAULT_GAME, Game, get_game, has_stones, with_stones
+from sparring.games import BUILT_IN, DEFAULT_GAME, Game, get_game
 from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
 from sparring.games.registry import title
 from sparring.games.tables import open_tables

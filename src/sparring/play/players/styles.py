@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sparring.games import Floats, Game, States, has_stones, is_bundled, random_positions
+from sparring.games import Floats, Game, States, random_positions
 from sparring.play.players.player import Actions
 
 HELD_OUT = 1_000_000  # lower numbers are for audits, and self-play never meets them

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import States, with_stones
+from sparring.games import States
 from sparring.games.tables import open_tables
 from sparring.play.book import Book
 from sparring.play.clocks import Clock
