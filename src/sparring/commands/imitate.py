@@ -19,7 +19,6 @@ from sparring.games import (
     chosen_game,
     draw_seed,
     get_game,
-    is_bundled,
 )
 from sparring.games.leagues import BUILTIN, HUMAN, ships_network
 from sparring.games.people import PHASES
@@ -28,6 +27,7 @@ from sparring.learner.imitation import TRAINING_BYTES, VALIDATION_BYTES, Example
 from sparring.learner.precision import on_threads
 from sparring.learner.prediction import Predictions
 from sparring.models.inference.model import Model
+from sparring.models.networks.pattern import PatternNetwork
 from sparring.models.networks.reading import read_network
 from sparring.models.networks.skilled import SkilledNetwork
 from sparring.models.networks.widening import can_widen, widen
@@ -199,10 +199,11 @@ def _model(spec: str, game: Game | None) -> Model:
 
 
 def _shipped(game: Game, is_few: bool) -> str | None:
-    if is_bundled(game):  # whose shipped players have no policy to start from
-        return None
-    wanted = (HUMAN, BUILTIN) if is_few else (BUILTIN,)
-    return next((name for name in wanted if ships_network(game.id, name)), None)
+    """The first of the game's own players whose weights can be trained on."""
+    for name in (HUMAN, BUILTIN) if is_few else (BUILTIN,):
+        if ships_network(game.id, name) and read_network((model := _model(name, game)).data, model):
+            return name
+    return None
 
 
 def _split(
@@ -241,15 +242,11 @@ def _network(
     deeper: bool,
 ) -> SkilledNetwork:
     game, shape = get_game(config.game), {k: v for k, v in overrides.items() if "network." in k}
-    found = read_network(source.data, source) if source else None
-    if source and not found:
-        raise UsageError(
-            f"imitation cannot start from {origin}: only a pattern network or an MLP, and not in "
-            "int8, has weights that can be trained on"
-        )
-    if found:
-        blocks = found[0].blocks + MORE_BLOCKS * (deeper and origin == BUILTIN)
-        config = override(config, {"network": found[0].model_dump() | {"blocks": blocks}})
+    if source and not source.spec.is_dense:
+        raise UsageError(f"imitation cannot start from {origin}: it is no pattern network or MLP")
+    if found := source.spec.network if source else None:
+        blocks = found.blocks + MORE_BLOCKS * (deeper and origin == BUILTIN)
+        config = override(config, {"network": found.model_dump() | {"blocks": blocks}})
     elif not config.network.architecture.widens:  # as a game's ResNet does not
         config = override(config, {"network.kind": "mlp", "network.width": 192})
     wanted = override(config, shape).network
@@ -257,11 +254,11 @@ def _network(
         raise UsageError(
             f"imitation fits a pattern network or an mlp, not network.kind={wanted.kind}"
         )
-    if found and not can_widen(found[0], wanted):
+    if found and not can_widen(found, wanted, game):
         raise UsageError(f"starting from {origin}, the network can only be made wider or deeper")
     network = SkilledNetwork(game, wanted, levels)
-    if found:
-        widen(found[1], network)
+    if source and isinstance(old := read_network(source), PatternNetwork):
+        widen(old, network)
     return network
 
 

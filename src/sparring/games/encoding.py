@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sparring.errors import UsageError
 from sparring.games.core import States, native
 from sparring.games.game import Game
+from sparring.games.interface import exchanges_players
 
 MAX_PATTERNS = 64
 MAX_ARRANGEMENTS = 3**native.MAX_PATTERN_CELLS  # of one pattern
@@ -64,6 +65,19 @@ class Encoding:
     def __deepcopy__(self, _: dict[int, Any]) -> "Encoding":
         """It never changes, and holds native objects, so a network's copies share it."""
         return self
+
+    def in_each_orientation(self) -> tuple[list[tuple[int, ...]], list[int]]:
+        """The groups and offsets of a classic model, which gives a turned board the same value.
+
+        A symmetry that exchanges the players reads the other mover's table.
+        """
+        game = self.game
+        reads = dict.fromkeys(
+            (tuple(image[cells].tolist()), offset + int(swaps) * self.table_size)
+            for (cells, *_), offset in zip(self.groups_by_pattern, self.tables, strict=True)
+            for image, swaps in zip(game.cell_images, exchanges_players(game), strict=True)
+        )
+        return [cells for cells, _ in reads], [offset for _, offset in reads]
 
     def planes(self, states: States) -> NDArray[Any]:
         """The planes alone. A plugin's stored form is left in the 16 bits that it has."""

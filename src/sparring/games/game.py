@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from sparring._core import Game as NativeGame
     from sparring.games.go.territory import Scorer
     from sparring.games.source import Source
+    from sparring.models.graph import Features, Graph
 else:
     NativeGame = native.Game
 
@@ -51,9 +52,12 @@ class Game(NativeGame):
     feature_count = 0  # for a classic model, if it has features of its own
     most_table_pieces = 0  # if it has endgame tables
     pass_action = -1  # that transcripts leave out
+    cell_actions: tuple[int, ...] = ()  # the action that puts a stone on each cell, if one does
     counted = False  # whether a margin is a count of stones
 
     source: Source | None = None  # of a user's own game
+    trusted = True  # whether its rules are tested with Sparring, and need no check before a run
+    longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
     scorer: Scorer | None = None  # if people take dead stones off before they count
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often
@@ -102,6 +106,26 @@ class Game(NativeGame):
     def id(self) -> str:
         """As runs and models store it."""
         return self.name
+
+    @property
+    def preset(self) -> str | None:
+        """The name of the one with its defaults. Without that, they are fitted to its survey."""
+        return self.name
+
+    @property
+    def has_features(self) -> bool:
+        """For a classic model: its own, or else its patterns, which are read from packed states."""
+        return bool(self.feature_count or (self.patterns and self.stored_words))
+
+    def facts(self) -> list[str]:
+        """What Sparring has understood of it, for its author to check."""
+        symmetries = f"{self.symmetries} symmetries" if self.symmetries > 1 else "no symmetry"
+        return [
+            f"{self.actions:,} actions, and {symmetries}",
+            f"an observation of shape {self.shape}",
+            f"about {self.survey.decisions} moves a game, with {self.survey.branching:.1f} to "
+            "choose from",
+        ]
 
     @functools.cached_property
     def survey(self) -> Survey:
@@ -177,6 +201,10 @@ class Game(NativeGame):
         if not self.has_ownership:
             return np.zeros((len(states), 0), np.int8)
         return np.sign(self.owners(states)).astype(np.int8)
+
+    def trace_features(self, graph: Graph, observation: str, stages: int) -> Features | None:
+        """A classic model's features in ONNX, if they follow simply from the observation."""
+        return None
 
     def split(self, text: str) -> list[str]:
         """The turns and rolls in a transcript, as they are written."""

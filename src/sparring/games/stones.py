@@ -15,7 +15,6 @@ class StoneGame(Game):
     good_bot = "alphabeta:depth=8"
     style_leaves, judging_depth, can_prune = 3000, 3, True
     action_names: tuple[str, ...]
-    cell_actions: tuple[int, ...]  # the action that puts a stone on each cell
 
     @property
     def typical_length(self) -> int:
