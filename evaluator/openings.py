@@ -8,9 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import CHANCE, Game, States, draw_seed, has_stones, is_bundled, is_go, is_over
+from sparring.games import CHANCE, Game, States, draw_seed, is_over
 from sparring.games.leagues import league_file
-from sparring.games.stones import StoneGame
 from sparring.games.transcripts import Moves, from_record, parse_moves, positions_after, to_record
 from sparring.run.evaluations import Games
 from sparring.text import read_text
@@ -55,7 +54,7 @@ def _one_move_on(
         rows := np.flatnonzero(~is_over(game, states) & (owed | (game.mover(states) == CHANCE)))
     ):
         owed[rows] &= game.mover(states[rows]) == CHANCE
-        if is_go(game):  # whose random bot does not pass, which would hand the game away
+        if game.scorer:  # the random bot does not pass, which would hand the game away
             actions = game.bot_moves(states[rows], draw_seed(rng), "style", style="random")
         else:
             actions = game.random_moves(states[rows], draw_seed(rng))
@@ -79,10 +78,12 @@ def fold_images(game: Game, games: Games, seen: dict[Moves, str]) -> Games:
 
     `seen` remembers those earlier ones, from one call to the next.
     """
-    if not has_stones(game):
+    starts = game.start(game.symmetries)
+    # An observation does not say who is to move, and a roll has no image.
+    if game.symmetries == 1 or starts.dtype == object or game.has_chance:
         return games
-    starts = game.transform(game.start(game.symmetries), np.arange(game.symmetries))
-    images = game.action_images[(starts == game.start(1)).all(axis=1)]
+    turned = game.transform(starts, np.arange(game.symmetries))
+    images = game.action_images[(turned == game.stored(starts)).all(axis=1)]
     transcripts = []
     for moves in games.transcripts:
         key = min(map(tuple, images[:, list(from_record(game, moves))].tolist()))
@@ -95,8 +96,8 @@ def read_openings(game: Game, path: Path) -> list[Moves]:
     openings: dict[int, Moves] = {}
     for number, line in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), start=1):
         try:
-            text = re.split("[#%]" if has_stones(game) else r"(?<!\S)[#%]", line)[0]
-            if moves := parse_moves(game, _unnamed(game, text) if has_stones(game) else text):
+            text = re.split("[#%]" if game.is_terse else r"(?<!\S)[#%]", line)[0]
+            if moves := parse_moves(game, _unnamed(game, text) if game.is_terse else text):
                 openings[number] = moves
         except UsageError as error:
             raise UsageError(f"{path}, line {number}: {error}") from None
@@ -108,7 +109,7 @@ def read_openings(game: Game, path: Path) -> list[Moves]:
     return list(openings.values())
 
 
-def _unnamed(game: StoneGame, text: str) -> str:
+def _unnamed(game: Game, text: str) -> str:
     """Without words before or after the moves. Anything doubtful stays, to be reported."""
     digits = "".join(name for name in game.action_names if name.isdecimal())
     words = _WORD.finditer(text)
@@ -122,7 +123,7 @@ def _unnamed(game: StoneGame, text: str) -> str:
 
 def unplayed(game: Game, openings: Sequence[Moves], transcripts: Sequence[str]) -> list[Moves]:
     """Those that begin none of these games, and so cannot repeat one."""
-    if is_bundled(game) and game.has_chance:  # where the dice see to that
+    if game.rolls_every_turn:  # where the dice see to that
         return list(openings)
     texts = [to_record(game, line) for line in openings]
     begun = {moves[:length] for length in set(map(len, texts)) for moves in transcripts}

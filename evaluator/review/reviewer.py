@@ -91,7 +91,7 @@ class Reviewer:
             margin=None if margin_loss is None else best.margin,
             margin_loss=margin_loss,
             phase=PHASES[phase],
-            forced=len(options) == 1 and len(game.turns(state)) == 1,
+            forced=len(options) == 1 and len(game.written_turns(state)) == 1,
             in_points=game.in_points,
         )
         if loss < MISTAKE or self._human is None:

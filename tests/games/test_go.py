@@ -24,7 +24,7 @@ KO = "D5 E5 E4 F4 E6 F6 A2 G5 F5"
 def played(moves):
     state = GO.start(1)
     for move in moves.split():
-        state = GO.play(state, [GO.point_named(move)])
+        state = GO.play(state, [GO.action_named(move)])
     return state
 
 
@@ -142,7 +142,7 @@ def test_the_stored_form_has_the_documented_layout():
     )
     assert black == {"D5", "E4", "E6", "A2", "F5"}
     assert (white, forbidden) == ({"F4", "F6", "G5"}, {"E5"})
-    last, before = GO.point_named("F5"), GO.point_named("G5")
+    last, before = GO.action_named("F5"), GO.action_named("G5")
     assert row[18:] == [15 | 9 << 16 | last + 1 << 32 | before + 1 << 44 | 1 << 60]
 
 

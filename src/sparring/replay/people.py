@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import Game, is_bundled, is_decision
+from sparring.games import Game, is_decision
 from sparring.games.records.record import Record
 from sparring.games.transcripts import follow
 from sparring.replay.batch import GameBatch, concatenate
@@ -91,9 +91,9 @@ class PlayedGames:
         for ply in range(counts.max()):
             going = np.flatnonzero(counts > ply)
             places, before = firsts[going] + ply, now[going]
-            if is_bundled(game):  # people play on after an end that they did not claim
-                for row in np.flatnonzero(game.over(before)).tolist():
-                    before[row : row + 1] = game.resumed(before[row : row + 1])
+            # People play on after an end that they did not claim.
+            for row in np.flatnonzero(game.over(before)).tolist():
+                before[row : row + 1] = game.resumed(before[row : row + 1])
             states[places] = before
             now[going] = game.play(before, moves[places])
 

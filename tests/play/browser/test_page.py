@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from games.records.cases import CASES, FROM_BOARD, PIECES, assert_read, read_games
 from sparring.games import DEFAULT_GAME
-from sparring.games.records import parse_records
 from sparring.games.transcripts import follow, parse_moves, positions_after
 from sparring.run.checkpoints import Counters, Lineage
 from support import GAMES, OTHELLO, ROOT, checkpoint_files, make_run, random_game
@@ -137,7 +136,7 @@ def test_a_game_that_starts_from_a_board_is_played_on_and_kept(visit, url):
     expect(page.locator("#record-note")).to_have_text("Loaded the first of 2 games.")
     move(page, page.locator(".playable").first.click)
     played = transcript(page)
-    (record,) = parse_records(OTHELLO, played)
+    (record,) = OTHELLO.records.parse(played)
     assert played.startswith(FROM_BOARD)
     end = follow(OTHELLO, record.moves, record.start).states[-1:]
     assert (len(record.moves), shown_board(page)) == (4, OTHELLO.board(end)[0].tolist())

@@ -2,10 +2,27 @@
 
 from sparring.games.core import States
 from sparring.games.diagrams import Diagram, Label
+import re
+
+from sparring.errors import UsageError
+from sparring.games.core import States
+from sparring.games.transcripts import follow
 from sparring.games.stones import StoneGame
 
 
 class Connect4(StoneGame):
+    record_format = "sparring.games.connect4.records:Columns"
+
     def diagram(self, state: States) -> Diagram:
         columns = [Label(name, x, -0.8) for x, name in enumerate(self.action_names)]
         return Diagram(self.squares(state), columns)
+
+    def to_solve(self, text: str) -> States:
+        """As in Pons's test sets: the moves so far, and perhaps a score that is not read."""
+        moves, *rest = text.lower().split()
+        if not re.fullmatch(r"([+-]?\d+)?", " ".join(rest)):
+            raise UsageError("write the moves with no spaces, as in 4453; only a score may follow")
+        line = follow(self, moves)
+        if line.problem:
+            raise UsageError(line.problem)
+        return line.states[-1:]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -47,7 +48,8 @@ class Setup:
 
 class Go(Game):
     good_bot = "rave:sims=1000"
-    record_suffix = ".sgf"
+    record_format = "sparring.games.go.records:GoSgf"
+    protocols = ("gtp",)
     usual_depth, style_depth, judging_depth = 1, 1, 0
     classic_uses_rave = True
     scorer: Scorer
@@ -58,7 +60,7 @@ class Go(Game):
         cells, self.max_length = self.cells, LONGEST * self.cells
         self.usual_plies = self.usual_decisions = cells
         self.scorer = Scorer(self)
-        self._actions = {self.point_name(each).lower(): each for each in range(cells + 1)}
+        self.action_names = tuple(map(self.point_name, range(cells + 1)))
 
     @classmethod
     def with_parameters(cls, name: str, parameters: str) -> "Go":
@@ -109,8 +111,12 @@ class Go(Game):
             return "pass"
         return f"{COLUMNS[action % self.size]}{self.size - action // self.size}"
 
-    def point_named(self, name: str) -> int | None:
-        return self._actions.get(name.lower())
+    def with_black(self, cells: Collection[int | None], komi: float) -> States:
+        """The start of a game in which Black has these handicap stones."""
+        return self.set_up(Setup(tuple(BLACK * (i in cells) for i in range(self.cells)), 1, komi))
+
+    def read_komi(self, text: str) -> float:
+        return read_komi(text, self.size)
 
     def chains(self, stones: ArrayLike) -> list[NDArray[np.intp]]:
         """The cells of each of Black's, and then of White's."""

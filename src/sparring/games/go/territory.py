@@ -56,7 +56,7 @@ class Count:
 
 class Scorer:
     def __init__(self, game: "Go") -> None:
-        self._game, self.pass_action = game, game.cells
+        self._game, self.pass_action, self.komi = game, game.cells, game.komi
 
     def passes(self, state: States) -> int:
         """That have just been played in a row."""

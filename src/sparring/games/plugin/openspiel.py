@@ -68,7 +68,7 @@ class OpenSpielGame(PythonGame):
     def id(self) -> str:
         return f"openspiel:{self.name}"
 
-    def original(self, state: States) -> Any:
+    def raw(self, state: States) -> Any:
         """A copy, since OpenSpiel's states can be changed."""
         return self.unwrap(state).clone()
 

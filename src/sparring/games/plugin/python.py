@@ -49,6 +49,9 @@ class PythonGame(PluginGame):
             return super().own_board(state)
         return self.calling("board", state, lambda: _rows(self.rules.board(self.unwrap(state))))
 
+    def raw(self, state: States) -> Any:
+        return self.unwrap(state)
+
     def position(self, text: str) -> States | None:
         if "position" not in self.about.methods:
             return None

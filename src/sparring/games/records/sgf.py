@@ -6,8 +6,8 @@ from functools import partial
 
 from sgfmill import sgf_grammar
 
+from sparring.games import Game
 from sparring.games.records.record import Record, other_game, variant
-from sparring.games.stones import StoneGame
 
 GAMES = {"1": "go", "2": "othello", "11": "hex"}
 ENDINGS = {None: "", "time": "Time", "resignation": "Resign", "forfeit": "Forfeit"}
@@ -17,7 +17,7 @@ _ENDS = ("resign", "forfeit")
 Nodes = list[dict[str, list[bytes]]]  # of a game's main line
 
 
-def read(game: StoneGame, text: str) -> Iterator[Record]:
+def read(game: Game, text: str) -> Iterator[Record]:
     return each_game(text, partial(_from_nodes, game))
 
 
@@ -31,12 +31,16 @@ def each_game(text: str, as_record: Callable[[Nodes], Record]) -> Iterator[Recor
         yield as_record(list(sgf_grammar.main_sequence_iter(tree)))
 
 
+def game_number(text: str) -> str | None:
+    return found[1] if (found := re.search(r"\bGM\[\s*(\d+)", text)) else None
+
+
 def written_lead(lead: float) -> str:
     """Black's, as SGF and GTP give a result."""
     return f"{'B' if lead > 0 else 'W'}+{abs(lead):g}" if lead else "0"
 
 
-def _from_nodes(game: StoneGame, nodes: Nodes) -> Record:
+def _from_nodes(game: Game, nodes: Nodes) -> Record:
     if any(len(node.get("B", []) + node.get("W", [])) > 1 for node in nodes):
         return Record(problem="it is not valid SGF: two moves have no ; between them")
     pairs = [
@@ -47,7 +51,7 @@ def _from_nodes(game: StoneGame, nodes: Nodes) -> Record:
     return _record(game, dict(pairs), [(k, v.lower()) for k, v in pairs if k in ("B", "W")])
 
 
-def _record(game: StoneGame, values: dict[str, str], turns: list[tuple[str, str]]) -> Record:
+def _record(game: Game, values: dict[str, str], turns: list[tuple[str, str]]) -> Record:
     played = [(colour, move) for colour, move in turns if move not in _ENDS]
     result = re.fullmatch(r"([BW])\+(\d{0,3})(.?).*", values.get("RE", "").upper())
     lead = result and (int(result[2] or 0) if game.counted else 1)
@@ -62,7 +66,7 @@ def _record(game: StoneGame, values: dict[str, str], turns: list[tuple[str, str]
     )
 
 
-def _problem(game: StoneGame, values: dict[str, str], played: list[tuple[str, str]]) -> str | None:
+def _problem(game: Game, values: dict[str, str], played: list[tuple[str, str]]) -> str | None:
     if "GM" in values and not game.name.startswith(name := GAMES.get(values["GM"], "another kind")):
         return other_game(name, game)
     if set(sides := values.get("SZ", str(game.rows)).split(":")) != {str(game.rows)}:

@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from sparring.games import States
+from sparring.games import Game, States
 from sparring.games.records import grammar
-from sparring.games.stones import StoneGame
-from sparring.games.transcripts import action_named, follow
+from sparring.games.transcripts import follow
 
 _RESULT = re.compile(r"(?<![\w/:.-])(\d\d?) ?[-\u2013] ?(\d\d?)(?![\w/:-])")
 
@@ -22,7 +21,7 @@ class TypedLine:
     margin: int | None
 
 
-def read_line(game: StoneGame, line: str, *, in_pgn: bool, start: States | None) -> TypedLine:
+def read_line(game: Game, line: str, *, in_pgn: bool, start: States | None) -> TypedLine:
     tags = {key.lower(): value.strip() for key, value in grammar.TAG.findall(line)}
     line = grammar.TAG.sub(" ", line)
     line = grammar.LINE_COMMENT.sub(" ", grammar.LINE_COMMENT.sub(" ", line))  # brackets may nest
@@ -44,16 +43,16 @@ def read_line(game: StoneGame, line: str, *, in_pgn: bool, start: States | None)
     )
 
 
-def is_legal(game: StoneGame, moves: list[str], start: States | None = None) -> bool:
+def is_legal(game: Game, moves: list[str], start: States | None = None) -> bool:
     return follow(game, moves, start).problem is None
 
 
 def _moves_and_words(
-    game: StoneGame, tokens: list[str], start: States | None, *, numbered: bool
+    game: Game, tokens: list[str], start: States | None, *, numbered: bool
 ) -> tuple[list[str], int]:
     """Words before the first move and after the last are labels. Any between them are mistakes."""
     runs = [_split(token) for token in tokens]
-    found = [i for i, run in enumerate(runs) if any(action_named(game, m) is not None for m in run)]
+    found = [i for i, run in enumerate(runs) if any(game.action_named(m) is not None for m in run)]
     if not found:
         off_board = all(grammar.NEAR_THE_BOARD.fullmatch(token) for token in tokens)
         return ([move for run in runs for move in run], 0) if off_board else ([], len(tokens))

@@ -204,9 +204,7 @@ class Judge:
             yield judge
 
     def _turns(self, state: States) -> list[Moves]:
-        if not is_bundled(self.game):
-            return [(action,) for action in self.game.options(state)[1].tolist()]
-        return [actions for _, actions in self.game.turns(state)]
+        return [actions for _, actions in self.game.written_turns(state)]
 
     def _ranked(self, state: States, turns: list[Moves], effort: float = 1) -> list[Appraisal]:
         after = positions_after(self.game, turns, state)
