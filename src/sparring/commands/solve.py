@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, Game, GameSpec, States, named_game, with_stones
-from sparring.games.stones import StoneGame, parse_diagram
+from sparring.games import DEFAULT_GAME, Game, GameSpec, States, named_game
 from sparring.games.tables import Tables, open_tables
-from sparring.games.transcripts import follow, turn_name
+from sparring.games.transcripts import turn_name
 from sparring.signals import Stopped, keeping
 from sparring.text import read_text, user_path
 

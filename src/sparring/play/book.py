@@ -58,12 +58,14 @@ class Book:
     @classmethod
     def read(cls, game: Game, path: Path) -> "Book":
         book, text = cls(game), read_text(path, MAX_BYTES)
-        row = GenericAlias(tuple, (*[_Word] * game.stored_words, _Value, bool))
+        shape: Any = GenericAlias(
+            list, GenericAlias(tuple, (*[_Word] * game.stored_words, _Value, bool))
+        )
         try:
             stored = parse_record(text, path, _File, BOOK_FORMAT)
             if stored.game != game.id:
                 raise UsageError(f"the book {path} {mismatch(stored.game[:40], game)}")
-            rows = TypeAdapter[Any](GenericAlias(list, row)).validate_python(stored.positions)
+            rows = TypeAdapter(shape).validate_python(stored.positions)
         except ValidationError:
             raise UsageError(f"{path} is not a whole book, as `sparring book` writes") from None
         book.values = {each[:-2]: each[-2] for each in rows}

@@ -1,13 +1,12 @@
 """Connect Four."""
 
-from sparring.games.core import States
-from sparring.games.diagrams import Diagram, Label
 import re
 
 from sparring.errors import UsageError
 from sparring.games.core import States
-from sparring.games.transcripts import follow
+from sparring.games.diagrams import Diagram, Label
 from sparring.games.stones import StoneGame
+from sparring.games.transcripts import follow
 
 
 class Connect4(StoneGame):

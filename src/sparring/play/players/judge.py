@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.cpus import usable_cpus
-from sparring.games import CHANCE, States, is_bundled, is_decision, mover_sign
+from sparring.games import CHANCE, States, is_decision, mover_sign
 from sparring.games.transcripts import Moves, positions_after
 from sparring.models.inference.model import Model
 from sparring.play.players.classic import ClassicPlayer, RavePlayer

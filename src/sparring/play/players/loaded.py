@@ -1,6 +1,5 @@
 """Players in the Python API: one that is asked for a move, and a function that is asked for its."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,10 +17,9 @@ from sparring.games import (
     chosen_game,
     draw_seed,
     get_game,
-    is_bundled,
 )
 from sparring.games.states import LoadedGame, State, goes_on, native, turns
-from sparring.games.transcripts import Moves, move_names, name_in, positions_along, turn_name
+from sparring.games.transcripts import Moves, positions_along, turn_name
 from sparring.models.classic import POLICY_SHARPNESS
 from sparring.models.inference.weights import Probe
 from sparring.play.players.classic import ClassicPlayer, RavePlayer
@@ -142,7 +140,9 @@ def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> PositionEva
     return PositionEvaluation(value, policy)
 
 
-def _shares(player: NetworkPlayer | SamplingPlayer, row: States) -> tuple[float, dict[Moves, float]]:
+def _shares(
+    player: NetworkPlayer | SamplingPlayer, row: States
+) -> tuple[float, dict[Moves, float]]:
     """The value, and each turn's share, which is the product of its actions'."""
     game, shares = player.game, dict[Moves, float]()
     found: Probe | Decisions
