@@ -17,16 +17,18 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 import sparring
 from sparring.play.browser.host import Host
 from sparring.play.browser.server import open_server
 
 GAMES = ("othello", "othello6", "connect4", "hex", "checkers", "chess", "backgammon", "go")
+OPENING = 8  # moves that an engine is asked for, again and again
 LONGEST = 80  # turns and rolls of a sample game
-GTP = "reg_genmove b\nclear_board\nplay b {0}\ngenmove w\nclear_board\n"
-# For the games that have a protocol: what asks for two moves.
-ASKS = {"othello": GTP.format("f5"), "go": GTP.format("E5")}
-ASKS["chess"] = "position startpos\ngo depth 4\nposition startpos moves e2e4\ngo depth 4\n"
+# For the games that have a protocol: how to ask for a game's next move.
+ASKS = dict.fromkeys(("othello", "othello6", "connect4", "hex", "go"), "1 genmove {side}\n")
+ASKS["chess"] = "position fen {fen}\ngo depth 4\n"
 
 
 def cpu() -> float:
@@ -41,12 +43,21 @@ def each(work: Callable[[Any], object], inputs: Sequence[Any]) -> float:
     return 1000 * (cpu() - started) / len(inputs)
 
 
-def python(*arguments: str, given: str = "") -> float:
+def python(*arguments: str) -> float:
     command = [sys.executable, *arguments]
-    return each(
-        lambda x: subprocess.run(command, input=x, capture_output=True, check=True),
-        [given.encode()],
-    )
+    return each(lambda x: subprocess.run(x, stdin=subprocess.DEVNULL, check=True), [command])
+
+
+def engine_move(name: str, states: list[Any], rounds: int) -> float:
+    command, pipe = [sys.executable, "-m", "sparring", "engine", "--game", name], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1) as engine:
+        used = []
+        for ply in [0, *list(range(OPENING)) * rounds]:
+            ask = ASKS[name].format(side="bw"[ply % 2], fen=states[ply].notation)
+            engine.stdin.write("clear_board\n" * (ply == 0 and "genmove" in ask) + ask)
+            next(line for line in engine.stdout if line.startswith(("=1", "bestmove")))
+            used.append(sum(psutil.Process(engine.pid).cpu_times()[:2]))
+    return 1000 * (used[-1] - used[0]) / (len(used) - 1)
 
 
 def sample(name: str, seed: int) -> tuple[list[Any], list[str]]:
@@ -82,10 +93,9 @@ def timings(name: str, many: int, folder: Path) -> Iterator[tuple[str, float]]:
         spent = each(lambda file: sparring.analyze(file, game=name), [path])
         yield f"analyze {count}, a game", spent / count
         yield f"analyze {count}, wall time", 1000 * (time.perf_counter() - started) / count
-    if ask := ASKS.get(name):
-        command = "-m", "sparring", "engine", "--game", name
-        yield "engine: start-up", (idle := python(*command))
-        yield "engine: a move", (python(*command, given=5 * many * ask) - idle) / (10 * many)
+    if name in ASKS:
+        yield "engine: start-up", python("-m", "sparring", "engine", "--game", name)
+        yield "engine: a move", engine_move(name, states, 2 * many)
 
 
 def slow_timings(name: str, minutes: float, folder: Path) -> Iterator[tuple[str, float]]:
