@@ -77,14 +77,14 @@ class Board {
   }
 
   Liberties liberties(int stone) const {
-    Liberties found{};
+    Liberties found;
     add_liberties(stone, kNowhere, kCounted, found);
     return found;
   }
 
   // Whether a stone there would have only one liberty. One that captures is taken to have more.
   bool is_self_atari(int point, Colour colour) const {
-    Liberties found{};
+    Liberties found;
     for (const int next : beside(point)) {
       if (at(next) == kEmpty) found.push_back(next);
       if (at(next) == opponent(colour) && in_atari(next)) return false;
@@ -190,7 +190,7 @@ class Board {
     for (int stone = first; found.size() < wanted;) {
       for (const int next : beside(stone)) {
         const bool is_new =
-            at(next) == kEmpty && next != except && !std::ranges::count(found, next);
+            at(next) == kEmpty && next != except && std::ranges::find(found, next) == found.end();
         if (is_new && found.size() < wanted) found.push_back(next);
       }
       if ((stone = points_[stone].next) == first) return;
