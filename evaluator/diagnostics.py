@@ -12,11 +12,9 @@ from sparring.games import (
     Game,
     States,
     draw_seed,
-    has_stones,
     is_decision,
     is_over,
 )
-from sparring.games.stones import StoneGame
 from sparring.play.search import Evaluate
 
 VARIETY_GAMES = 512
@@ -39,9 +37,6 @@ def variety(game: Game, evaluate: Evaluate, rng: np.random.Generator) -> float:
 
 @functools.cache
 def _reached_at_random(game: Game) -> int:
-    if has_stones(game):
-        return VARIETY_GAMES
-
     def uniform(states: States) -> tuple[Floats, Floats]:
         return np.zeros((len(states), game.actions), np.float32), np.zeros(len(states), np.float32)
 
@@ -62,7 +57,7 @@ def _positions_reached(game: Game, evaluate: Evaluate, rng: np.random.Generator)
             drawn = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
             states[moving], left = game.play(states[moving], drawn), left - moving
         else:
-            return len(set(canonical(game, states[has_stones(game) | ~is_over(game, states)])))
+            return len(set(canonical(game, states[~is_over(game, states)])))
 
 
 class Endgames:
@@ -71,7 +66,7 @@ class Endgames:
     They come from the native core's own random numbers, so they are the same in every run.
     """
 
-    def __init__(self, game: StoneGame) -> None:
+    def __init__(self, game: Game) -> None:
         for blunders in ENDGAME_BLUNDERS:
             if len(states := _late_positions(game, blunders)) > ENDGAME_GAMES // 2:
                 break
@@ -91,7 +86,7 @@ class Endgames:
         return 1 - float(self.sound[np.arange(len(choices)), choices].mean())
 
 
-def _late_positions(game: StoneGame, blunders: float) -> States:
+def _late_positions(game: Game, blunders: float) -> States:
     assert game.solver
     states = game.start(ENDGAME_GAMES)
     for ply in itertools.count():

@@ -18,7 +18,7 @@ from sparring.evaluator.league import PINNED, anchors_after, anchors_of, pinned_
 from sparring.evaluator.openings import balanced_openings, draw, fold_images, unplayed
 from sparring.evaluator.policy_only import policy_schedule, without_search
 from sparring.evaluator.rematches import play_rematches
-from sparring.games import get_game, has_stones, random_positions
+from sparring.games import get_game, random_positions
 from sparring.games.leagues import is_shipped, standard_league
 from sparring.models.inference.model import Model
 from sparring.models.inference.quantise import quantise
@@ -56,7 +56,7 @@ class Evaluator:
         self._league = league
         self._openings = balanced_openings(self._game)
         self._positions = random_positions(self._game, 512, np.random.default_rng(0))
-        self._endgames = Endgames(self._game) if has_stones(self._game) else None
+        self._endgames = Endgames(self._game) if self._game.solver else None
 
     def evaluate(self, job: Assignment) -> Evaluation:
         config, self_play = self._config.evaluator, self._config.search

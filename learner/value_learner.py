@@ -16,7 +16,8 @@ from sparring.learner.publishing import Snapshot
 from sparring.learner.reports import Hardware, LearnerReport
 from sparring.learner.schedule import averaging_rate, learning_rate
 from sparring.models.classic import Classic
-from sparring.models.networks.linear_export import linear_to_onnx
+from sparring.models.export import to_onnx
+from sparring.models.spec import CLASSIC_WEIGHTS, Spec
 from sparring.replay.held_out import Losses
 from sparring.replay.window import GameWindow
 from sparring.run.checkpoints import TENSORS_FILE
@@ -37,7 +38,9 @@ class ValueLearner(BaseLearner[GameWindow]):
     def snapshot(self, seed: int, *, search_only: bool = True) -> Snapshot:
         if not np.isfinite(self._averaged.weights).all():
             raise DivergedError(f"the weights are NaN or infinite at step {self.steps}")
-        model, legal = linear_to_onnx(self._averaged), self._game.legal(self._probed)
+        encoding, weights = self._averaged.encoding, {CLASSIC_WEIGHTS: self._averaged.weights}
+        model = to_onnx(Spec.of(encoding, self._config.network), encoding, weights)
+        legal = self._game.legal(self._probed)
         return Snapshot(self.steps, model, self._probed, legal, int8=False)
 
     def _build(self) -> None:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparring.evaluator.audit.table import Table
-from sparring.games import Game, in_points, is_bundled
+from sparring.games import Game
 from sparring.games.leagues import frozen_networks
 from sparring.games.transcripts import (
     Line,
+    count_moves,
     follow,
     format_moves,
     from_record,
@@ -73,9 +74,7 @@ def lost_games(
         record, margin = table.games[name].transcripts[i], table.games[name].margins[i]
         moves = format_moves(game, from_record(game, record))
         first = table.openings[name][i // 2]
-        opening = sum(action != game.pass_action for action in first)
-        if is_bundled(game):
-            opening = len(numbered_moves(game, Line(first, positions_along(game, first))))
+        opening = count_moves(game, Line(first, positions_along(game, first)))
         move = losing_move(judge, moves, i % 2, opening) if judge else None
         lost.append(LostGame(name, game.sides[i % 2], moves, opening, margin, move, policy_only))
     return lost
@@ -107,14 +106,12 @@ def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> 
         options = judge.every_move(state, turn[0])
         played = next(each for each in options if each.actions == turn)
         # What the dice brought later says nothing of the move.
-        value = (
-            played.value if is_bundled(game) and game.has_chance else min(played.value, hindsight)
-        )
+        value = played.value if game.rolls_every_turn else min(played.value, hindsight)
         other = next((each for each in options if each is not played), None)
         if other and other.value > value:
             move, better = (turn_name(game, state, each.actions) for each in (played, other))
             kept, best = round(value, 3), round(other.value, 3)
-            found.append(LosingMove(number, move, kept, better, best, in_points(game)))
+            found.append(LosingMove(number, move, kept, better, best, game.in_points))
             if other.value > HOPELESS and other.value - value >= MISTAKE:
                 return found[-1]
         hindsight = max(value, other.value) if other else value

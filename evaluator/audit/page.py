@@ -6,6 +6,7 @@ from sparring.evaluator.audit.words import describe_loss, headline, summary, wit
 from sparring.evaluator.pages import render
 from sparring.evaluator.pages.boards import Picture, picture, picture_before
 from sparring.games import Game
+from sparring.games.leagues import frozen_networks
 from sparring.games.transcripts import follow, numbered_moves, split_moves
 
 
@@ -18,6 +19,7 @@ def render_page(game: Game, audit: Audit) -> str:
         audit=audit,
         with_what=with_what,
         game=game,
+        is_shipped=bool(frozen_networks(game.id)),
         lost=[(each, describe_loss(each), lost_picture(game, each)) for each in audit.lost_games],
     )
 

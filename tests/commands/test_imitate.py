@@ -8,7 +8,7 @@ import sparring
 from sparring.errors import UsageError
 from sparring.evaluator.arena import Arena, seat_pairs
 from sparring.games import get_game
-from sparring.games.records.writing import write_game
+from sparring.games.records.formats import Heading
 from sparring.learner import bands
 from sparring.learner.prediction import Predictions
 from sparring.models.inference.model import Model
@@ -35,7 +35,7 @@ def games(first, second, count, names=("Ann Lee", "Bo"), game="othello", seed=0)
     arena = Arena([open_player(spec, rules) for spec in (first, second)])
     seatings = seat_pairs(rules, (0, 1), [()] * (count // 2), rng)
     return [
-        write_game(rules, played, names[:: 1 - 2 * (number % 2)])
+        rules.records.write(played, Heading(names[:: 1 - 2 * (number % 2)]))
         for number, played in arena.play(seatings, rng)
     ]
 
@@ -112,7 +112,6 @@ def test_other_games_are_imitated_too(tmp_path, game):
         (20, {"name": "Ann"}, "did you mean 'Ann Lee'"),
         (20, {"minutes": 0}, "minutes"),
         (20, {"start": "greedy"}, "--from takes"),
-        (20, {"start": "veteran"}, "int8"),
         (20, {"overrides": {"search.simulations": 8}}, "no effect"),
         (20, {"overrides": {"network.width": 32}}, "wider or deeper"),
         (20, {"test": "missing.pgn"}, "missing.pgn"),

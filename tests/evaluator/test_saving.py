@@ -3,7 +3,6 @@ from sgfmill import sgf_grammar
 
 import sparring
 from sparring.games.records import read_records
-from sparring.games.records.writing import usual_suffix
 from sparring.games.transcripts import follow
 from support import GAMES, OTHELLO
 
@@ -11,7 +10,7 @@ from support import GAMES, OTHELLO
 @pytest.mark.parametrize("name", GAMES)
 def test_saved_games_read_back_whole_with_the_matchs_result(tmp_path, name):
     game = GAMES[name]
-    path = tmp_path / f"games{usual_suffix(game)}"
+    path = tmp_path / f"games{game.records.suffix}"
     result = sparring.match("club", "random", game=name, games=20, save=path, clock="600+1")
     records = [*read_records(game, path)]
     lines = [follow(game, record.moves, record.start) for record in records]

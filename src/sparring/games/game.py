@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 import json
+import pkgutil
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -23,9 +24,14 @@ from sparring.games.survey import Pace, Survey, measure_pace, survey
 if TYPE_CHECKING:
     from sparring._core import Game as NativeGame
     from sparring.games.go.territory import Scorer
+    from sparring.games.records.formats import RecordFormat
     from sparring.games.source import Source
+    from sparring.models.graph import Features, Graph
 else:
     NativeGame = native.Game
+
+Moves = tuple[int, ...]  # actions, passes and dice included
+PASS = "pass"
 
 
 class Game(NativeGame):
@@ -51,6 +57,7 @@ class Game(NativeGame):
     feature_count = 0  # for a classic model, if it has features of its own
     most_table_pieces = 0  # if it has endgame tables
     pass_action = -1  # that transcripts leave out
+    cell_actions: tuple[int, ...] = ()  # the action that puts a stone on each cell, if one does
     counted = False  # whether a margin is a count of stones
 
     source: Source | None = None  # of a user's own game
@@ -59,7 +66,13 @@ class Game(NativeGame):
     scorer: Scorer | None = None  # if people take dead stones off before they count
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often
-    record_suffix = ".txt"  # of the files that its games are kept in
+    rolls_every_turn = False
+    record_format = "sparring.games.records.formats:RecordFormat"  # the class of `records`
+    protocols: tuple[str, ...] = ()  # that its engines speak, the usual one first
+    action_names: tuple[str, ...] = ()  # if they are the same in every position
+    is_terse = False  # whether a transcript runs its moves together, as in f5d6c3
+    writes_actions = False  # whether a transcript has, and numbers, each action and not each turn
+    separator = ", "  # in a list of moves
     first_spread = 0.0  # of a linear value's weights before it learns
     good_bot = "uct:sims=2000"  # for a first match
     style_depth = 1  # the most of a generated style, which must move quickly
@@ -129,6 +142,12 @@ class Game(NativeGame):
     def pace(self) -> Pace:
         return measure_pace(self)
 
+    @functools.cached_property
+    def records(self) -> RecordFormat:
+        """Loaded by name, since most commands read and write none."""
+        made: RecordFormat = pkgutil.resolve_name(self.record_format)(self)
+        return made
+
     @property
     def typical_length(self) -> int:
         """The decisions in a random game, roughly."""
@@ -183,6 +202,10 @@ class Game(NativeGame):
             return np.zeros((len(states), 0), np.int8)
         return np.sign(self.owners(states)).astype(np.int8)
 
+    def trace_features(self, graph: Graph, observation: str, stages: int) -> Features | None:
+        """A classic model's features in ONNX, if they follow simply from the observation."""
+        return None
+
     def split(self, text: str) -> list[str]:
         """The turns and rolls in a transcript, as they are written."""
         return text.split()
@@ -191,15 +214,35 @@ class Game(NativeGame):
         return " ".join(names)
 
     def write(self, moves: Sequence[int], start: States | None = None) -> list[str]:
-        """The names of the turns and rolls that these actions make."""
+        """The names of the turns and rolls that these actions make. The last is not played."""
         names, first = [], 0
         before = state = self.start(1) if start is None else start
-        for ply, action in enumerate(moves, start=1):
+        for ply, action in enumerate(moves[:-1], start=1):
             state = self.play(state, [action])
-            if ply == len(moves) or not self.mid_turn(state)[0]:
+            if self.writes_actions or not self.mid_turn(state)[0]:
                 names.append(self.turn_name(before, moves[first:ply]))
                 before, first = state, ply
-        return names
+        return [*names, self.turn_name(before, moves[first:])] if len(moves) else []
+
+    def written_turns(self, state: States, name: str | None = None) -> list[tuple[str, Moves]]:
+        """All that a transcript could have next, or those that `name` can stand for."""
+        return self.turns(state, name and name.encode("ascii", "replace").decode().strip())
+
+    def spelled(self, name: str) -> str | None:
+        """As written_turns() reads it. None if it could not be a move in any position."""
+        return name
+
+    def may_hide_pass(self, name: str) -> bool:
+        """Whether a transcript may leave out a pass before this."""
+        return False
+
+    def action_named(self, name: str) -> int | None:
+        """Among action_names, in any case."""
+        return self._numbers.get((self.spelled(name) or "").lower())
+
+    @functools.cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name.lower(): action for action, name in enumerate(self.action_names)}
 
     def move_names(self, state: States) -> dict[str, int]:
         """The legal actions or the outcomes of a roll, each under a different one-word name."""
@@ -211,6 +254,10 @@ class Game(NativeGame):
 
     def notation(self, state: States) -> str | None:
         """What position() reads."""
+        return None
+
+    def raw(self, state: States) -> Any:
+        """As its author's own code has it."""
         return None
 
     def resumed(self, state: States) -> States:

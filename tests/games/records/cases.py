@@ -7,7 +7,6 @@ played to its end is `!` and a part of the message.
 import json
 import textwrap
 
-from sparring.games.records import parse_records
 from sparring.games.transcripts import follow, format_moves
 from support import random_game
 
@@ -221,7 +220,7 @@ PIECES = [
 
 def read_games(game, text):
     found = []
-    for record in parse_records(game, text):
+    for record in game.records.parse(text):
         line, board = follow(game, record.moves, record.start), ""
         if record.start is not None and (record.start != game.start(1)).any():
             squares = "".join("-XO"[stone] for stone in game.board(record.start)[0])

@@ -10,7 +10,7 @@ from typing import ClassVar, NoReturn, TypeVar
 
 from sparring.errors import GameError
 from sparring.games.core import States, native
-from sparring.games.game import Game
+from sparring.games.game import Game, Moves
 from sparring.games.interface import is_decision, mover_sign
 from sparring.games.plugin.description import Description
 from sparring.games.source import Source
@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 class PluginGame(Game):
     """A position is stored as its observation, so that learning from it needs no rules."""
+
+    writes_actions, separator = True, " "
 
     trusted, preset = False, None
 
@@ -80,13 +82,17 @@ class PluginGame(Game):
             names = [f"{name}={action}" for name, action in zip(names, actions, strict=True)]
         return dict(zip(names, actions, strict=True))
 
-    def write(self, moves: Sequence[int], start: States | None = None) -> list[str]:
-        """The last move is not played."""
-        names, state = [], self.start(1) if start is None else start
-        for ply, action in enumerate(moves):
-            state = self.play(state, moves[ply - 1 : ply]) if ply else state
-            names.append(next(k for k, each in self.move_names(state).items() if each == action))
-        return names
+    def turn_name(self, state: States, actions: Sequence[int], /) -> str:
+        return next(name for name, each in self.move_names(state).items() if each == actions[0])
+
+    def written_turns(self, state: States, name: str | None = None) -> list[tuple[str, Moves]]:
+        """Case matters only where it tells two apart."""
+        every = [(each, (action,)) for each, action in self.move_names(state).items()]
+        if name is None:
+            return [*every]
+        name = "_".join(name.split())
+        alike = [turn for turn in every if turn[0].lower() == name.lower()]
+        return [turn for turn in alike if len(alike) == 1 or turn[0] == name]
 
     def setting(self, name: str, value: bool) -> str:
         """As its author would write it."""

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from sparring.games import States, is_bundled
-from sparring.games.transcripts import action_in, name_in
+from sparring.games import States
+from sparring.games.transcripts import name_in
 from sparring.play.players.engines import Engine, Turns
 from sparring.play.players.network import LONGEST_MOVE, SHORTEST_MOVE
 from sparring.play.players.options import Options
@@ -23,7 +23,7 @@ class UciEngine(Engine):
     one_game_at_a_time = timed = True
 
     def _read(self, options: Options) -> None:
-        if not (is_bundled(self.game) and self.game.name == "chess"):
+        if "uci" not in self.game.protocols:
             raise options.error(f"UCI is for chess, not for {self.game.name}")
         self._seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
         counts = {key: options.integer(key, 0, 1, 10**9) for key in ("depth", "nodes")}
@@ -38,7 +38,7 @@ class UciEngine(Engine):
         return self._process.files(self._settings.values())
 
     def _named(self, state: States, reply: str) -> int | None:
-        return action_in(self.game, state, reply)
+        return self.game.move_names(state).get(reply.lower())
 
     def _greet(self) -> None:
         self._process.send("uci")

@@ -1,11 +1,10 @@
-"""Any player as an engine for Othello, Go or chess programs, over standard input and output."""
+"""Any player as an engine for other programs, over standard input and output."""
 
 import threading
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from sparring.errors import UsageError
-from sparring.games import is_bundled
 from sparring.play.players.player import Player
 from sparring.play.protocols.go_gtp import GoGtp
 from sparring.play.protocols.gtp import Gtp
@@ -13,15 +12,10 @@ from sparring.play.protocols.nboard import NBoard
 from sparring.play.protocols.table import Protocol, Table
 from sparring.play.protocols.uci import Uci
 
-Speakers = dict[str, Callable[[Table, str], Protocol]]
-
-PROTOCOLS = ("gtp", "nboard", "uci")
-_OTHELLO: Speakers = {"gtp": Gtp, "nboard": NBoard}
-SPOKEN: dict[str, Speakers] = {
-    "othello": _OTHELLO,
-    "othello6": _OTHELLO,
-    "go": {"gtp": GoGtp},
-    "chess": {"uci": Uci},
+PROTOCOLS: dict[str, Callable[[Table, str], Protocol]] = {
+    "gtp": lambda table, name: (GoGtp if table.game.scorer else Gtp)(table, name),
+    "nboard": NBoard,
+    "uci": Uci,
 }
 MAX_LINE_BYTES = 2**16
 
@@ -31,8 +25,8 @@ def serve(
 ) -> None:
     """Until `quit` or the end of input. With no protocol named, the first line shows which."""
     game, speaker, lock = player.game, None, threading.Lock()
-    if not (spoken := SPOKEN.get(game.name if is_bundled(game) else game.id)):
-        raise UsageError(f"the engine protocols are for Othello, Go and chess, not {game.name}")
+    if not (spoken := game.protocols):
+        raise UsageError(f"no engine protocol is for {game.name}")
     if protocol and protocol not in spoken:
         raise UsageError(f"{game.name} is played by {' or '.join(spoken)}, not by {protocol}")
 
@@ -45,8 +39,8 @@ def serve(
         if speaker is None:
             if (first := line.lower().split()[0]) == "uci" and first not in spoken:
                 raise UsageError(f"UCI is for chess, and this plays {game.name}; add --game chess")
-            chosen = spoken.get(protocol or first) or next(iter(spoken.values()))
-            speaker = chosen(Table(player), name)
+            chosen = protocol or (first if first in spoken else spoken[0])
+            speaker = PROTOCOLS[chosen](Table(player), name)
             speaker.send = send
         too_long = len(line) >= MAX_LINE_BYTES
         send(speaker.refusal("the line is too long") if too_long else speaker.answer(line))

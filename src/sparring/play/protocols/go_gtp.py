@@ -2,19 +2,22 @@
 
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import is_go
-from sparring.games.go import BLACK, Setup, read_komi
-from sparring.games.records import MAX_FILE_BYTES, go_sgf
+from sparring.games.records import MAX_FILE_BYTES
 from sparring.games.records.sgf import written_lead
 from sparring.games.transcripts import follow
 from sparring.play.players.passing import WithFriendlyPass
 from sparring.play.protocols.gtp import Gtp, player_named
 from sparring.play.protocols.table import Table
 from sparring.text import read_text, user_path
+
+if TYPE_CHECKING:
+    from sparring.games.go import Go
+    from sparring.games.go.records import GoSgf
 
 
 def _most_handicap(size: int) -> int:
@@ -24,8 +27,8 @@ def _most_handicap(size: int) -> int:
 class GoGtp(Gtp):
     def __init__(self, table: Table, name: str) -> None:
         super().__init__(table, name)
-        assert is_go(table.game)
-        self._go, self._komi = table.game, table.game.komi
+        self._go = cast("Go", table.game)
+        self._komi = self._go.komi
         self._commands |= {
             "komi": self._set_komi,
             "fixed_handicap": self._fixed_handicap,
@@ -49,10 +52,10 @@ class GoGtp(Gtp):
             table.replace(self._go.arranged(wanted.layout(), table.state))
 
     def _set_komi(self, komi: str) -> None:
-        self._komi = read_komi(komi, self._go.size)
+        self._komi = self._go.read_komi(komi)
 
     def _point(self, name: str) -> int:
-        if (action := self._go.point_named(name)) is None:
+        if (action := self._go.action_named(name)) is None:
             raise UsageError(
                 "illegal move" if re.fullmatch(r"[a-hj-z]\d\d?", name) else "syntax error"
             )
@@ -107,13 +110,12 @@ class GoGtp(Gtp):
         return self._fixed_handicap(str(_most_handicap(self._go.size)) if is_many else stones)
 
     def _set_handicap(self, *names: str) -> None:
-        go, cells = self._go, {self._go.point_named(name) for name in names}
+        go, cells = self._go, {self._go.action_named(name) for name in names}
         if any(go.setup(self._table.state).stones):
             raise UsageError("board not empty")
         if not 2 <= len(names) == len(cells) < go.cells or cells & {None, go.cells}:
             raise UsageError("bad vertex list")
-        stones = tuple(BLACK * (cell in cells) for cell in range(go.cells))
-        self._table.clear(go.set_up(Setup(stones, 1, self._komi)))
+        self._table.clear(go.with_black(cells, self._komi))
         self._earlier.clear()
 
     def _load(self, name: str, before_move: str = "") -> None:
@@ -122,7 +124,7 @@ class GoGtp(Gtp):
             raise UsageError("syntax error")
         text = read_text(user_path(as_written), MAX_FILE_BYTES)
         moves = max(0, int(before_move) - 1) if before_move else None
-        record = next(go_sgf.read(self._go, text, self._komi, moves), None)
+        record = next(cast("GoSgf", self._go.records).parse_sgf(text, self._komi, moves), None)
         if record is None or record.problem:
             raise UsageError(f"cannot load file: {record.problem if record else 'it has no game'}")
         if (line := follow(self._go, record.moves, record.start, resume=True)).problem:

@@ -5,7 +5,6 @@ import re
 import time
 
 from sparring.errors import UsageError
-from sparring.games import with_stones
 from sparring.games.records import ggf
 from sparring.games.transcripts import follow
 from sparring.play.clocks import Clock
@@ -19,7 +18,7 @@ SURE = 0.9999
 class NBoard(WordProtocol):
     def __init__(self, table: Table, name: str) -> None:
         self._table, self._name = table, name
-        self._game = with_stones(table.game, "the NBoard protocol")
+        self._game = table.game
         self._judge = Judge.within(table.player)
         self._lost = False  # the program is in a game that this engine could not follow
         self._clocks: list[Clock | None] = [None, None]

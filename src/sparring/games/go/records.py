@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from sgfmill import sgf, sgf_grammar
 
 from sparring.errors import UsageError
 from sparring.games.go import BLACK, WHITE, Go, Setup, read_komi
+from sparring.games.records import grammar, pgn
+from sparring.games.records.formats import Heading, Played, RecordFormat
 from sparring.games.records.record import Record, other_game, variant
-from sparring.games.records.sgf import ENDINGS, GAMES, Nodes, each_game, written_lead
+from sparring.games.records.sgf import ENDINGS, GAMES, Nodes, each_game, game_number, written_lead
 from sparring.games.transcripts import PASS
 
 HANDICAP_KOMI = 0.5
@@ -18,11 +20,39 @@ HANDICAP_KOMI = 0.5
 _RESULT = re.compile(r"([BW])\+(?:(R)|(T)|(\d{1,3}(?:\.\d+)?))?.*|0|DRAW|JIGO", re.DOTALL)
 
 
-def read(
-    game: Go, text: str, komi: float | None = None, moves: int | None = None
-) -> Iterator[Record]:
-    """`komi` is for a game that names none. With `moves`, each is cut off after so many."""
-    return each_game(text, partial(_checked, game, komi, moves))
+class GoSgf(RecordFormat):
+    game: Go
+    suffix, telling_suffixes = ".sgf", (".sgf",)
+
+    def is_own(self, suffix: str, text: str) -> bool:
+        number = game_number(text)
+        return number == "1" if number else bool(re.search(r"SZ\[(9|13|19)\]", text))
+
+    def parse(self, text: str) -> Iterator[Record]:
+        return self.parse_sgf(text) if grammar.SGF.search(text) else pgn.read(self.game, text)
+
+    def parse_sgf(
+        self, text: str, komi: float | None = None, moves: int | None = None
+    ) -> Iterator[Record]:
+        """`komi` is for a game that names none. With `moves`, each is cut off after so many."""
+        return each_game(text, partial(_checked, self.game, komi, moves))
+
+    def write(self, played: Played, heading: Heading) -> str:
+        game, (black, white) = self.game, heading.names
+        record = sgf.Sgf_game(game.size)
+        if played.ending:
+            result = f"{'BW'[played.margin < 0]}+{ENDINGS[played.ending]}"
+        else:
+            result = written_lead(game.scorer.lead_of(played.margin, game.komi))
+        tags = {"KM": game.komi, "RU": "Chinese", "PB": black, "PW": white, "RE": result}
+        for key, value in tags.items():
+            clean = value.encode(errors="replace").decode() if isinstance(value, str) else value
+            record.get_root().set(key, clean)
+        for ply, action in enumerate(played.moves):
+            row, column = divmod(action, game.size)
+            point = (game.size - 1 - row, column) if action < game.cells else None
+            record.extend_main_sequence().set_move("bw"[ply % 2], point)
+        return str(record.serialise(wrap=None).decode().strip()) + "\n"
 
 
 def _checked(game: Go, komi: float | None, moves: int | None, nodes: Nodes) -> Record:
@@ -83,22 +113,3 @@ def _komi(written: str, size: int) -> float:
 def _cell(game: Go, point: tuple[int, int]) -> int:
     """The library counts rows from the bottom."""
     return (game.size - 1 - point[0]) * game.size + point[1]
-
-
-def write(
-    game: Go, moves: Sequence[int], black: str, white: str, margin: int, ending: str | None
-) -> str:
-    record = sgf.Sgf_game(game.size)
-    if ending:
-        result = f"{'BW'[margin < 0]}+{ENDINGS[ending]}"
-    else:
-        result = written_lead(game.scorer.lead_of(margin, game.komi))
-    tags = {"KM": game.komi, "RU": "Chinese", "PB": black, "PW": white, "RE": result}
-    for key, value in tags.items():
-        clean = value.encode(errors="replace").decode() if isinstance(value, str) else value
-        record.get_root().set(key, clean)
-    for ply, action in enumerate(moves):
-        row, column = divmod(action, game.size)
-        point = (game.size - 1 - row, column) if action < game.cells else None
-        record.extend_main_sequence().set_move("bw"[ply % 2], point)
-    return str(record.serialise(wrap=None).decode().strip()) + "\n"
