@@ -32,7 +32,7 @@ class Backgammon(Game):
     good_bot = "alphabeta:depth=3"
     record_format = "sparring.games.backgammon.records:Matches"
     usual_plies, usual_decisions = 180, 120
-    usual_depth, judging_depth = 2, 1
+    usual_depth, style_depth, judging_depth = 2, 1, 1
 
     def trace_features(self, graph: "Graph", observation: str, stages: int) -> "Features":
         return features(graph, observation, stages)
