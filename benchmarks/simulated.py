@@ -9,7 +9,6 @@ import itertools
 import queue
 import random
 import tempfile
-import threading
 from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -35,6 +34,7 @@ from sparring.replay.segments import Totals
 from sparring.run.checkpoints import Checkpoint
 from sparring.run.events import Event, Progress
 from sparring.run.folder import RunFolder
+from sparring.run.launching import Launch
 from sparring.run.sizing import Sizing, read_sizing
 
 TICK_SECONDS = 0.02  # answers are taken up this often
@@ -120,10 +120,8 @@ class Cluster:
                 stack.enter_context(mock.patch(f"sparring.{name}", stand_in))
             run = RunFolder(stack.enter_context(tempfile.TemporaryDirectory()))
             plan, limit = Plan(self.cpus, 1, can_grow=can_grow), LimitConfig(minutes=minutes)
-            stop = threading.Event()
-            Coordinator(run, self.config, limit, plan, self.sizing, {}, self._note, stop).run(
-                lambda: None
-            )
+            launch = Launch(run, self.config, limit, {})
+            Coordinator(launch, plan, self.sizing, self._note).run(lambda: None)
             self.sizing = read_sizing(run.storage, print)
 
     def resize(self, cpus: int) -> None:

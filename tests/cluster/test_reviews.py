@@ -13,6 +13,7 @@ from sparring.cluster.roles.supervisor import Supervisor
 from sparring.config.schema import FaultsConfig
 from sparring.evaluator.evaluator import gather_league
 from sparring.run.evaluations import evaluated_numbers
+from sparring.run.launching import Launch
 from support import make_run, small_config
 
 pytestmark = pytest.mark.usefixtures("shared_ray")
@@ -40,9 +41,9 @@ def test_a_lost_ladder_update_is_a_notice_and_evaluation_goes_on(
     run, config = make_run(tmp_path, checkpoints=2), small_config(evaluator__league=["random"])
     events, notices, reviews = [], [], []
     supervisor = Supervisor(PATIENT, events.append, lambda: None)
-    league = gather_league(config)
+    launch = Launch(run, config, config.limit, gather_league(config))
     evaluators = Evaluators(
-        supervisor, Background(supervisor), run, config, league, notices.append, reviews.append
+        supervisor, Background(supervisor), launch, notices.append, reviews.append
     )
 
     def go_on_until(condition):

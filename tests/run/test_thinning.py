@@ -3,8 +3,7 @@ import math
 import pytest
 
 import sparring
-from sparring.run.checkpoints import Checkpoint, Counters, Lineage
-from sparring.run.thinning import thinned
+from sparring.run.checkpoints import Checkpoint, Counters, Lineage, thinned
 from support import make_run
 
 

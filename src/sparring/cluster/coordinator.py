@@ -4,18 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from threading import Event as Flag
 
 from sparring.actors.base import ActorReport
 from sparring.clock import awake
 from sparring.cluster.depth import Depth
-from sparring.cluster.meter import Meter
 from sparring.cluster.pacing import why_no_step
 from sparring.cluster.placement import Plan
 from sparring.cluster.restore import Restorer
 from sparring.cluster.roles.actor import Actors
 from sparring.cluster.roles.background import Background
-from sparring.cluster.roles.evaluator import Evaluators, League
+from sparring.cluster.roles.evaluator import Evaluators
 from sparring.cluster.roles.learner import LearnerRole
 from sparring.cluster.roles.packed import Packed
 from sparring.cluster.roles.server import Servers
@@ -23,52 +21,40 @@ from sparring.cluster.roles.store import RestorePoint, StoreRole
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.cluster.save import Saver
 from sparring.cluster.scale import Scaler
+from sparring.cluster.self_play_meter import SelfPlayMeter
 from sparring.cluster.watch import Watch
-from sparring.config.schema import Config, LimitConfig
 from sparring.errors import SparringError, TrainingError
 from sparring.games import get_game
 from sparring.learner.reports import LearnerReport
 from sparring.play.players.spec import pinned_in
 from sparring.run.checkpoints import Checkpoint
-from sparring.run.events import Notice, Observer, Saved, Started
-from sparring.run.folder import RunFolder
+from sparring.run.events import Notice, Observer, Saved, Started, warning_once
+from sparring.run.launching import Launch
 from sparring.run.sizing import Sizing, write_sizing
 
 ACTOR_PATIENCE_SECONDS = 10.0  # for a last batch of games, from an actor that may be hung
-PROGRESS_SECONDS = 1.0
 LAST_EVALUATION_SECONDS = 300.0
 DEEPER = "the actors outplay the learner, so they search deeper; search.deepen=false has them wait"
 BEST_KEPT = 3  # the runners-up too, since the best can change as the ladder gains games
 
 
 class Coordinator:
-    def __init__(
-        self,
-        run: RunFolder,
-        config: Config,
-        limit: LimitConfig,
-        plan: Plan,
-        sizing: Sizing,
-        league: League,
-        emit: Observer,
-        stop: Flag,
-    ) -> None:
-        self._run, self._config, self._plan, self._emit, self._stop = run, config, plan, emit, stop
-        self._said: set[str] = set()
-        self._opponents = pinned_in(run, league)
-        self._meter = Meter(config, limit)
+    def __init__(self, launch: Launch, plan: Plan, sizing: Sizing, emit: Observer) -> None:
+        run, config = launch.run, launch.config
+        self._run, self._config, self._plan, self._stop = run, config, plan, launch.stop
+        self._emit, self._warn = emit, warning_once(emit)
+        self._opponents = pinned_in(run, launch.league)
         self._supervisor = supervisor = Supervisor(
             config.faults, emit, run.storage.check_lock, get_game(config.game), config.network
         )
         self._files = files = Background(supervisor)  # reads and writes the run's folder
-        self._watch = Watch(run, config, emit, files)
-        self._evaluators = Evaluators(
-            supervisor, files, run, config, league, self._warn, self._watch
-        )
+        self._watch = Watch(launch, emit, files)
+        self._evaluators = Evaluators(supervisor, files, launch, self._warn, self._watch)
         self._sizing = sizing
         self._learner = LearnerRole(
             supervisor, config, plan, self._trained, sizing.speeds.steps_per_second
         )
+        self._meter = SelfPlayMeter(launch, self._learner)
         self._servers = Servers(supervisor, config, plan, self._learner, self._warn)
         self._store = StoreRole(supervisor, run.storage, config, self._warn)
         self._saver = Saver(config.checkpoints, self._learner, self._store, self._saved)
@@ -92,7 +78,7 @@ class Coordinator:
                 raise
             for fault in self._save_all():
                 raise fault
-            if not self._meter.steps_taken:
+            if not self._meter.steps:
                 self._warn(why_no_step(self._config, self._store.totals.positions))
             flush_metrics()
             self._evaluate_last()
@@ -109,7 +95,6 @@ class Coordinator:
 
     def _train(self) -> None:
         meter, learner, saver = self._meter, self._learner, self._saver
-        reported = 0.0
         while not (self._stop.is_set() or meter.out_of_time):
             self._restorer.dispatch()
             if learner.restored and not learner.busy:
@@ -117,15 +102,14 @@ class Coordinator:
                 if done and not saver.unsaved:
                     break
                 if done or saver.is_due(meter.run_seconds):
-                    saver.save(meter.counters(learner))
+                    saver.save(meter.counters())
             self._servers.dispatch()
             self._dispatch_actors()
             learner.dispatch(last=meter.games_wanted <= 0)
             self._store.dispatch()
             self._evaluators.dispatch(self._config.evaluator.cpu_share * self._scaler.cpu_seconds)
             self._supervisor.settle()
-            if meter.seconds - reported >= PROGRESS_SECONDS:
-                reported = meter.seconds
+            if meter.report_is_due:
                 self._report()
 
     def _dispatch_actors(self) -> None:
@@ -177,7 +161,7 @@ class Coordinator:
             self._emit(Notice(notice))
 
     def _played(self, report: ActorReport, batch: Packed) -> None:
-        self._meter.played(report, self._learner)
+        self._meter.played(report)
         if report.games:
             self._learner.receive(batch, report.positions)
             self._store.add(batch)
@@ -218,7 +202,7 @@ class Coordinator:
 
         faults += supervisor.drain(saving)
         if self._saver.unsaved and not (learner.stopped or store.stopped):
-            self._saver.save(self._meter.counters(learner))
+            self._saver.save(self._meter.counters())
             faults += supervisor.drain(saving)
         if not (learner.restored or learner.stopped):
             if last := self._saver.last:
@@ -239,10 +223,5 @@ class Coordinator:
 
     def _report(self) -> None:
         share = self._evaluators.cpu_seconds / max(self._scaler.cpu_seconds, 1.0)
-        roles = self._learner, self._store, self._actors, self._servers
-        self._emit(self._meter.progress(*roles, self._depth, share))
-
-    def _warn(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
-            self._emit(Notice(message))
+        progress = self._meter.recent_progress(self._store, self._actors, self._depth)
+        self._emit(replace(progress, evaluator_share=share, gpus=self._servers.gpus))

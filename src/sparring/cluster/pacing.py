@@ -19,7 +19,7 @@ class Pacer:
     def __init__(self, config: Config, positions: int, positions_used: float, held: int) -> None:
         """`held` is how many of the run's positions the learner's window has been given."""
         self._config = config
-        self.positions_per_step = _positions_per_step(config)
+        self.positions_per_step = config.positions_per_step
         self._held = held
         self.positions = positions
         # Nothing is owed on positions that the window no longer holds.
@@ -62,15 +62,11 @@ class Pacer:
 def most_games_in_flight(config: Config, game_length: float) -> int:
     """Over all actors, for staleness to stay within its limit."""
     steps = IN_FLIGHT_SHARE * (config.pacing.staleness_limit - config.pacing.publish_steps)
-    return max(1, int(steps * _positions_per_step(config) / game_length))
-
-
-def _positions_per_step(config: Config) -> float:
-    return config.learner.batch_size / config.pacing.reuse
+    return max(1, int(steps * config.positions_per_step / game_length))
 
 
 def why_no_step(config: Config, positions: int) -> str:
-    least, batch = config.replay.min_positions, config.learner.batch_size
+    least = config.replay.min_positions
     if positions < least:
         why = (
             f"the learner waits for {least:,} positions (replay.min_positions), "
@@ -78,7 +74,7 @@ def why_no_step(config: Config, positions: int) -> str:
         )
     else:
         why = (
-            f"a step takes {batch / config.pacing.reuse:,.0f} new positions "
+            f"a step takes {config.positions_per_step:,.0f} new positions "
             "(learner.batch_size / pacing.reuse), and the run ended before the learner had one done"
         )
     return f"no training step was made: {why}. Resume it for longer"

@@ -4,24 +4,20 @@ from functools import partial
 
 from sparring.cluster.roles.background import Background
 from sparring.cluster.roles.evaluator import Reviewed
-from sparring.config.schema import Config
 from sparring.evaluator.response import in_force, respond, styles_like
 from sparring.games import get_game
-from sparring.run.events import Alarmed, Evaluated, Notice, Observer
+from sparring.run.events import Alarmed, Notice, Observer, warning_once
 from sparring.run.exploration import Exploration, read_raises, write_raises
-from sparring.run.folder import RunFolder
+from sparring.run.launching import Launch
 from sparring.run.verdict import read_verdict
 
 
 class Watch:
-    def __init__(
-        self, run: RunFolder, config: Config, emit: Observer, background: Background
-    ) -> None:
-        self._background = background
-        self._run, self._config, self._emit = run, config, emit
-        self._raises = read_raises(run.storage, lambda message: emit(Notice(message)))
-        self._said_outgrown = False
-        self.verdict = read_verdict(run.storage, lambda _: None)
+    def __init__(self, launch: Launch, emit: Observer, background: Background) -> None:
+        self._run, self._config, self._background = launch.run, launch.config, background
+        self._emit, self._warn = emit, warning_once(emit)
+        self._raises = read_raises(self._run.storage, self._warn)
+        self.verdict = read_verdict(self._run.storage, lambda _: None)
 
     @property
     def exploration(self) -> Exploration:
@@ -30,29 +26,14 @@ class Watch:
     def __call__(self, reviewed: Reviewed) -> None:
         before, verdict = self.verdict, reviewed.verdict
         self.verdict = verdict
-        best = next(iter(verdict.preference), None)
         for each in reviewed.evaluations:
-            holding = {alarm.kind for alarm in verdict.alarms if alarm.until == each.checkpoint}
-            evaluated = Evaluated(
-                checkpoint=each.checkpoint,
-                league_elo=verdict.league_elo.get(each.checkpoint),
-                scores=each.scores(),
-                variety=each.variety,
-                endgame_error=each.endgame_error,
-                alarms=tuple(sorted(holding)),
-                best=best,
-                best_league_elo=verdict.league_elo.get(best or 0),
-            )
-            self._emit(evaluated)
+            self._emit(verdict.announcing(each))
         known = {(alarm.kind, alarm.checkpoint, alarm.opponent) for alarm in before.alarms}
         for alarm in verdict.alarms:
             if (alarm.kind, alarm.checkpoint, alarm.opponent) not in known:
                 self._emit(Alarmed(alarm.kind, alarm.checkpoint, alarm.opponent, alarm.message))
-        if verdict.league_outgrown and not self._said_outgrown:
-            self._said_outgrown = True
-            self._emit(
-                Notice("league outgrown: add a stronger player to evaluator.extra_opponents")
-            )
+        if verdict.league_outgrown:
+            self._warn("league outgrown: add a stronger player to evaluator.extra_opponents")
 
         for each in reviewed.evaluations:
             like = partial(styles_like, get_game(self._config.game), each)

@@ -34,6 +34,7 @@ from sparring.run.checkpoints import Counters, Lineage, Warn
 from sparring.run.events import Notice, Observer
 from sparring.run.folder import RunFolder
 from sparring.run.game_version import write_version
+from sparring.run.launching import Launch
 from sparring.run.origin import Origin, write_origin
 from sparring.run.rollback import roll_back
 from sparring.run.sizing import Sizing, read_sizing
@@ -117,10 +118,17 @@ def train(
         if inherited:
             folder.checkpoints.write(1, Counters(), inherited, Lineage())
 
-    keys = open_keys(given, new_network=from_weights is None)
-    sizing = Sizing({key: value_of(config, key) for key in keys}, is_new=True)
-    limit = _limit(config, minutes, games)
-    _launch(folder, config, sizing, limit, address, on_event, create, sources)
+    launch = _checked_launch(folder, config, _limit(config, minutes, games), on_event, create)
+    if sources:
+        from sparring.commands.offline.launch import launch_offline
+
+        launch_offline(launch, sources)
+    else:
+        from sparring.cluster.launch import launch_on_ray
+
+        keys = open_keys(given, new_network=from_weights is None)
+        sizing = Sizing({key: value_of(config, key) for key in keys}, is_new=True)
+        launch_on_ray(launch, sizing, address)
     return status(folder.location)
 
 
@@ -168,7 +176,10 @@ def resume(
 
         given = closed_keys(flatten(overrides or {}))
         sizing = read_sizing(folder.storage, warn).without(given, config)
-        _launch(folder, config, sizing, _limit(config, minutes, games), address, on_event, prepare)
+        launch = _checked_launch(folder, config, _limit(config, minutes, games), on_event, prepare)
+        from sparring.cluster.launch import launch_on_ray
+
+        launch_on_ray(launch, sizing, address)
     return status(folder.location)
 
 
@@ -211,16 +222,13 @@ def _limit(config: Config, minutes: float | None, games: int | None) -> LimitCon
     return override(config, {"limit.minutes": minutes, "limit.games": games}).limit
 
 
-def _launch(
+def _checked_launch(
     run: RunFolder,
     config: Config,
-    sizing: Sizing,
     limit: LimitConfig,
-    address: str | None,
     observer: Observer | None,
     prepare: Callable[[ExitStack], None],
-    sources: Sequence[str | Path] = (),
-) -> None:
+) -> Launch:
     if config.network.module:
         from sparring.models.networks.custom import CustomNetwork  # torch is slow to load
 
@@ -237,14 +245,7 @@ def _launch(
         config = override(
             config, {"wandb": {"id": secrets.token_hex(6)} | _wandb_variables(config)}
         )
-    if sources:
-        from sparring.commands.offline.launch import launch_offline
-
-        launch_offline(run, config, limit, league, sources, observer, prepare)
-    else:
-        from sparring.cluster.launch import launch
-
-        launch(run, config, sizing, limit, league, address, observer, prepare)
+    return Launch(run, config, limit, league, observer, prepare)
 
 
 def _wandb_variables(config: Config) -> dict[str, str]:

@@ -68,7 +68,3 @@ RECIPES = (
         needs_endings=True,
     ),
 )
-
-
-def choose_recipe(config: Config) -> Recipe:
-    return next(recipe for recipe in RECIPES if recipe.trains(config.network))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from sparring.config.architectures import ARCHITECTURES, Architecture
-from sparring.config.recipes import Recipe, choose_recipe
+from sparring.config.recipes import RECIPES, Recipe
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
@@ -444,4 +444,9 @@ class Config(Section):
 
     @property
     def recipe(self) -> Recipe:
-        return choose_recipe(self)
+        return next(recipe for recipe in RECIPES if recipe.trains(self.network))
+
+    @property
+    def positions_per_step(self) -> float:
+        """The new positions that earn one step of training."""
+        return self.learner.batch_size / self.pacing.reuse

@@ -1,7 +1,7 @@
 """Numbered checkpoints: a folder each, with a checksum for every file."""
 
 import hashlib
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sparring.errors import DamagedError
@@ -76,6 +76,11 @@ class Checkpoints:
     def remove(self, number: int) -> None:
         self._storage.remove_folder(_folder(number), MANIFEST_FILE)
 
+    def thin(self, keep: int, protected: Container[int]) -> None:
+        """So that their number grows with the log of a run's length."""
+        for number in thinned(self.numbers(), keep, protected):
+            self.remove(number)
+
     def manifest(self, number: int) -> Checkpoint:
         key = f"{_folder(number)}/{MANIFEST_FILE}"
         stored = read_record(self._storage, key, Checkpoint, CHECKPOINT_FORMAT)
@@ -105,6 +110,20 @@ class Checkpoints:
         if hashlib.sha256(data).hexdigest() != checkpoint.checksums.get(name):
             raise DamagedError(f"{self._storage.describe(key)} does not match its checksum")
         return data
+
+
+def thinned(numbers: Sequence[int], keep: int, protected: Container[int]) -> list[int]:
+    """All stay up to an age of `keep`, the even ones up to twice that, every fourth up to four
+    times that, and so on. The first stays too. One that has to go would never be wanted again.
+    """
+    newest = max(numbers, default=0)
+    return [
+        number
+        for number in numbers
+        if number % 2 ** ((newest - number) // keep).bit_length()
+        and number != 1
+        and number not in protected
+    ]
 
 
 def _folder(number: int) -> str:

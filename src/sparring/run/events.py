@@ -1,5 +1,6 @@
 """What a run tells whoever is watching. Each event is also a row of metrics.jsonl."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -57,9 +58,12 @@ class GpuUse:
     total_memory_bytes: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Progress(_Named):
-    """Totals are over the whole run. Rates and means are over the last few seconds."""
+    """Totals are over the whole run. Rates and means are over the last few seconds.
+
+    The defaults are those of a run with no self-play.
+    """
 
     seconds: float
     games: int
@@ -67,26 +71,26 @@ class Progress(_Named):
     step: int
     weights_version: int
     games_per_second: float
-    evals_per_second: float
+    evals_per_second: float = 0.0
     steps_per_second: float
     losses: dict[str, float]
     sample_reuse: float | None  # samples trained for each position played, since this launch
-    staleness_versions: float | None  # between the weights that played a move and the newest
+    staleness_versions: float | None = None  # between the weights that played a move and the newest
     learner_lag_steps: int  # that it owes
     window_positions: int
-    games_in_flight: int
-    int8_error: float | None
-    evaluator_share: float  # of the CPU time that this launch has had
+    games_in_flight: int = 0
+    int8_error: float | None = None
+    evaluator_share: float = 0.0  # of the CPU time that this launch has had
     done: float | None  # the share of this launch's limit, if it has one
     seconds_left: float | None
     committed_games: int
     replay_bytes: int
     steps_taken: int  # since this launch, those lost to a restart included
-    learner_wait_seconds: float  # for games, since this launch
-    weights_age_seconds: float  # since the last broadcast
-    actors: int  # that are playing
-    node_games: dict[str, int]  # by IP address, since this launch
-    by_actor: tuple[ActorTally, ...]
+    learner_wait_seconds: float = 0.0  # for games, since this launch
+    weights_age_seconds: float = 0.0  # since the last broadcast
+    actors: int = 0  # that are playing
+    node_games: dict[str, int] = field(default_factory=dict)  # by IP address, since this launch
+    by_actor: tuple[ActorTally, ...] = ()
     held_out_losses: dict[str, float] = field(default_factory=dict)  # on games not trained on
     simulations: int | None = None  # for each move, now; a linear run has none
     actor_idle_share: float = 0.0  # of the actors' time, waiting for any other role
@@ -141,3 +145,8 @@ class Notice(_Named):
 
 Event = Started | Progress | Saved | Evaluated | Alarmed | Restarted | Notice
 Observer = Callable[[Event], None]
+
+
+def warning_once(emit: Observer) -> Callable[[str], None]:
+    """Makes a Notice of each message, the first time that it comes."""
+    return functools.cache(lambda message: emit(Notice(message)))

@@ -1,19 +1,35 @@
-"""What every launch of a run writes first, and what it leaves behind if it fails."""
+"""One `train` or `resume`: what it is given, what it writes first, and how its end is recorded."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from threading import Event as Flag
 
 from sparring.config.own_network import module_source
-from sparring.config.schema import Config
+from sparring.config.schema import Config, LimitConfig
 from sparring.errors import SparringError, TrainingError
 from sparring.games import get_game
+from sparring.run.events import Observer
 from sparring.run.folder import NETWORK_FOLDER, RunFolder, State
+
+League = dict[str, bytes | None]  # each opponent's model file, if it has one
+
+
+@dataclass(frozen=True)
+class Launch:
+    run: RunFolder
+    config: Config
+    limit: LimitConfig
+    league: League
+    observer: Observer | None = None
+    # Readies the folder, once nothing is left to refuse, and holds its lock.
+    prepare: Callable[[ExitStack], None] = lambda _: None
+    stop: Flag = field(default_factory=Flag)
 
 
 @contextmanager
-def launched(
-    run: RunFolder, config: Config, after_failure: Callable[[], object] = lambda: None
-) -> Iterator[None]:
+def launched(launch: Launch, after_failure: Callable[[], object] = lambda: None) -> Iterator[None]:
+    run, config = launch.run, launch.config
     try:
         run.write_config(config)
         if source := get_game(config.game).source:
@@ -21,6 +37,7 @@ def launched(
         if config.network.module:
             run.keep_source(module_source(config.network), NETWORK_FOLDER)
         yield
+        run.write_state(State("stopped" if launch.stop.is_set() else "finished"))
     except Exception as error:
         unwritable = isinstance(error, OSError)
         cause = f"cannot write to {run.location}: {error}" if unwritable else str(error)

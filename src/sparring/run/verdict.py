@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
+from sparring.run.evaluations import Evaluation
+from sparring.run.events import Evaluated
 from sparring.storage.records import encode_record, read_record
 from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
@@ -27,6 +29,19 @@ class Verdict:
     league_elo: dict[int, float] = field(default_factory=dict)
     alarms: tuple[Alarm, ...] = ()
     league_outgrown: bool = False
+
+    def announcing(self, evaluation: Evaluation) -> Evaluated:
+        number, best = evaluation.checkpoint, next(iter(self.preference), None)
+        return Evaluated(
+            checkpoint=number,
+            league_elo=self.league_elo.get(number),
+            scores=evaluation.scores(),
+            variety=evaluation.variety,
+            endgame_error=evaluation.endgame_error,
+            alarms=tuple(sorted({alarm.kind for alarm in self.alarms if alarm.until == number})),
+            best=best,
+            best_league_elo=self.league_elo.get(best or 0),
+        )
 
 
 def write_verdict(storage: Storage, verdict: Verdict) -> None:

@@ -169,10 +169,6 @@ class Actors:
         return len(self._idle) + self._playing
 
     @property
-    def games_in_flight(self) -> int:
-        return sum(slot.last.games_in_flight for slot in self.slots.values() if slot.last)
-
-    @property
     def served(self) -> int:
         return sum(isinstance(slot.source, Served) for slot in self.slots.values())
 

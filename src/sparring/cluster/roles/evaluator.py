@@ -25,10 +25,10 @@ from sparring.run.evaluations import (
     write_evaluation,
 )
 from sparring.run.folder import RunFolder
+from sparring.run.launching import Launch, League
 from sparring.run.verdict import Verdict
 from sparring.storage.storage import Storage
 
-League = dict[str, bytes | None]
 NO_REVIEW = "the ladder could not be brought up to date"
 
 
@@ -76,8 +76,8 @@ class EvaluatorRole(Role):
     worker = EvaluatorActor
     retries = True
 
-    def __init__(self, supervisor: Supervisor, index: int, config: Config, league: League) -> None:
-        self._arguments = (config, league)
+    def __init__(self, supervisor: Supervisor, index: int, launch: Launch) -> None:
+        self._arguments = (launch.config, launch.league)
         self._cpu_seconds_before = self.cpu_seconds = 0.0
         self._was_reviewing = False
         # The first also writes the run's page, so it needs the folder.
@@ -107,18 +107,16 @@ class Evaluators:
         self,
         supervisor: Supervisor,
         background: Background,
-        run: RunFolder,
-        config: Config,
-        league: League,
+        launch: Launch,
         warn: Warn,
         on_reviewed: Callable[[Reviewed], None],
     ) -> None:
-        self._run, self._warn, self._on_reviewed = run, warn, on_reviewed
+        self._run, self._warn, self._on_reviewed = launch.run, warn, on_reviewed
         self._background = background
-        numbers = evaluated_numbers(run.storage)
-        self._recent = list(each_evaluation(run.storage, numbers[-REMEMBERED:], warn))
+        numbers = evaluated_numbers(self._run.storage)
+        self._recent = list(each_evaluation(self._run.storage, numbers[-REMEMBERED:], warn))
         self.roles = [
-            EvaluatorRole(supervisor, i, config, league) for i in range(config.evaluator.workers)
+            EvaluatorRole(supervisor, i, launch) for i in range(launch.config.evaluator.workers)
         ]
         self._taken = {*numbers[:-REMEMBERED], *(each.checkpoint for each in self._recent)}
         self._unreviewed: list[Evaluation] = []

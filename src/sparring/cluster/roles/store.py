@@ -17,7 +17,6 @@ from sparring.errors import DamagedError
 from sparring.replay.segments import Segments, Totals
 from sparring.run.checkpoints import Checkpoint, Checkpoints, Counters, Lineage, Warn
 from sparring.run.numbering import next_number
-from sparring.run.thinning import thinned
 from sparring.storage.storage import Files, Storage
 
 SEGMENT_BYTES = 2**26  # before compression; a segment is closed once it has so many
@@ -65,8 +64,7 @@ class StoreActor(Worker):
         return self._reply(self._checkpoints.write(number, counters, files, lineage))
 
     def thin(self, keep: int, protected: set[int]) -> Reply:
-        for number in thinned(self._checkpoints.numbers(), keep, protected):
-            self._checkpoints.remove(number)
+        self._checkpoints.thin(keep, protected)
         return self._reply()
 
     def restore_point(self, preferred: list[int]) -> Reply:

@@ -4,14 +4,13 @@ import math
 import uuid
 from collections.abc import Iterator
 from dataclasses import replace
-from threading import Event as Flag
 from typing import Any
 
 import numpy as np
 import torch
 
-from sparring.commands.offline.meter import OfflineMeter
-from sparring.config.schema import Config, LimitConfig
+from sparring.cluster.meter import Meter
+from sparring.config.schema import LimitConfig
 from sparring.gpu.device import read_gpu
 from sparring.learner.base import BaseLearner
 from sparring.replay.batch import GameBatch, concatenate
@@ -19,9 +18,8 @@ from sparring.replay.held_out import mean_losses
 from sparring.replay.sources import StoredGames
 from sparring.replay.store import ReplayStore
 from sparring.run.checkpoints import Counters, Lineage
-from sparring.run.events import Notice, Observer, Progress, Saved, Started
-from sparring.run.folder import RunFolder
-from sparring.run.thinning import thinned
+from sparring.run.events import Observer, Progress, Saved, Started, warning_once
+from sparring.run.launching import Launch
 
 CALL_SECONDS = 0.5  # between looks at the clock and the stop flag
 SEGMENT_BYTES = 2**25
@@ -35,17 +33,10 @@ class OfflineLoop:
     The games go into the run's own replay too. The run then needs nothing from its source.
     """
 
-    def __init__(
-        self,
-        run: RunFolder,
-        config: Config,
-        limit: LimitConfig,
-        learner: BaseLearner[Any],
-        emit: Observer,
-    ) -> None:
-        self._run, self._config, self._limit = run, config, limit
-        self._learner, self._emit = learner, emit
-        self._said: set[str] = set()
+    def __init__(self, launch: Launch, learner: BaseLearner[Any], emit: Observer) -> None:
+        run, config = launch.run, launch.config
+        self._run, self._config, self._limit, self._stop = run, config, launch.limit, launch.stop
+        self._learner, self._emit, self._warn = learner, emit, warning_once(emit)
         self._store = ReplayStore(run.storage, config, self._warn)
         self._uncommitted: list[GameBatch] = []
         self._uncommitted_bytes = 0
@@ -53,26 +44,25 @@ class OfflineLoop:
         for inherited, files in run.checkpoints.intact(self._warn):
             learner.restore(files)
             self._number = inherited.number
-        self._meter = OfflineMeter(config, limit)
+        self._meter = Meter(launch)
 
-    def run(self, stored: StoredGames, stop: Flag) -> None:
+    def run(self, stored: StoredGames) -> None:
         """Trains until the limit or the stop flag, and saves."""
-        meter, hardware = self._meter, vars(self._learner.hardware())
-        self._emit(
-            Started(
-                self._run.location,
-                0,
-                **hardware,
-                checkpoint=None,
-                learner_node=HERE,
-                learner_threads=torch.get_num_threads(),
-            )
+        meter = self._meter
+        started = Started(
+            run=self._run.location,
+            actors=0,
+            checkpoint=None,
+            learner_node=HERE,
+            learner_threads=torch.get_num_threads(),
+            **vars(self._learner.hardware()),
         )
+        self._emit(started)
         batches, more = self._batches(stored), True
-        while not (stop.is_set() or meter.out_of_time):
+        while not (self._stop.is_set() or meter.out_of_time):
             gathering = more and meter.positions < self._config.replay.min_positions
             # Too few games for a whole step still get one.
-            owed = meter.steps_owed if more or meter.step else max(1, meter.steps_owed)
+            owed = self._steps_owed if more or meter.steps else max(1, self._steps_owed)
             if owed and not gathering:
                 meter.trained(report := self._learner.train(owed, CALL_SECONDS))
                 for notice in report.notices:
@@ -87,18 +77,27 @@ class OfflineLoop:
                 self._save()
             if meter.report_is_due:
                 self._emit(self._progress())
-        if meter.step > self._saved.step or not self._number:
+        if meter.steps > self._saved.step or not self._number:
             self._save()
         self._commit()
         self._emit(self._last_progress())
 
+    @property
+    def _steps_owed(self) -> int:
+        earned = int(self._meter.positions / self._config.positions_per_step)
+        return max(0, earned - self._meter.steps)
+
+    def _counters(self) -> Counters:
+        meter = self._meter
+        used = meter.steps * self._config.positions_per_step
+        return Counters(meter.steps, 0, meter.games, meter.positions, used, meter.seconds)
+
     def _batches(self, stored: StoredGames) -> Iterator[GameBatch]:
         """One pass, or with a limit as many as it takes."""
-        wanted = self._limit.games or math.inf
         while True:
             before = self._meter.games
             for batch in stored.read(self._warn):
-                if batch.games >= (left := wanted - self._meter.games):
+                if batch.games >= (left := self._meter.games_wanted):
                     yield batch.select(np.arange(int(left)))
                     return
                 yield batch
@@ -109,7 +108,7 @@ class OfflineLoop:
 
     def _add(self, batch: GameBatch) -> None:
         self._learner.window.add(batch)
-        self._meter.read(batch)
+        self._meter.received(batch.games, batch.positions)
         if self._uncommitted and self._uncommitted[0].state.dtype != batch.state.dtype:
             self._commit()  # a segment has either packed states or observations
         self._uncommitted.append(batch)
@@ -124,10 +123,10 @@ class OfflineLoop:
 
     def _checkpoint_is_due(self) -> bool:
         interval = self._config.checkpoints.interval(seconds := self._meter.seconds)
-        return self._meter.step > self._saved.step and seconds - self._saved.seconds >= interval
+        return self._meter.steps > self._saved.step and seconds - self._saved.seconds >= interval
 
     def _save(self) -> None:
-        checkpoints, counters = self._run.checkpoints, self._meter.counters()
+        checkpoints, counters = self._run.checkpoints, self._counters()
         files = self._learner.checkpoint()
         self._run.storage.check_lock()
         self._commit()  # first, so a checkpoint has never learnt from a game that is not committed
@@ -135,13 +134,13 @@ class OfflineLoop:
         checkpoints.write(self._number, counters, files, Lineage())
         self._emit(Saved(self._number, counters.step, counters.games))
         if keep := self._config.checkpoints.keep:
-            for number in thinned(checkpoints.numbers(), keep, ()):
-                checkpoints.remove(number)
+            checkpoints.thin(keep, ())
 
     def _progress(self) -> Progress:
         gpu = read_gpu(torch.device(self._learner.hardware().device))
         gpus = (replace(gpu, node=HERE),) if gpu else ()
-        return replace(self._meter.progress(self._store), gpus=gpus)
+        stored = self._store.totals.games, self._store.disk_bytes
+        return replace(self._meter.progress(self._counters(), self._steps_owed, *stored), gpus=gpus)
 
     def _last_progress(self) -> Progress:
         """Runs are judged by their last held-out losses, so these get a larger sample."""
@@ -152,8 +151,3 @@ class OfflineLoop:
             self._warn("no game in the window is held out; raise replay.held_out for so few games")
         finite = all(map(math.isfinite, losses.values()))
         return replace(progress, held_out_losses=losses) if finite else progress
-
-    def _warn(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
-            self._emit(Notice(message))
