@@ -2,8 +2,6 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +13,7 @@ from sparring.actors.sizing import GamesInFlight
 from sparring.config.schema import Config
 from sparring.errors import ServerLostError
 from sparring.games import Floats, States, draw_seed
-from sparring.models.inference.weights import Answer, Evaluates, Loaded, Weights, load_checked
+from sparring.models.inference.weights import Answer, Weights, load_checked
 from sparring.replay.batch import GameBatch, as_batch, concatenate
 from sparring.run.exploration import Exploration, raisable
 
@@ -26,14 +24,8 @@ class Actor(BaseActor):
     """Plays many games at once. They carry on from call to call, through weights and servers."""
 
     def __init__(
-        self,
-        config: Config,
-        source: Weights | Inference,
-        seed: np.random.SeedSequence,
-        loader: Callable[[Weights], Loaded[Evaluates]] | None = None,
+        self, config: Config, source: Weights | Inference, seed: np.random.SeedSequence
     ) -> None:
-        """`loader` takes the place of the kernel and ONNX Runtime on this CPU."""
-        self._loader = loader or partial(load_checked, tolerance=config.actors.int8_tolerance)
         self._evaluations, self._simulations = 0, config.search.simulations
         super().__init__(config, source, seed)
         per_game = self._game.typical_length * (self._simulations + 1)
@@ -46,7 +38,8 @@ class Actor(BaseActor):
 
     def load(self, source: Weights | Inference) -> None:
         if isinstance(source, Weights):
-            source = LocalInference(self._loader(source), source.version)
+            loaded = load_checked(source, self._config.actors.int8_tolerance)
+            source = LocalInference(loaded, source.version)
         self._inference = source
 
     def explore(self, exploration: Exploration) -> None:
@@ -77,9 +70,8 @@ class Actor(BaseActor):
         try:
             self._search(started + seconds, max_games)
             self._in_flight.observe(self._evaluations - before[0], time.perf_counter() - started)
-            for starts, games, size in zip(
-                self._starts, self._shares(max_games), sizes, strict=True
-            ):
+            finished = self._shares(max_games)
+            for starts, games, size in zip(self._starts, finished, sizes, strict=True):
                 if size:
                     starts.refill(self._evaluate, games)
         except ServerLostError as error:

@@ -17,6 +17,7 @@ def augment(
     symmetry = order[:, :orientations].ravel()
     copies = played.select(np.repeat(np.arange(games), orientations))
     by_row = np.repeat(symmetry, copies.length)
+    by_entry = np.repeat(by_row, copies.legal_count)
     exchanged = exchanges_players(game)[symmetry]
     sign = np.where(exchanged, -1, 1).astype(np.int8)
     sources = np.argsort(game.cell_images, axis=1)[symmetry, : copies.ownership.shape[1]]
@@ -26,9 +27,7 @@ def augment(
         state=game.transform(copies.state, by_row),
         mover=copies.mover ^ np.repeat(exchanged, copies.length),
         action=game.action_images[by_row, copies.action].astype(np.int16),
-        legal=game.action_images[np.repeat(by_row, copies.legal_count), copies.legal].astype(
-            np.int16
-        ),
+        legal=game.action_images[by_entry, copies.legal].astype(np.int16),
         final_state=game.transform(last, symmetry) if last.size else last,
         margin=copies.margin * sign,
         results=np.where(exchanged[:, None], copies.results[:, ::-1], copies.results),

@@ -10,7 +10,6 @@ from sparring.actors.actor import Actor
 from sparring.actors.inference import Inference
 from sparring.config.schema import Config
 from sparring.games import States, get_game
-from sparring.games.encoding import Encoding
 from sparring.models.inference.weights import Answer, Weights
 
 WARM_UP_SHARE = 0.3  # games start together, and take a while to spread over all their stages
@@ -32,17 +31,17 @@ class NoNetwork:
     waited = 0.0
 
     def __init__(self, config: Config) -> None:
-        game, self._rng = get_game(config.game), np.random.default_rng(0)
-        self._encoding, self._rows = Encoding(game, ()), 0
-        self._logits = np.zeros((0, game.actions), np.float32)
+        self._game, self._rng = get_game(config.game), np.random.default_rng(0)
+        self._rows = 0
+        self._logits = np.zeros((0, self._game.actions), np.float32)
 
     def pool_sizes(self, games: int) -> tuple[int, int]:
         return games, 0
 
     def submit(self, slot: int, states: States) -> None:
-        self._rows = len(self._encoding.planes(states))
+        self._rows = len(self._game.observations(states))
         if len(self._logits) < 2 * self._rows:
-            shape = ANSWERS * self._rows, self._logits.shape[1]
+            shape = ANSWERS * self._rows, self._game.actions
             self._logits = self._rng.standard_normal(shape, np.float32)
             self._values = np.tanh(VALUE_SPREAD * self._logits[:, 0])
 

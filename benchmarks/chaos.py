@@ -27,7 +27,7 @@ from memory import megabytes
 
 import sparring
 from sparring.replay.segments import Segment, Segments
-from sparring.replay.store import ReplayStore
+from sparring.replay.store import ReplayStore, read_segment
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 
@@ -86,7 +86,7 @@ class Chaos:
         games: Counter[bytes] = Counter()
         short = 0
         for number in segments.numbers():
-            batch = store.read(number)  # which checks every checksum
+            batch = read_segment(storage, number)  # which checks every checksum
             moves = np.column_stack([batch.action, batch.version, batch.value, batch.legal_count])
             for game in np.split(moves, np.cumsum(batch.length)[:-1]):
                 if len(game) > SHORT_MOVES:

@@ -11,12 +11,13 @@ import numpy as np
 from peers import OTHELLO, Work, compare, counted, self_play
 
 from sparring.actors.actor import Actor
+from sparring.actors.inference import LocalInference
 from sparring.config.loading import load_config, resolve
 from sparring.games import random_positions
 from sparring.models.inference.kernel import INSTRUCTION_SETS, Kernel
 from sparring.models.inference.model import Model
 from sparring.models.inference.quantise import quantise
-from sparring.models.inference.weights import Evaluates, Loaded, Probe, Weights
+from sparring.models.inference.weights import Evaluates, Loaded
 from sparring.play.players.network import playing
 from sparring.play.players.spec import read_model
 from sparring.play.search import Evaluate, search
@@ -29,12 +30,11 @@ def main(player: str = "builtin") -> None:
     assert model.kernel is not None
     states = random_positions(OTHELLO, 256, np.random.default_rng(0))
     config = resolve(load_config("laptop", {"actors.lost_starts": 0}))
-    weights = Weights(0, data, None, Probe.of(model, states))
     midgame = states[np.argsort((OTHELLO.board(states) == 0).sum(axis=1))[[128]]]
 
     def games(network: Evaluates) -> Work:
         seed = np.random.SeedSequence(0)
-        return self_play(Actor(config, weights, seed, lambda _: Loaded(network, None, None)))
+        return self_play(Actor(config, LocalInference(Loaded(network, None, None), 0), seed))
 
     def one_game(evaluate: Evaluate) -> Work:
         return counted(

@@ -15,6 +15,7 @@ import torch
 from open_spiel.python.algorithms import mcts
 
 from sparring.actors.actor import Actor
+from sparring.actors.inference import LocalInference
 from sparring.commands.bench import config_and_weights
 from sparring.games import Floats, States, get_game
 from sparring.models.inference.model import Model
@@ -140,7 +141,7 @@ def main(source: str = "laptop") -> None:
     print(f"{'a second':62} {'first':>10} {'second':>10} {'ratio':>7}")
 
     plain = TorchModel(weights.float_model)
-    in_torch = Actor(config, weights, seed, lambda _: Loaded(plain, None, None))
+    in_torch = Actor(config, LocalInference(Loaded(plain, None, None), 0), seed)
     compare("evaluations: self-play, the same with torch fp32", ours, self_play(in_torch))
     theirs = openspiel_self_play(model, config.search.simulations)
     compare("evaluations: self-play, OpenSpiel's Python MCTS", ours, theirs)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import Floats, Game, States, draw_seed, is_decision, is_over
+from sparring.games import Floats, States, draw_seed, is_decision
 from sparring.models.inference.weights import Evaluates, Probe
 from sparring.play.players.player import RESIGN, Player
 from sparring.replay.batch import GameBatch, as_batch, listed
@@ -35,12 +35,12 @@ def self_played(teacher: Evaluates | Player, rng: np.random.Generator, games: in
     plies: list[tuple[NDArray[Any], ...]] = []
     histories: list[list[int]] = [[] for _ in states]
     openings = rng.integers(RANDOM_OPENING_MOVES + 1, size=len(states))
-    while len(going := np.flatnonzero(~is_over(game, states))):
+    while len(going := np.flatnonzero(~game.over(states))):
         actions = game.random_moves(states[going], draw_seed(rng))
         if (deciding := is_decision(game, states[going])).any():
             rows = going[deciding]
             now = states[rows]
-            policy, value = _opinion(game, teacher, now, [histories[row] for row in rows], rng)
+            policy, value = _opinion(teacher, now, [histories[row] for row in rows], rng)
             drawn = (policy / rng.exponential(size=policy.shape)).argmax(axis=1)
             random = (len(plies) < openings[rows]) | (rng.random(len(rows)) < RANDOM_SHARE)
             actions[deciding] = np.where(random, actions[deciding], drawn)
@@ -67,7 +67,6 @@ def self_played(teacher: Evaluates | Player, rng: np.random.Generator, games: in
 
 
 def _opinion(
-    game: Game,
     teacher: Evaluates | Player,
     states: States,
     histories: list[list[int]],
@@ -76,12 +75,11 @@ def _opinion(
     if not isinstance(teacher, Player):
         probe = Probe.of(teacher, states)
         return probe.policy, probe.value
-    legal = game.legal(states)
+    legal = teacher.game.legal(states)
     actions = legal.argmax(axis=1)
     if free := np.flatnonzero(legal.sum(axis=1) > 1).tolist():
-        actions[free] = teacher.choose(states[free], [histories[i] for i in free], draw_seed(rng))
+        actions[free] = teacher.choose(states[free], [lines[i] for i in free], draw_seed(rng))
     given_up = actions == RESIGN  # the student needs the game's end, so any move will do
     actions[given_up] = legal[given_up].argmax(axis=1)
-    return (actions[:, None] == np.arange(game.actions)).astype(np.float32), np.zeros(
-        len(states), np.float32
-    )
+    chosen = actions[:, None] == np.arange(teacher.game.actions)
+    return chosen.astype(np.float32), np.zeros(len(states), np.float32)

@@ -58,15 +58,14 @@ def from_model(config: Config, data: bytes, name: str) -> tuple[NetworkConfig, F
             f"training cannot go on from {name}, whose network is a module of its user's own. "
             "Name the run that it came from"
         )
+    config = override(config, {"network": model.spec.network.model_dump(), "learner.device": "cpu"})
     if model.linear:
-        config = override(config, {"network": model.spec.network.model_dump()})
         weights = dict.fromkeys(("network", "averaged"), model.linear.weights)
         own = {TENSORS_FILE: safetensors.numpy.save(weights), MODEL_FILE: model.data}
         return config.network, _matured(config, {**ValueLearner(config).checkpoint(), **own})
-    fitted = override(config, {"network": model.spec.network.model_dump(), "learner.device": "cpu"})
-    learner = Learner(fitted)
+    learner = Learner(config)
     learner.trainer.start_from(read_network(model).state_dict())
-    return fitted.network, _matured(config, learner.checkpoint())
+    return config.network, _matured(config, learner.checkpoint())
 
 
 def _matured(config: Config, files: Files) -> Files:

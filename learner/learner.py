@@ -12,7 +12,7 @@ from torch import Tensor
 from sparring.config.growth import network_at
 from sparring.config.schema import ReplayConfig
 from sparring.errors import DivergedError
-from sparring.games import draw_seed, random_positions
+from sparring.games import draw_seed
 from sparring.gpu.device import read_gpu
 from sparring.heartbeat import beat
 from sparring.learner.base import BaseLearner
@@ -122,7 +122,7 @@ class Learner(BaseLearner[Window]):
         # Its own generator, so that how often weights are asked for does not change training.
         count, rng = PROBE_POSITIONS + CALIBRATION_POSITIONS, np.random.default_rng(seed)
         if len(self.window) < count:
-            states = random_positions(self._game, count, rng)
+            states = self._game.random_positions(count, rng)
             states, legal = self._game.stored(states), self._game.legal(states)
         else:
             states, legal = self.window.training.latest(count, rng)

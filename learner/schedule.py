@@ -30,9 +30,8 @@ def joined_steps(config: LearnerConfig, step: int, steps_per_second: float = 0) 
 
 
 def update_size(config: LearnerConfig, most: int) -> int:
-    return (
-        config.max_joined_steps if most >= config.max_joined_steps else 1 << most.bit_length() - 1
-    )
+    largest = config.max_joined_steps
+    return largest if most >= largest else 1 << most.bit_length() - 1
 
 
 def updates(config: LearnerConfig, step: int, count: int, steps_per_second: float) -> Iterator[int]:

@@ -7,7 +7,6 @@ import safetensors.numpy
 
 from sparring.config.schema import ReplayConfig
 from sparring.errors import DivergedError
-from sparring.games import random_positions
 from sparring.games.encoding import Encoding
 from sparring.games.tables import open_tables
 from sparring.heartbeat import beat, beating
@@ -53,7 +52,7 @@ class ValueLearner(BaseLearner[GameWindow]):
         self._averaged.weights[:] = self._trained.weights
         if tables := self._config.tables:
             self._trained = self._trained.informed_by(open_tables(game, tables))
-        self._probed = random_positions(game, 1, np.random.default_rng(0))
+        self._probed = game.random_positions(1, np.random.default_rng(0))
 
     def _new_window(self, part: ReplayConfig) -> GameWindow:
         return GameWindow(self._game, part)

@@ -41,9 +41,10 @@ def test_a_lost_ladder_update_is_a_notice_and_evaluation_goes_on(
     run, config = make_run(tmp_path, checkpoints=2), small_config(evaluator__league=["random"])
     events, notices, reviews = [], [], []
     supervisor = Supervisor(PATIENT, events.append, lambda: None)
+    supervisor.warn = notices.append
     launch = Launch(run, config, config.limit, gather_league(config))
     evaluators = Evaluators(
-        supervisor, Background(supervisor), launch, notices.append, reviews.append
+        supervisor, Background(supervisor), launch, lambda _, verdict: reviews.append(verdict)
     )
 
     def go_on_until(condition):
@@ -64,4 +65,4 @@ def test_a_lost_ladder_update_is_a_notice_and_evaluation_goes_on(
     assert [(each.role, each.cause) for each in events] == [("evaluator", cause)]
     assert (notices, reviews) == ([f"{NO_REVIEW}: the evaluator {cause}"], [])
     evaluators.finish()
-    assert reviews[0].verdict.preference in [(1, 2), (2, 1)]
+    assert reviews[0].preference in [(1, 2), (2, 1)]

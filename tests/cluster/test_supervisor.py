@@ -8,7 +8,7 @@ import psutil
 import pytest
 import ray
 
-from sparring.cluster.roles.role import Call, Role
+from sparring.cluster.roles.role import Role
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.cluster.roles.worker import Worker
 from sparring.config.schema import FaultsConfig
@@ -38,8 +38,8 @@ class ToyActor(Worker):
 class Toy(Role):
     kind, worker = "actor", ToyActor
 
-    def opening(self):
-        return Call("start", (), lambda pid: setattr(self, "process", psutil.Process(pid)))
+    def started(self, pid):
+        self.process = psutil.Process(pid)
 
 
 class LateActor(ToyActor):

@@ -24,7 +24,7 @@ from sparring.learner.learner import Learner
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import open_player
 from sparring.play.search import search
-from sparring.replay.store import ReplayStore
+from sparring.replay.store import ReplayStore, read_segment
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.storage.disk import Disk
 from support import ROOT
@@ -56,7 +56,7 @@ def test_stored_games_replay_to_their_rows_dice_and_openings_included(tmp_path, 
     config, game = config_of(game, actors__max_games_in_flight=6), named_game(game)
     store = ReplayStore(Disk(tmp_path), config, pytest.fail)
     store.commit(self_played(config, 6)[1], "one")
-    batch = store.read(1)
+    batch = read_segment(Disk(tmp_path), 1)
     for i, moves in enumerate(np.split(batch.moves, np.cumsum(batch.move_count)[:-1])):
         one, states = (
             batch.select(np.array([i])),

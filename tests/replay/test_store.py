@@ -9,7 +9,7 @@ import zarr
 from sparring.errors import DamagedError, UsageError
 from sparring.replay.batch import COLUMNS, concatenate
 from sparring.replay.segments import Segments
-from sparring.replay.store import ReplayStore
+from sparring.replay.store import ReplayStore, read_segment
 from sparring.storage.disk import Disk
 from support import OTHELLO, ROOT, flip_byte, play_games, small_config
 
@@ -33,7 +33,7 @@ def test_plain_zarr_reads_what_was_committed(tmp_path, batch):
     assert sorted(root.keys()) == ["00000001", "00000002"]
     assert root["00000002"].attrs["totals"]["games"] == 20
     for name, column in batch.columns().items():
-        for found in (root["00000002"][name][:], getattr(store.read(2), name)):
+        for found in (root["00000002"][name][:], getattr(read_segment(Disk(tmp_path), 2), name)):
             assert found.dtype == column.dtype
             assert np.array_equal(found, column)
     segment = root["00000002"]
@@ -80,7 +80,7 @@ def test_a_damaged_segment_is_named(tmp_path, batch, file, damage):
     store.commit(batch, uuid4().hex)
     damage(tmp_path / "replay.zarr/00000001" / file)
     with pytest.raises(DamagedError, match="00000001"):
-        store.read(1)
+        read_segment(Disk(tmp_path), 1)
 
 
 def test_the_number_of_a_damaged_segment_is_not_used_again(tmp_path, batch):
@@ -120,12 +120,12 @@ def test_a_segment_from_a_later_version_is_refused_rather_than_skipped(tmp_path,
 def test_a_root_keeps_its_format_until_a_newer_segment_joins_it(tmp_path, batch):
     shutil.copytree(ROOT / "tests/released/0.1.0/pattern/replay.zarr", tmp_path / "replay.zarr")
     store, root = open_store(tmp_path), tmp_path / "replay.zarr/zarr.json"
-    old = store.read(1)
+    old = read_segment(Disk(tmp_path), 1)
     assert json.loads(root.read_text())["attributes"]["format"] == 1
     assert np.array_equal(old.legal_mask(65), OTHELLO.legal(old.state))
     store.commit(batch, "new")
     assert json.loads(root.read_text())["attributes"]["format"] == 3
-    assert concatenate([store.read(1), batch]).games == old.games + batch.games
+    assert concatenate([read_segment(Disk(tmp_path), 1), batch]).games == old.games + batch.games
 
     root.write_text(root.read_text().replace('"format": 3', '"format": 4'))
     with pytest.raises(UsageError, match="upgrade"):

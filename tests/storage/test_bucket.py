@@ -24,7 +24,7 @@ from storage import fake_gcs
 import sparring
 from sparring.errors import DamagedError, LockLostError, StorageError, UsageError
 from sparring.replay.segments import Segments
-from sparring.replay.store import ReplayStore
+from sparring.replay.store import ReplayStore, read_segment
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 from sparring.storage import lease, open_storage
@@ -131,7 +131,7 @@ def test_a_segment_cut_short_is_not_counted_and_plain_zarr_reads_the_rest(url):
     assert not storage.exists("replay.zarr/00000002/policy/c.7.0")
     plain = from_url(f"{url}/replay.zarr", client_options={"allow_http": True})
     root = zarr.open(zarr.storage.ObjectStore(plain, read_only=True), mode="r")
-    assert (root["00000002/policy"][:] == store.read(2).dense_policy(65)).all()
+    assert (root["00000002/policy"][:] == read_segment(storage, 2).dense_policy(65)).all()
     assert root["00000002"].attrs["totals"]["games"] == 10
 
 

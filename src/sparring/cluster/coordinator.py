@@ -7,10 +7,10 @@ from functools import partial
 
 from sparring.actors.base import ActorReport
 from sparring.clock import awake
+from sparring.cluster.checkpointer import Checkpointer
 from sparring.cluster.depth import Depth
 from sparring.cluster.pacing import why_no_step
 from sparring.cluster.placement import Plan
-from sparring.cluster.restore import Restorer
 from sparring.cluster.roles.actor import Actors
 from sparring.cluster.roles.background import Background
 from sparring.cluster.roles.evaluator import Evaluators
@@ -19,7 +19,6 @@ from sparring.cluster.roles.packed import Packed
 from sparring.cluster.roles.server import Servers
 from sparring.cluster.roles.store import RestorePoint, StoreRole
 from sparring.cluster.roles.supervisor import Supervisor
-from sparring.cluster.save import Saver
 from sparring.cluster.scale import Scaler
 from sparring.cluster.self_play_meter import SelfPlayMeter
 from sparring.cluster.watch import Watch
@@ -28,7 +27,7 @@ from sparring.games import get_game
 from sparring.learner.reports import LearnerReport
 from sparring.play.players.spec import pinned_in
 from sparring.run.checkpoints import Checkpoint
-from sparring.run.events import Notice, Observer, Saved, Started, warning_once
+from sparring.run.events import Notice, Observer, Saved, Started
 from sparring.run.launching import Launch
 from sparring.run.sizing import Sizing, write_sizing
 
@@ -41,24 +40,25 @@ BEST_KEPT = 3  # the runners-up too, since the best can change as the ladder gai
 class Coordinator:
     def __init__(self, launch: Launch, plan: Plan, sizing: Sizing, emit: Observer) -> None:
         run, config = launch.run, launch.config
-        self._run, self._config, self._plan, self._stop = run, config, plan, launch.stop
-        self._emit, self._warn = emit, warning_once(emit)
+        self._run, self._config, self._plan, self._emit = run, config, plan, emit
+        self._sizing, self._stop = sizing, launch.stop
         self._opponents = pinned_in(run, launch.league)
         self._supervisor = supervisor = Supervisor(
             config.faults, emit, run.storage.check_lock, get_game(config.game), config.network
         )
+        self._warn = supervisor.warn
         self._files = files = Background(supervisor)  # reads and writes the run's folder
         self._watch = Watch(launch, emit, files)
-        self._evaluators = Evaluators(supervisor, files, launch, self._warn, self._watch)
-        self._sizing = sizing
+        self._evaluators = Evaluators(supervisor, files, launch, self._watch)
         self._learner = LearnerRole(
             supervisor, config, plan, self._trained, sizing.speeds.steps_per_second
         )
         self._meter = SelfPlayMeter(launch, self._learner)
-        self._servers = Servers(supervisor, config, plan, self._learner, self._warn)
-        self._store = StoreRole(supervisor, run.storage, config, self._warn)
-        self._saver = Saver(config.checkpoints, self._learner, self._store, self._saved)
-        self._restorer = Restorer(self._learner, self._store, self._saver, self._restored)
+        self._servers = Servers(supervisor, config, plan, self._learner)
+        self._store = StoreRole(supervisor, run.storage, config)
+        self._checkpointer = Checkpointer(
+            config.checkpoints, self._learner, self._store, self._saved, self._restored
+        )
         self._actors = Actors(supervisor, config, self._servers, self._played, sizing)
         self._depth = Depth(config, self._learner, self._actors)
         self._scaler = Scaler(
@@ -94,15 +94,15 @@ class Coordinator:
                 self._files.flush()
 
     def _train(self) -> None:
-        meter, learner, saver = self._meter, self._learner, self._saver
+        meter, learner, checkpointer = self._meter, self._learner, self._checkpointer
         while not (self._stop.is_set() or meter.out_of_time):
-            self._restorer.dispatch()
+            checkpointer.restore()
             if learner.restored and not learner.busy:
                 done = meter.games_wanted <= 0 and not learner.pacer.steps_owed
-                if done and not saver.unsaved:
+                if done and not checkpointer.unsaved:
                     break
-                if done or saver.is_due(meter.run_seconds):
-                    saver.save(meter.counters())
+                if done or checkpointer.is_due(meter.run_seconds):
+                    checkpointer.save(meter.counters())
             self._servers.dispatch()
             self._dispatch_actors()
             learner.dispatch(last=meter.games_wanted <= 0)
@@ -131,7 +131,7 @@ class Coordinator:
         while not (learner.broadcasts.at and learner.restored):
             if self._stop.is_set():
                 return False
-            self._restorer.dispatch()
+            self._checkpointer.restore()
             learner.dispatch()
             self._supervisor.settle()
         assert self._first and learner.hardware and learner.node
@@ -180,7 +180,7 @@ class Coordinator:
         self._evaluators.newest = checkpoint
         ranked, recent = self._watch.verdict.preference, self._evaluators.recently_taken()
         if ranked or not recent:  # or else there is a best, and it is not known
-            self._saver.thin({*ranked[:BEST_KEPT], *recent, *self._opponents})
+            self._checkpointer.thin({*ranked[:BEST_KEPT], *recent, *self._opponents})
         if speeds := self._depth.speeds:  # with which a resume starts in balance
             sizing = replace(self._sizing, speeds=speeds)
             self._files.call(partial(write_sizing, self._run.storage, sizing))
@@ -192,7 +192,7 @@ class Coordinator:
         supervisor.head.check()
         self._scaler.stop()  # or a late survey would start actors
         patience = ACTOR_PATIENCE_SECONDS + get_game(self._config.game).longest_call  # to report it
-        faults = supervisor.drain(lambda: self._actors.playing, patience)
+        faults = supervisor.drain(lambda: self._actors.playing > 0, patience)
         self._actors.stop()
         self._servers.stop()
         store.commit()
@@ -201,11 +201,11 @@ class Coordinator:
             return store.busy or (learner.restored and learner.busy)
 
         faults += supervisor.drain(saving)
-        if self._saver.unsaved and not (learner.stopped or store.stopped):
-            self._saver.save(self._meter.counters())
+        if self._checkpointer.unsaved and not (learner.stopped or store.stopped):
+            self._checkpointer.save(self._meter.counters())
             faults += supervisor.drain(saving)
         if not (learner.restored or learner.stopped):
-            if last := self._saver.last:
+            if last := self._checkpointer.last:
                 self._warn(f"the learner was down at the end: checkpoint {last.number} stands")
             else:
                 faults.append(TrainingError("the learner failed before its first checkpoint"))

@@ -67,4 +67,4 @@ class Depth:
             return 0
         publishing = self._learner.broadcasts.seconds / self._config.pacing.publish_steps
         step_seconds = 1 / speeds.steps_per_second + publishing
-        return speeds.simulations_per_second * step_seconds / self._learner.pacer.positions_per_step
+        return speeds.simulations_per_second * step_seconds / self._config.positions_per_step

@@ -19,7 +19,6 @@ class Pacer:
     def __init__(self, config: Config, positions: int, positions_used: float, held: int) -> None:
         """`held` is how many of the run's positions the learner's window has been given."""
         self._config = config
-        self.positions_per_step = config.positions_per_step
         self._held = held
         self.positions = positions
         # Nothing is owed on positions that the window no longer holds.
@@ -30,13 +29,13 @@ class Pacer:
         self._held += positions
 
     def trained(self, steps: int) -> None:
-        self.positions_used += steps * self.positions_per_step
+        self.positions_used += steps * self._config.positions_per_step
 
     @property
     def steps_owed(self) -> int:
         if self._held < self._config.replay.min_positions:
             return 0
-        return int((self.positions - self.positions_used) / self.positions_per_step)
+        return int((self.positions - self.positions_used) / self._config.positions_per_step)
 
     @property
     def actors_may_play(self) -> bool:
@@ -45,7 +44,7 @@ class Pacer:
     @property
     def room(self) -> float:
         """The positions that could be played before the actors would have to wait."""
-        lag = (self._config.pacing.max_lag_steps + 1) * self.positions_per_step
+        lag = (self._config.pacing.max_lag_steps + 1) * self._config.positions_per_step
         unused = self.positions - self.positions_used
         return max(lag - unused, self._config.replay.min_positions - self._held)
 

@@ -3,13 +3,13 @@
 from functools import partial
 
 from sparring.cluster.roles.background import Background
-from sparring.cluster.roles.evaluator import Reviewed
 from sparring.evaluator.response import in_force, respond, styles_like
 from sparring.games import get_game
+from sparring.run.evaluations import Evaluation
 from sparring.run.events import Alarmed, Notice, Observer, warning_once
 from sparring.run.exploration import Exploration, read_raises, write_raises
 from sparring.run.launching import Launch
-from sparring.run.verdict import read_verdict
+from sparring.run.verdict import Verdict, read_verdict
 
 
 class Watch:
@@ -23,10 +23,9 @@ class Watch:
     def exploration(self) -> Exploration:
         return in_force(self._config, self._raises)
 
-    def __call__(self, reviewed: Reviewed) -> None:
-        before, verdict = self.verdict, reviewed.verdict
-        self.verdict = verdict
-        for each in reviewed.evaluations:
+    def __call__(self, evaluations: list[Evaluation], verdict: Verdict) -> None:
+        before, self.verdict = self.verdict, verdict
+        for each in evaluations:
             self._emit(verdict.announcing(each))
         known = {(alarm.kind, alarm.checkpoint, alarm.opponent) for alarm in before.alarms}
         for alarm in verdict.alarms:
@@ -35,7 +34,7 @@ class Watch:
         if verdict.league_outgrown:
             self._warn("league outgrown: add a stronger player to evaluator.extra_opponents")
 
-        for each in reviewed.evaluations:
+        for each in evaluations:
             like = partial(styles_like, get_game(self._config.game), each)
             if step := respond(self._config, self._raises, verdict.alarms, each.checkpoint, like):
                 self._raises.append(step)

@@ -22,7 +22,7 @@ from sparring.config.loading import (
 )
 from sparring.config.schema import Config
 from sparring.errors import UsageError
-from sparring.games import GameSpec, States, get_game, random_positions
+from sparring.games import GameSpec, States, get_game
 from sparring.learner.base import new_learner
 from sparring.learner.dry_run import dry_run, learner_speed
 from sparring.learner.precision import on_threads
@@ -82,7 +82,7 @@ def bench(
     size = actor.play(max(WARM_UP_SHARE * seconds, 1), sys.maxsize)[0].games_in_flight
     bare, rng = load_checked(weights, config.actors.int8_tolerance), np.random.default_rng(0)
     rules, games, played, calls = get_game(config.game), 0, 0, 0
-    batches = [_bare(bare.model, random_positions(rules, size, rng)) for _ in range(BARE_BATCHES)]
+    batches = [_bare(bare.model, rules.random_positions(size, rng)) for _ in range(BARE_BATCHES)]
     playing = evaluating = 0.0
     while playing + evaluating < seconds:
         started = time.perf_counter()

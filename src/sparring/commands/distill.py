@@ -11,7 +11,7 @@ import numpy as np
 
 from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, override, resolve
 from sparring.config.schema import MAX_SIMULATIONS, Config
-from sparring.errors import DamagedError, UsageError
+from sparring.errors import UsageError
 from sparring.evaluator.match import check_games, match
 from sparring.evaluator.scores import MatchResult
 from sparring.games import Game, GameSpec, chosen_game
@@ -29,7 +29,7 @@ from sparring.play.players.player import Player
 from sparring.play.players.spec import bare, is_model, open_player, pinned, read_model, run_of
 from sparring.replay.batch import GameBatch
 from sparring.replay.segments import Segments
-from sparring.replay.store import read_segment
+from sparring.replay.store import read_games
 from sparring.run.folder import RunFolder
 from sparring.signals import Stopped, keeping, nothing_written
 from sparring.text import new_path, room_for, write_new
@@ -174,12 +174,8 @@ def _teaching_data(
 ) -> Iterator[tuple[str, GameBatch]]:
     """The teacher's replay, newest first, and when that runs out its self-play."""
     if run and isinstance(teacher, Model):
-        for number in reversed(Segments(run.storage).numbers()):
-            try:
-                games = read_segment(run.storage, number).once_each()
-            except DamagedError as error:
-                _log.warning(f"skipping damaged segment {number}: {error}")
-                continue
+        numbers = reversed(Segments(run.storage).numbers())
+        for games in read_games(run.storage, numbers, _log.warning):
             yield from (("replay", batch) for batch in relabelled(teacher, games))
     games_at_once = GAMES_AT_ONCE if isinstance(teacher, Model) else BOT_GAMES_AT_ONCE
     while True:

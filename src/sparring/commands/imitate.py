@@ -201,7 +201,7 @@ def _model(spec: str, game: Game | None) -> Model:
 def _shipped(game: Game, is_few: bool) -> str | None:
     """The first of the game's own players whose weights can be trained on."""
     for name in (HUMAN, BUILTIN) if is_few else (BUILTIN,):
-        if ships_network(game.id, name) and read_network((model := _model(name, game)).data, model):
+        if ships_network(game.id, name) and _model(name, game).spec.is_dense:
             return name
     return None
 

@@ -24,15 +24,15 @@ from sparring.config.loading import (
 from sparring.config.schema import Config, LimitConfig
 from sparring.errors import UsageError
 from sparring.evaluator.evaluator import gather_league
-from sparring.games import DEFAULT_GAME, Game, GameSpec, get_game, named_game
+from sparring.games import DEFAULT_GAME, GameSpec, get_game, named_game
 from sparring.games.registry import examine_thoroughly
 from sparring.play.players.spec import pinned
 from sparring.replay.recheck import recheck
 from sparring.replay.segments import Segments
 from sparring.run.best import find_checkpoint
-from sparring.run.checkpoints import Counters, Lineage, Warn
-from sparring.run.events import Notice, Observer
-from sparring.run.folder import RunFolder
+from sparring.run.checkpoints import Counters, Lineage
+from sparring.run.events import Observer, warning_once
+from sparring.run.folder import RunFolder, run_at
 from sparring.run.game_version import write_version
 from sparring.run.launching import Launch
 from sparring.run.origin import Origin, write_origin
@@ -105,8 +105,9 @@ def train(
         Path("runs", f"{name}-{time.strftime('%m%d-%H%M%S')}") if run is None else run
     )
     folder.require_unused()
-    if sources and rules.source:
-        _recheck_runs(sources, rules, _warning(on_event))
+    for played in filter(None, map(run_at, sources if rules.source else ())):
+        if played.config().game == rules.id:  # any other is refused when it is read
+            recheck(played, rules, warning_once(on_event))
 
     def create(stack: ExitStack) -> None:
         stack.enter_context(folder.storage.locked())
@@ -150,7 +151,7 @@ def resume(
     If the overrides change the network, the new one catches up on the stored games first.
     """
     folder = RunFolder.existing(run)
-    rules, warn = folder.game(game), _warning(on_event)
+    rules, warn = folder.game(game), warning_once(on_event)
     with folder.storage.locked():
         config = resolve(override(stored := folder.config(), overrides or {}, FIXED_FOR_LIFE))
         for each in (stored, config):
@@ -183,22 +184,8 @@ def resume(
     return status(folder.location)
 
 
-def _warning(observer: Observer | None) -> Warn:
-    return (lambda message: observer(Notice(message))) if observer else _ignore
-
-
-def _recheck_runs(sources: Sequence[str | Path], game: Game, warn: Warn) -> None:
-    from sparring.replay.sources import run_at  # Zarr is slow to load
-
-    for run in filter(None, map(run_at, sources)):
-        if run.config().game == game.id:  # any other is refused when it is read
-            recheck(run, game, warn)
-
-
 def _game_of(sources: Sequence[str | Path], config: str | Path | Config) -> str | None:
     """That of the first run among the sources, unless the config has chosen one."""
-    from sparring.replay.sources import run_at  # Zarr is slow to load
-
     run = next(filter(None, map(run_at, sources)), None)
     chosen = (config if isinstance(config, Config) else load_config(config)).game
     if run is None or chosen != DEFAULT_GAME or run.config().game == chosen:

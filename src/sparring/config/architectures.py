@@ -64,9 +64,8 @@ class Mlp(Architecture):
     def size(self, game: Game) -> tuple[int, int]:
         units = self.network.blocks * self.network.width
         table = Encoding(game, self.patterns(game)).table_size * self.network.embedding
-        return table + (
-            units + game.planes * game.cells + game.actions
-        ) * self.network.width, 3 * units
+        inputs = units + game.planes * game.cells + game.actions
+        return table + inputs * self.network.width, 3 * units
 
     def larger(self, config: Config, game: Game) -> Iterator[dict[str, Any]]:
         network, unit = self.network, math.lcm(16, game.symmetries)

@@ -58,12 +58,7 @@ class SplitWindow(Generic[W]):
     def __len__(self) -> int:
         return len(self.training)
 
-    @property
-    def positions_before(self) -> int:
-        return self.training.positions_before - self._held_positions
-
-    @positions_before.setter
-    def positions_before(self, positions: int) -> None:
+    def set_positions_before(self, positions: int) -> None:
         self.training.positions_before = positions + self._held_positions
         self._keep_in_step()
 

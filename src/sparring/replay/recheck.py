@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from sparring.errors import DamagedError, GameError
+from sparring.errors import GameError
 from sparring.games import CHANCE, Game, States
 from sparring.replay.batch import GameBatch
 from sparring.replay.segments import Segments
@@ -27,7 +27,7 @@ def recheck(run: RunFolder, game: Game, warn: Warn) -> bool:
     """Raises a GameError if they no longer hold. Returns whether the source has changed."""
     if not game.source:
         return False
-    from sparring.replay.store import read_segment  # Zarr is slow to load
+    from sparring.replay.store import read_games  # Zarr is slow to load
 
     numbers = Segments(run.storage).numbers()[::-1]
     if changed := current_version(run.storage) != game.source.digest and bool(game.source.text):
@@ -37,11 +37,7 @@ def recheck(run: RunFolder, game: Game, warn: Warn) -> bool:
     elif game.source.made is None:  # the text of a class may be only a part of its rules
         numbers = numbers[:1]  # what a file imports may have changed
     resigned = bool(read_origin(run.storage).replay)
-    for number in numbers:
-        try:
-            batch = read_segment(run.storage, number).once_each()
-        except DamagedError:
-            continue  # the run skips it too, and says so
+    for batch in read_games(run.storage, numbers, lambda _: None):  # the run names damaged ones
         known = np.flatnonzero(batch.move_count)  # a record from a set-up position has no moves
         for first in range(0, len(known), GAMES_AT_ONCE):
             some = batch.select(known[first : first + GAMES_AT_ONCE])

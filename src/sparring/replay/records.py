@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import Game, States, is_decision, is_over
+from sparring.games import Game, States, is_decision
 from sparring.games.records.record import Record
 from sparring.games.transcripts import follow
 from sparring.replay.batch import GameBatch, as_batch, listed, opposed
@@ -76,7 +76,7 @@ def from_record(game: Game, record: Record, *, needs_result: bool = True) -> Gam
 
 def _end(game: Game, record: Record, last: States) -> States | None:
     """The position that shows the game's result, if it was played out."""
-    if not is_over(game, last)[0]:
+    if not game.over(last)[0]:
         return None
     if game.scorer:
         return None if record.ending else game.scorer.scored(last, record.margin)

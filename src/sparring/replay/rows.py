@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import Floats, Game, random_positions
-from sparring.games.encoding import Encoding
+from sparring.games import Floats, Game
 from sparring.replay.batch import GameBatch
 
 NO_ACTION = -1  # after a row's last legal one
@@ -29,10 +28,10 @@ class Positions:
     skill: Floats | None = None  # [N], of the person who made the move
 
     @classmethod
-    def of(cls, encoding: Encoding, batch: GameBatch, value_lambda: float) -> "Positions":
-        game, sign = encoding.game, 1 - 2 * batch.mover
+    def of(cls, game: Game, batch: GameBatch, value_lambda: float) -> "Positions":
+        sign = 1 - 2 * batch.mover
         return cls(
-            planes=encoding.planes(batch.state).reshape(-1, game.planes, game.cells),
+            planes=game.observations(batch.state).reshape(-1, game.planes, game.cells),
             legal_count=batch.legal_count,
             legal=batch.legal,
             probability=batch.probability,
@@ -78,19 +77,14 @@ class RowFormat:
 
     @classmethod
     def narrowest(cls, game: Game) -> "RowFormat":
-        return cls(
-            game.cells,
-            game.actions,
-            game.has_ownership,
-            (True,) * game.planes,
-            (True,) * game.planes,
-        )
+        every_plane = (True,) * game.planes
+        return cls(game.cells, game.actions, game.has_ownership, every_plane, every_plane)
 
     @classmethod
     def likely(cls, game: Game) -> "RowFormat":
         """From a few random positions, to estimate a window's size."""
-        states = random_positions(game, SURVEYED_POSITIONS, np.random.default_rng(0))
-        planes = Encoding(game, ()).planes(game.stored(states)).reshape(-1, game.planes, game.cells)
+        states = game.random_positions(SURVEYED_POSITIONS, np.random.default_rng(0))
+        planes = game.observations(game.stored(states)).reshape(-1, game.planes, game.cells)
         return cls.narrowest(game).holding(planes, int(game.legal(states).sum(axis=1).max()))
 
     def holding(self, planes: NDArray[Any], legal: int, *, skill: bool = False) -> "RowFormat":
@@ -188,10 +182,8 @@ class RowFormat:
     def _kinds(self) -> tuple[list[int], list[int], list[int]]:
         """The planes that are kept as bits, as one number, and as a number for each cell."""
         kinds: tuple[list[int], list[int], list[int]] = [], [], []
-        for plane, (binary, uniform) in enumerate(
-            zip(self.is_binary, self.is_uniform, strict=True)
-        ):
-            kinds[0 if binary else 1 if uniform else 2].append(plane)
+        for plane, binary in enumerate(self.is_binary):
+            kinds[0 if binary else 1 if self.is_uniform[plane] else 2].append(plane)
         return kinds
 
 

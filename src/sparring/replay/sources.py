@@ -8,31 +8,21 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.errors import DamagedError, GameError, UsageError
+from sparring.errors import GameError, UsageError
 from sparring.games import Game
 from sparring.games.records import read_records
 from sparring.games.registry import mismatch
 from sparring.replay.batch import GameBatch, concatenate
 from sparring.replay.records import from_records
 from sparring.replay.segments import Segments
-from sparring.replay.store import read_segment
+from sparring.replay.store import read_games
 from sparring.replay.window import whole_games
 from sparring.run.checkpoints import Warn
-from sparring.run.folder import RUN_FILE, RunFolder
-from sparring.storage import is_remote
+from sparring.run.folder import RunFolder, run_at
 from sparring.text import user_path
 
 GAMES_AT_ONCE = 64
 KEPT_BYTES = 2**26  # so few games stay in memory, or reading them again would outweigh training
-
-
-def run_at(source: str | Path) -> RunFolder | None:
-    """None for records, which are a file or a folder of files."""
-    if is_remote(source) or (user_path(source) / RUN_FILE).exists():
-        return RunFolder.existing(source)
-    if not (str(source) and user_path(source).exists()):
-        raise UsageError(f"no run or file of games named {str(source)!r}")
-    return None
 
 
 class StoredGames:
@@ -84,11 +74,8 @@ class StoredGames:
             raise UsageError(f"{run.location} {mismatch(played, self._game)}")
         newest, _ = next(run.checkpoints.intact(lambda _: None), (None, None))
         abandoned = newest.lineage.abandoned if newest else ()
-        for number in Segments(run.storage).covering(sys.maxsize, warn, abandoned):
-            try:
-                yield read_segment(run.storage, number).once_each()
-            except DamagedError as error:
-                warn(f"skipping damaged segment {number}: {error}")
+        numbers = Segments(run.storage).covering(sys.maxsize, warn, abandoned)
+        return read_games(run.storage, numbers, warn)
 
     def _of_files(self, path: Path, warn: Warn) -> Iterator[GameBatch]:
         for file in files_in(path):

@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -61,9 +62,6 @@ class ReplayStore:
             self._numbers.append(number)
         self._evict()
 
-    def read(self, number: int) -> GameBatch:
-        return read_segment(self._storage, number)
-
     def _stored_format(self) -> int | None:
         """The root's, which is that of its newest segment. A later one is refused."""
         try:
@@ -98,6 +96,15 @@ class ReplayStore:
                 continue
             return oldest.totals.disk_bytes - oldest.disk_bytes
         return 0
+
+
+def read_games(storage: Storage, numbers: Iterable[int], warn: Warn) -> Iterator[GameBatch]:
+    """A batch for each of these segments that is whole, with each game in one orientation."""
+    for number in numbers:
+        try:
+            yield read_segment(storage, number).once_each()
+        except DamagedError as error:
+            warn(f"skipping damaged segment {number}: {error}")
 
 
 def read_segment(storage: Storage, number: int) -> GameBatch:

@@ -147,6 +147,6 @@ Event = Started | Progress | Saved | Evaluated | Alarmed | Restarted | Notice
 Observer = Callable[[Event], None]
 
 
-def warning_once(emit: Observer) -> Callable[[str], None]:
+def warning_once(emit: Observer | None) -> Callable[[str], None]:
     """Makes a Notice of each message, the first time that it comes."""
-    return functools.cache(lambda message: emit(Notice(message)))
+    return functools.cache(lambda message: emit(Notice(message)) if emit else None)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sparring.config.schema import Config, SearchConfig
-from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
-from sparring.storage.records import encode_record, read_record
+from sparring.storage.records import encode_record, read_optional
 from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
 
@@ -65,9 +64,5 @@ def write_raises(storage: Storage, raises: Sequence[Raise]) -> None:
 
 
 def read_raises(storage: Storage, warn: Warn) -> list[Raise]:
-    if storage.exists(EXPLORATION_FILE):
-        try:
-            return list(read_record(storage, EXPLORATION_FILE, _Stored, RUN_FORMAT).raises)
-        except DamagedError as error:
-            warn(f"{error}; exploration is back at its configured level")
-    return []
+    advice = "exploration is back at its configured level"
+    return list(read_optional(storage, EXPLORATION_FILE, _Stored(()), warn, advice).raises)

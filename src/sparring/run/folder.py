@@ -12,10 +12,11 @@ from sparring.games.registry import mismatch
 from sparring.games.source import Source
 from sparring.migrations.runs import with_later_keys
 from sparring.run.checkpoints import Checkpoints, Warn
-from sparring.storage import open_storage
+from sparring.storage import is_remote, open_storage
 from sparring.storage.disk import STAGING
-from sparring.storage.records import encode_record, read_json, read_record
+from sparring.storage.records import encode_record, read_json, read_optional
 from sparring.storage.storage import LOCK_FILE, Storage
+from sparring.text import user_path
 from sparring.versions import RUN_FORMAT
 
 RUN_FILE = "run.json"
@@ -91,15 +92,20 @@ class RunFolder:
 
     def state(self, warn: Warn = lambda _: None) -> State:
         locked = self.storage.is_locked()  # first: a launch records its end, and then unlocks
-        try:
-            stored = read_record(self.storage, STATE_FILE, State, RUN_FORMAT)
-        except DamagedError as error:
-            if self.storage.exists(STATE_FILE):
-                warn(f"{error}; how the run last ended is not known, and a resume writes it anew")
-            stored = State("running")
+        advice = "how the run last ended is not known, and a resume writes it anew"
+        stored = read_optional(self.storage, STATE_FILE, State("running"), warn, advice)
         if locked:
             return State("running", metrics_address=stored.metrics_address)
         return State("killed") if stored.state == "running" else stored
 
     def write_state(self, state: State) -> None:
         self.storage.write(STATE_FILE, encode_record(state, RUN_FORMAT))
+
+
+def run_at(source: str | Path) -> RunFolder | None:
+    """None for records, which are a file or a folder of files."""
+    if is_remote(source) or (user_path(source) / RUN_FILE).exists():
+        return RunFolder.existing(source)
+    if not (str(source) and user_path(source).exists()):
+        raise UsageError(f"no run or file of games named {str(source)!r}")
+    return None

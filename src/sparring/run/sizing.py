@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from sparring.config.keys import KEYS, value_of
 from sparring.config.schema import Config
-from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
-from sparring.storage.records import encode_record, read_record
+from sparring.storage.records import encode_record, read_optional
 from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
 
 SIZING_FILE = "sizing.json"
+Values = dict[str, int | float]  # by config key
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,8 @@ class Speeds:
 
 @dataclass(frozen=True)
 class Sizing:
-    unsized: dict[str, int | float] = field(
-        default_factory=dict
-    )  # each key's value for a few CPU cores
-    chosen: dict[str, int | float] = field(
-        default_factory=dict
-    )  # for those of them that it has changed
+    unsized: Values = field(default_factory=dict)  # each key's value for a few CPU cores
+    chosen: Values = field(default_factory=dict)  # for those of them that it has changed
     speeds: Speeds = Speeds()
     is_new: bool = False  # only a first launch may size the network
 
@@ -46,12 +42,9 @@ def write_sizing(storage: Storage, sizing: Sizing) -> None:
 
 
 def read_sizing(storage: Storage, warn: Warn) -> Sizing:
-    if storage.exists(SIZING_FILE):
-        try:
-            sizing = read_record(storage, SIZING_FILE, Sizing, RUN_FORMAT)
-            if unknown := {*sizing.unsized, *sizing.chosen} - {*KEYS}:
-                raise DamagedError(f"{storage.describe(SIZING_FILE)} has a bad {min(unknown)!r}")
-            return sizing
-        except DamagedError as error:
-            warn(f"{error}; the run keeps the sizes in its config")
-    return Sizing()
+    advice = "the run keeps the sizes in its config"
+    sizing = read_optional(storage, SIZING_FILE, Sizing(), warn, advice)
+    if unknown := {*sizing.unsized, *sizing.chosen} - {*KEYS}:
+        warn(f"{storage.describe(SIZING_FILE)} has a bad {min(unknown)!r}; {advice}")
+        return Sizing()
+    return sizing

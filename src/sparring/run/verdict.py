@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
 from sparring.run.evaluations import Evaluation
 from sparring.run.events import Evaluated
-from sparring.storage.records import encode_record, read_record
+from sparring.storage.records import encode_record, read_optional
 from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
 
@@ -49,9 +48,4 @@ def write_verdict(storage: Storage, verdict: Verdict) -> None:
 
 
 def read_verdict(storage: Storage, warn: Warn) -> Verdict:
-    if storage.exists(VERDICT_FILE):
-        try:
-            return read_record(storage, VERDICT_FILE, Verdict, RUN_FORMAT)
-        except DamagedError as error:
-            warn(f"{error}; a resume will write it again")
-    return Verdict()
+    return read_optional(storage, VERDICT_FILE, Verdict(), warn, "a resume will write it again")

@@ -48,7 +48,7 @@ class Client:
     def submit(self, slot: int, states: States) -> None:
         """The slot's last answer must have been waited for."""
         rows = min(len(states), self._layout.rows)
-        planes = self._layout.encoding.planes(states[:rows])
+        planes = self._layout.game.observations(states[:rows])
         try:
             connection = self._socket or self._connect()
             self._slots[slot].planes[:rows] = planes

@@ -37,8 +37,8 @@ class Lane:
     def __init__(self, stream: Stream, layout: Layout) -> None:
         self.stream, self.rows = stream, max(FULL_BATCH, layout.rows)
         self._sizes = batch_sizes(self.rows)
-        game = layout.encoding.game
-        planes = np.zeros((self.rows, game.planes, game.rows, game.columns), layout.encoding.dtype)
+        game = layout.game
+        planes = np.zeros((self.rows, game.planes, game.rows, game.columns), layout.plane_dtype)
         self._planes = torch.tensor(planes, device=stream.device)
         self._logits = torch.zeros(self.rows, game.actions, device=stream.device)
         self._values = torch.zeros(self.rows, device=stream.device)

@@ -19,7 +19,6 @@ from numpy.typing import NDArray
 
 from sparring.config.schema import Config
 from sparring.games import Floats, get_game
-from sparring.games.encoding import Encoding
 
 SLOTS = 2
 FEWEST_ROWS = 64
@@ -40,13 +39,14 @@ class Layout:
     """Both ends work it out from the run's config."""
 
     def __init__(self, config: Config) -> None:
-        self.encoding = Encoding(game := get_game(config.game), ())
+        self.game = game = get_game(config.game)
+        self.plane_dtype = np.uint8 if game.has_bit_planes else np.float32
         self.rows = max(FEWEST_ROWS, math.ceil(config.actors.max_games_in_flight / SLOTS))
         fields = [
             ("version", np.int64, (1,)),
             ("values", np.float32, (self.rows,)),
             ("logits", np.float32, (self.rows, game.actions)),
-            ("planes", self.encoding.dtype, (self.rows, game.planes, game.rows, game.columns)),
+            ("planes", self.plane_dtype, (self.rows, game.planes, game.rows, game.columns)),
         ]
         self._slot = np.dtype(fields, align=True)
         self.size = SLOTS * self._slot.itemsize

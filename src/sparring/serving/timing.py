@@ -13,7 +13,7 @@ import torch
 from sparring.config.loading import override
 from sparring.config.schema import Config
 from sparring.errors import SparringError
-from sparring.games import Floats, States, get_game, random_positions
+from sparring.games import Floats, States, get_game
 from sparring.gpu.streams import WARM_UP
 from sparring.heartbeat import beating
 from sparring.models.networks import build_network
@@ -49,7 +49,7 @@ def server_speed(config: Config, network: Network, device: torch.device, seconds
     with layout.new_file() as file:
         memory, (slot, *_) = layout.map(file.fileno())
     request, lanes = Request.of(slot, FULL_BATCH), open_lanes(device, layout)
-    slot.planes[:CHECKED_POSITIONS] = layout.encoding.planes(states := _positions(config))
+    slot.planes[:CHECKED_POSITIONS] = layout.game.observations(states := _positions(config))
     frozen, _ = Freezer(config, device).freeze(network, 0)
     graphs = config.learner.cuda_graphs and not network.why_uncapturable()
     for lane in lanes:
@@ -79,7 +79,7 @@ def server_speed(config: Config, network: Network, device: torch.device, seconds
 
 
 def _positions(config: Config) -> States:
-    return random_positions(get_game(config.game), CHECKED_POSITIONS, np.random.default_rng(0))
+    return get_game(config.game).random_positions(CHECKED_POSITIONS, np.random.default_rng(0))
 
 
 def _check(network: Network, states: States, *answers: Floats) -> None:

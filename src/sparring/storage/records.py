@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from sparring.errors import DamagedError
 from sparring.storage.storage import Storage
-from sparring.versions import check_format
+from sparring.versions import RUN_FORMAT, check_format
 
 Record = TypeVar("Record")
 
@@ -41,6 +41,18 @@ def read_record(storage: Storage, key: str, kind: type[Record], known_format: in
         field = error.errors()[0]["loc"][0]
         raise DamagedError(f"{storage.describe(key)} has a bad {field!r}") from None
     return record
+
+
+def read_optional(
+    storage: Storage, key: str, default: Record, warn: Callable[[str], None], advice: str
+) -> Record:
+    """A file that a run can do without. If it is damaged, `advice` ends the warning."""
+    if storage.exists(key):
+        try:
+            return read_record(storage, key, type(default), RUN_FORMAT)
+        except DamagedError as error:
+            warn(f"{error}; {advice}")
+    return default
 
 
 def parse_record(text: str | bytes, name: object, kind: type[Record], known_format: int) -> Record:

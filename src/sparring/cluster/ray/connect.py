@@ -71,13 +71,15 @@ def _local_instance() -> Iterator[str]:
         AuthenticationTokenLoader.instance().reset_cache()
         stack.callback(AuthenticationTokenLoader.instance().reset_cache)
 
+        # Ray's processes get a HOME of their own, and still find the user's packages.
+        home = {"HOME": str(folder), "TMPDIR": str(folder), "PYTHONUSERBASE": site.getuserbase()}
         log = folder / "start.log"
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", start.__name__, str(folder)],
             stdin=subprocess.PIPE,
             stdout=stack.enter_context(log.open("wb")),
             stderr=subprocess.STDOUT,
-            env=os.environ | _private_home(folder),
+            env=os.environ | home,
             start_new_session=True,
         )
         stack.enter_context(process)
@@ -89,12 +91,3 @@ def _local_instance() -> Iterator[str]:
                 raise SparringError(f"Ray did not start:\n{log.read_text()[-2000:]}")
             time.sleep(0.05)
         yield (folder / start.ADDRESS_FILE).read_text()
-
-
-def _private_home(folder: Path) -> dict[str, str]:
-    """Ray's processes get a HOME of their own, and still find the user's packages."""
-    return {
-        "HOME": str(folder),
-        "TMPDIR": str(folder),
-        "PYTHONUSERBASE": site.getuserbase(),
-    }

@@ -15,7 +15,7 @@ from sparring.cluster.pacing import most_games_in_flight
 from sparring.cluster.rates import Rate
 from sparring.cluster.roles.broadcasts import Broadcast
 from sparring.cluster.roles.packed import Packed, pack
-from sparring.cluster.roles.role import CALL_SECONDS, Call, Role
+from sparring.cluster.roles.role import CALL_SECONDS, Role
 from sparring.cluster.roles.server import Served, Servers
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.cluster.roles.worker import Worker
@@ -41,7 +41,9 @@ FIRST_SHARE, RAMP = 1 / 16, 1.0
 class SelfPlayActor(Worker):
     def start(self, config: Config, slot: int) -> None:
         os.nice(NICENESS)
-        self._config, self._seed = config, actor_seed(config, slot)
+        self._config = config
+        # Different for every slot and every start, or a restart would replay its first games.
+        self._seed = np.random.SeedSequence([config.seed or 0, slot, int.from_bytes(os.urandom(8))])
         self._actor: BaseActor | None = None
         self._client: Client | None = None
 
@@ -73,11 +75,6 @@ class SelfPlayActor(Worker):
             self._actor = new_actor(self._config, source, self._seed)
 
 
-def actor_seed(config: Config, slot: int) -> np.random.SeedSequence:
-    """Different for every slot and every start, or a restart would replay its first games."""
-    return np.random.SeedSequence([config.seed or 0, slot, int.from_bytes(os.urandom(8))])
-
-
 class Slot(Role):
     kind = "actor"
     worker = SelfPlayActor
@@ -89,10 +86,10 @@ class Slot(Role):
         self.moves = 0  # searched by its present process
         self.last: ActorReport | None = None  # from its present process
         self.tally = ActorTally(slot, "", 0, 0, 0)
-        super().__init__(supervisor, f"actor {slot}", slot, num_cpus=1)
+        super().__init__(supervisor, f"actor {slot}", slot, (pool.config, slot), num_cpus=1)
 
-    def opening(self) -> Call:
-        return Call("start", (self._pool.config, self.slot), lambda _: self._pool.rest(self))
+    def started(self, answer: None) -> None:
+        self._pool.rest(self)
 
     def lost(self, cause: str) -> None:
         self._pool.release(self)
@@ -109,7 +106,7 @@ class Slot(Role):
 
     def count(self, report: ActorReport) -> None:
         assert self.node is not None
-        if self._newly_falls_back(report):
+        if report.fallback and not (self.last and self.last.fallback):
             message = f"{self.name} is playing with float weights: {report.fallback}"
             self._supervisor.emit(Notice(message))
         if report.games:
@@ -118,19 +115,14 @@ class Slot(Role):
         if isinstance(source := self.source, Served):
             source.host.answered(source.address, report)
         was = self.tally if self.tally.node == self.node else ActorTally(self.slot, "", 0, 0, 0)
-        self.last, self.tally = (
-            report,
-            ActorTally(
-                self.slot,
-                self.node,
-                was.games + report.games,
-                was.positions + report.positions,
-                was.evaluations + report.evaluations,
-            ),
+        self.last = report
+        self.tally = ActorTally(
+            self.slot,
+            self.node,
+            was.games + report.games,
+            was.positions + report.positions,
+            was.evaluations + report.evaluations,
         )
-
-    def _newly_falls_back(self, report: ActorReport) -> bool:
-        return bool(report.fallback) and not (self.last and self.last.fallback)
 
 
 class Actors:
@@ -148,7 +140,7 @@ class Actors:
         self._supervisor, self._servers, self._on_games = supervisor, servers, on_games
         self._idle: dict[int, Slot] = {}
         self._assigned = 0  # the sum of the quotas
-        self._playing = 0
+        self.playing = 0  # how many are
         self._failures: dict[int, int] = {}  # of retired slots, or a crash loop could hide in them
         self.room = 0  # how many the cluster has CPUs for
         self.speed = Rate(sizing.speeds.simulations_per_second)  # of one actor at play
@@ -160,13 +152,9 @@ class Actors:
         self._timed_at = awake()
 
     @property
-    def playing(self) -> bool:
-        return bool(self._playing)
-
-    @property
     def count(self) -> int:
         """Of those that have started."""
-        return len(self._idle) + self._playing
+        return len(self._idle) + self.playing
 
     @property
     def served(self) -> int:
@@ -218,7 +206,7 @@ class Actors:
     def release(self, slot: Slot) -> None:
         self._time()
         self._idle.pop(slot.slot, None)
-        self._playing -= bool(slot.quota)
+        self.playing -= bool(slot.quota)
         self._assigned, slot.quota = self._assigned - slot.quota, 0
 
     def retire(self, slot: Slot) -> None:
@@ -265,5 +253,5 @@ class Actors:
             news = source.address if isinstance(source, Served) else source.ref
         slot.quota, slot.source = quota, source
         self._assigned += quota
-        self._playing += 1
+        self.playing += 1
         slot.call("play", news, seconds, quota, exploration, effort, then=played)

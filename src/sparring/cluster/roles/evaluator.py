@@ -3,12 +3,11 @@
 import math
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from sparring.cluster.ray.machines import beside_coordinator
 from sparring.cluster.roles.background import Background
-from sparring.cluster.roles.role import Call, Role
+from sparring.cluster.roles.role import Role
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.cluster.roles.worker import Worker
 from sparring.config.schema import Config
@@ -17,7 +16,7 @@ from sparring.evaluator.assignment import REMEMBERED, Assignment, assign
 from sparring.evaluator.evaluator import Evaluator
 from sparring.evaluator.ladder.evaluations import Scored
 from sparring.evaluator.league import pins_after
-from sparring.run.checkpoints import Checkpoint, Warn
+from sparring.run.checkpoints import Checkpoint
 from sparring.run.evaluations import (
     Evaluation,
     each_evaluation,
@@ -29,6 +28,8 @@ from sparring.run.launching import Launch, League
 from sparring.run.verdict import Verdict
 from sparring.storage.storage import Storage
 
+# Gets new evaluations, oldest first, and the verdict that takes them in.
+Reviewed = Callable[[list[Evaluation], Verdict], None]
 NO_REVIEW = "the ladder could not be brought up to date"
 
 
@@ -61,14 +62,6 @@ def _cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
-@dataclass(frozen=True)
-class Reviewed:
-    """New evaluations, oldest first, and the verdict that takes them in."""
-
-    evaluations: list[Evaluation]
-    verdict: Verdict
-
-
 class EvaluatorRole(Role):
     """Its successor takes up the evaluation that it was at, but not a review."""
 
@@ -77,15 +70,15 @@ class EvaluatorRole(Role):
     retries = True
 
     def __init__(self, supervisor: Supervisor, index: int, launch: Launch) -> None:
-        self._arguments = (launch.config, launch.league)
         self._cpu_seconds_before = self.cpu_seconds = 0.0
         self._was_reviewing = False
         # The first also writes the run's page, so it needs the folder.
         place = {"scheduling_strategy": "SPREAD"} if index else beside_coordinator()
-        super().__init__(supervisor, f"evaluator {index}", index, num_cpus=0, **place)
+        arguments = launch.config, launch.league
+        super().__init__(supervisor, f"evaluator {index}", index, arguments, num_cpus=0, **place)
 
-    def opening(self) -> Call:
-        return Call("start", self._arguments, self.used)
+    def started(self, answer: float) -> None:
+        self.used(answer)
 
     def lost(self, cause: str) -> None:
         self._cpu_seconds_before = self.cpu_seconds
@@ -104,17 +97,12 @@ class Evaluators:
     """Evaluates the newest checkpoint when it can afford to. Older ones are then skipped."""
 
     def __init__(
-        self,
-        supervisor: Supervisor,
-        background: Background,
-        launch: Launch,
-        warn: Warn,
-        on_reviewed: Callable[[Reviewed], None],
+        self, supervisor: Supervisor, background: Background, launch: Launch, on_reviewed: Reviewed
     ) -> None:
-        self._run, self._warn, self._on_reviewed = launch.run, warn, on_reviewed
+        self._run, self._warn, self._on_reviewed = launch.run, supervisor.warn, on_reviewed
         self._background = background
         numbers = evaluated_numbers(self._run.storage)
-        self._recent = list(each_evaluation(self._run.storage, numbers[-REMEMBERED:], warn))
+        self._recent = list(each_evaluation(self._run.storage, numbers[-REMEMBERED:], self._warn))
         self.roles = [
             EvaluatorRole(supervisor, i, launch) for i in range(launch.config.evaluator.workers)
         ]
@@ -182,7 +170,7 @@ class Evaluators:
         if isinstance(verdict, str):
             self._warn(verdict)
         else:
-            self._on_reviewed(Reviewed(evaluations, verdict))
+            self._on_reviewed(evaluations, verdict)
 
     def _evaluate(self, worker: EvaluatorRole, job: Assignment) -> None:
         def evaluated(result: tuple[Evaluation, float]) -> None:

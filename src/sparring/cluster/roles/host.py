@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sparring.actors.base import ActorReport
 from sparring.clock import awake
 from sparring.cluster.roles.role import Role
-from sparring.cluster.roles.supervisor import Supervisor
 from sparring.cluster.roles.worker import Worker
 from sparring.config.schema import Config
 from sparring.run.events import GpuUse
@@ -46,13 +45,11 @@ class HostActor(Worker):
 
 
 class HostRole(Role):
-    def __init__(self, supervisor: Supervisor, name: str, slot: int, **options: Any) -> None:
-        self.address: str | None = None  # of its server
-        self.serving = False  # whether that has weights, and answers
-        self.gpu: GpuUse | None = None
-        self.holds_gpu = False
-        self._polled_at = 0.0
-        super().__init__(supervisor, name, slot, **options)
+    address: str | None = None  # of its server
+    serving = False  # whether that has weights, and answers
+    gpu: GpuUse | None = None
+    holds_gpu = False
+    _polled_at = 0.0
 
     def lost(self, cause: str) -> None:
         self.address, self.serving, self.gpu = None, False, None

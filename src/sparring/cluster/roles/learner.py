@@ -13,7 +13,7 @@ from sparring.cluster.ray.machines import beside_coordinator
 from sparring.cluster.roles.broadcasts import Broadcasts, Published
 from sparring.cluster.roles.host import HostActor, HostRole
 from sparring.cluster.roles.packed import Packed, unpack
-from sparring.cluster.roles.role import CALL_SECONDS, Call
+from sparring.cluster.roles.role import CALL_SECONDS
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.config.schema import Config
 from sparring.learner.reports import Hardware, LearnerReport
@@ -46,11 +46,11 @@ class LearnerActor(HostActor):
         self._learner.window.add(batch)
 
     def set_positions_before(self, positions: int) -> None:
-        self._learner.window.positions_before = positions
+        self._learner.window.set_positions_before(positions)
 
     def receive(self, games: list[Packed]) -> None:
         if games:
-            self.add(unpack(games).once_each())
+            self.add(unpack(games))
 
     def train(self, games: list[Packed], steps: int, steps_per_second: float) -> LearnerReport:
         self.receive(games)
@@ -96,9 +96,9 @@ class LearnerRole(HostRole):
         config: Config,
         plan: Plan,
         on_trained: Callable[[LearnerReport], None],
-        expected_speed: float = 0,
+        expected_speed: float,
     ) -> None:
-        self._config, self._plan, self._on_trained = plan.for_role(config), plan, on_trained
+        self._config, self._on_trained = plan.for_role(config), on_trained
         self._inbox: list[Packed] = []  # games that the learner has yet to see
         self._inbox_positions = self._inbox_bytes = 0
         self.broadcasts = Broadcasts(served=plan.served)
@@ -115,15 +115,12 @@ class LearnerRole(HostRole):
         self.speed = Rate(expected_speed)  # in steps, while it trains
         self.waited = 0.0  # seconds, for games
         place = {"num_gpus": plan.learner_gpus} if plan.learner_gpus else beside_coordinator()
-        super().__init__(supervisor, "the learner", 0, num_cpus=0, **place)
+        arguments = self._config, plan.learner_threads, plan.learner_serves
+        super().__init__(supervisor, "the learner", 0, arguments, num_cpus=0, **place)
 
-    def opening(self) -> Call:
-        def started(answer: tuple[Hardware, str | None]) -> None:
-            self.hardware, self.address = answer
-            self.holds_gpu = self.hardware.gpu is not None
-
-        plan = self._plan
-        return Call("start", (self._config, plan.learner_threads, plan.learner_serves), started)
+    def started(self, answer: tuple[Hardware, str | None]) -> None:
+        self.hardware, self.address = answer
+        self.holds_gpu = self.hardware.gpu is not None
 
     def lost(self, cause: str) -> None:
         super().lost(cause)
@@ -136,7 +133,7 @@ class LearnerRole(HostRole):
         self._inbox_bytes += batch.nbytes
         self.pacer.played(positions)
         before, self._received_at = self._received_at, awake()
-        self._arrivals.add(positions / self.pacer.positions_per_step, self._received_at - before)
+        self._arrivals.add(positions / self._config.positions_per_step, self._received_at - before)
 
     def clear_inbox(self) -> None:
         self._inbox, self._inbox_positions, self._inbox_bytes = [], 0, 0
@@ -170,7 +167,7 @@ class LearnerRole(HostRole):
         elif steps:
             self._timed("train", self._take_inbox(), steps, rate, then=self._trained)
         elif self._inbox_bytes > MAX_INBOX_BYTES:
-            self.call("receive", self._take_inbox(), then=lambda _: None)
+            self.call("receive", self._take_inbox())
         else:
             self._idle_since = now
 

@@ -23,12 +23,14 @@ PULSES = 5  # that a role at work sends in the time that it may be silent
 MAX_PAUSE_SECONDS = 30.0
 NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
 
+Then = Callable[[Any], None]
+
 
 @dataclass(frozen=True)
 class Call:
     method: str
     arguments: tuple[Any, ...]
-    then: Callable[[Any], None]
+    then: Then
 
 
 class Role:
@@ -46,19 +48,19 @@ class Role:
         supervisor: Supervisor,
         name: str,
         slot: int = 0,
+        arguments: tuple[Any, ...] = (),
         environment: Mapping[str, str] | None = None,
         **options: Any,
     ) -> None:
+        """The first call to each new actor is its start(), with these `arguments`."""
         self.name, self.slot = name, slot
+        self._start = Call("start", arguments, self.started)
         self.node: str | None = None  # its machine, once it has a process there
         self.machine: str | None = None  # Ray's name for that, or for the last one that it had
         self.failures = 0  # with no progress between them
         self.stopped = False
-        self._supervisor, self._options, self._environment = (
-            supervisor,
-            options,
-            dict(environment or {}),
-        )
+        self._supervisor, self._options = supervisor, options
+        self._environment = dict(environment or {})
         self._calls: deque[Call] = deque()
         self._opening: Call | None = None
         self._sent: Future[Any] | None = None
@@ -66,9 +68,8 @@ class Role:
         supervisor.roles.add(self)
         self._spawn()
 
-    def opening(self) -> Call:
-        """The first call to each new actor."""
-        raise NotImplementedError
+    def started(self, answer: Any) -> None:
+        """Gets what a new actor's start() returns."""
 
     def lost(self, cause: str) -> None:
         """The actor has failed, and its successor will start afresh."""
@@ -87,7 +88,7 @@ class Role:
         """Also while it starts, or waits to."""
         return not self.stopped and bool(self._calls or self._sent or self._actor is None)
 
-    def call(self, method: str, *arguments: Any, then: Callable[[Any], None]) -> None:
+    def call(self, method: str, *arguments: Any, then: Then = lambda _: None) -> None:
         """`then` gets the result, inside a later Supervisor.settle()."""
         if not self.stopped:
             self._calls.append(Call(method, arguments, then))
@@ -135,7 +136,7 @@ class Role:
         if isinstance(value, Working):
             self._send(self._actor.wait.remote())
         elif self.node is None:
-            (self.node, self.machine), self._opening = value, self.opening()
+            (self.node, self.machine), self._opening = value, self._start
             self._send_next()
         else:
             call, self._opening = self._opening or self._calls.popleft(), None

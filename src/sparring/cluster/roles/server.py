@@ -8,12 +8,11 @@ from sparring.cluster.placement import Plan
 from sparring.cluster.roles.broadcasts import Broadcast
 from sparring.cluster.roles.host import HostActor, HostRole
 from sparring.cluster.roles.learner import LearnerRole
-from sparring.cluster.roles.role import Call, Role
+from sparring.cluster.roles.role import Role
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.config.schema import Config, NetworkConfig
 from sparring.games import get_game
 from sparring.models.inference.weights import Tensors
-from sparring.run.checkpoints import Warn
 from sparring.run.events import GpuUse
 
 
@@ -50,11 +49,11 @@ class ServerRole(HostRole):
     kind = "server"
     worker = ServerActor
 
-    def __init__(self, supervisor: Supervisor, slot: int, config: Config, warn: Warn) -> None:
-        self._config, self._warn = config, warn
+    def __init__(self, supervisor: Supervisor, slot: int, config: Config) -> None:
+        self._config = config
         self._version: int | None = None
         self._declined = False
-        super().__init__(supervisor, f"server {slot}", slot, num_cpus=0, num_gpus=1)
+        super().__init__(supervisor, f"server {slot}", slot, (config,), num_cpus=0, num_gpus=1)
 
     @property
     def given_up(self) -> bool:
@@ -63,15 +62,12 @@ class ServerRole(HostRole):
             self.failures > self._config.faults.max_restarts and not self.serving
         )
 
-    def opening(self) -> Call:
-        def started(answer: tuple[str | None, str | None]) -> None:
-            self.address, problem = answer
-            self._declined, self.holds_gpu = self.address is None, not problem
-            if problem:
-                instead = "runs on the CPU" if self.address else "is left out"
-                self._warn(f"{self.name}, on {self.node}, {instead}: {problem}")
-
-        return Call("start", (self._config,), started)
+    def started(self, answer: tuple[str | None, str | None]) -> None:
+        self.address, problem = answer
+        self._declined, self.holds_gpu = self.address is None, not problem
+        if problem:
+            instead = "runs on the CPU" if self.address else "is left out"
+            self._supervisor.warn(f"{self.name}, on {self.node}, {instead}: {problem}")
 
     def lost(self, cause: str) -> None:
         super().lost(cause)
@@ -93,7 +89,7 @@ class ServerRole(HostRole):
         def loaded(notices: list[str]) -> None:
             self.serving = self.address is not None
             for notice in notices:
-                self._warn(notice)
+                self._supervisor.warn(notice)
 
         if self.busy or self.address is None:
             return
@@ -112,10 +108,10 @@ class Served:
 
 class Servers:
     def __init__(
-        self, supervisor: Supervisor, config: Config, plan: Plan, learner: LearnerRole, warn: Warn
+        self, supervisor: Supervisor, config: Config, plan: Plan, learner: LearnerRole
     ) -> None:
         self._supervisor, self._config, self._plan = supervisor, plan.for_role(config), plan
-        self._learner, self._warn = learner, warn
+        self._learner = learner
         self._roles: dict[int, ServerRole] = {}
 
     @property
@@ -129,7 +125,7 @@ class Servers:
             roles.pop(max(roles, key=lambda slot: (not roles[slot].node, slot))).stop()
         while len(roles) < count:
             slot = next(number for number in itertools.count(1) if number not in roles)
-            roles[slot] = ServerRole(self._supervisor, slot, self._config, self._warn)
+            roles[slot] = ServerRole(self._supervisor, slot, self._config)
 
     def dispatch(self) -> None:
         for role in self._roles.values():

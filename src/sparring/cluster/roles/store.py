@@ -2,20 +2,18 @@
 
 import itertools
 import uuid
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from sparring.clock import awake
 from sparring.cluster.ray.machines import beside_coordinator
 from sparring.cluster.roles.packed import Packed, unpack
-from sparring.cluster.roles.role import Call, Role
+from sparring.cluster.roles.role import Role, Then
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.cluster.roles.worker import Worker
 from sparring.config.schema import Config
-from sparring.errors import DamagedError
 from sparring.replay.segments import Segments, Totals
-from sparring.run.checkpoints import Checkpoint, Checkpoints, Counters, Lineage, Warn
+from sparring.run.checkpoints import Checkpoint, Checkpoints, Counters, Lineage
 from sparring.run.numbering import next_number
 from sparring.storage.storage import Files, Storage
 
@@ -54,11 +52,9 @@ class StoreActor(Worker):
         return self._reply()
 
     def read(self, segment: int) -> Reply:
-        try:
-            return self._reply(self._replay.read(segment).once_each())
-        except DamagedError as error:
-            self._messages.append(f"skipping damaged segment {segment}: {error}")
-            return self._reply()
+        from sparring.replay.store import read_games
+
+        return self._reply(next(read_games(self._storage, [segment], self._messages.append), None))
 
     def save(self, number: int, counters: Counters, files: Files, lineage: Lineage) -> Reply:
         return self._reply(self._checkpoints.write(number, counters, files, lineage))
@@ -94,21 +90,20 @@ class StoreRole(Role):
     retries = True
     needs_game = False
 
-    def __init__(
-        self, supervisor: Supervisor, storage: Storage, config: Config, warn: Warn
-    ) -> None:
-        self._storage, self._config, self._warn = storage, config, warn
+    def __init__(self, supervisor: Supervisor, storage: Storage, config: Config) -> None:
+        self._config = config
         self._batches: list[Packed] = []
         self._bytes = 0
         self._committed_at = awake()
         self.totals = Totals()
         self.disk_bytes = 0
-        super().__init__(supervisor, "the replay store", num_cpus=0, **beside_coordinator())
+        place = beside_coordinator()
+        super().__init__(supervisor, "the replay store", 0, (storage, config), num_cpus=0, **place)
 
-    def opening(self) -> Call:
-        return Call("start", (self._storage, self._config), self._note)
+    def started(self, answer: Reply) -> None:
+        self._note(answer)
 
-    def call(self, method: str, *arguments: Any, then: Callable[[Any], None]) -> None:
+    def call(self, method: str, *arguments: Any, then: Then = lambda _: None) -> None:
         def replied(reply: Reply) -> None:
             self.failures = 0
             then(reply.value)
@@ -134,10 +129,10 @@ class StoreRole(Role):
             sizes = itertools.accumulate(batch.nbytes for batch in self._batches)
             count = 1 + sum(size < SEGMENT_BYTES for size in sizes)
             segment, self._batches = self._batches[:count], self._batches[count:]
-            self.call("commit", segment, uuid.uuid4().hex, then=lambda _: None)
+            self.call("commit", segment, uuid.uuid4().hex)
             self._bytes, self._committed_at = 0, awake()
 
     def _note(self, reply: Reply) -> None:
         self.totals, self.disk_bytes = reply.totals, reply.disk_bytes
         for message in reply.messages:
-            self._warn(message)
+            self._supervisor.warn(message)

@@ -12,7 +12,7 @@ from sparring.config.own_network import module_source
 from sparring.config.schema import FaultsConfig, NetworkConfig
 from sparring.errors import SparringError
 from sparring.games import Game
-from sparring.run.events import Observer
+from sparring.run.events import Observer, warning_once
 
 TICK_SECONDS = 0.1
 CHECK_SECONDS = 0.5
@@ -43,7 +43,7 @@ class Supervisor:
         network: NetworkConfig | None = None,
     ) -> None:
         """`guard` raises if the roles must be given no more to do."""
-        self.config, self.emit = config, emit
+        self.config, self.emit, self.warn = config, emit, warning_once(emit)
         self.own_game = (game.source, game.id) if game and game.source else None  # for workers
         module = network.module if network else None
         self.own_network = (module, module_source(network)) if network and module else None

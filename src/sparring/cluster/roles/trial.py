@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from threading import Event as Flag
 from typing import Any
 
-from sparring.cluster.roles.role import Call, Role
+from sparring.cluster.roles.role import Role
 from sparring.cluster.roles.supervisor import Supervisor
 from sparring.cluster.roles.worker import Worker
 from sparring.cluster.sizing import Choice, Machine, choose
@@ -46,15 +46,15 @@ class Trial(Role):
     worker = TrialActor
 
     def __init__(self, config: Config, keys: Collection[str], machine: Machine) -> None:
-        self._arguments = config, keys, machine
         self.tried: Tried | None = None
         faults = config.faults.model_copy(update={"max_restarts": 0})
         game = get_game(config.game)
         supervisor = Supervisor(faults, lambda _: None, lambda: None, game, config.network)
-        super().__init__(supervisor, "a trial of the GPU", num_cpus=0, num_gpus=1)
+        arguments = config, keys, machine
+        super().__init__(supervisor, "a trial of the GPU", 0, arguments, num_cpus=0, num_gpus=1)
 
-    def opening(self) -> Call:
-        return Call("start", self._arguments, lambda tried: setattr(self, "tried", tried))
+    def started(self, answer: Tried) -> None:
+        self.tried = answer
 
     def result(self, stop: Flag) -> Tried:
         try:
