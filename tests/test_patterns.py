@@ -56,7 +56,7 @@ def python_patterns(path, text):
         flags = {
             getattr(each, "attr", "") for each in ast.walk(call)
         } & re.RegexFlag.__members__.keys()
-        scope = {"re": re, "names": ["a1", "pass"]}  # of moves, in games/transcripts.py
+        scope = {"re": re, "names": ["a1", "pass"]}  # of moves, in games/stones.py
         if not isinstance(source := call.args[0], ast.Constant):
             module = ".".join(("sparring", *path.relative_to(PACKAGE).with_suffix("").parts))
             scope |= vars(importlib.import_module(module.removesuffix(".__init__")))

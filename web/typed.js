@@ -1,4 +1,4 @@
-// Games as people type them, and PGN. It follows plain.py, typed.py and columns.py in sparring/games/records.
+// Games as people type them, and PGN. It follows plain.py and typed.py in sparring/games/records, and connect4/records.py.
 
 export const variant = (...names) => `cannot play the variant: ${names.map((name) => name.slice(0, 20)).join(", ")}`;
 

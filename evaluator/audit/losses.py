@@ -18,7 +18,6 @@ from sparring.games.transcripts import (
     from_record,
     numbered_moves,
     positions_along,
-    split_moves,
     turn_name,
 )
 from sparring.models.inference.model import Model
@@ -95,7 +94,7 @@ def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> 
     is read from its end, because the judge may see only later what a move led to.
     """
     game = judge.game
-    line = follow(game, split_moves(game, moves))
+    line = follow(game, game.split(moves))
     own = [
         (number, line.states[[plies.start]], line.moves[plies])
         for number, plies in numbered_moves(game, line).items()

@@ -7,7 +7,7 @@ from sparring.evaluator.pages import render
 from sparring.evaluator.pages.boards import Picture, picture, picture_before
 from sparring.games import Game
 from sparring.games.leagues import frozen_networks
-from sparring.games.transcripts import follow, numbered_moves, split_moves
+from sparring.games.transcripts import follow, numbered_moves
 
 
 def render_page(game: Game, audit: Audit) -> str:
@@ -26,7 +26,7 @@ def render_page(game: Game, audit: Audit) -> str:
 
 def lost_picture(game: Game, lost: LostGame) -> Picture:
     """Just before the losing move, or else at the end."""
-    line, move = follow(game, split_moves(game, lost.moves)), lost.losing_move
+    line, move = follow(game, game.split(lost.moves)), lost.losing_move
     if move is None:
         return picture(game, line.states[-1:])
     return picture_before(game, line, numbered_moves(game, line)[move.number], move.best)

@@ -13,7 +13,7 @@ from sparring.evaluator.audit.table import PLAYER, Table
 from sparring.evaluator.audit.words import summary
 from sparring.evaluator.pages.boards import picture
 from sparring.games import get_game, is_over
-from sparring.games.transcripts import follow, split_moves
+from sparring.games.transcripts import follow
 from sparring.play.players.spec import open_player, read_model
 from sparring.play.players.wrappers import Wrapper
 from support import OTHELLO, ROOT, SPARRING
@@ -74,7 +74,7 @@ def test_the_command_reports_lost_games_that_really_were_lost(tmp_path, name, pl
     assert all(each in found["opponents"] for each in found["upsets"])
     assert found["lost_games"]
     for lost in found["lost_games"]:
-        end = follow(game, split_moves(game, lost["moves"])).states[-1:]
+        end = follow(game, game.split(lost["moves"])).states[-1:]
         assert is_over(game, end).all()
         assert game.margin(end)[0] * (1 - 2 * game.sides.index(lost["side"])) < 0
     assert page.read_text().count("<svg") == len(found["lost_games"])

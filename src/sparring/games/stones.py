@@ -20,7 +20,6 @@ class StoneGame(Game):
     good_bot = "alphabeta:depth=8"
     is_terse, separator = True, " "
     protocols: tuple[str, ...] = ("gtp",)
-    cell_actions: tuple[int, ...]  # the action that puts a stone on each cell
 
     @property
     def typical_length(self) -> int:

@@ -30,10 +30,6 @@ def format_moves(game: Game, moves: Iterable[int]) -> str:
     return game.join(game.write(list(moves)))
 
 
-def split_moves(game: Game, text: str) -> list[str]:
-    return game.split(text)
-
-
 def to_record(game: Game, moves: Iterable[int]) -> str:
     """As an evaluation stores a game: its transcript if that is short, or else action numbers."""
     return format_moves(game, moves) if game.is_terse else "".join(f"{each} " for each in moves)

@@ -46,6 +46,12 @@ def test_gtp_follows_a_game_with_or_without_its_passes(turns):
     assert black == white == "= pass"
 
 
+@pytest.mark.parametrize("game", ["hex", "connect4"])
+def test_sparring_plays_a_whole_match_against_its_own_gtp(game):
+    engine = f"gtp:{shlex.join(map(str, SPARRING))} engine alphabeta:depth=4 --game {game}"
+    assert sparring.match(engine, "random", game=game, games=2).score == 1
+
+
 def test_gtp_moves_for_either_side_when_one_must_pass():
     stuck, other = TURNS[PASS][0], TURNS[PASS + 1][0]
     replies = gtp(*plays(TURNS[:PASS]), f"genmove {stuck}", "undo", f"genmove {other}")[-3:]

@@ -74,8 +74,8 @@ class Backgammon(Game):
         own, other, sign = sides[side], sides[1 - side], 1 - 2 * side
         squares = [Square("", x, 0, outline=f"M-.5 -.4h1v{HEIGHT + 0.8:g}h-1z") for x in (6, 13)]
         stacks = [  # a name, a column, the first row, the way that it grows, whose, and how many
-            ("bar", 6, HEIGHT / 2 + 1, 1, sign, own[BAR]),
-            ("", 6, HEIGHT / 2 - 1, -1, -sign, other[BAR]),
+            ("bar", 6, HEIGHT / 2 + 3.5, -1, sign, own[BAR]),
+            ("", 6, HEIGHT / 2 - 3.5, 1, -sign, other[BAR]),
             ("off", 13, HEIGHT, -1, sign, own[OFF]),
             ("", 13, 0, 1, -sign, other[OFF]),
         ]
@@ -88,8 +88,9 @@ class Backgammon(Game):
             stacks.append((str(point), x, y, way, sign if count > 0 else -sign, abs(count)))
             labels.append(Label(str(point), x, y - 0.8 * way, 0.5))
         for name, x, y, way, whose, count in stacks:
-            rows = [y + STEP * way * i for i in range(max(1, min(count, TALLEST)))]
-            squares += [Square(name, x, row, whose * (count > 0), outline="") for row in rows]
+            # Arrows end just beyond the last checker, where they hide none.
+            for i, held in enumerate([whose] * min(count, TALLEST) + [0]):
+                squares.append(Square(name, x, y + STEP * way * i, held, outline=""))
             labels += [Label(str(count), x, y, 0.5)] * (count > TALLEST)
         turn = f"to play {'-'.join(map(str, dice[:2]))}" if dice else "to roll"
         if not self.over(state)[0]:
