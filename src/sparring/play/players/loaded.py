@@ -1,6 +1,5 @@
 """Players in the Python API: one that is asked for a move, and a function that is asked for its."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,15 +17,14 @@ from sparring.games import (
     chosen_game,
     draw_seed,
     get_game,
-    is_bundled,
 )
-from sparring.games.states import LoadedGame, State, goes_on, native
-from sparring.games.transcripts import move_names, name_in, positions_along, turn_name
+from sparring.games.states import LoadedGame, State, goes_on, native, turns
+from sparring.games.transcripts import Moves, positions_along, turn_name
 from sparring.models.classic import POLICY_SHARPNESS
 from sparring.models.inference.weights import Probe
-from sparring.play.players.classic import LinearPlayer
-from sparring.play.players.judge import SIMULATIONS, Judge
-from sparring.play.players.network import NetworkPlayer, playing
+from sparring.play.players.classic import ClassicPlayer, RavePlayer
+from sparring.play.players.judge import Judge
+from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.player import RESIGN, Actions, Player
 from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import open_player
@@ -35,7 +33,6 @@ from sparring.play.search import Decisions
 
 LEAST_FOLLOWED = 0.02  # of an action's share; a double can be played in thousands of orders
 
-Turn = tuple[tuple[int, str], ...]  # its actions, and their names
 Chooser = Callable[[State], str | int]
 PlayerSpec = str | Path | Chooser
 
@@ -55,7 +52,7 @@ class LoadedPlayer:
 
     def choose(self, state: State) -> str:
         """One of state.moves(). An outside engine may answer "resign"."""
-        game, history, names = self._player.game, [*state.history], []
+        game, history = self._player.game, [*state.history]
         row = before = self._row(state)
         while True:
             action, *others = game.options(row)[1].tolist()
@@ -63,20 +60,17 @@ class LoadedPlayer:
                 action = int(self._player.choose(row, [history], draw_seed(self._rng))[0])
             if action == RESIGN:
                 return "resign"
-            names.append(name_in(game, row, action))
             history.append(action)
             if not goes_on(game, row, row := game.play(row, [action])):
-                return _listed(game, before, history[len(state.history) :], names)
+                return _listed(game, before, history[len(state.history) :])
 
     def evaluate(self, state: State) -> PositionEvaluation:
         player, row = unwrapped(self._player), self._row(state)
         game, empties = player.game, solved_empties(self._player)
         if game.solver and game.solver.empties(row)[0] <= empties and hasattr(player, "model"):
             return _opinion_of_turns(Judge(player.model, 1, empties), row)
-        if isinstance(player, LinearPlayer) and (is_bundled(game) or player.named.depth):
-            return _opinion_of_turns(Judge.of_classic(player), row)
-        if isinstance(player, LinearPlayer):
-            player = NetworkPlayer(player.model, playing(SIMULATIONS))
+        if isinstance(player, ClassicPlayer | RavePlayer) and (judge := Judge.within(player)):
+            return _opinion_of_turns(judge, row)
         if not isinstance(player, NetworkPlayer | SamplingPlayer):
             raise UsageError(f"{self.spec} puts no value on positions; load a run or a model")
         return _opinion(player, row)
@@ -122,11 +116,10 @@ def load_player(spec: str | Path, game: GameSpec | None = None, *, seed: int = 0
     return LoadedPlayer(str(spec), open_player(str(spec), chosen_game(game)), seed)
 
 
-def _listed(game: Game, row: States, actions: Sequence[int], names: Sequence[str]) -> str:
+def _listed(game: Game, row: States, actions: Sequence[int]) -> str:
     """A turn as state.moves() has it, whatever the order of its actions."""
-    if is_bundled(game):
-        return game.turns(row, turn_name(game, row, actions))[0][0]
-    return " ".join(names)
+    names = game.write(actions, row)
+    return game.written_turns(row, *names)[0][0] if len(names) < len(actions) else " ".join(names)
 
 
 def _opinion_of_turns(judge: Judge, row: States) -> PositionEvaluation:
@@ -139,32 +132,34 @@ def _opinion_of_turns(judge: Judge, row: States) -> PositionEvaluation:
 
 
 def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> PositionEvaluation:
-    game, policy = player.game, defaultdict[str, float](float)
-    value, shares = _shares(player, row)
-    if is_bundled(game):
-        policy |= {name: 0.0 for name, _ in game.turns(row)}
+    game, (value, shares) = player.game, _shares(player, row)
+    names = {actions: " ".join(each) for each, actions in turns(game, row)}
+    policy, total = dict.fromkeys(names.values(), 0.0), sum(shares.values())
     for turn, share in shares.items():
-        policy[_listed(game, row, *zip(*turn, strict=True))] += share
-    total = sum(policy.values()) if is_bundled(game) else 1
-    return PositionEvaluation(value, {name: share / total for name, share in policy.items()})
+        policy[names.get(turn) or _listed(game, row, turn)] += share / total
+    return PositionEvaluation(value, policy)
 
 
-def _shares(player: NetworkPlayer | SamplingPlayer, row: States) -> tuple[float, dict[Turn, float]]:
+def _shares(
+    player: NetworkPlayer | SamplingPlayer, row: States
+) -> tuple[float, dict[Moves, float]]:
     """The value, and each turn's share, which is the product of its actions'."""
-    game = player.game
-    shares: dict[Turn, float] = {}
+    game, shares = player.game, dict[Moves, float]()
     found: Probe | Decisions
     if isinstance(player, NetworkPlayer) and player.search.simulations == 1:
         found = Probe.of(player.model, row)
     else:
         found = player.analyse(row)
-    for name, action in move_names(game, row).items():
-        share, after = float(found.policy[0, action]), game.play(row, [action])
-        if not goes_on(game, row, after):
-            shares[(action, name),] = share
-        elif share >= LEAST_FOLLOWED or not is_bundled(game):
+    actions = game.options(row)[1]
+    afters = game.play(row.repeat(len(actions), 0), actions)
+    unfinished = game.mid_turn(afters)
+    for i, action in enumerate(actions.tolist()):
+        share, after = float(found.policy[0, action]), afters[i : i + 1]
+        if not (unfinished[i] and goes_on(game, row, after)):
+            shares[action,] = share
+        elif share >= LEAST_FOLLOWED or game.writes_actions:
             rest = _shares(player, after)[1]
-            shares |= {((action, name), *more): share * part for more, part in rest.items()}
+            shares |= {(action, *more): share * part for more, part in rest.items()}
     return float(found.value[0]), shares
 
 
@@ -181,9 +176,9 @@ class Function(Player):
         return np.array(actions, np.int64)
 
     def _start_of_turn(self, row: States, history: tuple[int, ...]) -> State:
-        """An arena plays forced actions itself, but a bundled game's turn is asked for whole."""
+        """An arena plays forced actions itself, but a turn that has one name is asked for whole."""
         game = self.game
-        if is_bundled(game) and game.mid_turn(row)[0]:
+        if not game.writes_actions and game.mid_turn(row)[0]:
             states = positions_along(game, history)
             begun = int(np.flatnonzero(~game.mid_turn(states))[-1])
             if game.legal(states[begun:-1]).sum() == len(history) - begun:

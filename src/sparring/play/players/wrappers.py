@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import States, with_stones
+from sparring.games import States
 from sparring.games.tables import open_tables
 from sparring.play.book import Book
 from sparring.play.clocks import Clock
@@ -116,7 +116,7 @@ class WithBook(Wrapper):
 
     def __init__(self, inner: Player, path: Path) -> None:
         super().__init__(inner)
-        self._book, self._path = Book.read(with_stones(self.game, "book="), path), path
+        self._book, self._path = Book.read(self.game, path), path
 
     def files(self) -> list[Path]:
         return [*super().files(), self._path]
