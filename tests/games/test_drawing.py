@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sparring.games import get_game, named_game
+from sparring.games import BUILT_IN, get_game, named_game
 from sparring.games.drawing import draw
 from sparring.games.states import load_game
 from sparring.games.transcripts import positions_after
@@ -66,6 +66,16 @@ def test_a_game_that_declares_no_board_is_text(parts):
     game = variant(**parts)
     drawing = draw(game, positions_after(game, [[5]]))
     assert (drawing.board, drawing.text) == (None, "(5,)")
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_games_moves_are_marked_on_squares_of_its_diagram(name):
+    game = get_game(name)
+    for state in game.random_positions(20, np.random.default_rng(0))[:, None]:
+        names = {each.name for each in game.diagram(state).squares}
+        for move, action in game.move_names(state).items():
+            if names and move != "pass":
+                assert set() < {*game.squares_of(state, action)} <= names
 
 
 def test_a_declared_board_is_a_diagram_that_marks_where_a_move_goes():

@@ -77,13 +77,13 @@ def _discs(game: Game, board: Board) -> dict[str, int]:
 
 
 def _bare_facts(game: Game, state: States) -> str:
-    """For a header that has no way to show itself."""
+    """For a game that has no way to show itself."""
     parts = ["This game has no text() or board()."]
     if game.legal(state).any():
         rows = game.observe(state).reshape(-1, game.columns).tolist()
         lines = [" ".join(f"{number + 0:.3g}" for number in row) for row in rows]
         planes = [lines[first : first + game.rows] for first in range(0, len(lines), game.rows)]
         parts += ["The mover observes:", *map("  |  ".join, zip(*planes, strict=True))]
-    else:
+    elif game.source:  # whose states remember them
         parts.append(f"Its actions so far: {' '.join(map(str, game.history(state))) or 'none'}")
     return "\n".join(textwrap.fill(part, TEXT_WIDTH) for part in parts)

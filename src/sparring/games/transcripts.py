@@ -91,7 +91,9 @@ def follow(
 
     def line(problem: str | None = None) -> Line:
         whole = Line(tuple(moves), np.concatenate(states))
-        return replace(whole, problem=problem and f"move {count_moves(game, whole) + 1}, {problem}")
+        if not problem:
+            return whole
+        return replace(whole, problem=f"move {count_moves(game, whole) + 1}, {problem}")
 
     for written in names:
         if (name := game.spelled(written)) is None:

@@ -48,7 +48,7 @@ def test_gtp_follows_a_game_with_or_without_its_passes(turns):
 
 @pytest.mark.parametrize("game", ["hex", "connect4"])
 def test_sparring_plays_a_whole_match_against_its_own_gtp(game):
-    engine = f"gtp:{shlex.join(map(str, SPARRING))} engine alphabeta:depth=4 --game {game}"
+    engine = f"gtp:{shlex.join(map(str, SPARRING))} engine builtin --game {game}"
     assert sparring.match(engine, "random", game=game, games=2).score == 1
 
 
