@@ -17,6 +17,7 @@ from sparring.learner.distillation import self_played
 from sparring.play.players.loaded import open_any
 from sparring.replay.people_reader import PeopleReader
 from sparring.replay.sources import StoredGames
+from sparring.replay.window import whole_games
 
 GO = get_game("go")
 # Black's wall is on the E line and White's on the F line. White's B5 is dead, and spoils Black's
@@ -114,12 +115,13 @@ def test_a_teacher_that_leaves_dead_stones_is_counted_without_them():
     assert games.margin.tolist() != GO.margin(ends).tolist()
 
 
-def test_a_linear_model_is_not_given_a_game_whose_last_position_shows_the_wrong_winner(tmp_path):
+def test_a_linear_model_learns_from_a_last_position_without_its_dead_stones(tmp_path):
     (path := tmp_path / "game.sgf").write_text(
         GO.records.write(Played(WALLS + PASSES, 2), Heading("AB"))
     )
-    with pytest.raises(sparring.UsageError, match="won by dead stones"):
-        StoredGames(GO, [path], finished_only=True)
+    (batch,) = StoredGames(GO, [path], finished_only=True)
+    assert GO.margin(whole_games(GO, batch)[0][-1:])[0] == 2
+    assert GO.margin(positions_after(GO, [WALLS + PASSES]))[0] < 0
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ import pytest
 
 import sparring
 from sparring.games import BUILT_IN, get_game, mover_sign, named_game, random_positions
-from sparring.games.transcripts import follow, positions_along, split_moves
+from sparring.games.transcripts import follow, positions_along
 from sparring.models.inference.model import Model
 from sparring.play.clocks import Clock
 from sparring.play.engine import Engine, Limits, node_bytes
@@ -220,7 +220,7 @@ def test_a_timed_match_reports_each_players_effort():
 
 
 def reached(game, line, start=None):
-    states = follow(game, split_moves(game, line), start and game.position(start))
+    states = follow(game(game, line), start and game.position(start))
     assert not states.problem
     return states.states[-1:]
 

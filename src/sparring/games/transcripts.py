@@ -128,9 +128,10 @@ def _numbered(game: Game, line: Line) -> list[slice]:
     """Where whole turns are written, passes and rolls have no number."""
     if game.writes_actions:
         return [slice(ply, ply + 1) for ply in range(len(line.moves))]
-    movers, ends = game.mover(line.states), np.flatnonzero(~game.mid_turn(line.states)).tolist()
+    movers = game.mover(line.states).tolist()
+    ends = np.flatnonzero(~game.mid_turn(line.states)).tolist()
     turns = [slice(*each) for each in itertools.pairwise(ends) if movers[each[0]] != CHANCE]
-    return [t for t in turns if turn_name(game, line.states[[t.start]], line.moves[t]) != PASS]
+    return [t for t in turns if turn_name(game, line.states[t][:1], line.moves[t]) != PASS]
 
 
 def positions_along(game: Game, moves: Sequence[int]) -> States:
