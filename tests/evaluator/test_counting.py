@@ -119,7 +119,7 @@ def test_a_linear_model_learns_from_a_last_position_without_its_dead_stones(tmp_
     (path := tmp_path / "game.sgf").write_text(
         GO.records.write(Played(WALLS + PASSES, 2), Heading("AB"))
     )
-    (batch,) = StoredGames(GO, [path], finished_only=True)
+    (batch,) = StoredGames(GO, [path], finished_only=True).read(pytest.fail)
     assert GO.margin(whole_games(GO, batch)[0][-1:])[0] == 2
     assert GO.margin(positions_after(GO, [WALLS + PASSES]))[0] < 0
 
