@@ -27,7 +27,7 @@ from memory import megabytes
 
 import sparring
 from sparring.replay.segments import Segment, Segments
-from sparring.replay.store import ReplayStore, read_segment
+from sparring.replay.store import read_segment
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 
@@ -82,7 +82,7 @@ class Chaos:
 
     def audit(self) -> dict[str, Any]:
         storage, status = self._run.storage, sparring.status(self._path)
-        segments, store = Segments(storage), ReplayStore(storage, self._run.config(), sys.exit)
+        segments = Segments(storage)
         games: Counter[bytes] = Counter()
         short = 0
         for number in segments.numbers():

@@ -78,7 +78,7 @@ def _opinion(
     legal = teacher.game.legal(states)
     actions = legal.argmax(axis=1)
     if free := np.flatnonzero(legal.sum(axis=1) > 1).tolist():
-        actions[free] = teacher.choose(states[free], [lines[i] for i in free], draw_seed(rng))
+        actions[free] = teacher.choose(states[free], [histories[i] for i in free], draw_seed(rng))
     given_up = actions == RESIGN  # the student needs the game's end, so any move will do
     actions[given_up] = legal[given_up].argmax(axis=1)
     chosen = actions[:, None] == np.arange(teacher.game.actions)
