@@ -8,8 +8,8 @@ import subprocess
 import threading
 import time
 import urllib.request
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,16 +76,34 @@ def _aim(run: RunFolder, data: Path) -> None:
         (data / "targets.new").replace(data / "targets.json")
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Server:
+    """A program that runs for as long as a `with` block."""
+
     name: str
-    process: "subprocess.Popen[bytes]"
+    command: list[str]
+    variables: dict[str, str]
     url: str
     health: str
     log: Path
 
+    def __enter__(self) -> "_Server":
+        environment = os.environ | self.variables
+        with self.log.open("wb") as log:
+            self._process = subprocess.Popen(
+                self.command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(20)
+        self._process.kill()
+        self._process.wait()
+
     def check(self) -> None:
-        if self.process.poll() is not None:
+        if self._process.poll() is not None:
             last = self.log.read_text(errors="replace").strip().rpartition("\n")[2]
             raise SparringError(f"{self.name} has exited (see {self.log}): {last[-300:]}")
 
@@ -101,30 +119,26 @@ class _Server:
         return False
 
 
-@contextmanager
-def _prometheus(program: str, data: Path, port: int) -> Iterator[_Server]:
+def _prometheus(program: str, data: Path, port: int) -> _Server:
     command = [
         program,
         f"--config.file={data / 'prometheus.yml'}",
         f"--storage.tsdb.path={data / 'prometheus'}",
         f"--web.listen-address={HOST}:{port}",
     ]
-    with _running(command, {}, log := data / "prometheus.log") as process:
-        yield _Server("Prometheus", process, f"http://{HOST}:{port}", "/-/ready", log)
+    url = f"http://{HOST}:{port}"
+    return _Server("Prometheus", command, {}, url, "/-/ready", data / "prometheus.log")
 
 
-@contextmanager
-def _grafana(
-    command: list[str], home: Path, data: Path, port: int, prometheus: str
-) -> Iterator[_Server]:
+def _grafana(command: list[str], home: Path, data: Path, port: int, prometheus: str) -> _Server:
     command = [*command, f"--homepath={home}", f"--config={data / 'grafana/grafana.ini'}"]
     variables = {
         "SPARRING_GRAFANA_FOLDER": str(data / "grafana"),
         "SPARRING_GRAFANA_PORT": str(port),
         "SPARRING_PROMETHEUS_URL": prometheus,
     }
-    with _running(command, variables, log := data / "grafana.log") as process:
-        yield _Server("Grafana", process, f"http://{HOST}:{port}", "/api/health", log)
+    url = f"http://{HOST}:{port}"
+    return _Server("Grafana", command, variables, url, "/api/health", data / "grafana.log")
 
 
 def _find_grafana() -> tuple[list[str], Path] | None:
@@ -137,28 +151,6 @@ def _find_grafana() -> tuple[list[str], Path] | None:
             found = (home for home in homes if (home / "conf/defaults.ini").exists())
             return [program, *arguments], next(found, GRAFANA_HOME)
     return None
-
-
-@contextmanager
-def _running(
-    command: list[str], variables: Mapping[str, str], log: Path
-) -> Iterator["subprocess.Popen[bytes]"]:
-    with log.open("wb") as output:
-        process = subprocess.Popen(
-            command,
-            env=os.environ | variables,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
-    try:
-        yield process
-    finally:
-        process.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(20)
-        process.kill()
-        process.wait()
 
 
 def _free(wanted: int) -> int:

@@ -92,21 +92,18 @@ class WandbRun:
         except SparringError as error:
             print(f"{NEWS}wandb is missing the newest ladder or model: {error}")
             return
-        self._run.log(
-            {
-                "ladder": _table(result.players, "name", "elo", "low", "high", "nash", "games"),
-                "alarms": _table(result.alarms, "kind", "checkpoint", "opponent", "message"),
-            }
-        )
+        players = _table(result.players, "name", "elo", "low", "high", "nash", "games")
+        alarms = _table(result.alarms, "kind", "checkpoint", "opponent", "message")
+        self._run.log({"ladder": players, "alarms": alarms})
 
     def finish(self, *, succeeded: bool) -> None:
+        self.upload()
         self._run.finish(exit_code=0 if succeeded else 1)
 
     def _upload_best(self) -> None:
         best = best_checkpoint(self._folder, lambda _: None)
-        if best in (None, self._uploaded):
+        if best is None or best == self._uploaded:
             return
-        assert best is not None
         artifact = wandb.Artifact(f"model-{self._run.id}", "model", metadata={"checkpoint": best})
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, MODEL_FILE)
@@ -132,7 +129,6 @@ def main(location: str) -> None:
         if line.endswith(b"\n"):  # or else the coordinator was killed in mid-line
             run.log(row := json.loads(line))
     signal.alarm(int(2 * FINISH_SECONDS))  # a killed coordinator is not there to lose patience
-    run.upload()
     run.finish(succeeded=row.get("event") == "succeeded")
 
 

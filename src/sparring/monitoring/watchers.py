@@ -31,11 +31,10 @@ class Watchers:
             self._observers.append(self._record)
             if self._config.prometheus.enabled:
                 *_, evaluated = None, *read_metrics(self._run.storage, "evaluated")
-                exporter = Exporter(evaluated)
-                served = serving(exporter, self._config.prometheus, self._notice)
+                self._exporter = Exporter(evaluated)
+                served = serving(self._exporter, self._config.prometheus, self._notice)
                 self.endpoint = stack.enter_context(served)
-                self._observers.append(exporter)
-                self._exporter = exporter
+                self._observers.append(self._exporter)
             if self._config.wandb.enabled:
                 self._wandb = WandbFeed(self._run.location)
             self._stack = stack.pop_all()

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sparring.errors import DamagedError, UsageError
+from sparring.errors import DamagedError
 from sparring.heartbeat import beat
 from sparring.storage import flock
 from sparring.storage.storage import LOCK_FILE, Files, Log, Storage
-from sparring.text import write_synced
+from sparring.text import write_synced, writing
 
 STAGING = ".staging"
 RESERVE_BYTES = 2**16  # held back, so that a full disk still has room for the run's last words
@@ -43,8 +43,9 @@ class Disk(Storage):
         return {name: self.read(f"{key}/{name}") for name in names}
 
     def write(self, key: str, data: bytes) -> None:
+        beat()
         staged = self._new_name()
-        _write_synced(staged, data)
+        write_synced(staged, data)
         _move_in(staged, self.root / key)
 
     def write_folder(self, key: str, files: Files, manifest: str) -> None:
@@ -53,7 +54,8 @@ class Disk(Storage):
         for folder in sorted(folders):
             folder.mkdir(parents=True)
         for name, data in files.items():
-            _write_synced(staged / name, data)
+            beat()
+            write_synced(staged / name, data)
         for folder in folders:
             _sync(folder)
         _move_in(staged, self.root / key)
@@ -68,19 +70,13 @@ class Disk(Storage):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        try:
+        with writing(f"to {self.location}"):
             self.root.mkdir(parents=True, exist_ok=True)
-            (self.root / LOCK_FILE).touch()
-        except OSError as error:
-            raise UsageError(f"cannot write to {self.location}: {error.strerror}") from None
-        with flock.locked(
-            self.root / LOCK_FILE, f"{self.location} is in use by another coordinator"
-        ):
+            (lock := self.root / LOCK_FILE).touch()
+        with flock.locked(lock, f"{self.location} is in use by another coordinator"):
             self.make_room()  # drops what a killed writer left
-            try:
+            with writing(f"to {self.location}"):
                 self._new_name().write_bytes(os.urandom(RESERVE_BYTES))
-            except OSError as error:
-                raise UsageError(f"cannot write to {self.location}: {error.strerror}") from None
             try:
                 yield
             finally:
@@ -123,11 +119,6 @@ def _move_in(staged: Path, path: Path) -> None:
         _sync(path.parent.parent)
     staged.replace(path)
     _sync(path.parent)
-
-
-def _write_synced(path: Path, data: bytes) -> None:
-    beat()
-    write_synced(path, data)
 
 
 def _sync(folder: Path) -> None:
