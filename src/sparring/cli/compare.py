@@ -8,7 +8,7 @@ import typer
 import sparring
 from sparring.cli.arguments import Json, RunsGame
 from sparring.cli.endings import showing_what_was_kept
-from sparring.cli.output import plain_console, print_json, printable, reporting, table
+from sparring.cli.output import plain_console, print_json, printable, reporting, say, table
 
 LONGEST_VALUE = 60
 
@@ -52,19 +52,8 @@ def compare(
 
 
 def _show(result: "sparring.Comparison") -> None:
+    from sparring.evaluator.comparison import words
     from sparring.evaluator.comparison.groups import ran_with
-    from sparring.evaluator.comparison.words import (
-        describe_difference,
-        headline,
-        scale,
-        search_of,
-        short_duration,
-    )
-
-    console = plain_console()
-
-    def say(text: str, style: str | None = None) -> None:
-        console.print(printable(text), style=style, soft_wrap=True)
 
     costs = ["cores", "CPU time"] + ["GPU time"] * any(curve.gpus for curve in result.curves)
     rows = table("group, and its runs", *costs, "sims", "Elo", "95%")
@@ -74,21 +63,18 @@ def _show(result: "sparring.Comparison") -> None:
         rows.add_row(printable(group.name), *blank, str(round(group.elo)), interval, style="bold")
         for curve in result.curves:
             if curve.run in group.runs:
-                times = map(short_duration, (curve.cpu_seconds, curve.gpu_seconds))
+                times = map(words.short_duration, (curve.cpu_seconds, curve.gpu_seconds))
                 spent = [f"{curve.cores:g}", *times][: len(costs)]
-                rows.add_row(
-                    printable(f"  {curve.run}"), *spent, search_of(curve), str(round(curve.elo))
-                )
-    console.print(rows)
-    say(scale(result))
-    say(headline(result), "bold")
+                name = printable(f"  {curve.run}")
+                rows.add_row(name, *spent, words.search_of(curve), str(round(curve.elo)))
+    plain_console().print(rows)
+    say(words.scale(result))
+    say(words.headline(result), "bold")
     for group, difference in zip(result.groups[1:], result.differences, strict=True):
-        say(f"  {describe_difference(difference)}")
+        say(f"  {words.describe_difference(difference)}")
         for key in difference.keys:
-            own, base = (ran_with(each, key) for each in (group, result.groups[0]))
-            own, base = (
-                text[:LONGEST_VALUE] + "..." * (len(text) > LONGEST_VALUE) for text in (own, base)
-            )
+            values = (ran_with(each, key) for each in (group, result.groups[0]))
+            own, base = (v[:LONGEST_VALUE] + "..." * (len(v) > LONGEST_VALUE) for v in values)
             say(f"    {key}: {own} instead of {base}")
     for curve in result.curves:
         for change in curve.changes:

@@ -1,15 +1,12 @@
 """The `monitor` command."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from sparring.cli.arguments import Json, Run
 from sparring.cli.output import print_json
-
-if TYPE_CHECKING:
-    from sparring.monitoring.servers import Dashboards
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="Another is taken if this one is busy.")]
 
@@ -20,7 +17,7 @@ def monitor(
     """Start Prometheus and Grafana for a run that trains on this machine, until Ctrl-C."""
     from sparring.monitoring import servers
 
-    def show(dashboards: "Dashboards") -> None:
+    def show(dashboards: servers.Dashboards) -> None:
         if as_json:
             print_json(dashboards)
         else:

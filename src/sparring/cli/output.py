@@ -81,11 +81,14 @@ def table(first: str, *rest: str) -> "Table":
     return Table(Column(first, overflow="fold"), *columns, box=box.SIMPLE_HEAD, pad_edge=False)
 
 
+def say(text: str, style: str | None = None) -> None:
+    plain_console().print(printable(text), style=style, soft_wrap=True)
+
+
 def print_summary(headline: str, parts: dict[str, str]) -> None:
-    console = plain_console()
-    console.print(printable(headline), style="bold", soft_wrap=True)
+    say(headline, "bold")
     for heading, text in parts.items():
-        console.print(printable(f"  {heading}: {text}"), soft_wrap=True)
+        say(f"  {heading}: {text}")
 
 
 def clock(seconds: float) -> str:

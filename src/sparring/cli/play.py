@@ -1,7 +1,9 @@
 """The `play` command."""
 
 import contextlib
+import os
 import sys
+import threading
 from typing import Annotated
 
 import typer
@@ -17,8 +19,6 @@ def play(
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
     """Play on a board in your browser. Given a run, it offers every checkpoint."""
-    import os
-    import threading
     import webbrowser
 
     from sparring.play.browser.host import Host
@@ -27,9 +27,7 @@ def play(
     with open_server(Host(player, game), port) as server, contextlib.suppress(KeyboardInterrupt):
         print(f"Play at {server.url} (Ctrl-C stops)", flush=True)
         # With no display, Python would start a text browser in this terminal.
-        has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & {
-            *os.environ
-        }
-        if browser and has_screen:
+        has_screen = os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}
+        if browser and (has_screen or sys.platform != "linux"):
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.serve_forever()
