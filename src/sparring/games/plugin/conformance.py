@@ -83,9 +83,8 @@ class _Examiner:
     def begin(self, count: int) -> None:
         """Each game is also played in a mirror."""
         self._mirrors = self._game.start(count)
-        self._symmetries = self._rng.integers(
-            min(1, self._game.symmetries - 1), self._game.symmetries, count
-        )
+        symmetries = self._game.symmetries
+        self._symmetries = self._rng.integers(min(1, symmetries - 1), symmetries, count)
 
     def play(self, rows: np.ndarray, states: States, actions: np.ndarray) -> States:
         game = self._game
@@ -131,12 +130,8 @@ class _Examiner:
 
     def _check_start(self, game: PythonGame) -> None:
         start = game.start(1)
-        states = np.concatenate(
-            [
-                start,
-                *(game.wrap(game.calling("start", start, game.rules.start), 0) for _ in range(12)),
-            ]
-        )
+        again = [game.wrap(game.calling("start", start, game.rules.start), 0) for _ in range(12)]
+        states = np.concatenate([start, *again])
         for _ in range(4):
             if len({look[:2] + look[3:] for look in looks(game, states)}) > 1:
                 raise GameError(f"{game.where}: {_RANDOM_START}\n  at the start")
@@ -183,9 +178,8 @@ class _Examiner:
         }
         both = is_decision(game, states) & is_decision(game, mirrors)
         turned = game.transform(states[both], symmetries[both])
-        same["observation"][both] = np.isclose(turned, game.stored(mirrors[both]), 1e-3).all(
-            axis=(1, 2, 3)
-        )
+        is_close = np.isclose(turned, game.stored(mirrors[both]), 1e-3)
+        same["observation"][both] = is_close.all(axis=(1, 2, 3))
         for what, agree in same.items():
             if not agree.all():
                 raise self._fault(

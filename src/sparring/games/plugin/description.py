@@ -42,9 +42,8 @@ class Description(BaseModel):
             about = cls.model_validate(values)
         except ValidationError as error:
             problem = error.errors()[0]
-            key = (
-                "the shape of an observation" if problem["loc"][0] == "shape" else problem["loc"][0]
-            )
+            field = problem["loc"][0]
+            key = "the shape of an observation" if field == "shape" else field
             why = "use letters, digits, _ and - only" if key == "name" else problem["msg"].lower()
             if key in ("sides", "repetitions", "symmetries", "pieces", "patterns", "one_sided"):
                 why += ". If it means something else in your game, rename it"
@@ -60,10 +59,9 @@ class Description(BaseModel):
             )
         if any(not 0 <= cell < cells for pattern in about.patterns for cell in pattern):
             raise GameError(f"{where}: a pattern has a cell outside 0 to {cells - 1}")
+        counts = {"cells": cells, "actions": about.actions}
         for number, pair in enumerate(about.symmetries):
-            for what, images, count in zip(
-                ("cells", "actions"), pair, (cells, about.actions), strict=True
-            ):
+            for (what, count), images in zip(counts.items(), pair, strict=True):
                 if sorted(images) != list(range(count)):
                     raise GameError(
                         f"{where}: symmetry {number} must list the {what} 0 to {count - 1}, once"

@@ -15,6 +15,7 @@ from sparring.games.interface import is_decision, mover_sign
 from sparring.games.plugin.description import Description
 from sparring.games.source import Source
 
+DESCRIBED = {"name", "sides", "shape", "pieces", "patterns", "max_return", "max_length"}
 MOVES_SHOWN = 60
 T = TypeVar("T")
 
@@ -32,28 +33,19 @@ class PluginGame(Game):
         self.where = source.path if source else about.name
         cell_images, action_images = about.images(self.where)
         native.Game.__init__(self, rules, about, self._blame)
-        self._describe(
-            about.model_dump(
-                include={"name", "sides", "shape", "pieces", "patterns", "max_return", "max_length"}
-            )
-            | {"cell_images": cell_images, "action_images": action_images}
-            | {
-                "has_chance": "chances" in about.methods,
-                "has_ownership": "ownership" in about.methods,
-            }
-        )
+        own = about.model_dump(include=DESCRIBED)
+        own["cell_images"], own["action_images"] = cell_images, action_images
+        own["has_chance"] = "chances" in about.methods
+        own["has_ownership"] = "ownership" in about.methods
+        self._describe(own)
 
     @functools.cached_property
-    def _id(self) -> str:
+    def id(self) -> str:
         """It covers how the game plays and what shapes its network, and so not its comments."""
         shapes = self.actions, self.about.grid, self.pieces, self.has_ownership
         images = self.cell_images.tolist(), self.action_images.tolist()
         digest = hashlib.sha256(repr((shapes, images, self.survey.digest)).encode())
         return f"{self.name}#{digest.hexdigest()[:12]}"
-
-    @property
-    def id(self) -> str:
-        return self._id
 
     def facts(self) -> list[str]:
         about = self.about

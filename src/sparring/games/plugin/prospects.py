@@ -1,5 +1,6 @@
 """How positions look, in a form that can be compared."""
 
+import itertools
 from collections.abc import Hashable
 from typing import Any
 
@@ -16,19 +17,11 @@ def looks(game: PluginGame, states: States) -> list[tuple[int, float, bytes, byt
     """All that can be asked of each state. Its observation is last."""
     deciding, (rows, actions) = is_decision(game, states), game.options(states)
     ends = np.searchsorted(rows, np.arange(len(states) + 1)).tolist()
-    seen = iter(game.observe(states[deciding]) + 0)
-    facts = zip(
-        game.mover(states).tolist(), game.result(states).tolist(), deciding.tolist(), strict=True
-    )
-    return [
-        (
-            mover,
-            result,
-            actions[ends[i] : ends[i + 1]].tobytes(),
-            next(seen).tobytes() if decides else None,
-        )
-        for i, (mover, result, decides) in enumerate(facts)
-    ]
+    observed = iter(game.observe(states[deciding]) + 0)
+    seen = [next(observed).tobytes() if decides else None for decides in deciding.tolist()]
+    legal = [actions[start:end].tobytes() for start, end in itertools.pairwise(ends)]
+    movers, results = game.mover(states).tolist(), game.result(states).tolist()
+    return list(zip(movers, results, legal, seen, strict=True))
 
 
 def prospects(
@@ -36,9 +29,8 @@ def prospects(
 ) -> list[Hashable]:
     """Each one's observation, or its result for one player, or those of a roll's outcomes."""
     found: list[Hashable] = []
-    for state, sign, (mover, result, _, seen) in zip(
-        states, signs, looks(game, states), strict=True
-    ):
+    for state, sign, look in zip(states, signs, looks(game, states), strict=True):
+        mover, result, _, seen = look
         outcomes: Any = game.options(state[None])[1] if mover == CHANCE and rolls else []
         if 0 < len(outcomes) <= MOST_OUTCOMES:
             rolled = game.play(state[None].repeat(len(outcomes), 0), outcomes)

@@ -79,14 +79,11 @@ def python_game(source: Source) -> PythonGame:
                 f"{source.path}: the game has no {' or '.join(missing)}; "
                 f"it needs {', '.join(REQUIRED)}"
             )
-        given = {
-            key: getattr(rules, key)
-            for key in ("name", "actions", *SETTINGS)
-            if hasattr(rules, key)
-        }
-        values = {
-            key: _plain(value() if callable(value) else value) for key, value in given.items()
-        }
+        values = {}
+        for key in ("name", "actions", *SETTINGS):
+            if hasattr(rules, key):
+                value = getattr(rules, key)
+                values[key] = _plain(value() if callable(value) else value)
     except UsageError:
         raise
     except SyntaxError as error:
@@ -94,9 +91,8 @@ def python_game(source: Source) -> PythonGame:
     except (Exception, SystemExit) as error:
         raise GameError(f"{source.path}{explain(error, source, 'loading it')}") from error
     # These two are common names for a die's faces and a game's own tables.
-    if not all(
-        isinstance(side, str) for side in np.atleast_1d(np.array(values.get("sides"), object))
-    ):
+    sides = np.atleast_1d(np.array(values.get("sides"), object))
+    if not all(isinstance(side, str) for side in sides):
         values.pop("sides", None)
     if "patterns" not in values and values.get("pieces") != 2:
         values.pop("pieces", None)
@@ -122,9 +118,8 @@ def _choose_class(source: Source, module: ModuleType) -> type:
         return own[name]
     fits = {kind: sum(hasattr(kind, part) for part in REQUIRED) for kind in own.values()}
     likeliest = [kind for kind, count in fits.items() if count == max(fits.values()) > 0]
-    games = [
-        kind for kind in likeliest if not any(kind in other.__mro__[1:] for other in likeliest)
-    ]
+    inherited = {base for kind in likeliest for base in kind.__mro__[1:]}
+    games = [kind for kind in likeliest if kind not in inherited]
     if not games:
         raise GameError(f"{source.path} has no game: write a class with {', '.join(REQUIRED)}")
     if len(games) > 1:
@@ -136,9 +131,8 @@ def _choose_class(source: Source, module: ModuleType) -> type:
 def _rows(board: Any) -> list[list[object]]:
     """A flat list is a single row."""
     items = list(board)
-    return (
-        [list(row) for row in items] if all(isinstance(row, Iterable) for row in items) else [items]
-    )
+    is_nested = all(isinstance(row, Iterable) for row in items)
+    return [list(row) for row in items] if is_nested else [items]
 
 
 def _plain(value: Any) -> Any:

@@ -21,6 +21,10 @@ class Played:
     ending: str | None = None  # "resignation", "time" or "forfeit", if it was not played out
     seconds: tuple[float | None, ...] = ()  # of each move that was made on a clock
 
+    @property
+    def result(self) -> str:
+        return "1-0" if self.margin > 0 else "0-1" if self.margin else "1/2-1/2"
+
     def movers(self, game: Game) -> list[int]:
         return list(game.mover(positions_along(game, self.moves)[:-1]).tolist())
 
@@ -60,7 +64,6 @@ class RecordFormat:
 
     def write(self, played: Played, heading: Heading) -> str:
         """Whole lines, which parse() takes back."""
-        result = "1-0" if played.margin > 0 else "0-1" if played.margin else "1/2-1/2"
-        result += f" by {played.ending}" if played.ending else ""
+        result = f"{played.result} by {played.ending}" if played.ending else played.result
         moves = format_moves(self.game, played.moves)
         return f"# {' against '.join(heading.names)}: {result}\n{moves}\n"

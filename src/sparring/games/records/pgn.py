@@ -28,6 +28,7 @@ _NUMBER = re.compile(r"\s*(\d{1,4})\.")
 _REMARK = re.compile(r"[^\W\d]{3,}\.?")  # words, which have lost their braces
 _ENDINGS = {"time": re.compile(r"^time\b|on time"), "resignation": re.compile("resign")}
 _TERMINATIONS = {"time": "time forfeit", "forfeit": "rules infraction"}
+_UNKNOWN = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}  # PGN requires them
 
 
 class Pgn(RecordFormat):
@@ -37,8 +38,20 @@ class Pgn(RecordFormat):
         return read(self.game, text)
 
     def write(self, played: Played, heading: Heading) -> str:
-        turns = self.game.write(played.whole_turns(self.game))
-        return _write(self.game, turns, heading.names, played.margin, played.ending)
+        """1-0 is the win of whoever moves first, which in English draughts is Black."""
+        game, ending, is_pdn = self.game, played.ending, self.suffix == ".pdn"
+        tags = {"GameType": ENGLISH} if is_pdn else dict(_UNKNOWN)
+        tags.update(zip(map(str.capitalize, game.sides), heading.names, strict=True))
+        tags["Result"] = played.result
+        if ending:
+            tags["Termination"] = ending if is_pdn else _TERMINATIONS.get(ending, ending)
+        plain = str.maketrans({'"': "'", "\\": "\\\\"})
+        head = "".join(f'[{key} "{value.translate(plain)}"]\n' for key, value in tags.items())
+        head += "" if is_pdn else "\n"
+        turns = game.write(played.whole_turns(game))
+        pairs = [f"{1 + i // 2}.\0" + "\0".join(turns[i : i + 2]) for i in range(0, len(turns), 2)]
+        body = textwrap.fill(" ".join([*pairs, played.result]), LINE_WIDTH, break_on_hyphens=False)
+        return head + body.replace("\0", " ") + "\n\n"
 
 
 def read(game: Game, text: str) -> Iterator[Record]:
@@ -99,22 +112,3 @@ def _record(game: Game, tags: Mapping[str, str], moves: Sequence[str]) -> Record
     margin, ending = RESULTS.get(tags.get("result", "")), tags.get("termination", "").lower()
     known = next((name for name, words in _ENDINGS.items() if words.search(ending)), None)
     return Record(tuple(moves), start, black, white, margin, problem, known)
-
-
-def _write(
-    game: Game, names: Sequence[str], players: Sequence[str], margin: int, ending: str | None
-) -> str:
-    """1-0 is the win of whoever moves first, which in English draughts is Black."""
-    result = "1-0" if margin > 0 else "0-1" if margin else "1/2-1/2"
-    is_pdn = game.records.suffix == ".pdn"
-    unknown = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}  # PGN requires them
-    tags = {"GameType": ENGLISH} if is_pdn else unknown
-    tags |= dict(zip(map(str.capitalize, game.sides), players, strict=True)) | {"Result": result}
-    if ending:
-        tags["Termination"] = ending if is_pdn else _TERMINATIONS.get(ending, ending)
-    plain = str.maketrans({'"': "'", "\\": "\\\\"})
-    head = "".join(f'[{key} "{value.translate(plain)}"]\n' for key, value in tags.items())
-    head += "" if is_pdn else "\n"
-    pairs = [f"{1 + i // 2}.\0" + "\0".join(names[i : i + 2]) for i in range(0, len(names), 2)]
-    body = textwrap.fill(" ".join([*pairs, result]), LINE_WIDTH, break_on_hyphens=False)
-    return head + body.replace("\0", " ") + "\n\n"

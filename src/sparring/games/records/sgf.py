@@ -18,7 +18,7 @@ Nodes = list[dict[str, list[bytes]]]  # of a game's main line
 
 
 def read(game: Game, text: str) -> Iterator[Record]:
-    return each_game(text, partial(_from_nodes, game))
+    return each_game(text, partial(_record, game))
 
 
 def each_game(text: str, as_record: Callable[[Nodes], Record]) -> Iterator[Record]:
@@ -40,7 +40,7 @@ def written_lead(lead: float) -> str:
     return f"{'B' if lead > 0 else 'W'}+{abs(lead):g}" if lead else "0"
 
 
-def _from_nodes(game: Game, nodes: Nodes) -> Record:
+def _record(game: Game, nodes: Nodes) -> Record:
     if any(len(node.get("B", []) + node.get("W", [])) > 1 for node in nodes):
         return Record(problem="it is not valid SGF: two moves have no ; between them")
     pairs = [
@@ -48,10 +48,7 @@ def _from_nodes(game: Game, nodes: Nodes) -> Record:
         for node in nodes
         for key, values in node.items()
     ]
-    return _record(game, dict(pairs), [(k, v.lower()) for k, v in pairs if k in ("B", "W")])
-
-
-def _record(game: Game, values: dict[str, str], turns: list[tuple[str, str]]) -> Record:
+    values, turns = dict(pairs), [(key, move.lower()) for key, move in pairs if key in ("B", "W")]
     played = [(colour, move) for colour, move in turns if move not in _ENDS]
     result = re.fullmatch(r"([BW])\+(\d{0,3})(.?).*", values.get("RE", "").upper())
     lead = result and (int(result[2] or 0) if game.counted else 1)
