@@ -115,14 +115,12 @@ class Arena:
         """The games that have just ended. One with dead stones in dispute goes on instead."""
         scorer = self._game.scorer
         for row in boards.ended():
-            if not scorer or row in boards.endings:
-                yield row, boards.finish(row)
-                continue
             claims = []
-            for side, number in enumerate(boards.sides[row].tolist()):
-                with self._forfeiting(number, boards, [row], side):
-                    claims.append(self._players[number].dead_stones(boards.lines[row]))
-            if row in boards.endings:
+            if scorer and row not in boards.endings:
+                for side, number in enumerate(boards.sides[row].tolist()):
+                    with self._forfeiting(number, boards, [row], side):
+                        claims.append(self._players[number].dead_stones(boards.lines[row]))
+            if not scorer or row in boards.endings:
                 yield row, boards.finish(row)
                 continue
             margin = scorer.agreed_margin(boards.states[[row]], claims, boards.disputed[row])

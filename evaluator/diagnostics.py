@@ -6,15 +6,7 @@ import itertools
 import numpy as np
 
 from sparring.evaluator.openings import canonical
-from sparring.games import (
-    CHANCE,
-    Floats,
-    Game,
-    States,
-    draw_seed,
-    is_decision,
-    is_over,
-)
+from sparring.games import CHANCE, Floats, Game, States, draw_seed, is_decision
 from sparring.play.search import Evaluate
 
 VARIETY_GAMES = 512
@@ -49,15 +41,14 @@ def _positions_reached(game: Game, evaluate: Evaluate, rng: np.random.Generator)
     while True:
         rolling, moving = game.mover(states) == CHANCE, is_decision(game, states) & (left > 0)
         if rolling.any():
-            states[rolling] = game.play(
-                states[rolling], game.random_moves(states[rolling], draw_seed(rng))
-            )
+            rolls = game.random_moves(states[rolling], draw_seed(rng))
+            states[rolling] = game.play(states[rolling], rolls)
         elif moving.any():
             logits = np.where(game.legal(states[moving]), evaluate(states[moving])[0], -np.inf)
             drawn = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
             states[moving], left = game.play(states[moving], drawn), left - moving
         else:
-            return len(set(canonical(game, states[~is_over(game, states)])))
+            return len(set(canonical(game, states[~game.over(states)])))
 
 
 class Endgames:
@@ -90,11 +81,10 @@ def _late_positions(game: Game, blunders: float) -> States:
     assert game.solver
     states = game.start(ENDGAME_GAMES)
     for ply in itertools.count():
-        states = states[~is_over(game, states)]
+        states = states[~game.over(states)]
         early = game.solver.empties(states) > game.solver.quick_empties - ENDGAME_MARGIN
         if not early.any():
             break
-        states[early] = game.play(
-            states[early], game.bot_moves(states[early], ply, "club", 1, blunders=blunders)
-        )
+        moves = game.bot_moves(states[early], ply, "club", 1, blunders=blunders)
+        states[early] = game.play(states[early], moves)
     return states

@@ -35,10 +35,7 @@ FEWEST_OPENINGS = 64  # a game that has fewer repeats them, since bots and dice 
 def gather_league(config: Config) -> dict[str, bytes | None]:
     """Checks that every opponent can play, and reads the models, which stay fixed from here on."""
     game, league = get_game(config.game), {}
-    names = [
-        *(config.evaluator.league or standard_league(game)),
-        *config.evaluator.extra_opponents,
-    ]
+    names = [*(config.evaluator.league or standard_league(game)), *config.evaluator.extra_opponents]
     read = functools.cache(read_model)  # members that share a file share its bytes
     for name in names if config.evaluator.workers else ():
         league[name] = read(bare(name), game) if is_model(name) else None
@@ -90,9 +87,8 @@ class Evaluator:
         home = {}
         for name in list(rivals)[:1]:
             a, b = (NetworkPlayer(each, self_play, explore=True) for each in (model, rivals[name]))
-            home[name] = fold_images(
-                self._game, play_pairs(a, b, [()] * config.direct_pairs, rng), {}
-            )
+            from_start = play_pairs(a, b, [()] * config.direct_pairs, rng)
+            home[name] = fold_images(self._game, from_start, {})
 
         evaluation = Evaluation(
             checkpoint=job.checkpoint,
@@ -145,9 +141,8 @@ class Evaluator:
             played = games_between([*earlier, evaluation], a, b)
             if not (fresh := unplayed(self._game, self._openings, played)):
                 return None
-            games = play_pairs(
-                players[a], players[b], draw(fresh, min(pairs, len(fresh)), rng), rng
-            )
+            openings = draw(fresh, min(pairs, len(fresh)), rng)
+            games = play_pairs(players[a], players[b], openings, rng)
             rematches = (*evaluation.rematches, Match(a, b, games))
             evaluation = replace(evaluation, rematches=rematches)
             return Pairing.of_pairs(a, b, games)

@@ -1,7 +1,6 @@
 """The league of a game that ships none: bots that rate each other, and pinned checkpoints."""
 
 import functools
-import itertools
 import time
 from collections.abc import Sequence
 
@@ -33,33 +32,25 @@ def anchors_of(game: Game, members: Sequence[str] | None = None) -> dict[str, fl
 @functools.cache
 def _rated(game: Game, bots: tuple[str, ...]) -> dict[str, float]:
     rng, deadline = np.random.default_rng(0), time.process_time() + RATING_SECONDS
-    players = [open_player(bot, game) for bot in bots]
-    meetings = [
-        (i, j) for i, j in itertools.combinations(range(len(bots)), 2) if j - i <= NEIGHBOURS
-    ]
-    results: dict[tuple[int, int], Pairing] = {}
+    players = {bot: open_player(bot, game) for bot in bots}
+    meetings = [(a, b) for i, a in enumerate(bots, start=1) for b in bots[i : i + NEIGHBOURS]]
+    results: dict[tuple[str, str], Pairing] = {}
     for turn in range(MOST_ROUNDS):
         if turn and time.process_time() > deadline:
             break
-        for i, j in meetings:
-            games = play_pairs(
-                players[i], players[j], draw(balanced_openings(game), ROUND_PAIRS, rng), rng
-            )
-            met = Pairing.of_pairs(bots[i], bots[j], games)
-            results[i, j] = results[i, j] + met if turn else met
+        for a, b in meetings:
+            openings = draw(balanced_openings(game), ROUND_PAIRS, rng)
+            met = Pairing.of_pairs(a, b, play_pairs(players[a], players[b], openings, rng))
+            results[a, b] = results[a, b] + met if turn else met
     fitted = fit(list(results.values()), {ANCHOR: 0})
-    ratings = {ANCHOR: 0.0} | {
-        bot: float(round(ELO * fitted.ratings[i])) for bot, i in fitted.index.items()
-    }
-    return dict(sorted(ratings.items(), key=lambda entry: entry[1]))
+    ratings = {bot: float(round(ELO * fitted.ratings[i])) for bot, i in fitted.index.items()}
+    return dict(sorted(({ANCHOR: 0.0} | ratings).items(), key=lambda entry: entry[1]))
 
 
 def pinned_rating(game: Game, evaluation: Evaluation) -> float | None:
     """A checkpoint that has left the whole league behind joins it, at this rating."""
-    anchors = evaluation.anchors
-    met = [
-        Pairing.of_pairs("it", *each) for each in evaluation.league.items() if each[0] in anchors
-    ]
+    anchors, league = evaluation.anchors, evaluation.league
+    met = [Pairing.of_pairs("it", name, league[name]) for name in league if name in anchors]
     if is_shipped(game.id) or not (rating := fit(met, anchors).rating("it")):
         return None
     return float(round(rating.elo)) if rating.elo >= max(anchors.values()) + PIN_LEAD else None
@@ -67,10 +58,9 @@ def pinned_rating(game: Game, evaluation: Evaluation) -> float | None:
 
 def anchors_after(evaluation: Evaluation) -> dict[str, float]:
     """For the evaluation that follows this one."""
-    joined = (
-        {} if evaluation.pinned is None else {f"{PINNED}{evaluation.checkpoint}": evaluation.pinned}
-    )
-    return evaluation.anchors | joined
+    if evaluation.pinned is None:
+        return evaluation.anchors
+    return evaluation.anchors | {f"{PINNED}{evaluation.checkpoint}": evaluation.pinned}
 
 
 def pins_after(evaluation: Evaluation) -> list[int]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import CHANCE, Game, States, draw_seed, is_over
+from sparring.games import CHANCE, Game, States, draw_seed
 from sparring.games.leagues import league_file
 from sparring.games.transcripts import Moves, from_record, parse_moves, positions_after, to_record
 from sparring.run.evaluations import Games
@@ -50,9 +50,7 @@ def _one_move_on(
 ) -> tuple[States, list[Moves]]:
     """A whole turn, with the dice before and after it. Games that end are dropped."""
     owed = np.ones(len(states), bool)
-    while len(
-        rows := np.flatnonzero(~is_over(game, states) & (owed | (game.mover(states) == CHANCE)))
-    ):
+    while len(rows := np.flatnonzero(~game.over(states) & (owed | (game.mover(states) == CHANCE)))):
         owed[rows] &= game.mover(states[rows]) == CHANCE
         if game.scorer:  # the random bot does not pass, which would hand the game away
             actions = game.bot_moves(states[rows], draw_seed(rng), "style", style="random")
@@ -62,7 +60,7 @@ def _one_move_on(
         owed[rows] |= game.mid_turn(states[rows]) & (game.mover(states[rows]) != CHANCE)
         for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
             lines[row] += (action,)
-    going = np.flatnonzero(~is_over(game, states))
+    going = np.flatnonzero(~game.over(states))
     return states[going], [lines[row] for row in going.tolist()]
 
 
@@ -103,7 +101,7 @@ def read_openings(game: Game, path: Path) -> list[Moves]:
             raise UsageError(f"{path}, line {number}: {error}") from None
     if not openings:
         raise UsageError(f"{path} holds no openings")
-    over = is_over(game, positions_after(game, list(openings.values())))
+    over = game.over(positions_after(game, list(openings.values())))
     if over.any():
         raise UsageError(f"{path}, line {list(openings)[over.argmax()]}: the game is already over")
     return list(openings.values())

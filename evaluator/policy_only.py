@@ -10,15 +10,14 @@ from sparring.evaluator.ladder.upsets import weaker_half
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
 from sparring.play.players.spec import is_model
-from sparring.play.players.wrappers import Wrapper
+from sparring.play.players.wrappers import unwrapped
 
 RATING_SHARE = 1 / 6  # of a weak bot's games are enough against each strong one
 
 
 def network_of(player: Player) -> NetworkPlayer | None:
-    while isinstance(player, Wrapper):
-        player = player.inner
-    return player if isinstance(player, NetworkPlayer) else None
+    inner = unwrapped(player)
+    return inner if isinstance(inner, NetworkPlayer) else None
 
 
 def without_search(player: Player) -> Player | None:

@@ -1,5 +1,6 @@
 """Rates the player, and then looks for weaker opponents that beat it."""
 
+import functools
 import itertools
 import time
 from collections.abc import Iterator
@@ -44,7 +45,7 @@ class Survey:
         self._game = table.player.game
         self._openings = balanced_openings(self._game)
         self._anchors = anchors_of(self._game)
-        self._players: dict[str, Player] = {}
+        self._player = functools.cache(functools.partial(open_player, game=self._game))
         self._rating_games: dict[str, Games] = {}
         self._others: list[Pairing] = []  # those that rate styles
         self._fit = fit([], self._anchors)
@@ -79,7 +80,8 @@ class Survey:
             self._probe([name for name in weaker if name in table.games], pairs)
             self._rate_styles(least_losses=2, most=1)
         self._say("rating the styles that won")
-        self._rate_styles(least_losses=1, most=MOST_RATED_STYLES - len(self._rated_styles()))
+        rated = self.styles.keys() & self._fit.index
+        self._rate_styles(least_losses=1, most=MOST_RATED_STYLES - len(rated))
 
     def rate(self, name: str, player: Player) -> None:
         """On its games against the league's bots, so that its rating owes nothing to the player."""
@@ -120,9 +122,6 @@ class Survey:
         """The games that were spent on suspicion follow losses, so they count in no rating."""
         own = [Pairing.of_pairs(PLAYER, *each) for each in self._rating_games.items()]
         self._fit = fit(own + self._others, self._anchors)
-
-    def _rated_styles(self) -> list[str]:
-        return [name for name in self.styles if name in self._fit.index]
 
     def _rate_styles(self, least_losses: int, most: int) -> None:
         losses = {name: self._table.pairing(name).losses for name in self._winners}
@@ -184,8 +183,3 @@ class Survey:
         rate = self._rng.gamma(record.losses + PRIOR_LOSSES) / (played + PRIOR_GAMES)
         allowed = record.allowed / record.games
         return SETTLED + float(special.kl_div(max(rate, allowed), allowed))
-
-    def _player(self, name: str) -> Player:
-        if name not in self._players:
-            self._players[name] = open_player(name, self._game)
-        return self._players[name]

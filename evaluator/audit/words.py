@@ -11,11 +11,9 @@ def headline(audit: Audit) -> str:
         return f"No upset in {audit.games:,} games. A rarer weakness would need a longer audit."
     worst, others = audit.upsets[0], len(audit.upsets) - 1
     more = f" It has {others} more {'upsets' if others > 1 else 'upset'}." * bool(others)
-    what = (
-        "Its network has a blind spot: with no search"
-        if worst.policy_only
-        else "It has a blind spot:"
-    )
+    what = "It has a blind spot:"
+    if worst.policy_only:
+        what = "Its network has a blind spot: with no search"
     return (
         f"{what} it lost {worst.losses} of {worst.games:,} games to "
         f"{worst.opponent}, where the ratings expect {worst.expected:.1f}.{more}"

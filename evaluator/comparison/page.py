@@ -5,29 +5,13 @@ import itertools
 import numpy as np
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
+from sparring.evaluator.comparison import words
 from sparring.evaluator.comparison.findings import Comparison
 from sparring.evaluator.comparison.groups import ran_with
-from sparring.evaluator.comparison.words import (
-    describe_difference,
-    headline,
-    scale,
-    search_of,
-    short_duration,
-)
-from sparring.evaluator.ladder.charts import (
-    BLUE,
-    GREEN,
-    NARROW,
-    ORANGE,
-    PURPLE,
-    RED,
-    WIDE,
-    Chart,
-    drawing,
-)
+from sparring.evaluator.ladder.charts import NARROW, PALETTE, WIDE, Chart, drawing
 from sparring.evaluator.pages import render
 
-COLOURS = (BLUE, ORANGE, GREEN, PURPLE, RED, "#56b4e9", "#333333")
+COLOURS = (*PALETTE, "#56b4e9", "#333333")
 MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼"}  # Matplotlib's, and the key's
 
 
@@ -38,16 +22,13 @@ def render_page(result: Comparison) -> str:
     return render(
         "compare.html",
         title=f"{len(result.curves)} run{'s' * (len(result.curves) > 1)} of {result.game}",
-        headline=headline(result),
+        headline=words.headline(result),
         summary={},
         result=result,
-        differences=[describe_difference(each) for each in result.differences],
-        scale=scale(result),
+        words=words,
         marks={name: (colour, MARKERS[marker]) for name, (colour, marker) in styles.items()},
         charts={"roomy": _chart(result, styles, WIDE), "narrow": _chart(result, styles, NARROW)},
         ran_with=ran_with,
-        search_of=search_of,
-        short_duration=short_duration,
     )
 
 

@@ -3,6 +3,7 @@
 The runs' own evaluations are not used. They may differ in league, simulations and release.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -24,10 +25,11 @@ ROUNDS, NEAREST = 3, 3  # each round is against so many opponents, by the rating
 
 class Pool:
     def __init__(self, game: Game, open_checkpoint: Callable[[str], Player], seed: int) -> None:
-        self._game, self._open_checkpoint = game, open_checkpoint
-        self._rng = np.random.default_rng(seed)
-        self.anchors = anchors_of(game)
-        self._players: dict[str, Player] = {}
+        self._game, self._rng = game, np.random.default_rng(seed)
+        self.anchors = anchors = anchors_of(game)
+        self._player = functools.cache(
+            lambda name: open_player(name, game) if name in anchors else open_checkpoint(name)
+        )
         self._games: dict[tuple[str, str], Games] = {}
         self._pairings: dict[tuple[str, str], Pairing] = {}
 
@@ -75,11 +77,3 @@ class Pool:
             # Joined first, so that a game which two rounds both played counts once.
             self._games[key] = self._games.get(key, Games((), ())) + more
             self._pairings[key] = Pairing.of_pairs(*key, self._games[key])
-
-    def _player(self, name: str) -> Player:
-        if name not in self._players:
-            fixed = name in self.anchors
-            self._players[name] = (
-                open_player(name, self._game) if fixed else self._open_checkpoint(name)
-            )
-        return self._players[name]

@@ -5,11 +5,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sparring.evaluator.ladder.climbs import OUTGROWN_SCORE, hollow_climbs
+from sparring.evaluator.ladder.climbs import hollow_climbs
 from sparring.evaluator.ladder.cycles import find_cycles
 from sparring.evaluator.ladder.falls import defeats, falls
 from sparring.evaluator.ladder.ratings import Fit
-from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of, number_of
+from sparring.evaluator.ladder.results import History, both_ways, name_of, number_of
 from sparring.evaluator.ladder.upsets import Series, all_series, upsets
 from sparring.run.verdict import Alarm
 
@@ -39,10 +39,6 @@ def find_alarms(history: History, league: Fit, series: list[Series] | None = Non
             latest[key] = len(alarms)
             alarms.append(alarm)
     return sorted([*alarms, *cycles], key=lambda alarm: alarm.checkpoint)
-
-
-def outgrown(scores: dict[str, Pairing]) -> bool:
-    return bool(scores) and all(pairing.score >= OUTGROWN_SCORE for pairing in scores.values())
 
 
 def _cycles(history: History) -> Iterator[Alarm]:

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from sparring.evaluator.ladder.alarms import find_alarms, outgrown
+from sparring.evaluator.ladder.alarms import find_alarms
+from sparring.evaluator.ladder.climbs import OUTGROWN_SCORE
 from sparring.evaluator.ladder.cycles import find_cycles
 from sparring.evaluator.ladder.humans import HumanLevel, human_levels
 from sparring.evaluator.ladder.nash import nash_shares
@@ -102,6 +103,7 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
         for number in sorted({*history.line, *scores})
     ]
     anchored = any(name in games for name in history.anchors)
+    newest = scores[max(scores)].values() if scores else ()
     return Ladder(
         players=tuple(rungs),
         cycles=tuple(map(tuple, find_cycles(history.pairings))),
@@ -110,7 +112,7 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
         trend=lately,
         preference=tuple(preference),
         best=choose_best(preference, ranked, kept),
-        league_outgrown=bool(scores) and outgrown(scores[max(scores)]),
+        league_outgrown=bool(newest) and all(met.score >= OUTGROWN_SCORE for met in newest),
         anchor=min(history.anchors, key=lambda n: abs(history.anchors[n])) if anchored else None,
         unconnected=unconnected,
         overall=whole,

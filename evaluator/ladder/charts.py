@@ -18,7 +18,7 @@ from sparring.evaluator.ladder.analysis import Ladder
 from sparring.heartbeat import beat
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
-BLUE, ORANGE, GREEN, PURPLE, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
+BLUE, ORANGE, GREEN, PURPLE, RED = PALETTE = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
 MAX_POINTS = 400
 MAX_MARKERS = 40
 LEAST_ROOM = 700  # Elo, above and below the league curve
@@ -67,16 +67,12 @@ def elo_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart | None:
                 x, elo, low, high = np.transpose(rated)
                 axes.plot(x, elo, dashes, color=colour, label=label, **_marks(len(x)))
                 axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
-        left = [
-            (p.checkpoint, p.league.elo) for p in ladder.checkpoints if p.abandoned and p.league
-        ]
-        if left:
+        elos = {point: point.league.elo for point in ladder.checkpoints if point.league}
+        if left := [(point.checkpoint, elo) for point, elo in elos.items() if point.abandoned]:
             axes.plot(*np.transpose(left), "x", color="#777777", label="rolled back")
-        for point in ladder.checkpoints:
-            if point.checkpoint == ladder.best and point.league:
-                axes.plot(
-                    ladder.best, point.league.elo, "*", color=BLUE, markersize=14, label="best"
-                )
+        for point, elo in elos.items():
+            if point.checkpoint == ladder.best:
+                axes.plot(ladder.best, elo, "*", color=BLUE, markersize=14, label="best")
         kinds = {alarm.kind for alarm in ladder.alarms}
         league = [point.league.elo for point in points if point.league]
         if league and "hollow_climb" not in kinds:
@@ -167,13 +163,10 @@ def drawing(chart: Chart, inches: tuple[float, float], across: str) -> Iterator[
         axes = figure.subplots()
         axes.set_xlabel(across)
         if across == "checkpoint":
-            axes.xaxis.set_major_locator(
-                MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
-            )
+            ticks = MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+            axes.xaxis.set_major_locator(ticks)
         yield axes
-        text = io.StringIO()
-        figure.savefig(
-            text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        )
+        text, no_metadata = io.StringIO(), dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(text, format="svg", metadata=no_metadata)
     beat()
     chart.svg = text.getvalue()[text.getvalue().index("<svg") :]

@@ -29,14 +29,11 @@ def hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:
         ],
         bool,
     )
-    chains = {
-        how: _links(line, pairings)
-        for how, pairings in (
-            ("in direct games", history.direct()),
-            ("from the start position with self-play's settings", history.home_pairings),
-        )
-        if pairings
+    played = {
+        "in direct games": history.direct(),
+        "from the start position with self-play's settings": history.home_pairings,
     }
+    chains = {how: _links(line, pairings) for how, pairings in played.items() if pairings}
     if not (chains and league.covariance):
         return
     rows = np.array([league.index.get(name_of(number), 0) for number in line])
@@ -60,9 +57,8 @@ def hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:
             for how, links in chains.items():
                 gaps, variances = links[:, points[0] + 1 : end + 1]
                 gain, gain_error = by_link @ gaps, math.sqrt(by_link**2 @ variances)
-                shortfall = (HONEST_SHARE * gain - rise) / math.hypot(
-                    HONEST_SHARE * gain_error, error
-                )
+                joint_error = math.hypot(HONEST_SHARE * gain_error, error)
+                shortfall = (HONEST_SHARE * gain - rise) / joint_error
                 keeps_winning = gain > 3 * gain_error and (gaps > 0).mean() > 0.5
                 if shortfall > limit and keeps_winning and rise < 2 * error:
                     message = (

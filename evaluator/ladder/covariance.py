@@ -124,7 +124,6 @@ class Covariance:
         return inverse
 
     def _solve_band(self, right: Vector) -> Vector:
-        solved: Vector = (
-            linalg.cho_solve_banded((self._factor, True), right) if right.size else right
-        )
-        return solved
+        if not right.size:
+            return right
+        return np.asarray(linalg.cho_solve_banded((self._factor, True), right))

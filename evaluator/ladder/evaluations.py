@@ -80,10 +80,6 @@ def from_scored(evaluations: Sequence[Scored], ancestors: Sequence[int] | None =
         home_pairings=pairings("home"),
         policy_pairings=pairings("policy_only"),
         variety={each.checkpoint: each.variety for each in evaluations},
-        endgame_error={
-            each.checkpoint: each.endgame_error
-            for each in evaluations
-            if each.endgame_error is not None
-        },
+        endgame_error={each.checkpoint: each.endgame_error for each in evaluations},
         rematches=pairings("rematches"),
     )

@@ -40,10 +40,8 @@ def fall_test(opponent: str, numbers: Sequence[int], sums: Vector, opponents: in
     """The last few checkpoints' score against one opponent, compared with any earlier stretch."""
     end = len(numbers)
     first, last, start = _stretches(end).T
-    (n0, won0, games0), (n1, won1, games1) = (
-        (sums[last] - sums[first]).T,
-        (sums[end] - sums[start]).T,
-    )
+    n0, won0, games0 = (sums[last] - sums[first]).T
+    n1, won1, games1 = (sums[end] - sums[start]).T
     drop = ELO * (special.logit((won0 + 0.5) / (n0 + 1)) - special.logit((won1 + 0.5) / (n1 + 1)))
     ratio = _likelihood(won0, n0) + _likelihood(won1, n1) - _likelihood(won0 + won1, n0 + n1)
     sigmas = np.sqrt(2 * np.maximum(ratio, 0)) * (drop >= SMALLEST_FALL)

@@ -1,22 +1,16 @@
 """ladder.html."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 
+from sparring.evaluator.ladder import charts
 from sparring.evaluator.ladder.analysis import Ladder
-from sparring.evaluator.ladder.charts import (
-    NARROW,
-    WIDE,
-    checkpoint_charts,
-    elo_chart,
-    progress_charts,
-)
+from sparring.evaluator.ladder.charts import NARROW, WIDE, elo_chart
 from sparring.evaluator.ladder.results import History, both_ways, name_of, number_of
 from sparring.evaluator.ladder.words import headline, holding, scale, summary
 from sparring.evaluator.pages import render
-from sparring.run.exploration import Raise
+from sparring.run.exploration import read_raises
+from sparring.run.folder import RunFolder
+from sparring.run.metrics import read_metrics
 
 MAX_OPPONENTS = 40  # in the heat map
 NEWEST, SHOWN = 3, 9  # checkpoints in it: so many fit on a phone
@@ -25,14 +19,10 @@ NEWEST_ALARMS = 3  # the others are folded away, unless they still hold
 
 
 def render_page(
-    title: str,
-    history: History,
-    ladder: Ladder,
-    progress: Sequence[dict[str, Any]] = (),
-    raises: Sequence[Raise] = (),
-    live: bool = False,
+    title: str, history: History, ladder: Ladder, run: RunFolder | None = None, live: bool = False
 ) -> str:
-    """With `live`, the browser reloads the page by itself."""
+    """A `run` adds its training curves. With `live`, the browser reloads the page by itself."""
+    progress = list(read_metrics(run.storage, "progress")) if run else []
     fixed = [rung.name for rung in ladder.players if number_of(rung.name) is None]
     columns = [name_of(number) for number in _shown_checkpoints(ladder)] or fixed[:MAX_OPPONENTS]
     results = both_ways([p for p in history.pairings if p.a in columns or p.b in columns])
@@ -46,10 +36,10 @@ def render_page(
         headline=headline(ladder),
         summary=summary(ladder),
         scale=scale(ladder),
-        raises=raises,
+        raises=read_raises(run.storage, lambda _: None) if run else (),
         folded=[alarm for alarm in ladder.alarms[:-NEWEST_ALARMS] if alarm not in holding(ladder)],
         elo={"roomy": elo_chart(ladder, WIDE), "narrow": elo_chart(ladder, NARROW)},
-        charts=[*checkpoint_charts(ladder), *progress_charts(progress)],
+        charts=[*charts.checkpoint_charts(ladder), *charts.progress_charts(progress)],
         rungs=[rung for rung in ladder.players if rung.name in listed],
         rows=fixed[:MAX_OPPONENTS][::-1] + near if ladder.checkpoints else columns,
         columns=columns,

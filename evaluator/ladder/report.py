@@ -12,9 +12,7 @@ from sparring.evaluator.ladder.sources import from_file
 from sparring.evaluator.pages import write_page
 from sparring.run.checkpoints import Warn
 from sparring.run.evaluations import each_evaluation, evaluated_numbers
-from sparring.run.exploration import read_raises
 from sparring.run.folder import RunFolder
-from sparring.run.metrics import read_metrics
 from sparring.run.verdict import Verdict, write_verdict
 from sparring.storage import is_remote
 from sparring.text import user_path
@@ -72,9 +70,4 @@ def draw_page(
 ) -> str:
     from sparring.evaluator.ladder.page import render_page  # Matplotlib is slow to load
 
-    if run is None:
-        return render_page(title, history, result)
-    progress = list(read_metrics(run.storage, "progress"))
-    return render_page(
-        title, history, result, progress, read_raises(run.storage, lambda _: None), live
-    )
+    return render_page(title, history, result, run, live)

@@ -71,7 +71,7 @@ class History:
     # Checkpoints against their predecessors from the start position, with self-play's settings.
     home_pairings: list[Pairing] = field(default_factory=list)
     variety: dict[int, float] = field(default_factory=dict)  # the share of games that differ
-    endgame_error: dict[int, float] = field(default_factory=dict)
+    endgame_error: dict[int, float | None] = field(default_factory=dict)
     # Further games for undecided alarms. They follow bad results, so no rating includes them.
     rematches: list[Pairing] = field(default_factory=list)
     policy_pairings: list[Pairing] = field(default_factory=list)  # with no search, against bots

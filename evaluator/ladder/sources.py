@@ -23,14 +23,12 @@ def from_file(path: Path) -> History:
     """Rows for the same two players add up, whichever way round they are written."""
     counts: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
     spellings: dict[str, str] = {}
-    for line, (*names, wins, draws, losses) in _rows(path):
+    for line, cells in _rows(path):
         where = f"{path}, line {line}"
-        a, b = (_player(name, spellings, where) for name in names)
+        a, b = (_player(cells[column], spellings, where) for column in COLUMNS[:2])
         if a == b:
             raise UsageError(f"{where}: {a} plays itself")
-        row = [
-            _count(*cell, where) for cell in zip((wins, draws, losses), COLUMNS[2:], strict=True)
-        ]
+        row = [_count(cells.get(column, "0"), column, where) for column in COLUMNS[2:]]
         key, row = ((b, a), row[::-1]) if (b, a) in counts else ((a, b), row)
         counts[key] = [old + new for old, new in zip(counts[key], row, strict=True)]
     pairings = [Pairing.of_counts(*key, *row) for key, row in counts.items() if any(row)]
@@ -41,8 +39,8 @@ def from_file(path: Path) -> History:
     return History(pairings, order, {spellings.get(ANCHOR, ANCHOR): 0.0})
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Line numbers and cells in the order of COLUMNS. Anything above the header is a title."""
+def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    """Line numbers, and cells by their column. Anything above the header is a title."""
     text = read_text(path, MAX_FILE_BYTES)
     for delimiter in ",;\t":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -75,7 +73,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
                 comment = row and row[0].startswith("#") and not cells[-1].isdigit()
                 is_header = all(named[name].lower() == name for name in COLUMNS if name != "draws")
                 if any(cells) and not comment and not is_header:
-                    yield reader.line_num, [named.get(name, "0") for name in COLUMNS]
+                    yield reader.line_num, named
         except csv.Error as error:
             raise UsageError(f"{path}, line {reader.line_num}: {error}") from None
         return

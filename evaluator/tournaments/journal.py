@@ -14,7 +14,7 @@ from sparring.errors import DamagedError, UsageError
 from sparring.evaluator.saving import SavedGames
 from sparring.games.records.formats import Played
 from sparring.storage.records import encode_record, parse_record
-from sparring.text import append_to, new_path, read_bytes, write_new
+from sparring.text import append_to, new_path, read_bytes, write_new, writing
 from sparring.versions import TOURNAMENT_FORMAT
 
 SUFFIX = ".journal"
@@ -139,10 +139,8 @@ def _lock(saved: Path, stack: ExitStack) -> None:
     if not (path := path_beside(saved)).exists():
         new_path(saved)
         write_new(path, b"")
-    try:
+    with writing(path):
         file = stack.enter_context(path.open("r+b"))
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
     if not lock_descriptor(file.fileno(), blocking=False):
         raise UsageError(f"another tournament is writing to {saved}")
 
@@ -151,10 +149,8 @@ def _move_aside(saved: Path) -> Path:
     """The journal goes last, since the games can be written again from it."""
     names = (saved.with_name(f"{saved.stem}.{n}{saved.suffix}") for n in itertools.count(1))
     aside = next(each for each in names if not (each.exists() or path_beside(each).exists()))
-    try:
+    with writing(aside):
         with suppress(FileNotFoundError):
             saved.rename(aside)
         path_beside(saved).rename(path_beside(aside))
-    except OSError as error:
-        raise UsageError(f"cannot write {aside}: {error.strerror}") from None
     return aside

@@ -85,31 +85,30 @@ def tournament(
         raise UsageError(f"the page would overwrite {html}; give --html another name")
     if html:
         check_page_path(user_path(html))
-    schedule = list(_schedule(rules, len(specs), lines, games // 2, seed))
+    schedule = dict(_schedule(rules, len(specs), lines, games // 2, seed))
 
     setting = specs, game or rules.id, control
     jobs = jobs or usable_cpus() // threads
     can_travel = not any(map(callable, specs)) and isinstance(setting[1], str | Path)
     saved = SavedGames(path, rules, names, control)
-    with journal.opened(saved, terms, [*map(_key, schedule)]) as kept:
+    report = on_progress or (lambda _: None)
+    with journal.opened(saved, terms, schedule) as kept:
         played = {(each.sides, each.round): each.played for each in kept.earlier}
-        done = [played[_key(job)] for job in schedule if _key(job) in played]
-        count, time_losses = len(done), sum(each.ending == "time" for each in done)
-        missing = iter([job for job in schedule if _key(job) not in played])
+        endings = Counter(played[slot].ending for slot in schedule if slot in played)
+        report(Progress(path, endings.total(), len(schedule), endings["time"]))
+        missing = (job for slot, job in schedule.items() if slot not in played)
         in_workers, forfeits = can_travel and jobs > 1, Counter[int]()
         outcomes = (
             play_in_workers(setting, missing, jobs) if in_workers else play_here(setting, missing)
         )
         with closing(outcomes):
-            for outcome in itertools.chain([None], outcomes):
-                if outcome:
-                    played[key := _key(outcome.job)] = outcome.played
-                    kept.add(Entry(*key, outcome.played))
-                    count, time_losses = count + 1, time_losses + (outcome.played.ending == "time")
-                if on_progress:
-                    on_progress(Progress(path, count, len(schedule), time_losses))
-                if outcome:
-                    _count_forfeits(forfeits, outcome, names)
+            for outcome in outcomes:
+                slot = outcome.job.seating.sides, outcome.job.round
+                played[slot] = outcome.played
+                kept.add(Entry(*slot, outcome.played))
+                endings[outcome.played.ending] += 1
+                report(Progress(path, endings.total(), len(schedule), endings["time"]))
+                _count_forfeits(forfeits, outcome, names)
 
     pairings = []
     for a, b in itertools.combinations(range(len(names)), 2):
@@ -168,13 +167,13 @@ def _with_parts(
 
 def _schedule(
     game: Game, players: int, lines: list[Moves], rounds: int, seed: int
-) -> Iterator[Job]:
+) -> Iterator[tuple[Slot, Job]]:
     """Round by round, each with one opening. More rounds leave the earlier ones as they were."""
     for number, line in enumerate(draw(lines, rounds, np.random.default_rng(seed))):
         rng = np.random.default_rng([seed, number])
         for pair in itertools.combinations(range(players), 2):
             for seating in seat_pairs(game, pair, [line], rng):
-                yield Job(seating, number, int(rng.integers(2**62)))
+                yield (seating.sides, number), Job(seating, number, int(rng.integers(2**62)))
 
 
 def _count_forfeits(in_a_row: Counter[int], outcome: Outcome, names: list[str]) -> None:
@@ -189,7 +188,3 @@ def _count_forfeits(in_a_row: Counter[int], outcome: Outcome, names: list[str]) 
             "The finished games are kept, those three too, and the same command goes on from them"
         )
     _log.warning(f"{outcome.failure}; it forfeits that game, and is started again")
-
-
-def _key(job: Job) -> Slot:
-    return job.seating.sides, job.round

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -63,11 +63,8 @@ class Table:
 
 def play_here(setting: tuple[Any, ...], jobs: Iterator[Job]) -> Generator[Outcome, None, None]:
     """`setting` is a Table's arguments."""
-    table = Table(*setting)
-    try:
+    with closing(Table(*setting)) as table:
         yield from map(table.play, jobs)
-    finally:
-        table.close()
 
 
 def play_in_workers(
