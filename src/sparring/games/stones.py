@@ -21,7 +21,6 @@ class StoneGame(Game):
     style_leaves, judging_depth, can_prune = 3000, 3, True
     is_terse, separator = True, " "
     protocols: tuple[str, ...] = ("gtp",)
-    cell_actions: tuple[int, ...]  # the action that puts a stone on each cell
 
     @property
     def typical_length(self) -> int:
