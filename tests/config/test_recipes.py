@@ -37,6 +37,8 @@ def questions(source):
         )
 
     for node in ast.walk(ast.parse(source)):
+        if getattr(node, "attr", "") == "is_classic":
+            yield node.lineno
         if isinstance(node, ast.Compare):
             sides = [node.left, *node.comparators]
             named = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
@@ -73,6 +75,7 @@ def test_no_code_asks_which_recipe_or_architecture_it_has():
     [
         "config.network.kind == 'linear'",
         "wanted.kind not in ('pattern', 'mlp')",
+        "model.spec.is_classic",
         "config.recipe is RECIPES[1]",
         "'Value' in config.recipe.actor",
         "isinstance(learner, ValueLearner | None)",

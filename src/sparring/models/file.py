@@ -75,11 +75,9 @@ class ModelFile:
 
     def _check_classic(self) -> None:
         """Before any room is made for as many weights as the spec states."""
-        network, encoding = self.spec.network, self.encoding
-        rows = 2 * encoding.table_size or self.game.feature_count + bool(
-            network.architecture.hidden
-        )
-        count = network.stages * rows * max(1, network.architecture.hidden)
+        network, hidden = self.spec.network, self.spec.network.architecture.hidden
+        features = 2 * self.encoding.table_size or self.game.feature_count
+        count = network.stages * (features + bool(hidden)) * max(1, hidden)
         weights = self.tensors.get(CLASSIC_WEIGHTS)
         if weights is None or weights.shape != (count,) or not np.isfinite(weights).all():
             raise ValueError(f"{CLASSIC_WEIGHTS} must have {count} finite numbers")
