@@ -1,4 +1,5 @@
 import json
+import math
 import subprocess
 import sys
 
@@ -7,7 +8,10 @@ import pytest
 
 import sparring
 from sparring.errors import UsageError
+from sparring.games import get_game
 from sparring.games.transcripts import follow
+from sparring.play.players.judge import Judge
+from sparring.play.players.spec import open_player
 from support import OTHELLO, random_game
 from support import sparring as command
 
@@ -107,3 +111,17 @@ def test_connect_four_is_reviewed_from_lines_of_columns(tmp_path):
     assert "Game 1: Red against Yellow, Red wins\n" in done.stdout
     found = sparring.analyze(tmp_path / "games.txt", player=QUICK, game="connect4")
     assert ["".join(m.move for m in each.moves) for each in found] == ["4455332", "445", "445"]
+
+
+@pytest.mark.parametrize("name", ["chess", "checkers"])
+def test_one_alpha_beta_finds_what_a_search_of_each_move_would_on_any_threads(name, monkeypatch):
+    judge = Judge.within(open_player("builtin:depth=3", game := get_game(name)))
+    states = game.random_positions(40, np.random.default_rng(0))
+    every = [judge.every_move(state) for state in states[:, None]]
+    played = [moves[len(moves) // 2] for moves in every]
+    monkeypatch.setattr("sparring.play.players.judge.THREADED_SECONDS", (0, math.inf))
+    for cpus in (1, 4):
+        monkeypatch.setattr("sparring.play.players.judge.usable_cpus", lambda cpus=cpus: cpus)
+        found = judge.review(states, [move.actions for move in played])
+        assert [moves[0].value for moves in found] == pytest.approx([x[0].value for x in every])
+        assert all(move in moves for move, moves in zip(played, found, strict=True))

@@ -14,6 +14,8 @@ from sparring.games import get_game, random_positions
 from sparring.games.records import read_records
 from sparring.models.inference.model import Model
 from sparring.play.browser.host import Host
+from sparring.play.clocks import Clock
+from sparring.play.players.player import SearchListener
 from sparring.play.players.spec import open_player
 from sparring.play.protocols import serve
 from sparring.run.folder import RunFolder
@@ -238,3 +240,13 @@ def test_the_stand_in_for_a_run_with_no_checkpoint_takes_its_options(tmp_path):
     with (run := RunFolder(tmp_path / "run")).storage.locked():
         run.write_config(small_config())
     assert Host("run:sims=3", None).catalog()["opponents"][0]["id"] == "builtin:sims=3"
+
+
+def test_a_linear_model_of_stones_deepens_on_a_clock_and_varies_its_opening():
+    depths, player = [], open_player(f"{LINEAR}:depth=7", None)
+    player.set_clock(Clock(9000))
+    player.set_listener(SearchListener(lambda info: depths.append(info.depth) or True))
+    player.choose(start := player.game.start(1), [()], 0)
+    assert set(depths) - {0} == set(range(1, 8))
+    varied = open_player(f"{LINEAR}:vary=1", None)
+    assert len({varied.choose(start, [()], seed)[0] for seed in range(20)}) > 1
