@@ -30,10 +30,6 @@ def format_moves(game: Game, moves: Iterable[int]) -> str:
     return game.join(game.write(list(moves)))
 
 
-def split_moves(game: Game, text: str) -> list[str]:
-    return game.split(text)
-
-
 def to_record(game: Game, moves: Iterable[int]) -> str:
     """As an evaluation stores a game: its transcript if that is short, or else action numbers."""
     return format_moves(game, moves) if game.is_terse else "".join(f"{each} " for each in moves)
@@ -95,7 +91,9 @@ def follow(
 
     def line(problem: str | None = None) -> Line:
         whole = Line(tuple(moves), np.concatenate(states))
-        return replace(whole, problem=problem and f"move {count_moves(game, whole) + 1}, {problem}")
+        if not problem:
+            return whole
+        return replace(whole, problem=f"move {count_moves(game, whole) + 1}, {problem}")
 
     for written in names:
         if (name := game.spelled(written)) is None:
@@ -130,9 +128,10 @@ def _numbered(game: Game, line: Line) -> list[slice]:
     """Where whole turns are written, passes and rolls have no number."""
     if game.writes_actions:
         return [slice(ply, ply + 1) for ply in range(len(line.moves))]
-    movers, ends = game.mover(line.states), np.flatnonzero(~game.mid_turn(line.states)).tolist()
+    movers = game.mover(line.states).tolist()
+    ends = np.flatnonzero(~game.mid_turn(line.states)).tolist()
     turns = [slice(*each) for each in itertools.pairwise(ends) if movers[each[0]] != CHANCE]
-    return [t for t in turns if turn_name(game, line.states[[t.start]], line.moves[t]) != PASS]
+    return [t for t in turns if turn_name(game, line.states[t][:1], line.moves[t]) != PASS]
 
 
 def positions_along(game: Game, moves: Sequence[int]) -> States:
