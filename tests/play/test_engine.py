@@ -219,8 +219,8 @@ def test_a_timed_match_reports_each_players_effort():
     assert sparring.match("builtin:sims=1", "random", games=2).efforts == ()
 
 
-def reached(game, line, start=None):
-    states = follow(game(game, line), start and game.position(start))
+def reached(game, line):
+    states = follow(game, game.split(line))
     assert not states.problem
     return states.states[-1:]
 

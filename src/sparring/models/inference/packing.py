@@ -95,6 +95,7 @@ def _layers(model: ModelFile) -> list[Layer]:
     return [(stacked(names, "weight"), stacked(names, "bias")) for names in layers]
 
 
+@functools.lru_cache(1)  # a model is packed, and then checked
 def _typical_inputs(model: ModelFile) -> list[NDArray[np.float64]]:
     """Of each layer. In doubles, like all sums here, so that every machine packs the same bytes."""
     inputs = model.encoding(_typical_positions(model.game.id))
