@@ -18,7 +18,6 @@ from sparring.games.transcripts import (
     from_record,
     numbered_moves,
     positions_along,
-    split_moves,
     turn_name,
 )
 from sparring.models.inference.model import Model
@@ -95,7 +94,7 @@ def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> 
     is read from its end, because the judge may see only later what a move led to.
     """
     game = judge.game
-    line = follow(game, split_moves(game, moves))
+    line = follow(game, game.split(moves))
     own = [
         (number, line.states[[plies.start]], line.moves[plies])
         for number, plies in numbered_moves(game, line).items()
@@ -103,7 +102,7 @@ def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> 
     ]
     found, hindsight = [], -1.0  # the most that it could still have had, after the move in hand
     for number, state, turn in reversed(own):
-        options = judge.every_move(state, turn[0])
+        options = judge.every_move(state, turn)
         played = next(each for each in options if each.actions == turn)
         # What the dice brought later says nothing of the move.
         value = played.value if game.rolls_every_turn else min(played.value, hindsight)

@@ -99,14 +99,13 @@ void EXPORT(load_classic)() {
   evaluator = classic->evaluator();
 }
 
-// With a `depth` of 0 or more, the classic model searches in its own way.
 void EXPORT(seat)(double c_puct, double fpu_reduction, double prior_floor, int sims, int solve,
                   int depth, double seconds, double varied_loss) {
   const SearchSettings search{.algorithm = Algorithm::kPuct,
                               .c_puct = c_puct,
                               .fpu_reduction = fpu_reduction,
                               .prior_floor = prior_floor};
-  player.emplace(*evaluator, depth < 0 ? nullptr : classic.get(), search,
+  player.emplace(*evaluator, classic.get(), search,
                  session::Judging{sims, solve, depth, seconds, varied_loss});
 }
 

@@ -4,75 +4,61 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from threading import Event as Flag
 
 from sparring.actors.base import ActorReport
 from sparring.clock import awake
+from sparring.cluster.checkpointer import Checkpointer
 from sparring.cluster.depth import Depth
-from sparring.cluster.meter import Meter
 from sparring.cluster.pacing import why_no_step
 from sparring.cluster.placement import Plan
-from sparring.cluster.restore import Restorer
 from sparring.cluster.roles.actor import Actors
 from sparring.cluster.roles.background import Background
-from sparring.cluster.roles.evaluator import Evaluators, League
+from sparring.cluster.roles.evaluator import Evaluators
 from sparring.cluster.roles.learner import LearnerRole
 from sparring.cluster.roles.packed import Packed
 from sparring.cluster.roles.server import Servers
 from sparring.cluster.roles.store import RestorePoint, StoreRole
 from sparring.cluster.roles.supervisor import Supervisor
-from sparring.cluster.save import Saver
 from sparring.cluster.scale import Scaler
+from sparring.cluster.self_play_meter import SelfPlayMeter
 from sparring.cluster.watch import Watch
-from sparring.config.schema import Config, LimitConfig
 from sparring.errors import SparringError, TrainingError
 from sparring.games import get_game
 from sparring.learner.reports import LearnerReport
 from sparring.play.players.spec import pinned_in
 from sparring.run.checkpoints import Checkpoint
 from sparring.run.events import Notice, Observer, Saved, Started
-from sparring.run.folder import RunFolder
+from sparring.run.launching import Launch
 from sparring.run.sizing import Sizing, write_sizing
 
 ACTOR_PATIENCE_SECONDS = 10.0  # for a last batch of games, from an actor that may be hung
-PROGRESS_SECONDS = 1.0
 LAST_EVALUATION_SECONDS = 300.0
 DEEPER = "the actors outplay the learner, so they search deeper; search.deepen=false has them wait"
 BEST_KEPT = 3  # the runners-up too, since the best can change as the ladder gains games
 
 
 class Coordinator:
-    def __init__(
-        self,
-        run: RunFolder,
-        config: Config,
-        limit: LimitConfig,
-        plan: Plan,
-        sizing: Sizing,
-        league: League,
-        emit: Observer,
-        stop: Flag,
-    ) -> None:
-        self._run, self._config, self._plan, self._emit, self._stop = run, config, plan, emit, stop
-        self._said: set[str] = set()
-        self._opponents = pinned_in(run, league)
-        self._meter = Meter(config, limit)
+    def __init__(self, launch: Launch, plan: Plan, sizing: Sizing, emit: Observer) -> None:
+        run, config = launch.run, launch.config
+        self._run, self._config, self._plan, self._emit = run, config, plan, emit
+        self._sizing, self._stop = sizing, launch.stop
+        self._opponents = pinned_in(run, launch.league)
         self._supervisor = supervisor = Supervisor(
             config.faults, emit, run.storage.check_lock, get_game(config.game), config.network
         )
+        self._warn = supervisor.warn
         self._files = files = Background(supervisor)  # reads and writes the run's folder
-        self._watch = Watch(run, config, emit, files)
-        self._evaluators = Evaluators(
-            supervisor, files, run, config, league, self._warn, self._watch
-        )
-        self._sizing = sizing
+        self._watch = Watch(launch, emit, files)
+        self._evaluators = Evaluators(supervisor, files, launch, self._watch)
         self._learner = LearnerRole(
             supervisor, config, plan, self._trained, sizing.speeds.steps_per_second
         )
-        self._servers = Servers(supervisor, config, plan, self._learner, self._warn)
-        self._store = StoreRole(supervisor, run.storage, config, self._warn)
-        self._saver = Saver(config.checkpoints, self._learner, self._store, self._saved)
-        self._restorer = Restorer(self._learner, self._store, self._saver, self._restored)
+        self._meter = SelfPlayMeter(launch, self._learner)
+        self._servers = Servers(supervisor, config, plan, self._learner)
+        self._store = StoreRole(supervisor, run.storage, config)
+        self._checkpointer = Checkpointer(
+            config.checkpoints, self._learner, self._store, self._saved, self._restored
+        )
         self._actors = Actors(supervisor, config, self._servers, self._played, sizing)
         self._depth = Depth(config, self._learner, self._actors)
         self._scaler = Scaler(
@@ -92,7 +78,7 @@ class Coordinator:
                 raise
             for fault in self._save_all():
                 raise fault
-            if not self._meter.steps_taken:
+            if not self._meter.steps:
                 self._warn(why_no_step(self._config, self._store.totals.positions))
             flush_metrics()
             self._evaluate_last()
@@ -108,24 +94,22 @@ class Coordinator:
                 self._files.flush()
 
     def _train(self) -> None:
-        meter, learner, saver = self._meter, self._learner, self._saver
-        reported = 0.0
+        meter, learner, checkpointer = self._meter, self._learner, self._checkpointer
         while not (self._stop.is_set() or meter.out_of_time):
-            self._restorer.dispatch()
+            checkpointer.restore()
             if learner.restored and not learner.busy:
                 done = meter.games_wanted <= 0 and not learner.pacer.steps_owed
-                if done and not saver.unsaved:
+                if done and not checkpointer.unsaved:
                     break
-                if done or saver.is_due(meter.run_seconds):
-                    saver.save(meter.counters(learner))
+                if done or checkpointer.is_due(meter.run_seconds):
+                    checkpointer.save(meter.counters())
             self._servers.dispatch()
             self._dispatch_actors()
             learner.dispatch(last=meter.games_wanted <= 0)
             self._store.dispatch()
             self._evaluators.dispatch(self._config.evaluator.cpu_share * self._scaler.cpu_seconds)
             self._supervisor.settle()
-            if meter.seconds - reported >= PROGRESS_SECONDS:
-                reported = meter.seconds
+            if meter.report_is_due:
                 self._report()
 
     def _dispatch_actors(self) -> None:
@@ -147,7 +131,7 @@ class Coordinator:
         while not (learner.broadcasts.at and learner.restored):
             if self._stop.is_set():
                 return False
-            self._restorer.dispatch()
+            self._checkpointer.restore()
             learner.dispatch()
             self._supervisor.settle()
         assert self._first and learner.hardware and learner.node
@@ -177,7 +161,7 @@ class Coordinator:
             self._emit(Notice(notice))
 
     def _played(self, report: ActorReport, batch: Packed) -> None:
-        self._meter.played(report, self._learner)
+        self._meter.played(report)
         if report.games:
             self._learner.receive(batch, report.positions)
             self._store.add(batch)
@@ -196,7 +180,7 @@ class Coordinator:
         self._evaluators.newest = checkpoint
         ranked, recent = self._watch.verdict.preference, self._evaluators.recently_taken()
         if ranked or not recent:  # or else there is a best, and it is not known
-            self._saver.thin({*ranked[:BEST_KEPT], *recent, *self._opponents})
+            self._checkpointer.thin({*ranked[:BEST_KEPT], *recent, *self._opponents})
         if speeds := self._depth.speeds:  # with which a resume starts in balance
             sizing = replace(self._sizing, speeds=speeds)
             self._files.call(partial(write_sizing, self._run.storage, sizing))
@@ -208,7 +192,7 @@ class Coordinator:
         supervisor.head.check()
         self._scaler.stop()  # or a late survey would start actors
         patience = ACTOR_PATIENCE_SECONDS + get_game(self._config.game).longest_call  # to report it
-        faults = supervisor.drain(lambda: self._actors.playing, patience)
+        faults = supervisor.drain(lambda: self._actors.playing > 0, patience)
         self._actors.stop()
         self._servers.stop()
         store.commit()
@@ -217,11 +201,11 @@ class Coordinator:
             return store.busy or (learner.restored and learner.busy)
 
         faults += supervisor.drain(saving)
-        if self._saver.unsaved and not (learner.stopped or store.stopped):
-            self._saver.save(self._meter.counters(learner))
+        if self._checkpointer.unsaved and not (learner.stopped or store.stopped):
+            self._checkpointer.save(self._meter.counters())
             faults += supervisor.drain(saving)
         if not (learner.restored or learner.stopped):
-            if last := self._saver.last:
+            if last := self._checkpointer.last:
                 self._warn(f"the learner was down at the end: checkpoint {last.number} stands")
             else:
                 faults.append(TrainingError("the learner failed before its first checkpoint"))
@@ -239,10 +223,5 @@ class Coordinator:
 
     def _report(self) -> None:
         share = self._evaluators.cpu_seconds / max(self._scaler.cpu_seconds, 1.0)
-        roles = self._learner, self._store, self._actors, self._servers
-        self._emit(self._meter.progress(*roles, self._depth, share))
-
-    def _warn(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
-            self._emit(Notice(message))
+        progress = self._meter.recent_progress(self._store, self._actors, self._depth)
+        self._emit(replace(progress, evaluator_share=share, gpus=self._servers.gpus))

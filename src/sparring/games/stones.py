@@ -18,9 +18,9 @@ PASSES = (PASS, "pa", "ps")
 
 class StoneGame(Game):
     good_bot = "alphabeta:depth=8"
+    style_leaves, judging_depth, can_prune = 3000, 3, True
     is_terse, separator = True, " "
     protocols: tuple[str, ...] = ("gtp",)
-    cell_actions: tuple[int, ...]  # the action that puts a stone on each cell
 
     @property
     def typical_length(self) -> int:
@@ -56,6 +56,9 @@ class StoneGame(Game):
         is_diagram = len(text) > self.cells and {*"".join(text.lower().split())[:8]} <= {*STONES}
         return parse_diagram(self, text.partition(";")[0]) if is_diagram else None
 
+    def to_solve(self, text: str) -> States:
+        return parse_diagram(self, text)
+
     def own_board(self, state: States) -> list[list[str]]:
         return self.labelled(self.board(state))
 
@@ -67,6 +70,14 @@ class StoneGame(Game):
             Square(self.cell_names[cell], cell % self.columns, cell // self.columns, stone)
             for cell, stone in enumerate(self.board(state)[0].tolist())
         ]
+
+    @property
+    def liking_images(self) -> NDArray[np.int64]:
+        """A style likes to have its stones on certain cells."""
+        return self.cell_images
+
+    def liking_distances(self, states: States, others: States) -> NDArray[np.float64]:
+        return np.asarray(np.linalg.norm(self.board(states) - self.board(others), axis=1))
 
     def random_positions(self, count: int, rng: np.random.Generator) -> States:
         """Each is from a game of its own."""

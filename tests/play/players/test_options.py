@@ -14,7 +14,8 @@ from sparring.games import get_game, random_positions
 from sparring.games.records import read_records
 from sparring.models.inference.model import Model
 from sparring.play.browser.host import Host
-from sparring.play.players.classic import searched
+from sparring.play.clocks import Clock
+from sparring.play.players.player import SearchListener
 from sparring.play.players.spec import open_player
 from sparring.play.protocols import serve
 from sparring.run.folder import RunFolder
@@ -205,13 +206,13 @@ def test_a_linear_models_value_at_a_depth_is_that_of_minimax():
         if game.over(state)[0]:
             return game.result(state)[0]
         if not depth:
-            return model.linear.native.values(state)[0]
+            return model.linear.native.searched(state, 0)[0]
         values = [minimax(game.play(state, [a]), depth - 1) for a in game.options(state)[1]]
         return (min if game.mover(state)[0] else max)(values)
 
     states = random_positions(game, 12, rng)
     expected = [minimax(state, 3) for state in states[:, None]]
-    assert searched(model, states, 3) == pytest.approx(expected, abs=1e-3)
+    assert model.linear.native.searched(states, 3) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize(("player", "limit"), [("builtin", "depth=3"), (CHESS, "sims=4")])
@@ -239,3 +240,13 @@ def test_the_stand_in_for_a_run_with_no_checkpoint_takes_its_options(tmp_path):
     with (run := RunFolder(tmp_path / "run")).storage.locked():
         run.write_config(small_config())
     assert Host("run:sims=3", None).catalog()["opponents"][0]["id"] == "builtin:sims=3"
+
+
+def test_a_linear_model_of_stones_deepens_on_a_clock_and_varies_its_opening():
+    depths, player = [], open_player(f"{LINEAR}:depth=7", None)
+    player.set_clock(Clock(9000))
+    player.set_listener(SearchListener(lambda info: depths.append(info.depth) or True))
+    player.choose(start := player.game.start(1), [()], 0)
+    assert set(depths) - {0} == set(range(1, 8))
+    varied = open_player(f"{LINEAR}:vary=1", None)
+    assert len({varied.choose(start, [()], seed)[0] for seed in range(20)}) > 1

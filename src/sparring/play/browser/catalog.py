@@ -33,7 +33,7 @@ class Level:
     blunders: float = 0
     vary: int = VARIED_MOVES
     seconds: float = 0
-    depth: int = 0  # in place of `sims`, for a classic model that searches in its own way
+    depth: int = 0  # in place of `sims`, for a classic model
 
     def options(self) -> str:
         given = asdict(self).items()
@@ -51,19 +51,14 @@ LEVELS = (
 DEFAULT_LEVEL = 4
 
 
-def searches_itself(model: Model) -> bool:
-    """Whether it plays by alpha-beta, expectimax or RAVE, and not by the tree search."""
-    return bool(model.linear and model.game.feature_count)
-
-
 def levels(model: Model, *, is_slow: bool = False) -> list[Level]:
     """Only a game that is small enough for a solver is sure to be searched in good time."""
     game = model.game
-    if searches_itself(model) and "rave" in game.bots:
+    if model.linear and game.classic_uses_rave:
         return [
             Level(each.name, sims, vary=0) for each, sims in zip(LEVELS, RAVE_LEVELS, strict=True)
         ]
-    if searches_itself(model):
+    if model.linear:
         depths = (1, 1, 1, max(1, game.usual_depth // 2), game.usual_depth, 0)
         vary = 0 if game.has_chance else VARIED_MOVES
         return [

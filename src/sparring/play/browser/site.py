@@ -19,7 +19,6 @@ from sparring.play.browser.catalog import (
     human_opponents,
     levels,
     levels_of,
-    searches_itself,
 )
 from sparring.play.browser.compiler import compile_core
 from sparring.play.browser.files import page_files
@@ -87,7 +86,7 @@ def _thinking(model: Model, runs: str) -> dict[str, Any]:
         "judge": {
             "sims": SIMULATIONS,
             "solve": game.solver.quick_empties if game.solver else 0,
-            "depth": game.judging_depth if searches_itself(model) else -1,
+            "depth": game.judging_depth,
             "seconds": JUDGE_SECONDS,
             "varied_loss": VARIED_LOSS,
             "unit": game.max_return if game.in_points else 1,
