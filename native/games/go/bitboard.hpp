@@ -85,7 +85,8 @@ class Bits {
   }
 
  private:
-  using Pair = uint64_t __attribute__((vector_size(16), aligned(8)));
+  // Clang lowers an alignment only in a typedef.
+  typedef uint64_t Pair __attribute__((vector_size(16), aligned(8)));
 
   template <class Make>
   [[gnu::always_inline]] static Bits of_pairs(Make make) {
