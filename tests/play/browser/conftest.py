@@ -1,6 +1,7 @@
 import contextlib
 import functools
 import http.server
+import itertools
 import socketserver
 import threading
 
@@ -32,13 +33,23 @@ def serve():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The exported builtin: its folder, and its address in a subfolder of a plain file server."""
-    root = tmp_path_factory.mktemp("host")
-    folder = sparring.export("builtin", root / "my games" / "othello", web=True)
+def publish(tmp_path_factory):
+    """Exports a site. Gives its folder, and its address in a subfolder of a plain file server."""
+    root, numbers = tmp_path_factory.mktemp("host"), itertools.count()
     files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=root)
+
+    @functools.cache
+    def export(player, game):
+        out = root / "my games" / str(next(numbers))
+        return sparring.export(player, out, web=True, game=game), f"{url}my%20games/{out.name}/"
+
     with running(socketserver.ThreadingTCPServer(("127.0.0.1", 0), files)) as url:
-        yield folder, f"{url}my%20games/othello/"
+        yield export
+
+
+@pytest.fixture
+def site(publish):
+    return publish("builtin", "othello")
 
 
 @pytest.fixture

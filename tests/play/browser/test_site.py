@@ -1,139 +1,180 @@
 import json
+import math
 import sys
 
 import numpy as np
-import onnx
 import pytest
+from play.browser.test_page import move, settle, transcript
+from play.browser.test_plugins import UR
+from playwright.sync_api import expect
 
 import sparring
+from sparring.config.loading import load_config, resolve
 from sparring.errors import UsageError
-from sparring.games import mover_sign
-from sparring.games.transcripts import follow
+from sparring.games import BUILT_IN, is_decision, mover_sign, named_game
+from sparring.games.transcripts import follow, positions_along
 from sparring.models.inference.model import Model
+from sparring.play.browser import host as host_module
 from sparring.play.browser import site as site_module
+from sparring.play.browser.catalog import LEVELS
 from sparring.play.browser.host import Host
-from sparring.play.browser.program import flatten, in_integers
-from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
-from sparring.play.search import search
-from support import OTHELLO, new_learner, play_games, random_game, small_config
+from support import OTHELLO, ROOT, new_learner, random_game
 
+GOMOKU = str(ROOT / "examples" / "gomoku.hpp")
 LINE = follow(OTHELLO, random_game(0, with_pass=True)[0])
 STATES, HISTORIES = LINE.states[:-1], [LINE.moves[:ply] for ply in range(len(LINE.moves))]
-MIX = np.arange(66, dtype=np.uint64) * np.uint64(2) + np.uint64(0x9E3779B97F4A7C15)
-
-
-def mixed(states):
-    """Arbitrary evaluations that JavaScript can reproduce to the bit."""
-    noise = ((states[:, :1] * np.uint64(3) + states[:, 1:2]) * MIX * MIX >> np.uint64(48)) / 2**15
-    return (3 * noise[:, :65]).astype(np.float32), (noise[:, 65] - 1).astype(np.float32)
-
-
-SEARCH = """
-    const evaluate = () => {
-      const floats = new Float32Array(native.memory.buffer);
-      const key = native.leaf(0) * 3n + native.leaf(1);
-      for (let i = 0; i < 66; i++) {
-        const mix = BigInt(2 * i) + 0x9E3779B97F4A7C15n;
-        const noise = Number(BigInt.asUintN(64, key * mix * mix) >> 48n) / 2 ** 15;
-        if (i < 65) floats[native.logits() / 4 + i] = 3 * noise;
-        else floats[native.value() / 4] = noise - 1;
-      }
-    };
-    const action = core.search({ sims: 300, evaluate });
-    const visits = Array.from({ length: 65 }, (_, a) => native.decided_visits(a));
-    return [action, native.decided_value(), ...visits];
+EVALUATE = """const place = core.replay(request).evaluate();
+    return [...new Float32Array(core.native.memory.buffer, place, request.outputs)];"""
+DICE = """#include <array>
+#include <string>
+#include <vector>
+struct Dice {
+  static constexpr const char* kName = "dice";
+  static constexpr int kActions = 2, kMaxReturn = 2, kPieces = 2;
+  static constexpr std::array kShape = {3, 2, 5};
+  std::array<int, 2> at = {};
+  int turn = 0, die = 0;
+  bool won() const { return at[1 - turn] == 4; }
+  int mover() const { return die || won() ? turn : -1; }
+  std::vector<std::pair<int, double>> chances() const { return {{1, 0.25}, {2, 0.75}}; }
+  std::vector<int> legal() const { return won() ? std::vector<int>{} : std::vector{0, 1}; }
+  Dice after(int action) const {
+    if (!die) return {at, turn, action};
+    Dice next{at, 1 - turn};
+    next.at[turn] = std::min(4, at[turn] + (action ? die : 1));
+    return next;
+  }
+  double returns() const { return (turn ? 1 : -1) * (at[turn] < 3 ? 2 : 1); }
+  void observe(float* out) const {
+    out[5 * turn + at[turn]] = out[15 - 5 * turn + at[1 - turn]] = 1;
+    out[20] = die;
+  }
+  std::string action_name(int action) const { return die ? action ? "run on" : "walk" : "die"; }
+  std::string text() const { return "a \\"die\\"\\nof " + std::to_string(die); }
+};
 """
-EVALUATE = """
-    native.begin(1, 1, 0, 0, 0, 0, 0n);
-    native.evaluate();
-    const floats = new Float32Array(native.memory.buffer);
-    return [floats[native.value() / 4], ...floats.subarray(native.logits() / 4).slice(0, 65)];
-"""
 
 
-def at_every_position(page, body, histories=HISTORIES):
-    script = """async (histories) => {
+def in_core(page, body, requests):
+    """Hints get all the time that they need, so that they do not depend on the machine."""
+    script = """async (requests) => {
       const { loadCore } = await import(new URL("core.js", document.baseURI));
-      const core = await loadCore(await (await fetch("catalog.json")).json()), { native } = core;
-      return histories.map((moves) => { core.position({ moves }); BODY });
+      const catalog = await (await fetch("catalog.json")).json();
+      catalog.judge.seconds = Infinity;
+      const core = await loadCore(catalog, catalog.sampled[requests[0].opponent]);
+      return requests.map((request) => { BODY });
     }"""
-    return page.evaluate(script.replace("BODY", body), [list(moves) for moves in histories])
+    return page.evaluate(script.replace("BODY", body), requests)
 
 
-@pytest.mark.slow
-def test_webassembly_searches_exactly_as_the_native_core(visit, site):
-    native = search(OTHELLO, STATES, mixed, playing(300))
-    found = at_every_position(visit(site[1]), SEARCH)
-    assert np.array_equal(found, np.column_stack([native.action, native.value, native.visits]))
-    assert len(set(native.visits.max(axis=1))) > 20
+def random_line(game):
+    """Its moves, and the plies at which a player has a choice."""
+    state, moves = game.start(1), []
+    while not game.over(state)[0]:
+        moves.append(int(game.random_moves(state, len(moves))[0]))
+        state = game.play(state, moves[-1:])
+    return moves, np.flatnonzero(is_decision(game, positions_along(game, moves))).tolist()
 
 
-@pytest.mark.slow
-def test_the_site_judges_moves_as_the_server_does(visit, site):
-    host, histories = Host("builtin", None), HISTORIES[::4]
-    found = at_every_position(visit(site[1]), "return core.appraise({ moves });", histories)
-    for moves, theirs in zip(histories, found, strict=True):
-        ours = {each["action"]: each for each in host.appraise(list(moves), "builtin")}
-        assert len(ours) == len(theirs)
-        assert all(each == pytest.approx(ours[each["action"]], abs=0.03) for each in theirs)
+def untrained(folder, game, kind):
+    config = resolve(load_config("smoke", {"network.kind": kind, "network.blocks": 2}, game=game))
+    (path := folder / f"{kind}.onnx").write_bytes(new_learner(config).weights(0).float_model)
+    return str(path)
 
 
-@pytest.mark.slow
+@pytest.fixture
+def game(request, tmp_path):
+    (dice := tmp_path / "dice.hpp").write_text(DICE)
+    return {"dice": str(dice), "gomoku": GOMOKU}.get(request.param, request.param)
+
+
+@pytest.mark.parametrize("game", [*BUILT_IN, "gomoku", "dice"], indirect=True)
+def test_the_site_and_the_server_agree(visit, publish, game, tmp_path, monkeypatch):
+    monkeypatch.setattr(host_module, "JUDGE_SECONDS", math.inf)
+    player = "builtin" if game in BUILT_IN else untrained(tmp_path, game, "mlp")
+    page, host = visit(publish(player, game)[1]), Host(player, game)
+    rules = host.game
+    moves, choices = random_line(rules)
+    (theirs,) = in_core(page, "return core.line(request);", [{"moves": moves, "first": 0}])
+    for position, own in zip(theirs, host.line(moves), strict=True):
+        assert position.pop("territory") == pytest.approx(own.pop("territory"), abs=0.2)
+        if not own["drawing"]:  # its own view needs none
+            position["drawing"] = None
+        for each in (position, own):
+            each["drawing"] = {
+                key: value for key, value in (each["drawing"] or {}).items() if value
+            }
+        assert position == own
+    names = rules.write(moves)
+    texts = [{"names": each} for each in (names, [*names[:3], "z9"], [*names, names[0]])]
+    followed = in_core(page, "return core.follow(request);", texts)
+    assert followed == [host.follow(**each) for each in texts]
+    assert (followed[0], "illegal" in followed[1]["problem"]) == ({"moves": moves}, True)
+
+    plies = [choices[len(choices) * part // 10] for part in (1, 6, 9)]
+    asked = [{"moves": moves[: plies[1]], "level": level} for level in range(len(LEVELS))]
+    assert {*in_core(page, "return core.move(request);", asked)} <= {*theirs[plies[1]]["legal"]}
+    if rules.scorer or game == "dice":  # a ResNet is too slow for this, and dice are drawn
+        return
+    asked = [{"moves": moves[:ply]} for ply in plies]
+    for request, judged in zip(
+        asked, in_core(page, "return core.appraise(request);", asked), strict=True
+    ):
+        own = {each["action"]: each for each in host.appraise(request["moves"], player)}
+        assert len(own) == len(judged)
+        assert all(each == pytest.approx(own[each["action"]], abs=1e-4) for each in judged)
+
+
+@pytest.mark.parametrize(
+    ("game", "kind"),
+    [
+        *((name, "builtin") for name in ("othello", "go")),
+        *((name, "resnet") for name in ("othello", "chess", "gomoku")),
+        *((name, "mlp") for name in ("checkers", "backgammon", "gomoku")),
+        ("othello", "linear"),
+    ],
+    indirect=["game"],
+)
+def test_a_model_answers_in_the_browser_as_it_does_here(visit, publish, game, kind, tmp_path):
+    """The integer kernel gives the very same bits."""
+    player = kind if kind == "builtin" else untrained(tmp_path, game, kind)
+    page, rules = visit(publish(player, game)[1]), named_game(game)
+    model, (moves, plies) = Model(read_model(player, rules), game=rules), random_line(rules)
+    states, plies = positions_along(rules, moves)[plies[:60:3]], plies[:60:3]
+    logits, values = (model.kernel or model).evaluate(states)
+    asked = [{"moves": moves[:ply], "outputs": 1 + rules.actions} for ply in plies]
+    error = np.abs(in_core(page, EVALUATE, asked) - np.column_stack([values, logits]))
+    share = 0 if model.kernel else 0.1 if kind == "builtin" else 0.001  # Go's is in int8
+    assert error.mean() <= share * logits.std()
+    asked = [{"moves": moves[: plies[2]], "level": level} for level in (3, 5)]
+    assert rules.legal(states[[2]])[0, in_core(page, "return core.move(request);", asked)].all()
+
+
+def test_a_designers_game_is_played_on_its_site_by_clicks(visit, publish, tmp_path):
+    page = visit(publish(untrained(tmp_path, GOMOKU, "mlp"), GOMOKU)[1])
+    settle(page)
+    page.locator("#hints").click()
+    expect(page.locator(".playable.hinted")).to_have_count(81)
+    move(page, page.get_by_role("button", name="row 5 column 5,").click)
+    assert transcript(page).startswith("e5 ")
+    assert [page.locator(f".cell.{side}").count() for side in ("black", "white")] == [1, 1]
+
+
 def test_the_top_level_is_the_engine_on_both_pages_and_keeps_solved_results(visit, site):
-    plies = [ply for ply in range(len(STATES)) if OTHELLO.solver.empties(STATES[[ply]])[0] <= 19][
-        :3
-    ]
-    host, histories = Host("builtin", None), [HISTORIES[ply] for ply in plies]
-    in_browser = "core.search = null; return core.move({ moves, level: 5 });"
-    served = [host.move(list(moves), "builtin", 5) for moves in histories]
-    for moves in (served, at_every_position(visit(site[1]), in_browser, histories)):
+    plies = np.flatnonzero(OTHELLO.solver.empties(STATES) <= 19)[:3]
+    asked = [{"moves": list(HISTORIES[ply]), "level": 5} for ply in plies]
+    served = [Host("builtin", None).move(opponent="builtin", **each) for each in asked]
+    for moves in (served, in_core(visit(site[1]), "return core.move(request);", asked)):
         after = OTHELLO.play(STATES[plies], moves)
         results = [OTHELLO.solve(s)[:, 1] * mover_sign(OTHELLO, s) for s in (STATES[plies], after)]
         assert np.array_equal(*np.sign(results))
-    first = at_every_position(visit(site[1]), in_browser, [(), HISTORIES[20]])
-    assert OTHELLO.legal(STATES[[0, 20]])[[0, 1], first].all()
 
 
-@pytest.mark.slow
-def test_every_kind_of_model_evaluates_in_the_browser_as_on_onnx_runtime(visit, site):
-    models = [(read_model("builtin", OTHELLO), 1e-4), (read_model("veteran", OTHELLO), 0.1)]
-    config = small_config(
-        network__kind="resnet", network__width=40, network__blocks=2, learner__batch_size=32
-    )
-    learner = new_learner(config)
-    learner.window.add(play_games(20))
-    learner.train(60)
-    weights = learner.weights(0)
-    for data, tolerance in [*models, (weights.float_model, 1e-4), (weights.int8_model, 0.03)]:
-        page, model = visit(site[1]), Model(data)
-        body = flatten(data, model.encoding)
-        page.route("**/network.bin", lambda route, _, body=body: route.fulfill(body=body))
-        logits, values = model.evaluate(STATES)
-        error = np.abs(at_every_position(page, EVALUATE) - np.column_stack([values, logits]))
-        assert max(error[:, 0].mean(), error[:, 1:].mean()) < tolerance < logits.std() / 3
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["builtin", "veteran"])
-def test_the_integer_kernel_gives_the_same_bits_in_the_browser(visit, site, name):
-    page, model = visit(site[1]), Model(read_model(name, OTHELLO))
-    body = in_integers(model.kernel.packed, model.encoding)
-    page.route("**/network.bin", lambda route, _: route.fulfill(body=body))
-    logits, values = model.kernel.evaluate(STATES)
-    assert np.array_equal(at_every_position(page, EVALUATE), np.column_stack([values, logits]))
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("spec", ["human:level=1", "human:level=7"])
 def test_the_site_draws_a_human_levels_moves_with_the_same_chances(visit, site, spec):
-    script = """async ([moves, opponent]) => {
-      const { loadCore } = await import(new URL("core.js", document.baseURI));
-      const catalog = await (await fetch("catalog.json")).json();
-      const core = await loadCore(catalog, catalog.sampled[opponent]);
-      return Array.from({ length: 3000 }, () => core.move({ moves, opponent }));
-    }"""
-    drawn = visit(site[1]).evaluate(script, [list(HISTORIES[20]), spec])
+    asked = [{"moves": list(HISTORIES[20]), "opponent": spec}] * 3000
+    drawn = in_core(visit(site[1]), "return core.move(request);", asked)
     chances = open_player(spec, OTHELLO).chances(STATES[[20]])[0]
     assert np.bincount(drawn, minlength=65) / len(drawn) == pytest.approx(chances, abs=0.07)
 
@@ -154,20 +195,18 @@ def test_without_the_compiler_it_says_what_to_install_and_writes_nothing(tmp_pat
     assert not any(tmp_path.iterdir())
 
 
-def test_a_layer_that_the_browser_lacks_is_named():
-    data = read_model("builtin", OTHELLO)
-    model = onnx.load_from_string(data)
-    next(node for node in model.graph.node if node.op_type == "Relu").op_type = "Elu"
-    with pytest.raises(UsageError, match="Elu"):
-        flatten(model.SerializeToString(), Model(data).encoding)
+def test_a_game_in_python_is_refused(tmp_path):
+    with pytest.raises(UsageError, match=r"not a C\+\+ header"):
+        sparring.export(untrained(tmp_path, UR, "mlp"), tmp_path / "site", web=True, game=UR)
+    assert not (tmp_path / "site").exists()
 
 
-def test_a_network_that_is_slow_in_a_browser_keeps_a_top_level_above_the_others(monkeypatch):
+def test_a_network_that_is_slow_in_a_browser_is_given_a_time_for_a_move(tmp_path, monkeypatch):
     monkeypatch.setattr(site_module, "compile_core", lambda game: b"")
-    data = new_learner(small_config(network__kind="resnet")).weights(0).float_model
-    files = site_module.site_files(Model(data), "mine")
+    model = Model(read_model(untrained(tmp_path, "othello", "resnet"), OTHELLO))
+    files = site_module.site_files(model, "mine")
     (levels,) = (json.loads(files[name])["levels"] for name in files if "catalog" in name)
-    assert levels[-1]["sims"] > levels[-2]["sims"]
+    assert levels[-1]["seconds"] > levels[-2]["seconds"] > 0
 
 
 def test_two_exports_share_no_address_but_the_front_page(monkeypatch):

@@ -1,32 +1,20 @@
-import functools
-import http.server
 import re
-import socketserver
 
 import pytest
-from play.browser.conftest import running
 from play.browser.test_page import OUT_OF_SIGHT, load, move, settle, transcript
 from playwright.sync_api import expect
 
 import sparring
-from support import GO_WITH_DEAD_STONES
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 
 
 @pytest.fixture(params=["served", pytest.param("static", marks=pytest.mark.slow)])
-def address(request, serve, tmp_path):
+def address(request, serve, publish):
     """Of the page of any game."""
     if request.param == "served":
-        yield lambda game: serve("builtin", game)
-        return
-    files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with running(socketserver.ThreadingTCPServer(("127.0.0.1", 0), files)) as url:
-        yield (
-            lambda game: (
-                f"{url}{sparring.export('builtin', tmp_path / game, web=True, game=game).name}/"
-            )
-        )
+        return lambda game: serve("builtin", game)
+    return lambda game: publish("builtin", game)[1]
 
 
 def cell(page, name):
@@ -116,12 +104,13 @@ def test_a_served_page_starts_from_a_fen(visit, serve):
     assert page.evaluate(OUT_OF_SIGHT) == []
 
 
-def test_go_shows_territory_and_counts_without_the_dead_stones(visit, serve):
-    page = visit(serve("builtin", "go"), **PHONE)
+def test_go_shows_territory_and_counts_without_the_dead_stones(visit, address):
+    page = visit(address("go"), **PHONE)
     settle(page)
     move(page, cell(page, "E5").tap)
     assert transcript(page).startswith("E5 ")
-    play_on(page, GO_WITH_DEAD_STONES)
+    walls = " ".join(f"E{row} F{row}" for row in range(1, 10))
+    play_on(page, f"{walls} H5 B5")
     expect(cell(page, "A9")).to_have_attribute("aria-label", "A9, empty, Black's territory")
     page.get_by_role("button", name="Territory", exact=True).tap()
     expect(cell(page, "A9")).to_have_attribute("aria-label", "A9, empty")
@@ -129,5 +118,9 @@ def test_go_shows_territory_and_counts_without_the_dead_stones(visit, serve):
     expect(page.locator("#status")).to_contain_text("Game over: You won by 1.5")
     expect(cell(page, "B5")).to_have_attribute("aria-label", "B5, white, dead")
     assert page.evaluate(OUT_OF_SIGHT) == []
+
+
+def test_a_served_page_takes_the_result_of_a_game_of_go_from_its_record(visit, serve):
+    page = visit(serve("builtin", "go"))
     load(page, "(;GM[1]SZ[9]KM[7.5]RE[W+4.5];B[ee];W[];B[])")
     expect(page.locator("#status")).to_contain_text("White won by 4.5")
