@@ -10,6 +10,8 @@
 // This target has no exceptions. A throw traps, which reaches JavaScript as an error.
 extern "C" void* __cxa_allocate_exception(size_t) noexcept { __builtin_trap(); }
 extern "C" void __cxa_throw(void*, void*, void (*)(void*)) { __builtin_trap(); }
+// Its one thread never ends.
+extern "C" int __cxa_thread_atexit(void (*)(void*), void*, void*) noexcept { return 0; }
 
 namespace sparring::wasm {
 

@@ -5,6 +5,7 @@ from play.browser.test_page import OUT_OF_SIGHT, load, move, settle, transcript
 from playwright.sync_api import expect
 
 import sparring
+from support import GO_WITH_DEAD_STONES
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 
@@ -109,8 +110,10 @@ def test_go_shows_territory_and_counts_without_the_dead_stones(visit, address):
     settle(page)
     move(page, cell(page, "E5").tap)
     assert transcript(page).startswith("E5 ")
-    walls = " ".join(f"E{row} F{row}" for row in range(1, 10))
-    play_on(page, f"{walls} H5 B5")
+    marks = GO_WITH_DEAD_STONES.replace("/", "")
+    names = [f"{column}{row}" for row in range(9, 0, -1) for column in "ABCDEFGHJ"]
+    sides = ([name for name, at in zip(names, marks, strict=False) if at == own] for own in "XO")
+    play_on(page, " ".join(map(" ".join, zip(*sides, strict=True))))
     expect(cell(page, "A9")).to_have_attribute("aria-label", "A9, empty, Black's territory")
     page.get_by_role("button", name="Territory", exact=True).tap()
     expect(cell(page, "A9")).to_have_attribute("aria-label", "A9, empty")
