@@ -14,7 +14,7 @@ from sparring.games.records.formats import Played
 from sparring.games.transcripts import Moves, positions_after, to_record
 from sparring.heartbeat import beat
 from sparring.play.clocks import Clock
-from sparring.play.players.passing import Disputing
+from sparring.play.players.passing import facing_people
 from sparring.play.players.player import RESIGN, Actions, Player
 from sparring.run.evaluations import Games
 
@@ -145,15 +145,16 @@ class Arena:
     def _ask(self, number: int, boards: "_Boards", rows: NDArray[np.intp], seed: int) -> Actions:
         player, lines = self._players[number], [boards.lines[row] for row in rows]
         states = boards.states[rows]
-        player = Disputing(player) if boards.disputed[rows[0]] else player
-        player.set_clock(boards.movers_clock())
+        conditions, is_disputed = player.conditions, bool(boards.disputed[rows[0]])
+        conditions.clock, conditions.is_disputed = boards.movers_clock(), is_disputed
+        player = facing_people(player) if is_disputed else player
         cpu, started = time.process_time(), time.perf_counter()
         with self._forfeiting(number, boards, rows.tolist()):
             try:
                 actions = player.choose(states, lines, seed)
             finally:
                 seconds = time.perf_counter() - started
-                player.set_clock(None)
+                conditions.clock, conditions.is_disputed = None, False
             self.cpu_seconds[number] += time.process_time() - cpu
             self.moves[number] += len(rows)
             boards.give_up(rows[actions == RESIGN].tolist(), "resignation")

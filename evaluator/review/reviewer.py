@@ -7,7 +7,7 @@ import numpy as np
 
 from sparring.evaluator.review.findings import MISTAKE, Review, ReviewedMove
 from sparring.evaluator.review.summaries import summarise
-from sparring.games import Game, States, is_decision, is_over
+from sparring.games import Game, States, is_decision
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.people import PHASES, phases
 from sparring.games.records.record import Record, in_turn_order
@@ -26,7 +26,7 @@ def played_out(game: Game, record: Record) -> tuple[Line, dict[int, slice]]:
 
 def final_score(game: Game, last: States) -> tuple[int | None, float | None]:
     """The margin, and Go's exact lead as people count it, who leave dead stones on the board."""
-    if not is_over(game, last)[0]:
+    if not game.over(last)[0]:
         return None, None
     if game.scorer:
         counted = game.scorer.count(last)

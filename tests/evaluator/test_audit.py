@@ -15,7 +15,7 @@ from sparring.evaluator.pages.boards import picture
 from sparring.games import get_game, is_over
 from sparring.games.transcripts import follow
 from sparring.play.players.spec import open_player, read_model
-from sparring.play.players.wrappers import Wrapper
+from sparring.play.players.wrappers import OPEN, Wrapper
 from support import OTHELLO, ROOT, SPARRING
 from support import sparring as run_sparring
 
@@ -25,7 +25,9 @@ class Panics(Wrapper):
 
     def _own_moves(self, states, seed):
         lead = self.game.board(states).sum(axis=1) * (1 - 2 * self.game.mover(states))
-        return lead < -19, self.game.bot_moves(states[lead < -19], seed, "style", style="random")
+        actions, behind = np.full(len(states), OPEN), lead < -19
+        actions[behind] = self.game.bot_moves(states[behind], seed, "style", style="random")
+        return actions
 
 
 @pytest.fixture

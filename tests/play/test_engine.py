@@ -192,8 +192,7 @@ def test_a_player_hands_the_engine_its_limits(monkeypatch, options, clock, depth
 
     monkeypatch.setattr(Engine, "think", listening)
     player = open_player(f"builtin:{options},blunders=0.0001", OTHELLO)
-    player.set_clock(clock)
-    player.set_depth(depth)
+    player.conditions.clock, player.conditions.depth = clock, depth
     assert OTHELLO.legal(START)[0, player.choose(START, [()], 0)[0]]
     assert heard == ([pytest.approx(vars(limits))] if limits else [])
 

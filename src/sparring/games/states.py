@@ -29,8 +29,7 @@ class LoadedGame:
         rules = self._rules
         if (state := rules.position(text)) is not None:
             return State(rules, state, ())
-        if (line := follow(rules, rules.split(text))).problem:
-            raise UsageError(line.problem)
+        line = follow(rules, rules.split(text)).checked()
         return State(rules, line.states[-1:], line.moves)
 
     def __repr__(self) -> str:

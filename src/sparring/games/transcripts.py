@@ -25,6 +25,12 @@ class Line:
     states: States  # one more than the moves: before each, and after the last
     problem: str | None = None  # with the move that would have come next
 
+    def checked(self) -> "Line":
+        """Raises its problem, if it has one."""
+        if self.problem:
+            raise UsageError(self.problem)
+        return self
+
 
 def format_moves(game: Game, moves: Iterable[int]) -> str:
     return game.join(game.write(list(moves)))
@@ -42,10 +48,6 @@ def from_record(game: Game, text: str) -> Moves:
 def move_names(game: Game, state: States) -> dict[str, int]:
     """What can be played in this one position, by name."""
     return game.move_names(state)
-
-
-def name_in(game: Game, state: States, action: int) -> str:
-    return next(name for name, each in move_names(game, state).items() if each == action)
 
 
 def turn_name(game: Game, state: States, actions: Sequence[int]) -> str:
@@ -67,10 +69,7 @@ def why_not(game: Game, state: States, meanings: Sequence[tuple[str, Moves]] = (
 
 def parse_moves(game: Game, text: str) -> Moves:
     """Reads moves in any case, with or without separators and passes, and checks each one."""
-    line = follow(game, game.split(text))
-    if line.problem:
-        raise UsageError(line.problem)
-    return line.moves
+    return follow(game, game.split(text)).checked().moves
 
 
 def follow(

@@ -43,13 +43,7 @@ class Engine:
     """It keeps what it has found, for as long as each position follows from the last."""
 
     def __init__(
-        self,
-        game: Game,
-        evaluate: Evaluate,
-        *,
-        leaves: int,
-        threads: int,
-        megabytes: int,
+        self, game: Game, evaluate: Evaluate, leaves: int, threads: int, megabytes: int
     ) -> None:
         self._lock = threading.Lock()  # the native engine runs without the GIL
         memory = megabytes << 20

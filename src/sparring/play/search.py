@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
@@ -36,6 +36,7 @@ class Decisions:
     action: NDArray[np.int16]  # [N]
 
 
+@dataclass
 class Searcher:
     """Searches batch after batch, and reuses the evaluations of one in the next where it can.
 
@@ -43,18 +44,12 @@ class Searcher:
     `evaluate`, for when there are few positions.
     """
 
-    def __init__(
-        self,
-        game: Game,
-        evaluate: Evaluate,
-        config: SearchConfig,
-        *,
-        explore: bool = False,
-        leaves: int = 1,
-    ) -> None:
-        self._game, self._evaluate, self._config = game, evaluate, config
-        self._explore, self._leaves = explore, leaves
-        self._trees: Any = None
+    game: Game
+    evaluate: Evaluate
+    config: SearchConfig
+    explore: bool = False
+    leaves: int = 1
+    _trees: Any = field(default=None, init=False)  # of the last batch
 
     def search(
         self,
@@ -67,23 +62,23 @@ class Searcher:
         """`seconds` ends the searches early, which only PUCT takes well."""
         deadline = time.perf_counter() + (math.inf if seconds is None else seconds)
         moves = np.broadcast_to(move_numbers, len(states))
-        self._trees = trees = self._game.batch_search(
-            states, moves, self._config, self._explore, seed, self._leaves, self._trees
+        self._trees = trees = self.game.batch_search(
+            states, moves, self.config, self.explore, seed, self.leaves, self._trees
         )
         beat()
-        if is_native(native := self._evaluate):
+        if is_native(native := self.evaluate):
             while not native.advance(trees, min(NATIVE_SECONDS, deadline - time.perf_counter())):
                 beat()
                 if time.perf_counter() > deadline:
                     trees.hurry()
         while len(waiting := trees.leaves()):
-            evaluations = self._evaluate(waiting)
+            evaluations = self.evaluate(waiting)
             if time.perf_counter() > deadline:
                 trees.hurry()
             trees.advance(*evaluations)
         found = trees.decisions()
         policy, visits = (
-            by_action(found["legal_count"], found["legal"], found[name], self._game.actions)
+            by_action(found["legal_count"], found["legal"], found[name], self.game.actions)
             for name in ("probability", "visits")
         )
         return Decisions(found["state"], policy, visits, found["value"], found["action"])

@@ -244,8 +244,8 @@ def test_the_stand_in_for_a_run_with_no_checkpoint_takes_its_options(tmp_path):
 
 def test_a_linear_model_of_stones_deepens_on_a_clock_and_varies_its_opening():
     depths, player = [], open_player(f"{LINEAR}:depth=7", None)
-    player.set_clock(Clock(9000))
-    player.set_listener(SearchListener(lambda info: depths.append(info.depth) or True))
+    player.conditions.clock = Clock(9000)
+    player.conditions.listener = SearchListener(lambda info: depths.append(info.depth) or True)
     player.choose(start := player.game.start(1), [()], 0)
     assert set(depths) - {0} == set(range(1, 8))
     varied = open_player(f"{LINEAR}:vary=1", None)

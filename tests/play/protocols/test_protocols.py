@@ -160,9 +160,10 @@ def test_gtp_rhino_agrees_with_a_whole_game_that_the_engine_plays(need):
 
 def clocks_heard(*lines):
     heard, player = [], open_player("random", None)
-    player.set_clock = heard.append
+    choose = player.choose
+    player.choose = lambda *asked: heard.append(player.conditions.clock) or choose(*asked)
     serve(player, "Sparring", None, io.BytesIO("\n".join(lines).encode()), io.BytesIO())
-    return [clock and (round(clock.left), clock.increment, clock.moves) for clock in heard[::2]]
+    return [clock and (round(clock.left), clock.increment, clock.moves) for clock in heard]
 
 
 @pytest.mark.parametrize(

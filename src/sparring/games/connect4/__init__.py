@@ -21,7 +21,4 @@ class Connect4(StoneGame):
         moves, *rest = text.lower().split()
         if not re.fullmatch(r"([+-]?\d+)?", " ".join(rest)):
             raise UsageError("write the moves with no spaces, as in 4453; only a score may follow")
-        line = follow(self, moves)
-        if line.problem:
-            raise UsageError(line.problem)
-        return line.states[-1:]
+        return follow(self, moves).checked().states[-1:]

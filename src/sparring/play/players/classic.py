@@ -39,12 +39,13 @@ class ClassicPlayer(Player):
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         game, seconds, told = self.game, self.seconds, None
-        if self.clock:
-            allotted = self.clock.allot(moves_to_come(game, states[:1], len(histories[0])))[0]
+        clock, listener = self.conditions.clock, self.conditions.listener
+        if clock:
+            allotted = clock.allot(moves_to_come(game, states[:1], len(histories[0])))[0]
             seconds = max(1e-6, min(seconds or allotted, allotted))
-        deepens = seconds or (self.listener and self.listener.seconds)
+        deepens = seconds or (listener and listener.seconds)
         depth = self.depth or (game.deepest if deepens else game.usual_depth)
-        if listener := self.listener:
+        if listener:
             seconds = min(listener.seconds or seconds or LONGEST_MOVE, self.seconds or math.inf)
             told = lambda *so_far: listener.tell(SearchInfo(*so_far))  # noqa: E731
         early = np.array([*map(len, histories)]) < self._varied

@@ -10,20 +10,24 @@ from sparring.errors import EngineError, UsageError
 from sparring.games import Game, States, are_same
 from sparring.games.records import ggf
 from sparring.games.transcripts import format_moves
-from sparring.play.clocks import Clock
 from sparring.play.players.options import Options
 from sparring.play.players.player import RESIGN, Actions, Player
 from sparring.play.players.process import MAX_LINE_BYTES, EngineProcess
 
 Turns = list[tuple[int, int]]  # (player, action) from the start position
+CLEANUP = "kgs-genmove_cleanup"
 
 
 class Engine(Player):
     is_outside = True
+    protocol: str  # as a game's `protocols` have it
+    scope: str  # which games that is for, to begin an error
 
     def __init__(self, game: Game, command: str, options: Options) -> None:
         super().__init__(game)
         timeout, folder = options.number("timeout", 60, 0.1, 86_400), options.text("cwd")
+        if self.protocol not in game.protocols:
+            raise options.error(f"{self.scope}, not for {game.name}")
         self._read(options)
         options.finish()
         self._told: Turns | None = None  # the game on the engine's own board
@@ -40,12 +44,11 @@ class Engine(Player):
             self.close()
             raise
 
-    @abstractmethod
     def _read(self, options: Options) -> None:
-        """Also refuses a game that the protocol is not for."""
+        """Takes those that are its protocol's own."""
 
-    @abstractmethod
-    def _named(self, state: States, reply: str) -> int | None: ...
+    def _named(self, state: States, reply: str) -> int | None:
+        return self.game.action_named(reply)
 
     @abstractmethod
     def _greet(self) -> None: ...
@@ -109,15 +112,7 @@ class GtpEngine(Engine):
 
     COLOURS = ("black", "white")
     one_game_at_a_time = True  # `clear_board` throws away all that it has worked out
-    _genmove = "genmove"
-
-    def _read(self, options: Options) -> None:
-        if "gtp" not in self.game.protocols:
-            name = self.game.name
-            raise options.error(f"GTP is for Go, Othello, Connect Four and Hex, not for {name}")
-
-    def _named(self, state: States | None, reply: str) -> int | None:
-        return self.game.action_named(reply)
+    protocol, scope = "gtp", "GTP is for Go, Othello, Connect Four and Hex"
 
     def _greet(self) -> None:
         self._command(f"boardsize {self.game.rows}")
@@ -126,8 +121,8 @@ class GtpEngine(Engine):
 
     def _set_game(self, turns: Turns) -> None:
         self._command("clear_board")
-        if self.clock:
-            self._command(f"time_settings {max(1, int(self.clock.left))} 0 0", optional=True)
+        if clock := self.conditions.clock:
+            self._command(f"time_settings {max(1, int(clock.left))} 0 0", optional=True)
         for turn in turns:
             self._play(*turn)
 
@@ -137,12 +132,12 @@ class GtpEngine(Engine):
 
     def _ask(self, mover: int) -> str:
         told, self._told = self._told or [], None
-        if self.clock:
-            self._tell_time(mover, self.clock)
-        reply = self._command(
-            f"{self._genmove} {self.COLOURS[mover]}", self.clock.left if self.clock else 0
-        )
-        if (action := self._named(None, reply)) is not None:
+        colour, clock = self.COLOURS[mover], self.conditions.clock
+        command = CLEANUP if self.conditions.is_disputed and self._knows(CLEANUP) else "genmove"
+        if clock:  # GTP has whole seconds, and no increment
+            self._command(f"time_left {colour} {int(clock.left)} 0", optional=True)
+        reply = self._command(f"{command} {colour}", clock.left if clock else 0)
+        if (action := self.game.action_named(reply)) is not None:
             self._told = [*told, (mover, action)]  # `genmove` also plays it
         return reply
 
@@ -150,26 +145,15 @@ class GtpEngine(Engine):
         if not self._knows("final_status_list"):
             return None
         self._go_to([(ply % 2, action) for ply, action in enumerate(history)])
-        cells = (
-            self._named(None, name) for name in self._command("final_status_list dead").split()
-        )
+        cells = map(self.game.action_named, self._command("final_status_list dead").split())
         return frozenset(cell for cell in cells if cell is not None)
-
-    def set_dispute(self, is_on: bool) -> None:
-        cleanup = "kgs-genmove_cleanup"
-        self._genmove = cleanup if is_on and self._knows(cleanup) else "genmove"
 
     def _knows(self, command: str) -> bool:
         return self._command(f"known_command {command}", optional=True).lower() == "true"
 
-    def _tell_time(self, mover: int, clock: Clock) -> None:
-        """GTP has whole seconds, and no increment."""
-        self._command(f"time_left {self.COLOURS[mover]} {int(clock.left)} 0", optional=True)
-
     def _command(self, line: str, thinking: float = 0, *, optional: bool = False) -> str:
         self._process.send(line, thinking)
-        while not (reply := self._process.read_line()).startswith(("=", "?")):
-            pass  # a banner
+        reply = self._process.read_until("=", "?")
         while more := self._process.read_line():  # a reply ends with an empty line
             reply = f"{reply} {more}"[:MAX_LINE_BYTES]
         if reply.startswith("?") and not optional:
@@ -178,39 +162,33 @@ class GtpEngine(Engine):
 
 
 class NBoardEngine(Engine):
-    def _read(self, options: Options) -> None:
-        if "nboard" not in self.game.protocols:
-            raise options.error(f"the NBoard protocol is for Othello, not for {self.game.name}")
-        self._depth = options.integer("depth", 4, 1, 60)
+    protocol, scope = "nboard", "the NBoard protocol is for Othello"
 
-    def _named(self, state: States, reply: str) -> int | None:
-        return self.game.action_named(reply)
+    def _read(self, options: Options) -> None:
+        self._depth = options.integer("depth", 4, 1, 60)
 
     def _greet(self) -> None:
         for line in ("nboard 2", f"set depth {self._depth}", "ping 1"):
             self._process.send(line)
-        self._await("pong")
+        self._process.read_until("pong")
 
     def _set_game(self, turns: Turns) -> None:
         """The clock goes as the game's time control, and the moves without their times."""
-        tags = {"TI": ggf.write_clock(self.clock.left, self.clock.increment)} if self.clock else {}
+        clock = self.conditions.clock
+        tags = {"TI": ggf.write_clock(clock.left, clock.increment)} if clock else {}
         moves = [(player, ggf.spell(self.game, action)) for player, action in turns]
         self._process.send(f"set game {ggf.write(self.game, tags, moves)}")
 
     def _play(self, player: int, action: int) -> None:
         self._process.send(f"move {ggf.spell(self.game, action)}")
 
-    def set_clock(self, clock: Clock | None) -> None:
-        if clock:
+    def _go_to(self, turns: Turns) -> None:
+        if self.conditions.clock:
             self._told = None  # only `set game` can carry it
-        super().set_clock(clock)
+        super()._go_to(turns)
 
     def _ask(self, mover: int) -> str:
-        self._process.send("go", self.clock.left if self.clock else 0)
-        reply = self._await("===")  # an evaluation may follow, after a slash or a space
+        self._process.send("go", clock.left if (clock := self.conditions.clock) else 0)
+        # An evaluation may follow, after a slash or a space.
+        reply = self._process.read_until("===").removeprefix("===").strip()
         return "resign" if reply.lower().startswith("resign") else reply[:2]
-
-    def _await(self, word: str) -> str:
-        while not (line := self._process.read_line()).startswith(word):
-            pass  # status lines and free text
-        return line.removeprefix(word).strip()

@@ -17,7 +17,7 @@ from sparring.models.inference.model import Model
 from sparring.play.players.classic import ClassicPlayer, RavePlayer
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
-from sparring.play.players.wrappers import solved_empties, unwrapped
+from sparring.play.players.wrappers import unwrapped
 
 SIMULATIONS = 100  # for each move, where no player is named
 ROLLS = 12  # of the dice, by which a move is judged that leads to them
@@ -63,7 +63,7 @@ class Judge:
     @classmethod
     def within(cls, player: Player) -> "Judge | None":
         """With this player's model, limits and solver. A bot has no model."""
-        player, empties = unwrapped(player), solved_empties(player)
+        player, empties = unwrapped(player), player.solved_empties
         if not isinstance(player, ClassicPlayer | RavePlayer | NetworkPlayer):
             return None
         judge = cls(player.model, SIMULATIONS, empties)

@@ -1,9 +1,9 @@
 """Players in the Python API: one that is asked for a move, and a function that is asked for its."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
@@ -21,15 +21,13 @@ from sparring.games import (
 from sparring.games.states import LoadedGame, State, goes_on, native, turns
 from sparring.games.transcripts import Moves, positions_along, turn_name
 from sparring.models.classic import POLICY_SHARPNESS
-from sparring.models.inference.weights import Probe
 from sparring.play.players.classic import ClassicPlayer, RavePlayer
 from sparring.play.players.judge import Judge
 from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.player import RESIGN, Actions, Player
 from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import open_player
-from sparring.play.players.wrappers import Wrapper, solved_empties, unwrapped
-from sparring.play.search import Decisions
+from sparring.play.players.wrappers import Wrapper, unwrapped
 
 LEAST_FOLLOWED = 0.02  # of an action's share; a double can be played in thousands of orders
 
@@ -43,7 +41,7 @@ class PositionEvaluation:
     policy: dict[str, float]  # by move: the search's share of visits, or else the network's
 
 
-class LoadedPlayer:
+class LoadedPlayer(AbstractContextManager["LoadedPlayer"]):
     """Close it, or use `with`, if it is an outside engine."""
 
     def __init__(self, spec: str, player: Player, seed: int) -> None:
@@ -66,7 +64,7 @@ class LoadedPlayer:
 
     def evaluate(self, state: State) -> PositionEvaluation:
         player, row = unwrapped(self._player), self._row(state)
-        game, empties = player.game, solved_empties(self._player)
+        game, empties = player.game, self._player.solved_empties
         if game.solver and game.solver.empties(row)[0] <= empties and hasattr(player, "model"):
             return _opinion_of_turns(Judge(player.model, 1, empties), row)
         if isinstance(player, ClassicPlayer | RavePlayer) and (judge := Judge.within(player)):
@@ -87,9 +85,6 @@ class LoadedPlayer:
 
     def __call__(self, state: State) -> str:
         return self.choose(state)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -145,22 +140,18 @@ def _shares(
 ) -> tuple[float, dict[Moves, float]]:
     """The value, and each turn's share, which is the product of its actions'."""
     game, shares = player.game, dict[Moves, float]()
-    found: Probe | Decisions
-    if isinstance(player, NetworkPlayer) and player.search.simulations == 1:
-        found = Probe.of(player.model, row)
-    else:
-        found = player.analyse(row)
+    value, policy = player.analyse(row)
     actions = game.options(row)[1]
     afters = game.play(row.repeat(len(actions), 0), actions)
     unfinished = game.mid_turn(afters)
     for i, action in enumerate(actions.tolist()):
-        share, after = float(found.policy[0, action]), afters[i : i + 1]
+        share, after = float(policy[action]), afters[i : i + 1]
         if not (unfinished[i] and goes_on(game, row, after)):
             shares[action,] = share
         elif share >= LEAST_FOLLOWED or game.writes_actions:
             rest = _shares(player, after)[1]
             shares |= {(action, *more): share * part for more, part in rest.items()}
-    return float(found.value[0]), shares
+    return value, shares
 
 
 class Function(Player):
@@ -201,9 +192,6 @@ class Function(Player):
 
 class Borrowed(Wrapper):
     """A loaded player, which whoever loaded it will close."""
-
-    def _own_moves(self, states: States, seed: int) -> tuple[np.ndarray, Actions]:
-        return np.zeros(len(states), bool), np.zeros(0, np.int64)
 
 
 def open_any(spec: PlayerSpec, game: Game | None) -> Player:

@@ -4,12 +4,14 @@ import functools
 import math
 import time
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
 from sparring.config.schema import MAX_SIMULATIONS, SearchConfig
-from sparring.games import States
+from sparring.games import Floats, States
 from sparring.models.inference.model import Model
+from sparring.models.inference.weights import Probe
 from sparring.play.engine import UNLIMITED, Engine, Limits, SearchResult, moves_to_come, node_bytes
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player, SearchInfo, SearchListener
@@ -47,6 +49,7 @@ def playing(simulations: int, varied_moves: int = 0) -> SearchConfig:
     )
 
 
+@dataclass(eq=False, repr=False)
 class NetworkPlayer(Player):
     """Without `explore`, threads or a time limit, the same position always gets the same move.
 
@@ -54,34 +57,25 @@ class NetworkPlayer(Player):
     plays by the engine whenever it has `seconds`, a clock or a depth.
     """
 
-    def __init__(
-        self,
-        model: Model,
-        config: SearchConfig,
-        *,
-        explore: bool = False,
-        leaves: int | None = None,
-        seconds: float | None = None,
-        int8: bool = True,
-        fixed: bool = True,
-        threads: int = 1,
-        megabytes: int = MEGABYTES,
-    ) -> None:
-        """With `int8`, a pattern network plays in the integer kernel."""
+    model: Model
+    search: SearchConfig
+    _: KW_ONLY
+    explore: bool = False
+    leaves: int | None = None
+    seconds: float | None = None
+    int8: bool = True  # whether a pattern network plays in the integer kernel
+    fixed: bool = True
+    threads: int = 1
+    megabytes: int = MEGABYTES
+
+    def __post_init__(self) -> None:
+        model = self.model
         super().__init__(model.game)
-        self.model = model
-        self.search = config
-        self.seconds = seconds
-        self.int8 = int8
-        self.threads = threads
-        self.timed = self.one_game_at_a_time = bool(seconds) or threads > 1
-        self._fixed, self._megabytes, self._leaves, self._depth = fixed, megabytes, leaves, 0
+        self.timed = self.one_game_at_a_time = bool(self.seconds) or self.threads > 1
         classic = model.linear and not model.tables and model.linear.evaluate
-        self._evaluate = evaluate = (int8 and model.kernel) or classic or model.evaluate
-        in_kernel = is_native(evaluate)
-        self._engines_leaves = leaves or (KERNEL_LEAVES if in_kernel else TIMED_LEAVES)
-        leaves = leaves or (TIMED_LEAVES if seconds and not in_kernel else 1)
-        self._searcher = Searcher(self.game, evaluate, config, explore=explore, leaves=leaves)
+        self._evaluate = evaluate = (self.int8 and model.kernel) or classic or model.evaluate
+        leaves = self.leaves or (TIMED_LEAVES if self.seconds and not is_native(evaluate) else 1)
+        self._searcher = Searcher(self.game, evaluate, self.search, self.explore, leaves)
 
     @classmethod
     def from_options(cls, model: Model, options: Options) -> "NetworkPlayer":
@@ -115,22 +109,19 @@ class NetworkPlayer(Player):
 
     def with_simulations(self, simulations: int) -> "NetworkPlayer":
         """The same network, run in the same way, in a fixed search."""
-        search, leaves, megabytes = playing(max(1, simulations)), self._leaves, self._megabytes
+        search, leaves, megabytes = playing(max(1, simulations)), self.leaves, self.megabytes
         return NetworkPlayer(self.model, search, leaves=leaves, int8=self.int8, megabytes=megabytes)
-
-    def set_depth(self, depth: int) -> None:
-        self._depth = depth
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         plies = [len(history) for history in histories]
-        if self.listener:
-            return np.array(
-                [self._picked(self._watched(states, plies[0], self.listener), plies[0], seed)]
-            )
+        if listener := self.conditions.listener:
+            thought = self._watched(states, plies[0], listener)
+            return np.array([self._picked(thought, plies[0], seed)])
         if self._plays_by_engine:
             moves = (self._move(states[i : i + 1], ply, seed + i) for i, ply in enumerate(plies))
             return np.fromiter(moves, np.int64)
-        seconds = self._limits(states[:1], plies[0]).usual if self.clock else self.seconds
+        is_clocked = self.conditions.clock is not None
+        seconds = self._limits(states[:1], plies[0]).usual if is_clocked else self.seconds
         parts = self._decide(states, plies, seed, seconds)
         return np.concatenate([part.action for part in parts]).astype(np.int64)
 
@@ -139,18 +130,19 @@ class NetworkPlayer(Player):
         parts = self._decide(states, [0] * len(states), 0, self.seconds)
         return [value for part in parts for value in part.value.tolist()]
 
-    def analyse(self, state: States) -> Decisions:
-        """Of a single position, by the search that it plays by."""
-        if self._plays_by_engine:
-            thought, visits = self.think(state), np.zeros((1, self.game.actions), np.int32)
-            actions, counts = np.transpose(thought.visits)
-            visits[0, actions] = counts
-            value, action = (
-                np.array([thought.value], np.float32),
-                np.array(thought.line[:1], np.int16),
-            )
-            return Decisions(state, visits / visits.sum(), visits, value, action)
-        return self._decide(state, [MAX_VARIED_MOVES], 0, self.seconds)[0]
+    def analyse(self, state: States) -> tuple[float, Floats]:
+        """The value and the policy [actions], by the search that it plays by."""
+        found: Probe | Decisions
+        if self.search.simulations == 1:
+            found = Probe.of(self.model, state)
+        elif self._plays_by_engine:
+            thought, policy = self.think(state), np.zeros(self.game.actions, np.float32)
+            actions, visits = np.transpose(thought.visits)
+            policy[actions] = visits / visits.sum()
+            return thought.value, policy
+        else:
+            found = self._decide(state, [MAX_VARIED_MOVES], 0, self.seconds)[0]
+        return float(found.value[0]), found.policy[0]
 
     def think(self, state: States, effort: float = 1) -> SearchResult:
         """By the engine, with so many times the effort of a move."""
@@ -158,30 +150,26 @@ class NetworkPlayer(Player):
 
     @property
     def _plays_by_engine(self) -> bool:
-        is_limited = bool(self.seconds or self.clock or self._depth)
-        return self.threads > 1 or (is_limited and not self._fixed)
+        is_limited = bool(self.seconds or self.conditions.clock or self.conditions.depth)
+        return self.threads > 1 or (is_limited and not self.fixed)
 
     @functools.cached_property
     def _engine(self) -> Engine:
-        return Engine(
-            self.game,
-            self._evaluate,
-            leaves=self._engines_leaves,
-            threads=self.threads,
-            megabytes=self._megabytes,
-        )
+        leaves = self.leaves or (KERNEL_LEAVES if is_native(self._evaluate) else TIMED_LEAVES)
+        return Engine(self.game, self._evaluate, leaves, self.threads, self.megabytes)
 
     def _limits(self, state: States, ply: int) -> Limits:
+        clock, depth = self.conditions.clock, self.conditions.depth
         usual = most = self.seconds or math.inf
-        if self.clock:
-            allotted, longest = self.clock.allot(moves_to_come(self.game, state, ply))
+        if clock:
+            allotted, longest = clock.allot(moves_to_come(self.game, state, ply))
             usual, most = min(usual, allotted), min(most, longest)
-        if self._depth and not (self._fixed or self.seconds):
-            if not self.clock:
+        if depth and not (self.fixed or self.seconds):
+            if not clock:
                 usual = most = LONGEST_AT_A_DEPTH
-            by_depth = SIMULATIONS_AT_NO_DEPTH * SIMULATIONS_FOR_A_PLY**self._depth
+            by_depth = SIMULATIONS_AT_NO_DEPTH * SIMULATIONS_FOR_A_PLY**depth
             return Limits(usual, most, round(min(by_depth, UNLIMITED)))
-        is_counted = self._fixed or most == math.inf
+        is_counted = self.fixed or most == math.inf
         return Limits(usual, most, self.search.simulations if is_counted else UNLIMITED)
 
     def _move(self, state: States, ply: int, seed: int) -> int:
@@ -198,7 +186,7 @@ class NetworkPlayer(Player):
         limits, nodes, started = self._limits(state, ply), 0, time.perf_counter()
         if listener.seconds:
             seconds = min(listener.seconds, self.seconds or math.inf)
-            limits = Limits(seconds, simulations=limits.simulations if self._fixed else UNLIMITED)
+            limits = Limits(seconds, simulations=limits.simulations if self.fixed else UNLIMITED)
         while True:
             seconds = min(WATCHED_SECONDS, max(0.0, started + limits.usual - time.perf_counter()))
             thought = self._engine.think(
@@ -218,7 +206,7 @@ class NetworkPlayer(Player):
         size = 1
         if seconds is None and len(states) > 1:
             tree = self.search.simulations * node_bytes(self.game, states)
-            size = max(1, (min(self._megabytes, BATCH_MEGABYTES) << 20) // tree)
+            size = max(1, (min(self.megabytes, BATCH_MEGABYTES) << 20) // tree)
         return [
             self._searcher.search(
                 states[first : first + size],

@@ -30,10 +30,10 @@ class Options:
         return self._given.pop(key, None)
 
     def integer(self, key: str, default: int, low: int, high: int) -> int:
-        return self._ranged(int, "a whole number", key, default, low, high)
+        return self._ranged(int, key, default, low, high)
 
     def number(self, key: str, default: float, low: float, high: float) -> float:
-        return self._ranged(float, "a number", key, default, low, high)
+        return self._ranged(float, key, default, low, high)
 
     def choice(self, key: str, choices: Sequence[str]) -> str:
         """The first choice is the default."""
@@ -54,13 +54,7 @@ class Options:
             raise self.error(f"unknown option {key!r}; {suggestion(key, known)}")
 
     def _ranged(
-        self,
-        parse: Callable[[str], Number],
-        kind: str,
-        key: str,
-        default: Number,
-        low: Number,
-        high: Number,
+        self, parse: Callable[[str], Number], key: str, default: Number, low: Number, high: Number
     ) -> Number:
         text = self.text(key)
         if text is None:
@@ -70,6 +64,7 @@ class Options:
                 return value
         except ValueError:
             pass
+        kind = "a whole number" if parse is int else "a number"
         raise self.error(f"{key} must be {kind} from {low} to {high}, not {text!r}")
 
     def error(self, problem: str) -> UsageError:

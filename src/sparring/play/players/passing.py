@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sparring.games import States
 from sparring.play.players.player import Actions, Player
-from sparring.play.players.wrappers import Wrapper
+from sparring.play.players.wrappers import OPEN, Wrapper
 
 
 class WithFriendlyPass(Wrapper):
@@ -22,35 +21,19 @@ class WithFriendlyPass(Wrapper):
         assert inner.game.scorer
         self._scorer, self._pass = inner.game.scorer, inner.game.scorer.pass_action
 
-    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
-        done = np.array([self._is_done(state) for state in states[:, None]])
-        return done, np.full(done.sum(), self._pass)
+    def _own_moves(self, states: States, seed: int) -> Actions:
+        return np.where([self._is_done(state) for state in states[:, None]], self._pass, OPEN)
 
     def _is_done(self, state: States) -> bool:
         return bool(self._scorer.passes(state)) and self._scorer.count(state).accepts_pass
 
-    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        game, (done, own) = self.game, self._own_moves(states, seed)
-        actions = self._with_the_rest(done, own, states, histories, seed)
-        for row in np.flatnonzero(~done & (actions == self._pass)).tolist():
+    def _inner_moves(self, states: States, lines: Sequence[Sequence[int]], seed: int) -> Actions:
+        game, actions = self.game, self.inner.choose(states, lines, seed)
+        for row in np.flatnonzero(actions == self._pass).tolist():
             if self._scorer.passes(state := states[[row]]):
-                (other,) = self.inner.choose(game.resumed(state), [histories[row]], seed)
+                (other,) = self.inner.choose(game.resumed(state), [lines[row]], seed)
                 actions[row] = other if other >= 0 and game.legal(state)[0, other] else self._pass
         return actions
-
-
-class Disputing(Wrapper):
-    """Plays on after a dispute, and captures the stones that it calls dead before it passes."""
-
-    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
-        return np.zeros(len(states), bool), np.zeros(0, np.int64)
-
-    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        self.inner.set_dispute(True)
-        try:
-            return facing_people(self.inner).choose(states, histories, seed)
-        finally:
-            self.inner.set_dispute(False)
 
 
 def facing_people(player: Player) -> Player:

@@ -1,10 +1,10 @@
 """The interface that an arena plays through."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,31 +33,30 @@ class SearchListener:
     seconds: float | None = None  # for this move, unless the player's spec allows it less
 
 
-class Player(ABC):
+@dataclass
+class Conditions:
+    """Of a player's next moves. It shares them with its wrappers, and bots pay them no heed."""
+
+    clock: Clock | None = None  # its own, as it stands before the move
+    listener: SearchListener | None = None
+    depth: int = 0  # how far ahead an Othello program asks a network to look
+    is_disputed: bool = False  # whether a Go engine has to capture the stones that it calls dead
+
+
+class Player(AbstractContextManager["Player"]):
     one_game_at_a_time = False  # whether it thinks better when it is not moved between games
     timed = False  # whether its moves depend on how fast the machine is, with no clock too
     is_outside = False  # whether it is another program
     threads = 1
+    solved_empties = 0  # what its `solve` option says
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.clock: Clock | None = None
-        self.listener: SearchListener | None = None
+        self.conditions = Conditions()
 
     @abstractmethod
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         """A legal action or RESIGN in each; histories[i] is the moves that led to states[i]."""
-
-    def set_clock(self, clock: Clock | None) -> None:
-        """Its own clock as it stands before the next choose(). Bots pay it no heed."""
-        self.clock = clock
-
-    def set_listener(self, listener: SearchListener | None) -> None:
-        """Of the next choose(). Bots pay it no heed."""
-        self.listener = listener
-
-    def set_depth(self, depth: int) -> None:  # noqa: B027 - only a network heeds it
-        """How far ahead an Othello program asks it to look."""
 
     def files(self) -> list[Path]:
         """The files and folders that its moves may depend on, besides a model. Not all exist."""
@@ -67,18 +66,12 @@ class Player(ABC):
         """The cells that it calls dead after this game of Go. None leaves it to the scorer."""
         return None
 
-    def set_dispute(self, is_on: bool) -> None:  # noqa: B027 - only a Go engine heeds it
-        """Whether the next choose() has to capture the stones that it calls dead."""
-
     def outside_cpu_seconds(self) -> float:
         """What the processes that it started have used so far."""
         return 0.0
 
-    def close(self) -> None:  # noqa: B027 - most players hold nothing
+    def close(self) -> None:
         """Ends any process that the player started."""
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

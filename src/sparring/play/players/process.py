@@ -92,6 +92,10 @@ class EngineProcess:
         line, _, self._unread = self._unread.partition(b"\n")
         return line.decode(errors="replace").strip()
 
+    def read_until(self, *beginnings: str) -> str:
+        """The next line that has one of them. Banners, status lines and free text are skipped."""
+        return next(line for line in iter(self.read_line, None) if line.startswith(beginnings))
+
     def cpu_seconds(self) -> float:
         with contextlib.suppress(psutil.Error):
             self._cpu_seconds = sum(sum(each.cpu_times()[:4]) for each in self._family())

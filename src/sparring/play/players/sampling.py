@@ -20,9 +20,10 @@ class SamplingPlayer(Player):
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
         return self.model.evaluate(states, self._level.skill)
 
-    def analyse(self, states: States) -> Probe:
-        """Its `policy` is what it expects of a person of its level."""
-        return Probe.of(self, states)
+    def analyse(self, state: States) -> tuple[float, Floats]:
+        """The value, and the policy [actions] that it expects of a person of its level."""
+        found = Probe.of(self, state)
+        return float(found.value[0]), found.policy[0]
 
     def chances(self, states: States) -> Floats:
         """With which it plays each move."""

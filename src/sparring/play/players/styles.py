@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sparring.games import Floats, Game, States, random_positions
+from sparring.games import Floats, Game, States
 from sparring.play.players.player import Actions
 
 HELD_OUT = 1_000_000  # lower numbers are for audits, and self-play never meets them
@@ -79,7 +79,7 @@ def describe(game: Game, style: Styles) -> str:
 @functools.cache
 def _survey(game: Game) -> tuple[Floats, float]:
     """How much each weight's feature differs between a position's moves, and how many those are."""
-    states = random_positions(game, 256, np.random.default_rng(0))
+    states = game.random_positions(256, np.random.default_rng(0))
     rows, actions = np.nonzero(game.legal(states))
     after = game.play(states[rows], actions)
     siblings = rows[1:] == rows[:-1]

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from sparring.games import States
-from sparring.games.transcripts import name_in
 from sparring.play.players.engines import Engine, Turns
 from sparring.play.players.network import LONGEST_MOVE, SHORTEST_MOVE
 from sparring.play.players.options import Options
@@ -21,10 +20,9 @@ class UciEngine(Engine):
     """Any option that is not Sparring's own is the engine's, with _ for a space in its name."""
 
     one_game_at_a_time = timed = True
+    protocol, scope = "uci", "UCI is for chess"
 
     def _read(self, options: Options) -> None:
-        if "uci" not in self.game.protocols:
-            raise options.error(f"UCI is for chess, not for {self.game.name}")
         self._seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
         counts = {key: options.integer(key, 0, 1, 10**9) for key in ("depth", "nodes")}
         self._limits = "".join(f" {key} {count}" for key, count in counts.items() if count)
@@ -69,8 +67,7 @@ class UciEngine(Engine):
 
     def _catch_up(self) -> None:
         self._process.send("isready")
-        while self._process.read_line() != "readyok":
-            pass  # free text
+        self._process.read_until("readyok")
 
     def _set_game(self, turns: Turns) -> None:
         self._process.send("ucinewgame")
@@ -80,20 +77,17 @@ class UciEngine(Engine):
             self._play(*turn)
 
     def _play(self, player: int, action: int) -> None:
-        self._names.append(name_in(self.game, self._state, action))
+        self._names.append(self.game.action_name(self._state, action))
         self._state = self.game.play(self._state, [action])
 
     def _ask(self, mover: int) -> str:
-        self._process.send(
-            " ".join(["position startpos", *["moves"] * bool(self._names), *self._names])
-        )
+        moves = f" moves {' '.join(self._names)}" if self._names else ""
+        self._process.send(f"position startpos{moves}")
         limits, seconds = self._limits, self._seconds
-        if clock := self.clock:  # it is told only its own, so both sides get that
+        if clock := self.conditions.clock:  # it is told only its own, so both sides get that
             left, increment = (int(1000 * each) for each in (clock.left, clock.increment))
             limits += f" wtime {left} btime {left} winc {increment} binc {increment}"
         if seconds := seconds or (0 if limits else USUAL_SECONDS):
             limits += f" movetime {round(1000 * seconds)}"
         self._process.send(f"go{limits}", clock.left if clock else seconds)
-        while not (line := self._process.read_line()).startswith("bestmove"):
-            pass  # what it is thinking
-        return "".join(line.split()[1:2])
+        return "".join(self._process.read_until("bestmove").split()[1:2])

@@ -1,34 +1,25 @@
 """Players that make some moves themselves, and leave the rest to another."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sparring.games import States
 from sparring.games.tables import open_tables
 from sparring.play.book import Book
-from sparring.play.clocks import Clock
-from sparring.play.players.player import Actions, Player, SearchListener
+from sparring.play.players.player import Actions, Player
+
+OPEN = -1  # in place of an action, where the choice is left to the inner player
 
 
 class Wrapper(Player):
     def __init__(self, inner: Player) -> None:
         super().__init__(inner.game)
-        self.inner = inner
+        self.inner, self.conditions = inner, inner.conditions
         self.one_game_at_a_time = inner.one_game_at_a_time
+        self.solved_empties = inner.solved_empties
         self.timed, self.threads, self.is_outside = inner.timed, inner.threads, inner.is_outside
-
-    def set_clock(self, clock: Clock | None) -> None:
-        self.inner.set_clock(clock)
-
-    def set_listener(self, listener: SearchListener | None) -> None:
-        self.inner.set_listener(listener)
-
-    def set_depth(self, depth: int) -> None:
-        self.inner.set_depth(depth)
 
     def files(self) -> list[Path]:
         return self.inner.files()
@@ -36,33 +27,21 @@ class Wrapper(Player):
     def dead_stones(self, history: Sequence[int]) -> frozenset[int] | None:
         return self.inner.dead_stones(history)
 
-    def set_dispute(self, is_on: bool) -> None:
-        self.inner.set_dispute(is_on)
-
     def outside_cpu_seconds(self) -> float:
         return self.inner.outside_cpu_seconds()
 
-    @abstractmethod
-    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
-        """Which positions it takes on, and its moves in those."""
+    def _own_moves(self, states: States, seed: int) -> Actions:
+        """An action or OPEN in each position."""
+        return np.full(len(states), OPEN)
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        return self._with_the_rest(*self._own_moves(states, seed), states, histories, seed)
-
-    def _with_the_rest(
-        self,
-        taken: NDArray[np.bool_],
-        own: Actions,
-        states: States,
-        histories: Sequence[Sequence[int]],
-        seed: int,
-    ) -> Actions:
-        """Its own moves, and the inner player's in the other positions."""
-        actions = np.zeros(len(states), np.int64)
-        actions[taken] = own
-        if left := np.flatnonzero(~taken).tolist():
-            actions[left] = self.inner.choose(states[left], [histories[i] for i in left], seed)
+        actions = self._own_moves(states, seed)
+        if left := np.flatnonzero(actions == OPEN).tolist():
+            actions[left] = self._inner_moves(states[left], [histories[i] for i in left], seed)
         return actions
+
+    def _inner_moves(self, states: States, lines: Sequence[Sequence[int]], seed: int) -> Actions:
+        return self.inner.choose(states, lines, seed)
 
 
 def unwrapped(player: Player) -> Player:
@@ -77,18 +56,13 @@ class WithSolver(Wrapper):
     def __init__(self, inner: Player, empties: int) -> None:
         super().__init__(inner)
         assert self.game.solver
-        self.empties, self._solver = empties, self.game.solver
+        self.solved_empties, self._solver = empties, self.game.solver
 
-    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
-        late = self._solver.empties(states) <= self.empties
-        return late, self._solver.solve(states[late])[:, 0]
-
-
-def solved_empties(player: Player) -> int:
-    """What its `solve` option says."""
-    if isinstance(player, WithSolver):
-        return player.empties
-    return solved_empties(player.inner) if isinstance(player, Wrapper) else 0
+    def _own_moves(self, states: States, seed: int) -> Actions:
+        actions = np.full(len(states), OPEN)
+        late = self._solver.empties(states) <= self.solved_empties
+        actions[late] = self._solver.solve(states[late])[:, 0]
+        return actions
 
 
 class WithTables(Wrapper):
@@ -101,13 +75,13 @@ class WithTables(Wrapper):
     def files(self) -> list[Path]:
         return [*super().files(), self._folder]
 
-    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
+    def _own_moves(self, states: States, seed: int) -> Actions:
         found = self._tables.probe(states)
-        decided = found.known & (found.score != 0)
-        return decided, self._tables.best_moves(states[decided]).argmax(axis=1)
+        is_decided = found.known & (found.score != 0)
+        return np.where(is_decided, self._tables.best_moves(states).argmax(axis=1), OPEN)
 
-    def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        actions, best = super().choose(states, histories, seed), self._tables.best_moves(states)
+    def _inner_moves(self, states: States, lines: Sequence[Sequence[int]], seed: int) -> Actions:
+        actions, best = self.inner.choose(states, lines, seed), self._tables.best_moves(states)
         return np.where(best[np.arange(len(states)), actions], actions, best.argmax(axis=1))
 
 
@@ -121,11 +95,10 @@ class WithBook(Wrapper):
     def files(self) -> list[Path]:
         return [*super().files(), self._path]
 
-    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
+    def _own_moves(self, states: States, seed: int) -> Actions:
         rng = np.random.default_rng(seed)
         moves = [self._book.choose(state, rng) for state in states[:, None]]
-        known = [move for move in moves if move is not None]
-        return np.array([move is not None for move in moves]), np.array(known, np.int64)
+        return np.array([OPEN if move is None else move for move in moves], np.int64)
 
 
 class WithBlunders(Wrapper):
@@ -135,6 +108,8 @@ class WithBlunders(Wrapper):
         super().__init__(inner)
         self._share = share
 
-    def _own_moves(self, states: States, seed: int) -> tuple[NDArray[np.bool_], Actions]:
+    def _own_moves(self, states: States, seed: int) -> Actions:
+        actions = np.full(len(states), OPEN)
         careless = np.random.default_rng(seed).random(len(states)) < self._share
-        return careless, self.game.bot_moves(states[careless], seed, "style", style="random")
+        actions[careless] = self.game.bot_moves(states[careless], seed, "style", style="random")
+        return actions

@@ -41,14 +41,14 @@ class GoGtp(Gtp):
             "sparring-territory": self._territory,
         }
 
-    def _bring_in_line(self, mover: int | None = None) -> None:
-        """Gives the position the komi, and hands the move to this side."""
+    def _hand_move_to(self, side: int | None) -> None:
+        """Also gives the position the komi. With no side it does only that."""
         table = self._table
         now = self._go.setup(table.state)
         wanted = replace(now, komi=self._komi)
-        if mover is not None and (table.over or mover != now.mover):
-            wanted = replace(wanted, mover=mover, passes=int(mover == now.mover and now.passes > 0))
-        if wanted != now or (mover is not None and table.over):
+        if side is not None and (table.over or side != now.mover):
+            wanted = replace(wanted, mover=side, passes=int(side == now.mover and now.passes > 0))
+        if wanted != now or (side is not None and table.over):
             table.replace(self._go.arranged(wanted.layout(), table.state))
 
     def _set_komi(self, komi: str) -> None:
@@ -63,22 +63,13 @@ class GoGtp(Gtp):
 
     def _play(self, colour: str, move: str) -> None:
         table, before, action = self._table, self._table.line, self._point(move.lower())
-        self._bring_in_line(player_named(colour))
+        self._hand_move_to(player_named(colour))
         try:
             table.play(self._go.point_name(action))
         except UsageError:
             table.line = before
             raise
         self._earlier.append(before)
-
-    def _reg_genmove(self, colour: str) -> str:
-        table, before = self._table, self._table.line
-        clock = self._clocks[mover := player_named(colour)]
-        try:
-            self._bring_in_line(mover)
-            return table.choose(clock.as_clock() if clock else None)
-        finally:
-            table.line = before
 
     def _clean_up(self, colour: str) -> str:
         """After a dispute every stone counts as alive, so the dead ones have to be captured."""
@@ -136,7 +127,7 @@ class GoGtp(Gtp):
         return "\n" + self._go.text(self._table.state)
 
     def _final_score(self) -> str:
-        self._bring_in_line()
+        self._hand_move_to(None)
         return written_lead(self._go.scorer.count(self._table.state).lead)
 
     def _status_list(self, status: str) -> str:

@@ -115,16 +115,19 @@ class Gtp(Protocol):
 
     def _reg_genmove(self, colour: str) -> str:
         table, before = self._table, self._table.line
+        clock = self._clocks[side := player_named(colour)]
         try:
-            if player_named(colour) != table.mover and not table.over:
-                if not table.must_pass:
-                    raise UsageError("it is the other side's turn")
-                table.play("pass")
-            clock = self._clocks[player_named(colour)]
+            self._hand_move_to(side)
             move = table.choose(clock.as_clock() if clock else None)
         finally:
             table.line = before
         return move if move in ("pass", "resign") else move.upper()
+
+    def _hand_move_to(self, side: int) -> None:
+        if side != self._table.mover and not self._table.over:
+            if not self._table.must_pass:
+                raise UsageError("it is the other side's turn")
+            self._table.play("pass")
 
     def _undo(self) -> None:
         if not self._earlier:

@@ -33,7 +33,7 @@ class NBoard(WordProtocol):
                 pass
             case ["set", "depth", depth]:
                 if re.fullmatch("[0-9]{1,3}", depth):
-                    self._table.player.set_depth(int(depth))
+                    self._table.player.conditions.depth = int(depth)
                 return [f"set myname {self._name}"]
             case ["set", "game", *text]:
                 self._set_game(" ".join(text))

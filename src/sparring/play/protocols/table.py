@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from sparring.errors import SparringError, UsageError
-from sparring.games import Game, States, are_same, draw_seed, is_over
-from sparring.games.transcripts import Line, follow, name_in
+from sparring.games import Game, States, are_same, draw_seed
+from sparring.games.transcripts import Line, follow
 from sparring.play.clocks import Clock
 from sparring.play.players.passing import facing_people
 from sparring.play.players.player import RESIGN, Player
@@ -35,7 +35,7 @@ class Table:
 
     @property
     def over(self) -> bool:
-        return bool(is_over(self.game, self.state)[0])
+        return bool(self.game.over(self.state)[0])
 
     @property
     def must_pass(self) -> bool:
@@ -60,12 +60,12 @@ class Table:
             return "pass"
         usual_start = are_same(self.game, self.line.states[:1], self.game.start(1))
         history = self.line.moves if usual_start or not self.player.is_outside else ()
-        self.player.set_clock(clock)
+        self.player.conditions.clock = clock
         try:
             (action,) = self.player.choose(self.state, [history], draw_seed(self._rng))
         finally:
-            self.player.set_clock(None)
-        return "resign" if action == RESIGN else name_in(self.game, self.state, action)
+            self.player.conditions.clock = None
+        return "resign" if action == RESIGN else self.game.action_name(self.state, action)
 
 
 class Protocol(ABC):

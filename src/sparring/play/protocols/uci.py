@@ -7,7 +7,7 @@ import time
 from importlib.metadata import version
 
 from sparring.errors import SparringError, UsageError
-from sparring.games.transcripts import Line, follow, name_in
+from sparring.games.transcripts import Line, follow
 from sparring.play.clocks import LONGEST, Clock
 from sparring.play.players.player import SearchInfo, SearchListener
 from sparring.play.protocols.table import Table, WordProtocol, extended
@@ -89,10 +89,7 @@ class Uci(WordProtocol):
         start = None if board.lower() == "startpos" else self._game.position(board)
         if start is None and board.lower() != "startpos":
             raise UsageError("a position is startpos, or fen and a FEN")
-        line = follow(self._game, moves, start, resume=True)
-        if line.problem:
-            raise UsageError(line.problem)
-        return line
+        return follow(self._game, moves, start, resume=True).checked()
 
     def _go(self, words: list[str]) -> None:
         counts = {
@@ -135,19 +132,16 @@ class Search(threading.Thread):
             seconds = min(seconds, clock.allot(1)[1]) or None
         if self._endless or (not (seconds or clock) and (self._depth or counts.get("nodes"))):
             seconds = LONGEST
-        table.player.set_listener(SearchListener(self._tell, seconds))
+        table.player.conditions.listener = SearchListener(self._tell, seconds)
         try:
-            move = NO_MOVE if table.over else self._chosen(clock)
+            if not table.over and (chosen := table.choose(clock)) != "resign":
+                move = chosen
         except SparringError as error:
             self._uci.send(self._uci.refusal(str(error)))
         finally:
             if self._endless:
                 self.stopped.wait()
             self._uci.send(f"bestmove {move}\n")
-
-    def _chosen(self, clock: Clock | None) -> str:
-        move = self._table.choose(clock)
-        return NO_MOVE if move == "resign" else move
 
     def _tell(self, so_far: SearchInfo) -> bool:
         if so_far.line != self._shown[1:] or [so_far.depth] != self._shown[:1]:
@@ -164,7 +158,7 @@ class Search(threading.Thread):
         for action in so_far.line:
             if game.over(state)[0]:
                 break
-            names.append(name_in(game, state, action))
+            names.append(game.action_name(state, action))
             state = game.play(state, [action])
         score = f"cp {round(CENTIPAWNS * so_far.score)}"
         if so_far.plies_left is not None:
