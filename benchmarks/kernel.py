@@ -44,7 +44,7 @@ def main(player: str = "builtin") -> None:
     theirs = games(Model(quantise(data, states)))
     print(f"{'a second':62} {'kernel':>10} {'ONNX':>10} {'ratio':>7}")
     for instructions in INSTRUCTION_SETS[1:] or INSTRUCTION_SETS:
-        kernel = Kernel(model.kernel.packed, model.encoding, instructions)
+        kernel = Kernel(model.kernel.packed, model.game, instructions)
         compare(f"{instructions}: evaluations in self-play", games(kernel), theirs)
         compare(
             f"{instructions}: simulations in one game", one_game(kernel), one_game(model.evaluate)

@@ -40,7 +40,7 @@ class Snapshot:
         if not self.int8:
             return Weights(version, self.model, None, probe)
         if kernel and (data := pack(model)):
-            packed = PackedNetwork(model.game.id, model.encoding.patterns, data)
+            packed = PackedNetwork(model.game.id, data)
             return Weights(version, self.model, None, probe, packed=packed)
         int8 = quantise(self.model, self.states[PROBE_POSITIONS:])
         return Weights(version, self.model, int8, probe)

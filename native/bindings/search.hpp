@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bindings/rules.hpp"
+#include "models/pattern/batch.hpp"
 #include "models/pattern/instructions.hpp"
 #include "models/pattern/network.hpp"
 
@@ -175,13 +176,23 @@ inline void bind_evaluators(py::module_& module, py::class_<Game>& game) {
         return self.evaluator(in_python(self, evaluate));
       },
       py::keep_alive<0, 1>());
+
+  using pattern::Network;
+  py::class_<Network, std::shared_ptr<Network>>(module, "Network", py::module_local())
+      .def(py::init([](std::string_view packed, const std::string& instructions) {
+        return std::make_shared<Network>(packed, layers_for(instructions));
+      }))
+      .def("__call__", [](const Network& self, const Array<float>& observations) {
+        const py::ssize_t count = observations.shape(0), numbers = self.header.numbers;
+        if (observations.size() != count * numbers) throw std::invalid_argument("wrong shape");
+        Array<float> logits(Shape{count, self.header.actions}), values(count);
+        pattern::Batch batch(self);
+        const auto read = [&](size_t i, auto... out) { batch.read(observations.data(i), out...); };
+        batch.run(count, read, logits.mutable_data(), values.mutable_data());
+        return py::make_tuple(logits, values);
+      });
   game.def(
-      "kernel",
-      [](Self self, std::string_view packed, const std::string& instructions,
-         const std::vector<std::vector<int>>& groups, const std::vector<int32_t>& offsets) {
-        return self.kernel(std::make_shared<pattern::Network>(packed, layers_for(instructions)),
-                           {groups, offsets});
-      },
+      "kernel", [](Self self, std::shared_ptr<Network> network) { return self.kernel(network); },
       py::keep_alive<0, 1>());
 }
 

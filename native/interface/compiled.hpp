@@ -205,15 +205,9 @@ class Compiled : public Typed<G> {
         });
   }
 
-  std::unique_ptr<Evaluator> kernel(std::shared_ptr<const pattern::Network> network,
-                                    const Patterns& patterns) const override {
-    if constexpr (StoneGame<G>) {
-      auto encoder = std::make_shared<Encoder<G>>(patterns.groups, patterns.offsets);
-      return std::make_unique<EvaluatorOf<G>>(
-          *this, [network, encoder, run = pattern::Evaluator<G>(*network, *encoder)](
-                     auto... arguments) mutable { run(arguments...); });
-    }
-    throw std::invalid_argument("this game has no kernel");
+  std::unique_ptr<Evaluator> kernel(
+      std::shared_ptr<const pattern::Network> network) const override {
+    return std::make_unique<EvaluatorOf<G>>(*this, pattern::Evaluator<G>(network, this->first));
   }
 
   std::unique_ptr<Classic> classic(const Patterns& patterns, int stages,

@@ -226,8 +226,7 @@ struct Game {
                                                     const SearchSettings&, uint64_t seed, int width,
                                                     const BatchSearch* earlier) const = 0;
   virtual std::unique_ptr<Evaluator> evaluator(Evaluate evaluate) const = 0;
-  virtual std::unique_ptr<Evaluator> kernel(std::shared_ptr<const pattern::Network>,
-                                            const Patterns&) const = 0;
+  virtual std::unique_ptr<Evaluator> kernel(std::shared_ptr<const pattern::Network>) const = 0;
   virtual std::unique_ptr<Classic> classic(const Patterns&, int stages, int hidden) const = 0;
   virtual std::unique_ptr<Tables> tables() const = 0;
 

@@ -56,6 +56,10 @@ class Engine:
     ) -> tuple[list[int], float, bool, int | None, list[tuple[int, int]], int]:
         """The fields of a sparring.play.engine.SearchResult."""
 
+class Network:
+    def __init__(self, packed: bytes, instructions: str, /) -> None: ...
+    def __call__(self, observations: NDArray[Any], /) -> tuple[_Floats, _Floats]: ...
+
 class Evaluator:
     def __call__(self, states: _States, /) -> tuple[_Floats, _Floats]:
         """Policy logits [N, actions], not masked, and values [N] for the mover."""
@@ -177,14 +181,7 @@ class Game:
         /,
     ) -> BatchSearch: ...
     def evaluator(self, evaluate: Callable[[_States], tuple[_Floats, _Floats]], /) -> Evaluator: ...
-    def kernel(
-        self,
-        packed: bytes,
-        instructions: str,
-        groups: Sequence[Sequence[int]],
-        offsets: Sequence[int],
-        /,
-    ) -> Evaluator: ...
+    def kernel(self, network: Network, /) -> Evaluator: ...
     def classic(
         self,
         stages: int,

@@ -37,8 +37,9 @@ class Network {
     int32_t parts, blocks;
     int32_t groups, embedding, table_rows;
     int32_t run;  // a row's numbers go to the first layer so many at a time, side by side
-    int32_t bits, actions;
-    float bit_value;  // what a set bit of a plane counts as, beside the table's integers
+    int32_t numbers, ramps, actions;  // in an observation, made from it, and in the policy
+    int32_t pieces, cells, longest;   // the planes that patterns read, their size, and a group's
+    float one;                        // what an input of 1 counts as, beside the table's integers
   };
 
   Network(std::span<const char> packed, Forward* forward)
@@ -47,7 +48,15 @@ class Network {
     const Header& h = header = *next<Header>(1);
     table = next<int16_t>(size_t(h.table_rows) * h.embedding);
     row_slots = next<int32_t>(h.groups * h.embedding / h.run);
-    bit_slots = next<int32_t>(h.bits);
+    group_cells = next<int32_t>(h.groups * h.longest);
+    group_offsets = next<int32_t>(h.groups);
+    group_lasts = next<int32_t>(h.groups);
+    scales = next<float>(h.numbers);
+    first_terms = next<int32_t>(h.numbers + 1);
+    term_ramps = next<int32_t>(first_terms[h.numbers]);
+    term_slopes = next<float>(first_terms[h.numbers]);
+    ramp_biases = next<float>(h.ramps);
+    input_slots = next<int32_t>(h.numbers + h.ramps);
     output_slots = next<int32_t>(h.actions + 1);
     for (int i = 0; i < h.blocks + 2; ++i) {
       const int32_t* shape = next<int32_t>(2);
@@ -60,11 +69,25 @@ class Network {
   }
   Network(const Network&) = delete;
 
+  std::vector<std::vector<int>> groups() const {
+    std::vector<std::vector<int>> all(header.groups);
+    for (int i = 0; i < header.groups * header.longest; ++i) {
+      if (group_cells[i] < header.cells) all[i / header.longest].push_back(group_cells[i]);
+    }
+    return all;
+  }
+
   Forward* forward;
   Header header;
-  const int16_t* table;  // [table_rows, embedding]
+  const int16_t* table;        // [table_rows, embedding]
+  const int32_t* group_cells;  // [groups, longest], filled up with a cell that is always empty
+  const int32_t *group_offsets, *group_lasts;  // of its table, and its last row within that
+  const float* scales;                         // [numbers]
+  // Number i feeds the ramps of the terms from first_terms[i] up to first_terms[i + 1].
+  const int32_t *first_terms, *term_ramps;
+  const float *term_slopes, *ramp_biases;
   // Places among a position's numbers, before the first layer and after the last.
-  const int32_t *row_slots, *bit_slots;
+  const int32_t *row_slots, *input_slots;
   const int32_t* output_slots;  // the actions, and then the value
   std::vector<Layer> layers;    // the stem, the blocks and the heads
 

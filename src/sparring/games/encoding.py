@@ -79,6 +79,13 @@ class Encoding:
         )
         return [cells for cells, _ in reads], [offset for _, offset in reads]
 
+    def padded(self, groups: Sequence[Sequence[int]]) -> NDArray[np.int64]:
+        """[groups, longest], filled up with one more cell, which stands for an empty one."""
+        cells = np.full((len(groups), max(map(len, groups), default=0)), self.game.cells)
+        for row, group in zip(cells, groups, strict=True):
+            row[: len(group)] = group
+        return cells
+
     def planes(self, states: States) -> NDArray[Any]:
         """The planes alone. A plugin's stored form is left in the 16 bits that it has."""
         return self.game.observations(states)

@@ -50,10 +50,9 @@ class _Layers(Graph):
 
     def numbers(self, digits: str, groups: Sequence[Sequence[int]]) -> str:
         """[N, groups], as integers. No observation can lead outside a table."""
-        base, longest = self.encoding.base, max(map(len, groups))
+        base, cells = self.encoding.base, self.encoding.padded(groups)
         padded = self.op("Pad", digits, self.constant([0, 0, 0, 1], np.int64))  # an empty cell
-        cells = [[*each, *[self.game.cells] * (longest - len(each))] for each in groups]
-        read = self.op("Mul", self.take(padded, cells), base ** np.arange(longest))
+        read = self.op("Mul", self.take(padded, cells), base ** np.arange(cells.shape[1]))
         numbers = self.op("Max", self.cast(self.sum(read, 2), np.int32), self.integers(0))
         return self.op("Min", numbers, self.integers([base ** len(each) - 1 for each in groups]))
 

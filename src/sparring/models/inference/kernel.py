@@ -1,30 +1,28 @@
 """The pattern network in the native integer kernel."""
 
-import importlib
 from typing import Any
 
-from sparring.games import CORE, Floats, States
-from sparring.games.encoding import Encoding
+from sparring.games import Floats, Game, States
+from sparring.games.core import native
 from sparring.heartbeat import beat
 
-INSTRUCTION_SETS: tuple[str, ...] = importlib.import_module(CORE).INSTRUCTION_SETS  # fastest last
+INSTRUCTION_SETS: tuple[str, ...] = native.INSTRUCTION_SETS  # fastest last
 
 
 class Kernel:
     """It needs no batch to be fast, and gives the same bits on every CPU."""
 
-    def __init__(
-        self, packed: bytes, encoding: Encoding, instructions: str = INSTRUCTION_SETS[-1]
-    ) -> None:
+    def __init__(self, packed: bytes, game: Game, instructions: str = INSTRUCTION_SETS[-1]) -> None:
         """`packed` comes from packing.pack(), and never from a file."""
-        self.packed = packed
-        self.game = game = encoding.game
-        self._native = game.kernel(packed, instructions, encoding.groups, encoding.offsets)
+        self.packed, self.game = packed, game
+        self._network = native.Network(packed, instructions)
+        self._native = game.kernel(self._network)
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
         """Policy logits [N, actions], not masked, and values [N] for the mover."""
         beat()
-        return self._native(states)
+        is_observed = states.ndim > 2  # as a plugin's states are stored
+        return self._network(states) if is_observed else self._native(states)
 
     __call__ = evaluate
 

@@ -85,7 +85,7 @@ class Model(ModelFile):
         """The same network in the integer kernel, if that can run it and gives the same values."""
         if (packed := pack(self)) is None:
             return None
-        kernel, (states, values) = Kernel(packed, self.encoding), typical_values(self)
+        kernel, (states, values) = Kernel(packed, self.game), typical_values(self)
         error = np.abs(kernel.evaluate(states)[1] - values).mean()
         return kernel if error <= ActorsConfig().int8_tolerance else None
 

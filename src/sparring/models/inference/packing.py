@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import DamagedError
-from sparring.games import Floats, States, get_game, random_positions
+from sparring.games import Floats, Game, States
 from sparring.games.encoding import Encoding
 from sparring.models.file import ModelFile
 from sparring.models.symmetry import (
@@ -43,7 +43,7 @@ class _Images:
 def pack(model: ModelFile) -> bytes | None:
     """None for a network that the kernel cannot run."""
     game, encoding = model.game, model.encoding
-    if not (game.has_bit_planes and model.spec.is_dense):
+    if not model.spec.is_dense:
         return None
     if not all(np.isfinite(each).all() for each in model.tensors.values()):
         return None
@@ -53,20 +53,31 @@ def pack(model: ModelFile) -> bytes | None:
 
     (weight, bias), *blocks, heads = _layers(model)
     unit = float(np.abs(table).max(initial=1e-20)) / LARGEST_ENTRY
-    bit_value = _bit_size(weight, read) / unit if read else 1.0
-    stem = np.hstack([weight[:, :read] * unit, weight[:, read:] / bit_value]), bias
+    one = _input_size(weight, read) / unit if read else 1.0
+    stem = np.hstack([weight[:, :read] * unit, weight[:, read:] / one]), bias
     first, *means = (x.mean(axis=0) for x in _typical_inputs(model))
-    first = np.concatenate([first[:read] / unit, first[read:] * bit_value])
+    first = np.concatenate([first[:read] / unit, first[read:] * one])
 
     slots = inputs.padded_slots(_padded(inputs.size))
     in_runs = table.shape[1] % RUN == 0 and (np.diff(slots[:read].reshape(-1, RUN)) == 1).all()
     run = RUN if in_runs else 1
     header = [inputs.count, len(blocks), len(encoding.groups), table.shape[1], len(table), run]
-    header += [len(slots) - read, game.actions, int(np.float32(bit_value).view(np.int32))]
+    scale, slopes, biases = _input_layer(model)
+    numbers, ramps = np.nonzero(slopes)
+    cells = encoding.padded(encoding.groups)
+    header += [len(scale), len(biases), game.actions, game.pieces, game.cells, cells.shape[1]]
     sections = [
-        np.array(header, "<i4"),
+        np.array([*header, np.float32(one).view(np.int32)], "<i4"),
         np.rint(table / unit).astype("<i2"),
-        slots[:read:run].astype("<i4"),
+        *(
+            np.array(x, "<i4")
+            for x in (slots[:read:run], cells, encoding.offsets, encoding.largest)
+        ),
+        scale * np.float32(one),
+        np.searchsorted(numbers, np.arange(len(scale) + 1)).astype("<i4"),
+        ramps.astype("<i4"),
+        slopes[numbers, ramps],
+        biases,
         slots[read:].astype("<i4"),
         outputs.padded_slots(_padded(outputs.size)).astype("<i4"),
         *_layer(stem, inputs, units, first),
@@ -81,7 +92,7 @@ def typical_values(model: ModelFile) -> tuple[States, NDArray[np.float64]]:
     """Some positions, and their values before any rounding."""
     weight, bias = _layers(model)[-1]
     values = np.tanh(_typical_inputs(model)[-1] @ weight[-1] + bias[-1])
-    return _typical_positions(model.game.id), values
+    return _typical_positions(model.game), values
 
 
 def _layers(model: ModelFile) -> list[Layer]:
@@ -95,11 +106,21 @@ def _layers(model: ModelFile) -> list[Layer]:
     return [(stacked(names, "weight"), stacked(names, "bias")) for names in layers]
 
 
+def _input_layer(model: ModelFile) -> tuple[Floats, Floats, Floats]:
+    """Each number's scale, its slopes [numbers, ramps], and the ramps' biases."""
+    ones, get = np.ones(model.game.planes * model.game.cells, np.float32), model.tensors.get
+    slopes = get("ramps.weight", np.zeros((0, len(ones)), np.float32)).T
+    return get("inputs.scale", ones).ravel(), slopes, get("ramps.bias", ones[:0])
+
+
 def _typical_inputs(model: ModelFile) -> list[NDArray[np.float64]]:
     """Of each layer. In doubles, like all sums here, so that every machine packs the same bytes."""
-    inputs = model.encoding(_typical_positions(model.game.id))
+    inputs = model.encoding(_typical_positions(model.game))
     rows = [model.tensors["table.weight"][inputs.patterns]] if model.encoding.groups else []
-    parts = [each.reshape(len(each), -1) for each in (*rows, inputs.planes)]
+    scale, slopes, biases = _input_layer(model)
+    seen = inputs.planes.reshape(-1, len(scale)).astype(np.float64)
+    parts = [each.reshape(len(seen), -1) for each in rows]
+    parts += [seen * scale, np.clip(seen @ slopes + biases, 0, 1)]
     found = [x := np.hstack(parts, dtype=np.float64)]
     for depth, (weight, bias) in enumerate(_layers(model)[:-1]):
         found.append(x := np.maximum(0, x @ weight.T + bias) + (x if depth else 0))
@@ -107,11 +128,11 @@ def _typical_inputs(model: ModelFile) -> list[NDArray[np.float64]]:
 
 
 @functools.cache
-def _typical_positions(name: str) -> States:
-    return random_positions(get_game(name), TYPICAL_POSITIONS, np.random.default_rng(0))
+def _typical_positions(game: Game) -> States:
+    return game.random_positions(TYPICAL_POSITIONS, np.random.default_rng(0))
 
 
-def _bit_size(stem: Floats, read: int) -> float:
+def _input_size(stem: Floats, read: int) -> float:
     """The planes are scaled to this, so that their weights and the tables' round equally well."""
     tables, planes = (
         np.sqrt(np.mean(part**2, dtype=np.float64)) + 1e-20 for part in np.hsplit(stem, [read])
@@ -123,7 +144,10 @@ def _symmetry_of(model: ModelFile) -> _Images:
     game, network = model.game, model.spec.network
     count = game.symmetries if network.symmetric else 1
     if network.width % count == 0:
-        tied = _images(game.id, model.encoding.patterns, network.embedding, network.width, count)
+        inputs = game.planes * game.cells + len(_input_layer(model)[2])
+        tied = _images(
+            game, model.encoding.patterns, inputs, network.embedding, network.width, count
+        )
         wiring = [(tied.inputs, tied.units), *[(tied.units, tied.units)] * network.blocks]
         if all(map(_is_tied, _layers(model), [*wiring, (tied.units, tied.outputs)])):
             return tied
@@ -132,12 +156,9 @@ def _symmetry_of(model: ModelFile) -> _Images:
 
 @functools.lru_cache(16)
 def _images(
-    name: str, patterns: tuple[str, ...], embedding: int, width: int, count: int
+    game: Game, patterns: tuple[str, ...], size: int, embedding: int, width: int, count: int
 ) -> _Images:
-    game = get_game(name)
-    inputs, units, heads = layer_images(
-        Encoding(game, patterns), count, game.planes * game.cells, embedding, width
-    )
+    inputs, units, heads = layer_images(Encoding(game, patterns), count, size, embedding, width)
     mirrors = commuting_mirrors(game.cell_images[:count])
     return _Images(inputs[mirrors], units[mirrors], side_by_side(*heads[:2])[mirrors])
 

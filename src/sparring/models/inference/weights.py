@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from sparring.config.schema import NetworkConfig
 from sparring.games import Floats, Game, States, get_game
-from sparring.games.encoding import Encoding
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.model import Model
 
@@ -62,7 +61,6 @@ class PackedNetwork:
     """All that the integer kernel needs, so that an actor need not open the model file."""
 
     game: str
-    patterns: tuple[str, ...]
     data: bytes
 
 
@@ -95,7 +93,7 @@ def load_checked(weights: Weights, tolerance: float) -> Loaded[Model | Kernel]:
     """The int8 model if it agrees with the float one on this CPU, whose kernels may differ."""
     model: Model | Kernel
     if packed := weights.packed:
-        model = Kernel(packed.data, Encoding(get_game(packed.game), packed.patterns))
+        model = Kernel(packed.data, get_game(packed.game))
     elif weights.int8_model:
         model = Model(weights.int8_model)
     else:
