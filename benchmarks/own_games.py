@@ -48,13 +48,11 @@ def speed() -> None:
     same = load_config("connect4", settings).model_dump(include={"search", "actors"})
     header = actor_of(load_config("laptop", same | {"seed": 1}, game=OWN / "connect4.hpp"))[0]
     print(f"{'a second':62} {'first':>10} {'second':>10} {'ratio':>7}")
-    for kernel, where in ((False, "ONNX Runtime"), (True, "the kernel")):
-        built_in = actor_of(load_config("connect4", settings), kernel=kernel)[0]
-        for unit in ("evaluations", "positions"):
-            title = f"{unit}: the header, the built-in game in {where}"
-            compare(title, rate(header, unit), rate(built_in, unit))
+    built_in = actor_of(load_config("connect4", settings))[0]
+    for unit in ("evaluations", "positions"):
+        compare(f"{unit}: the header, the built-in game", rate(header, unit), rate(built_in, unit))
     config = load_config("laptop", settings | {"search.simulations": 64}, game=OWN / "connect4.py")
-    actor, model = actor_of(config)
+    actor, model = actor_of(config)[0], actor_of(config, kernel=False)[1]
     theirs = openspiel_self_play(model, config.search.simulations)
     compare("positions: the Python file, OpenSpiel's Python MCTS", rate(actor, "positions"), theirs)
 
