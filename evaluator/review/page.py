@@ -7,7 +7,7 @@ from sparring.evaluator.pages.boards import Picture, picture_before
 from sparring.evaluator.review import words
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review
 from sparring.evaluator.review.reviewer import played_out
-from sparring.games import Game, in_points
+from sparring.games import Game
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.records.record import Record
 
@@ -42,7 +42,7 @@ def render_page(
         reviews=reviews[:MOST_GAMES],
         left_out=len(reviews[MOST_GAMES:]),
         words=words,
-        in_points=in_points(game),
+        in_points=game.in_points,
         is_marked=bool(game.diagram(game.start(1)).squares),
         has_human=ships_network(game.id, HUMAN),
         board=board,

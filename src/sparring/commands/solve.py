@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import DEFAULT_GAME, GameSpec, States, named_game, with_stones
-from sparring.games.stones import StoneGame, parse_diagram
+from sparring.games import DEFAULT_GAME, Game, GameSpec, States, named_game
 from sparring.games.tables import Tables, open_tables
-from sparring.games.transcripts import follow, turn_name
+from sparring.games.transcripts import turn_name
 from sparring.signals import Stopped, keeping
 from sparring.text import read_text, user_path
 
@@ -46,9 +45,8 @@ def solve(
     elif rules.most_table_pieces:
         raise UsageError(f"{rules.name} is solved from endgame tables; add --tables DIR")
     else:
-        stones = with_stones(rules, "the exact solver")
-        states = read_positions(stones, path)
-        found = (_searched(stones, state) for state in states[:, None])
+        states = read_positions(rules, path)
+        found = (_searched(rules, state) for state in states[:, None])
 
     def stopped() -> Stopped:
         return Stopped(f"solved the first {len(solutions):,} of {len(states):,}", solutions)
@@ -61,7 +59,7 @@ def solve(
     return solutions
 
 
-def _searched(game: StoneGame, state: States) -> Solution:
+def _searched(game: Game, state: States) -> Solution:
     action, score = game.solve(state)[0].tolist()
     return Solution(game.action_names[action] if action >= 0 else None, score)
 
@@ -77,20 +75,19 @@ def _looked_up(tables: Tables, state: States) -> Solution:
 
 
 def _in_tables(tables: Tables, text: str) -> States:
-    if (state := tables.game.position(text)) is None:
-        raise UsageError("write a FEN, as in B:W21,K22:B1")
-    if not tables.probe(state).known[0]:
+    if not tables.probe(state := tables.game.to_solve(text)).known[0]:
         raise UsageError(f"it has more pieces than the {tables.pieces} of these tables")
     return state
 
 
-def read_positions(game: StoneGame, path: Path) -> States:
+def read_positions(game: Game, path: Path) -> States:
+    if not (solver := game.solver):
+        raise UsageError(f"{game.name} has no exact solver")
+
     def read(text: str) -> States:
-        # Where a move is a column, most arrangements of stones are no position at all.
-        state = (parse_diagram if game.actions >= game.cells else _columns)(game, text)
-        assert game.solver
-        if (empties := game.solver.empties(state)[0]) > game.solver.most_empties:
-            raise UsageError(f"{empties} empty squares; the limit is {game.solver.most_empties}")
+        state = game.to_solve(text)
+        if (empties := solver.empties(state)[0]) > solver.most_empties:
+            raise UsageError(f"{empties} empty squares; the limit is {solver.most_empties}")
         return state
 
     return _each_line(path, read)
@@ -109,14 +106,3 @@ def _each_line(path: Path, read: Callable[[str], States]) -> States:
     if not states:
         raise UsageError(f"{path} holds no positions")
     return np.concatenate(states)
-
-
-def _columns(game: StoneGame, text: str) -> States:
-    """As in Pascal Pons's test sets: the moves so far, and perhaps a score, which is not read."""
-    moves, *rest = text.lower().split()
-    if not re.fullmatch(r"([+-]?\d+)?", " ".join(rest)):
-        raise UsageError("write the moves with no spaces, as in 4453; only a score may follow")
-    line = follow(game, moves)
-    if line.problem:
-        raise UsageError(line.problem)
-    return line.states[-1:]

@@ -14,7 +14,6 @@ from sparring.games import get_game, random_positions
 from sparring.games.records import read_records
 from sparring.models.inference.model import Model
 from sparring.play.browser.host import Host
-from sparring.play.players.classic import searched
 from sparring.play.players.spec import open_player
 from sparring.play.protocols import serve
 from sparring.run.folder import RunFolder
@@ -205,13 +204,13 @@ def test_a_linear_models_value_at_a_depth_is_that_of_minimax():
         if game.over(state)[0]:
             return game.result(state)[0]
         if not depth:
-            return model.linear.native.values(state)[0]
+            return model.linear.native.searched(state, 0)[0]
         values = [minimax(game.play(state, [a]), depth - 1) for a in game.options(state)[1]]
         return (min if game.mover(state)[0] else max)(values)
 
     states = random_positions(game, 12, rng)
     expected = [minimax(state, 3) for state in states[:, None]]
-    assert searched(model, states, 3) == pytest.approx(expected, abs=1e-3)
+    assert model.linear.native.searched(states, 3) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize(("player", "limit"), [("builtin", "depth=3"), (CHESS, "sims=4")])

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from sparring.errors import UsageError
 from sparring.games.core import States
 from sparring.games.diagrams import Diagram, Label, Square
@@ -58,6 +60,11 @@ class Checkers(Game):
             for sign in (-1, 1)
         )
         return f"{'BW'[mover]}:W{white}:B{black}"
+
+    def without_counts(self, states: States) -> States:
+        """But for the last word, which says how often the position has come before."""
+        bare = [self.resumed(state) for state in states[:, None]]
+        return np.hstack([self.stored(np.concatenate(bare))[:, :-1], self.stored(states)[:, -1:]])
 
     def diagram(self, state: States) -> Diagram:
         squares, numbers = [Square("", at % 8, at // 8) for at in range(64)], []

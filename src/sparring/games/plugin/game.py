@@ -22,8 +22,8 @@ T = TypeVar("T")
 class PluginGame(Game):
     """A position is stored as its observation, so that learning from it needs no rules."""
 
+    packs_states = False
     writes_actions, separator = True, " "
-
     trusted, preset = False, None
 
     def __init__(self, rules: object, about: Description, source: Source | None) -> None:
