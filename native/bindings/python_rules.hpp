@@ -60,12 +60,16 @@ class PythonRules final : public plugin::Rules {
   }
 
   void observe(State state, float* zeros) override {
-    const auto seen = numbers(call(observe_, at(state)));
+    const py::object given = call(observe_, at(state));
+    const py::array seen =
+        py::isinstance<py::array>(given) ? py::array(given) : py::array(numbers(given));
     if (!std::equal(shape_.begin(), shape_.end(), seen.shape(), seen.shape() + seen.ndim())) {
       plugin::refuse("gave the shape ", shown(seen.attr("shape")), " here and ",
                      shown(py::tuple(py::cast(shape_))), " elsewhere; the shape must never change");
     }
-    std::memcpy(zeros, seen.data(), seen.nbytes());
+    if (!convert<uint8_t, int8_t, bool, int64_t, double>(seen, zeros)) {
+      std::memcpy(zeros, numbers(seen).data(), seen.size() * sizeof(float));
+    }
   }
 
   double ask(State state, plugin::Query query) override {
@@ -129,6 +133,30 @@ class PythonRules final : public plugin::Rules {
     auto array = Array<float>::ensure(value);
     if (!array) plugin::refuse("gave ", shown(value), ", which is not an array of numbers");
     return array;
+  }
+
+  // If it has one of these types. NumPy would take longer to set out than this takes to finish.
+  template <class T, class... Others>
+  static bool convert(const py::array& array, float* out) {
+    static const py::handle type = py::dtype::of<T>().release();
+    if (!array.dtype().is(type)) {
+      if constexpr (sizeof...(Others) > 0) return convert<Others...>(array, out);
+      return false;
+    }
+    py::ssize_t sizes[3] = {1, 1, 1}, steps[3] = {};
+    std::copy_n(array.shape(), array.ndim(), sizes + 3 - array.ndim());
+    std::copy_n(array.strides(), array.ndim(), steps + 3 - array.ndim());
+    for (py::ssize_t plane = 0; plane < sizes[0]; ++plane) {
+      for (py::ssize_t row = 0; row < sizes[1]; ++row) {
+        const char* at = static_cast<const char*>(array.data()) + plane * steps[0] + row * steps[1];
+        for (py::ssize_t column = 0; column < sizes[2]; ++column, at += steps[2]) {
+          T number;
+          std::memcpy(&number, at, sizeof number);
+          *out++ = static_cast<float>(number);
+        }
+      }
+    }
+    return true;
   }
 
   int expand_roll(State state, plugin::Actions& actions) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "plugin/json.hpp"
+#include "plugin/recycled.hpp"
 #include "plugin/rules.hpp"
 
 namespace sparring::plugin {
@@ -43,9 +44,9 @@ class Header final : public Rules {
   SPARRING_CONST(ownership(nullptr));
 
  public:
-  State start() override { return new G{}; }
-  State after(State state, int action) override { return new G(at(state).after(action)); }
-  void release(State state) override { delete &at(state); }
+  State start() override { return new Held{{}, G{}}; }
+  State after(State state, int action) override { return new Held{{}, G(at(state).after(action))}; }
+  void release(State state) override { delete static_cast<Held*>(state); }
   void observe(State state, float* zeros) override { at(state).observe(zeros); }
 
   int expand(State state, Actions& actions) override {
@@ -152,7 +153,11 @@ class Header final : public Rules {
   }
 
  private:
-  static const G& at(State state) { return *static_cast<const G*>(state); }
+  struct Held : Recycled<Held> {
+    G game;
+  };
+
+  static const G& at(State state) { return static_cast<const Held*>(state)->game; }
 
   std::string shown_;
 };

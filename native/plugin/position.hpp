@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "games/game.hpp"
+#include "plugin/recycled.hpp"
 #include "plugin/rules.hpp"
 
 namespace sparring::plugin {
@@ -50,7 +51,7 @@ struct Definition {
   std::function<void(const char*, const std::vector<int>&, std::exception_ptr)> blame;
 };
 
-class Position {
+class Position final : public Recycled<Position> {
  public:
   static constexpr int kMostLegal = 4096;
   // The one that a Python game is being asked about, for the report of a call that never returns.
@@ -80,7 +81,9 @@ class Position {
   }
   // In a loop, since a long game's ancestors would overflow the stack.
   ~Position() {
-    for (Node* at = node_; at && --at->users == 0;) delete std::exchange(at, at->parent);
+    for (Node* at = node_; at && (at->users == 1 || --at->users == 0);) {
+      delete std::exchange(at, at->parent);
+    }
   }
 
   bool operator==(const Position& other) const { return key() == other.key(); }
@@ -168,7 +171,7 @@ class Position {
   }
 
  private:
-  struct Node final : Actions {
+  struct Node final : Actions, Recycled<Node> {
     Node(const Definition& game, Node* before, int action, uint64_t key)
         : game(game),
           parent(before),

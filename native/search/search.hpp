@@ -216,7 +216,7 @@ class Search {
             node.value, node.visits};
   }
 
-  int add_node(const G& position, int parent) {
+  int add_node(G position, int parent) {
     const int first_edge = static_cast<int>(edges_.size());
     float value = 1;
     // A short forced win is not left to the policy to find. Self-play seldom offers one, so the
@@ -229,10 +229,11 @@ class Search {
       edges_.push_back({.action = win});  // the root still needs its move
     }
     const int edge_count = static_cast<int>(edges_.size()) - first_edge;
-    nodes_.push_back({position, value, first_edge, edge_count, 0, parent, edge_count == 0});
+    nodes_.push_back(
+        {std::move(position), value, first_edge, edge_count, 0, parent, edge_count == 0});
     visited_.emplace_back();
     if constexpr (HasChance<G>) {
-      if (is_chance(position)) prepare_dice(nodes_.back());
+      if (is_chance(nodes_.back().position)) prepare_dice(nodes_.back());
     }
     return static_cast<int>(nodes_.size()) - 1;
   }
@@ -365,7 +366,7 @@ class Search {
     moved_to_.assign(nodes_.size(), kDropped);
     int nodes = 0, edges = 0;
     for (int old = root; old < static_cast<int>(nodes_.size()); ++old) {
-      Node node = nodes_[old];
+      Node& node = nodes_[old];
       node.parent = old == root ? 0 : moved_to_[node.parent];
       if (node.parent == kDropped) continue;
       for (int i = 0; i < node.edge_count; ++i) edges_[edges + i] = edges_[node.first_edge + i];
@@ -373,7 +374,7 @@ class Search {
       node.visits = 0;
       node.at_least = -1;
       edges += node.edge_count;
-      nodes_[moved_to_[old] = nodes++] = node;
+      nodes_[moved_to_[old] = nodes++] = std::move(node);  // the old root is never kept
     }
     nodes_.erase(nodes_.begin() + nodes, nodes_.end());
     edges_.resize(edges);

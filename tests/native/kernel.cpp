@@ -1,6 +1,6 @@
 // Prints the integer kernel's outputs along a game, with each instruction set that the CPU has.
-// test_portability.py builds it with sanitizers, and for Arm. It reads a packed network for Othello
-// whose one pattern is `a1 b1 c1`.
+// test_portability.py builds it with sanitizers, and for Arm. It reads a packed network for
+// Othello.
 #include <bit>
 #include <cstdio>
 #include <iostream>
@@ -16,18 +16,13 @@ using G = Othello<8>;
 
 int main() {
   const std::string packed(std::istreambuf_iterator<char>(std::cin), {});
-  std::vector<std::vector<int>> groups;
-  for (int s = 0; s < G::kSymmetries; ++s) {
-    groups.push_back({G::map_cell(s, 0), G::map_cell(s, 1), G::map_cell(s, 2)});
-  }
-  const Encoder<G> encoder(groups, std::vector<int32_t>(groups.size()));
   std::vector<G> positions(1);
   while (positions.size() < 23)
     positions.push_back(positions.back().after(positions.back().legal()[0]));
   for (const auto& [name, forward] : pattern::instruction_sets()) {
-    const pattern::Network network(packed, forward);
+    const auto network = std::make_shared<pattern::Network>(packed, forward);
     std::vector<float> logits(positions.size() * G::kActions), values(positions.size());
-    pattern::Evaluator<G>(network, encoder)(positions, logits.data(), values.data());
+    pattern::Evaluator<G>(network, G{})(positions, logits.data(), values.data());
     std::printf("%s", name.c_str());
     for (const auto& outputs : {logits, values}) {
       for (const float each : outputs) std::printf(" %u", std::bit_cast<uint32_t>(each));

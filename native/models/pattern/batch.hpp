@@ -19,7 +19,8 @@ class Batch {
         room_(kBatch * widest(network)),
         memory_(4 * room_ * sizeof(float)),
         rows_(kBatch * network.header.groups),
-        sums_(std::max(network.header.ramps, network.header.cells + 1)) {}
+        sums_(std::max(network.header.ramps, network.header.cells)),
+        digits_(network.header.cells) {}
 
   // Calls read(position, rows, inputs) for each, which finds the table's rows and sets the other
   // inputs that are not 0. logits: [positions, actions]; values: [positions].
@@ -44,7 +45,13 @@ class Batch {
     if (h.groups) find_rows(observation, rows);
     const int32_t* slots = network_.input_slots;
     const float* scales = network_.scales;
-    for (int i = 0; i < h.numbers; ++i) inputs[slots[i]] = observation[i] * scales[i];
+    if (h.parts == 1) {  // the slots are in order
+      float* out = inputs + slots[0];
+      for (int i = 0; i < h.numbers; ++i) out[i] = observation[i] * scales[i];
+    } else {
+#pragma GCC unroll 4
+      for (int i = 0; i < h.numbers; ++i) inputs[slots[i]] = observation[i] * scales[i];
+    }
     if (!h.ramps) return;
     float* sums = sums_.data();
     std::copy_n(network_.ramp_biases, h.ramps, sums);
@@ -76,18 +83,22 @@ class Batch {
   void find_rows(const float* planes, int32_t* rows) {
     const Network::Header h = network_.header;
     float* digits = sums_.data();
-    std::fill_n(digits, h.cells + 1, 0.0f);
+    std::fill_n(digits, h.cells, 0.0f);
     for (int piece = 1; piece <= h.pieces; ++piece, planes += h.cells) {
       for (int cell = 0; cell < h.cells; ++cell) digits[cell] += piece * planes[cell];
     }
-    const float base = h.pieces + 1;
-    const int32_t* cells = network_.group_cells;
-    for (int group = 0; group < h.groups; ++group, cells += h.longest) {
-      float number = 0;
-      for (int i = h.longest; i-- > 0;) number = number * base + digits[cells[i]];
+    for (int cell = 0; cell < h.cells; ++cell) {
+      digits_[cell] = static_cast<int32_t>(std::min(std::max(0.0f, digits[cell]), 65535.0f));
+    }
+    const Network::Worth* worth = network_.worth.data();
+    for (int first = 0; first < h.groups; first += Network::kGroups, worth += h.cells) {
+      Network::Numbers numbers = {};
+      for (int cell = 0; cell < h.cells; ++cell) numbers += worth[cell].lanes * digits_[cell];
       // Planes that are not bits must not lead outside a table.
-      number = std::min<float>(std::max(0.0f, number), network_.group_lasts[group]);
-      rows[group] = network_.group_offsets[group] + static_cast<int>(number);
+      for (int i = first; i < std::min(h.groups, first + Network::kGroups); ++i) {
+        rows[i] =
+            network_.group_offsets[i] + std::min<int>(numbers[i - first], network_.group_lasts[i]);
+      }
     }
     prefetch(rows);
   }
@@ -108,7 +119,11 @@ class Batch {
     }
     const int32_t* slots = network_.output_slots;
     for (int p = 0; p < count; ++p, ends += h.parts * heads.outputs) {
-      for (int action = 0; action < h.actions; ++action) *logits++ = ends[slots[action]];
+      if (h.parts == 1) {
+        logits = std::copy_n(ends, h.actions, logits);
+      } else {
+        for (int action = 0; action < h.actions; ++action) *logits++ = ends[slots[action]];
+      }
       values[p] = portable_tanh(ends[slots[h.actions]]);
     }
   }
@@ -151,6 +166,7 @@ class Batch {
   Aligned memory_;
   std::vector<int32_t> rows_;
   std::vector<float> sums_;  // of the cells' digits, and then of the ramps
+  std::vector<uint16_t> digits_;
 };
 
 }  // namespace sparring::pattern

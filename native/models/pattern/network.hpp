@@ -33,6 +33,12 @@ class Aligned {
 // Never changes, so threads may share it.
 class Network {
  public:
+  static constexpr int kGroups = 16;  // whose numbers are added up together
+  using Numbers = uint16_t __attribute__((vector_size(2 * kGroups), aligned(2)));
+  struct Worth {
+    Numbers lanes;
+  };
+
   struct Header {
     int32_t parts, blocks;
     int32_t groups, embedding, table_rows;
@@ -66,6 +72,14 @@ class Network {
                         next<int8_t>(outputs * shape[0]), next<int32_t>(outputs),
                         next<float>(outputs), next<float>(shape[1])});
     }
+    worth.resize((h.groups + kGroups - 1) / kGroups * h.cells);
+    for (int group = 0; const auto& cells : groups()) {
+      for (int power = 1; const int cell : cells) {
+        worth[group / kGroups * h.cells + cell].lanes[group % kGroups] = power;
+        power *= h.pieces + 1;
+      }
+      ++group;
+    }
   }
   Network(const Network&) = delete;
 
@@ -82,7 +96,8 @@ class Network {
   const int16_t* table;        // [table_rows, embedding]
   const int32_t* group_cells;  // [groups, longest], filled up with a cell that is always empty
   const int32_t *group_offsets, *group_lasts;  // of its table, and its last row within that
-  const float* scales;                         // [numbers]
+  std::vector<Worth> worth;  // [groups / kGroups, cells]: what a digit of 1 adds to each number
+  const float* scales;       // [numbers]
   // Number i feeds the ramps of the terms from first_terms[i] up to first_terms[i + 1].
   const int32_t *first_terms, *term_ramps;
   const float *term_slopes, *ramp_biases;
