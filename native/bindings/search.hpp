@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bindings/rules.hpp"
-#include "models/pattern/batch.hpp"
 #include "models/pattern/instructions.hpp"
 #include "models/pattern/network.hpp"
 
@@ -186,9 +185,8 @@ inline void bind_evaluators(py::module_& module, py::class_<Game>& game) {
         const py::ssize_t count = observations.shape(0), numbers = self.header.numbers;
         if (observations.size() != count * numbers) throw std::invalid_argument("wrong shape");
         Array<float> logits(Shape{count, self.header.actions}), values(count);
-        pattern::Batch batch(self);
-        const auto read = [&](size_t i, auto... out) { batch.read(observations.data(i), out...); };
-        batch.run(count, read, logits.mutable_data(), values.mutable_data());
+        pattern::evaluate(self, observations.data(), count, logits.mutable_data(),
+                          values.mutable_data());
         return py::make_tuple(logits, values);
       });
   game.def(

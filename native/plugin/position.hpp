@@ -61,20 +61,22 @@ class Position final : public Recycled<Position> {
   template <class Make>
   Position(const Definition& game, uint64_t key, const char* method, Make make)
       : Position(new Node(game, nullptr, 0, key)) {
-    node_->state = guarded(method, make);
+    state_ = node_->state = guarded(method, make);
     expand();
   }
 
   Position(const Position& other)
-      : node_(other.node_), mover_(other.mover_), actions_(other.actions_) {
+      : node_(other.node_), state_(other.state_), mover_(other.mover_), actions_(other.actions_) {
     ++node_->users;
   }
   Position(Position&& other) noexcept
       : node_(std::exchange(other.node_, nullptr)),
+        state_(other.state_),
         mover_(other.mover_),
         actions_(other.actions_) {}
   Position& operator=(Position other) noexcept {
     std::swap(node_, other.node_);
+    state_ = other.state_;
     mover_ = other.mover_;
     actions_ = other.actions_;
     return *this;
@@ -89,9 +91,15 @@ class Position final : public Recycled<Position> {
   bool operator==(const Position& other) const { return key() == other.key(); }
 
   const Definition& game() const { return node_->game; }
-  State state() const { return node_->state; }
+  State state() const { return state_; }
   int actions() const { return actions_; }
   uint64_t key() const { return node_->key; }
+
+  // What it points to has usually left the cache by the time that a search comes back to it.
+  [[gnu::always_inline]] void prefetch() const {
+    Node::prefetch(node_);
+    __builtin_prefetch(state_);
+  }
 
   int mover() const { return mover_; }
   std::span<const uint16_t> legal() const { return node_->legal(); }
@@ -108,7 +116,8 @@ class Position final : public Recycled<Position> {
 
   Position after(int action) const {
     Position next(new Node(game(), node_, action, Random(key() + action).bits()));
-    next.node_->state = next.guarded("after", [&] { return rules().after(state(), action); });
+    next.state_ = next.node_->state =
+        next.guarded("after", [&] { return rules().after(state(), action); });
     next.expand();
     return next;
   }
@@ -314,6 +323,7 @@ class Position final : public Recycled<Position> {
 
   Node* node_;
   // Copies, so that a search going up and down its tree need not fetch the node.
+  State state_ = nullptr;
   int mover_ = 0, actions_;
 };
 

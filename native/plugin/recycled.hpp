@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <utility>
 
@@ -16,6 +17,7 @@ class Recycled {
     Spare& own = spare();
     if (!own.first) return ::operator new(size(), std::align_val_t{alignof(T)});
     own.room += size();
+    prefetch(own.first->next);
     return std::exchange(own.first, own.first->next);
   }
 
@@ -24,6 +26,13 @@ class Recycled {
     if (own.room < size()) return ::operator delete(memory, std::align_val_t{alignof(T)});
     own.room -= size();
     own.first = ::new (memory) Link{own.first};
+  }
+
+  [[gnu::always_inline]] static void prefetch(const void* object) {
+    constexpr size_t kLine = 64, kMost = 4 * kLine;
+    for (size_t offset = 0; offset < size() + kLine - 1 && offset < kMost; offset += kLine) {
+      __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(object) + offset));
+    }
   }
 
  private:

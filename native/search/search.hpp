@@ -172,6 +172,10 @@ class Search {
     float at_least = -1;      // for the mover: the best result among its proven moves
   };
 
+  [[gnu::always_inline]] static void prefetch(const Node& node) {
+    if constexpr (requires { node.position.prefetch(); }) node.position.prefetch();
+  }
+
   // Cache lines from the start, before the end, and past it where the next entries will go.
   template <class T>
   [[gnu::always_inline]] static void prefetch_ends(const std::vector<T>& all, uintptr_t lines) {
@@ -298,6 +302,7 @@ class Search {
   int descend(const Selection& rule) {
     for (int index = 0;;) {
       Node& node = nodes_[index];
+      prefetch(node);
       Edge& edge = edges_[node.first_edge + select(rule, node)];
       if (edge.child == 0) {
         edge.child = static_cast<int>(nodes_.size());
@@ -363,6 +368,7 @@ class Search {
   // node comes after its parent, so one pass can move each towards the front.
   void keep_only(int root) {
     constexpr int kDropped = -1;
+    for (const Node& node : nodes_) prefetch(node);
     moved_to_.assign(nodes_.size(), kDropped);
     int nodes = 0, edges = 0;
     for (int old = root; old < static_cast<int>(nodes_.size()); ++old) {

@@ -18,13 +18,14 @@ from sparring.evaluator.evaluator import Evaluator, gather_league
 from sparring.evaluator.league import pins_after
 from sparring.games import get_game, named_game, random_positions
 from sparring.games.encoding import Encoding
+from sparring.games.registry import unchecked_game
 from sparring.games.transcripts import from_record, positions_after
 from sparring.learner.inheriting import from_model
 from sparring.learner.learner import Learner
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import open_player
 from sparring.play.search import search
-from sparring.replay.store import ReplayStore
+from sparring.replay.store import ReplayStore, read_segment
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.storage.disk import Disk
 from support import ROOT
@@ -56,7 +57,7 @@ def test_stored_games_replay_to_their_rows_dice_and_openings_included(tmp_path, 
     config, game = config_of(game, actors__max_games_in_flight=6), named_game(game)
     store = ReplayStore(Disk(tmp_path), config, pytest.fail)
     store.commit(self_played(config, 6)[1], "one")
-    batch = store.read(1)
+    batch = read_segment(Disk(tmp_path), 1)
     for i, moves in enumerate(np.split(batch.moves, np.cumsum(batch.move_count)[:-1])):
         one, states = (
             batch.select(np.array([i])),
@@ -142,11 +143,9 @@ def test_a_header_has_the_built_in_games_rules_and_inputs():
         theirs.history(state[None])
         for state in random_positions(theirs, 200, np.random.default_rng(0))
     ]
-    first, second = (
-        Encoding(game, game.patterns)(positions_after(game, lines)) for game in (ours, theirs)
-    )
-    assert np.array_equal(first.planes, second.planes)
-    assert np.array_equal(first.patterns, second.patterns)
+    planes = [game.observe(positions_after(game, lines)) for game in (ours, theirs)]
+    assert np.array_equal(*planes)
+    assert np.array_equal(*(Encoding(g, g.patterns).rows(planes[0]) for g in (ours, theirs)))
     assert np.array_equal(*(game.legal(positions_after(game, lines)) for game in (ours, theirs)))
 
 
@@ -224,3 +223,13 @@ def test_an_openspiel_game_has_one_name_however_it_is_written():
     ]
     assert get_game(names[0]) is get_game(names[1])
     assert get_game("openspiel:breakthrough(rows=8)").id == "openspiel:breakthrough"
+
+
+@pytest.mark.parametrize("kind", [bool, np.int8, np.uint8, np.int32, np.int64, ">f4", np.float64])
+def test_an_observation_may_have_any_type_and_layout(kind):
+    def observe(self, state):
+        return (np.arange(48).reshape(4, 2, 6) % 5 - 1).astype(kind).transpose(1, 0, 2)[..., ::-2]
+
+    game = unchecked_game(type("Typed", (Race,), {"observe": observe}))
+    states = game.random_positions(2, np.random.default_rng(0))
+    assert np.array_equal(game.observe(states)[1], observe(None, None))

@@ -87,13 +87,12 @@ class Batch {
     for (int piece = 1; piece <= h.pieces; ++piece, planes += h.cells) {
       for (int cell = 0; cell < h.cells; ++cell) digits[cell] += piece * planes[cell];
     }
-    for (int cell = 0; cell < h.cells; ++cell) {
-      digits_[cell] = static_cast<int32_t>(std::min(std::max(0.0f, digits[cell]), 65535.0f));
-    }
+    uint16_t* whole = digits_.data();
+    for (int cell = 0; cell < h.cells; ++cell) whole[cell] = static_cast<int32_t>(digits[cell]);
     const Network::Worth* worth = network_.worth.data();
     for (int first = 0; first < h.groups; first += Network::kGroups, worth += h.cells) {
       Network::Numbers numbers = {};
-      for (int cell = 0; cell < h.cells; ++cell) numbers += worth[cell].lanes * digits_[cell];
+      for (int cell = 0; cell < h.cells; ++cell) numbers += worth[cell].lanes * whole[cell];
       // Planes that are not bits must not lead outside a table.
       for (int i = first; i < std::min(h.groups, first + Network::kGroups); ++i) {
         rows[i] =

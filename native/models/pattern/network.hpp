@@ -120,4 +120,9 @@ class Network {
   size_t size_, used_ = 0;
 };
 
+// In observations.cpp. The bindings are built for any CPU, so they must not hold a copy of Batch's
+// code: the linker would keep that one for the games too.
+void evaluate(const Network& network, const float* observations, size_t count, float* logits,
+              float* values);
+
 }  // namespace sparring::pattern

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 import torch
 
-from sparring.games import random_positions
+from sparring.config.schema import NetworkConfig
+from sparring.games import named_game, random_positions
 from sparring.models.inference.kernel import INSTRUCTION_SETS, Kernel
 from sparring.models.inference.model import Model
 from sparring.models.inference.packing import pack
@@ -10,15 +11,20 @@ from sparring.models.networks import build_network
 from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
 from sparring.play.search import search
-from support import GAMES, OTHELLO, small_config
+from support import GAMES, OTHELLO, ROOT, small_config
 
 STATES = random_positions(OTHELLO, 43, np.random.default_rng(0))
 SHAPES = [
     *((game, {}) for game in GAMES),
-    ("othello", {"network__kind": "mlp", "network__width": 8}),
-    ("othello", {"network__symmetric": False, "network__width": 100, "network__blocks": 3}),
-    ("othello", {"network__embedding": 3, "network__patterns": ["d4 e4 d5 e5", "c3", "a1 b1 a2"]}),
-    ("othello", {"network__embedding": 8, "network__width": 456}),
+    ("checkers", {}),
+    ("go(size=5)", {"patterns": ["0 1 5 6", "12 7"]}),
+    (ROOT / "benchmarks/own/connect4.hpp", {}),
+    *((game, {"kind": "mlp"}) for game in ("backgammon", "chess", ROOT / "examples/ur.py")),
+    ("openspiel:pig", {"kind": "mlp"}),  # its scores come one-hot
+    ("othello", {"kind": "mlp", "width": 8}),
+    ("othello", {"symmetric": False, "width": 100, "blocks": 3}),
+    ("othello", {"embedding": 3, "patterns": ["d4 e4 d5 e5", "c3", "a1 b1 a2"]}),
+    ("othello", {"embedding": 8, "width": 456}),
 ]
 
 
@@ -29,20 +35,20 @@ def builtin(name="builtin"):
 @pytest.mark.parametrize(("name", "shape"), SHAPES)
 def test_it_agrees_with_torch_and_gives_the_same_bits_with_every_instruction_set(name, shape):
     torch.manual_seed(0)
-    game = GAMES[name]
-    network = build_network(game, small_config(game=name, **shape).network).requires_grad_(False)
+    game, config = named_game(name), NetworkConfig(**{"width": 40, "blocks": 1} | shape)
+    network = build_network(game, config).requires_grad_(False)
     for parameter in network.parameters():
         parameter *= 2.5
     states = random_positions(game, 43, np.random.default_rng(0))
-    inputs = network.encoding(states)
-    heads = network(torch.from_numpy(inputs.planes))
+    heads = network(torch.from_numpy(game.observe(states)))
     expected = np.hstack([heads.policy, heads.value.tanh()])
     packed = pack(Model(network.to_onnx()))
-    kernels = [Kernel(packed, network.encoding, each) for each in INSTRUCTION_SETS]
+    kernels = [Kernel(packed, game, each) for each in INSTRUCTION_SETS]
     found = [np.column_stack(kernel.evaluate(states)) for kernel in kernels]
     found += [
         np.vstack([np.column_stack(kernel(row[None])) for row in states]) for kernel in kernels
     ]
+    found.append(np.column_stack(kernels[0](game.observe(states))))
     assert all(np.array_equal(each, found[0]) for each in found)
     error = np.abs(found[0] - expected).mean(axis=0)
     assert max(error[:-1].mean(), error[-1]) < 0.08 * expected[:, :-1].std(axis=0).mean()
@@ -66,6 +72,23 @@ def test_a_search_inside_the_kernel_is_the_same_as_one_through_python():
         assert np.array_equal(inside.value, outside.value)
 
 
+@pytest.mark.parametrize(
+    ("name", "threads"),
+    [("backgammon", 2), (ROOT / "benchmarks/own/connect4.hpp", 2), (ROOT / "examples/ur.py", 1)],
+)
+def test_any_games_search_and_engine_run_inside_it(name, threads):
+    game = named_game(name)
+    model = Model(build_network(game, NetworkConfig(kind="mlp", width=32)).to_onnx())
+    states, kernel = game.random_positions(3, np.random.default_rng(1)), model.kernel
+    inside, outside = (
+        search(game, states, evaluate, playing(50)) for evaluate in (kernel, kernel.evaluate)
+    )
+    assert np.array_equal(inside.value, outside.value)
+    player = open_player(f"model:seconds=0.05,threads={threads},int8=1", game, model)
+    game.play(states, player.choose(states, [[]] * 3, 0))  # which refuses an illegal move
+    assert "session" not in vars(model)
+
+
 def test_a_player_uses_it_unless_told_not_to():
     model = builtin()
     for options, evaluate in (("", model.kernel), (",int8=0", model.evaluate)):
@@ -86,7 +109,7 @@ def test_a_network_that_does_not_survive_rounding_plays_in_floats():
 def test_weights_that_are_cut_short_or_of_another_game_are_refused():
     model = builtin()
     with pytest.raises(ValueError, match="cut short"):
-        Kernel(model.kernel.packed[:-64], model.encoding)
+        Kernel(model.kernel.packed[:-64], OTHELLO)
     other = Model(read_model("builtin", GAMES["hex"]))
     with pytest.raises(ValueError, match="another game"):
-        Kernel(other.kernel.packed, model.encoding).evaluate(STATES)
+        Kernel(other.kernel.packed, OTHELLO).evaluate(STATES)

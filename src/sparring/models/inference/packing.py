@@ -113,12 +113,13 @@ def _input_layer(model: ModelFile) -> tuple[Floats, Floats, Floats]:
     return get("inputs.scale", ones).ravel(), slopes, get("ramps.bias", ones[:0])
 
 
+@functools.lru_cache(1)  # a model is packed, and then checked
 def _typical_inputs(model: ModelFile) -> list[NDArray[np.float64]]:
     """Of each layer. In doubles, like all sums here, so that every machine packs the same bytes."""
-    inputs = model.encoding(_typical_positions(model.game))
-    rows = [model.tensors["table.weight"][inputs.patterns]] if model.encoding.groups else []
+    encoding, planes = model.encoding, model.game.observe(_typical_positions(model.game))
+    rows = [model.tensors["table.weight"][encoding.rows(planes)]] if encoding.groups else []
     scale, slopes, biases = _input_layer(model)
-    seen = inputs.planes.reshape(-1, len(scale)).astype(np.float64)
+    seen = planes.reshape(-1, len(scale)).astype(np.float64)
     parts = [each.reshape(len(seen), -1) for each in rows]
     parts += [seen * scale, np.clip(seen @ slopes + biases, 0, 1)]
     found = [x := np.hstack(parts, dtype=np.float64)]

@@ -117,7 +117,7 @@ class CustomNetwork(Network):
     def _planes(self, rows: int) -> Tensor:
         states = random_positions(self.encoding.game, rows, np.random.default_rng(rows))
         device = next(self.parameters(), torch.empty(0)).device
-        return torch.from_numpy(self.encoding(states).planes).to(device)
+        return torch.from_numpy(self.encoding.planes(states)).to(device)
 
     def _broken(self, problem: str) -> UsageError:
         return UsageError(f"{self._source.path}:{self._source.class_name}: {problem}")
