@@ -230,6 +230,6 @@ def test_an_observation_may_have_any_type_and_layout(kind):
     def observe(self, state):
         return (np.arange(48).reshape(4, 2, 6) % 5 - 1).astype(kind).transpose(1, 0, 2)[..., ::-2]
 
-    game = unchecked_game(type("Typed", (Race,), {"observe": observe}))
+    game = unchecked_game(variant(Race, observe=observe))
     states = game.random_positions(2, np.random.default_rng(0))
     assert np.array_equal(game.observe(states)[1], observe(None, None))

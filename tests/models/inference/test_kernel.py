@@ -98,6 +98,7 @@ def test_a_player_uses_it_unless_told_not_to():
 
 
 def test_a_network_that_does_not_survive_rounding_plays_in_floats():
+    torch.manual_seed(0)
     network = build_network(OTHELLO, small_config().network).requires_grad_(False)
     network.heads.weight *= 20
     assert Model(network.to_onnx()).kernel is not None
