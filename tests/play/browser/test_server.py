@@ -38,11 +38,13 @@ def test_the_command_serves_the_page_until_ctrl_c(tmp_path):
     [
         ("/catalog.json", None, {"Host": "elsewhere.example"}, 403),
         ("/../host.py", None, {}, 404),
-        ("/api/position", {"moves": []}, {"Content-Type": "text/plain"}, 400),
-        ("/api/position", {"moves": [0]}, {}, 400),
-        ("/api/position", {"moves": [2**70]}, {}, 400),
-        ("/api/position", {"moves": "f5"}, {}, 400),
-        ("/api/position", [1], {}, 400),
+        ("/api/line", {"moves": []}, {"Content-Type": "text/plain"}, 400),
+        ("/api/line", {"moves": [0]}, {}, 400),
+        ("/api/line", {"moves": [2**70]}, {}, 400),
+        ("/api/line", {"moves": "f5"}, {}, 400),
+        ("/api/line", {"moves": [], "first": -1}, {}, 400),
+        ("/api/line", {"moves": [], "start": "XO"}, {}, 400),
+        ("/api/line", [1], {}, 400),
         ("/api/move", {"moves": [], "opponent": "builtin", "level": 99}, {}, 400),
     ],
 )
@@ -50,7 +52,7 @@ def test_a_bad_request_gets_an_error_and_the_server_lives_on(serve, path, body, 
     url = serve("builtin")
     found, reply = ask(url, path, body, **headers)
     assert (found, list(reply)) == (status, ["error"])
-    assert ask(url, "/api/position", {"moves": []})[1]["legal"] == [19, 26, 37, 44]
+    assert ask(url, "/api/line", {"moves": []})[1][0]["legal"] == [19, 26, 37, 44]
 
 
 def test_the_page_cannot_name_a_program_to_run(serve, tmp_path):
@@ -65,7 +67,7 @@ def test_everyone_on_offer_can_move_and_be_judged(tmp_path):
     assert [each["name"] for each in offered[:2]] == ["Checkpoint 2", "Checkpoint 1"]
     assert {"builtin", "greedy", "club"} <= {each["id"] for each in offered}
     for each in offered:
-        assert host.move([37], each["id"], 3) in host.position([37])["legal"]
+        assert host.move([37], each["id"], 3) in host.line([37])[1]["legal"]
         assert len(host.appraise([37], each["id"])) == 3
 
 
@@ -98,7 +100,7 @@ def test_a_page_of_spaces_is_answered_at_once(game):
     host, began = Host("random", game), time.thread_time()
     assert not host.read(" " * 99_999 + "\0")["start"]
     with pytest.raises(UsageError, match="no position"):
-        host.position([], " " * 99_999 + "\0")
+        host.line([], " " * 99_999 + "\0")
     assert time.thread_time() - began < 5  # hours, if a pattern backtracks
     with pytest.raises(UsageError, match="too long"):
         host.read(" " * 100_001)

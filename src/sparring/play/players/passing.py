@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import States, mover_sign
+from sparring.games import States
 from sparring.play.players.player import Actions, Player
 from sparring.play.players.wrappers import Wrapper
 
@@ -27,14 +27,7 @@ class WithFriendlyPass(Wrapper):
         return done, np.full(done.sum(), self._pass)
 
     def _is_done(self, state: States) -> bool:
-        game, scorer = self.game, self._scorer
-        if not scorer.passes(state) or not (counted := scorer.count(state)).is_settled:
-            return False
-        sign = int(mover_sign(game, state)[0])
-        as_it_stands = sign * game.margin(game.play(state, [self._pass]))[0]
-        if sign * counted.lead > 0:
-            return bool(as_it_stands > 0)
-        return sign * counted.expected_lead < 0
+        return bool(self._scorer.passes(state)) and self._scorer.count(state).accepts_pass
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         game, (done, own) = self.game, self._own_moves(states, seed)
