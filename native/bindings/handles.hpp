@@ -18,8 +18,7 @@ struct Packing<plugin::Position> {
   static size_t words(const Position&) { return kStored; }
 
   static void pack(const Position& position, std::span<uint64_t> row) {
-    PyObject* capsule =
-        PyCapsule_New(new Position(position), kName, [](PyObject* gone) { delete held(gone); });
+    PyObject* capsule = PyCapsule_New(new Position(position), nullptr, drop);
     release(row);
     row[0] = reinterpret_cast<uint64_t>(capsule);
   }
@@ -30,7 +29,7 @@ struct Packing<plugin::Position> {
 
   static const Position& unpack(const Position& start, std::span<const uint64_t> row) {
     const auto capsule = reinterpret_cast<PyObject*>(row[0]);
-    if (!PyCapsule_IsValid(capsule, kName))
+    if (!capsule || !PyCapsule_CheckExact(capsule) || PyCapsule_GetDestructor(capsule) != drop)
       throw std::invalid_argument("these are no states of this game");
     const Position& position = *held(capsule);
     if (&position.game() != &start.game())
@@ -39,10 +38,11 @@ struct Packing<plugin::Position> {
   }
 
  private:
-  static constexpr const char* kName = "sparring.position";
+  // A capsule is known by this function, since comparing a name would take longer.
+  static void drop(PyObject* capsule) { delete held(capsule); }
 
   static Position* held(PyObject* capsule) {
-    return static_cast<Position*>(PyCapsule_GetPointer(capsule, kName));
+    return static_cast<Position*>(PyCapsule_GetPointer(capsule, nullptr));
   }
 };
 

@@ -69,11 +69,8 @@ void EXPORT(open_game)(uint64_t seed) {
 
 // One of these three follows, with a file that sparring/play/browser/site.py wrote.
 void EXPORT(load_kernel)() {
-  const int32_t* next = inbox.data();
-  const any::Patterns patterns = read_patterns(next);
-  const auto packed = inbox_text().substr(4 * (next - inbox.data()));
   evaluator =
-      game->kernel(std::make_shared<pattern::Network>(packed, pattern::forward_portable), patterns);
+      game->kernel(std::make_shared<pattern::Network>(inbox_text(), pattern::forward_portable));
 }
 
 void EXPORT(load_steps)() {

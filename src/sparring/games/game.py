@@ -209,9 +209,11 @@ class Game(NativeGame):
             return states
         if states.ndim == 2:
             return self.turned(states, symmetries)
-        sources = np.argsort(self.cell_images, axis=1)[np.asarray(symmetries), None]
-        by_cell = states.reshape(len(states), self.planes, self.cells)
-        return np.take_along_axis(by_cell, sources, axis=2).reshape(states.shape)
+        by_cell = states.reshape(len(states), self.planes, self.cells).copy()
+        for symmetry, sources in enumerate(np.argsort(self.cell_images, axis=1)):
+            some = np.broadcast_to(np.equal(symmetries, symmetry), len(states))
+            by_cell[some] = by_cell[some].take(sources, axis=2)
+        return by_cell.reshape(states.shape)
 
     def ownership(self, states: States) -> NDArray[np.int8]:
         """[N, cells or 0] of finished games: +1 for player 0, -1 for player 1."""

@@ -64,9 +64,8 @@ def network_file(model: Model) -> tuple[str, bytes]:
         return "classic", words.tobytes() + classic.weights.astype("<f4").tobytes()
     if model.spec.network.kind == "resnet":
         return "steps", flatten(model)
-    if model.spec.is_dense:
-        patterns = _patterns(encoding.table_size, encoding.groups, encoding.offsets)
-        return "kernel", np.array(patterns, "<i4").tobytes() + pack(model)
+    if packed := pack(model):
+        return "kernel", packed
     raise UsageError("a browser cannot run a network of your own; `distill` makes one that it can")
 
 
