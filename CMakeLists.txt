@@ -28,7 +28,7 @@ const bool added_@game@ = sparring::any::add_built_in<sparring::@game@::Type>();
 ]])
   list(APPEND SOURCES ${CMAKE_BINARY_DIR}/${game}.cpp)
 endforeach()
-list(APPEND SOURCES native/bindings/plugin_game.cpp)
+list(APPEND SOURCES native/bindings/plugin_game.cpp native/models/pattern/observations.cpp)
 
 # The files share most of their headers, so they are joined where cores are few.
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)

@@ -85,13 +85,13 @@ def test_the_rules_are_openspiels(game):
 
 
 def test_every_symmetry_commutes_with_the_rules_and_the_inputs(game):
-    states, encoding = positions(game), Encoding(game, ())
+    states = positions(game)
     actions = game.bot_moves(states, 2, "style", style="random")
-    after, planes = game.play(states, actions), encoding(states).planes.reshape(-1, game.cells)
+    after, planes = game.play(states, actions), game.observe(states).reshape(-1, game.cells)
     assert len({tuple(images) for images in game.cell_images.tolist()}) == game.symmetries
     for (s, images), (_, afters) in zip(turned(game, states), turned(game, after), strict=True):
         cells, moves = game.cell_images[s], game.action_images[s]
-        assert np.array_equal(encoding(images).planes.reshape(-1, game.cells)[:, cells], planes)
+        assert np.array_equal(game.observe(images).reshape(-1, game.cells)[:, cells], planes)
         assert np.array_equal(game.legal(images)[:, moves], game.legal(states))
         assert np.array_equal(game.play(images, moves[actions]), afters)
 
