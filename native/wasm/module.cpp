@@ -44,16 +44,6 @@ std::vector<float> territory(any::Row row) {
                      [&](int cell) { return seen_by(mover, std::tanh(owners[cell])); });
 }
 
-// The table's size, the count of groups, and each group's offset, size and cells.
-any::Patterns read_patterns(const int32_t*& next) {
-  any::Patterns patterns{.table_size = *next++};
-  for (int left = *next++; left > 0; --left, next += 2 + next[1]) {
-    patterns.offsets.push_back(next[0]);
-    patterns.groups.emplace_back(next + 2, next + 2 + next[1]);
-  }
-  return patterns;
-}
-
 void* EXPORT(reserve)(int bytes) {
   inbox.assign((bytes + 3) / 4, 0);
   inbox_bytes = bytes;
@@ -90,10 +80,16 @@ void EXPORT(load_steps)() {
   });
 }
 
-// The stages, the hidden units, the patterns and the weights.
+// The stages, the hidden units, the table's size, the count of groups, each group's offset, size
+// and cells, and then the weights.
 void EXPORT(load_classic)() {
-  const int32_t* next = &inbox[2];
-  classic = game->classic(read_patterns(next), inbox[0], inbox[1]);
+  any::Patterns patterns{.table_size = inbox[2]};
+  const int32_t* next = inbox.data() + 4;
+  for (int group = 0; group < inbox[3]; ++group, next += 2 + next[1]) {
+    patterns.offsets.push_back(next[0]);
+    patterns.groups.emplace_back(next + 2, next + 2 + next[1]);
+  }
+  classic = game->classic(patterns, inbox[0], inbox[1]);
   std::memcpy(classic->weights().data(), next, classic->weights().size_bytes());
   evaluator = classic->evaluator();
 }

@@ -14,6 +14,7 @@ from sparring.errors import UsageError
 from sparring.games import BUILT_IN, is_decision, mover_sign, named_game
 from sparring.games.transcripts import follow, positions_along
 from sparring.models.inference.model import Model
+from sparring.play.browser import files as files_module
 from sparring.play.browser import host as host_module
 from sparring.play.browser import site as site_module
 from sparring.play.browser.catalog import LEVELS
@@ -159,6 +160,16 @@ def test_a_designers_game_is_played_on_its_site_by_clicks(visit, publish, tmp_pa
     move(page, page.get_by_role("button", name="row 5 column 5,").click)
     assert transcript(page).startswith("e5 ")
     assert [page.locator(f".cell.{side}").count() for side in ("black", "white")] == [1, 1]
+
+
+def test_a_built_in_game_with_no_view_gets_the_general_board(visit, serve, publish, monkeypatch):
+    for module in (files_module, host_module):
+        monkeypatch.setattr(module, "view_of", lambda game: files_module.GENERAL)
+    for url in (serve("builtin", "othello"), publish("veteran", "othello")[1]):
+        settle(page := visit(url))
+        move(page, page.get_by_role("button", name="row 5 column 6, empty, legal").click)
+        assert transcript(page).startswith("f5 ")
+        assert [page.locator(f".cell.{side}").count() for side in ("black", "white")] == [3, 3]
 
 
 def test_the_top_level_is_the_engine_on_both_pages_and_keeps_solved_results(visit, site):

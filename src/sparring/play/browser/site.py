@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -57,21 +56,16 @@ def site_files(model: Model, name: str) -> dict[str, bytes]:
 
 def network_file(model: Model) -> tuple[str, bytes]:
     """Which of the load_ calls in native/wasm/module.cpp takes it, and what that is given."""
-    encoding = model.encoding
     if classic := model.linear:
-        patterns = _patterns(encoding.table_size, classic.groups, classic.offsets)
-        words = np.array([classic.stages, classic.hidden, *patterns], "<i4")
-        return "classic", words.tobytes() + classic.weights.astype("<f4").tobytes()
+        words = [classic.stages, classic.hidden, model.encoding.table_size, len(classic.groups)]
+        for offset, cells in zip(classic.offsets, classic.groups, strict=True):
+            words += [offset, len(cells), *cells]
+        return "classic", np.array(words, "<i4").tobytes() + classic.weights.astype("<f4").tobytes()
     if model.spec.network.kind == "resnet":
         return "steps", flatten(model)
     if packed := pack(model):
         return "kernel", packed
     raise UsageError("a browser cannot run a network of your own; `distill` makes one that it can")
-
-
-def _patterns(size: int, groups: Sequence[Sequence[int]], offsets: Sequence[int]) -> list[int]:
-    each = ([offset, len(cells), *cells] for cells, offset in zip(groups, offsets, strict=True))
-    return [size, len(groups), *(word for words in each for word in words)]
 
 
 def _thinking(model: Model, runs: str) -> dict[str, Any]:
