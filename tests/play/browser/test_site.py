@@ -116,15 +116,16 @@ def test_the_site_and_the_server_agree(visit, publish, game, tmp_path, monkeypat
     plies = [choices[len(choices) * part // 10] for part in (1, 6, 9)]
     asked = [{"moves": moves[: plies[1]], "level": level} for level in range(len(LEVELS))]
     assert {*in_core(page, "return core.move(request);", asked)} <= {*theirs[plies[1]]["legal"]}
-    if rules.scorer or game == "dice":  # a ResNet is too slow for this, and dice are drawn
+    if rules.scorer:  # its ResNet is too slow for a whole search of each move
         return
+    error = 0.15 if rules.name == "dice" else 1e-4  # the two tree searches roll different dice
     asked = [{"moves": moves[:ply]} for ply in plies]
     for request, judged in zip(
         asked, in_core(page, "return core.appraise(request);", asked), strict=True
     ):
         own = {each["action"]: each for each in host.appraise(request["moves"], player)}
         assert len(own) == len(judged)
-        assert all(each == pytest.approx(own[each["action"]], abs=1e-4) for each in judged)
+        assert all(each == pytest.approx(own[each["action"]], abs=error) for each in judged)
 
 
 @pytest.mark.parametrize(
