@@ -9,7 +9,6 @@ import typer
 
 from sparring.games import get_game
 from sparring.games.checkers import place_of
-from sparring.games.transcripts import move_names
 
 
 def in_coordinates(name: str) -> str:
@@ -29,7 +28,7 @@ def main(games: int = 10_000) -> None:
     for _ in range(games):
         state, other = ours.start(1), theirs.new_initial_state()
         while not (ours.over(state)[0] or other.is_terminal()):
-            own = {in_coordinates(name): action for name, action in move_names(ours, state).items()}
+            own = {in_coordinates(name): action for name, action in ours.move_names(state).items()}
             given = {other.action_to_string(action): action for action in other.legal_actions()}
             compared += 1
             if own.keys() != given.keys() or ours.mover(state)[0] != other.current_player():

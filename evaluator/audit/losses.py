@@ -18,7 +18,6 @@ from sparring.games.transcripts import (
     from_record,
     numbered_moves,
     positions_along,
-    turn_name,
 )
 from sparring.models.inference.model import Model
 from sparring.play.players.judge import Judge
@@ -108,7 +107,7 @@ def losing_move(judge: Judge, moves: str, side: int, opening_moves: int = 0) -> 
         value = played.value if game.rolls_every_turn else min(played.value, hindsight)
         other = next((each for each in options if each is not played), None)
         if other and other.value > value:
-            move, better = (turn_name(game, state, each.actions) for each in (played, other))
+            move, better = (game.turn_name(state, each.actions) for each in (played, other))
             kept, best = round(value, 3), round(other.value, 3)
             found.append(LosingMove(number, move, kept, better, best, game.in_points))
             if other.value > HOPELESS and other.value - value >= MISTAKE:

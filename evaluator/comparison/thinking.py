@@ -17,7 +17,7 @@ from sparring.evaluator.openings import balanced_openings
 from sparring.games import Game, States, is_decision, random_positions
 from sparring.games.transcripts import positions_after
 from sparring.models.inference.model import Model
-from sparring.play.players.bots import MAX_RAVE_SIMULATIONS, has_rave
+from sparring.play.players.bots import MAX_RAVE_SIMULATIONS
 from sparring.play.players.network import SHORTEST_MOVE, TIMED_LEAVES
 from sparring.play.players.spec import open_player
 
@@ -49,7 +49,8 @@ def equal_time(game: Game, models: Mapping[Hashable, Model], seconds: float | No
         raise UsageError(f"a classic model of {game.name} needs --seconds {SHORTEST_MOVE} or more")
     options = dict.fromkeys(deepening, f"seconds={seconds:.3g}")
     for kind in (kind for kind in models if kind not in deepening):
-        most = MAX_RAVE_SIMULATIONS if models[kind].linear and has_rave(game) else MAX_SIMULATIONS
+        by_rave = models[kind].linear and game.classic_uses_rave
+        most = MAX_RAVE_SIMULATIONS if by_rave else MAX_SIMULATIONS
         count = FEWEST_SIMULATIONS if kind == slowest else fitting(timers[kind], seconds, most)
         options[kind] = f"sims={count}"
     return Thinking(seconds, options)
@@ -75,7 +76,7 @@ def fitting(timer: Callable[[int], float], seconds: float, most: int) -> int:
 def _deepens(model: Model) -> bool:
     """Whether it plays best by alpha-beta, which has no simulations and can stop at any time."""
     game = model.game
-    return bool(model.linear) and not (game.solver or has_rave(game) or game.has_chance)
+    return bool(model.linear) and not (game.solver or game.classic_uses_rave or game.has_chance)
 
 
 def _positions(game: Game) -> States:

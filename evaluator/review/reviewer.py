@@ -11,7 +11,7 @@ from sparring.games import Game, States, is_decision
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.people import PHASES, phases
 from sparring.games.records.record import Record, in_turn_order
-from sparring.games.transcripts import Line, Moves, follow, numbered_moves, turn_name
+from sparring.games.transcripts import Line, Moves, follow, numbered_moves
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
 from sparring.play.players.judge import MAX_TURNING_POINTS, TURNING_LOSS, Appraisal, Judge
@@ -84,8 +84,8 @@ class Reviewer:
         move = ReviewedMove(
             number=number,
             colour=game.sides[game.mover(state)[0]],
-            move=turn_name(game, state, turn),
-            best=turn_name(game, state, best.actions if loss or margin_loss else turn),
+            move=game.turn_name(state, turn),
+            best=game.turn_name(state, best.actions if loss or margin_loss else turn),
             value=round(best.value, 3),
             loss=loss,
             margin=None if margin_loss is None else best.margin,

@@ -10,7 +10,6 @@ import pytest
 import sparring
 from sparring.games import get_game, named_game
 from sparring.games.states import LoadedGame, native
-from sparring.games.transcripts import move_names
 from sparring.models.inference.model import Model
 from sparring.play.book import Book
 from sparring.replay.segments import Segments
@@ -90,7 +89,7 @@ def opinions(model):
     lines = LINES[game.name.partition("(")[0]]
     states = np.concatenate([native(game.position(line))[1] for line in lines])
     logits, values = model.evaluate(states)
-    named = [move_names(model.game, state) for state in states[:, None]]
+    named = [model.game.move_names(state) for state in states[:, None]]
     policies = [
         {name: float(row[a]) for name, a in moves.items()}
         for row, moves in zip(logits, named, strict=True)

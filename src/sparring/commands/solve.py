@@ -11,7 +11,6 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, Game, GameSpec, States, named_game
 from sparring.games.tables import Tables, open_tables
-from sparring.games.transcripts import turn_name
 from sparring.signals import Stopped, keeping
 from sparring.text import read_text, user_path
 
@@ -70,7 +69,7 @@ def _looked_up(tables: Tables, state: States) -> Solution:
         turn.append(int(tables.best_moves(at).argmax()))
         at = game.play(at, turn[-1:])
     score = int(np.sign(found.score[0]))
-    move = turn_name(game, state, turn) if turn else None
+    move = game.turn_name(state, turn) if turn else None
     return TableSolution(move, score, int(found.distance[0]) if score else None)
 
 

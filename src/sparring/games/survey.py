@@ -73,9 +73,8 @@ def survey(game: "Game") -> Survey:
             for part in (seen, chances, actions, game.mover(states), results):
                 digest.update((part + 0).tobytes())  # adding 0 makes -0.0 the same as 0.0
     if choices == decisions:
-        raise GameError(
-            f"{game.source.path if game.source else game.name}: in {games} random games no player ever had a choice of moves"
-        )
+        where = game.source.path if game.source else game.name
+        raise GameError(f"{where}: in {games} random games no player ever had a choice of moves")
     observations = np.concatenate(kept).astype(np.float32) if kept else None
     lengths = max(1, round(decisions / games)), max(1, round(plies / games))
     return Survey(digest.hexdigest(), *lengths, choices / decisions, largest, observations)

@@ -45,16 +45,6 @@ def from_record(game: Game, text: str) -> Moves:
     return parse_moves(game, text) if game.is_terse else tuple(map(int, text.split()))
 
 
-def move_names(game: Game, state: States) -> dict[str, int]:
-    """What can be played in this one position, by name."""
-    return game.move_names(state)
-
-
-def turn_name(game: Game, state: States, actions: Sequence[int]) -> str:
-    """Of one of numbered_moves()."""
-    return game.write(list(actions), state)[0]
-
-
 def why_not(game: Game, state: States, meanings: Sequence[tuple[str, Moves]] = ()) -> str:
     """Ends a sentence about a move that cannot be played here, or stands for several turns."""
     if meanings:
@@ -130,7 +120,7 @@ def _numbered(game: Game, line: Line) -> list[slice]:
     movers = game.mover(line.states).tolist()
     ends = np.flatnonzero(~game.mid_turn(line.states)).tolist()
     turns = [slice(*each) for each in itertools.pairwise(ends) if movers[each[0]] != CHANCE]
-    return [t for t in turns if turn_name(game, line.states[t][:1], line.moves[t]) != PASS]
+    return [t for t in turns if game.turn_name(line.states[t][:1], line.moves[t]) != PASS]
 
 
 def positions_along(game: Game, moves: Sequence[int]) -> States:

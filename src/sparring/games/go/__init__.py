@@ -91,8 +91,11 @@ class Go(Game):
 
     def set_up(self, setup: Setup) -> States:
         """Refuses stones that have no liberty."""
-        stones = np.array(setup.stones)
-        if stifled := [each[0] for each in self.chains(stones) if stones[self.beside(each)].all()]:
+        from scipy import ndimage  # slow to load
+
+        is_empty = np.reshape(setup.stones, (self.size, self.size)) == 0
+        breathes = ndimage.binary_dilation(is_empty).ravel()
+        if stifled := [each[0] for each in self.chains(setup.stones) if not breathes[each].any()]:
             raise UsageError(f"the stone on {self.point_name(min(stifled))} has no liberty")
         return self.arranged(setup.layout())
 
@@ -117,20 +120,11 @@ class Go(Game):
 
     def chains(self, stones: ArrayLike) -> list[NDArray[np.intp]]:
         """The cells of each of Black's, and then of White's."""
-        return [each for side in (BLACK, WHITE) for each in self.regions(np.equal(stones, side))]
-
-    def regions(self, inside: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
-        """The cells of each connected part of those that are `inside`."""
         from scipy import ndimage  # slow to load
 
-        labels, count = ndimage.label(inside.reshape(self.size, self.size))
-        return [np.flatnonzero(labels == number) for number in range(1, count + 1)]
-
-    def beside(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Those that touch any of these."""
-        rows, columns = np.divmod(np.arange(self.cells), self.size)
-        steps = abs(rows[:, None] - rows[cells]) + abs(columns[:, None] - columns[cells])
-        return np.flatnonzero(steps.min(axis=1) == 1)
+        board = np.reshape(stones, (self.size, self.size))
+        sides = [ndimage.label(board == side) for side in (BLACK, WHITE)]
+        return [np.flatnonzero(labels == i + 1) for labels, count in sides for i in range(count)]
 
     def diagram(self, state: States) -> Diagram:
         points, last = [], self.size - 1

@@ -51,8 +51,9 @@ class Scorer:
 
     def count(self, state: States) -> Count:
         """It depends on the stones and the komi alone."""
-        dead, owners, *rest = self._game.count(state)
-        return Count(dead, owners.astype(np.int8), *rest, self._game.setup(state).komi)
+        dead, owners, expected, is_settled, accepts_pass = self._game.count(state)
+        komi = self._game.setup(state).komi
+        return Count(dead, owners.astype(np.int8), expected, is_settled, accepts_pass, komi)
 
     def scored(self, state: States, recorded: int | None = None) -> States:
         """A finished game without its dead stones. A `recorded` margin stands in any case."""

@@ -28,10 +28,6 @@ def bot_names(game: Game) -> list[str]:
     return [*game.styles, *game.bots, "style"]
 
 
-def has_rave(game: Game) -> bool:
-    return "rave" in game.bots
-
-
 def rave_simulations(options: Options) -> int:
     return options.integer("sims", 1000, 1, MAX_RAVE_SIMULATIONS)
 

@@ -19,7 +19,7 @@ from sparring.games import (
     get_game,
 )
 from sparring.games.states import LoadedGame, State, goes_on, native, turns
-from sparring.games.transcripts import Moves, positions_along, turn_name
+from sparring.games.transcripts import Moves, positions_along
 from sparring.models.classic import POLICY_SHARPNESS
 from sparring.play.players.classic import ClassicPlayer, RavePlayer
 from sparring.play.players.judge import Judge
@@ -121,7 +121,7 @@ def _opinion_of_turns(judge: Judge, row: States) -> PositionEvaluation:
     """A classic model's search and the solver have values alone, so the policy is made of those."""
     moves = judge.every_move(row)
     shares = np.exp(POLICY_SHARPNESS * np.array([each.value for each in moves]))
-    names = [turn_name(judge.game, row, each.actions) for each in moves]
+    names = [judge.game.turn_name(row, each.actions) for each in moves]
     policy = dict(zip(names, (shares / shares.sum()).tolist(), strict=True))
     return PositionEvaluation(moves[0].value / judge.unit, policy)
 
