@@ -1,4 +1,4 @@
-"""A game's exact solver, for positions with few empty cells."""
+"""Which positions a game's solve() takes on: those with few empty cells."""
 
 from __future__ import annotations
 
@@ -22,7 +22,3 @@ class Solver:
 
     def empties(self, states: States) -> NDArray[np.int64]:
         return np.asarray((self.game.owners(states) == 0).sum(axis=1))
-
-    def solve(self, states: States) -> NDArray[np.int64]:
-        """[N, 2]: a best action (-1 if the game is over), and the mover's final lead."""
-        return self.game.solve(states)

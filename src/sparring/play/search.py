@@ -29,7 +29,6 @@ def is_native(evaluate: Evaluate) -> TypeGuard["Evaluator"]:
 
 @dataclass(frozen=True)
 class Decisions:
-    state: States
     policy: Floats  # [N, actions], the search's improvement on the network's
     visits: NDArray[np.int32]  # [N, actions]
     value: Floats  # [N], for the mover
@@ -81,7 +80,7 @@ class Searcher:
             by_action(found["legal_count"], found["legal"], found[name], self.game.actions)
             for name in ("probability", "visits")
         )
-        return Decisions(found["state"], policy, visits, found["value"], found["action"])
+        return Decisions(policy, visits, found["value"], found["action"])
 
 
 def search(

@@ -132,7 +132,7 @@ class Judge:
                 found.append(self._look_into(state, move.action, 1 / len(moves)))
                 continue
             line, after = [move.action], game.play(state, [move.action])
-            while (action := int(game.solver.solve(after)[0, 0])) >= 0:
+            while (action := int(game.solve(after)[0, 0])) >= 0:
                 line.append(action)
                 after = game.play(after, [action])
             found.append((move, line))
@@ -220,7 +220,7 @@ class Judge:
         exact = game.over(after) | self._solves(before)
         margins, values = game.margin(after).astype(np.int64), game.result(after).astype(float)
         if game.solver:
-            margins[exact] = game.solver.solve(after[exact])[:, 1] * mover_sign(game, after[exact])
+            margins[exact] = game.solve(after[exact])[:, 1] * mover_sign(game, after[exact])
             values = np.sign(margins).astype(float)
         values[~exact] = self._expected(after[~exact], effort)
         signs = mover_sign(game, before)

@@ -14,15 +14,15 @@ OPEN = -1  # in place of an action, where the choice is left to the inner player
 
 
 class Wrapper(Player):
-    def __init__(self, inner: Player) -> None:
+    def __init__(self, inner: Player, *files: Path) -> None:
         super().__init__(inner.game)
-        self.inner, self.conditions = inner, inner.conditions
+        self.inner, self.conditions, self._files = inner, inner.conditions, files
         self.one_game_at_a_time = inner.one_game_at_a_time
         self.solved_empties = inner.solved_empties
         self.timed, self.threads, self.is_outside = inner.timed, inner.threads, inner.is_outside
 
     def files(self) -> list[Path]:
-        return self.inner.files()
+        return [*self.inner.files(), *self._files]
 
     def dead_stones(self, history: Sequence[int]) -> frozenset[int] | None:
         return self.inner.dead_stones(history)
@@ -61,7 +61,7 @@ class WithSolver(Wrapper):
     def _own_moves(self, states: States, seed: int) -> Actions:
         actions = np.full(len(states), OPEN)
         late = self._solver.empties(states) <= self.solved_empties
-        actions[late] = self._solver.solve(states[late])[:, 0]
+        actions[late] = self.game.solve(states[late])[:, 0]
         return actions
 
 
@@ -69,11 +69,8 @@ class WithTables(Wrapper):
     """Overrules any move that the endgame tables know to be worse than another."""
 
     def __init__(self, inner: Player, folder: Path) -> None:
-        super().__init__(inner)
-        self._tables, self._folder = open_tables(self.game, folder), folder
-
-    def files(self) -> list[Path]:
-        return [*super().files(), self._folder]
+        super().__init__(inner, folder)
+        self._tables = open_tables(self.game, folder)
 
     def _own_moves(self, states: States, seed: int) -> Actions:
         found = self._tables.probe(states)
@@ -89,11 +86,8 @@ class WithBook(Wrapper):
     """Plays from an opening book for as long as the game stays in it."""
 
     def __init__(self, inner: Player, path: Path) -> None:
-        super().__init__(inner)
-        self._book, self._path = Book.read(self.game, path), path
-
-    def files(self) -> list[Path]:
-        return [*super().files(), self._path]
+        super().__init__(inner, path)
+        self._book = Book.read(self.game, path)
 
     def _own_moves(self, states: States, seed: int) -> Actions:
         rng = np.random.default_rng(seed)
