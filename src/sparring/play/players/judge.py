@@ -17,7 +17,7 @@ from sparring.models.inference.model import Model
 from sparring.play.players.classic import ClassicPlayer, RavePlayer
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
-from sparring.play.players.wrappers import solved_empties, unwrapped
+from sparring.play.players.wrappers import unwrapped
 
 SIMULATIONS = 100  # for each move, where no player is named
 ROLLS = 12  # of the dice, by which a move is judged that leads to them
@@ -63,7 +63,7 @@ class Judge:
     @classmethod
     def within(cls, player: Player) -> "Judge | None":
         """With this player's model, limits and solver. A bot has no model."""
-        player, empties = unwrapped(player), solved_empties(player)
+        player, empties = unwrapped(player), player.solved_empties
         if not isinstance(player, ClassicPlayer | RavePlayer | NetworkPlayer):
             return None
         judge = cls(player.model, SIMULATIONS, empties)
@@ -132,7 +132,7 @@ class Judge:
                 found.append(self._look_into(state, move.action, 1 / len(moves)))
                 continue
             line, after = [move.action], game.play(state, [move.action])
-            while (action := int(game.solver.solve(after)[0, 0])) >= 0:
+            while (action := int(game.solve(after)[0, 0])) >= 0:
                 line.append(action)
                 after = game.play(after, [action])
             found.append((move, line))
@@ -220,7 +220,7 @@ class Judge:
         exact = game.over(after) | self._solves(before)
         margins, values = game.margin(after).astype(np.int64), game.result(after).astype(float)
         if game.solver:
-            margins[exact] = game.solver.solve(after[exact])[:, 1] * mover_sign(game, after[exact])
+            margins[exact] = game.solve(after[exact])[:, 1] * mover_sign(game, after[exact])
             values = np.sign(margins).astype(float)
         values[~exact] = self._expected(after[~exact], effort)
         signs = mover_sign(game, before)
