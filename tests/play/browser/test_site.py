@@ -173,6 +173,12 @@ def test_a_built_in_game_with_no_view_gets_the_general_board(visit, serve, publi
         assert [page.locator(f".cell.{side}").count() for side in ("black", "white")] == [3, 3]
 
 
+def test_a_classic_model_plays_go_on_a_board_of_its_own_size(visit, publish):
+    settle(page := visit(publish(str(ROOT / "tests/released/0.2.0/mogo.onnx"), None)[1]))
+    move(page, page.locator('[data-cell="C3"]').click)
+    assert (page.locator(".cell").count(), len(transcript(page).split())) == (25, 2)
+
+
 def test_the_top_level_is_the_engine_on_both_pages_and_keeps_solved_results(visit, site):
     plies = np.flatnonzero(OTHELLO.solver.empties(STATES) <= 19)[:3]
     asked = [{"moves": list(HISTORIES[ply]), "level": 5} for ply in plies]
@@ -211,6 +217,13 @@ def test_a_game_in_python_is_refused(tmp_path):
     with pytest.raises(UsageError, match=r"not a C\+\+ header"):
         sparring.export(untrained(tmp_path, UR, "mlp"), tmp_path / "site", web=True, game=UR)
     assert not (tmp_path / "site").exists()
+
+
+def test_a_network_of_ones_own_is_refused(tmp_path):
+    own = {"network.kind": "custom", "network.file": str(ROOT / "examples" / "network.py")}
+    data = new_learner(resolve(load_config("smoke", own))).weights(0).float_model
+    with pytest.raises(UsageError, match="network of your own"):
+        site_module.site_files(Model(data), "mine")
 
 
 def test_a_network_that_is_slow_in_a_browser_is_given_a_time_for_a_move(tmp_path, monkeypatch):

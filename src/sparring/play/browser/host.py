@@ -131,7 +131,7 @@ class Host:
         written = None if record.start is None else game.notation(record.start)
         found = {"moves": record.moves, "start": written, "problem": record.problem}
         if game.scorer and record.margin is not None and not record.ending:
-            komi = game.komi if record.start is None else game.setup(record.start).komi
+            komi = game.scorer.count(game.start(1) if record.start is None else record.start).komi
             return found | {"recorded": game.scorer.lead_of(record.margin, komi)}
         return found
 
