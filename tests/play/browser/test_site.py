@@ -220,7 +220,7 @@ def test_a_game_in_python_is_refused(tmp_path):
 
 
 def test_a_network_of_ones_own_is_refused(tmp_path):
-    own = {"network.kind": "custom", "network.file": str(ROOT / "examples" / "network.py")}
+    own = {"network.module": f"{ROOT}/examples/network.py:Convolutions"}
     data = new_learner(resolve(load_config("smoke", own))).weights(0).float_model
     with pytest.raises(UsageError, match="network of your own"):
         site_module.site_files(Model(data), "mine")
