@@ -331,7 +331,7 @@ def test_every_other_game_is_played_to_its_end_and_loads_again(visit, serve, nam
     assert ("You won" in status, " to " in status) == (game.margin(end)[0] > 0, game.counted)
     expect(page.locator(".winning").first).to_have_count(int(not game.counted))
     marked = page.locator(".cell").evaluate_all("all => all.map(cell => cell.matches('.winning'))")
-    alone = game.from_board(game.board(end) * np.array(marked), game.mover(end) > 0)
+    alone = game.arranged([*(game.board(end)[0] * marked), game.mover(end)[0]])
     assert not any(marked) if game.counted else game.margin(alone)[0] * game.margin(end)[0] > 0
     assert name != "connect4" or sum(marked) == 4
     page.get_by_role("button", name="New game").click()

@@ -111,7 +111,8 @@ def test_the_site_and_the_server_agree(visit, publish, game, tmp_path, monkeypat
     texts = [{"names": each} for each in (names, [*names[:3], "z9"], [*names, names[0]])]
     followed = in_core(page, "return core.follow(request);", texts)
     assert followed == [host.follow(**each) for each in texts]
-    assert (followed[0], "illegal" in followed[1]["problem"]) == ({"moves": moves}, True)
+    assert host.line(followed[0]["moves"])[-1]["layout"] == theirs[-1]["layout"]
+    assert ["illegal" in each.get("problem", "") for each in followed] == [False, True, True]
 
     plies = [choices[len(choices) * part // 10] for part in (1, 6, 9)]
     asked = [{"moves": moves[: plies[1]], "level": level} for level in range(len(LEVELS))]
