@@ -3,7 +3,11 @@
 from typing import Protocol
 
 from sparring.games import States
+from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.weights import Answer, Evaluates, Loaded
+
+# Trees whose positions are objects, scattered over the memory, stay in the cache only if few.
+MOST_SCATTERED_GAMES = 32
 
 
 class Inference(Protocol):
@@ -29,6 +33,10 @@ class LocalInference:
         self._leaves: dict[int, States] = {}
 
     def pool_sizes(self, games: int) -> tuple[int, int]:
+        """ONNX Runtime needs a large batch, and the kernel does not."""
+        model = self.loaded.model
+        if isinstance(model, Kernel) and model.game.start(0).dtype == object:
+            return min(games, MOST_SCATTERED_GAMES), 0
         return games, 0
 
     def submit(self, slot: int, states: States) -> None:

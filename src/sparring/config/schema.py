@@ -149,7 +149,8 @@ class ActorsConfig(Section):
     generated style. This teaches it the positions that weak and odd players lead it into."""
     max_games_in_flight: int = Field(128, ge=1, le=16384)
     """The most games an actor plays at once, which is also its batch size, or with a server twice
-    that. With many more, the trees push a small network out of the CPU's cache."""
+    that. With many more, the trees push a small network out of the CPU's cache. In the
+    integer kernel, a game of your own plays at most 32."""
     game_seconds: Positive = 45.0
     """With a slow network an actor plays fewer games at once, to finish each in about this time."""
     int8: bool = True
