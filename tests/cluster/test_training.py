@@ -100,7 +100,7 @@ def test_a_resume_adds_new_games_and_carries_on_the_counters(first_run, copy):
 def test_a_resume_names_and_skips_what_is_damaged(first_run, copy):
     newest, events = first_run[1].checkpoint, []
     flip_byte(copy / f"checkpoints/{newest:06d}/learner.safetensors")
-    (copy / "replay.zarr/00000001/policy/c.0.0").unlink()
+    (copy / "replay.zarr/00000001/probability/c.0").unlink()
     after = sparring.resume(copy, games=50, overrides=UNJUDGED, on_event=events.append)
     notices = " ".join(each.message for each in only(Notice, events))
     assert f"damaged checkpoint {newest}" in notices
@@ -142,7 +142,7 @@ def test_a_nan_rolls_back_past_a_doomed_checkpoint_and_is_never_broadcast(copy, 
     ancestors = run.checkpoints.manifest(after.checkpoint).ancestors()
     assert (good in ancestors, good + 1 in ancestors) == (True, False)
     assert np.isfinite(stored(copy, "value")).all()
-    assert np.isfinite(stored(copy, "policy")).all()
+    assert np.isfinite(stored(copy, "probability")).all()
 
 
 def test_every_role_can_be_killed_and_each_game_is_stored_once(copy):

@@ -124,14 +124,14 @@ def test_a_bucket_and_a_folder_behave_alike(url):
 def test_a_segment_cut_short_is_not_counted_and_plain_zarr_reads_the_rest(url):
     storage, batch = open_storage(url), play_games(5)
     ReplayStore(storage, small_config(), pytest.fail).commit(batch, "first")
-    storage.write("replay.zarr/00000002/policy/c.7.0", b"of a writer that was killed")
+    storage.write("replay.zarr/00000002/probability/c.7", b"of a writer that was killed")
     assert Segments(storage).totals(pytest.fail).games == 5
     store = ReplayStore(storage, small_config(), pytest.fail)
     store.commit(batch, "second")
-    assert not storage.exists("replay.zarr/00000002/policy/c.7.0")
+    assert not storage.exists("replay.zarr/00000002/probability/c.7")
     plain = from_url(f"{url}/replay.zarr", client_options={"allow_http": True})
     root = zarr.open(zarr.storage.ObjectStore(plain, read_only=True), mode="r")
-    assert (root["00000002/policy"][:] == read_segment(storage, 2).dense_policy(65)).all()
+    assert (root["00000002/probability"][:] == read_segment(storage, 2).probability).all()
     assert root["00000002"].attrs["totals"]["games"] == 10
 
 
