@@ -8,6 +8,7 @@ JOBS ?= 3
 
 BIN := .venv/bin
 CPP := $(shell find native tests examples benchmarks -name '*.[ch]pp')
+SOURCE := $(shell find src actors learner evaluator web -name '*.py' -o -name '*.js' -o -name '*.html')
 CORE := pyproject.toml constraints.txt CMakeLists.txt $(filter native/%,$(CPP))
 # Most of the installed modules are never imported, and Python compiles the others unless told not to.
 OPTIONS := --quiet --constraint constraints.txt $(if $(PYTHONDONTWRITEBYTECODE),--compile,--no-compile)
@@ -41,6 +42,7 @@ lint: .venv/tools install
 	$(BIN)/mypy
 	$(BIN)/clang-format --dry-run --Werror $(CPP)
 	$(BIN)/lint-imports --no-cache
+	@$(BIN)/python .ci/kinds.py $(SOURCE)
 
 format: .venv/tools install
 	$(BIN)/ruff format
