@@ -13,6 +13,7 @@ from sparring.cluster.roles.supervisor import Supervisor
 from sparring.config.schema import FaultsConfig
 from sparring.evaluator.evaluator import gather_league
 from sparring.run.evaluations import evaluated_numbers
+from sparring.run.launching import Launch
 from support import make_run, small_config
 
 pytestmark = pytest.mark.usefixtures("shared_ray")
@@ -40,9 +41,10 @@ def test_a_lost_ladder_update_is_a_notice_and_evaluation_goes_on(
     run, config = make_run(tmp_path, checkpoints=2), small_config(evaluator__league=["random"])
     events, notices, reviews = [], [], []
     supervisor = Supervisor(PATIENT, events.append, lambda: None)
-    league = gather_league(config)
+    supervisor.warn = notices.append
+    launch = Launch(run, config, config.limit, gather_league(config))
     evaluators = Evaluators(
-        supervisor, Background(supervisor), run, config, league, notices.append, reviews.append
+        supervisor, Background(supervisor), launch, lambda _, verdict: reviews.append(verdict)
     )
 
     def go_on_until(condition):
@@ -63,4 +65,4 @@ def test_a_lost_ladder_update_is_a_notice_and_evaluation_goes_on(
     assert [(each.role, each.cause) for each in events] == [("evaluator", cause)]
     assert (notices, reviews) == ([f"{NO_REVIEW}: the evaluator {cause}"], [])
     evaluators.finish()
-    assert reviews[0].verdict.preference in [(1, 2), (2, 1)]
+    assert reviews[0].preference in [(1, 2), (2, 1)]

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from sparring.errors import DamagedError
 from sparring.run.checkpoints import Warn
-from sparring.storage.records import encode_record, read_record
+from sparring.run.evaluations import Evaluation
+from sparring.run.events import Evaluated
+from sparring.storage.records import encode_record, read_optional
 from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
 
@@ -28,15 +29,23 @@ class Verdict:
     alarms: tuple[Alarm, ...] = ()
     league_outgrown: bool = False
 
+    def announcing(self, evaluation: Evaluation) -> Evaluated:
+        number, best = evaluation.checkpoint, next(iter(self.preference), None)
+        return Evaluated(
+            checkpoint=number,
+            league_elo=self.league_elo.get(number),
+            scores=evaluation.scores(),
+            variety=evaluation.variety,
+            endgame_error=evaluation.endgame_error,
+            alarms=tuple(sorted({alarm.kind for alarm in self.alarms if alarm.until == number})),
+            best=best,
+            best_league_elo=self.league_elo.get(best or 0),
+        )
+
 
 def write_verdict(storage: Storage, verdict: Verdict) -> None:
     storage.write(VERDICT_FILE, encode_record(verdict, RUN_FORMAT))
 
 
 def read_verdict(storage: Storage, warn: Warn) -> Verdict:
-    if storage.exists(VERDICT_FILE):
-        try:
-            return read_record(storage, VERDICT_FILE, Verdict, RUN_FORMAT)
-        except DamagedError as error:
-            warn(f"{error}; a resume will write it again")
-    return Verdict()
+    return read_optional(storage, VERDICT_FILE, Verdict(), warn, "a resume will write it again")
