@@ -219,6 +219,10 @@ class Game(NativeGame):
             return np.zeros((len(states), 0), np.int8)
         return np.sign(self.owners(states)).astype(np.int8)
 
+    def browser_macros(self) -> dict[str, object]:
+        """Those by which native/wasm/game.hpp finds its C++."""
+        return {"GAME": self.name}
+
     def trace_features(self, graph: Graph, observation: str, stages: int) -> Features | None:
         """A classic model's features in ONNX, if they follow simply from the observation."""
         return None

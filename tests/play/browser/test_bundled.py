@@ -9,9 +9,7 @@ from play.browser.test_page import OUT_OF_SIGHT, load, move, settle, transcript
 from playwright.sync_api import expect
 
 import sparring
-from sparring.config.loading import load_config, resolve
-from sparring.errors import UsageError
-from support import GO_WITH_DEAD_STONES, new_learner
+from support import GO_WITH_DEAD_STONES
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 
@@ -56,7 +54,7 @@ def test_checkers_by_mouse_and_keyboard_with_a_jump_taken_back(visit, address):
     move(page, lambda: cell(page, 11).drag_to(cell(page, 15)))
     assert transcript(page).startswith("11-15 ")
     load(page, "1. 11-15 11-16")
-    expect(page.locator("#record-note")).to_have_text("Not loaded: move 2, 11-16, is illegal.")
+    expect(page.locator("#record-note")).to_contain_text("move 2, 11-16, is illegal; the moves")
     opening = "11-15 23-18 9-14 18x9 5x14 22-17 12-16 24-19 16x23"
     play_on(page, f'[Event "Mine"]\n1. {opening} {{a double jump is next}} *')
     cell(page, 27).press("Enter")
@@ -90,13 +88,6 @@ def test_backgammon_by_touch_with_part_of_a_turn_taken_back_and_the_same_dice(vi
     page.get_by_role("button", name="Hints").tap()
     expect(page.locator(".cell.best").first).to_contain_text(".")
     finish(page, "backgammon")
-
-
-def test_a_site_needs_a_classic_model(tmp_path):
-    config = resolve(load_config("smoke", game="checkers"))
-    (tmp_path / "net.onnx").write_bytes(new_learner(config).weights(0).float_model)
-    with pytest.raises(UsageError, match="needs a classic model"):
-        sparring.export(tmp_path / "net.onnx", tmp_path / "site", web=True)
 
 
 def test_chess_with_castling_and_a_choice_of_promotion(visit, address):

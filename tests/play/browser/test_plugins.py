@@ -10,8 +10,6 @@ from playwright.sync_api import expect
 
 from sparring.config.loading import load_config, resolve
 from sparring.errors import UsageError
-from sparring.games import named_game
-from sparring.games.transcripts import parse_moves
 from sparring.play.browser.host import Host
 from support import ROOT, make_run
 
@@ -112,7 +110,7 @@ def test_a_game_with_dice_and_extra_turns_is_played_by_keyboard_undone_and_loade
     assert page.evaluate(IN_SIGHT)
     press(page, page.get_by_role("button", name="New game").click)
     expect(page.locator("#recent")).to_contain_text("3 moves: You won")
-    for text, note in [("die0 3", "move 2, 3, is illegal; the moves there"), (played, "Loaded.")]:
+    for text, note in [("die0 3", "move 1, 3, is illegal; the moves there"), (played, "Loaded.")]:
         page.get_by_label("Transcript").fill(text)
         page.get_by_role("button", name="Load", exact=True).click()
         expect(page.locator("#record-note")).to_contain_text(note)
@@ -161,8 +159,17 @@ def test_an_openspiel_game_is_played_as_text_by_its_buttons(visit, serve):
         (Pawns, "a5a4 b2b3", "a4b3*", [12, 19]),
     ],
 )
-def test_a_moves_clicks_come_from_what_it_does_to_the_board(game, before, move, cells):
-    position = Host("random", game).position(list(parse_moves(named_game(game), before)))
+def test_a_moves_clicks_come_from_what_it_does_to_the_board(
+    visit, serve, game, before, move, cells
+):
+    script = """async (names) => {
+      const files = ["/backend.js", "/games/view.js"].map((name) => import(name));
+      const { connect, fetchJson, Rules } = Object.assign({}, ...await Promise.all(files));
+      const catalog = await fetchJson("catalog.json"), rules = new Rules(catalog, connect(catalog));
+      const position = (await rules.follow(names)).line.at(-1);
+      return (await rules.complete(position)) && position;
+    }"""
+    position = visit(serve("random", game)).evaluate(script, before.split())
     assert position["clicks"][position["names"].index(move)] == cells
 
 
@@ -190,7 +197,7 @@ def test_a_long_game_is_not_replayed_and_one_thread_at_a_time_runs_the_games_cod
     assert len(host.line([0] * 500)) == 501
     Long.is_watched = True
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(host.position, [[0] * 500 + [i % 2] for i in range(8)]))
+        list(threads.map(lambda i: host.line([0] * 500 + [i % 2], first=501), range(8)))
     assert Long.calls <= 8
 
 

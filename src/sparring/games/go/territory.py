@@ -1,7 +1,7 @@
 """Counts a Go position as people do, who first take the dead stones off the board.
 
-This is the one scorer of matches, records and the page. Playouts decide which stones are dead, so
-the count does not depend on who is playing.
+This is the one scorer of matches, records and the page. native/games/go/counting.hpp decides which
+stones are dead.
 """
 
 import math
@@ -17,17 +17,14 @@ from sparring.games.core import Floats, States
 if TYPE_CHECKING:
     from sparring.games.go import Go
 
-PLAYOUTS = 600
-# A chain's health is from 1, if it lives in every playout, to -1.
-SAFE, CLEARLY_HEALTHIER = 0.7, 0.1
-PLAIN, MOST_IN_DOUBT = 0.5, 0.15  # a point's expected owner; the share of points that fall short
-
 
 @dataclass(frozen=True)
 class Count:
     dead: list[list[int]]  # the cells of each dead chain
     owners: NDArray[np.int8]  # [cells], without those: +1 Black's, -1 White's, or 0
     expected: Floats  # [cells], the mean owner if the game went on
+    is_settled: bool  # whether the count says what playing on would
+    accepts_pass: bool  # whether the mover has nothing left to gain, after the other's pass
     komi: float
 
     @property
@@ -43,16 +40,6 @@ class Count:
     def margin(self) -> int:
         return int(math.copysign(math.ceil(abs(self.lead)), self.lead))
 
-    @property
-    def expected_lead(self) -> float:
-        return float(self.expected.sum()) - self.komi
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether the count says what playing on would."""
-        agrees = np.where(self.owners, self.owners * self.expected > PLAIN, False)
-        return bool(np.mean(~agrees) <= MOST_IN_DOUBT)
-
 
 class Scorer:
     def __init__(self, game: "Go") -> None:
@@ -64,16 +51,8 @@ class Scorer:
 
     def count(self, state: States) -> Count:
         """It depends on the stones and the komi alone."""
-        game, setup, dead = self._game, self._game.setup(state), []
-        stones = np.array(setup.stones)
-        expected = game.territory(game.of_stones(stones), PLAYOUTS)
-        health = stones * expected
-        for chain in sorted(game.chains(stones), key=lambda chain: health[chain].mean()):
-            own = health[chain].mean()
-            if own < 0 or (own < SAFE and _is_stranded(game, stones, health, chain)):
-                dead.append(chain.tolist())
-                stones[chain] = 0
-        return Count(dead, game.ownership(game.of_stones(stones))[0], expected, setup.komi)
+        dead, owners, *rest = self._game.count(state)
+        return Count(dead, owners.astype(np.int8), *rest, self._game.setup(state).komi)
 
     def scored(self, state: States, recorded: int | None = None) -> States:
         """A finished game without its dead stones. A `recorded` margin stands in any case."""
@@ -115,18 +94,3 @@ class Scorer:
         stones = np.array(setup.stones)
         stones[list(dead)] = 0
         return self._game.arranged(replace(setup, stones=tuple(stones.tolist()), passes=2).layout())
-
-
-def _is_stranded(
-    game: "Go", stones: NDArray[np.int64], health: Floats, chain: NDArray[np.intp]
-) -> bool:
-    """Whether it has no eye, inside a wall of healthier stones. Playouts defend a territory so
-    badly that such a stone often lives in them, and people take it off all the same.
-    """
-    colour = stones[chain[0]]
-    inside = next(each for each in game.regions(stones != -colour) if chain[0] in each)
-    owners = game.ownership(game.of_stones(stones))[0]
-    if np.any((owners[inside] == colour) & (stones[inside] == 0)):
-        return False
-    walls = health[[each for each in game.beside(inside) if stones[each] == -colour]]
-    return bool(len(walls) and walls.mean() > health[chain].mean() + CLEARLY_HEALTHIER)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from traceback import FrameSummary
 from typing import ClassVar, NoReturn, TypeVar
 
-from sparring.errors import GameError
+from sparring.errors import GameError, UsageError
 from sparring.games.core import States, native
 from sparring.games.game import Game, Moves
 from sparring.games.interface import is_decision, mover_sign
@@ -46,6 +46,12 @@ class PluginGame(Game):
         images = self.cell_images.tolist(), self.action_images.tolist()
         digest = hashlib.sha256(repr((shapes, images, self.survey.digest)).encode())
         return f"{self.name}#{digest.hexdigest()[:12]}"
+
+    def browser_macros(self) -> dict[str, object]:
+        raise UsageError(
+            f"a browser cannot run {self.name}, since it is not a C++ header; `sparring play` "
+            "serves its page"
+        )
 
     def facts(self) -> list[str]:
         about = self.about
