@@ -20,7 +20,7 @@ from sparring.models.inference.quantise import quantise
 from sparring.models.inference.weights import Evaluates, Loaded
 from sparring.play.players.network import playing
 from sparring.play.players.spec import read_model
-from sparring.play.search import Evaluate, search
+from sparring.play.search import Evaluate, Searcher
 
 SIMULATIONS = 2000
 
@@ -38,7 +38,7 @@ def main(player: str = "builtin") -> None:
 
     def one_game(evaluate: Evaluate) -> Work:
         return counted(
-            SIMULATIONS, lambda: search(OTHELLO, midgame, evaluate, playing(SIMULATIONS))
+            SIMULATIONS, lambda: Searcher(OTHELLO, evaluate, playing(SIMULATIONS)).search(midgame)
         )
 
     theirs = games(Model(quantise(data, states)))

@@ -33,7 +33,7 @@ from sparring.models.inference.model import Model
 from sparring.models.inference.quantise import quantise
 from sparring.play.players.network import playing
 from sparring.play.players.spec import is_model, open_player, read_model
-from sparring.play.search import search
+from sparring.play.search import Searcher
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def openings(game: Game) -> None:
     parts = np.array_split(positions_after(game, lines), len(lines) // 250)
     tilt = np.abs(
         np.concatenate(
-            [search(game, p, judge.kernel or judge.evaluate, config).value for p in parts]
+            [Searcher(game, judge.kernel or judge.evaluate, config).search(p).value for p in parts]
         )
     )
     kept = np.argsort(tilt, kind="stable")[: sizes(game).openings]

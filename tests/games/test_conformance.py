@@ -16,7 +16,7 @@ from sparring.games import BUILT_IN, CHANCE, CORE, get_game, is_decision
 from sparring.games.leagues import BUILTIN, league_ratings
 from sparring.games.transcripts import format_moves, parse_moves, positions_along
 from sparring.play.players.spec import open_player
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from sparring.replay.batch import as_batch
 from sparring.replay.formats import from_arrays, to_arrays
 from sparring.replay.rows import value_targets
@@ -147,7 +147,9 @@ def test_the_search_takes_a_win_that_is_one_move_away(game):
         if game.result(end)[0] * (1 - 2 * game.mover(before)[0]) > 0:
             found.append(before)
     states = np.concatenate(found)
-    chosen = search(game, states, flat(game), SearchConfig(algorithm="puct", simulations=600))
+    chosen = Searcher(game, flat(game), SearchConfig(algorithm="puct", simulations=600)).search(
+        states
+    )
     assert (chosen.value > 0).all()
 
 

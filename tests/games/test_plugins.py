@@ -24,7 +24,7 @@ from sparring.learner.inheriting import from_model
 from sparring.learner.learner import Learner
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import open_player
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from sparring.replay.store import ReplayStore, read_segment
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.storage.disk import Disk
@@ -110,7 +110,7 @@ def test_a_search_sees_each_roll_as_often_as_it_comes_and_spreads_its_visits_eve
 
     for simulations, spread in ((1, 0.46), (10, 0.06)):
         config = SearchConfig(algorithm="puct", simulations=simulations, c_puct=100)
-        values = search(game, game.start(4000), evaluate, config).value
+        values = Searcher(game, evaluate, config).search(game.start(4000)).value
         assert values.mean() == pytest.approx(0.7, abs=0.025)
         assert values.std() < spread + 0.02
 

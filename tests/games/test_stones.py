@@ -21,7 +21,7 @@ from sparring.games.transcripts import positions_after
 from sparring.models.classic import Classic
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import read_model
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from support import GAMES, hash_evaluator
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -192,7 +192,9 @@ def test_the_search_finds_what_the_solver_finds(game):
         return np.zeros((len(states), game.actions), np.float32), np.zeros(len(states), np.float32)
 
     states = endings(game, 4)
-    chosen = search(game, states, flat, SearchConfig(algorithm="puct", simulations=1000)).action
+    chosen = (
+        Searcher(game, flat, SearchConfig(algorithm="puct", simulations=1000)).search(states).action
+    )
     before, after = (
         np.sign(game.solve(each)[:, 1]) * mover_sign(game, each)
         for each in (states, game.play(states, chosen))

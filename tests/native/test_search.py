@@ -11,7 +11,7 @@ from sparring.config.schema import SearchConfig
 from sparring.games import named_game, random_positions
 from sparring.games.transcripts import parse_moves, positions_after
 from sparring.play.players.network import playing
-from sparring.play.search import Searcher, search
+from sparring.play.search import Searcher
 from support import OTHELLO, endgames, flat_evaluator, hash_evaluator
 
 both_searches = pytest.mark.parametrize("algorithm", ["gumbel", "puct"])
@@ -37,7 +37,7 @@ def test_search_finds_the_perfect_result_in_endgames_with_passes(algorithm):
     assert len(states) > 100
     assert set(OTHELLO.mover(states)) == {0, 1}
     config = SearchConfig(algorithm=algorithm, simulations=3000, value_scale=0.05)
-    found = search(OTHELLO, states, flat_evaluator, config)
+    found = Searcher(OTHELLO, flat_evaluator, config).search(states)
     reached = OTHELLO.play(states, found.action)
     assert [-solve(tuple(row))[0] for row in reached.tolist()] == truth.tolist()
     assert np.array_equal(found.value.round(), truth)
@@ -54,7 +54,7 @@ def test_extreme_logits_still_give_a_distribution_over_legal_moves(algorithm, sc
 
     states = random_positions(OTHELLO, 8, np.random.default_rng(seed))
     config = SearchConfig(algorithm=algorithm, simulations=16)
-    found = search(OTHELLO, states, evaluate, config, explore=True, seed=seed)
+    found = Searcher(OTHELLO, evaluate, config, explore=True).search(states, seed=seed)
     legal = OTHELLO.legal(states)
     np.testing.assert_allclose(found.policy.sum(axis=1), 1, atol=1e-6)
     assert not found.policy[~legal].any()
@@ -77,8 +77,8 @@ def test_a_move_that_the_network_loves_is_refused_once_it_is_proven_to_lose(algo
         return logits, values
 
     config = SearchConfig(algorithm=algorithm, simulations=16)
-    assert search(OTHELLO, after, blind, config).value.tolist() == [1]
-    found = search(OTHELLO, before, blind, config)
+    assert Searcher(OTHELLO, blind, config).search(after).value.tolist() == [1]
+    found = Searcher(OTHELLO, blind, config).search(before)
     assert found.visits[0, moves[21]] > 0
     assert (found.action[0] != moves[21], found.policy[0, moves[21]]) == (True, 0)
 
@@ -87,7 +87,7 @@ def test_a_move_that_the_network_loves_is_refused_once_it_is_proven_to_lose(algo
 def test_a_proven_root_needs_no_more_simulations(algorithm):
     states = endgames(50, 3, seed=1)
     config = SearchConfig(algorithm=algorithm, simulations=1000)
-    found = search(OTHELLO, states, hash_evaluator, config)
+    found = Searcher(OTHELLO, hash_evaluator, config).search(states)
     wins = np.array([solve(tuple(row))[0] for row in states.tolist()]) == 1
     assert wins.sum() > 10
     assert np.median(found.visits[wins].sum(axis=1)) < 20
@@ -104,7 +104,7 @@ def test_the_floor_gets_a_move_looked_at_that_the_network_rules_out():
 
     def visits(floor):
         config = SearchConfig(algorithm="puct", simulations=400, prior_floor=floor)
-        return search(OTHELLO, start, evaluate, config).visits[0, disliked]
+        return Searcher(OTHELLO, evaluate, config).search(start).visits[0, disliked]
 
     assert visits(0) == 0 < visits(0.1)
 
@@ -115,13 +115,15 @@ def test_a_network_that_gives_nan_stops_the_search():
         return logits, values + np.nan
 
     with pytest.raises(ValueError, match="NaN"):
-        search(OTHELLO, OTHELLO.start(1), evaluate, SearchConfig())
+        Searcher(OTHELLO, evaluate, SearchConfig()).search(OTHELLO.start(1))
 
 
 def test_sequential_halving_spends_its_visits_as_in_the_paper():
     states = random_positions(OTHELLO, 100, np.random.default_rng(0))
     states = states[OTHELLO.legal(states).sum(axis=1) >= 8]
-    found = search(OTHELLO, states, hash_evaluator, SearchConfig(simulations=48), explore=True)
+    found = Searcher(OTHELLO, hash_evaluator, SearchConfig(simulations=48), explore=True).search(
+        states
+    )
     # Three rounds of 16 simulations, over 8, 4 and 2 moves.
     assert (np.sort(found.visits)[:, -9:] == [0, 2, 2, 2, 2, 6, 6, 14, 14]).all()
 
@@ -139,7 +141,7 @@ def test_gumbel_with_equal_values_draws_moves_from_the_prior(temperature):
     config = SearchConfig(simulations=4, opening_temperature=temperature)
     chances = chances ** (1 / temperature)
     chances /= chances.sum()
-    found = search(OTHELLO, OTHELLO.start(4000), evaluate, config, explore=True)
+    found = Searcher(OTHELLO, evaluate, config, explore=True).search(OTHELLO.start(4000))
     np.testing.assert_allclose(np.bincount(found.action)[openings] / 4000, chances, atol=0.03)
 
 
@@ -147,9 +149,9 @@ def test_gumbel_with_equal_values_draws_moves_from_the_prior(temperature):
 def test_only_exploring_searches_depend_on_the_seed(algorithm):
     states = random_positions(OTHELLO, 50, np.random.default_rng(0))
 
-    def visits(**options):
+    def visits(seed, explore=False):
         config = SearchConfig(algorithm=algorithm)
-        return search(OTHELLO, states, hash_evaluator, config, **options).visits
+        return Searcher(OTHELLO, hash_evaluator, config, explore).search(states, seed=seed).visits
 
     assert np.array_equal(visits(seed=1), visits(seed=2))
     assert not np.array_equal(visits(seed=1, explore=True), visits(seed=2, explore=True))
@@ -203,7 +205,9 @@ def test_a_wipe_out_is_taken_and_avoided_however_little_the_policy_expects_it(al
         return logits, values
 
     states = positions_after(OTHELLO, [before, [*before, careless]])
-    found = search(OTHELLO, states, evaluate, SearchConfig(algorithm=algorithm, simulations=8))
+    found = Searcher(OTHELLO, evaluate, SearchConfig(algorithm=algorithm, simulations=8)).search(
+        states
+    )
     assert found.action[0] != careless
     assert found.action[1] == wipe_out
 
@@ -222,7 +226,7 @@ def test_several_leaves_spread_out_and_leave_no_virtual_loss_behind(mover):
         return flat_evaluator(leaves)[0], 0.25 - 0.5 * OTHELLO.mover(leaves).astype(np.float32)
 
     config = SearchConfig(algorithm="puct", simulations=203)
-    found = search(OTHELLO, state, evaluate, config, leaves=8)
+    found = Searcher(OTHELLO, evaluate, config, leaves=8).search(state)
     assert all(len(np.unique(batch, axis=0)) == 8 for batch in batches[1:4])
     assert len(batches) < 203 / 6
     assert found.visits.sum() == 203
@@ -259,7 +263,7 @@ def test_a_player_reuses_its_last_trees_and_searches_just_the_same(algorithm, ex
     for move in range(64):
         options = {"seed": move, "move_numbers": move}
         evaluate = counted("afresh") if move % 3 else hash_evaluator
-        afresh = search(OTHELLO, states, evaluate, config, explore=explore, **options)
+        afresh = Searcher(OTHELLO, evaluate, config, explore=explore).search(states, **options)
         if move % 3:  # so it comes back to a game one move later, or two
             kept = searcher.search(states, **options)
             assert np.array_equal(kept.visits, afresh.visits)
@@ -271,9 +275,9 @@ def test_a_player_reuses_its_last_trees_and_searches_just_the_same(algorithm, ex
 
 
 def test_only_self_play_softens_its_opening_targets():
-    def sharpness(scale, **options):
+    def sharpness(scale, explore=False):
         config = SearchConfig(opening_value_scale=scale)
-        found = search(OTHELLO, endgames(50, 50, 0), hash_evaluator, config, **options)
+        found = Searcher(OTHELLO, hash_evaluator, config, explore).search(endgames(50, 50, 0))
         return found.policy.max(axis=1).mean()
 
     assert sharpness(0.02, explore=True) < sharpness(0.4, explore=True) - 0.1
@@ -306,4 +310,4 @@ def test_a_proven_draw_does_not_hide_the_fork_beside_it():
         forked = game.stored(states).reshape(len(states), -1, 9)[:, 2, fork] > 0
         return logits, (0.5 * forked * (2 * game.mover(states) - 1)).astype(np.float32)
 
-    assert search(game, state, misled, playing(400)).action[0] != corner
+    assert Searcher(game, misled, playing(400)).search(state).action[0] != corner

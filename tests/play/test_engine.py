@@ -12,7 +12,7 @@ from sparring.play.clocks import Clock
 from sparring.play.engine import Engine, Limits, node_bytes
 from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from support import GAMES, OTHELLO, ROOT, endgames, hash_evaluator
 
 START = OTHELLO.start(1)
@@ -262,7 +262,7 @@ def test_lines_that_transpose_are_evaluated_once(name, line):
     thinker = Engine(game, recording, leaves=1, threads=1, megabytes=64)
     thinker.think(state := reached(game, line), Limits(simulations=20_000))
     once, asked[:] = list(asked), []
-    search(game, state, recording, playing(20_000))
+    Searcher(game, recording, playing(20_000)).search(state)
     assert len(set(once)) >= 0.999 * len(once)  # the table may give up on a crowded slot
     assert len(set(asked)) < 0.95 * len(asked)  # a tree meets them again
 

@@ -12,7 +12,7 @@ from reference.selfplay import self_play
 from reference.tree import forced_win
 from sparring.config.schema import SearchConfig
 from sparring.games import CORE
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from sparring.replay.batch import by_action
 from support import OTHELLO, flat_evaluator, hash_evaluator
 
@@ -102,7 +102,7 @@ def test_both_find_the_same_wipe_outs():
     rng = np.random.default_rng(0)
     positions = [each for each in (star(rng) for _ in range(1500)) if each.legal()]
     states = np.array([each.pack() for each in positions], np.uint64)
-    found = search(OTHELLO, states, flat_evaluator, SearchConfig(simulations=1))
+    found = Searcher(OTHELLO, flat_evaluator, SearchConfig(simulations=1)).search(states)
     wipe_outs = [forced_win(each) for each in positions]
     pairs = list(zip(wipe_outs, (each.legal()[0] for each in positions), strict=True))
     assert sum(wipe_out not in (None, first) for wipe_out, first in pairs) > 50

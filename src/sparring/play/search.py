@@ -81,19 +81,3 @@ class Searcher:
             for name in ("probability", "visits")
         )
         return Decisions(policy, visits, found["value"], found["action"])
-
-
-def search(
-    game: Game,
-    states: States,
-    evaluate: Evaluate,
-    config: SearchConfig,
-    *,
-    explore: bool = False,
-    seed: int = 0,
-    move_numbers: ArrayLike = 0,
-    leaves: int = 1,
-) -> Decisions:
-    """One batch, from nothing."""
-    searcher = Searcher(game, evaluate, config, explore=explore, leaves=leaves)
-    return searcher.search(states, seed=seed, move_numbers=move_numbers)

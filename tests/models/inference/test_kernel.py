@@ -10,7 +10,7 @@ from sparring.models.inference.packing import pack
 from sparring.models.networks import build_network
 from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from support import GAMES, OTHELLO, ROOT, small_config
 
 STATES = random_positions(OTHELLO, 43, np.random.default_rng(0))
@@ -65,7 +65,7 @@ def test_a_search_inside_the_kernel_is_the_same_as_one_through_python():
     kernel = builtin().kernel
     for leaves in (1, 5):
         inside, outside = (
-            search(OTHELLO, STATES[:6], evaluate, playing(100), leaves=leaves)
+            Searcher(OTHELLO, evaluate, playing(100), leaves=leaves).search(STATES[:6])
             for evaluate in (kernel, lambda states: kernel(states))
         )
         assert np.array_equal(inside.visits, outside.visits)
@@ -81,7 +81,8 @@ def test_any_games_search_and_engine_run_inside_it(name, threads):
     model = Model(build_network(game, NetworkConfig(kind="mlp", width=32)).to_onnx())
     states, kernel = game.random_positions(3, np.random.default_rng(1)), model.kernel
     inside, outside = (
-        search(game, states, evaluate, playing(50)) for evaluate in (kernel, kernel.evaluate)
+        Searcher(game, evaluate, playing(50)).search(states)
+        for evaluate in (kernel, kernel.evaluate)
     )
     assert np.array_equal(inside.value, outside.value)
     player = open_player(f"model:seconds=0.05,threads={threads},int8=1", game, model)
@@ -92,7 +93,7 @@ def test_any_games_search_and_engine_run_inside_it(name, threads):
 def test_a_player_uses_it_unless_told_not_to():
     model = builtin()
     for options, evaluate in (("", model.kernel), (",int8=0", model.evaluate)):
-        expected = search(OTHELLO, STATES, evaluate, playing(8)).value.tolist()
+        expected = Searcher(OTHELLO, evaluate, playing(8)).search(STATES).value.tolist()
         assert open_player(f"builtin:sims=8{options}", OTHELLO).values(STATES) == expected
     assert not np.array_equal(model.kernel(STATES)[1], model.evaluate(STATES)[1])
 

@@ -15,7 +15,7 @@ from sparring.play.browser.host import Host
 from sparring.play.browser.program import flatten, in_integers
 from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from support import OTHELLO, new_learner, play_games, random_game, small_config
 
 LINE = follow(OTHELLO, random_game(0, with_pass=True)[0])
@@ -63,7 +63,7 @@ def at_every_position(page, body, histories=HISTORIES):
 
 @pytest.mark.slow
 def test_webassembly_searches_exactly_as_the_native_core(visit, site):
-    native = search(OTHELLO, STATES, mixed, playing(300))
+    native = Searcher(OTHELLO, mixed, playing(300)).search(STATES)
     found = at_every_position(visit(site[1]), SEARCH)
     assert np.array_equal(found, np.column_stack([native.action, native.value, native.visits]))
     assert len(set(native.visits.max(axis=1))) > 20
