@@ -98,7 +98,7 @@ def test_every_symmetry_commutes_with_the_rules_and_the_inputs(game):
 
 def test_the_first_two_planes_are_the_movers_stones_and_the_others(game):
     states = positions(game)
-    planes = Encoding(game, ())(states).planes.reshape(len(states), -1, game.cells).astype(int)
+    planes = game.observe(states).reshape(len(states), -1, game.cells).astype(int)
     seen = game.board(states) * mover_sign(game, states)[:, None]
     assert np.array_equal(planes[:, 0] - planes[:, 1], seen)
 

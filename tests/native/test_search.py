@@ -275,9 +275,10 @@ def test_a_player_reuses_its_last_trees_and_searches_just_the_same(algorithm, ex
 
 
 def test_only_self_play_softens_its_opening_targets():
-    def sharpness(scale, explore=False):
+    def sharpness(scale, explore, move_numbers=0):
         config = SearchConfig(opening_value_scale=scale)
-        found = Searcher(OTHELLO, hash_evaluator, config, explore).search(endgames(50, 50, 0))
+        searcher = Searcher(OTHELLO, hash_evaluator, config, explore)
+        found = searcher.search(endgames(50, 50, 0), move_numbers=move_numbers)
         return found.policy.max(axis=1).mean()
 
     assert sharpness(0.02, explore=True) < sharpness(0.4, explore=True) - 0.1

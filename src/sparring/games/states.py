@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import CHANCE, States
@@ -31,6 +31,14 @@ class LoadedGame:
             return State(rules, state, ())
         line = follow(rules, rules.split(text)).checked()
         return State(rules, line.states[-1:], line.moves)
+
+    def observations(self, states: ArrayLike) -> NDArray[np.float32]:
+        """What a network is shown of each row of a replay's `state`."""
+        try:
+            seen = self._rules.observe(np.asarray(states))
+        except ValueError as error:
+            raise UsageError(f"cannot read these states of {self.name}: {error}") from None
+        return seen.astype(np.float32, copy=False).reshape(-1, *self._rules.shape)
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
