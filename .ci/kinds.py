@@ -11,7 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 NAMES = "|".join(path.parent.name for path in ROOT.glob("native/games/*/game.hpp"))
-OWN_FOLDER = re.compile(rf"games/({NAMES}|plugin|stones)\b")
+# The readers of records compare a game with the one that a file names.
+OWN_FOLDER = re.compile(rf"games/({NAMES}|plugin|records|stones)\b")
 KIND = re.compile(rf"\b(has_stones|is_(bundled|plugin|builtin|{NAMES}))\b")
 CLASS = re.compile(rf"\b(\w+Game|{NAMES.title()})\b")
 LITERAL = re.compile(rf"""['"]({NAMES})['"]""")

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import fold_images
 from sparring.evaluator.scores import evidence, score_interval
-from sparring.games import States, get_game, mover_sign, with_stones
+from sparring.games import States, get_game, mover_sign
 from sparring.games.leagues import BUILTIN, HUMAN
 from sparring.games.people import PHASES
 from sparring.learner.prediction import Predictions
@@ -27,7 +27,7 @@ from sparring.replay.people import PlayedGames
 from sparring.replay.people_reader import PeopleReader
 from sparring.run.evaluations import Games
 
-GAME = with_stones(get_game("othello"), "this benchmark")
+GAME = get_game("othello")
 PAIRS_AT_ONCE = 125
 SOLVED = range(8, 15)  # empty squares, at which every move is judged exactly
 app = typer.Typer()

@@ -19,7 +19,7 @@ from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.ladder.ratings import ELO, fit
 from sparring.evaluator.ladder.results import ANCHOR, Pairing
 from sparring.evaluator.openings import RANDOM_PLIES, balanced_openings, canonical, draw
-from sparring.games import Game, draw_seed, get_game, is_over
+from sparring.games import Game, draw_seed, get_game
 from sparring.games.leagues import (
     HUMAN,
     VETERAN,
@@ -33,7 +33,7 @@ from sparring.models.inference.model import Model
 from sparring.models.inference.quantise import quantise
 from sparring.play.players.network import playing
 from sparring.play.players.spec import is_model, open_player, read_model
-from sparring.play.search import search
+from sparring.play.search import Searcher
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def sizes(game: Game) -> Sizes:
 
 def freeze(game: Game, player: str) -> None:
     rng, states, seen = np.random.default_rng(0), game.start(64), []
-    while len(states := states[~is_over(game, states)]):
+    while len(states := states[~game.over(states)]):
         seen.append(states)
         states = game.play(states, game.bot_moves(states, draw_seed(rng), "club", 1, blunders=0.3))
     model = quantise(read_model(player, game), np.concatenate(seen))
@@ -72,7 +72,7 @@ def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[tu
         for ply in range(plies):
             lines[:, ply] = game.bot_moves(states, draw_seed(rng), "style", style="random")
             states = game.play(states, lines[:, ply])
-            going = ~is_over(game, states)
+            going = ~game.over(states)
             states, lines = states[going], lines[going]
         for key, line in zip(canonical(game, states), lines.tolist(), strict=True):
             found.setdefault(key, tuple(line))
@@ -91,7 +91,7 @@ def openings(game: Game) -> None:
     parts = np.array_split(positions_after(game, lines), len(lines) // 250)
     tilt = np.abs(
         np.concatenate(
-            [search(game, p, judge.kernel or judge.evaluate, config).value for p in parts]
+            [Searcher(game, judge.kernel or judge.evaluate, config).search(p).value for p in parts]
         )
     )
     kept = np.argsort(tilt, kind="stable")[: sizes(game).openings]

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from sparring.commands.solve import read_positions
-from sparring.games import Game, States, chosen_game, is_over
+from sparring.games import Game, States, chosen_game
 from sparring.play.players.player import Player
 from sparring.play.players.spec import open_player
 
@@ -23,7 +23,7 @@ GAMES, FEWEST_EMPTIES = 100, 6
 
 def club_positions(game: Game, most_empties: int) -> States:
     states, seen = game.start(GAMES), []
-    while len(states := states[~is_over(game, states)]):
+    while len(states := states[~game.over(states)]):
         seen.append(states)
         states = game.play(states, game.bot_moves(states, len(seen), "club", 2, blunders=0.2))
     states = np.unique(np.concatenate(seen), axis=0)

@@ -3,7 +3,7 @@ import pytest
 
 from sparring.actors.actor import Actor
 from sparring.actors.starts import play_quickly
-from sparring.games import get_game, is_over
+from sparring.games import get_game
 from sparring.games.transcripts import positions_after
 from sparring.play.players.styles import generate
 from support import GAMES, first_weights, hash_evaluator, small_config
@@ -20,7 +20,7 @@ def test_quick_games_are_legal_and_know_where_the_weights_lost_hope(name):
     assert 20 < played.lost.sum() <= 40
     lost = np.flatnonzero(played.lost & (played.last_hope >= 0))
     hopeful = positions_after(game, [played.actions[: played.last_hope[i], i] for i in lost])
-    assert not is_over(game, hopeful).any()
+    assert not game.over(hopeful).any()
     assert (evaluate(hopeful)[1] > 0).all()
 
 

@@ -8,7 +8,6 @@ from sparring.config.loading import adjusted
 from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import balanced_openings
 from sparring.evaluator.response import exploration, respond, styles_like
-from sparring.games import random_positions
 from sparring.play.players.spec import open_player
 from sparring.play.players.styles import HELD_OUT, generate
 from sparring.run.exploration import Exploration
@@ -81,7 +80,7 @@ def test_the_styles_that_stand_in_for_an_opponent_play_like_it():
     players = (open_player(name, OTHELLO) for name in ("random", "greedy"))
     games = play_pairs(*players, balanced_openings(OTHELLO)[:10], rng)
     like = styles_like(OTHELLO, replace(evaluation(1, {}), league={"greedy": games}), "greedy")
-    states = random_positions(OTHELLO, 200, rng)
+    states = OTHELLO.random_positions(200, rng)
     greedy = OTHELLO.bot_moves(states, 0, "style", style="greedy")
 
     def agreement(numbers):

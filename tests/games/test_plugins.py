@@ -16,14 +16,15 @@ from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.assignment import Assignment
 from sparring.evaluator.evaluator import Evaluator, gather_league
 from sparring.evaluator.league import pins_after
-from sparring.games import get_game, named_game, random_positions
+from sparring.games import get_game, named_game
 from sparring.games.encoding import Encoding
+from sparring.games.registry import unchecked_game
 from sparring.games.transcripts import from_record, positions_after
 from sparring.learner.inheriting import from_model
 from sparring.learner.learner import Learner
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import open_player
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from sparring.replay.store import ReplayStore, read_segment
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.storage.disk import Disk
@@ -90,7 +91,7 @@ def test_each_network_learns_and_its_export_agrees_with_it(game, kind):
     assert len(after) == 2 + 2 * game.has_ownership
     assert sum(after.values()) < sum(before.values())
     states, data = (
-        random_positions(game, 20, np.random.default_rng(0)),
+        game.random_positions(20, np.random.default_rng(0)),
         learner.checkpoint()[MODEL_FILE],
     )
     heads = learner.trainer.averaged(torch.from_numpy(game.observe(states)))
@@ -109,7 +110,7 @@ def test_a_search_sees_each_roll_as_often_as_it_comes_and_spreads_its_visits_eve
 
     for simulations, spread in ((1, 0.46), (10, 0.06)):
         config = SearchConfig(algorithm="puct", simulations=simulations, c_puct=100)
-        values = search(game, game.start(4000), evaluate, config).value
+        values = Searcher(game, evaluate, config).search(game.start(4000)).value
         assert values.mean() == pytest.approx(0.7, abs=0.025)
         assert values.std() < spread + 0.02
 
@@ -140,13 +141,11 @@ def test_a_header_has_the_built_in_games_rules_and_inputs():
     ours, theirs = get_game("connect4"), named_game(FOUR)
     lines = [
         theirs.history(state[None])
-        for state in random_positions(theirs, 200, np.random.default_rng(0))
+        for state in theirs.random_positions(200, np.random.default_rng(0))
     ]
-    first, second = (
-        Encoding(game, game.patterns)(positions_after(game, lines)) for game in (ours, theirs)
-    )
-    assert np.array_equal(first.planes, second.planes)
-    assert np.array_equal(first.patterns, second.patterns)
+    planes = [game.observe(positions_after(game, lines)) for game in (ours, theirs)]
+    assert np.array_equal(*planes)
+    assert np.array_equal(*(Encoding(g, g.patterns).rows(planes[0]) for g in (ours, theirs)))
     assert np.array_equal(*(game.legal(positions_after(game, lines)) for game in (ours, theirs)))
 
 
@@ -224,3 +223,13 @@ def test_an_openspiel_game_has_one_name_however_it_is_written():
     ]
     assert get_game(names[0]) is get_game(names[1])
     assert get_game("openspiel:breakthrough(rows=8)").id == "openspiel:breakthrough"
+
+
+@pytest.mark.parametrize("kind", [bool, np.int8, np.uint8, np.int32, np.int64, ">f4", np.float64])
+def test_an_observation_may_have_any_type_and_layout(kind):
+    def observe(self, state):
+        return (np.arange(48).reshape(4, 2, 6) % 5 - 1).astype(kind).transpose(1, 0, 2)[..., ::-2]
+
+    game = unchecked_game(variant(Race, observe=observe))
+    states = game.random_positions(2, np.random.default_rng(0))
+    assert np.array_equal(game.observe(states)[1], observe(None, None))

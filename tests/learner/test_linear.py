@@ -5,13 +5,12 @@ import sparring
 from sparring.actors.value_actor import ValueActor
 from sparring.config.loading import load_config, resolve
 from sparring.config.schema import LinearConfig
-from sparring.games import is_over, random_positions
 from sparring.learner.value_learner import ValueLearner
 from sparring.run.checkpoints import MODEL_FILE
 from support import GAMES, OTHELLO
 
 RULES = LinearConfig.model_fields["rule"].annotation.__args__
-STATES = random_positions(OTHELLO, 50, np.random.default_rng(0))
+STATES = OTHELLO.random_positions(50, np.random.default_rng(0))
 
 
 def trained(rule="td-lambda", rounds=2, **overrides):
@@ -47,7 +46,7 @@ def test_every_rule_learns_to_beat_the_zero_weights_that_it_starts_from(tmp_path
 def test_a_sample_is_whole_games_in_order():
     _, learner, batch = trained(rounds=1)
     sample, ends = learner.window.training.sample(300, np.random.default_rng(0))
-    over = is_over(OTHELLO, sample)
+    over = OTHELLO.over(sample)
     assert 300 <= len(sample) < 370
     assert over[-1]
     assert np.array_equal(ends - 1, np.flatnonzero(over))

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import mover_sign, random_positions
+from sparring.games import mover_sign
 from sparring.games.leagues import league_ratings
 from sparring.play.players.spec import open_player
 from support import OTHELLO
 
-STATES = random_positions(OTHELLO, 200, np.random.default_rng(0))
+STATES = OTHELLO.random_positions(200, np.random.default_rng(0))
 CORNERS = [0, 7, 56, 63]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sparring import _core
-from sparring.games import CORE, get_game, is_over
+from sparring.games import CORE, get_game
 from sparring.games.transcripts import parse_moves, positions_after
 from support import OTHELLO
 
@@ -29,7 +29,7 @@ def test_the_vector_build_is_used_where_the_cpu_has_it():
 
 def test_a_wipe_out_gives_the_winner_the_empty_squares():
     state = positions_after(OTHELLO, [parse_moves(OTHELLO, "d3c3b3d2e1d6d7e3f4")])
-    assert is_over(OTHELLO, state)[0]
+    assert OTHELLO.over(state)[0]
     assert OTHELLO.margin(state)[0] == 64
 
 

@@ -62,7 +62,7 @@ def test_a_long_game_is_not_lost_to_the_overhead_of_its_moves(name, clock, moves
         seconds = clock.allot(moves_to_come(game, state, 2 * move))[0] + overhead
         assert seconds < clock.left, move
         clock = replace(clock.after(seconds), moves=max(0, clock.moves - 1))
-        for _ in range(2 * game.has_stones):
+        for _ in range(2 * bool(game.solver)):
             state = game.play(state, game.random_moves(state, 0))
 
 

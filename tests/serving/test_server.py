@@ -14,7 +14,7 @@ import torch
 from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, override
 from sparring.errors import DivergedError, ServerLostError
-from sparring.games import get_game, random_positions
+from sparring.games import get_game
 from sparring.models.inference.model import Model
 from sparring.models.networks import build_network
 from sparring.serving.client import Client
@@ -25,7 +25,7 @@ from support import DEVICES, OTHELLO, ROOT, first_weights, small_config, wait_un
 from tape import TapeStream, use_tapes
 
 CONFIG = small_config()
-STATES = random_positions(OTHELLO, 150, np.random.default_rng(0))
+STATES = OTHELLO.random_positions(150, np.random.default_rng(0))
 MODULE = {"network.module": f"{ROOT / 'examples/network.py'}:Convolutions"}
 ACTOR = """
 import sys, numpy as np, support
@@ -82,7 +82,7 @@ def test_it_answers_as_the_model_file_does_however_many_positions_come(
 ):
     config = load_config(overrides={"network.width": 16, "network.blocks": 2} | changes, game=game)
     _, network, client = serve(config, device)
-    states = random_positions(get_game(config.game), 150, np.random.default_rng(0))
+    states = get_game(config.game).random_positions(150, np.random.default_rng(0))
     for count in (1, 150):  # which is more than a slot holds
         found, _ = ask(client, states[:count], slot=1)
         tolerance = 0.02 if device == "cuda" else 1e-4

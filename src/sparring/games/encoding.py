@@ -1,7 +1,6 @@
 """Network inputs: a game's planes, and indices into the tables of its patterns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,14 +13,6 @@ from sparring.games.interface import exchanges_players
 
 MAX_PATTERNS = 64
 MAX_ARRANGEMENTS = 3**native.MAX_PATTERN_CELLS  # of one pattern
-
-
-@dataclass(frozen=True)
-class Inputs:
-    planes: NDArray[
-        Any
-    ]  # [N, planes, rows, columns]: a stone game's bits as uint8, or else float32
-    patterns: NDArray[np.int32]  # [N, groups]
 
 
 class Encoding:
@@ -60,10 +51,9 @@ class Encoding:
                 range(1, self.base), self.base ** np.arange(len(cells))
             )
         self.largest = np.array([self.base ** len(cells) - 1 for cells in self.groups], np.uint32)
-        self._offsets = np.array(self.offsets, np.int32)
 
     def __deepcopy__(self, _: dict[int, Any]) -> "Encoding":
-        """It never changes, and holds native objects, so a network's copies share it."""
+        """It never changes, and holds the game, so a network's copies share it."""
         return self
 
     def in_each_orientation(self) -> tuple[list[tuple[int, ...]], list[int]]:
@@ -79,24 +69,22 @@ class Encoding:
         )
         return [cells for cells, _ in reads], [offset for _, offset in reads]
 
+    def padded(self, groups: Sequence[Sequence[int]]) -> NDArray[np.int64]:
+        """[groups, longest], filled up with one more cell, which stands for an empty one."""
+        cells = np.full((len(groups), max(map(len, groups), default=0)), self.game.cells)
+        for row, group in zip(cells, groups, strict=True):
+            row[: len(group)] = group
+        return cells
+
     def planes(self, states: States) -> NDArray[Any]:
         """The planes alone. A plugin's stored form is left in the 16 bits that it has."""
         return self.game.observations(states)
 
-    def __call__(self, states: States) -> Inputs:
-        """Of states, or of their stored form."""
-        return self.of_planes(self.planes(states))
-
-    def of_planes(self, planes: NDArray[Any]) -> Inputs:
-        game, planes = self.game, planes.astype(self.dtype, copy=False)
-        if not self.groups:
-            return Inputs(planes, np.zeros((len(planes), 0), np.int32))
-        pieces = planes[:, : game.pieces].reshape(len(planes), game.pieces * game.cells)
-        numbers = (pieces @ self.worth.reshape(-1, len(self.groups))).astype(np.int32)
-        # Planes that are not bits must not lead outside a table.
-        return Inputs(
-            planes, np.minimum(numbers.view(np.uint32), self.largest).view(np.int32) + self._offsets
-        )
+    def rows(self, planes: NDArray[Any]) -> NDArray[np.int32]:
+        """[N, groups]: where each group's arrangement is in the tables."""
+        pieces = planes[:, : self.game.pieces].reshape(len(planes), -1)
+        numbers = (pieces @ np.concatenate(self.worth)).astype(np.int32)
+        return np.asarray(np.clip(numbers, 0, self.largest) + self.offsets, np.int32)
 
 
 def _cells_of(game: Game, pattern: str) -> list[int]:

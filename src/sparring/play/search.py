@@ -29,7 +29,6 @@ def is_native(evaluate: Evaluate) -> TypeGuard["Evaluator"]:
 
 @dataclass(frozen=True)
 class Decisions:
-    state: States
     policy: Floats  # [N, actions], the search's improvement on the network's
     visits: NDArray[np.int32]  # [N, actions]
     value: Floats  # [N], for the mover
@@ -81,20 +80,4 @@ class Searcher:
             by_action(found["legal_count"], found["legal"], found[name], self.game.actions)
             for name in ("probability", "visits")
         )
-        return Decisions(found["state"], policy, visits, found["value"], found["action"])
-
-
-def search(
-    game: Game,
-    states: States,
-    evaluate: Evaluate,
-    config: SearchConfig,
-    *,
-    explore: bool = False,
-    seed: int = 0,
-    move_numbers: ArrayLike = 0,
-    leaves: int = 1,
-) -> Decisions:
-    """One batch, from nothing."""
-    searcher = Searcher(game, evaluate, config, explore=explore, leaves=leaves)
-    return searcher.search(states, seed=seed, move_numbers=move_numbers)
+        return Decisions(policy, visits, found["value"], found["action"])

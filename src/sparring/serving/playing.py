@@ -25,7 +25,11 @@ class TorchModel:
 
     @torch.no_grad()
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
-        heads = self._module(torch.from_numpy(self._encoding(states).planes).to(self._device))
+        heads = self._module(
+            torch.from_numpy(self._encoding.planes(states).astype(self._encoding.dtype)).to(
+                self._device
+            )
+        )
         return heads.policy.float().cpu().numpy(), heads.value[:, 0].float().tanh().cpu().numpy()
 
 

@@ -4,12 +4,12 @@ import pytest
 import torch
 
 from sparring.config.loading import load_config
-from sparring.games import get_game, random_positions
+from sparring.games import get_game
 from sparring.models.inference.model import Model
 from sparring.models.networks import build_network
 from support import OTHELLO, new_learner, play_games, small_config
 
-STATES = random_positions(OTHELLO, 50, np.random.default_rng(0))
+STATES = OTHELLO.random_positions(50, np.random.default_rng(0))
 
 
 @pytest.fixture(scope="module", params=["pattern", "resnet"])
@@ -52,7 +52,7 @@ def test_the_frozen_form_computes_the_same_and_shares_no_tensor(learner, dtype, 
 def test_a_gpus_untied_layers_give_a_cpus_answers_and_gradients(game, kind):
     config = load_config(game, {"network.kind": kind, "network.width": 16})
     network = build_network(game := get_game(game), config.network)
-    states = random_positions(game, 20, np.random.default_rng(0))
+    states = game.random_positions(20, np.random.default_rng(0))
     planes, found = torch.from_numpy(network.encoding.planes(states)), []
     for forward in (network.forward_untied, network.forward_in_parts):
         heads = torch.cat([head for head in forward(planes) if head is not None], dim=1)
@@ -62,9 +62,9 @@ def test_a_gpus_untied_layers_give_a_cpus_answers_and_gradients(game, kind):
 
 def test_patterns_are_read_as_the_core_reads_them_and_no_planes_lead_outside_a_table():
     network = build_network(OTHELLO, small_config().network)
-    inputs = network.encoding(STATES)
+    planes = OTHELLO.observe(STATES)
     network.reader.worth = network.reader.worth.bfloat16().float()  # coarser even than TF32
-    assert np.array_equal(network.reader(torch.from_numpy(inputs.planes)), inputs.patterns)
+    assert np.array_equal(network.reader(torch.from_numpy(planes)), network.encoding.rows(planes))
     wild = torch.tensor([255, -7, torch.nan, torch.inf]).view(4, 1, 1, 1).expand(4, 4, 8, 8)
     assert (
         0 <= network.reader(wild).min() <= network.reader(wild).max() < network.encoding.table_size

@@ -4,7 +4,7 @@ import pytest
 import sparring
 from sparring.evaluator.arena import play_fixtures, play_pairs
 from sparring.evaluator.openings import balanced_openings, draw
-from sparring.games import get_game, random_positions
+from sparring.games import get_game
 from sparring.play.players.bots import style_bot
 from sparring.play.players.exploiter import Exploiter
 from sparring.play.players.spec import open_player
@@ -15,7 +15,7 @@ from support import GAMES, OTHELLO
 @pytest.mark.parametrize("name", GAMES)
 def test_styles_play_legally_and_none_is_a_league_bot_or_another_style(name):
     game = get_game(name)
-    states = random_positions(game, 60, np.random.default_rng(0))
+    states = game.random_positions(60, np.random.default_rng(0))
     moves = [generate(game, [number]).moves(game, states, 0) for number in range(12)]
     assert all(game.legal(states)[np.arange(60), each].all() for each in moves)
     moves += [game.bot_moves(states, 0, "style", style=style) for style in game.styles]
