@@ -108,6 +108,7 @@ def test_arm_plays_the_same_games_bit_for_bit(conformance, need):
 def test_the_installed_package_runs_on_a_cpu_without_avx(need, monkeypatch):
     # It would force kernels for the real CPU on NumPy.
     monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)
-    code = "from sparring.games import *; g = get_game('othello'); print(CORE, *g.count_lines(g.start(1), 6))"
+    code = "from sparring.games import *; g = get_game('othello')\n"
+    code += "print(CORE, *g.count_lines(g.start(1), 6))"
     command = [need("qemu-x86_64"), "-cpu", "Nehalem", sys.executable, "-c", code]
     assert subprocess.check_output(command, text=True).split() == ["sparring._core", "8200"]
