@@ -13,7 +13,6 @@ from sparring.evaluator.openings import (
     short_openings,
 )
 from sparring.evaluator.scores import coin_flips, score_interval, summarise
-from sparring.games import is_over
 from sparring.games.transcripts import format_moves, parse_moves, positions_after
 from sparring.play.players.spec import open_player
 from sparring.run.evaluations import Games
@@ -28,7 +27,7 @@ def test_each_opening_is_played_out_from_both_sides():
     for i, transcript in enumerate(games.transcripts):
         assert transcript.startswith(format_moves(OTHELLO, openings[i // 2]))
     ends = positions_after(OTHELLO, [parse_moves(OTHELLO, line) for line in games.transcripts])
-    assert is_over(OTHELLO, ends).all()
+    assert OTHELLO.over(ends).all()
     assert (OTHELLO.margin(ends) * np.tile([1, -1], 20)).tolist() == list(games.margins)
     assert min(np.mean(games.margins[::2]), np.mean(games.margins[1::2])) > 10
 

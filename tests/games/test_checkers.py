@@ -4,7 +4,7 @@ import pytest
 import sparring
 from sparring.errors import UsageError
 from sparring.evaluator.openings import balanced_openings, canonical
-from sparring.games import get_game, is_over
+from sparring.games import get_game
 from sparring.games.transcripts import parse_moves, positions_after
 
 GAME = sparring.load_game("checkers")
@@ -104,4 +104,4 @@ def test_matches_start_from_the_three_move_ballots():
     states = positions_after(game, ballots)
     assert len(set(canonical(game, states))) == 157
     assert parse_moves(game, "11-15 23-19 8-11") in ballots
-    assert not is_over(game, states).any()
+    assert not game.over(states).any()

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from sparring.errors import UsageError
-from sparring.games import mover_sign, random_positions
+from sparring.games import mover_sign
 from sparring.games.encoding import Encoding
 from support import OTHELLO
 
 ENCODING = Encoding(OTHELLO, OTHELLO.patterns)
-STATES = random_positions(OTHELLO, 200, np.random.default_rng(0))
+STATES = OTHELLO.random_positions(200, np.random.default_rng(0))
 
 
 def test_planes_are_both_sides_discs_and_moves():

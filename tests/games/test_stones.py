@@ -13,15 +13,14 @@ from reference.selfplay import self_play
 from sparring.config.schema import SearchConfig
 from sparring.evaluator.diagnostics import Endgames
 from sparring.evaluator.openings import balanced_openings, canonical
-from sparring.games import CORE, is_over, mover_sign
-from sparring.games import random_positions as positions_of
+from sparring.games import CORE, mover_sign
 from sparring.games.encoding import Encoding
 from sparring.games.leagues import BUILTIN, league_ratings
 from sparring.games.transcripts import positions_after
 from sparring.models.classic import Classic
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import read_model
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from support import GAMES, hash_evaluator
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -32,7 +31,7 @@ def reference(game):
 
 
 def positions(game, count=200, seed=0):
-    return positions_of(game, count, np.random.default_rng(seed))
+    return game.random_positions(count, np.random.default_rng(seed))
 
 
 def turned(game, states):
@@ -78,7 +77,7 @@ def test_the_rules_are_openspiels(game):
             assert game.mover(state)[0] == referee.current_player()
             referee.apply_action(action := int(rng.choice(legal)))
             state = game.play(state, [action])
-        assert is_over(game, state)[0]
+        assert game.over(state)[0]
         assert np.sign(game.margin(state)[0]) == referee.returns()[0]
         results.add(referee.returns()[0])
     assert {-1, 1} <= results
@@ -98,7 +97,7 @@ def test_every_symmetry_commutes_with_the_rules_and_the_inputs(game):
 
 def test_the_first_two_planes_are_the_movers_stones_and_the_others(game):
     states = positions(game)
-    planes = Encoding(game, ())(states).planes.reshape(len(states), -1, game.cells).astype(int)
+    planes = game.observe(states).reshape(len(states), -1, game.cells).astype(int)
     seen = game.board(states) * mover_sign(game, states)[:, None]
     assert np.array_equal(planes[:, 0] - planes[:, 1], seen)
 
@@ -147,10 +146,8 @@ def endings(game, empties):
         states[early] = game.play(
             states[early], game.bot_moves(states[early], ply, "style", style="random")
         )
-        states = states[~is_over(game, states)]
-    quiet = (
-        s for s in states if empties == 1 or not is_over(game, successors(game, s[None])).any()
-    )
+        states = states[~game.over(states)]
+    quiet = (s for s in states if empties == 1 or not game.over(successors(game, s[None])).any())
     found = np.array(list(itertools.islice(quiet, 25)))
     assert len(found) > 5
     return found
@@ -192,7 +189,9 @@ def test_the_search_finds_what_the_solver_finds(game):
         return np.zeros((len(states), game.actions), np.float32), np.zeros(len(states), np.float32)
 
     states = endings(game, 4)
-    chosen = search(game, states, flat, SearchConfig(algorithm="puct", simulations=1000)).action
+    chosen = (
+        Searcher(game, flat, SearchConfig(algorithm="puct", simulations=1000)).search(states).action
+    )
     before, after = (
         np.sign(game.solve(each)[:, 1]) * mover_sign(game, each)
         for each in (states, game.play(states, chosen))

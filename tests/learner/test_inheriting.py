@@ -3,7 +3,7 @@ import pytest
 
 from sparring.config.loading import override
 from sparring.errors import UsageError
-from sparring.games import get_game, random_positions
+from sparring.games import get_game
 from sparring.learner.inheriting import inherit
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import read_model
@@ -28,7 +28,7 @@ def test_the_learner_starts_with_the_sources_very_weights(name, source):
     network, files = inherit(config, str(source))
     learner = new_learner(override(config, {"network": network.model_dump()}))
     learner.restore(files)
-    states = random_positions(game, 50, np.random.default_rng(0))
+    states = game.random_positions(50, np.random.default_rng(0))
     original, copy = read_model(str(source), game), learner.checkpoint()["model.onnx"]
     for expected, found in zip(*(Model(m).evaluate(states) for m in (original, copy)), strict=True):
         np.testing.assert_allclose(found, expected, atol=1e-3)

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import BUILT_IN, get_game, mover_sign, named_game, random_positions
+from sparring.games import BUILT_IN, get_game, mover_sign, named_game
 from sparring.games.transcripts import follow, positions_along
 from sparring.models.inference.model import Model
 from sparring.play.clocks import Clock
 from sparring.play.engine import Engine, Limits, node_bytes
 from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from support import GAMES, OTHELLO, ROOT, endgames, hash_evaluator
 
 START = OTHELLO.start(1)
@@ -63,7 +63,7 @@ class Wager:
 )
 def test_it_solves_endings_as_the_solver_does(name, empties, threads):
     game = GAMES[name]
-    states = random_positions(game, 2000, np.random.default_rng(0))
+    states = game.random_positions(2000, np.random.default_rng(0))
     states = states[(game.solver.empties(states) == empties) & ~game.over(states)][:12]
     assert len(states) >= 5
     thinker = engine(game, threads=threads)
@@ -93,7 +93,7 @@ def test_late_leaves_go_to_the_solver_and_not_to_the_network(name, solved):
         asked.extend(game.solver.empties(states))
         return flat(game)(states)
 
-    states = random_positions(game, 4000, np.random.default_rng(0))
+    states = game.random_positions(4000, np.random.default_rng(0))
     states = states[(game.solver.empties(states) == solved + 2) & ~game.over(states)][:20]
     for state, (_, margin) in zip(states[:, None], game.solve(states), strict=True):
         thinker = engine(game, recording)
@@ -104,7 +104,7 @@ def test_late_leaves_go_to_the_solver_and_not_to_the_network(name, solved):
 
 def test_with_no_time_it_still_gives_a_legal_move():
     thinker = engine()
-    for state in random_positions(OTHELLO, 100, np.random.default_rng(0))[:, None]:
+    for state in OTHELLO.random_positions(100, np.random.default_rng(0))[:, None]:
         assert OTHELLO.legal(state)[0, thinker.think(state, Limits(0, 0)).line[0]]
 
 
@@ -205,7 +205,7 @@ def test_a_solved_ending_is_not_varied():
 
 
 def test_two_threads_may_ask_one_engine():
-    thinker, states = engine(), random_positions(OTHELLO, 200, np.random.default_rng(0))
+    thinker, states = engine(), OTHELLO.random_positions(200, np.random.default_rng(0))
     with ThreadPoolExecutor(2) as pool:
         thoughts = pool.map(lambda s: thinker.think(s, Limits(simulations=200)), states[:, None])
     assert OTHELLO.legal(states)[range(len(states)), [each.line[0] for each in thoughts]].all()
@@ -262,7 +262,7 @@ def test_lines_that_transpose_are_evaluated_once(name, line):
     thinker = Engine(game, recording, leaves=1, threads=1, megabytes=64)
     thinker.think(state := reached(game, line), Limits(simulations=20_000))
     once, asked[:] = list(asked), []
-    search(game, state, recording, playing(20_000))
+    Searcher(game, recording, playing(20_000)).search(state)
     assert len(set(once)) >= 0.999 * len(once)  # the table may give up on a crowded slot
     assert len(set(asked)) < 0.95 * len(asked)  # a tree meets them again
 

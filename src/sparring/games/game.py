@@ -110,10 +110,6 @@ class Game(NativeGame):
         )
 
     @property
-    def has_stones(self) -> bool:
-        return self.has_bit_planes
-
-    @property
     def id(self) -> str:
         """As runs and models store it."""
         return self.name

@@ -4,7 +4,6 @@ import numpy as np
 import torch
 
 from sparring.errors import DamagedError
-from sparring.games import random_positions
 from sparring.models.inference.model import Model
 from sparring.models.networks.network import BuiltInNetwork
 from sparring.models.networks.pattern import PatternNetwork
@@ -17,7 +16,7 @@ def read_network(model: Model) -> BuiltInNetwork:
     """Of a pattern network, an MLP or a ResNet, in eval mode. People are at their default level."""
     model, game = model.at_level(), model.game
     network = (PatternNetwork if model.spec.is_dense else ResNet)(game, model.spec.network).eval()
-    states = random_positions(game, TYPICAL_POSITIONS, np.random.default_rng(0))
+    states = game.random_positions(TYPICAL_POSITIONS, np.random.default_rng(0))
     tensors = network.tensors() | {name: torch.tensor(x) for name, x in model.tensors.items()}
     try:
         with torch.no_grad():
