@@ -113,7 +113,8 @@ class Endgame {
       const int replies = node.position.after(edge.action).legal().size();
       costs[i] = {kCostOfReply * replies - std::log(edge.prior + edge.visits.get()), i};
     }
-    std::sort(costs.begin(), costs.begin() + node.edge_count);
+    const auto end = costs.begin() + node.edge_count;
+    std::partial_sort(costs.begin(), end, end);  // GCC warns of std::sort on so short an array
     ActionList<2 * G::kActions> order;
     for (int i = 0; i < node.edge_count; ++i) order.push_back(costs[i].second);
     return order;

@@ -7,7 +7,6 @@ from sparring.actors.actor import Actor
 from sparring.actors.augment import augment
 from sparring.actors.sizing import GamesInFlight
 from sparring.config.schema import ActorsConfig
-from sparring.games import is_over
 from sparring.games.transcripts import positions_after
 from support import OTHELLO, first_weights, new_learner, play_games, small_config
 
@@ -27,7 +26,7 @@ def test_every_stored_orientation_is_a_legal_game_counted_once(orientations):
     following = np.roll(batch.state, -1, axis=0)
     following[np.cumsum(batch.length) - 1] = batch.final_state
     assert np.array_equal(OTHELLO.play(batch.state, batch.action), following)
-    assert is_over(OTHELLO, batch.final_state).all()
+    assert OTHELLO.over(batch.final_state).all()
     assert np.array_equal(OTHELLO.margin(batch.final_state), batch.margin)
     assert np.array_equal(OTHELLO.board(batch.final_state), batch.ownership)
     assert np.array_equal(OTHELLO.legal(batch.state), batch.legal_mask(65))

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 
-from sparring.games import random_positions
 from sparring.learner.inheriting import inherit
 from sparring.models.inference.model import Model
 from sparring.run.checkpoints import MODEL_FILE, Counters, Lineage
 from support import OTHELLO, make_run, new_learner, play_games, small_config
 
-STATES = random_positions(OTHELLO, 40, np.random.default_rng(0))
+STATES = OTHELLO.random_positions(40, np.random.default_rng(0))
 SMALL = {"network__width": 32, "network__patterns": ["a1 b1 c1 d1"], "learner__batch_size": 32}
 
 

@@ -3,13 +3,12 @@ import pytest
 
 from sparring.config.growth import network_at, simulations_at
 from sparring.config.loading import load_config, override
-from sparring.games import random_positions
 from sparring.learner.inheriting import inherit
 from sparring.models.inference.model import Model
 from sparring.run.checkpoints import MODEL_FILE, Counters, Lineage
 from support import OTHELLO, make_run, new_learner, play_games, small_config
 
-STATES = random_positions(OTHELLO, 40, np.random.default_rng(0))
+STATES = OTHELLO.random_positions(40, np.random.default_rng(0))
 GROWING = {
     "network__width": 64,
     "network__patterns": ["a1 b1 c1 d1"],

@@ -5,15 +5,8 @@ from sparring.games.game import Game
 from sparring.games.interface import (
     are_same,
     exchanges_players,
-    has_stones,
-    in_points,
-    is_bundled,
     is_decision,
-    is_go,
-    is_over,
     mover_sign,
-    random_positions,
-    with_stones,
 )
 from sparring.games.registry import (
     BUILT_IN,
@@ -38,14 +31,7 @@ __all__ = [
     "draw_seed",
     "exchanges_players",
     "get_game",
-    "has_stones",
-    "in_points",
-    "is_bundled",
     "is_decision",
-    "is_go",
-    "is_over",
     "mover_sign",
     "named_game",
-    "random_positions",
-    "with_stones",
 ]

@@ -17,7 +17,6 @@ from games.records.cases import (
     read_games,
 )
 from sparring.errors import UsageError
-from sparring.games import is_over
 from sparring.games.records import MAX_FILE_BYTES, read_records
 from sparring.games.transcripts import follow
 from support import GAMES, OTHELLO, SHARED
@@ -139,7 +138,7 @@ def test_every_public_game_replays_to_its_recorded_result():
     for record in (record for record in records if not record.problem):
         line = follow(OTHELLO, record.moves, record.start)
         assert line.problem is None
-        if is_over(OTHELLO, line.states[-1:])[0]:
+        if OTHELLO.over(line.states[-1:])[0]:
             assert OTHELLO.margin(line.states[-1:])[0] == record.margin
             finished += 1
     variants = [record.problem.rpartition(" ")[2] for record in records if record.problem]

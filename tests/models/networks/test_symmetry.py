@@ -3,11 +3,10 @@ import pytest
 import torch
 
 from sparring.errors import UsageError
-from sparring.games import random_positions
 from sparring.models.networks import build_network
 from support import OTHELLO, small_config
 
-STATES = random_positions(OTHELLO, 30, np.random.default_rng(0))
+STATES = OTHELLO.random_positions(30, np.random.default_rng(0))
 # These can be read in 8, 4, 2 and 1 orders, and the last is one cell.
 ODD_PATTERNS = ["d4 e4 d5 e5", "a1 h1 b2 g2 a8 h8 b7 g7", "a1 b1 a2", "a1 b1 c2", "c3"]
 

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from sparring.config.own_network import module_source
 from sparring.config.schema import NetworkConfig
 from sparring.errors import SparringError, UsageError
-from sparring.games import Game, random_positions
+from sparring.games import Game
 from sparring.games.encoding import Encoding
 from sparring.games.plugin.game import explain
 from sparring.gpu.capturable import why_uncapturable
@@ -115,7 +115,7 @@ class CustomNetwork(Network):
             )
 
     def _planes(self, rows: int) -> Tensor:
-        states = random_positions(self.encoding.game, rows, np.random.default_rng(rows))
+        states = self.encoding.game.random_positions(rows, np.random.default_rng(rows))
         device = next(self.parameters(), torch.empty(0)).device
         return torch.from_numpy(self.encoding.planes(states)).to(device)
 
