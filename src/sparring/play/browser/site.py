@@ -61,7 +61,7 @@ def network_file(model: Model) -> tuple[str, bytes]:
         for offset, cells in zip(classic.offsets, classic.groups, strict=True):
             words += [offset, len(cells), *cells]
         return "classic", np.array(words, "<i4").tobytes() + classic.weights.astype("<f4").tobytes()
-    if model.spec.network.kind == "resnet":
+    if not (model.spec.is_dense or model.spec.network.architecture.needs_module):
         return "steps", flatten(model)
     if packed := pack(model):
         return "kernel", packed
