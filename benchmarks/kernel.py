@@ -13,14 +13,13 @@ from peers import OTHELLO, Work, compare, counted, self_play
 from sparring.actors.actor import Actor
 from sparring.actors.inference import LocalInference
 from sparring.config.loading import load_config, resolve
-from sparring.games import random_positions
 from sparring.models.inference.kernel import INSTRUCTION_SETS, Kernel
 from sparring.models.inference.model import Model
 from sparring.models.inference.quantise import quantise
 from sparring.models.inference.weights import Evaluates, Loaded
 from sparring.play.players.network import playing
 from sparring.play.players.spec import read_model
-from sparring.play.search import Evaluate, search
+from sparring.play.search import Evaluate, Searcher
 
 SIMULATIONS = 2000
 
@@ -28,7 +27,7 @@ SIMULATIONS = 2000
 def main(player: str = "builtin") -> None:
     model = Model(data := read_model(player, OTHELLO))
     assert model.kernel is not None
-    states = random_positions(OTHELLO, 256, np.random.default_rng(0))
+    states = OTHELLO.random_positions(256, np.random.default_rng(0))
     config = resolve(load_config("laptop", {"actors.lost_starts": 0}))
     midgame = states[np.argsort((OTHELLO.board(states) == 0).sum(axis=1))[[128]]]
 
@@ -38,7 +37,7 @@ def main(player: str = "builtin") -> None:
 
     def one_game(evaluate: Evaluate) -> Work:
         return counted(
-            SIMULATIONS, lambda: search(OTHELLO, midgame, evaluate, playing(SIMULATIONS))
+            SIMULATIONS, lambda: Searcher(OTHELLO, evaluate, playing(SIMULATIONS)).search(midgame)
         )
 
     theirs = games(Model(quantise(data, states)))

@@ -20,7 +20,7 @@ import pytest
 
 from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, resolve
-from sparring.games import BUILT_IN, get_game, is_over
+from sparring.games import BUILT_IN, get_game
 from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.evaluations import Evaluation, Games
 from sparring.run.events import Progress
@@ -98,11 +98,11 @@ def endgames(count, empties, seed):
     """Unfinished positions from random play, with this many empty squares."""
     states = OTHELLO.start(count)
     for ply in range(100):
-        rows = ((OTHELLO.board(states) == 0).sum(axis=1) > empties) & ~is_over(OTHELLO, states)
+        rows = ((OTHELLO.board(states) == 0).sum(axis=1) > empties) & ~OTHELLO.over(states)
         states[rows] = OTHELLO.play(
             states[rows], OTHELLO.bot_moves(states[rows], seed + ply, "style", style="random")
         )
-    return states[~is_over(OTHELLO, states)]
+    return states[~OTHELLO.over(states)]
 
 
 def random_game(seed, *, with_pass=False):

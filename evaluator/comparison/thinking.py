@@ -14,7 +14,7 @@ import numpy as np
 from sparring.config.schema import MAX_SIMULATIONS, EvaluatorConfig
 from sparring.errors import UsageError
 from sparring.evaluator.openings import balanced_openings
-from sparring.games import Game, States, is_decision, random_positions
+from sparring.games import Game, States, is_decision
 from sparring.games.transcripts import positions_after
 from sparring.models.inference.model import Model
 from sparring.play.players.bots import MAX_RAVE_SIMULATIONS
@@ -82,7 +82,7 @@ def _deepens(model: Model) -> bool:
 def _positions(game: Game) -> States:
     """Openings where there are enough, since a search of a decided position ends early."""
     states = positions_after(game, balanced_openings(game)[:POSITIONS])
-    others = random_positions(game, POSITIONS, np.random.default_rng(0))
+    others = game.random_positions(POSITIONS, np.random.default_rng(0))
     return np.concatenate([states[is_decision(game, states)], others])[:POSITIONS]
 
 

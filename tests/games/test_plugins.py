@@ -16,7 +16,7 @@ from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.assignment import Assignment
 from sparring.evaluator.evaluator import Evaluator, gather_league
 from sparring.evaluator.league import pins_after
-from sparring.games import get_game, named_game, random_positions
+from sparring.games import get_game, named_game
 from sparring.games.encoding import Encoding
 from sparring.games.registry import unchecked_game
 from sparring.games.transcripts import from_record, positions_after
@@ -24,7 +24,7 @@ from sparring.learner.inheriting import from_model
 from sparring.learner.learner import Learner
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import open_player
-from sparring.play.search import search
+from sparring.play.search import Searcher
 from sparring.replay.store import ReplayStore, read_segment
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.storage.disk import Disk
@@ -91,7 +91,7 @@ def test_each_network_learns_and_its_export_agrees_with_it(game, kind):
     assert len(after) == 2 + 2 * game.has_ownership
     assert sum(after.values()) < sum(before.values())
     states, data = (
-        random_positions(game, 20, np.random.default_rng(0)),
+        game.random_positions(20, np.random.default_rng(0)),
         learner.checkpoint()[MODEL_FILE],
     )
     heads = learner.trainer.averaged(torch.from_numpy(game.observe(states)))
@@ -110,7 +110,7 @@ def test_a_search_sees_each_roll_as_often_as_it_comes_and_spreads_its_visits_eve
 
     for simulations, spread in ((1, 0.46), (10, 0.06)):
         config = SearchConfig(algorithm="puct", simulations=simulations, c_puct=100)
-        values = search(game, game.start(4000), evaluate, config).value
+        values = Searcher(game, evaluate, config).search(game.start(4000)).value
         assert values.mean() == pytest.approx(0.7, abs=0.025)
         assert values.std() < spread + 0.02
 
@@ -141,7 +141,7 @@ def test_a_header_has_the_built_in_games_rules_and_inputs():
     ours, theirs = get_game("connect4"), named_game(FOUR)
     lines = [
         theirs.history(state[None])
-        for state in random_positions(theirs, 200, np.random.default_rng(0))
+        for state in theirs.random_positions(200, np.random.default_rng(0))
     ]
     planes = [game.observe(positions_after(game, lines)) for game in (ours, theirs)]
     assert np.array_equal(*planes)

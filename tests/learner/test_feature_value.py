@@ -7,7 +7,7 @@ from sparring.actors.actor import Actor
 from sparring.actors.value_actor import ValueActor
 from sparring.config.loading import load_config, resolve
 from sparring.errors import UsageError
-from sparring.games import get_game, random_positions
+from sparring.games import get_game
 from sparring.learner.value_learner import ValueLearner
 from sparring.models.inference.model import Model
 from support import new_learner
@@ -99,6 +99,6 @@ def test_a_shape_is_worth_the_same_however_the_board_is_turned():
     go, native = model.game, model.linear.native
     state = go.position("." * 18 + ".XO......" + "..XO....." + "." * 45 + " B")
     turned = go.position("." * 45 + ".....OX.." + "......OX." + "." * 18 + " B")
-    others = native.searched(random_positions(go, 20, rng), 0)
+    others = native.searched(go.random_positions(20, rng), 0)
     assert native.searched(state, 0) == pytest.approx(native.searched(turned, 0), abs=1e-3)
     assert others.std() > 0.01

@@ -4,12 +4,12 @@ import pytest
 import torch
 
 from sparring.config.loading import load_config
-from sparring.games import get_game, random_positions
+from sparring.games import get_game
 from sparring.models.inference.model import Model
 from sparring.models.networks import build_network
 from support import OTHELLO, new_learner, play_games, small_config
 
-STATES = random_positions(OTHELLO, 50, np.random.default_rng(0))
+STATES = OTHELLO.random_positions(50, np.random.default_rng(0))
 
 
 @pytest.fixture(scope="module", params=["pattern", "resnet"])
@@ -52,7 +52,7 @@ def test_the_frozen_form_computes_the_same_and_shares_no_tensor(learner, dtype, 
 def test_a_gpus_untied_layers_give_a_cpus_answers_and_gradients(game, kind):
     config = load_config(game, {"network.kind": kind, "network.width": 16})
     network = build_network(game := get_game(game), config.network)
-    states = random_positions(game, 20, np.random.default_rng(0))
+    states = game.random_positions(20, np.random.default_rng(0))
     planes, found = torch.from_numpy(network.encoding.planes(states)), []
     for forward in (network.forward_untied, network.forward_in_parts):
         heads = torch.cat([head for head in forward(planes) if head is not None], dim=1)

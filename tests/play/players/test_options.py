@@ -10,7 +10,7 @@ import sparring
 from sparring.config.loading import override
 from sparring.errors import UsageError
 from sparring.evaluator.evaluator import gather_league
-from sparring.games import get_game, random_positions
+from sparring.games import get_game
 from sparring.games.records import read_records
 from sparring.models.inference.model import Model
 from sparring.play.browser.host import Host
@@ -210,7 +210,7 @@ def test_a_linear_models_value_at_a_depth_is_that_of_minimax():
         values = [minimax(game.play(state, [a]), depth - 1) for a in game.options(state)[1]]
         return (min if game.mover(state)[0] else max)(values)
 
-    states = random_positions(game, 12, rng)
+    states = game.random_positions(12, rng)
     expected = [minimax(state, 3) for state in states[:, None]]
     assert model.linear.native.searched(states, 3) == pytest.approx(expected, abs=1e-3)
 

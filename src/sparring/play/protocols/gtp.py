@@ -68,7 +68,8 @@ class Gtp(Protocol):
         return self._commands[name](*arguments)
 
     def _set_game(self, name: str) -> None:
-        if name.replace("reversi", "othello") != self._table.game.name:
+        name = name.replace("reversi", "othello")
+        if name != self._table.game.name:
             raise UsageError("unsupported game")
 
     def _boardsize(self, size: str) -> None:
