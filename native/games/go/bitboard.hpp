@@ -57,12 +57,12 @@ class Bits {
   bool operator==(const Bits& other) const { return !((*this - other) | (other - *this)); }
   explicit operator bool() const {
     Pair any = {};
-    for (const Pair pair : pairs_) any |= pair;
+    for (int i = 0; i < kPairs; ++i) any |= pairs_[i];
     return any[0] | any[1];
   }
   int count() const {
     int sum = 0;
-    for (const Pair pair : pairs_) sum += std::popcount(pair[0]) + std::popcount(pair[1]);
+    for (int i = 0; i < kWords; ++i) sum += std::popcount(word(i));
     return sum;
   }
 
@@ -85,7 +85,7 @@ class Bits {
   }
 
  private:
-  // Clang lowers an alignment only in a typedef.
+  // Clang lowers an alignment only in a typedef, and a range-for or `auto&` forgets that it was.
   typedef uint64_t Pair __attribute__((vector_size(16), aligned(8)));
 
   template <class Make>

@@ -24,9 +24,12 @@ struct Counting<go::Go> {
   }
 
   static Count count(const Go& position) {
-    Counting board(position);
-    Count found{
-        .dead = board.take_off_dead(), .owners = board.owners(), .expected = board.expected};
+    go::Stones stones{.held = position.stones().held, .size = position.stones().size};
+    Count found;
+    found.expected = Playouts<Go>::territory(stones, kPlayouts);
+    found.dead = take_off_dead(stones, found.expected);
+    found.owners.resize(stones.cells());
+    go::add_owners(stones, found.owners.data());
     const double komi = position.stones().half_komi / 2.0;
     found.lead = std::accumulate(found.owners.begin(), found.owners.end(), -komi);
     double in_doubt = 0;
@@ -42,89 +45,45 @@ struct Counting<go::Go> {
   }
 
  private:
-  using Points = std::vector<int>;
+  using Cells = go::Cells;
   static constexpr int kPlayouts = 600;
   static constexpr double kSafe = 0.7, kClearlyHealthier = 0.1;
   static constexpr double kPlain = 0.5;         // a point's expected owner
   static constexpr double kMostInDoubt = 0.15;  // the share of points that fall short of that
 
-  explicit Counting(const Go& position) : size(position.stones().size), stones(position.layout()) {
-    stones.resize(size * size);
-    expected = Playouts<Go>::territory(bare(), kPlayouts);
-  }
-
-  Go bare() const {
-    std::vector<int> layout = stones;
-    layout.insert(layout.end(), {0, 0, -1, 0});
-    return Go::arranged(layout);
-  }
-
-  std::vector<float> owners() const {
-    std::vector<float> all(stones.size());
-    bare().ownership(all.data());
-    return all;
-  }
-
-  // From 1, if these stones live in every playout, to -1.
-  double health(const Points& points) const {
-    double sum = 0;
-    for (const int point : points) sum += stones[point] * expected[point];
-    return sum / points.size();
-  }
-
-  // The connected points around this one where inside(stone), and those that border on them.
-  template <class Inside>
-  std::pair<Points, Points> region(int first, Inside inside) const {
-    Points within = {first}, border;
-    std::vector<bool> seen(stones.size());
-    seen[first] = true;
-    for (size_t i = 0; i < within.size(); ++i) {
-      const int at = within[i], column = at % size;
-      for (const int next :
-           {column ? at - 1 : -1, column + 1 < size ? at + 1 : -1, at - size, at + size}) {
-        if (next < 0 || next >= size * size || seen[next]) continue;
-        seen[next] = true;
-        (inside(stones[next]) ? within : border).push_back(next);
-      }
+  // Gives the cells of each dead chain, the weakest first.
+  static std::vector<std::vector<int>> take_off_dead(go::Stones& stones,
+                                                     const std::vector<float>& expected) {
+    const auto& grid = go::grid_of<Cells>(stones.size);
+    // From 1, if these stones live in every playout, to -1.
+    const auto health = [&](const Cells& some) {
+      double sum = 0;
+      some.each([&](int cell) { sum += seen_by(stones.held[go::kWhite][cell], expected[cell]); });
+      return sum / some.count();
+    };
+    // Whether it has no eye, inside a wall of healthier stones. Playouts defend a territory so
+    // badly that such a stone often lives in them, and people take it off all the same.
+    const auto is_stranded = [&](const Cells& chain, int colour) {
+      const Cells inside = grid.flood(chain, grid.all - stones.held[1 - colour]);
+      const Cells eyes = inside - stones.held[colour] - go::reached(stones)[1 - colour];
+      const Cells walls = grid.beside(inside) & stones.held[1 - colour];
+      return !eyes && walls && health(walls) > health(chain) + kClearlyHealthier;
+    };
+    std::vector<std::pair<Cells, int>> chains;
+    for (const int colour : {go::kBlack, go::kWhite}) {
+      for (Cells left = stones.held[colour]; left; left -= chains.back().first)
+        chains.emplace_back(grid.flood(left.first(), left), colour);
     }
-    std::ranges::sort(within);
-    return {within, border};
-  }
-
-  // The weakest chains first.
-  std::vector<Points> take_off_dead() {
-    std::vector<Points> chains, dead;
-    for (const int colour : {1, -1}) {
-      for (int point = 0; point < size * size; ++point) {
-        if (stones[point] != colour) continue;
-        const Points chain = region(point, [&](int stone) { return stone == colour; }).first;
-        if (chain[0] == point) chains.push_back(chain);
-      }
-    }
-    std::ranges::stable_sort(chains, {}, [&](const Points& chain) { return health(chain); });
-    for (const Points& chain : chains) {
-      if (health(chain) >= 0 && (health(chain) >= kSafe || !is_stranded(chain))) continue;
-      for (const int point : chain) stones[point] = 0;
-      dead.push_back(chain);
+    std::ranges::stable_sort(chains, {}, [&](const auto& each) { return health(each.first); });
+    std::vector<std::vector<int>> dead;
+    for (const auto& [chain, colour] : chains) {
+      if (health(chain) >= 0 && (health(chain) >= kSafe || !is_stranded(chain, colour))) continue;
+      stones.held[colour] -= chain;
+      dead.emplace_back();
+      chain.each([&](int cell) { dead.back().push_back(cell); });
     }
     return dead;
   }
-
-  // Whether it has no eye, inside a wall of healthier stones. Playouts defend a territory so badly
-  // that such a stone often lives in them, and people take it off all the same.
-  bool is_stranded(const Points& chain) const {
-    const int colour = stones[chain[0]];
-    const auto [inside, walls] = region(chain[0], [&](int stone) { return stone != -colour; });
-    const auto is_eye = [&, all = owners()](int point) {
-      return !stones[point] && all[point] == colour;
-    };
-    return std::ranges::none_of(inside, is_eye) && !walls.empty() &&
-           health(walls) > health(chain) + kClearlyHealthier;
-  }
-
-  int size;
-  std::vector<int> stones;  // 1 for Black and -1 for White
-  std::vector<float> expected;
 };
 
 }  // namespace sparring
