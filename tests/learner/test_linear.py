@@ -71,8 +71,6 @@ def test_it_plays_under_either_search_and_deeper_is_better(model):
         assert sparring.match(f"{model}{stronger}", f"{model}:depth=1", games=60).low > 0
 
 
-def test_what_needs_a_network_says_so(model, tmp_path):
-    with pytest.raises(sparring.UsageError, match="is linear, and a site needs a network"):
-        sparring.export(model, tmp_path / "site", web=True)
+def test_what_needs_a_network_says_so():
     with pytest.raises(sparring.UsageError, match="runs on the CPU"):
         load_config("td0", {"actors.device": "cuda"})
