@@ -111,7 +111,8 @@ def test_the_site_and_the_server_agree(visit, publish, game, tmp_path, monkeypat
     texts = [{"names": each} for each in (names, [*names[:3], "z9"], [*names, names[0]])]
     followed = in_core(page, "return core.follow(request);", texts)
     assert followed == [host.follow(**each) for each in texts]
-    assert (followed[0], "illegal" in followed[1]["problem"]) == ({"moves": moves}, True)
+    assert host.line(followed[0]["moves"])[-1]["layout"] == theirs[-1]["layout"]
+    assert ["illegal" in each.get("problem", "") for each in followed] == [False, True, True]
 
     plies = [choices[len(choices) * part // 10] for part in (1, 6, 9)]
     asked = [{"moves": moves[: plies[1]], "level": level} for level in range(len(LEVELS))]
@@ -173,6 +174,12 @@ def test_a_built_in_game_with_no_view_gets_the_general_board(visit, serve, publi
         assert [page.locator(f".cell.{side}").count() for side in ("black", "white")] == [3, 3]
 
 
+def test_a_classic_model_plays_go_on_a_board_of_its_own_size(visit, publish):
+    settle(page := visit(publish(str(ROOT / "tests/released/0.2.0/mogo.onnx"), None)[1]))
+    move(page, page.locator('[data-cell="C3"]').click)
+    assert (page.locator(".cell").count(), len(transcript(page).split())) == (25, 2)
+
+
 def test_the_top_level_is_the_engine_on_both_pages_and_keeps_solved_results(visit, site):
     plies = np.flatnonzero(OTHELLO.solver.empties(STATES) <= 19)[:3]
     asked = [{"moves": list(HISTORIES[ply]), "level": 5} for ply in plies]
@@ -211,6 +218,13 @@ def test_a_game_in_python_is_refused(tmp_path):
     with pytest.raises(UsageError, match=r"not a C\+\+ header"):
         sparring.export(untrained(tmp_path, UR, "mlp"), tmp_path / "site", web=True, game=UR)
     assert not (tmp_path / "site").exists()
+
+
+def test_a_network_of_ones_own_is_refused(tmp_path):
+    own = {"network.module": f"{ROOT}/examples/network.py:Convolutions"}
+    data = new_learner(resolve(load_config("smoke", own))).weights(0).float_model
+    with pytest.raises(UsageError, match="network of your own"):
+        site_module.site_files(Model(data), "mine")
 
 
 def test_a_network_that_is_slow_in_a_browser_is_given_a_time_for_a_move(tmp_path, monkeypatch):
