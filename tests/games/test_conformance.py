@@ -10,10 +10,10 @@ import pytest
 
 import sparring
 from sparring.actors.actor import Actor
-from sparring.config.loading import load_config
+from sparring.config.loading import PRESETS, load_config
 from sparring.config.schema import SearchConfig
 from sparring.games import BUILT_IN, CHANCE, CORE, get_game, is_decision
-from sparring.games.leagues import BUILTIN, league_ratings
+from sparring.games.leagues import BUILTIN, is_shipped, league_ratings, ships_network, standard_league
 from sparring.games.transcripts import format_moves, parse_moves, positions_along
 from sparring.play.players.spec import open_player
 from sparring.play.search import Searcher
@@ -102,6 +102,8 @@ def test_a_key_is_of_the_position_and_not_of_the_moves_to_it(game):
 
 
 def test_a_layout_sets_up_the_same_position(game):
+    if not game.layout(game.start(1)):
+        pytest.skip("it has no layout")
     states = positions(game, 30)
     for state in states[~game.mid_turn(states)][:, None]:
         again = game.arranged(game.layout(state)[: len(game.layout(game.start(1)))], state)
@@ -194,16 +196,23 @@ def test_every_bot_plays_legal_moves(game):
         assert game.legal(states)[range(len(states)), actions].all()
 
 
-def test_it_has_a_preset_and_a_league_with_every_style(game):
-    assert load_config(game.name).game == game.name
+def test_it_has_defaults_and_a_league_that_can_play(game):
+    assert load_config(game=game.name).game == game.name
+    assert game.name not in PRESETS or load_config(game.name).game == game.name
+    assert all(open_player(name, game).game is game for name in standard_league(game))
+
+
+def test_its_rated_league_has_every_style(game):
+    if not is_shipped(game.name):
+        pytest.skip("it ships no league")
     elo = league_ratings(game.name)
     assert elo["random"] == 0 < elo["club"] < max(elo[each] for each in elo if BUILTIN in each)
     assert {*game.styles} <= {*elo}
-    for name in elo:
-        open_player(name, game)
 
 
 def test_its_shipped_player_wins_and_is_refused_by_name_in_another_game(game, tmp_path):
+    if not ships_network(game.name, BUILTIN):
+        pytest.skip("it ships no player")
     path = sparring.export(BUILTIN, tmp_path / "model.onnx", game=game.name)
     assert sparring.match(f"{path}:sims=2", "random", games=10).score > 0.8
     other = next(name for name in BUILT_IN if name != game.name)
