@@ -10,7 +10,7 @@ from sparring.errors import UsageError
 from sparring.games import get_game
 from sparring.learner.value_learner import ValueLearner
 from sparring.models.inference.model import Model
-from support import new_learner
+from support import ROOT, new_learner
 
 
 def trained(preset, rounds, **overrides):
@@ -79,7 +79,8 @@ def test_the_alphazero_recipe_plays_and_learns_on_it_too(game):
         ("td-gammon", {"linear.rule": "td-leaf"}, "without dice"),
         ("td-gammon", {"network.width": 80}, "multiple of 32"),
         ("td-gammon", {"linear.depth": 4}, "the most in backgammon is 3"),
-        ("td0", {"game": "openspiel:tic_tac_toe"}, "needs the features of a built-in game"),
+        ("td0", {"game": "openspiel:tic_tac_toe"}, "has no features"),
+        ("td0", {"game": ROOT / "benchmarks/own/connect4.hpp"}, "has no features"),  # only patterns
     ],
 )
 def test_what_cannot_work_is_refused(preset, overrides, message):

@@ -40,7 +40,7 @@ def _check_value(config: Config, game: Game) -> None:
     if not game.has_features:
         raise UsageError(
             f"config key network.kind: {game.name} cannot have a {config.network.kind} model, "
-            "which needs the features of a built-in game"
+            "since it has no features for one. Those are compiled into Sparring with a game"
         )
     if game.has_chance and linear.rule in ("td-root", "td-leaf", "treestrap"):
         raise UsageError(f"config key linear.rule: {linear.rule} is for games without dice")

@@ -121,8 +121,8 @@ class Game(NativeGame):
 
     @property
     def has_features(self) -> bool:
-        """For a classic model: its own, or else its patterns, which are read from packed states."""
-        return bool(self.feature_count or (self.patterns and self.stored_words))
+        """For a classic model: its own, or else its patterns, which are read from bit boards."""
+        return bool(self.feature_count or (self.patterns and self.has_bit_planes))
 
     def facts(self) -> list[str]:
         """What Sparring has understood of it, for its author to check."""

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from sparring.games.encoding import Encoding
 from sparring.models.architectures import trace
 from sparring.models.spec import NamedTensors, Spec
@@ -30,6 +32,8 @@ class _Shapes:
         expected = tuple(n or found for n, found in zip(wanted, (*shape, 1, 1), strict=False))
         if shape != expected or len(shape) != len(wanted) or 0 in shape:
             raise ValueError(f"{name} has the shape {list(shape)}, and not {list(expected)}")
+        if not np.isfinite(self._tensors[name]).all():
+            raise ValueError(f"{name} has NaN or infinity")
         self.used.add(name)
         return shape
 

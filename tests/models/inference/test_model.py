@@ -3,6 +3,7 @@ import pickle
 import subprocess
 import sys
 
+import numpy as np
 import onnx
 import pytest
 
@@ -45,6 +46,12 @@ def changed(version="2", network=(), tensor=None, **fields):
 def test_a_model_from_elsewhere_is_refused_with_the_reason(changes, message):
     with pytest.raises(UsageError, match=message):
         Model(changed(**changes))
+
+
+def test_a_weight_that_is_not_a_number_is_refused_when_the_file_is_opened():
+    bias = Model(changed()).tensors["stem.bias"] * np.nan
+    with pytest.raises(UsageError, match=r"stem\.bias has NaN"):
+        Model(changed(tensor=onnx.TensorProto(raw_data=bias.tobytes())))
 
 
 def test_weights_that_are_said_to_be_tied_must_be():
