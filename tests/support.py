@@ -21,6 +21,7 @@ import pytest
 from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, resolve
 from sparring.games import BUILT_IN, get_game
+from sparring.games.leagues import BUILTIN, ships_network
 from sparring.run.checkpoints import Counters, Lineage
 from sparring.run.evaluations import Evaluation, Games
 from sparring.run.events import Progress
@@ -28,6 +29,7 @@ from sparring.run.folder import RunFolder
 
 OTHELLO = get_game("othello")
 GAMES = {name: game for name in BUILT_IN if (game := get_game(name)).has_bit_planes}  # of stones
+WITH_PLAYER = [name for name in BUILT_IN if ships_network(name, BUILTIN)]
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
 # The GPU's own code is tested only where there is one.

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import BUILT_IN, get_game, is_decision, mover_sign, named_game
+from sparring.games import get_game, is_decision, mover_sign, named_game
 from sparring.games.leagues import league_file
 from sparring.games.transcripts import parse_moves, positions_after, positions_along
 from sparring.models.inference.model import Model
 from sparring.play.book import VARIETY, Book
 from sparring.play.players.spec import open_player, read_model
-from support import GAMES, OTHELLO, ROOT, sparring_json
+from support import GAMES, OTHELLO, ROOT, WITH_PLAYER, sparring_json
 
 PLAYER = "builtin:sims=32"
 
@@ -33,7 +33,7 @@ def negamax(book, state):
     return values.max() if is_decision(game, state)[0] else values @ game.chances(state)
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", WITH_PLAYER)
 def test_the_values_are_the_minimax_of_the_leaves_and_a_player_follows_them(name, tmp_path):
     game, out = get_game(name), tmp_path / "book"
     is_classic = Model(read_model("builtin", game)).linear

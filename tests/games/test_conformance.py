@@ -13,7 +13,13 @@ from sparring.actors.actor import Actor
 from sparring.config.loading import PRESETS, load_config
 from sparring.config.schema import SearchConfig
 from sparring.games import BUILT_IN, CHANCE, CORE, get_game, is_decision
-from sparring.games.leagues import BUILTIN, is_shipped, league_ratings, ships_network, standard_league
+from sparring.games.leagues import (
+    BUILTIN,
+    is_shipped,
+    league_ratings,
+    ships_network,
+    standard_league,
+)
 from sparring.games.transcripts import format_moves, parse_moves, positions_along
 from sparring.play.players.spec import open_player
 from sparring.play.search import Searcher

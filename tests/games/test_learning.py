@@ -100,6 +100,8 @@ def test_a_network_whose_value_target_is_flipped_gets_weaker(tmp_path):
 @pytest.mark.parametrize(("kind", "rate"), [("linear", 0.004), ("value", 0.1)])
 @pytest.mark.parametrize("game", BUILT_IN)
 def test_its_classic_models_get_stronger(game, kind, rate, tmp_path):
+    if not get_game(game).has_features:
+        pytest.skip("it has no features")
     keys = {"network": {"kind": kind, "stages": 1}, "learner.learning_rate": rate}
     config = load_config("td-lambda", keys | {"seed": SEED, "linear.depth": 1}, game=game)
     train(resolve(config), tmp_path, rounds=12, steps=2)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import BUILT_IN, get_game, mover_sign, named_game
+from sparring.games import get_game, mover_sign, named_game
 from sparring.games.transcripts import follow, positions_along
 from sparring.models.inference.model import Model
 from sparring.play.clocks import Clock
@@ -13,7 +13,7 @@ from sparring.play.engine import Engine, Limits, node_bytes
 from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
 from sparring.play.search import Searcher
-from support import GAMES, OTHELLO, ROOT, endgames, hash_evaluator
+from support import GAMES, OTHELLO, ROOT, WITH_PLAYER, endgames, hash_evaluator
 
 START = OTHELLO.start(1)
 
@@ -224,7 +224,7 @@ def reached(game, line):
     return states.states[-1:]
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", WITH_PLAYER)
 def test_the_shipped_player_of_every_game_plays_on_threads(name):
     player = open_player("builtin:threads=3,sims=40", game := get_game(name))
     state, history = game.start(1), []
