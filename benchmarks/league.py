@@ -1,6 +1,6 @@
-"""Makes the files of src/sparring/games/leagues. Changing them moves the league Elo of later runs.
+"""Makes the league's files in a game's folder. Changing them moves the league Elo of later runs.
 
-sparring export RUN@CHECKPOINT --out src/sparring/games/leagues/GAME/builtin.onnx
+sparring export RUN@CHECKPOINT --out src/sparring/games/GAME/builtin.onnx
 python benchmarks/league.py GAME freeze RUN@CHECKPOINT  # veteran.onnx, if there is to be one
 python benchmarks/league.py GAME openings               # openings.txt, judged by the older network
 python benchmarks/league.py GAME rate [PLAYER...]       # league.json, from its members' games
