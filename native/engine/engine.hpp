@@ -39,7 +39,7 @@ class Engine {
       }
     }
     if (!solved) search(root, limits, seed);
-    SearchResult thought = conclusion(root);
+    SearchResult thought = conclusion(root, position);
     thought.simulations = root.visits.get() - earlier;
     return thought;
   }
@@ -137,7 +137,9 @@ class Engine {
     return &*std::ranges::max_element(edges, {}, [&](const Edge& e) { return rank(node, e); });
   }
 
-  SearchResult conclusion(Node<G>& root) {
+  // A node has the history of the line that came to it first, so the line is played out from the
+  // true `position`, and ends where the rules of repetition forbid it to go on.
+  SearchResult conclusion(Node<G>& root, G position) {
     SearchResult thought;
     thought.value = root.value();
     thought.proven = root.proven();
@@ -145,8 +147,10 @@ class Engine {
     for (Node<G>* node = &root; node->edge_count && !is_chance(node->position);) {
       const Edge& edge = *best_edge(*node);
       if (node != &root && !edge.child.get()) break;
+      if (!std::ranges::count(position.legal(), edge.action)) break;
       thought.line.push_back(edge.action);
       if (!edge.child.get()) break;
+      position = position.after(edge.action);
       node = &graph_[edge.child.get()];
     }
     const float best = std::get<0>(rank(root, *best_edge(root)));

@@ -122,7 +122,7 @@ class ClassicOf final : public Classic {
     std::vector<B> met;
     for (size_t i = 0; i < rows.count; ++i) {
       const G position = game_.at(rows[i]);
-      if (!is_mid_turn(position)) met.push_back(position);
+      if (!is_mid_turn(position) || is_over(position)) met.push_back(position);
       if (!is_over(position)) continue;
       for (const Target<B>& target : teacher.targets(met, result(position))) {
         if (model_.exact(target.position)) continue;

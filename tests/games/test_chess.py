@@ -153,3 +153,12 @@ def test_a_bishop_on_the_second_rank_is_not_taken_for_the_square_b2():
     assert len({state.play(move) for move in state.moves()}) == len(state.moves())
     with pytest.raises(UsageError, match="after its pieces"):
         GAME.position(f"{KIWIPETE} a3 a5")
+
+
+def test_a_row_with_two_pieces_on_one_square_is_refused():
+    game = get_game("chess")
+    for word in (1, 3):  # the other side's pieces, and the knights
+        row = game.stored(game.start(1))
+        row[0, word] |= np.uint64(1)  # where a rook stands
+        with pytest.raises(ValueError, match="no position of chess"):
+            game.legal(row)

@@ -13,8 +13,10 @@ from sparring.actors.actor import Actor
 from sparring.config.loading import load_config
 from sparring.config.schema import SearchConfig
 from sparring.games import BUILT_IN, CHANCE, CORE, get_game, is_decision
+from sparring.games.encoding import Encoding
 from sparring.games.leagues import BUILTIN, league_ratings
 from sparring.games.transcripts import format_moves, parse_moves, positions_along
+from sparring.models.classic import Classic
 from sparring.play.players.spec import open_player
 from sparring.play.search import Searcher
 from sparring.replay.batch import as_batch
@@ -81,6 +83,21 @@ def test_the_stored_form_of_a_state_looks_and_plays_the_same(game):
     states = positions_along(game, random_line(game))
     for ask in (game.observe, game.legal, game.mover, game.over, game.margin, game.ownership):
         assert np.array_equal(ask(game.stored(states)), ask(states))
+
+
+def test_a_damaged_row_is_refused_or_is_a_position_of_its_own(game):
+    """Rows come from books and replays. Here each bit of one is flipped in turn."""
+    model = Classic(Encoding(game, () if game.feature_count else game.patterns), stages=2)
+    bits = np.eye(64 * game.stored_words, dtype=bool)
+    for row in game.stored(positions(game, 2)):
+        for damaged in row ^ np.packbits(bits, axis=1, bitorder="little").view(np.uint64)[:, None]:
+            try:
+                over = game.over(damaged)[0]
+            except ValueError as error:
+                assert f"no position of {game.name}" in str(error)
+            else:
+                assert over == (not len(successors(game, damaged)))
+                assert np.isfinite(model.native.learn(damaged, "td0", 1, 0, 0.1))
 
 
 def test_nothing_is_hidden_from_either_player(game):

@@ -233,3 +233,11 @@ def test_an_observation_may_have_any_type_and_layout(kind):
     game = unchecked_game(variant(Race, observe=observe))
     states = game.random_positions(2, np.random.default_rng(0))
     assert np.array_equal(game.observe(states)[1], observe(None, None))
+
+
+def test_a_game_with_patterns_is_still_refused_a_classic_model():
+    class Patterned(Race):
+        pieces, patterns = 1, ((0, 1, 2),)
+
+    with pytest.raises(sparring.UsageError, match="needs the features of a built-in game"):
+        load_config("td0", game=Patterned())

@@ -307,7 +307,7 @@ def test_a_winning_side_does_not_draw_by_repetition_whatever_its_policy_likes(na
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_with_its_graph_kept_it_never_retakes_a_ko(threads):
+def test_with_its_graph_kept_it_never_retakes_a_ko_nor_expects_to(threads):
     game, kos = get_game("go(size=3,komi=0.5)"), 0
     for seed in range(60):
         rng, state, boards = np.random.default_rng(seed), game.start(1), set()
@@ -321,8 +321,12 @@ def test_with_its_graph_kept_it_never_retakes_a_ko(threads):
         while not game.over(state)[0]:
             boards.add((setup := game.setup(state)).stones)
             kos += game.legal(state).sum() < game.legal(game.set_up(setup)).sum()
-            action = thinker.think(state, Limits(simulations=30)).line[0]
-            state = game.play(state, [action])
+            line = thinker.think(state, Limits(simulations=100)).line
+            expected = state
+            for move in line:
+                assert game.legal(expected)[0, move]
+                expected = game.play(expected, [move])
+            state = game.play(state, [action := line[0]])
             assert action == game.cells or game.setup(state).stones not in boards
     assert kos
 

@@ -128,8 +128,9 @@ class Checkers {
   static Checkers unpack(std::span<const uint64_t> row) {
     Checkers made(Board{Squares(row[0]), Squares(row[0] >> 32), Squares(row[1])}, row[2] & 1);
     made.hopper_ = Squares(row[1] >> 32), made.quiet_ = row[2] >> 8 & 0x7F;
-    if (std::max(std::popcount(made.board_.own), std::popcount(made.board_.other)) >
-        kMostLegal / kDirections) {
+    const auto [own, other, kings] = made.board_;
+    if (std::max(std::popcount(own), std::popcount(other)) > kMostLegal / kDirections ||
+        own & other || kings & ~(own | other) || made.hopper_ & ~own) {
       throw std::invalid_argument("that is no position of checkers");
     }
     return made;

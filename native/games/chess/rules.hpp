@@ -182,7 +182,11 @@ class Chess {
     const Board& board = made.board_;
     const Squares all = row[2] | row[3] | row[4] | row[5] | row[6] | row[7];
     const bool is_crowded = std::popcount(all) > 32 || std::popcount(row[2 + kQueen]) > 18;
-    if (is_crowded || all != board.occupied() || !board.mine(kKing) || !board.theirs(kKing)) {
+    int pieces = 0;
+    for (const Squares kind : board.kinds) pieces += std::popcount(kind);
+    const bool overlaps = own & other || pieces != std::popcount(all);
+    if (is_crowded || overlaps || all != board.occupied() ||
+        !std::has_single_bit(board.mine(kKing)) || !std::has_single_bit(board.theirs(kKing))) {
       throw std::invalid_argument("that is no position of chess");
     }
     const Squares kings = (board.mine(kKing) & only(kKingHome) ? kRank1 : 0) | kRank8;

@@ -122,7 +122,7 @@ class Game(NativeGame):
     @property
     def has_features(self) -> bool:
         """For a classic model: its own, or else its patterns, which are read from packed states."""
-        return bool(self.feature_count or (self.patterns and self.stored_words))
+        return bool(self.feature_count or (self.patterns and self.packs_states))
 
     def facts(self) -> list[str]:
         """What Sparring has understood of it, for its author to check."""
