@@ -10,11 +10,19 @@ import pytest
 
 import sparring
 from sparring.actors.actor import Actor
-from sparring.config.loading import load_config
+from sparring.config.loading import PRESETS, load_config
 from sparring.config.schema import SearchConfig
 from sparring.games import BUILT_IN, CHANCE, CORE, get_game, is_decision
-from sparring.games.leagues import BUILTIN, league_ratings
+from sparring.games.encoding import Encoding
+from sparring.games.leagues import (
+    BUILTIN,
+    is_shipped,
+    league_ratings,
+    ships_network,
+    standard_league,
+)
 from sparring.games.transcripts import format_moves, parse_moves, positions_along
+from sparring.models.classic import Classic
 from sparring.play.players.spec import open_player
 from sparring.play.search import Searcher
 from sparring.replay.batch import as_batch
@@ -83,6 +91,22 @@ def test_the_stored_form_of_a_state_looks_and_plays_the_same(game):
         assert np.array_equal(ask(game.stored(states)), ask(states))
 
 
+def test_a_damaged_row_is_refused_or_is_a_position_of_its_own(game):
+    """Rows come from books and replays. Here each bit of one is flipped in turn."""
+    encoding = Encoding(game, () if game.feature_count else game.patterns)
+    model = Classic(encoding, stages=2) if game.has_features else None
+    bits = np.eye(64 * game.stored_words, dtype=bool)
+    for row in game.stored(positions(game, 2)):
+        for damaged in row ^ np.packbits(bits, axis=1, bitorder="little").view(np.uint64)[:, None]:
+            try:
+                over = game.over(damaged)[0]
+            except ValueError as error:
+                assert f"no position of {game.name}" in str(error)
+            else:
+                assert over == (not len(successors(game, damaged)))
+                assert not model or np.isfinite(model.native.learn(damaged, "td0", 1, 0, 0.1))
+
+
 def test_nothing_is_hidden_from_either_player(game):
     states = positions(game)
     for player in range(game.players):
@@ -102,6 +126,8 @@ def test_a_key_is_of_the_position_and_not_of_the_moves_to_it(game):
 
 
 def test_a_layout_sets_up_the_same_position(game):
+    if not game.layout(game.start(1)):
+        pytest.skip("it has no layout")
     states = positions(game, 30)
     for state in states[~game.mid_turn(states)][:, None]:
         again = game.arranged(game.layout(state)[: len(game.layout(game.start(1)))], state)
@@ -194,16 +220,23 @@ def test_every_bot_plays_legal_moves(game):
         assert game.legal(states)[range(len(states)), actions].all()
 
 
-def test_it_has_a_preset_and_a_league_with_every_style(game):
-    assert load_config(game.name).game == game.name
+def test_it_has_defaults_and_a_league_that_can_play(game):
+    assert load_config(game=game.name).game == game.name
+    assert game.name not in PRESETS or load_config(game.name).game == game.name
+    assert all(open_player(name, game).game is game for name in standard_league(game))
+
+
+def test_its_rated_league_has_every_style(game):
+    if not is_shipped(game.name):
+        pytest.skip("it ships no league")
     elo = league_ratings(game.name)
     assert elo["random"] == 0 < elo["club"] < max(elo[each] for each in elo if BUILTIN in each)
     assert {*game.styles} <= {*elo}
-    for name in elo:
-        open_player(name, game)
 
 
 def test_its_shipped_player_wins_and_is_refused_by_name_in_another_game(game, tmp_path):
+    if not ships_network(game.name, BUILTIN):
+        pytest.skip("it ships no player")
     path = sparring.export(BUILTIN, tmp_path / "model.onnx", game=game.name)
     assert sparring.match(f"{path}:sims=2", "random", games=10).score > 0.8
     other = next(name for name in BUILT_IN if name != game.name)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.games import BUILT_IN, get_game, mover_sign, named_game
+from sparring.games import get_game, mover_sign, named_game
 from sparring.games.transcripts import follow, positions_along
 from sparring.models.inference.model import Model
 from sparring.play.clocks import Clock
@@ -13,7 +13,7 @@ from sparring.play.engine import Engine, Limits, node_bytes
 from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
 from sparring.play.search import Searcher
-from support import GAMES, OTHELLO, ROOT, endgames, hash_evaluator
+from support import GAMES, OTHELLO, ROOT, WITH_PLAYER, endgames, hash_evaluator
 
 START = OTHELLO.start(1)
 
@@ -224,7 +224,7 @@ def reached(game, line):
     return states.states[-1:]
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", WITH_PLAYER)
 def test_the_shipped_player_of_every_game_plays_on_threads(name):
     player = open_player("builtin:threads=3,sims=40", game := get_game(name))
     state, history = game.start(1), []
@@ -307,7 +307,7 @@ def test_a_winning_side_does_not_draw_by_repetition_whatever_its_policy_likes(na
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_with_its_graph_kept_it_never_retakes_a_ko(threads):
+def test_with_its_graph_kept_it_never_retakes_a_ko_nor_expects_to(threads):
     game, kos = get_game("go(size=3,komi=0.5)"), 0
     for seed in range(60):
         rng, state, boards = np.random.default_rng(seed), game.start(1), set()
@@ -321,8 +321,12 @@ def test_with_its_graph_kept_it_never_retakes_a_ko(threads):
         while not game.over(state)[0]:
             boards.add((setup := game.setup(state)).stones)
             kos += game.legal(state).sum() < game.legal(game.set_up(setup)).sum()
-            action = thinker.think(state, Limits(simulations=30)).line[0]
-            state = game.play(state, [action])
+            line = thinker.think(state, Limits(simulations=100)).line
+            expected = state
+            for move in line:
+                assert game.legal(expected)[0, move]
+                expected = game.play(expected, [move])
+            state = game.play(state, [action := line[0]])
             assert action == game.cells or game.setup(state).stones not in boards
     assert kos
 
