@@ -20,7 +20,7 @@ from sparring.play.browser import site as site_module
 from sparring.play.browser.catalog import LEVELS
 from sparring.play.browser.host import Host
 from sparring.play.players.spec import open_player, read_model
-from support import OTHELLO, ROOT, new_learner, random_game
+from support import OTHELLO, ROOT, WITH_PLAYER, new_learner, random_game
 
 GOMOKU = str(ROOT / "examples" / "gomoku.hpp")
 LINE = follow(OTHELLO, random_game(0, with_pass=True)[0])
@@ -90,7 +90,7 @@ def game(request, tmp_path):
     return {"dice": str(dice), "gomoku": GOMOKU}.get(request.param, request.param)
 
 
-@pytest.mark.parametrize("game", [*BUILT_IN, "gomoku", "dice"], indirect=True)
+@pytest.mark.parametrize("game", [*WITH_PLAYER, "gomoku", "dice"], indirect=True)
 def test_the_site_and_the_server_agree(visit, publish, game, tmp_path, monkeypatch):
     monkeypatch.setattr(host_module, "JUDGE_SECONDS", math.inf)
     player = "builtin" if game in BUILT_IN else untrained(tmp_path, game, "mlp")
