@@ -1,5 +1,6 @@
 """Self-play by tree search."""
 
+import itertools
 import time
 from collections import deque
 
@@ -13,11 +14,13 @@ from sparring.actors.sizing import GamesInFlight
 from sparring.config.schema import Config
 from sparring.errors import ServerLostError
 from sparring.games import Floats, States, draw_seed
+from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.weights import Answer, Weights, load_checked
 from sparring.replay.batch import GameBatch, as_batch, concatenate
 from sparring.run.exploration import Exploration, raisable
 
 POOLS = 2  # of games: one is searched while a server evaluates the other's leaves
+NATIVE_SECONDS = 0.01  # in one call, during which a header keeps the GIL
 
 
 class Actor(BaseActor):
@@ -68,7 +71,12 @@ class Actor(BaseActor):
         for pool, size in zip(self._pools, sizes, strict=True):
             pool.set_games_in_flight(size)
         try:
-            self._search(started + seconds, max_games)
+            if isinstance(inference, LocalInference) and inference.kernel and not self._tables:
+                self._search_natively(
+                    inference.kernel, inference.version, started + seconds, max_games
+                )
+            else:
+                self._search(started + seconds, max_games)
             self._in_flight.observe(self._evaluations - before[0], time.perf_counter() - started)
             finished = self._shares(max_games)
             for starts, games, size in zip(self._starts, finished, sizes, strict=True):
@@ -112,6 +120,17 @@ class Actor(BaseActor):
             pools[slot].advance(*self._informed(leaves, self._inference.wait(slot)))
             self._evaluations += len(leaves)
             submit(slot)
+
+    def _search_natively(
+        self, kernel: Kernel, version: int, deadline: float, max_games: int
+    ) -> None:
+        """The same loop, with no call to Python for each batch."""
+        for pool in itertools.cycle(self._pools):
+            wanted = max_games - sum(each.finished() for each in self._pools)
+            if wanted <= 0 or (left := deadline - time.perf_counter()) <= 0:
+                return
+            seconds, enough = min(left, NATIVE_SECONDS), pool.finished() + wanted
+            self._evaluations += kernel.play(pool, version, seconds, enough)
 
     def _shares(self, max_games: int) -> list[int]:
         """How many finished games to take from each pool."""

@@ -7,7 +7,7 @@ from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.weights import Answer, Evaluates, Loaded
 
 # Trees whose positions are objects, scattered over the memory, stay in the cache only if few.
-MOST_SCATTERED_GAMES = 32
+MOST_SCATTERED_GAMES = 8
 
 
 class Inference(Protocol):
@@ -29,13 +29,13 @@ class LocalInference:
     waited = 0.0
 
     def __init__(self, loaded: Loaded[Evaluates], version: int) -> None:
-        self.loaded, self._version = loaded, version
+        self.loaded, self.version = loaded, version
+        self.kernel = loaded.model if isinstance(loaded.model, Kernel) else None
         self._leaves: dict[int, States] = {}
 
     def pool_sizes(self, games: int) -> tuple[int, int]:
         """ONNX Runtime needs a large batch, and the kernel does not."""
-        model = self.loaded.model
-        if isinstance(model, Kernel) and model.game.start(0).dtype == object:
+        if self.kernel and not self.kernel.game.packs_states:
             return min(games, MOST_SCATTERED_GAMES), 0
         return games, 0
 
@@ -43,4 +43,4 @@ class LocalInference:
         self._leaves[slot] = states
 
     def wait(self, slot: int) -> Answer:
-        return *self.loaded.model.evaluate(self._leaves.pop(slot)), self._version
+        return *self.loaded.model.evaluate(self._leaves.pop(slot)), self.version

@@ -162,6 +162,12 @@ inline void bind_evaluators(py::module_& module, py::class_<Game>& game) {
              const Unlocked unlocked(self.game);
              return self.advance(searches, seconds);
            })
+      .def("play",
+           [](const Evaluator& self, any::SelfPlay& games, int32_t version, double seconds,
+              size_t enough) {
+             const Unlocked unlocked(self.game);
+             return self.play(games, version, seconds, enough);
+           })
       .def(
           "engine",
           [](const Evaluator& self, int threads, int leaves, size_t bytes) {

@@ -122,6 +122,8 @@ struct Evaluator : Part {
   virtual void evaluate(Rows rows, float* logits, float* values) const = 0;
   // For about so long. True once the searches are done.
   virtual bool advance(BatchSearch& searches, double seconds) const = 0;
+  // For about so long, or until so many games have finished. Returns the number of evaluations.
+  virtual size_t play(SelfPlay& games, int32_t version, double seconds, size_t enough) const = 0;
   virtual std::unique_ptr<Engine> engine(int threads, int leaves, size_t bytes, Poll) const = 0;
 };
 

@@ -144,19 +144,13 @@ class EvaluatorOf final : public Evaluator {
   }
 
   bool advance(BatchSearch& searches, double seconds) const override {
-    using Clock = std::chrono::steady_clock;
-    auto& search = own<BatchSearchOf<G>>(searches, game).it;
-    const auto end = Clock::now() + std::chrono::duration<double>(seconds);
-    const engine::Evaluate<G> evaluate = evaluate_;
-    std::vector<float> logits, values;
-    while (const size_t rows = search.waiting()) {
-      logits.resize(rows * game.actions);
-      values.resize(rows);
-      evaluate({&search.leaf(0), rows}, logits.data(), values.data());
-      search.advance(logits.data(), values.data());
-      if (Clock::now() >= end) break;
-    }
-    return search.waiting() == 0;
+    run(own<BatchSearchOf<G>>(searches, game), 0, seconds, [] { return false; });
+    return searches.waiting() == 0;
+  }
+
+  size_t play(SelfPlay& games, int32_t version, double seconds, size_t enough) const override {
+    return run(own<SelfPlayOf<G>>(games, game), version, seconds,
+               [&] { return games.finished() >= enough; });
   }
 
   std::unique_ptr<Engine> engine(int threads, int leaves, size_t bytes, Poll poll) const override {
@@ -168,6 +162,27 @@ class EvaluatorOf final : public Evaluator {
   }
 
  private:
+  template <class Searches, class Done>
+  size_t run(Searches& searches, int32_t version, double seconds, Done is_done) const {
+    using Clock = std::chrono::steady_clock;
+    const auto end = Clock::now() + std::chrono::duration<double>(seconds);
+    const engine::Evaluate<G> evaluate = evaluate_;
+    std::vector<G> leaves;
+    std::vector<float> logits, values;
+    size_t evaluations = 0;
+    while (const size_t rows = searches.waiting()) {
+      for (size_t i = 0; i < rows; ++i) leaves.push_back(searches.it.leaf(i));
+      logits.resize(rows * game.actions);
+      values.resize(rows);
+      evaluate(leaves, logits.data(), values.data());
+      leaves.clear();
+      searches.advance(logits.data(), values.data(), version);
+      evaluations += rows;
+      if (is_done() || Clock::now() >= end) break;
+    }
+    return evaluations;
+  }
+
   const Typed<G>& game_;
   engine::Evaluate<G> evaluate_;
 };

@@ -65,6 +65,8 @@ class Evaluator:
         """Policy logits [N, actions], not masked, and values [N] for the mover."""
     def advance(self, searches: BatchSearch, seconds: float, /) -> bool:
         """For about that long. True once they are done."""
+    def play(self, games: SelfPlay, version: int, seconds: float, enough: int, /) -> int:
+        """For about that long, or until enough games have finished. Counts the evaluations."""
     def engine(self, threads: int, leaves: int, memory: int, /) -> Engine:
         """`memory` is in bytes."""
 

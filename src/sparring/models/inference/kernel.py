@@ -30,6 +30,11 @@ class Kernel:
         """As Game.engine(), but one that never calls Python."""
         return self._native.engine(threads, leaves, memory)
 
+    def play(self, games: Any, version: int, seconds: float, enough: int) -> int:
+        """Without Python, until the time is up or enough games end. Counts the evaluations."""
+        beat()
+        return self._native.play(games, version, seconds, enough)
+
     def advance(self, searches: Any, seconds: float) -> bool:
         """Runs a BatchSearch for about that long, without Python. True once it is done."""
         beat()
