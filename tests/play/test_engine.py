@@ -128,7 +128,9 @@ def test_no_position_is_evaluated_twice_in_a_game_and_the_line_is_legal():
 
 
 def test_a_full_memory_ends_the_search_and_is_freed_by_the_next_move():
-    thinker = engine(megabytes=1, threads=2)
+    shared = engine(megabytes=1, threads=2).think(START, Limits(simulations=10**6))
+    assert 1000 < shared.simulations < 10**5
+    thinker = engine(megabytes=1)  # threads may happen to spend nearly all of it on one line
     first = thinker.think(START, Limits(simulations=10**6))
     second = thinker.think(positions_along(OTHELLO, first.line[:2])[-1:], Limits(simulations=10**6))
     assert 1000 < min(first.simulations, second.simulations) < 10**5
