@@ -81,7 +81,7 @@ def test_a_copy_installed_from_a_wheel_trains_plays_and_makes_a_site(wheel, tmp_
     site_made = json.loads(
         run("sparring", "export", "builtin", "--game", "hex", "--web", "--out", "site", "--json")
     )
-    assert "rhombus" in next(tmp_path.glob("site/*/game.css")).read_text()
+    assert "rhombus" in next(tmp_path.glob("site/*/games/view.css")).read_text()
     assert {"index.html", "core.wasm"} <= {
         p.name for p in (tmp_path / site_made["path"]).rglob("*")
     }
