@@ -78,7 +78,7 @@ function(add_core name)
   install(TARGETS ${name} DESTINATION sparring)
 endfunction()
 
-# One source, built for any CPU and again for AVX2. games/interface.py picks at run time.
+# One source, built for any CPU and again for AVX2. games/core.py picks at run time.
 add_core(_core)
 if(X86)
   add_core(_core_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)

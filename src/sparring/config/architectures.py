@@ -13,7 +13,7 @@ from sparring.games.encoding import Encoding
 if TYPE_CHECKING:
     from sparring.config.schema import Config, NetworkConfig
 
-HIDDEN_BLOCK, MOST_HIDDEN = 32, 1024  # as in native/models/classic/feature_value.hpp
+HIDDEN_BLOCK, MOST_HIDDEN = 32, 1024  # as in native/models/classic/value.hpp
 # Larger than these, a network is too slow on a CPU to be evaluated, or played in a browser.
 RESNETS = ((8, 128), (6, 96), (6, 64))
 DENSE = ((8 / 3, 1, 2), (2, 0, 2), (4 / 3, 0, 1))  # times the width, more blocks, times embedding
