@@ -78,7 +78,7 @@ def fold_images(game: Game, games: Games, seen: dict[Moves, str]) -> Games:
     """
     starts = game.start(game.symmetries)
     # An observation does not say who is to move, and a roll has no image.
-    if game.symmetries == 1 or starts.dtype == object or game.has_chance:
+    if game.symmetries == 1 or not game.packs_states or game.has_chance:
         return games
     turned = game.transform(starts, np.arange(game.symmetries))
     images = game.action_images[(turned == game.stored(starts)).all(axis=1)]

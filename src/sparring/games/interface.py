@@ -23,7 +23,7 @@ def are_same(game: Game, states: States, others: States) -> bool:
 
 def exchanges_players(game: Game) -> NDArray[np.bool_]:
     """For each symmetry. Only a packed state says who is to move."""
-    starts = game.start(game.symmetries)
-    if starts.dtype == object:
+    if not game.packs_states:
         return np.zeros(game.symmetries, bool)
+    starts = game.start(game.symmetries)
     return np.asarray(game.mover(game.transform(starts, range(len(starts)))) != game.mover(starts))

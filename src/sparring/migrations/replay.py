@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games import Game, States, get_game, is_decision
+from sparring.games.transcripts import positions_along
 
 Arrays = dict[str, NDArray[Any]]
 # Format 1 knew only these games, and their policies differ in width.
@@ -43,9 +44,6 @@ def played_again(game: Game, arrays: Arrays) -> list[States]:
     found = []
     lines = np.split(arrays["moves"], np.cumsum(arrays["move_count"])[:-1])
     for moves, opening in zip(lines, arrays["opening_moves"], strict=True):
-        states = [game.start(1)]
-        for action in moves:
-            states.append(game.play(states[-1], [action]))
-        met = np.concatenate(states[opening:] if len(moves) else [game.start(0)])
+        met = positions_along(game, moves.tolist())[opening:] if len(moves) else game.start(0)
         found.append(game.stored(met[is_decision(game, met) | game.over(met)]))
     return found

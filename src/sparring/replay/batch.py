@@ -101,14 +101,12 @@ def concatenate(batches: Sequence[GameBatch]) -> GameBatch:
 def as_batch(game: Game, played: dict[str, Any]) -> GameBatch:
     """From the native core's finished games, whose states are still the game's own."""
     states, last = played["state"], played["final_state"]
-    zeros = np.zeros(len(last), np.uint8)
+    zeros, no_words = np.zeros(len(last), np.uint8), np.zeros((len(last), 0), np.uint64)
     derived = {
         "state": game.stored(states),
         "mover": game.mover(states),
         "probability": played["probability"].astype(np.float16),
-        "final_state": game.stored(last)
-        if last.dtype != object
-        else np.zeros((len(last), 0), np.uint64),
+        "final_state": game.stored(last) if game.packs_states else no_words,
         "margin": game.margin(last),
         "results": opposed(game.result(last)),
         "ownership": game.ownership(last),
