@@ -42,9 +42,9 @@ if(AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64"
   set(X86 ON)
 endif()
 
-# The network's layers, for each instruction set. models/pattern/instructions.hpp picks at run time.
+# The networks' layers, for each instruction set. models/instructions.hpp picks at run time.
 function(add_layer name)
-  add_library(${name} OBJECT native/models/pattern/layer.cpp)
+  add_library(${name} OBJECT native/models/pattern/layer.cpp native/models/resnet/steps.cpp)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   target_include_directories(${name} PRIVATE native)
   target_compile_definitions(${name} PRIVATE SPARRING_FORWARD=forward_${name})

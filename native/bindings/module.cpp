@@ -21,7 +21,7 @@ void bind(py::module_& module) {
   module.def("cpu_has_avx2", &cpu_has_avx2);
   module.attr("MAX_PATTERN_CELLS") = kMaxPatternCells;
   py::list instructions, names;
-  for (const auto& each : pattern::instruction_sets()) instructions.append(each.first);
+  for (const auto& each : instruction_sets()) instructions.append(each.name);
   for (const auto& each : any::built_in_games()) names.append(each.first);
   module.attr("INSTRUCTION_SETS") = py::tuple(instructions);
   module.attr("BUILT_IN") = py::tuple(names);

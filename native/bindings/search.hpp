@@ -2,8 +2,9 @@
 #pragma once
 
 #include "bindings/rules.hpp"
-#include "models/pattern/instructions.hpp"
+#include "models/instructions.hpp"
 #include "models/pattern/network.hpp"
+#include "models/resnet/network.hpp"
 
 namespace sparring::bindings {
 
@@ -127,11 +128,32 @@ inline any::Evaluate in_python(Self game, const py::function& evaluate) {
   };
 }
 
-inline pattern::Forward* layers_for(const std::string& instructions) {
-  for (const auto& [name, function] : pattern::instruction_sets()) {
-    if (name == instructions) return function;
+inline InstructionSet instructions_named(const std::string& name) {
+  for (const InstructionSet& each : instruction_sets()) {
+    if (each.name == name) return each;
   }
-  throw std::invalid_argument("this CPU does not have " + instructions);
+  throw std::invalid_argument("this CPU does not have " + name);
+}
+
+// `build` is the member of an InstructionSet that runs such a network.
+template <class Network>
+void bind_kernel(py::module_& module, const char* name, auto build) {
+  py::class_<Network, std::shared_ptr<Network>>(module, name, py::module_local())
+      .def(py::init([build](std::string_view packed, const std::string& instructions) {
+        return std::make_shared<Network>(packed, instructions_named(instructions).*build);
+      }))
+      .def("__call__",
+           [](const Network& self, const Array<float>& observations) {
+             const py::ssize_t count = observations.shape(0), numbers = self.header.numbers;
+             if (observations.size() != count * numbers) throw std::invalid_argument("wrong shape");
+             Array<float> logits(Shape{count, self.header.actions}), values(count);
+             evaluate(self, observations.data(), count, logits.mutable_data(),
+                      values.mutable_data());
+             return py::make_tuple(logits, values);
+           })
+      .def(
+          "evaluator", [](std::shared_ptr<Network> self, Self game) { return game.kernel(self); },
+          py::keep_alive<0, 2>());
 }
 
 inline void bind_evaluators(py::module_& module, py::class_<Game>& game) {
@@ -182,22 +204,8 @@ inline void bind_evaluators(py::module_& module, py::class_<Game>& game) {
       },
       py::keep_alive<0, 1>());
 
-  using pattern::Network;
-  py::class_<Network, std::shared_ptr<Network>>(module, "Network", py::module_local())
-      .def(py::init([](std::string_view packed, const std::string& instructions) {
-        return std::make_shared<Network>(packed, layers_for(instructions));
-      }))
-      .def("__call__", [](const Network& self, const Array<float>& observations) {
-        const py::ssize_t count = observations.shape(0), numbers = self.header.numbers;
-        if (observations.size() != count * numbers) throw std::invalid_argument("wrong shape");
-        Array<float> logits(Shape{count, self.header.actions}), values(count);
-        pattern::evaluate(self, observations.data(), count, logits.mutable_data(),
-                          values.mutable_data());
-        return py::make_tuple(logits, values);
-      });
-  game.def(
-      "kernel", [](Self self, std::shared_ptr<Network> network) { return self.kernel(network); },
-      py::keep_alive<0, 1>());
+  bind_kernel<pattern::Network>(module, "Network", &InstructionSet::pattern);
+  bind_kernel<resnet::Network>(module, "ResNet", &InstructionSet::resnet);
 }
 
 }  // namespace sparring::bindings

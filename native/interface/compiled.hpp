@@ -4,6 +4,7 @@
 #include "interface/classic.hpp"
 #include "interface/description.hpp"
 #include "models/pattern/evaluator.hpp"
+#include "models/resnet/network.hpp"
 
 namespace sparring::any {
 
@@ -226,6 +227,19 @@ class Compiled : public Typed<G> {
   std::unique_ptr<Evaluator> kernel(
       std::shared_ptr<const pattern::Network> network) const override {
     return std::make_unique<EvaluatorOf<G>>(*this, pattern::Evaluator<G>(network, this->first));
+  }
+
+  std::unique_ptr<Evaluator> kernel(std::shared_ptr<const resnet::Network> network) const override {
+    const int numbers = this->grid[0] * this->grid[1] * this->grid[2], actions = this->actions;
+    require_fit(network->header, numbers, actions);
+    auto evaluate = [network, actions, pass = resnet::Pass(*network)](
+                        std::span<const G> positions, float* logits, float* values) mutable {
+      for (size_t i = 0; i < positions.size(); ++i) {
+        sparring::observe(positions[i], pass.blank_observation());
+        values[i] = pass.evaluate(logits + i * actions);
+      }
+    };
+    return std::make_unique<EvaluatorOf<G>>(*this, std::move(evaluate));
   }
 
   std::unique_ptr<Classic> classic(const Patterns& patterns, int stages,

@@ -22,6 +22,10 @@ namespace sparring::pattern {
 class Network;
 }
 
+namespace sparring::resnet {
+class Network;
+}
+
 namespace sparring::any {
 
 // A position is a row of words(). Its first stored_words() leave out the history that only the
@@ -235,6 +239,7 @@ struct Game {
                                                     const BatchSearch* earlier) const = 0;
   virtual std::unique_ptr<Evaluator> evaluator(Evaluate evaluate) const = 0;
   virtual std::unique_ptr<Evaluator> kernel(std::shared_ptr<const pattern::Network>) const = 0;
+  virtual std::unique_ptr<Evaluator> kernel(std::shared_ptr<const resnet::Network>) const = 0;
   virtual std::unique_ptr<Classic> classic(const Patterns&, int stages, int hidden) const = 0;
   virtual std::unique_ptr<Tables> tables() const = 0;
 

@@ -3,7 +3,6 @@
 #include "session/player.hpp"
 #include "session/session.hpp"
 #include "wasm/game.hpp"
-#include "wasm/network.hpp"
 
 #define EXPORT(name) __attribute__((export_name(#name))) name
 
@@ -21,7 +20,7 @@ std::string answer;
 
 std::unique_ptr<any::Game> game;
 std::optional<session::Session> played;
-std::optional<Network> network;
+std::shared_ptr<resnet::Network> network;  // if the player is a ResNet
 std::unique_ptr<any::Classic> classic;
 std::unique_ptr<any::Evaluator> evaluator;
 std::optional<session::Player> player;
@@ -30,15 +29,11 @@ Random random(0);
 std::string_view inbox_text() { return {reinterpret_cast<const char*>(inbox.data()), inbox_bytes}; }
 const char* reply(std::string json) { return (answer = std::move(json)).c_str(); }
 
-void run_network(any::Row row) {
-  std::ranges::copy(observation(*game, row), network->at(network->header.planes));
-  network->run();
-}
-
 std::vector<float> territory(any::Row row) {
-  if (!network || !network->header.ownership) return {};
-  run_network(row);
-  const float* owners = network->at(network->header.ownership);
+  if (!network || network->header.ownership == resnet::kNowhere) return {};
+  resnet::Pass pass(*network);
+  std::ranges::copy(observation(*game, row), pass.blank_observation());
+  const float* owners = pass.ownership();
   const int mover = static_cast<int>(game->ask(row, any::Game::Fact::kMover));
   return any::listed(game->grid[1] * game->grid[2],
                      [&](int cell) { return seen_by(mover, std::tanh(owners[cell])); });
@@ -65,19 +60,9 @@ void EXPORT(load_kernel)() {
       game->kernel(std::make_shared<pattern::Network>(inbox_text(), pattern::forward_portable));
 }
 
-void EXPORT(load_steps)() {
-  network.emplace(inbox, game->grid[2]);
-  evaluator = game->evaluator([](size_t count, const auto& write, float* logits, float* values) {
-    std::vector<uint64_t> words(count * game->stored_words);
-    write(words.data());
-    for (size_t i = 0; i < count; ++i) {
-      const any::NewRow row(&words[i * game->stored_words], game->stored_words);
-      run_network(row);
-      game->release(row);
-      logits = std::copy_n(network->at(network->header.policy), game->actions, logits);
-      values[i] = std::tanh(*network->at(network->header.value));
-    }
-  });
+void EXPORT(load_resnet)() {
+  network = std::make_shared<resnet::Network>(inbox_text(), resnet::forward_portable);
+  evaluator = game->kernel(network);
 }
 
 // The stages, the hidden units, the table's size, the count of groups, each group's offset, size

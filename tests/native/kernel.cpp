@@ -9,7 +9,8 @@
 
 #include "games/othello/rules.hpp"
 #include "models/pattern/evaluator.hpp"
-#include "models/pattern/instructions.hpp"
+#include "models/instructions.hpp"
+#include "models/resnet/network.hpp"
 
 using namespace sparring;
 using G = Othello<8>;
@@ -19,11 +20,20 @@ int main() {
   std::vector<G> positions(1);
   while (positions.size() < 23)
     positions.push_back(positions.back().after(positions.back().legal()[0]));
-  for (const auto& [name, forward] : pattern::instruction_sets()) {
-    const auto network = std::make_shared<pattern::Network>(packed, forward);
+  for (const InstructionSet& set : instruction_sets()) {
     std::vector<float> logits(positions.size() * G::kActions), values(positions.size());
-    pattern::Evaluator<G>(network, G{})(positions, logits.data(), values.data());
-    std::printf("%s", name.c_str());
+    if (packed.starts_with("conv")) {
+      const resnet::Network network(packed, set.resnet);
+      resnet::Pass pass(network);
+      for (size_t i = 0; i < positions.size(); ++i) {
+        observe(positions[i], pass.blank_observation());
+        values[i] = pass.evaluate(&logits[i * G::kActions]);
+      }
+    } else {
+      const auto network = std::make_shared<pattern::Network>(packed, set.pattern);
+      pattern::Evaluator<G>(network, G{})(positions, logits.data(), values.data());
+    }
+    std::printf("%s", set.name.c_str());
     for (const auto& outputs : {logits, values}) {
       for (const float each : outputs) std::printf(" %u", std::bit_cast<uint32_t>(each));
     }

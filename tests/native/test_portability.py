@@ -1,6 +1,7 @@
 """The core under sanitizers, and on CPUs other than this one by way of QEMU."""
 
 import functools
+import itertools
 import platform
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from support import OTHELLO, ROOT, new_learner, small_config
 pytestmark = [pytest.mark.slow, pytest.mark.builds]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="cross-checks run from x86-64")
 COMMON = ["-std=c++20", "-ffp-contract=off", "-Wno-psabi", f"-I{ROOT / 'native'}"]
+KERNELS = [ROOT / "native/models" / each for each in ("pattern/layer.cpp", "resnet/steps.cpp")]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"]
 
 
@@ -49,20 +51,28 @@ def conformance(tmp_path_factory):
 
 def kernel_outputs(folder, compiler, flags, layers, emulator=()):
     """The instruction sets that gave the same bits as the installed kernel."""
-    config = small_config(network__patterns=["a1 b1 c1"], network__embedding=8, network__width=72)
-    kernel, states = load_checked(new_learner(config).weights(0), 1).model, [OTHELLO.start(1)]
+    states = [OTHELLO.start(1)]
     while len(states) < 23:
         states.append(OTHELLO.play(states[-1], OTHELLO.legal(states[-1]).argmax(axis=1)))
-    expected = np.concatenate(kernel.evaluate(np.concatenate(states)), axis=None).view(np.uint32)
-    command, layer = [compiler, *COMMON, *flags], ROOT / "native/models/pattern/layer.cpp"
-    for name, own in layers.items():
-        made = [f"-DSPARRING_FORWARD=forward_{name}", *own, "-c", layer, "-o", f"{name}.o"]
+    command, objects = [compiler, *COMMON, *flags], []
+    for (name, own), source in itertools.product(layers.items(), KERNELS):
+        objects.append(f"{name}-{source.stem}.o")
+        made = [f"-DSPARRING_FORWARD=forward_{name}", *own, "-c", source, "-o", objects[-1]]
         subprocess.run([*command, *made], cwd=folder, check=True)
-    linked = [ROOT / "tests/native/kernel.cpp", *(f"{name}.o" for name in layers), "-o", "kernel"]
+    linked = [ROOT / "tests/native/kernel.cpp", *objects, "-o", "kernel"]
     subprocess.run([*command, *linked], cwd=folder, check=True)
-    lines = subprocess.check_output([*emulator, folder / "kernel"], input=kernel.packed).decode()
-    rows = map(str.split, lines.splitlines())
-    return [name for name, *bits in rows if [*map(int, bits)] == expected.tolist()]
+    agreeing = list(layers)
+    for config in (
+        small_config(network__patterns=["a1 b1 c1"], network__embedding=8, network__width=72),
+        small_config(network__kind="resnet", network__blocks=2, network__width=9),
+    ):
+        kernel = load_checked(new_learner(config).weights(0), 1).model
+        expected = np.concatenate(kernel(np.concatenate(states)), axis=None).view(np.uint32)
+        lines = subprocess.check_output([*emulator, folder / "kernel"], input=kernel.packed)
+        rows = map(str.split, lines.decode().splitlines())
+        same = [name for name, *bits in rows if [*map(int, bits)] == expected.tolist()]
+        agreeing = [name for name in agreeing if name in same]
+    return agreeing
 
 
 def test_the_integer_kernel_stays_within_its_memory(tmp_path):

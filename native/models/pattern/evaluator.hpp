@@ -4,7 +4,6 @@
 #include <bit>
 #include <memory>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
 #include "games/encoder.hpp"
@@ -19,11 +18,9 @@ class Evaluator {
  public:
   Evaluator(std::shared_ptr<const Network> network, const G& start)
       : network_(std::move(network)), batch_(*network_), observation_(network_->header.numbers) {
-    size_t numbers = 1;
+    int numbers = 1;
     for (const int size : shape_of(start)) numbers *= size;
-    if (numbers != observation_.size() || network_->header.actions != action_count(start)) {
-      throw std::invalid_argument("the packed network is for another game");
-    }
+    require_fit(network_->header, numbers, action_count(start));
     if constexpr (StoneGame<G>) {
       const int32_t* offsets = network_->group_offsets;
       encoder_ = std::make_shared<Encoder<G>>(

@@ -1,37 +1,16 @@
 // The pattern network's weights, as sparring/models/inference/packing.py lays them out.
 #pragma once
 
-#include <cstddef>
-#include <cstring>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
+#include "models/packed.hpp"
 #include "models/pattern/layer.hpp"
 
 namespace sparring::pattern {
 
-// Zeroed memory that starts on a cache line.
-class Aligned {
- public:
-  static constexpr size_t kLine = 64;
-
-  explicit Aligned(size_t bytes) : lines_((bytes + kLine - 1) / kLine) {}
-
-  template <class T>
-  T* as() {
-    return reinterpret_cast<T*>(lines_.data());
-  }
-
- private:
-  struct alignas(kLine) Line {
-    std::byte bytes[kLine];
-  };
-  std::vector<Line> lines_;
-};
-
 // Never changes, so threads may share it.
-class Network {
+class Network : Packed {
  public:
   static constexpr int kGroups = 16;  // whose numbers are added up together
   using Numbers = uint16_t __attribute__((vector_size(2 * kGroups), aligned(2)));
@@ -48,9 +27,7 @@ class Network {
     float one;                        // what an input of 1 counts as, beside the table's integers
   };
 
-  Network(std::span<const char> packed, Forward* forward)
-      : forward(forward), memory_(packed.size()), size_(packed.size()) {
-    std::memcpy(memory_.as<char>(), packed.data(), size_);
+  Network(std::span<const char> packed, Forward* forward) : Packed(packed), forward(forward) {
     const Header& h = header = *next<Header>(1);
     table = next<int16_t>(size_t(h.table_rows) * h.embedding);
     row_slots = next<int32_t>(h.groups * h.embedding / h.run);
@@ -81,7 +58,6 @@ class Network {
       ++group;
     }
   }
-  Network(const Network&) = delete;
 
   std::vector<std::vector<int>> groups() const {
     std::vector<std::vector<int>> all(header.groups);
@@ -105,19 +81,6 @@ class Network {
   const int32_t *row_slots, *input_slots;
   const int32_t* output_slots;  // the actions, and then the value
   std::vector<Layer> layers;    // the stem, the blocks and the heads
-
- private:
-  template <class T>
-  const T* next(size_t count) {
-    const size_t start = (used_ + Aligned::kLine - 1) / Aligned::kLine * Aligned::kLine;
-    if ((used_ = start + count * sizeof(T)) > size_) {
-      throw std::invalid_argument("the packed network is cut short");
-    }
-    return reinterpret_cast<const T*>(memory_.as<char>() + start);
-  }
-
-  Aligned memory_;
-  size_t size_, used_ = 0;
 };
 
 // In observations.cpp. The bindings are built for any CPU, so they must not hold a copy of Batch's

@@ -1,6 +1,6 @@
 """How the built-in networks are wired, in terms of their named tensors.
 
-The ONNX export, the browser and the check of a file's tensors each follow this with their own
+The ONNX export, the ResNet's kernel and the check of a file's tensors each follow this with their own
 `Layers`.
 """
 

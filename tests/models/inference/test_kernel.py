@@ -7,6 +7,7 @@ from sparring.games import named_game
 from sparring.models.inference.kernel import INSTRUCTION_SETS, Kernel
 from sparring.models.inference.model import Model
 from sparring.models.inference.packing import pack
+from sparring.models.inference.weights import Probe
 from sparring.models.networks import build_network
 from sparring.play.players.network import playing
 from sparring.play.players.spec import open_player, read_model
@@ -14,6 +15,7 @@ from sparring.play.search import Searcher
 from support import GAMES, OTHELLO, ROOT, small_config
 
 STATES = OTHELLO.random_positions(43, np.random.default_rng(0))
+RESNET = {"kind": "resnet", "width": 32, "blocks": 2}
 SHAPES = [
     *((game, {}) for game in GAMES),
     ("checkers", {}),
@@ -25,6 +27,10 @@ SHAPES = [
     ("othello", {"symmetric": False, "width": 100, "blocks": 3}),
     ("othello", {"embedding": 3, "patterns": ["d4 e4 d5 e5", "c3", "a1 b1 a2"]}),
     ("othello", {"embedding": 8, "width": 456}),
+    *((game, RESNET) for game in ("othello", "chess", "checkers", ROOT / "examples/gomoku.hpp")),
+    ("go(size=13)", RESNET | {"width": 21}),
+    ("go(size=19)", RESNET | {"width": 3}),
+    ("connect4", RESNET | {"width": 48, "blocks": 5}),
 ]
 
 
@@ -36,7 +42,7 @@ def builtin(name="builtin"):
 def test_it_agrees_with_torch_and_gives_the_same_bits_with_every_instruction_set(name, shape):
     torch.manual_seed(0)
     game, config = named_game(name), NetworkConfig(**{"width": 40, "blocks": 1} | shape)
-    network = build_network(game, config).requires_grad_(False)
+    network = build_network(game, config).eval().requires_grad_(False)
     for parameter in network.parameters():
         parameter *= 2.5
     states = game.random_positions(43, np.random.default_rng(0))
@@ -61,6 +67,15 @@ def test_tied_weights_run_in_parts_and_an_int8_file_runs_too(name, parts):
     assert np.abs(model.kernel(STATES)[1] - model.evaluate(STATES)[1]).mean() < 0.03
 
 
+@pytest.mark.parametrize(
+    "player", ["builtin", str(ROOT / "tests/released/0.2.0/go/checkpoints/000001/model.onnx")]
+)
+def test_a_trained_resnet_keeps_its_policy_and_its_values(player):
+    model = Model(read_model(player, named_game("go") if player == "builtin" else None))
+    states = model.game.random_positions(64, np.random.default_rng(1))
+    assert 0 < Probe.of(model, states).error(model.kernel) < 0.02
+
+
 def test_a_search_inside_the_kernel_is_the_same_as_one_through_python():
     kernel = builtin().kernel
     for leaves in (1, 5):
@@ -73,13 +88,19 @@ def test_a_search_inside_the_kernel_is_the_same_as_one_through_python():
 
 
 @pytest.mark.parametrize(
-    ("name", "threads"),
-    [("backgammon", 2), (ROOT / "benchmarks/own/connect4.hpp", 2), (ROOT / "examples/ur.py", 1)],
+    ("name", "kind", "threads"),
+    [
+        ("backgammon", "mlp", 2),
+        *((ROOT / "benchmarks/own/connect4.hpp", kind, 2) for kind in ("mlp", "resnet")),
+        (ROOT / "examples/ur.py", "mlp", 1),
+        ("openspiel:tic_tac_toe", "resnet", 1),
+    ],
 )
-def test_any_games_search_and_engine_run_inside_it(name, threads):
+def test_any_games_search_and_engine_run_inside_it(name, kind, threads):
     game = named_game(name)
-    model = Model(build_network(game, NetworkConfig(kind="mlp", width=32)).to_onnx())
+    model = Model(build_network(game, NetworkConfig(kind=kind, width=32)).eval().to_onnx())
     states, kernel = game.random_positions(3, np.random.default_rng(1)), model.kernel
+    vars(model).pop("session", None)  # which a ResNet was checked with
     inside, outside = (
         Searcher(game, evaluate, playing(50)).search(states)
         for evaluate in (kernel, kernel.evaluate)
@@ -108,10 +129,10 @@ def test_a_network_that_does_not_survive_rounding_plays_in_floats():
     assert Model(network.to_onnx()).kernel is None
 
 
-def test_weights_that_are_cut_short_or_of_another_game_are_refused():
-    model = builtin()
+@pytest.mark.parametrize("name", ["hex", "go"])
+def test_weights_that_are_cut_short_or_of_another_game_are_refused(name):
+    model = Model(read_model("builtin", game := named_game(name)))
     with pytest.raises(ValueError, match="cut short"):
-        Kernel(model.kernel.packed[:-64], OTHELLO)
-    other = Model(read_model("builtin", GAMES["hex"]))
+        Kernel(model.kernel.packed[:-64], game)
     with pytest.raises(ValueError, match="another game"):
-        Kernel(other.kernel.packed, OTHELLO).evaluate(STATES)
+        Kernel(model.kernel.packed, OTHELLO).evaluate(STATES)

@@ -148,7 +148,7 @@ def test_a_model_answers_in_the_browser_as_it_does_here(visit, publish, game, ki
     logits, values = (model.kernel or model).evaluate(states)
     asked = [{"moves": moves[:ply], "outputs": 1 + rules.actions} for ply in plies]
     error = np.abs(in_core(page, EVALUATE, asked) - np.column_stack([values, logits]))
-    share = 0 if model.kernel else 0.1 if kind == "builtin" else 0.001  # Go's is in int8
+    share = 0 if model.kernel else 0.001
     assert error.mean() <= share * logits.std()
     asked = [{"moves": moves[: plies[2]], "level": level} for level in (3, 5)]
     assert rules.legal(states[[2]])[0, in_core(page, "return core.move(request);", asked)].all()

@@ -1,10 +1,11 @@
-"""The pattern network in the native integer kernel."""
+"""A built-in network in the native integer kernel."""
 
 from typing import Any
 
 from sparring.games import Floats, Game, States
 from sparring.games.core import native
 from sparring.heartbeat import beat
+from sparring.models.inference.steps import RESNET
 
 INSTRUCTION_SETS: tuple[str, ...] = native.INSTRUCTION_SETS  # fastest last
 
@@ -15,8 +16,9 @@ class Kernel:
     def __init__(self, packed: bytes, game: Game, instructions: str = INSTRUCTION_SETS[-1]) -> None:
         """`packed` comes from packing.pack(), and never from a file."""
         self.packed, self.game = packed, game
-        self._network = native.Network(packed, instructions)
-        self._native = game.kernel(self._network)
+        kind = native.ResNet if packed.startswith(RESNET) else native.Network
+        self._network = kind(packed, instructions)
+        self._native = self._network.evaluator(game)
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
         """Policy logits [N, actions], not masked, and values [N] for the mover."""

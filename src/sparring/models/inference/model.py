@@ -16,7 +16,7 @@ from sparring.models.classic import Classic
 from sparring.models.export import to_onnx
 from sparring.models.file import ModelFile
 from sparring.models.inference.kernel import Kernel
-from sparring.models.inference.packing import pack, typical_values
+from sparring.models.inference.packing import pack, typical_positions, typical_values
 from sparring.models.skill import SKILL
 from sparring.models.spec import CLASSIC_WEIGHTS, OBSERVATION
 
@@ -40,7 +40,7 @@ class Model(ModelFile):
 
     @functools.cached_property
     def session(self) -> Any:
-        """ONNX Runtime's, which a model that plays in the kernel never starts."""
+        """ONNX Runtime's, which a pattern network that plays in the kernel never starts."""
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -85,7 +85,8 @@ class Model(ModelFile):
         """The same network in the integer kernel, if that can run it and gives the same values."""
         if (packed := pack(self)) is None:
             return None
-        kernel, (states, values) = Kernel(packed, self.game), typical_values(self)
+        kernel, states = Kernel(packed, self.game), typical_positions(self.game)
+        values = typical_values(self) if self.spec.is_dense else self.evaluate(states)[1]
         error = np.abs(kernel.evaluate(states)[1] - values).mean()
         return kernel if error <= ActorsConfig().int8_tolerance else None
 

@@ -11,6 +11,8 @@ from sparring.errors import DamagedError
 from sparring.games import Floats, Game, States
 from sparring.games.encoding import Encoding
 from sparring.models.file import ModelFile
+from sparring.models.inference.layout import joined, padded, rounded
+from sparring.models.inference.steps import pack_resnet
 from sparring.models.symmetry import (
     Images,
     Parts,
@@ -20,11 +22,7 @@ from sparring.models.symmetry import (
     side_by_side,
 )
 
-LANES = 16  # each part is padded to a multiple of this
-LINE = 64  # bytes; each array starts on a cache line
-LARGEST_WEIGHT = 63  # without VNNI, x86 adds pairs of products in 16 bits
 LARGEST_ENTRY = 2**15 - 1
-ZERO = 128  # the byte that stands for an input of 0
 RUN = 4
 TYPICAL_POSITIONS = 96
 
@@ -43,10 +41,12 @@ class _Images:
 def pack(model: ModelFile) -> bytes | None:
     """None for a network that the kernel cannot run."""
     game, encoding = model.game, model.encoding
-    if not model.spec.is_dense:
+    if model.spec.is_classic or model.spec.network.architecture.needs_module:
         return None
     if not all(np.isfinite(each).all() for each in model.tensors.values()):
         return None
+    if not model.spec.is_dense:
+        return pack_resnet(model)
     table = model.tensors.get("table.weight", np.zeros((0, 0), np.float32))
     read, images = len(encoding.groups) * table.shape[1], _symmetry_of(model)
     inputs, units, outputs = map(Parts, (images.inputs, images.units, images.outputs))
@@ -58,7 +58,7 @@ def pack(model: ModelFile) -> bytes | None:
     first, *means = (x.mean(axis=0) for x in _typical_inputs(model))
     first = np.concatenate([first[:read] / unit, first[read:] * one])
 
-    slots = inputs.padded_slots(_padded(inputs.size))
+    slots = inputs.padded_slots(padded(inputs.size))
     in_runs = table.shape[1] % RUN == 0 and (np.diff(slots[:read].reshape(-1, RUN)) == 1).all()
     run = RUN if in_runs else 1
     header = [inputs.count, len(blocks), len(encoding.groups), table.shape[1], len(table), run]
@@ -79,20 +79,20 @@ def pack(model: ModelFile) -> bytes | None:
         slopes[numbers, ramps],
         biases,
         slots[read:].astype("<i4"),
-        outputs.padded_slots(_padded(outputs.size)).astype("<i4"),
+        outputs.padded_slots(padded(outputs.size)).astype("<i4"),
         *_layer(stem, inputs, units, first),
     ]
     for block, mean in zip(blocks, means, strict=False):
         sections += _layer(block, units, units, mean)
     sections += _layer(heads, units, outputs, means[-1])
-    return b"".join(array.tobytes() + bytes(-array.nbytes % LINE) for array in sections)
+    return joined(sections)
 
 
-def typical_values(model: ModelFile) -> tuple[States, NDArray[np.float64]]:
-    """Some positions, and their values before any rounding."""
+def typical_values(model: ModelFile) -> NDArray[np.float64]:
+    """A pattern network's values of the typical positions, before any rounding."""
     weight, bias = _layers(model)[-1]
-    values = np.tanh(_typical_inputs(model)[-1] @ weight[-1] + bias[-1])
-    return _typical_positions(model.game), values
+    values: NDArray[np.float64] = np.tanh(_typical_inputs(model)[-1] @ weight[-1] + bias[-1])
+    return values
 
 
 def _layers(model: ModelFile) -> list[Layer]:
@@ -116,7 +116,7 @@ def _input_layer(model: ModelFile) -> tuple[Floats, Floats, Floats]:
 @functools.lru_cache(1)  # a model is packed, and then checked
 def _typical_inputs(model: ModelFile) -> list[NDArray[np.float64]]:
     """Of each layer. In doubles, like all sums here, so that every machine packs the same bytes."""
-    encoding, planes = model.encoding, model.game.observe(_typical_positions(model.game))
+    encoding, planes = model.encoding, model.game.observe(typical_positions(model.game))
     rows = [model.tensors["table.weight"][encoding.rows(planes)]] if encoding.groups else []
     scale, slopes, biases = _input_layer(model)
     seen = planes.reshape(-1, len(scale)).astype(np.float64)
@@ -129,7 +129,7 @@ def _typical_inputs(model: ModelFile) -> list[NDArray[np.float64]]:
 
 
 @functools.cache
-def _typical_positions(game: Game) -> States:
+def typical_positions(game: Game) -> States:
     return game.random_positions(TYPICAL_POSITIONS, np.random.default_rng(0))
 
 
@@ -176,13 +176,12 @@ def _is_tied(layer: Layer, wiring: tuple[Images, Images]) -> bool:
 def _layer(
     layer: Layer, inputs: Parts, outputs: Parts, mean: NDArray[np.float64]
 ) -> list[NDArray[Any]]:
-    parts, n, m = inputs.count, _padded(inputs.size), _padded(outputs.size)
+    parts, n, m = inputs.count, padded(inputs.size), padded(outputs.size)
     weight, bias = (each[outputs.members[0]].astype(np.float64) for each in layer)
     matrices = np.zeros((parts, m, n))
     by_part = weight.take(inputs.members, axis=1)  # [outputs, parts, inputs]
     matrices[:, : outputs.size, : inputs.size] = (hadamard(parts) @ by_part).swapaxes(0, 1) / parts
-    scales = np.abs(matrices).max(axis=2, initial=1e-20) / LARGEST_WEIGHT
-    integers = np.rint(matrices / scales[:, :, None]).astype(np.int8)
+    integers, offsets, scales = rounded(matrices)
     # The biases make up for what rounding takes from a mean input, which halves the error. By
     # symmetry, only the first part of that input is not zero.
     summed = np.bincount(inputs.slots % inputs.size, mean, n)
@@ -191,11 +190,7 @@ def _layer(
     return [
         np.array([n, m], "<i4"),
         integers.reshape(parts, m, n // 4, 4).swapaxes(1, 2),
-        (ZERO * integers.sum(axis=2, dtype=np.int32)).astype("<i4"),
+        offsets,
         scales.astype("<f4"),
         biases.astype("<f4"),
     ]
-
-
-def _padded(size: int) -> int:
-    return size + -size % LANES

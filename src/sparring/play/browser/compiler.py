@@ -10,7 +10,7 @@ from sparring.errors import SparringError, UsageError
 from sparring.games import Game
 
 NATIVE = Path(__file__).parents[2] / "native"
-SOURCES = ("wasm/module.cpp", "models/pattern/layer.cpp")
+SOURCES = ("wasm/module.cpp", "models/pattern/layer.cpp", "models/resnet/steps.cpp")
 FLAGS = (
     *("-target", "wasm32-wasi", "-mexec-model=reactor", "-msimd128", "-std=c++20", "-O2", "-s"),
     "-ffp-contract=off",  # as in CMakeLists.txt, so that both builds search alike

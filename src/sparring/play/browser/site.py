@@ -11,6 +11,7 @@ from sparring.errors import UsageError
 from sparring.games.leagues import BUILTIN, HUMAN, ships_network
 from sparring.models.inference.model import Model
 from sparring.models.inference.packing import pack
+from sparring.models.inference.steps import RESNET
 from sparring.play.browser.catalog import (
     JUDGE_SECONDS,
     Opponent,
@@ -21,7 +22,6 @@ from sparring.play.browser.catalog import (
 )
 from sparring.play.browser.compiler import compile_core
 from sparring.play.browser.files import page_files
-from sparring.play.browser.program import flatten
 from sparring.play.players.classic import VARIED_LOSS
 from sparring.play.players.judge import SIMULATIONS
 from sparring.play.players.network import playing
@@ -61,10 +61,8 @@ def network_file(model: Model) -> tuple[str, bytes]:
         for offset, cells in zip(classic.offsets, classic.groups, strict=True):
             words += [offset, len(cells), *cells]
         return "classic", np.array(words, "<i4").tobytes() + classic.weights.astype("<f4").tobytes()
-    if not (model.spec.is_dense or model.spec.network.architecture.needs_module):
-        return "steps", flatten(model)
     if packed := pack(model):
-        return "kernel", packed
+        return "resnet" if packed.startswith(RESNET) else "kernel", packed
     raise UsageError("a browser cannot run a network of your own; `distill` makes one that it can")
 
 
@@ -74,7 +72,7 @@ def _thinking(model: Model, runs: str) -> dict[str, Any]:
     return {
         "parameters": [] if game.id == game.name else game.layout(game.start(1)),
         "network": {"file": "network.bin", "runs": runs},
-        "levels": [asdict(level) for level in levels(model, is_slow=runs == "steps")],
+        "levels": [asdict(level) for level in levels(model, is_slow=runs == "resnet")],
         "search": playing(1).model_dump(include={"c_puct", "fpu_reduction", "prior_floor"}),
         "judge": {
             "sims": SIMULATIONS,

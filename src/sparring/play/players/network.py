@@ -63,7 +63,7 @@ class NetworkPlayer(Player):
     explore: bool = False
     leaves: int | None = None
     seconds: float | None = None
-    int8: bool = True  # whether a pattern network plays in the integer kernel
+    int8: bool = True  # whether a built-in network plays in the integer kernel
     fixed: bool = True
     threads: int = 1
     megabytes: int = MEGABYTES
