@@ -8,8 +8,8 @@
 #include <string>
 
 #include "games/othello/rules.hpp"
-#include "models/pattern/evaluator.hpp"
 #include "models/instructions.hpp"
+#include "models/pattern/evaluator.hpp"
 #include "models/resnet/network.hpp"
 
 using namespace sparring;

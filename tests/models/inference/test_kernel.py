@@ -29,7 +29,7 @@ SHAPES = [
     ("othello", {"embedding": 8, "width": 456}),
     *((game, RESNET) for game in ("othello", "chess", "checkers", ROOT / "examples/gomoku.hpp")),
     ("go(size=13)", RESNET | {"width": 21}),
-    ("go(size=19)", RESNET | {"width": 3}),
+    ("go(size=19)", RESNET | {"width": 9}),
     ("connect4", RESNET | {"width": 48, "blocks": 5}),
 ]
 

@@ -1,6 +1,6 @@
 """What the native kernels ask of any packed network."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,12 @@ def padded(size: int, unit: int = LANES) -> int:
     return size + -size % unit
 
 
-def rounded(weights: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.int32], NDArray[Any]]:
+def rounded(
+    weights: NDArray[Any], to_integers: Callable[[NDArray[Any]], NDArray[Any]] = np.rint
+) -> tuple[NDArray[np.int8], NDArray[np.int32], NDArray[Any]]:
     """Each row as integers, what inputs of ZERO add to its sum, and what its 1 is worth."""
     scales = np.abs(weights).max(axis=-1, initial=1e-20) / LARGEST_WEIGHT
-    integers = np.rint(weights / scales[..., None]).astype(np.int8)
+    integers = to_integers(weights / scales[..., None]).astype(np.int8)
     return integers, (ZERO * integers.sum(axis=-1, dtype=np.int32)).astype("<i4"), scales
 
 

@@ -1,6 +1,7 @@
 """Flattens a ResNet into the steps that native/models/resnet/steps.hpp describes."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sparring.models.architectures import trace
 from sparring.models.file import ModelFile
-from sparring.models.inference.layout import LANES, joined, padded, rounded
+from sparring.models.inference.layout import LANES, LARGEST_WEIGHT, joined, padded, rounded
 
 RESNET = b"conv"  # how a packed one starts
 READ, CONVOLVE, DENSE, POOL, PICK, SPREAD = range(6)
@@ -161,7 +162,8 @@ class _Program:
         weight = self._tensors[f"{name}.weight"].reshape(count, channels, -1)
         by_tap = np.zeros((padded(count), side * side, padded(channels, 4)), np.float32)
         by_tap[:count, :, :channels] = weight.swapaxes(1, 2)
-        integers, offsets, scales = rounded(by_tap.reshape(len(by_tap), -1))
+        rows = by_tap.reshape(len(by_tap), -1)
+        integers, offsets, scales = rounded(rows, partial(_keeping_sums, taps=side * side))
         blocks = integers.reshape(len(by_tap) // LANES, LANES, -1, 4).swapaxes(1, 2)
         arrays = dict(zip(ARRAYS, (blocks, offsets, scales, self._biases(name)), strict=True))
         step = Step(CONVOLVE, x.step, (*board,), channels, len(by_tap), {**arrays}, side)
@@ -175,6 +177,19 @@ class _Program:
         self.steps.append(step)
         places = np.arange(step.size).reshape(*step.board, -1).transpose(2, 0, 1)
         return Tensor(len(self.steps) - 1, places[:channels])
+
+
+def _keeping_sums(rows: NDArray[Any], taps: int) -> NDArray[Any]:
+    """Rounds so that each input's taps keep their sum. Neighbouring cells are much alike, so their
+    errors then cancel, which halves the value's error.
+    """
+    exact = rows.reshape(len(rows), taps, -1).astype(np.float64)
+    nearest = np.rint(exact)
+    missing = np.rint((exact - nearest).sum(axis=1, keepdims=True))
+    way = np.sign(missing)
+    ranks = ((nearest - exact) * way).argsort(axis=1, kind="stable").argsort(axis=1)
+    moved: NDArray[Any] = nearest + way * (ranks < np.abs(missing))
+    return moved.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT).reshape(rows.shape)
 
 
 def _whole_blocks(rows: NDArray[Any]) -> NDArray[Any]:
