@@ -1,7 +1,7 @@
 """How the built-in networks are wired, in terms of their named tensors.
 
-The ONNX export, the ResNet's kernel and the check of a file's tensors each follow this with their own
-`Layers`.
+The ONNX export, the ResNet's kernel and the check of a file's tensors each follow this with
+their own `Layers`.
 """
 
 from typing import Generic, NamedTuple, Protocol, TypeVar
