@@ -27,7 +27,6 @@ from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Tensors
 from sparring.models.networks import build_network
 from sparring.models.networks.network import Heads, Network
-from sparring.models.networks.pattern import PatternNetwork
 from sparring.models.networks.reading import read_network
 from sparring.models.networks.widening import can_widen, widen
 from sparring.replay.held_out import Losses, held_out_room
@@ -170,16 +169,15 @@ class Learner(BaseLearner[Window]):
             self._start_afresh(steps)
 
     def _widen(self, old: Network, steps: int) -> None:
-        assert isinstance(old, PatternNetwork)
         self._size_for(steps)
-        widen(old, wider := PatternNetwork(self._game, self.network_config))
+        widen(old, wider := build_network(self._game, self.network_config))
         self.trainer.start_from(wider.state_dict())
         self.trainer.steps = steps
 
     def _grow(self) -> None:
-        """The wider network plays as the old one did, so it has nothing to catch up on."""
+        """The larger network plays as the old one did, so it has nothing to catch up on."""
         self._widen(self.trainer.averaged.cpu(), self.trainer.steps)
-        self._notices.append(f"the network has grown to a width of {self.network_config.width}")
+        self._notices.append(f"the network has grown to {self.network_config.title}")
 
     def _new_window(self, part: ReplayConfig) -> Window:
         replay, most_bytes = self._config.replay, math.inf

@@ -1,6 +1,8 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from sparring.cluster.roles.learner import LearnerActor
 from sparring.cluster.roles.server import ServerActor
 from sparring.learner.publishing import Snapshot
@@ -29,18 +31,20 @@ def test_beside_a_gpu_training_goes_on_while_the_weights_of_an_earlier_step_are_
     assert actor.publish(2, True, False, wait=True).weights.packed != expected.packed
 
 
-def test_only_the_forms_that_are_wanted_are_made_and_a_further_server_follows_growth():
-    actor, other = started(serves=True, growth__steps=2, growth__width=3), ServerActor()
+@pytest.mark.parametrize("kind", ["pattern", "resnet"])
+def test_only_the_forms_that_are_wanted_are_made_and_a_further_server_follows_growth(kind):
+    growing = {"growth__steps": 2, "growth__width": 3, "growth__blocks": 2, "network__blocks": 1}
+    actor, other = started(serves=True, network__kind=kind, **growing), ServerActor()
     other.start(small_config(actors__inference="server"))
-    widths = []
+    titles = []
     for version in (1, 2):
         published = actor.publish(version, False, True, True)
         assert (published.servable, published.weights) == (True, None)
         other.load(published.tensors)
         assert other.server._shapes == actor.server._shapes
-        widths.append(published.tensors.network.width)
+        titles.append(published.tensors.network.title)
         actor.train([], 2, 0)
-    assert widths == [64, 192]
+    assert titles == [f"{kind} 1x64", f"{kind} 2x192"]
     assert actor.publish(3, False, False, True).tensors is None
     for each in (actor, other):
         each.server.close()

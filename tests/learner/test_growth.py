@@ -5,6 +5,7 @@ from sparring.config.growth import network_at, simulations_at
 from sparring.config.loading import load_config, override
 from sparring.learner.inheriting import inherit
 from sparring.models.inference.model import Model
+from sparring.models.inference.weights import load_checked
 from sparring.run.checkpoints import MODEL_FILE, Counters, Lineage
 from support import OTHELLO, make_run, new_learner, play_games, small_config
 
@@ -17,6 +18,16 @@ GROWING = {
     "growth__width": 3,
     "growth__times": 1,
 }
+RESNET = {
+    "network__kind": "resnet",
+    "network__patterns": None,
+    "network__width": 8,
+    "network__blocks": 2,
+    "growth__blocks": 2.5,
+}
+each_kind = pytest.mark.parametrize(
+    ("kind", "title"), [({}, "pattern 1x192"), (RESNET, "resnet 5x24")]
+)
 
 
 def trained(steps, **changes):
@@ -53,31 +64,38 @@ def test_a_size_that_the_user_sets_stays_unless_its_growth_is_set_too():
 
 
 def test_a_network_that_cannot_be_widened_keeps_its_size():
-    config = load_config("laptop", {"network.kind": "resnet"})
+    config = load_config("td-gammon", {"growth.width": 2, "growth.blocks": 2})
     assert network_at(config, 10**9) == config.network
 
 
-def test_a_network_that_has_just_grown_plays_as_before_and_trains_on():
-    (fixed, _), (grown, report) = trained(20, growth__times=0), trained(20)
-    assert (report.steps, *report.notices) == (20, "the network has grown to a width of 192")
+@each_kind
+def test_a_network_that_has_just_grown_plays_as_before_and_trains_on(kind, title):
+    (fixed, _), (grown, report) = trained(20, growth__times=0, **kind), trained(20, **kind)
+    assert (report.steps, *report.notices) == (20, f"the network has grown to {title}")
     assert grown.hardware().parameters > fixed.hardware().parameters
     np.testing.assert_allclose(outputs(grown), outputs(fixed), atol=1e-4)
+    assert load_checked(grown.weights(1), 0.05).int8_error < 0.05
     later = grown.train(30)
     assert (later.steps, later.notices, grown.trainer.steps) == (30, (), 50)
+    weights = [each for name, each in grown.trainer.network.named_parameters() if "blocks" in name]
+    assert all(each.count_nonzero() > 0.9 * each.numel() for each in weights)
 
 
-def test_a_grown_run_resumes_as_it_was_and_one_that_did_not_grow_is_widened():
-    grown, _ = trained(20)
+@each_kind
+def test_a_grown_run_resumes_as_it_was_and_one_that_did_not_grow_is_widened(kind, title):
+    grown, _ = trained(20, **kind)
     grown.train(5)
-    resumed = new_learner(small_config(**GROWING))
+    resumed = new_learner(small_config(**GROWING | kind))
     resumed.restore(grown.checkpoint())
     assert not resumed.catching_up
     assert resumed.checkpoint() == grown.checkpoint()
 
-    fixed, _ = trained(25, growth__times=0)
-    resumed = new_learner(small_config(**GROWING))
+    fixed, _ = trained(25, growth__times=0, **kind)
+    resumed = new_learner(small_config(**GROWING | kind))
     resumed.restore(fixed.checkpoint())
-    assert (resumed.network_config.width, resumed.trainer.steps) == (192, 25)
+    assert (resumed.network_config.title, resumed.trainer.steps) == (title, 25)
+    exported = Model(resumed.trainer.averaged.to_onnx()).evaluate(STATES)
+    np.testing.assert_allclose(np.column_stack(exported), outputs(fixed), atol=1e-3)
 
 
 def test_a_run_from_a_grown_one_takes_the_width_that_it_has_reached(tmp_path):

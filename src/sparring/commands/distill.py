@@ -151,7 +151,7 @@ def _student_config(game: Game, overrides: Overrides, *, has_values: bool) -> Co
     # A network's values are worth more than the results of its games. A bot has no values.
     fixed = {"game": game.id, "learner.value_lambda": 0 if has_values else 1}
     student = load_config(DEFAULT_PRESET, STUDENT | {"game": game.id})
-    if not student.network.architecture.widens:  # a game's ResNet is too slow for a student
+    if not student.network.architecture.is_dense:  # a game's ResNet is too slow for a student
         student = override(student, {"network.kind": "mlp"})
     fixed |= {"actors.device": "cpu", "replay.held_out": 0}
     student = resolve(override(override(student, overrides), fixed))

@@ -247,10 +247,10 @@ def _network(
     if found := source.spec.network if source else None:
         blocks = found.blocks + MORE_BLOCKS * (deeper and origin == BUILTIN)
         config = override(config, {"network": found.model_dump() | {"blocks": blocks}})
-    elif not config.network.architecture.widens:  # as a game's ResNet does not
+    elif not config.network.architecture.is_dense:
         config = override(config, {"network.kind": "mlp", "network.width": 192})
     wanted = override(config, shape).network
-    if not wanted.architecture.widens:
+    if not wanted.architecture.is_dense:
         raise UsageError(
             f"imitation fits a pattern network or an mlp, not network.kind={wanted.kind}"
         )

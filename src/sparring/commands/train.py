@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from sparring.cluster.sizing import closed_keys, open_keys
 from sparring.commands.status import Status, status
+from sparring.config.growth import network_at
 from sparring.config.keys import value_of
 from sparring.config.loading import (
     DEFAULT_PRESET,
@@ -95,7 +97,7 @@ def train(
             network = network.model_copy(update={"module": config.network.module})
         config = with_network(config, network, given)
         asked = override(config, overrides or {})
-        if asked.network != network or asked.growth.width != config.growth.width:
+        if asked.network != network or network_at(asked, sys.maxsize) != network:
             raise UsageError(
                 f"the network is that of {from_weights}, so its keys cannot be set; "
                 "`resume` can change them afterwards"

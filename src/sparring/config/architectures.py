@@ -17,12 +17,13 @@ HIDDEN_BLOCK, MOST_HIDDEN = 32, 1024  # as in native/models/classic/value.hpp
 # Larger than these, a network is too slow on a CPU to be evaluated, or played in a browser.
 RESNETS = ((8, 128), (6, 96), (6, 64))
 DENSE = ((8 / 3, 1, 2), (2, 0, 2), (4 / 3, 0, 1))  # times the width, more blocks, times embedding
-GROWTHS_LEFT = 2  # for a dense network that starts larger
+GROWTHS_LEFT = 2  # for a network that starts larger
 
 
 class Architecture:
     size_keys = ("network.width", "network.blocks")
     needs_module = has_blocks = False
+    is_dense = False  # whether it is the pattern network, with or without patterns
     widens = False  # whether its weights fit into a wider one, which then plays as it did
     hidden = 0  # the units between a value's features and its output
 
@@ -52,7 +53,7 @@ class Custom(Architecture):
 
 
 class Mlp(Architecture):
-    has_blocks = widens = True
+    has_blocks = is_dense = widens = True
 
     def check(self, game: Game) -> None:
         if self.network.symmetric and self.network.width % game.symmetries:
@@ -84,7 +85,7 @@ class Pattern(Mlp):
 
 
 class Convolutional(Architecture):
-    has_blocks = True
+    has_blocks = widens = True
 
     def check(self, game: Game) -> None:
         if not game.has_grid:
@@ -106,6 +107,7 @@ class Convolutional(Architecture):
                     "network.blocks": blocks,
                     "network.width": width,
                     "learner.learning_rate": rate,
+                    "growth.times": min(config.growth.times, GROWTHS_LEFT),
                 }
 
 

@@ -24,7 +24,11 @@ PRESETS = {
     path.stem: path for path in sorted((Path(__file__).parents[1] / "configs").glob("*.yaml"))
 }
 # A value that is set does not grow, unless the same source says how.
-GROWN_BY = {"network.width": "growth.width", "search.simulations": "growth.simulations"}
+GROWN_BY = {
+    "network.width": "growth.width",
+    "network.blocks": "growth.blocks",
+    "search.simulations": "growth.simulations",
+}
 # A preset's values are where a run starts. A user's are kept: each turns off what would change it.
 KEPT_BY: dict[str, dict[str, Any]] = {
     "search.simulations": {"search.deepen": False},

@@ -17,7 +17,7 @@ Count = Annotated[int, Field(ge=1, le=10**12)]
 MAX_SIMULATIONS = 1_000_000
 MAX_OPENING_MOVES = 40
 MAX_STAGES = 64
-MAX_WIDTH = 4096
+MAX_WIDTH, MAX_BLOCKS = 4096, 64
 STALE_BROADCASTS = 10
 
 
@@ -61,8 +61,8 @@ class NetworkConfig(Section):
     """Your own `torch.nn.Module`, as `FILE.py:CLASS`. Setting it makes the kind `custom`."""
     width: int = Field(384, ge=8, le=MAX_WIDTH)
     """Units in each layer, or channels in a ResNet, before any `growth`."""
-    blocks: int = Field(2, ge=1, le=64)
-    """Residual blocks."""
+    blocks: int = Field(2, ge=1, le=MAX_BLOCKS)
+    """Residual blocks, before any `growth`."""
     embedding: int = Field(8, ge=1, le=128)
     """Numbers that the pattern network learns for each arrangement of a pattern."""
     symmetric: bool = True
@@ -255,8 +255,11 @@ class GrowthConfig(Section):
     times: int = Field(4, ge=0, le=20)
     """How often it grows. 0 keeps it as it began."""
     width: float = Field(1.33, ge=1, le=4)
-    """Each time, a pattern network or an MLP gets about this many times as wide. Setting
+    """Each time, a pattern network, an MLP or a ResNet gets about this many times as wide. Setting
     `network.width` makes this 1, unless you set both."""
+    blocks: float = Field(1.0, ge=1, le=4)
+    """Each time, it also gets about this many times as deep. Setting `network.blocks` makes this 1,
+    unless you set both."""
     simulations: float = Field(1.5, ge=1, le=10)
     """Each time, the simulations are multiplied by this. Setting `search.simulations` makes this
     1, unless you set both."""

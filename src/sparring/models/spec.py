@@ -37,7 +37,7 @@ class Spec(BaseModel):
     @property
     def is_dense(self) -> bool:
         """Whether it is the pattern network, with or without patterns."""
-        return self.network.architecture.widens
+        return self.network.architecture.is_dense
 
     def metadata(self) -> dict[str, str]:
         return {FORMAT_KEY: str(MODEL_FORMAT), SPEC_KEY: self.model_dump_json(exclude_none=True)}

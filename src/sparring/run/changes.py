@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sparring.config.growth import growths, network_at, simulations_at
+from sparring.config.growth import blocks_at, growths, network_at, simulations_at
 from sparring.config.keys import value_of
 from sparring.config.schema import Config
 from sparring.games.registry import is_at_hand
@@ -70,6 +70,7 @@ def _in_training(config: Config, rows: list[dict[str, Any]]) -> Iterator[Change]
     elif growths(config, step) and config.network.architecture.widens:
         grown = round(config.network.width * config.growth.width ** growths(config, step))
         yield Change("network.width", config.network.width, grown, "growth, to about that")
+    yield Change("network.blocks", config.network.blocks, blocks_at(config, step), "growth")
     # A launch's first row has the simulations that it started from, which the user may have reset.
     grown, by_launch = simulations_at(config, step), (logged("simulations", e) for e in launches)
     deepened = [each for each in by_launch if each and max(each) > max(each[0], grown)]
