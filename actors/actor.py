@@ -20,6 +20,7 @@ from sparring.replay.batch import GameBatch, as_batch, concatenate
 from sparring.run.exploration import Exploration, raisable
 
 POOLS = 2  # of games: one is searched while a server evaluates the other's leaves
+HURRIED = -1  # in place of a version, marks the moves that only bring a game to its end
 NATIVE_SECONDS = 0.01  # in one call, during which a header keeps the GIL
 
 
@@ -71,7 +72,9 @@ class Actor(BaseActor):
         for pool, size in zip(self._pools, sizes, strict=True):
             pool.set_games_in_flight(size)
         try:
-            if isinstance(inference, LocalInference) and inference.kernel and not self._tables:
+            if not any(sizes):
+                self._search(started + seconds, max_games, hurried=True)
+            elif isinstance(inference, LocalInference) and inference.kernel and not self._tables:
                 self._search_natively(
                     inference.kernel, inference.version, started + seconds, max_games
                 )
@@ -88,6 +91,9 @@ class Actor(BaseActor):
         shares = zip(self._pools, self._shares(max_games), strict=True)
         parts = [as_batch(self._game, pool.take(games)) for pool, games in shares if games]
         played = concatenate(parts) if parts else as_batch(self._game, self._pools[0].take(0))
+        if not any(sizes):
+            played = played.only(played.version != HURRIED)
+            played = played.select(np.flatnonzero(played.length))
         evaluations, moves, simulations = (self._totals() - before).tolist()
         loaded = inference.loaded if isinstance(inference, LocalInference) else None
         report = ActorReport(
@@ -102,7 +108,7 @@ class Actor(BaseActor):
         )
         return report, played
 
-    def _search(self, deadline: float, max_games: int) -> None:
+    def _search(self, deadline: float, max_games: int, *, hurried: bool = False) -> None:
         """The pools take turns. It ends with every answer in."""
         first, second = pools = self._pools
         submitted: deque[tuple[int, States]] = deque()
@@ -117,7 +123,8 @@ class Actor(BaseActor):
             submit(slot)
         while submitted:
             slot, leaves = submitted.popleft()
-            pools[slot].advance(*self._informed(leaves, self._inference.wait(slot)))
+            logits, values, version = self._informed(leaves, self._inference.wait(slot))
+            pools[slot].advance(logits, values, HURRIED if hurried else version)
             self._evaluations += len(leaves)
             submit(slot)
 

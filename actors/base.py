@@ -44,6 +44,10 @@ class Effort:
     games_in_flight: int  # games beyond so many are played to their end, and not replaced
 
 
+# With no games wanted an actor hurries through the rest of its own, and keeps the searched moves.
+FINISHING = Effort(simulations=2, games_in_flight=0)
+
+
 class BaseActor(ABC):
     def __init__(
         self, config: Config, source: Weights | Inference, seed: np.random.SeedSequence

@@ -24,4 +24,4 @@ class GamesInFlight:
             return self.most
         affordable = self._evaluations / self._seconds * self._config.game_seconds
         games = int(affordable / self.evaluations_per_game)
-        return max(1, min(games, self.most))
+        return min(max(1, games), self.most)

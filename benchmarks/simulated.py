@@ -282,7 +282,7 @@ class SimulatedActor:
         wanted = min(self._in_flight.count(), effort.games_in_flight)
         lengths: list[int] = []
         left, versions, steps, searched = seconds, 0.0, 0.0, 0.0
-        while left > 0 and len(lengths) < quota:
+        while left > 0 and len(lengths) < quota and wanted:  # it drops its last games
             while len(games) < wanted:
                 length = cluster.random.randint(*GAME_LENGTHS)
                 heapq.heappush(games, (self._moves + length, length, self._versions, self._steps))

@@ -12,6 +12,7 @@ from sparring.learner.learner import Learner
 from sparring.learner.value_learner import ValueLearner
 from sparring.models.inference.model import Model
 from sparring.models.networks.reading import read_network
+from sparring.models.resizing import resized
 from sparring.play.players.spec import bare, is_model, read_model, run_and_checkpoint, run_of
 from sparring.run.best import find_checkpoint
 from sparring.run.checkpoints import MODEL_FILE, STATE_FILE, TENSORS_FILE
@@ -27,8 +28,10 @@ def inherit(config: Config, spec: str) -> tuple[NetworkConfig, Files]:
     game = get_game(config.game)
     if not is_model(spec) or bare(spec) != spec.strip():
         raise UsageError(f"--from takes a run, RUN@N, a model file or builtin, not {spec!r}")
-    data = read_model(spec, game)
-    Model(data, spec, game)  # refuses another game's
+    data = read_model(spec, get_game(game.name) if game.has_sizes else game)
+    model = Model(data, spec, None if game.has_sizes else game)  # refuses another game's
+    if model.game.id != game.id:
+        return from_model(config, resized(model, game), spec)
     if run := run_of(spec):
         number = find_checkpoint(run, run_and_checkpoint(spec.strip())[1])
         stored, files = run.config(), run.checkpoints.load(number)[1]

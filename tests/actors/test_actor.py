@@ -5,6 +5,7 @@ import pytest
 
 from sparring.actors.actor import Actor
 from sparring.actors.augment import augment
+from sparring.actors.base import FINISHING, Effort
 from sparring.actors.sizing import GamesInFlight
 from sparring.config.schema import ActorsConfig
 from sparring.games.transcripts import positions_after
@@ -57,6 +58,21 @@ def test_each_move_records_the_version_that_searched_it():
     games = np.split(batch.version, np.cumsum(batch.length)[:-1])
     assert all((np.diff(versions) >= 0).all() for versions in games)
     assert {(versions[0], versions[-1]) for versions in games} >= {(0, 7), (7, 7)}
+
+
+def test_an_actor_that_finishes_hands_over_every_move_that_it_searched_and_no_hurried_one():
+    actor = new_actor(small_config(actors__lost_starts=0))
+    actor.set_effort(Effort(simulations=8, games_in_flight=6))
+    before, _ = actor.play(60, 9)
+    actor.set_effort(FINISHING)
+    report, batch = actor.play(60, 100)
+    assert 0 < report.games <= 6
+    # The searches that were under way go on to their end.
+    assert 0 <= before.positions + report.positions - before.moves <= 6
+    assert OTHELLO.over(batch.final_state).all()
+    assert (batch.length < 40).any()
+    assert set(batch.version) == {first_weights().version}
+    assert actor.play(60, 100)[0].games == 0
 
 
 def test_play_changes_when_the_weights_do():

@@ -63,7 +63,13 @@ def test_actors_with_no_server_keep_to_the_games_in_flight_that_suit_a_cpu():
     cluster = cluster_of(2, actors__max_games_in_flight=2048)
     cluster.sizing = Sizing({"actors.max_games_in_flight": 128})
     cluster.run(minutes=0.3)
-    assert cluster.history[-1].progress.games_in_flight == 2 * 128
+    assert cluster.history[-2].progress.games_in_flight == 2 * 128
+
+
+def test_at_the_time_limit_the_actors_are_asked_to_finish_their_games():
+    cluster = cluster_of(2)
+    cluster.run(minutes=0.05)
+    assert [each.progress.games_in_flight > 0 for each in cluster.history[-2:]] == [True, False]
 
 
 def test_two_cores_keep_their_simulations_through_a_slow_start_a_restart_and_a_slow_store():

@@ -32,6 +32,7 @@ from sparring.run.launching import Launch
 from sparring.run.sizing import Sizing, write_sizing
 
 ACTOR_PATIENCE_SECONDS = 10.0  # for a last batch of games, from an actor that may be hung
+FINISHING_SECONDS = 15.0  # for the games in flight, which as a rule takes a fifth of that
 LAST_EVALUATION_SECONDS = 300.0
 DEEPER = "the actors outplay the learner, so they search deeper; search.deepen=false has them wait"
 BEST_KEPT = 3  # the runners-up too, since the best can change as the ladder gains games
@@ -76,7 +77,7 @@ class Coordinator:
             except Exception:
                 self._save_all()
                 raise
-            for fault in self._save_all():
+            for fault in self._save_all(finishing=self._depth.simulates):
                 raise fault
             if not self._meter.steps:
                 self._warn(why_no_step(self._config, self._store.totals.positions))
@@ -186,14 +187,21 @@ class Coordinator:
             self._files.call(partial(write_sizing, self._run.storage, sizing))
         self._emit(Saved(checkpoint.number, checkpoint.counters.step, checkpoint.counters.games))
 
-    def _save_all(self) -> list[Exception]:
+    def _save_all(self, *, finishing: bool = False) -> list[Exception]:
         """Commits every finished game and saves the learner, as far as those two still work."""
         supervisor, learner, store = self._supervisor, self._learner, self._store
+        actors = self._actors
         supervisor.head.check()
         self._scaler.stop()  # or a late survey would start actors
         patience = ACTOR_PATIENCE_SECONDS + get_game(self._config.game).longest_call  # to report it
-        faults = supervisor.drain(lambda: self._actors.playing > 0, patience)
-        self._actors.stop()
+        faults = supervisor.drain(lambda: actors.playing > 0, patience)
+        if finishing and not (faults or actors.playing):
+            store.commit()  # in case the process is killed meanwhile
+            actors.finish_games(
+                self._meter.games_wanted, self._watch.exploration, FINISHING_SECONDS
+            )
+            faults += supervisor.drain(lambda: actors.playing > 0, FINISHING_SECONDS + patience)
+        actors.stop()
         self._servers.stop()
         store.commit()
 

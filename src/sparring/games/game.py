@@ -79,6 +79,7 @@ class Game(NativeGame):
     style_leaves = 100  # in the deepest style's full tree, which keeps its moves cheap
     can_prune = False  # whether its alphabeta bot can leave out the worst-looking moves
     classic_uses_rave = False  # in place of alpha-beta
+    has_sizes = False  # whether its parameters choose a board, with an action for each cell
     packs_states = True  # into numbers, which a file can hold
     usual_depth = 4  # of a classic player that is given none
     judging_depth = 1  # of a classic model after each move, for hints and reviews

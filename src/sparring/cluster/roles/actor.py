@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sparring.actors.base import ActorReport, BaseActor, Effort, new_actor
+from sparring.actors.base import FINISHING, ActorReport, BaseActor, Effort, new_actor
 from sparring.clock import awake
 from sparring.cluster.pacing import most_games_in_flight
 from sparring.cluster.rates import Rate
@@ -199,6 +199,15 @@ class Actors:
                 effort = Effort(simulations, min(target, ramp))
                 self._play(self._idle.pop(slot.slot), source, seconds, quota, exploration, effort)
 
+    def finish_games(self, games_wanted: float, exploration: Exploration, seconds: float) -> None:
+        """Has each actor hurry through its games in flight, whose searched moves would be lost."""
+        most = 2 * self.config.actors.max_games_in_flight  # with those that wait to be handed over
+        self._time()
+        for slot in list(self._idle.values()):
+            if slot.source and (quota := int(min(games_wanted - self._assigned, most))) > 0:
+                del self._idle[slot.slot]
+                self._play(slot, slot.source, seconds, quota, exploration, FINISHING)
+
     def rest(self, slot: Slot) -> None:
         self.release(slot)
         self._idle[slot.slot] = slot
@@ -240,7 +249,8 @@ class Actors:
         def played(result: tuple[ActorReport, Packed]) -> None:
             report = result[0]
             self.rest(slot)
-            if slot.last and not report.server_lost:  # a first call also sets the actor up
+            # A first call also sets the actor up.
+            if slot.last and not report.server_lost and effort != FINISHING:
                 self.speed.add(report.simulations, awake() - asked_at)
             surplus = report.positions - report.games * self.game_length
             self.game_length += surplus / max(LENGTH_GAMES, report.games)

@@ -51,7 +51,7 @@ class Go(Game):
     record_format = "sparring.games.go.records:GoSgf"
     protocols = ("gtp",)
     usual_depth, style_depth, judging_depth = 1, 1, 0
-    classic_uses_rave = True
+    classic_uses_rave = has_sizes = True
     scorer: Scorer
 
     def __init__(self, name: str, size: int = SIZE, komi: float = KOMI) -> None:
