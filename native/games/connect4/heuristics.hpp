@@ -36,9 +36,8 @@ struct Heuristics<Connect4> {
     return middle(position) + 6 * threats(position) + lines(position) / 2;
   }
 
-  // As the board fills, the first player gets the odd rows and the second the even ones.
   static int evaluation(const Connect4& position) {
-    constexpr Bits kOdd = Board::row(5) | Board::row(3) | Board::row(1);
+    constexpr Bits kOdd = Connect4::rows_of(0);
     const Bits first = position.threats(0), second = position.threats(1);
     return lines(position) + 12 * (std::popcount(first & kOdd) - std::popcount(second & ~kOdd)) +
            4 * (std::popcount(first) - std::popcount(second));

@@ -23,7 +23,7 @@ class Connect4 {
   static constexpr int kPass = -1;
   static constexpr int kActions = kColumns;
   static constexpr int kSymmetries = 2;
-  static constexpr int kPlanes = 5;
+  static constexpr int kPlanes = 17;
   using Board = Grid<kRows, kColumns, 8>;
   static constexpr Bits kAll = Board::all();
 
@@ -41,6 +41,21 @@ class Connect4 {
 
   // The cell on top of each column, which for a full one is off the board.
   static Bits tops(Bits taken) { return (taken >> 8 | Board::row(kRows - 1)) & ~taken; }
+
+  // The cells on top of the columns that stop the other side's four, if it threatens one, and do
+  // not open the way to another.
+  static Bits safe_moves(Bits own, Bits taken) {
+    const Bits danger = threats(own ^ taken, taken);
+    const Bits playable = tops(taken) & kAll, forced = playable & danger;
+    if (forced & (forced - 1)) return 0;  // more than one
+    return (forced ? forced : playable) & ~(danger << 8);
+  }
+
+  // As the board fills, the first player gets the odd rows and the second the even ones.
+  static constexpr Bits rows_of(int player) {
+    constexpr Bits kOdd = Board::row(5) | Board::row(3) | Board::row(1);
+    return player ? kAll & ~kOdd : kOdd;
+  }
 
   // What a win is worth to the player who ends up with this many stones: the sooner, the more.
   static constexpr int win_with(int stones) { return kRows * kColumns / 2 + 1 - stones; }
@@ -93,9 +108,27 @@ class Connect4 {
     return {mirror_columns(own_) >> 1, mirror_columns(other_) >> 1, mover_};
   }
 
+  // After the stones: each side's threats, the cells that can be played, those that do not lose at
+  // once, and the mover's rows. Then for each side come five planes that bear on who will win when
+  // the board fills up, which a network is very slow to work out from the stones.
   std::array<Cells, kPlanes> planes() const {
-    return {Board::cells(own_), Board::cells(other_), Board::cells(threats(mover_)),
-            Board::cells(threats(1 - mover_)), Board::cells(playable())};
+    const Bits mine = threats(mover_), theirs = threats(1 - mover_), empty = kAll & ~taken();
+    std::array<Bits, kPlanes> all = {
+        own_, other_, mine, theirs, playable(), safe_moves(own_, taken()), rows_of(mover_)};
+    // A game ends before it passes a cell where both sides win, or two of one side's in a column.
+    Bits beyond = ((mine & theirs) | (mine & mine >> 8) | (theirs & theirs >> 8)) >> 8;
+    for (const int rows : {1, 2, 4}) beyond |= beyond >> 8 * rows;
+    for (int next = 7; const int player : {mover_, 1 - mover_}) {
+      const Bits stones = discs(player), rows = rows_of(player), open = empty & ~beyond;
+      const Bits threatened = player == mover_ ? mine : theirs;
+      all[next++] = threatened & rows;
+      for (const Bits wanted : {kAll, rows}) {
+        all[next++] = in_fours(stones | (open & wanted)) & empty;
+        all[next++] = threatening(stones, empty & ~threatened & wanted) & empty;
+      }
+    }
+    for (Bits& each : all) each = Board::cells(each);
+    return all;
   }
 
   // With their mirror images: the rows, the columns, and the diagonals of four or more.
@@ -131,14 +164,43 @@ class Connect4 {
     return column;
   }
 
-  // Two pairs, two steps apart.
+  // Where lines of four begin: two pairs, two steps apart.
+  static Bits first_of_four(Bits cells, int step) {
+    const Bits pairs = cells & cells >> step;
+    return pairs & pairs >> 2 * step;
+  }
+
   static bool has_four(Bits stones) {
     Bits fours = 0;
-    for (const int step : kSteps) {
-      const Bits pairs = stones & stones >> step;
-      fours |= pairs & pairs >> 2 * step;
-    }
+    for (const int step : kSteps) fours |= first_of_four(stones, step);
     return fours;
+  }
+
+  // Those of these cells that are among four of them in a line.
+  static Bits in_fours(Bits cells) {
+    Bits found = 0;
+    for (const int step : kSteps) {
+      const Bits first = first_of_four(cells, step), two = first | first << step;
+      found |= two | two << 2 * step;
+    }
+    return found;
+  }
+
+  // Where a stone would make a threat on one of `targets`: the line's other three cells are two
+  // stones and a target.
+  static Bits threatening(Bits stones, Bits targets) {
+    Bits found = 0;
+    for (const int step : kSteps) {
+      const auto seen = [&](Bits cells, int n) {
+        return n < 0 ? cells << -n * step : cells >> n * step;
+      };
+      const auto line = [&](int a, int b, int c) {
+        const Bits x = seen(stones, a), y = seen(stones, b), z = seen(stones, c);
+        return (x & y & seen(targets, c)) | (x & z & seen(targets, b)) | (y & z & seen(targets, a));
+      };
+      found |= line(-3, -2, -1) | line(-2, -1, 1) | line(-1, 1, 2) | line(1, 2, 3);
+    }
+    return found;
   }
 
   Bits own_ = 0;

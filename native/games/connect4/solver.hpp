@@ -41,7 +41,7 @@ class Solver<Connect4> {
       (bound > alpha ? low : high) = bound;
     }
     Moves moves;
-    const int count = order(own, taken, safe_moves(own, taken), moves);
+    const int count = order(own, taken, Connect4::safe_moves(own, taken), moves);
     for (int i = 0; i < count; ++i) {
       if (i + 1 == count || -test(own ^ taken, taken | moves[i].cell, -low) >= low) {
         return {std::countr_zero(moves[i].cell) % 8, low};
@@ -70,7 +70,7 @@ class Solver<Connect4> {
 
   // Own cannot win on the spot.
   int test(Bits own, Bits taken, int alpha) {
-    const Bits other = own ^ taken, safe = safe_moves(own, taken);
+    const Bits other = own ^ taken, safe = Connect4::safe_moves(own, taken);
     const int mine = std::popcount(own), theirs = std::popcount(other);
     const int empties = kCells<Connect4> - mine - theirs;
     if (empties == 0) return 0;
@@ -103,14 +103,6 @@ class Solver<Connect4> {
     for (const uint64_t entry : std::exchange(table_, std::vector<uint64_t>(4 * table_.size()))) {
       if (entry) table_[slot(entry >> 8)] = entry;
     }
-  }
-
-  // Those that stop the other side's four, if it threatens one, and do not open the way to another.
-  static Bits safe_moves(Bits own, Bits taken) {
-    const Bits danger = Connect4::threats(own ^ taken, taken);
-    const Bits playable = Connect4::tops(taken) & Connect4::kAll, forced = playable & danger;
-    if (forced & (forced - 1)) return 0;  // more than one
-    return (forced ? forced : playable) & ~(danger << 8);
   }
 
   // Those that leave the most threats come first, and among equals those near the middle.

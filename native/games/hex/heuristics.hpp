@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "games/heuristics.hpp"
 #include "games/hex/rules.hpp"
@@ -51,47 +52,23 @@ struct Heuristics<Hex> {
   static int needs(const Hex& position, int player, bool bridging) {
     const Bits own = position.discs(player), empty = position.empty();
     const Bits spare = bridging ? empty : 0;
-    const auto beside = [&](Bits cells) { return Hex::neighbours(cells) | across(cells, spare); };
-    const auto [first, second] = Hex::kEdges[player];
-    const Bits from = first | above_pairs(first & spare), to = second | above_pairs(second & spare);
-    Bits reached = 0;
+    const auto [from, to] = Hex::kEdges[player];
+    hex::Advance advance(from | hex::above_pairs(from & spare), own, empty, spare);
+    const Bits goal = to | hex::above_pairs(to & spare);
+    Bits before = ~Bits{0};
     for (int stones = 0; stones < kCutOff; ++stones) {
-      while (const Bits more = (from | beside(reached)) & own & ~reached) reached |= more;
-      if (reached & to) return stones;
-      const Bits next = (from | beside(reached)) & empty & ~reached;
-      if (!next) break;
-      reached |= next;
+      const Bits reached = advance.next();
+      if (reached & goal) return stones;
+      if (std::exchange(before, reached) == reached) break;
     }
     return kCutOff;
-  }
-
-  // Calls visit(a, b) with each two neighbouring directions, as rotations of the bits.
-  template <class Visit>
-  static Bits around(Visit visit) {
-    constexpr std::array kRing = {1, 8, 7, -1, -8, -7, 1};
-    Bits found = 0;
-    for (int i = 0; i < 6; ++i) found |= visit(kRing[i], kRing[i + 1]);
-    return found & Hex::kAll;
-  }
-
-  // The far ends of the bridges from `cells` over two of `spare`.
-  static Bits across(Bits cells, Bits spare) {
-    if (!spare) return 0;
-    return around([&](int a, int b) {
-      return std::rotl(std::rotl(cells, a) & spare, b) & std::rotl(std::rotl(cells, b) & spare, a);
-    });
-  }
-
-  // The cells that touch two of these, which are side by side.
-  static Bits above_pairs(Bits cells) {
-    return around([&](int a, int b) { return std::rotl(cells, a) & std::rotl(cells, b); });
   }
 
   // A stone counts once for each ring round the middle cell that it is on or inside.
   static int middle(const Hex& position) {
     int score = 0;
     Bits within = Hex::Board::at(Hex::kActions / 2);
-    for (int ring = 0; ring < Hex::kRows / 2; ++ring, within |= Hex::neighbours(within)) {
+    for (int ring = 0; ring < Hex::kRows / 2; ++ring, within |= hex::neighbours(within)) {
       score +=
           std::popcount(position.discs(0) & within) - std::popcount(position.discs(1) & within);
     }

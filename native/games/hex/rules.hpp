@@ -8,11 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "games/grid.hpp"
+#include "games/hex/bits.hpp"
 
 namespace sparring {
 
-// The eighth column stays empty, so that no step wraps round.
 class Hex {
  public:
   static constexpr std::string_view kName = "hex";
@@ -23,20 +22,16 @@ class Hex {
   static constexpr int kPass = -1;
   static constexpr int kActions = kRows * kColumns;
   static constexpr int kSymmetries = 4;
-  static constexpr int kPlanes = 5;
-  using Board = Grid<kRows, kColumns>;
-  static constexpr Bits kAll = Board::all();
+  static constexpr int kPlanes = 13;
+  using Board = hex::Board;
+  static constexpr Bits kAll = hex::kAll;
   static constexpr Bits kEdges[2][2] = {{Board::row(0), Board::row(kRows - 1)},
                                         {Board::column(0), Board::column(kColumns - 1)}};
-
-  static Bits neighbours(Bits cells) {
-    return kAll & (cells << 1 | cells >> 1 | cells << 7 | cells >> 7 | cells << 8 | cells >> 8);
-  }
 
   // Those of `stones` that are in `from`, or are joined to one that is.
   static Bits joined(Bits stones, Bits from) {
     for (Bits found = stones & from;;) {
-      const Bits more = found | (neighbours(found) & stones);
+      const Bits more = found | (hex::neighbours(found) & stones);
       if (more == found) return found;
       found = more;
     }
@@ -53,7 +48,7 @@ class Hex {
   // The empty cells that would complete this player's chain.
   Bits threats(int player) const {
     Bits found = empty();
-    for (const Bits edge : kEdges[player]) found &= edge | neighbours(joined(discs_[player], edge));
+    for (const Bits edge : kEdges[player]) found &= edge | hex::neighbours(joined(discs_[player], edge));
     return found;
   }
 
@@ -92,12 +87,21 @@ class Hex {
             mover_ ^ swap};
   }
 
-  // After the stones: the mover's two edges, and each side's stones that reach an edge of its own.
+  // After the stones: the mover's two edges, each side's stones that reach an edge of its own, and
+  // each side's ways across, which a network is very slow to work out from the stones.
   std::array<Cells, kPlanes> planes() const {
     const auto goal = [](int player) { return kEdges[player][0] | kEdges[player][1]; };
     const auto anchored = [&](int player) { return joined(discs_[player], goal(player)); };
-    return {stones(mover_), stones(1 - mover_), Board::cells(goal(mover_)),
-            Board::cells(anchored(mover_)), Board::cells(anchored(1 - mover_))};
+    const int other = 1 - mover_;
+    std::array<Bits, kPlanes> all = {discs_[mover_], discs_[other], goal(mover_), anchored(mover_),
+                                     anchored(other)};
+    for (int next = 5; const int player : {mover_, other}) {
+      const hex::Ways ways(kEdges[player], discs_[player], empty());
+      for (const Bits each : ways.within) all[next++] = each;
+      all[next++] = ways.held;
+    }
+    for (Bits& each : all) each = Board::cells(each);
+    return all;
   }
 
   // Each cell with those around it, in the quarter of the board whose images make up the rest.
@@ -107,7 +111,7 @@ class Hex {
       const int row = cell / kColumns, column = cell % kColumns;
       if (column < row || column + row >= kColumns) continue;
       std::string& names = all.emplace_back(cell_name(cell));
-      for (Cells rest = Board::cells(neighbours(Board::at(cell))); rest; rest &= rest - 1) {
+      for (Cells rest = Board::cells(hex::neighbours(Board::at(cell))); rest; rest &= rest - 1) {
         names.append(" ").append(cell_name(std::countr_zero(rest)));
       }
     }
