@@ -10,6 +10,7 @@ from sparring.errors import DamagedError, UsageError
 from sparring.games import Game, get_game
 from sparring.games.encoding import Encoding
 from sparring.games.registry import mismatch
+from sparring.migrations import inputs as inputs_1
 from sparring.migrations import models as format_1
 from sparring.models.export import to_onnx
 from sparring.models.graph import INTEGERS, SCALE, ZERO
@@ -57,15 +58,25 @@ class ModelFile:
             self.spec = spec = Spec.model_validate_json(metadata.get(SPEC_KEY, ""))
             self.game = self._game(spec.game, game)
         check_format(f"the input of {self.name}", spec.inputs, INPUTS_VERSION)
+        added, is_custom = (
+            inputs_1.added_planes(self.game, spec.inputs),
+            spec.network.architecture.needs_module,
+        )
+        if added:
+            self.spec = spec = spec.model_copy(update={"inputs": INPUTS_VERSION})
+            stored = stored if is_custom else inputs_1.ignoring_planes(stored, self.game, added)
         self.encoding = Encoding(self.game, spec.network.patterns or ())
         self.tensors = _widened(stored)
         if spec.is_classic:
             self._check_classic()
-        elif not spec.network.architecture.needs_module:
+        elif not is_custom:
             check_shapes(spec, self.encoding, self.tensors)
-        if is_old and spec.network.architecture.needs_module:
-            self.data = format_1.taking_observation(model, self.game.shape, spec.metadata())
-        elif is_old:
+        if is_custom and is_old:
+            shape = self.game.shape[0] - added, *self.game.shape[1:]
+            self.data = format_1.taking_observation(model, shape, spec.metadata())
+        if is_custom and added:
+            self.data = inputs_1.dropping_planes(self.data, self.game, added, spec.metadata())
+        if not is_custom and (is_old or added):
             self.data = to_onnx(spec, self.encoding, stored)
 
     def _game(self, game_id: str, given: Game | None) -> Game:
