@@ -88,8 +88,13 @@ class Actor(BaseActor):
         except ServerLostError as error:
             lost = str(error)
 
-        shares = zip(self._pools, self._shares(max_games), strict=True)
-        parts = [as_batch(self._game, pool.take(games)) for pool, games in shares if games]
+        parts = []
+        for pool, starts, games in zip(
+            self._pools, self._starts, self._shares(max_games), strict=True
+        ):
+            if games:
+                parts.append(as_batch(self._game, pool.take(games)))
+                starts.remember(parts[-1])
         played = concatenate(parts) if parts else as_batch(self._game, self._pools[0].take(0))
         if not any(sizes):
             played = played.only(played.version != HURRIED)

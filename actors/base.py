@@ -10,7 +10,7 @@ import numpy as np
 from sparring._core import Starts
 from sparring.actors.augment import augment
 from sparring.actors.inference import Inference
-from sparring.actors.starts import LostStarts
+from sparring.actors.starts import StartSupply
 from sparring.config.schema import Config
 from sparring.games import get_game
 from sparring.games.tables import open_tables
@@ -55,7 +55,10 @@ class BaseActor(ABC):
         self._config, self._game = config, get_game(config.game)
         self._rng = np.random.default_rng(seed)
         self._tables = open_tables(self._game, config.tables) if config.tables else None
-        self._starts = [LostStarts(self._game, queue, self._rng) for queue in self._open_games()]
+        self._starts = [
+            StartSupply(self._game, queue, config.actors.level_starts, self._rng)
+            for queue in self._open_games()
+        ]
         self.explore(as_configured(config))
         self.load(source)
 

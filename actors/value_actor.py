@@ -35,6 +35,7 @@ class ValueActor(BaseActor):
                 count, depth, epsilon, self._queue, self._version, draw_seed(self._rng)
             )
             parts.append(as_batch(self._game, columns))
+            self._starts[0].remember(parts[-1])
             self._starts[0].refill(self._linear.evaluate, count)
             if not (left := left - count):
                 break

@@ -21,6 +21,7 @@ inline SearchSettings read_settings(const py::object& config, bool explore) {
           .dirichlet_alpha = config.attr("dirichlet_alpha").cast<double>(),
           .dirichlet_fraction = config.attr("dirichlet_fraction").cast<double>(),
           .sampled_moves = config.attr("sampled_moves").cast<int>(),
+          .temperature = config.attr("temperature").cast<double>(),
           .opening_temperature = config.attr("opening_temperature").cast<double>(),
           .opening_value_scale = config.attr("opening_value_scale").cast<double>(),
           .opening_plies = config.attr("opening_plies").cast<int>(),

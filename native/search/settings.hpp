@@ -20,6 +20,7 @@ struct SearchSettings {
   double dirichlet_fraction = 0.0;
   int sampled_moves = 0;
 
+  double temperature = 1.0;
   double opening_temperature = 1.0;
   double opening_value_scale = 0.0;
   int opening_plies = 0;
@@ -29,7 +30,7 @@ struct SearchSettings {
 
   bool in_opening(int move_number) const { return explore && move_number < opening_plies; }
   double root_temperature(int move_number) const {
-    return in_opening(move_number) ? opening_temperature : 1.0;
+    return in_opening(move_number) ? opening_temperature : explore ? temperature : 1.0;
   }
 };
 

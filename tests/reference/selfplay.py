@@ -29,7 +29,7 @@ def self_play(
         game = []
         while position.legal():
             early = move_number < config.opening_plies
-            temperature = config.opening_temperature if early else 1
+            temperature = config.opening_temperature if early else config.temperature
             root = Node(position, evaluate, config.prior_floor, temperature)
             root.make_root()
             if config.algorithm == "gumbel":

@@ -18,7 +18,7 @@ from support import OTHELLO, flat_evaluator, hash_evaluator
 
 GAMES = 4
 CONFIGS = [
-    SearchConfig(prior_floor=0),
+    SearchConfig(prior_floor=0, temperature=1.5),
     SearchConfig(
         simulations=5, root_moves=16, value_scale=1.0, opening_temperature=1.3, prior_floor=0.2
     ),

@@ -81,7 +81,8 @@ struct Ways {
       return cells;
     };
     // An empty cell's stone is counted from both ends.
-    for (int n = 0; n <= kMostStones; ++n) within[n] = (meeting(n) & own) | (meeting(n + 1) & empty);
+    for (int n = 0; n <= kMostStones; ++n)
+      within[n] = (meeting(n) & own) | (meeting(n + 1) & empty);
   }
 
   std::array<Bits, kMostStones + 1> within;  // the cells of the ways that need so many new stones

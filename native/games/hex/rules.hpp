@@ -48,7 +48,8 @@ class Hex {
   // The empty cells that would complete this player's chain.
   Bits threats(int player) const {
     Bits found = empty();
-    for (const Bits edge : kEdges[player]) found &= edge | hex::neighbours(joined(discs_[player], edge));
+    for (const Bits edge : kEdges[player])
+      found &= edge | hex::neighbours(joined(discs_[player], edge));
     return found;
   }
 

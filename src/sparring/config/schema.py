@@ -119,9 +119,11 @@ class SearchConfig(Section):
     """PUCT: the share of the root's prior that is noise."""
     sampled_moves: int = Field(20, ge=0, le=1000)
     """PUCT: until this move of the game, moves are drawn in proportion to their visits."""
+    temperature: float = Field(1.0, ge=1, le=100)
+    """The root's logits are divided by this. Each target builds on the last policy, so at 1 the
+    smallest preference keeps growing. Above 1 the policy learns how good every move is."""
     opening_temperature: float = Field(2.0, ge=1, le=100)
-    """Early in a game the root's logits are divided by this. Each target builds on the last policy,
-    so at 1 the smallest preference grows until only one opening is played."""
+    """Takes the place of `temperature` early in a game, or only one opening would be played."""
     opening_value_scale: float = Field(0.12, gt=0, le=100)
     """Gumbel: takes the place of `value_scale` early in a game. With the full scale, a network that
     can tell good openings apart soon plays only the very best."""
@@ -147,6 +149,9 @@ class ActorsConfig(Section):
     lost_starts: Fraction = 0.3
     """Up to this share of games instead start inside a game that the network has just lost to a
     generated style. This teaches it the positions that weak and odd players lead it into."""
+    level_starts: Fraction = 0.0
+    """This share of games start a random move or two away from a recent game, where the network
+    cannot tell who is winning. A strong network learns little from games that are decided."""
     max_games_in_flight: int = Field(128, ge=1, le=16384)
     """The most games an actor plays at once, which is also its batch size, or with a server twice
     that. With many more, the trees push a small network out of the CPU's cache. In the
