@@ -1,7 +1,7 @@
 # A linear value learnt by TD(lambda), as in TD-Gammon. The other classic learners build on this.
 network: {kind: linear, width: 32}  # the width is for `kind: value`
 linear: {rule: td-lambda}
-actors: {lost_starts: 0, max_games_in_flight: 1024}
+actors: {lost_starts: 0, level_starts: 0, max_games_in_flight: 1024}
 replay: {window_positions: 500000, window_fraction: 0.1, min_positions: 10000}
 learner:
   batch_size: 8192
