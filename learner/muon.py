@@ -48,9 +48,10 @@ class Muon(torch.optim.Optimizer):
                 unscaled = gradient / getattr(self, "grad_scale")  # noqa: B009
                 gradient = unscaled.where(overflowed == 0, momentum * (1 - MOMENTUM))
             torch.add(gradient, momentum, alpha=MOMENTUM, out=momentum)
-            update = orthogonalised(gradient.add(momentum, alpha=MOMENTUM), self._dtype)
-            size = ADAM_RMS * math.sqrt(max(matrix.shape))
-            matrix.mul_(shrunk).addcmul_(update.float(), rate, value=-size)
+            # A convolution has a row for each of its outputs.
+            update = orthogonalised(gradient.add(momentum, alpha=MOMENTUM).flatten(1), self._dtype)
+            size = ADAM_RMS * math.sqrt(max(update.shape))
+            matrix.mul_(shrunk).addcmul_(update.float().view(matrix.shape), rate, value=-size)
 
 
 def orthogonalised(x: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:

@@ -122,6 +122,9 @@ class ResNet(BuiltInNetwork):
             self.margin = nn.Linear(SUMMARY_UNITS, 1)
         _channels_last(self)
 
+    def hidden_matrices(self) -> list[nn.Parameter]:
+        return [each.conv.weight for each in self.modules() if isinstance(each, NormedConv)]
+
     def frozen(self, dtype: torch.dtype) -> nn.Module:
         folded = copy.deepcopy(self)
         for name, module in self.named_modules():
