@@ -10,13 +10,16 @@ import torch
 from torch import Tensor
 
 from sparring.config.growth import network_at
+from sparring.config.loading import override
 from sparring.config.schema import ReplayConfig
 from sparring.errors import DivergedError
 from sparring.games import draw_seed
+from sparring.games.pieces import piece_planes
 from sparring.gpu.device import read_gpu
 from sparring.heartbeat import beat
 from sparring.learner.base import BaseLearner
 from sparring.learner.catching_up import Incumbent
+from sparring.learner.finding import find_patterns, is_time_to_find
 from sparring.learner.precision import without_denormals
 from sparring.learner.publishing import CALIBRATION_POSITIONS, PROBE_POSITIONS, Snapshot
 from sparring.learner.reports import Hardware, LearnerReport
@@ -31,7 +34,7 @@ from sparring.models.networks.pattern import PatternNetwork
 from sparring.models.networks.reading import read_network
 from sparring.models.networks.widening import can_widen, widen
 from sparring.replay.held_out import Losses, held_out_room
-from sparring.run.checkpoints import MODEL_FILE, TENSORS_FILE
+from sparring.run.checkpoints import FOUND_KEY, MODEL_FILE, TENSORS_FILE
 from sparring.storage.storage import Files
 
 WINDOW_SHARE = 0.5  # of a GPU's free memory; the rest is for updates, and for the server
@@ -47,6 +50,7 @@ class Learner(BaseLearner[Window]):
         self._gpu = read_gpu(self.trainer.device)
         self._capacity = self._config.replay.window_positions  # as the user last heard of it
         self._incumbent: Incumbent | None = None
+        self._found: dict[str, Any] = {}  # the network's keys that finding patterns has set
         if problem := self.trainer.why_eager:
             self.why_eager = problem
             self._notices.append(f"the learner runs the network without CUDA graphs: {problem}")
@@ -79,6 +83,8 @@ class Learner(BaseLearner[Window]):
         losses = self._by_head(trainer.take_losses())
         if network_at(self._config, trainer.steps) != self.network_config:
             self._grow()
+        if is_time_to_find(self._config, self.steps, self.window.training):
+            self._find_patterns()
         room, wanted = self.window.training.capacity, self._config.replay.window_positions
         if room < self._capacity:
             self._capacity = room
@@ -131,6 +137,8 @@ class Learner(BaseLearner[Window]):
     def _save(self) -> tuple[bytes, dict[str, Any]]:
         tensors, rest = self.trainer.save()
         state: dict[str, Any] = {"trainer": rest}
+        if self._found:
+            state[FOUND_KEY] = self._found
         if self._incumbent:
             patterns = self.trainer.network.encoding.patterns
             state["catching_up"] = {
@@ -143,6 +151,8 @@ class Learner(BaseLearner[Window]):
     def _restore(self, files: Files, state: dict[str, Any]) -> None:
         """If the checkpoint has another network than the config, that becomes the incumbent."""
         data = files[MODEL_FILE]
+        if FOUND_KEY in state and self._config.network.architecture.finds_patterns:
+            self._take_found(state[FOUND_KEY])
         behind, steps = state.get("catching_up"), state["trainer"]["steps"]
         model = Model(data, "the checkpoint", self._game)
         patterns = tuple(behind["patterns"]) if behind else model.encoding.patterns
@@ -180,6 +190,20 @@ class Learner(BaseLearner[Window]):
         """The wider network plays as the old one did, so it has nothing to catch up on."""
         self._widen(self.trainer.averaged.cpu(), self.trainer.steps)
         self._notices.append(f"the network has grown to a width of {self.network_config.width}")
+
+    def _find_patterns(self) -> None:
+        """The network with their tables plays as the MLP did, since nothing reads them yet."""
+        old, pieces = self.trainer.averaged, self._config.network.pieces or piece_planes(self._game)
+        if patterns := find_patterns(old, self.window.training, pieces):
+            self._take_found({"kind": "pattern", "patterns": patterns, "pieces": pieces})
+            self._notices.append(f"the network has found its patterns: {', '.join(patterns)}")
+        else:
+            self._take_found({"kind": "mlp"})
+            self._notices.append("no pattern would help the network, so it stays an MLP")
+        self._widen(old.cpu(), self.trainer.steps)
+
+    def _take_found(self, keys: dict[str, Any]) -> None:
+        self._found, self._config = keys, override(self._config, {"network": keys})
 
     def _new_window(self, part: ReplayConfig) -> Window:
         replay, most_bytes = self._config.replay, math.inf

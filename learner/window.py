@@ -100,9 +100,17 @@ class Window(Ring):
         self, count: int, *, turned: bool, generator: torch.Generator | None = None
     ) -> Samples:
         """All on the device, so a CUDA graph can repeat it. `turned` draws a symmetry for each."""
-        game, device = self._game, self._device
-        drawn = torch.randint(2**62, (2, count), generator=generator, device=device)
-        rows = self._rows.index_select(0, (self._newest - drawn[0] % self._length) % self.capacity)
+        drawn = torch.randint(2**62, (2, count), generator=generator, device=self._device)
+        return self._read(drawn[0] % self._length, drawn[1] if turned else None)
+
+    def newest(self, count: int) -> Samples:
+        """Each of them once, as it was played, from the last one back."""
+        self.mark()
+        return self._read(torch.arange(count, device=self._device), None)
+
+    def _read(self, ages: Tensor, turns: Tensor | None) -> Samples:
+        game, count = self._game, len(ages)
+        rows = self._rows.index_select(0, (self._newest - ages) % self.capacity)
 
         def field(name: str, dtype: torch.dtype) -> Tensor:
             return rows[:, self._format.bytes_of(name)].view(dtype)
@@ -113,8 +121,8 @@ class Window(Ring):
             numbers = torch.cat([numbers.half(), field("numbers", torch.float16)], dim=1)
         listed = field("legal", torch.int16)
         actions = listed.long().clamp_(min=0)
-        if turned and game.symmetries > 1:
-            symmetry = drawn[1] % game.symmetries
+        if turns is not None and game.symmetries > 1:
+            symmetry = turns % game.symmetries
             actions = self._action_images.take(actions.add_(symmetry[:, None], alpha=game.actions))
             numbers = numbers.gather(1, self._places.index_select(0, symmetry))
         elif has_numbers:  # bits alone are in order already

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sparring.errors import UsageError
 from sparring.games import Game
 from sparring.games.encoding import Encoding
+from sparring.games.pieces import piece_planes
 
 if TYPE_CHECKING:
     from sparring.config.schema import Config, NetworkConfig
@@ -24,6 +25,7 @@ class Architecture:
     size_keys = ("network.width", "network.blocks")
     needs_module = has_blocks = False
     widens = False  # whether its weights fit into a wider one, which then plays as it did
+    finds_patterns = False  # whether it has yet to, from a run's games
     hidden = 0  # the units between a value's features and its output
 
     def __init__(self, network: NetworkConfig) -> None:
@@ -63,9 +65,9 @@ class Mlp(Architecture):
 
     def size(self, game: Game) -> tuple[int, int]:
         units = self.network.blocks * self.network.width
-        table = Encoding(game, self.patterns(game)).table_size * self.network.embedding
+        rows = Encoding(game, self.patterns(game), self.network.pieces).table_size
         inputs = units + game.planes * game.cells + game.actions
-        return table + inputs * self.network.width, 3 * units
+        return rows * self.network.embedding + inputs * self.network.width, 3 * units
 
     def larger(self, config: Config, game: Game) -> Iterator[dict[str, Any]]:
         network, unit = self.network, math.lcm(16, game.symmetries)
@@ -81,6 +83,24 @@ class Mlp(Architecture):
 class Pattern(Mlp):
     def patterns(self, game: Game) -> tuple[str, ...]:
         return self.network.patterns or game.patterns
+
+
+class Found(Mlp):
+    """An MLP, until learner/finding.py makes a pattern network of it."""
+
+    def __init__(self, network: NetworkConfig) -> None:
+        self.network, self.finds_patterns = network, not network.patterns
+
+    def check(self, game: Game) -> None:
+        super().check(game)
+        if self.finds_patterns and not (game.has_grid and piece_planes(game)):
+            raise UsageError(
+                f"config key network.kind: patterns are found on a board, and {game.name}'s "
+                "observation does not begin with planes of pieces; set network.kind=mlp"
+            )
+
+    def patterns(self, game: Game) -> tuple[str, ...]:
+        return self.network.patterns or ()
 
 
 class Convolutional(Architecture):
@@ -137,6 +157,7 @@ class Value(Linear):
 
 ARCHITECTURES = {
     "pattern": Pattern,
+    "found": Found,
     "mlp": Mlp,
     "resnet": Convolutional,
     "linear": Linear,

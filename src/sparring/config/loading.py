@@ -140,7 +140,7 @@ def _fitting(config: Config) -> Config:
     if not is_at_hand(config.game):
         return config
     game = get_game(config.game)
-    Encoding(game, config.network.patterns or ())
+    Encoding(game, config.network.patterns or (), config.network.pieces)
     config.recipe.check(config, game)
     config.network.architecture.check(game)
     if not config.recipe.uses_gpu:

@@ -51,11 +51,12 @@ class Section(BaseModel):
 class NetworkConfig(Section):
     """The policy and value network. A run may be resumed with another, which catches up first."""
 
-    kind: Literal["pattern", "mlp", "resnet", "linear", "value", "custom"] = "pattern"
+    kind: Literal["pattern", "found", "mlp", "resnet", "linear", "value", "custom"] = "pattern"
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `mlp` is
     the same without the tables. `resnet` is convolutional, with global pooling. `linear` only adds
     up the tables' entries, or a built-in game's own features if it has any, and `value` puts
     one hidden layer over those. These two learn as the `linear` section says. `custom` is `module`.
+    `found` starts as `mlp`, and becomes `pattern` with groups that it finds in the run's games.
     """
     module: str | None = None
     """Your own `torch.nn.Module`, as `FILE.py:CLASS`. Setting it makes the kind `custom`."""
@@ -74,6 +75,9 @@ class NetworkConfig(Section):
     patterns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     """Groups of cells, such as `a1 b1 a2 b2`; their symmetric images are added. A group has up to
     10 cells, or fewer with more kinds of piece: 6 in checkers. Null takes the game's own."""
+    pieces: Annotated[int, Field(ge=1)] | None = None
+    """How many of the observation's first planes the patterns read, one for each kind of piece.
+    Null takes the game's `pieces`, and `found` works it out if the game does not say."""
 
     @property
     def architecture(self) -> Architecture:
@@ -260,6 +264,8 @@ class GrowthConfig(Section):
     simulations: float = Field(1.5, ge=1, le=10)
     """Each time, the simulations are multiplied by this. Setting `search.simulations` makes this
     1, unless you set both."""
+    patterns_after: Count = 100_000
+    """With `network.kind: found`, the run finds its patterns after this many positions."""
 
 
 class LinearConfig(Section):

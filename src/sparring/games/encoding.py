@@ -22,11 +22,14 @@ class Encoding:
     counts from 1 which of the game's first planes, one for each kind of piece, has it.
     """
 
-    def __init__(self, game: Game, patterns: Sequence[str]) -> None:
+    def __init__(self, game: Game, patterns: Sequence[str], pieces: int | None = None) -> None:
+        """`pieces` counts those planes, if not as the game does."""
         if len(patterns) > MAX_PATTERNS:
             raise UsageError(f"{len(patterns)} patterns is more than the limit of {MAX_PATTERNS}")
-        self.game = game
-        self.base = game.pieces + 1
+        self.game, self.pieces = game, pieces or game.pieces
+        if game.has_bit_planes and self.pieces != game.pieces:
+            raise UsageError(f"{game.name} has {game.pieces} kinds of piece, and not {pieces}")
+        self.base = self.pieces + 1
         self.patterns = tuple(patterns)
         self.groups: list[list[int]] = []
         self.groups_by_pattern: list[list[list[int]]] = []
@@ -34,7 +37,7 @@ class Encoding:
         self.tables: list[int] = []  # where each pattern's starts
         self.offsets: list[int] = []  # the same for each group
         for pattern in patterns:
-            cells = _cells_of(game, pattern)
+            cells = _cells_of(game, pattern, self.pieces)
             images: dict[frozenset[int], list[int]] = {}
             for image in game.cell_images[:, cells].tolist():
                 images.setdefault(frozenset(image), image)
@@ -45,7 +48,7 @@ class Encoding:
             self.table_size += self.base ** len(cells)
         self.dtype = np.dtype(np.uint8 if game.has_bit_planes else np.float32)  # of the planes
         # What a piece on each cell adds to each group's number.
-        self.worth = np.zeros((game.pieces, game.cells, len(self.groups)), np.float32)
+        self.worth = np.zeros((self.pieces, game.cells, len(self.groups)), np.float32)
         for group, cells in enumerate(self.groups):
             self.worth[:, cells, group] = np.outer(
                 range(1, self.base), self.base ** np.arange(len(cells))
@@ -82,19 +85,19 @@ class Encoding:
 
     def rows(self, planes: NDArray[Any]) -> NDArray[np.int32]:
         """[N, groups]: where each group's arrangement is in the tables."""
-        pieces = planes[:, : self.game.pieces].reshape(len(planes), -1)
+        pieces = planes[:, : self.pieces].reshape(len(planes), -1)
         numbers = (pieces @ np.concatenate(self.worth)).astype(np.int32)
         return np.asarray(np.clip(numbers, 0, self.largest) + self.offsets, np.int32)
 
 
-def _cells_of(game: Game, pattern: str) -> list[int]:
+def _cells_of(game: Game, pattern: str, pieces: int) -> list[int]:
     names = pattern.lower().split()
     for name in names:
         if name not in game.cell_names:
             raise UsageError(f"pattern {pattern!r}: {game.name} has no cell {name!r}")
-    if game.pieces > game.planes:
+    if pieces > game.planes:
         raise UsageError(f"patterns need a plane for each kind of piece, which {game.name} lacks")
-    most = max(n for n in range(1, 17) if (game.pieces + 1) ** n <= MAX_ARRANGEMENTS)
+    most = max(n for n in range(1, 17) if (pieces + 1) ** n <= MAX_ARRANGEMENTS)
     if not 1 <= len(set(names)) == len(names) <= most:
         raise UsageError(f"pattern {pattern!r} must name 1 to {most} different cells")
     return [game.cell_names.index(name) for name in names]

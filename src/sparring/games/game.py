@@ -45,6 +45,7 @@ class Game(NativeGame):
     has_chance: bool
     has_ownership: bool
     pieces = 2  # the first planes, which patterns read
+    says_pieces: bool  # whether that number is its own, and not just the usual one
     patterns: tuple[str, ...] = ()
     cell_names: tuple[str, ...]
     cell_images: NDArray[np.int64]  # [symmetries, cells]: where each symmetry sends each cell
@@ -104,6 +105,7 @@ class Game(NativeGame):
         self.action_images = np.array(about.get("action_images", [range(self.actions)]))
         self.solver = Solver(self, *about["solver"]) if "solver" in about else None
         self.symmetries = len(self.cell_images)
+        self.says_pieces = "pieces" in about or bool(self.patterns)
         self.cell_names = tuple(map(str, about.get("cell_names", range(self.cells))))
         self.patterns = tuple(
             each if isinstance(each, str) else " ".join(map(str, each)) for each in self.patterns

@@ -44,9 +44,9 @@ class _Layers(Graph):
 
     def digits(self, planes: str) -> str:
         """[N, cells], as Encoding defines them."""
-        game = self.game
-        pieces = self.take(self.reshape(planes, -1, game.planes, game.cells), range(game.pieces))
-        return self.sum(self.op("Mul", pieces, np.arange(game.pieces)[:, None] + 1), 1)
+        game, kinds = self.game, self.encoding.pieces
+        pieces = self.take(self.reshape(planes, -1, game.planes, game.cells), range(kinds))
+        return self.sum(self.op("Mul", pieces, np.arange(kinds)[:, None] + 1), 1)
 
     def numbers(self, digits: str, groups: Sequence[Sequence[int]]) -> str:
         """[N, groups], as integers. No observation can lead outside a table."""

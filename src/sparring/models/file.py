@@ -57,7 +57,7 @@ class ModelFile:
             self.spec = spec = Spec.model_validate_json(metadata.get(SPEC_KEY, ""))
             self.game = self._game(spec.game, game)
         check_format(f"the input of {self.name}", spec.inputs, INPUTS_VERSION)
-        self.encoding = Encoding(self.game, spec.network.patterns or ())
+        self.encoding = Encoding(self.game, spec.network.patterns or (), spec.network.pieces)
         self.tensors = _widened(stored)
         if spec.is_classic:
             self._check_classic()

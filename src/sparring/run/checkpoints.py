@@ -13,6 +13,7 @@ MANIFEST_FILE = "checkpoint.json"
 MODEL_FILE = "model.onnx"
 TENSORS_FILE = "learner.safetensors"
 STATE_FILE = "learner.json"
+FOUND_KEY = "found"  # in that file, once the run has looked for patterns
 
 Warn = Callable[[str], None]
 

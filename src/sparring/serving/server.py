@@ -64,7 +64,8 @@ class Server:
         """
         frozen, notice = self._freezer.freeze(network, version)
         notices, tensors = [notice] if notice else [], frozen.state_dict()
-        shapes = self._freezer.dtype, [each.shape for each in tensors.values()]
+        sizes = [each.shape for each in tensors.values()]
+        shapes = self._freezer.dtype, sizes, network.encoding.patterns
         with exclusive:
             self._drain()
             if self._playing is not None and shapes == self._shapes:

@@ -38,6 +38,7 @@ class PluginGame(Game):
         own["has_chance"] = "chances" in about.methods
         own["has_ownership"] = "ownership" in about.methods
         self._describe(own)
+        self.says_pieces = "pieces" in about.model_fields_set or bool(about.patterns)
 
     @functools.cached_property
     def id(self) -> str:

@@ -65,7 +65,7 @@ def pack(model: ModelFile) -> bytes | None:
     scale, slopes, biases = _input_layer(model)
     numbers, ramps = np.nonzero(slopes)
     cells = encoding.padded(encoding.groups)
-    header += [len(scale), len(biases), game.actions, game.pieces, game.cells, cells.shape[1]]
+    header += [len(scale), len(biases), game.actions, encoding.pieces, game.cells, cells.shape[1]]
     sections = [
         np.array([*header, np.float32(one).view(np.int32)], "<i4"),
         np.rint(table / unit).astype("<i2"),

@@ -78,7 +78,7 @@ class PatternReader(nn.Module):
 
     def __init__(self, encoding: Encoding) -> None:
         super().__init__()
-        self._pieces = encoding.game.pieces
+        self._pieces = encoding.pieces
         for name, array in {
             "worth": np.hstack(np.divmod(np.concatenate(encoding.worth), BYTE)),
             "largest": encoding.largest.astype(np.int32),

@@ -28,8 +28,7 @@ class PatternNetwork(BuiltInNetwork):
     output_slots: Tensor  # among the heads' parts
 
     def __init__(self, game: Game, config: NetworkConfig) -> None:
-        patterns = () if config.kind == "mlp" else config.patterns or game.patterns
-        super().__init__(Encoding(game, patterns), config)
+        super().__init__(Encoding(game, config.architecture.patterns(game), config.pieces), config)
         self.symmetries = count = game.symmetries if config.symmetric else 1
         self.is_symmetric, self.reader = config.symmetric, PatternReader(self.encoding)
         cells = game.cell_images[:count]

@@ -14,7 +14,7 @@ def can_widen(old: NetworkConfig, new: NetworkConfig, game: Game) -> bool:
     def fixed(network: NetworkConfig) -> object:
         patterns, shape = network.architecture.patterns(game), network.architecture
         tied = network.symmetric or game.symmetries == 1
-        return shape.widens, tied, patterns, patterns and network.embedding
+        return shape.widens, tied, patterns, patterns and (network.embedding, network.pieces)
 
     is_larger = new.width >= old.width and new.blocks >= old.blocks
     return new.architecture.widens and is_larger and fixed(old) == fixed(new)
@@ -32,7 +32,8 @@ def widen(old: PatternNetwork, new: PatternNetwork) -> None:
     ):
         weight, bias = (each.clone() for each in after.untied())
         rows = torch.arange(len(bias)) if after is new.heads else kept
-        columns = torch.arange(weight.shape[1]) if after is new.stem else kept
+        inputs = torch.arange(-before.weight_index.shape[1], 0)  # any new tables' come first
+        columns = inputs if after is new.stem else kept
         weight[rows] = 0
         weight[rows[:, None], columns], bias[rows] = before.untied()
         after.tie(weight, bias)
