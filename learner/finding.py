@@ -14,8 +14,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from sparring.config.loading import override
 from sparring.config.schema import Config
 from sparring.games import Floats, Game
+from sparring.games.encoding import Encoding
 from sparring.heartbeat import beat
 from sparring.learner.losses import MASKED_LOGIT
 from sparring.learner.window import Samples, Window
@@ -71,6 +73,19 @@ def is_time_to_find(config: Config, steps: int, window: Window) -> bool:
     """Stored games or an inherited network may bring one of the two counts without the other."""
     positions = min(steps * config.positions_per_step, window.positions_before + window.added)
     return config.network.architecture.finds_patterns and positions >= config.growth.patterns_after
+
+
+def with_patterns_of(encoding: Encoding, config: Config) -> Config:
+    """A network that would have to find some takes those, if there are any."""
+    if not (config.network.architecture.finds_patterns and encoding.patterns):
+        return config
+    return override(config, {"network": network_keys(encoding.patterns, encoding.pieces)})
+
+
+def network_keys(patterns: Sequence[str], pieces: int) -> dict[str, Any]:
+    """Of a network that has looked for patterns, and found these."""
+    found = {"kind": "pattern", "patterns": patterns, "pieces": pieces}
+    return found if patterns else {"kind": "mlp"}
 
 
 def find_patterns(network: Network, window: Window, pieces: int) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ from sparring.gpu.device import read_gpu
 from sparring.heartbeat import beat
 from sparring.learner.base import BaseLearner
 from sparring.learner.catching_up import Incumbent
-from sparring.learner.finding import find_patterns, is_time_to_find
+from sparring.learner.finding import find_patterns, is_time_to_find, network_keys
 from sparring.learner.precision import without_denormals
 from sparring.learner.publishing import CALIBRATION_POSITIONS, PROBE_POSITIONS, Snapshot
 from sparring.learner.reports import Hardware, LearnerReport
@@ -192,13 +192,11 @@ class Learner(BaseLearner[Window]):
     def _find_patterns(self) -> None:
         """The network with their tables plays as the MLP did, since nothing reads them yet."""
         old, pieces = self.trainer.averaged, self._config.network.pieces or piece_planes(self._game)
-        if patterns := find_patterns(old, self.window.training, pieces):
-            self._take_found({"kind": "pattern", "patterns": patterns, "pieces": pieces})
-            self._notices.append(f"the network has found its patterns: {', '.join(patterns)}")
-        else:
-            self._take_found({"kind": "mlp"})
-            self._notices.append("no pattern would help the network, so it stays an MLP")
+        patterns = find_patterns(old, self.window.training, pieces)
+        self._take_found(network_keys(patterns, pieces))
         self._widen(old.cpu(), self.trainer.steps)
+        found = f"the network has found its patterns: {', '.join(patterns)}"
+        self._notices.append(found if patterns else "no pattern helps the network; it stays an MLP")
 
     def _take_found(self, keys: dict[str, Any]) -> None:
         self._found, self._config = keys, override(self._config, {"network": keys})

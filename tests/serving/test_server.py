@@ -89,6 +89,13 @@ def test_it_answers_as_the_model_file_does_however_many_positions_come(
         np.testing.assert_allclose(found, answers_of(network, states[:count]), atol=tolerance)
 
 
+def test_it_follows_a_network_to_other_patterns_of_the_same_size(serve):
+    first, second = (override(CONFIG, {"network.patterns": [each]}) for each in ("c3 d3", "c4 c2"))
+    server, _, client = serve(first)
+    server.load(network := new_network(second), 2)
+    np.testing.assert_allclose(ask(client, STATES)[0], answers_of(network, STATES), atol=1e-4)
+
+
 @pytest.mark.parametrize("device", DEVICES)
 def test_each_answer_is_all_of_one_version_while_the_weights_change_and_grow(serve, device):
     server, first, client = serve(device=device)

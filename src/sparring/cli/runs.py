@@ -150,6 +150,8 @@ def _show(
         print(f"  best        checkpoint {result.best}{rated}")
     for change in result.changes:
         print(f"  changed     {change}")
+    if result.found_patterns:
+        print(f"  patterns    {', '.join(result.found_patterns)}")
     if result.metrics_url:
         print(f"  metrics     {result.metrics_url}")
     for alarm in result.alarms:

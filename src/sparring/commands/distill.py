@@ -16,6 +16,7 @@ from sparring.evaluator.match import check_games, match
 from sparring.evaluator.scores import MatchResult
 from sparring.games import Game, GameSpec, chosen_game
 from sparring.learner.distillation import GAMES_AT_ONCE, relabelled, self_played
+from sparring.learner.finding import with_patterns_of
 from sparring.learner.learner import Learner
 from sparring.learner.precision import on_threads
 from sparring.models.inference.model import Model
@@ -93,6 +94,7 @@ def distill(
             model = None  # such features are made for a deep search, so it teaches as a bot does
         source, data = model or teacher, model.data if model else None
         config = _student_config(teacher.game, overrides or {}, has_values=bool(model))
+        config = with_patterns_of(model.encoding, config) if model else config
         rng, learner = np.random.default_rng(config.seed), Learner(config)
         counts = {"replay": 0, "selfplay": 0}
 

@@ -9,7 +9,7 @@ from sparring.games.registry import title
 from sparring.replay.segments import Segments
 from sparring.run.best import best_checkpoint
 from sparring.run.changes import Change, changes
-from sparring.run.checkpoints import Counters
+from sparring.run.checkpoints import Counters, found_patterns
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 from sparring.run.verdict import Alarm, read_verdict
@@ -36,6 +36,7 @@ class Status:
     held_out_losses: dict[str, float] = field(default_factory=dict)
     newest_rated: int | None = None  # an alarm still holds if this is its `until`
     changes: tuple[Change, ...] = ()  # that the run has made to its config by itself
+    found_patterns: tuple[str, ...] = ()  # by the time of the newest checkpoint
 
 
 def status(run: str | Path) -> Status:
@@ -43,7 +44,7 @@ def status(run: str | Path) -> Status:
     folder = RunFolder.existing(run)
     warnings: list[str] = []
     state = folder.state(warnings.append)
-    newest, _ = next(folder.checkpoints.intact(warnings.append), (None, None))
+    newest, files = next(folder.checkpoints.intact(warnings.append), (None, None))
     counters = newest.counters if newest else Counters()
     totals = Segments(folder.storage).totals(warnings.append)
     best = best_checkpoint(folder, warnings.append)
@@ -78,6 +79,7 @@ def status(run: str | Path) -> Status:
         notes=tuple(notes),
         losses=latest.get("losses", {}),
         held_out_losses=latest.get("held_out_losses", {}),
+        found_patterns=found_patterns(files) if files else (),
         newest_rated=max([*verdict.league_elo, *(a.until for a in verdict.alarms)], default=None),
         changes=changed,
     )

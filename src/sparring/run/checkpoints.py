@@ -1,6 +1,7 @@
 """Numbered checkpoints: a folder each, with a checksum for every file."""
 
 import hashlib
+import json
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -111,6 +112,10 @@ class Checkpoints:
         if hashlib.sha256(data).hexdigest() != checkpoint.checksums.get(name):
             raise DamagedError(f"{self._storage.describe(key)} does not match its checksum")
         return data
+
+
+def found_patterns(files: Files) -> tuple[str, ...]:
+    return tuple(json.loads(files.get(STATE_FILE, "{}")).get(FOUND_KEY, {}).get("patterns", ()))
 
 
 def thinned(numbers: Sequence[int], keep: int, protected: Container[int]) -> list[int]:
