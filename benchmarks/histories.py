@@ -68,7 +68,7 @@ def full_history(truth: Truth, rng: np.random.Generator, games: int = 400) -> Hi
     names = [name_of(n) for n in range(1, CHECKPOINTS + 1)]
     elo = BOTS | dict(zip(names, truth.elo, strict=True))
     pairings = [
-        _play(a, b, games, elo, truth, rng)
+        simulated_match(a, b, games, elo, truth, rng)
         for i, a in enumerate(names)
         for b in [*BOTS, *names[:i]]
     ]
@@ -81,7 +81,7 @@ def laptop_history(truth: Truth, rng: np.random.Generator, config: EvaluatorConf
     elo = league | {name_of(n + 1): rating for n, rating in enumerate(truth.elo)}
 
     def play(a: str, b: str, pairs: int) -> Pairing:
-        return _play(a, b, 2 * pairs, elo, truth, rng)
+        return simulated_match(a, b, 2 * pairs, elo, truth, rng)
 
     history = History([], [], league)
     for n in range(1, CHECKPOINTS + 1):
@@ -95,7 +95,7 @@ def laptop_history(truth: Truth, rng: np.random.Generator, config: EvaluatorConf
     return history
 
 
-def _play(
+def simulated_match(
     a: str, b: str, games: int, elo: dict[str, float], truth: Truth, rng: np.random.Generator
 ) -> Pairing:
     edge = truth.edges.get((a, b), 0) - truth.edges.get((b, a), 0)

@@ -1,10 +1,12 @@
 """Whom a checkpoint plays, and how often: where the result is uncertain, and the weak too."""
 
-from collections.abc import Sequence
+import bisect
+import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sparring.config.schema import EvaluatorConfig
+from sparring.config.schema import Config, EvaluatorConfig
 from sparring.evaluator.ladder.results import History, name_of
 
 MIN_PAIRS = 2  # against everyone
@@ -13,6 +15,7 @@ BEATEN_SCORE = 0.85
 BEATEN_SHARE = 1 / 12  # of `league_pairs`, for each opponent so weak that a loss would be news
 # Besides the two before it, a checkpoint meets one further back, which can close a longer cycle.
 STEPS_BACK = (3, 5)
+HALFWAY_WITHIN = 0.6  # doublings
 
 
 def schedule(
@@ -27,6 +30,22 @@ def schedule(
     for i, number in enumerate(rivals):
         pairs[name_of(number)] = -(-config.direct_pairs // (2 if i else 1))
     return pairs
+
+
+def halfway_pairs(config: Config) -> int:
+    """Against the checkpoint with half the training. It takes more games to show a plateau."""
+    evaluator = config.evaluator
+    return max(evaluator.direct_pairs, evaluator.league_pairs if config.limit.plateau else 0)
+
+
+def halfway_among(
+    ancestors: Sequence[int], seconds_of: Callable[[int], float], seconds: float
+) -> int | None:
+    """The one that had trained for nearest half of `seconds`, if any is near. Oldest first."""
+    at = bisect.bisect(ancestors, seconds / 2, key=seconds_of)
+    around = {number: seconds_of(number) for number in ancestors[max(0, at - 1) : at + 1]}
+    off = {n: abs(math.log2(2 * each / seconds)) for n, each in around.items() if each and seconds}
+    return min((n for n in off if off[n] <= HALFWAY_WITHIN), key=off.__getitem__, default=None)
 
 
 def rivals_among(ancestors: Sequence[int], turn: int) -> list[int]:

@@ -1,15 +1,24 @@
 """What the evaluator is given for one checkpoint."""
 
+import functools
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from sparring.errors import DamagedError
-from sparring.evaluator.allocation import STEPS_BACK, rivals_among
+from sparring.evaluator.allocation import STEPS_BACK, halfway_among, rivals_among
 from sparring.evaluator.league import pins_after
 from sparring.run.checkpoints import MODEL_FILE, Checkpoint, Checkpoints, Warn
 from sparring.run.evaluations import Evaluation
 
 REMEMBERED = 48  # earlier evaluations, by which games are shared out
+
+
+@dataclass(frozen=True)
+class Rival:
+    checkpoint: int
+    seconds: float  # that it had trained
+    model: bytes
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,8 @@ class Assignment:
     rivals: dict[int, bytes]  # ancestors to play, the predecessor first
     earlier: tuple[Evaluation, ...] = ()  # oldest first
     pinned: dict[int, bytes] = field(default_factory=dict)  # ancestors that have joined the league
+    seconds: float | None = None  # that it had trained
+    halfway: Rival | None = None  # the ancestor with about half of that
 
 
 def assign(
@@ -50,4 +61,17 @@ def assign(
         return None
     nearest = tuple(ancestors[: max(STEPS_BACK)])
     met, pinned = ({n: models[n] for n in part if n in models} for part in (rivals, pins))
-    return Assignment(number, models[number], nearest, met, earlier, pinned)
+    seconds, halfway = checkpoint.seconds_trained, _halfway(checkpoints, checkpoint, kept)
+    return Assignment(number, models[number], nearest, met, earlier, pinned, seconds, halfway)
+
+
+def _halfway(checkpoints: Checkpoints, checkpoint: Checkpoint, kept: list[int]) -> Rival | None:
+    @functools.cache
+    def seconds_of(number: int) -> float:
+        return checkpoints.manifest(number).seconds_trained
+
+    ancestors = sorted({*kept} & {*checkpoint.ancestors()})
+    with suppress(DamagedError):  # no warning, as it may just have been thinned out
+        if number := halfway_among(ancestors, seconds_of, checkpoint.seconds_trained):
+            return Rival(number, seconds_of(number), checkpoints.read(number, MODEL_FILE))
+    return None

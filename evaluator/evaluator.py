@@ -8,9 +8,9 @@ import numpy as np
 
 from sparring.config.schema import Config
 from sparring.errors import SparringError
-from sparring.evaluator.allocation import schedule
+from sparring.evaluator.allocation import halfway_pairs, schedule
 from sparring.evaluator.arena import play_fixtures, play_pairs
-from sparring.evaluator.assignment import Assignment
+from sparring.evaluator.assignment import Assignment, Rival
 from sparring.evaluator.diagnostics import Endgames, variety
 from sparring.evaluator.ladder.evaluations import from_evaluations
 from sparring.evaluator.ladder.results import Pairing, name_of
@@ -26,7 +26,7 @@ from sparring.models.inference.weights import Probe, Weights, load_checked
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
 from sparring.play.players.spec import bare, is_engine, is_model, open_player, read_model
-from sparring.run.evaluations import Evaluation, Games, Match, games_between
+from sparring.run.evaluations import Evaluation, Games, Halfway, Match, games_between
 
 POLICY_SHARE = 1 / 4  # of `league_pairs`, are played with no search against each weak bot
 FEWEST_OPENINGS = 64  # a game that has fewer repeats them, since bots and dice vary its games
@@ -102,6 +102,8 @@ class Evaluator:
             endgame_error=self._endgames.error(model.evaluate) if self._endgames else None,
             problems=tuple(problems),
             policy_only=self._policy_only(player, opponents, anchors, rng),
+            seconds=job.seconds,
+            halfway=self._halfway(player, job.halfway, rng) if job.halfway else None,
         )
         evaluation = replace(evaluation, pinned=pinned_rating(self._game, evaluation))
         players = {name_of(job.checkpoint): player, **opponents}
@@ -112,6 +114,12 @@ class Evaluator:
         if job.earlier and not is_shipped(self._game.id):
             return anchors_after(job.earlier[-1])
         return anchors_of(self._game, list(self._league))
+
+    def _halfway(self, player: NetworkPlayer, rival: Rival, rng: np.random.Generator) -> Halfway:
+        pairs = min(halfway_pairs(self._config), max(len(self._openings), FEWEST_OPENINGS))
+        opponent = NetworkPlayer(self._quickened(rival.model), player.search)
+        games = play_pairs(player, opponent, draw(self._openings, pairs, rng), rng)
+        return Halfway(rival.checkpoint, rival.seconds, games)
 
     def _policy_only(
         self,

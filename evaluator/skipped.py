@@ -69,5 +69,9 @@ def _renewed(old: Evaluation | None, new: Evaluation) -> Evaluation:
         return new
     unrated = {name: games for name, games in old.league.items() if name not in old.anchors}
     return replace(
-        new, league=unrated | new.league, direct=old.direct | new.direct, home=old.home | new.home
+        new,
+        league=unrated | new.league,
+        direct=old.direct | new.direct,
+        home=old.home | new.home,
+        halfway=new.halfway or old.halfway,
     )

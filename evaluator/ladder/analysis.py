@@ -1,11 +1,12 @@
 """Everything that a History shows."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sparring.evaluator.ladder.alarms import find_alarms
-from sparring.evaluator.ladder.climbs import OUTGROWN_SCORE
+from sparring.evaluator.ladder.climbs import has_outgrown
 from sparring.evaluator.ladder.cycles import find_cycles
+from sparring.evaluator.ladder.doubling import last_doubling
 from sparring.evaluator.ladder.humans import HumanLevel, human_levels
 from sparring.evaluator.ladder.nash import nash_shares
 from sparring.evaluator.ladder.preference import Weakness, rank, weaknesses
@@ -14,6 +15,7 @@ from sparring.evaluator.ladder.results import History, name_of, players_of
 from sparring.evaluator.ladder.trends import Trend, trends
 from sparring.evaluator.ladder.upsets import all_series
 from sparring.run.best import choose_best
+from sparring.run.stopping import Doubling, Standing
 from sparring.run.verdict import Alarm
 
 
@@ -58,6 +60,8 @@ class Ladder:
     weaknesses: tuple[Weakness, ...] = ()  # of the first in `preference`, weakest opponent first
     unrated: tuple[int, ...] = ()  # checkpoints that a run keeps and has not evaluated
     human_levels: tuple[HumanLevel, ...] = ()  # against the first in `preference`
+    doubling: Doubling | None = None  # what the last doubling of training bought
+    standing: Standing = field(default_factory=Standing)
 
 
 def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
@@ -104,6 +108,7 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
     ]
     anchored = any(name in games for name in history.anchors)
     newest = scores[max(scores)].values() if scores else ()
+    doubling, standing = last_doubling(history, league)
     return Ladder(
         players=tuple(rungs),
         cycles=tuple(map(tuple, find_cycles(history.pairings))),
@@ -112,11 +117,13 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
         trend=lately,
         preference=tuple(preference),
         best=choose_best(preference, ranked, kept),
-        league_outgrown=bool(newest) and all(met.score >= OUTGROWN_SCORE for met in newest),
+        league_outgrown=has_outgrown(newest),
         anchor=min(history.anchors, key=lambda n: abs(history.anchors[n])) if anchored else None,
         unconnected=unconnected,
         overall=whole,
         weaknesses=weaknesses(league, series, preference[0]) if preference else (),
         unrated=tuple(sorted({*kept} - {*ranked})),
         human_levels=human_levels(scores[preference[0]].values()) if preference else (),
+        doubling=doubling,
+        standing=standing,
     )

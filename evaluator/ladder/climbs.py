@@ -1,7 +1,7 @@
 """The hollow climb: each checkpoint beats the one before, and none is any stronger."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -15,6 +15,10 @@ HOLLOW_RISK = 0.01
 HONEST_SHARE = 0.5  # games between checkpoints overstate real gains, but not by more than this
 SHORTEST_CLIMB = 3  # steps from one checkpoint to the next
 OUTGROWN_SCORE = 0.95
+
+
+def has_outgrown(league_results: Collection[Pairing]) -> bool:
+    return bool(league_results) and all(met.score >= OUTGROWN_SCORE for met in league_results)
 
 
 def hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:

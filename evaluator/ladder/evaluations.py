@@ -1,5 +1,6 @@
 """Reads a History from a run's evaluations."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,8 @@ class Scored:
     variety: float
     endgame_error: float | None
     pairings: dict[str, list[Pairing]]  # by the part of the evaluation
+    seconds: float | None
+    halfway: tuple[Pairing, float] | None  # as in a History
 
     @classmethod
     def of(cls, each: Evaluation) -> "Scored":
@@ -29,7 +32,11 @@ class Scored:
         }
         pairings["rematches"] = [Pairing.of_pairs(m.a, m.b, m.games) for m in each.rematches]
         facts = each.ancestors, each.simulations, each.anchors, each.variety, each.endgame_error
-        return cls(each.checkpoint, *facts, pairings)
+        halfway = None
+        if each.seconds and (met := each.halfway):
+            pairing = Pairing.of_pairs(name, name_of(met.checkpoint), met.games)
+            halfway = pairing, math.log2(each.seconds / met.seconds)
+        return cls(each.checkpoint, *facts, pairings, each.seconds, halfway)
 
 
 def from_evaluations(evaluations: Sequence[Evaluation]) -> History:
@@ -82,4 +89,6 @@ def from_scored(evaluations: Sequence[Scored], ancestors: Sequence[int] | None =
         variety={each.checkpoint: each.variety for each in evaluations},
         endgame_error={each.checkpoint: each.endgame_error for each in evaluations},
         rematches=pairings("rematches"),
+        seconds={each.checkpoint: each.seconds for each in evaluations if each.seconds},
+        halfway={each.checkpoint: each.halfway for each in evaluations if each.halfway},
     )

@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from sparring.errors import DamagedError, UsageError
@@ -47,6 +48,8 @@ def review(run: RunFolder, *, live: bool, known: dict[int, Scored] | None = None
         league_elo={p.checkpoint: p.league.elo for p in result.checkpoints if p.league},
         alarms=result.alarms,
         league_outgrown=result.league_outgrown,
+        doubling=result.doubling,
+        standing=result.standing,
     )
     write_verdict(run.storage, verdict)
     page = draw_page(run.name, history, result, run, live=live)
@@ -57,7 +60,12 @@ def review(run: RunFolder, *, live: bool, known: dict[int, Scored] | None = None
 def _history(run: RunFolder, warn: Warn, known: dict[int, Scored] | None = None) -> History:
     known = {} if known is None else known
     new = [number for number in evaluated_numbers(run.storage) if number not in known]
-    known |= {each.checkpoint: Scored.of(each) for each in each_evaluation(run.storage, new, warn)}
+    for each in each_evaluation(run.storage, new, warn):
+        known[each.checkpoint] = scored = Scored.of(each)
+        if each.seconds is None:
+            with suppress(DamagedError):  # as it is for a checkpoint that has been thinned out
+                seconds = run.checkpoints.manifest(each.checkpoint).seconds_trained
+                known[each.checkpoint] = replace(scored, seconds=seconds)
     evaluations, ancestors = [known[number] for number in sorted(known)], None
     if evaluations:
         with suppress(DamagedError):  # `evaluate` may have rated some since the newest was

@@ -75,6 +75,9 @@ class History:
     # Further games for undecided alarms. They follow bad results, so no rating includes them.
     rematches: list[Pairing] = field(default_factory=list)
     policy_pairings: list[Pairing] = field(default_factory=list)  # with no search, against bots
+    seconds: dict[int, float] = field(default_factory=dict)  # that each checkpoint had trained
+    # Each one's match against the one with about half its training, and the doublings between them.
+    halfway: dict[int, tuple[Pairing, float]] = field(default_factory=dict)
 
     def with_rematches(self) -> "History":
         pooled: dict[frozenset[str], Pairing] = {}

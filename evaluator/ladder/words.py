@@ -45,6 +45,8 @@ def summary(ladder: Ladder) -> dict[str, str]:
     if ladder.overall and ladder.trend:
         parts["Over the run"] = _change(ladder.overall)
         parts["Now"] = _change(ladder.trend)
+    if ladder.doubling:
+        parts["When to stop"] = str(ladder.doubling)
     if ladder.best is not None:
         parts["Best"] = _best(ladder)
     if ladder.human_levels:

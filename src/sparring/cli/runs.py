@@ -1,5 +1,6 @@
 """The commands that make and inspect runs."""
 
+import re
 import shlex
 from typing import Annotated
 
@@ -8,6 +9,8 @@ import typer
 import sparring
 from sparring.cli.arguments import Assignments, Json, NewGame, Run, RunsGame, overrides_of
 from sparring.cli.output import clock, listed, print_json
+
+LIMIT = r"limit\.\w+"  # as the cause of a finished run names it
 
 Source = Annotated[
     str,
@@ -148,6 +151,8 @@ def _show(
         elo = result.best_league_elo
         rated = "" if elo is None else f", league Elo {elo:.0f}"
         print(f"  best        checkpoint {result.best}{rated}")
+        unknown = "What the last doubling of training bought has not been measured."
+        print(f"  gain        {result.doubling or unknown}")
     for change in result.changes:
         print(f"  changed     {change}")
     if result.metrics_url:
@@ -175,4 +180,5 @@ def _show(
         print(f"  sparring audit {run}{named}    # how can it be beaten?")
         print(f"  sparring match {run} {bot}{named}    # a bot that it has not met")
         back = " --from best" * any(alarm.until > (result.best or 0) for alarm in result.alarms)
-        print(f"  sparring resume {run}{named}{back} --minutes 10")
+        lifted = "".join(f" --set {key}=null" for key in re.findall(LIMIT, result.cause or "")[:1])
+        print(f"  sparring resume {run}{named}{back}{lifted} --minutes 10")

@@ -65,6 +65,7 @@ class Coordinator:
             config.actors, plan, self._actors, self._servers, self._depth, Background(supervisor)
         )
         self._first: RestorePoint | None = None
+        self.cause: str | None = None  # the limit on strength, if that is what ended training
 
     def run(self, flush_metrics: Callable[[], None]) -> None:
         """Trains until the limit or the stop flag, and saves. After a fault, saves what it can."""
@@ -95,7 +96,7 @@ class Coordinator:
 
     def _train(self) -> None:
         meter, learner, checkpointer = self._meter, self._learner, self._checkpointer
-        while not (self._stop.is_set() or meter.out_of_time):
+        while not (self._stop.is_set() or meter.out_of_time or self._watch.reached):
             checkpointer.restore()
             if learner.restored and not learner.busy:
                 done = meter.games_wanted <= 0 and not learner.pacer.steps_owed
@@ -111,6 +112,7 @@ class Coordinator:
             self._supervisor.settle()
             if meter.report_is_due:
                 self._report()
+        self.cause = self._watch.reached
 
     def _dispatch_actors(self) -> None:
         learner, store, depth = self._learner, self._store, self._depth

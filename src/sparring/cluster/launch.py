@@ -30,10 +30,12 @@ def launch_on_ray(launch: Launch, sizing: Sizing, address: str | None) -> None:
         run.state(fitted.notices.append)
         stack.enter_context(ending_with_head(lambda cause: run.write_state(State("failed", cause))))
         stack.enter_context(reserved_here(fitted.plan.kept_cpus))
-        stack.enter_context(launched(launch))
+        ending = stack.enter_context(launched(launch))
         write_sizing(run.storage, fitted.sizing)
         with Watchers(run, launch.config, launch.observer) as emit:
             for notice in fitted.notices:
                 emit(Notice(notice))
             run.write_state(State("running", metrics_address=emit.endpoint))
-            Coordinator(launch, fitted.plan, fitted.sizing, emit).run(emit.flush)
+            coordinator = Coordinator(launch, fitted.plan, fitted.sizing, emit)
+            coordinator.run(emit.flush)
+            ending.cause = coordinator.cause

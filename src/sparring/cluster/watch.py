@@ -1,4 +1,4 @@
-"""Announces what the evaluator finds, and answers alarms with more exploration."""
+"""Announces what the evaluator finds, answers alarms, and knows when a run is strong enough."""
 
 from functools import partial
 
@@ -18,6 +18,8 @@ class Watch:
         self._emit, self._warn = emit, warning_once(emit)
         self._raises = read_raises(self._run.storage, self._warn)
         self.verdict = read_verdict(self._run.storage, lambda _: None)
+        self._limit = launch.limit
+        self.reached: str | None = None  # says which limit on strength this launch has met
 
     @property
     def exploration(self) -> Exploration:
@@ -33,6 +35,8 @@ class Watch:
                 self._emit(Alarmed(alarm.kind, alarm.checkpoint, alarm.opponent, alarm.message))
         if verdict.league_outgrown:
             self._warn("league outgrown: add a stronger player to evaluator.extra_opponents")
+        if not self.reached and (reached := verdict.standing.reached(self._limit)):
+            self.reached = reached[1]
 
         for each in evaluations:
             like = partial(styles_like, get_game(self._config.game), each)

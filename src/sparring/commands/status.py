@@ -12,6 +12,7 @@ from sparring.run.changes import Change, changes
 from sparring.run.checkpoints import Counters
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
+from sparring.run.stopping import Doubling
 from sparring.run.verdict import Alarm, read_verdict
 
 
@@ -19,7 +20,7 @@ from sparring.run.verdict import Alarm, read_verdict
 class Status:
     run: str
     state: str  # running, finished, stopped, failed or killed
-    cause: str | None  # of a failure
+    cause: str | None  # of a failure, or the limit on strength that finished it
     metrics_url: str | None  # its Prometheus endpoint, on its own machine
     game: str
     games: int  # committed, counted once whatever the orientations, evicted ones included
@@ -36,6 +37,7 @@ class Status:
     held_out_losses: dict[str, float] = field(default_factory=dict)
     newest_rated: int | None = None  # an alarm still holds if this is its `until`
     changes: tuple[Change, ...] = ()  # that the run has made to its config by itself
+    doubling: Doubling | None = None  # what the last doubling of training bought, if it is known
 
 
 def status(run: str | Path) -> Status:
@@ -80,4 +82,5 @@ def status(run: str | Path) -> Status:
         held_out_losses=latest.get("held_out_losses", {}),
         newest_rated=max([*verdict.league_elo, *(a.until for a in verdict.alarms)], default=None),
         changes=changed,
+        doubling=verdict.doubling,
     )

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from sparring.cluster.sizing import closed_keys, open_keys
+from sparring.commands.limits import check_not_reached, check_reachable, limit_of
 from sparring.commands.status import Status, status
 from sparring.config.keys import value_of
 from sparring.config.loading import (
@@ -119,7 +120,8 @@ def train(
         if inherited:
             folder.checkpoints.write(1, Counters(), inherited, Lineage())
 
-    launch = _checked_launch(folder, config, _limit(config, minutes, games), on_event, create)
+    launch = _checked_launch(folder, config, limit_of(config, minutes, games), on_event, create)
+    check_reachable(config, launch.league, self_play=not sources)
     if sources:
         from sparring.commands.offline.launch import launch_offline
 
@@ -177,7 +179,11 @@ def resume(
 
         given = closed_keys(flatten(overrides or {}))
         sizing = read_sizing(folder.storage, warn).without(given, config)
-        launch = _checked_launch(folder, config, _limit(config, minutes, games), on_event, prepare)
+        limit = limit_of(config, minutes, games)
+        launch = _checked_launch(folder, config, limit, on_event, prepare)
+        check_reachable(config, launch.league, self_play=True)
+        if origin is None:
+            check_not_reached(folder, limit)
         from sparring.cluster.launch import launch_on_ray
 
         launch_on_ray(launch, sizing, address)
@@ -200,13 +206,6 @@ def _absolute(name: str | Path) -> str:
         location, at, checkpoint = str(name), "", ""
     path = user_path(location)
     return f"{path.resolve()}{at}{checkpoint}" if path.exists() else str(name)
-
-
-def _limit(config: Config, minutes: float | None, games: int | None) -> LimitConfig:
-    """Either argument replaces the config's whole limit, for this launch only."""
-    if minutes is None and games is None:
-        return config.limit
-    return override(config, {"limit.minutes": minutes, "limit.games": games}).limit
 
 
 def _checked_launch(

@@ -338,7 +338,8 @@ class EvaluatorConfig(Section):
     and the rest go to the closest matchups. One that is usually beaten still gets a twelfth of this
     number, so that an upset can show. Weak bots also get a quarter of it with no search."""
     direct_pairs: int = Field(48, ge=1, le=10_000)
-    """Openings against the checkpoint before. Two earlier ones get half as many each."""
+    """Openings against the checkpoint before. Two earlier ones get half as many each. The one with
+    half the training gets as many, or with `limit.plateau` at least `league_pairs`."""
     rematch_factor: float = Field(3.0, ge=0, le=100)
     """While an alarm's test is undecided, it gets more pairs of games: at most this many times
     `league_pairs` for each checkpoint."""
@@ -403,12 +404,17 @@ class WandbConfig(Section):
 
 
 class LimitConfig(Section):
-    """When `train` or `resume` stops, counted from its own start. With neither, Ctrl-C stops it."""
+    """`train` or `resume` stops at the first of these that it meets. With none, Ctrl-C stops it."""
 
     minutes: Positive | None = None
-    """Minutes of training, as `--minutes`."""
+    """Minutes of training in this launch, as `--minutes`."""
     games: Count | None = None
-    """Games played, or read with `--replay`, as `--games`."""
+    """Games played in this launch, or read with `--replay`, as `--games`."""
+    plateau: Positive | None = None
+    """Stop once the last doubling of the run's training time has clearly bought less than this
+    many Elo, such as 30."""
+    elo: Positive | None = None
+    """Stop once the recent checkpoints, taken together, are clearly above this league Elo."""
 
 
 class Config(Section):

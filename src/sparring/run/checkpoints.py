@@ -50,6 +50,12 @@ class Checkpoint:
         earlier = range(self.number - 1, 0, -1)
         return [n for n in earlier if not any(start <= n < end for start, end in skipped)]
 
+    @property
+    def seconds_trained(self) -> float:
+        """Less the share of the run's time that went on branches since rolled back."""
+        lost = sum(end - start for start, end in self.lineage.abandoned)
+        return self.counters.seconds * max(0.0, 1 - lost / max(1, self.counters.positions))
+
     def lineage_of_child(self, number: int) -> Lineage:
         between = ((self.number + 1, number),) if number > self.number + 1 else ()
         return replace(self.lineage, skipped=self.lineage.skipped + between)

@@ -43,6 +43,15 @@ class Match:
 
 
 @dataclass(frozen=True)
+class Halfway:
+    """A checkpoint's games against the one that had about half its training."""
+
+    checkpoint: int
+    seconds: float  # that that one had trained
+    games: Games
+
+
+@dataclass(frozen=True)
 class Evaluation:
     """In all its games the checkpoint is A, and they are keyed by the opponent's name."""
 
@@ -59,6 +68,8 @@ class Evaluation:
     rematches: tuple[Match, ...] = ()  # for undecided alarms; they count in no rating
     policy_only: dict[str, Games] = field(default_factory=dict)  # with no search, against bots
     pinned: float | None = None  # its rating, if it joins the league of a game that ships none
+    seconds: float | None = None  # that it had trained
+    halfway: Halfway | None = None  # these games count in no rating
 
     def scores(self) -> dict[str, float]:
         return {name: float(games.pair_scores().mean()) for name, games in self.league.items()}

@@ -28,7 +28,7 @@ NETWORK_FOLDER = "network"
 @dataclass(frozen=True)
 class State:
     state: str  # running, finished (at its limit), stopped (by a signal), failed or killed
-    cause: str | None = None
+    cause: str | None = None  # of a failure, or the limit on strength that finished it
     metrics_address: str | None = None  # host:port of its Prometheus endpoint, while it has one
 
 

@@ -27,17 +27,24 @@ class Launch:
     stop: Flag = field(default_factory=Flag)
 
 
+@dataclass
+class Ending:
+    cause: str | None = None  # if a limit on strength ended the launch
+
+
 @contextmanager
-def launched(launch: Launch, after_failure: Callable[[], object] = lambda: None) -> Iterator[None]:
-    run, config = launch.run, launch.config
+def launched(
+    launch: Launch, after_failure: Callable[[], object] = lambda: None
+) -> Iterator[Ending]:
+    run, config, ending = launch.run, launch.config, Ending()
     try:
         run.write_config(config)
         if source := get_game(config.game).source:
             run.keep_source(source)
         if config.network.module:
             run.keep_source(module_source(config.network), NETWORK_FOLDER)
-        yield
-        run.write_state(State("stopped" if launch.stop.is_set() else "finished"))
+        yield ending
+        run.write_state(State("stopped" if launch.stop.is_set() else "finished", ending.cause))
     except Exception as error:
         unwritable = isinstance(error, OSError)
         cause = f"cannot write to {run.location}: {error}" if unwritable else str(error)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from sparring.run.checkpoints import Warn
 from sparring.run.evaluations import Evaluation
 from sparring.run.events import Evaluated
+from sparring.run.stopping import Doubling, Standing
 from sparring.storage.records import encode_record, read_optional
 from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
@@ -28,6 +29,8 @@ class Verdict:
     league_elo: dict[int, float] = field(default_factory=dict)
     alarms: tuple[Alarm, ...] = ()
     league_outgrown: bool = False
+    doubling: Doubling | None = None
+    standing: Standing = field(default_factory=Standing)
 
     def announcing(self, evaluation: Evaluation) -> Evaluated:
         number, best = evaluation.checkpoint, next(iter(self.preference), None)
