@@ -1,9 +1,10 @@
-"""What a GPU machine does for a run, through Ray and Zarr. It takes under ten minutes.
+"""What a GPU machine does for a run, through Ray and Zarr. It takes about ten minutes.
 
     python benchmarks/gpu.py OPENINGS [--only PART...] [--out FOLDER] [--rehearse]
 
 OPENINGS is the file of XOT openings. The parts are the pattern network's learner alone, three
-ResNets in training, and four minutes of plain `sparring train`, which then plays `builtin`.
+ResNets in training, four minutes of plain `sparring train`, which then plays `builtin`, and
+`distill` from that run, or without it from `builtin`.
 `--rehearse` runs all of it in miniature, with the server on the CPU if there is no GPU.
 """
 
@@ -32,8 +33,9 @@ RESNETS = {  # the preset, blocks and width
     "go-6x96": ("go", 6, 96),
 }
 RESNET = {"network.kind": "resnet", "evaluator.workers": 0}
-PARTS = ("learner", *RESNETS, "train")
+PARTS = ("learner", *RESNETS, "train", "distill")
 RESNET_MINUTES, TRAIN_MINUTES, GAMES, PLAYER = 0.5, 4, 2000, "sims=32"
+DISTILL_MINUTES = 0.5
 
 
 def learner_alone(rehearse: bool) -> dict[str, Any]:
@@ -97,9 +99,24 @@ def against_builtin(run: Path, openings: Path, games: int) -> dict[str, Any]:
     return {"match_games": sum(counts), "score": round(statistics.fmean(scores, counts), 3)}
 
 
+def distill(run: Path, out: Path, rehearse: bool) -> dict[str, Any]:
+    minutes, games = (0.02, 2) if rehearse else (DISTILL_MINUTES, 200)
+    made = sparring.distill(run if run.exists() else "builtin", out, minutes=minutes, games=games)
+    positions = made.replay_positions + made.selfplay_positions
+    return {
+        "device": made.device,
+        "positions_per_second": round(positions / (60 * minutes)),
+        "move_agreement": round(made.move_agreement, 3),
+        "winner": made.winner,
+        "student_elo": [round(getattr(made.match, key)) for key in ("low", "elo", "high")],
+    }
+
+
 def measure(part: str, folder: Path, openings: Path, rehearse: bool) -> dict[str, Any]:
     if part == "learner":
         return learner_alone(rehearse)
+    if part == "distill":
+        return distill(folder / "train", folder / "student.onnx", rehearse)
     served = {"actors.inference": "server"} if rehearse else {}
     if part == "train":
         found = train(folder / part, "laptop", served, 0.15 if rehearse else TRAIN_MINUTES)

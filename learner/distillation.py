@@ -18,10 +18,12 @@ RANDOM_OPENING_MOVES = 12
 RANDOM_SHARE = 0.05  # of later moves: a search asks about positions that good play never reaches
 
 
-def relabelled(teacher: Evaluates, games: GameBatch) -> Iterator[GameBatch]:
+def relabelled(
+    teacher: Evaluates, games: GameBatch, rows_at_once: int = ROWS_AT_ONCE
+) -> Iterator[GameBatch]:
     for first in range(0, len(games.length), GAMES_AT_ONCE):
         part = games.select(np.arange(len(games.length))[first : first + GAMES_AT_ONCE])
-        legal, count = part.legal_mask(teacher.game.actions), 1 + len(part.state) // ROWS_AT_ONCE
+        legal, count = part.legal_mask(teacher.game.actions), 1 + len(part.state) // rows_at_once
         pieces = zip(np.array_split(part.state, count), np.array_split(legal, count), strict=True)
         opinions = [Probe.of(teacher, *piece) for piece in pieces]
         policy = listed(legal, np.concatenate([opinion.policy for opinion in opinions]))

@@ -1,14 +1,19 @@
 import numpy as np
 import pytest
+import torch
 
 import sparring
+from sparring.cli import app
 from sparring.errors import UsageError
+from sparring.games import get_game
 from sparring.learner.distillation import relabelled, self_played
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
+from sparring.models.networks.reading import read_network
 from sparring.play.players.spec import read_model
 from sparring.replay.store import ReplayStore
-from support import OTHELLO, make_run, play_games, sparring_json
+from sparring.serving.in_process import ServedNetwork
+from support import DEVICES, OTHELLO, make_run, play_games, sparring_json
 
 TINY = {"network.width": 32, "seed": 1}
 TEACHER = Model(read_model("builtin", OTHELLO))
@@ -26,6 +31,37 @@ def test_distillation_data_is_whole_games_with_the_teachers_opinion_of_each_posi
         opinion = Probe.of(TEACHER, batch.state)
         np.testing.assert_allclose(batch.dense_policy(65), opinion.policy, atol=1e-3)
         np.testing.assert_allclose(batch.value, opinion.value, atol=1e-3)
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize(("game", "count"), [("othello", 1100), ("go", 70)])
+def test_a_served_teacher_answers_as_its_file_does_in_a_batch_of_any_size(device, game, count):
+    config = sparring.load_config(game=game)
+    model = Model(read_model("builtin", get_game(config.game)))
+    served = ServedNetwork(read_network(model), config, torch.device(device))
+    states = model.game.random_positions(count, np.random.default_rng(0))
+    for some in (states, states[:3]):
+        assert Probe.of(model, some).error(served) < 0.03
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_the_default_student_has_its_games_own_network_and_the_winner_is_named(
+    tmp_path, capsys, device
+):
+    out, options = tmp_path / "a.onnx", ["--positions=1", "--games=16", "--move-seconds=0.001"]
+    options += ["--game=hex", f"--set=learner.device={device}", "--set=seed=1"]
+    app(["distill", "builtin", f"--out={out}", *options], standalone_mode=False)
+    said = capsys.readouterr().out
+    assert f"learning on {device}" in said
+    assert said.splitlines()[-1].startswith("On equal time the teacher wins, by ")
+    assert Model(out.read_bytes()).spec.network.title == sparring.load_config("hex").network.title
+
+
+@pytest.mark.gpu
+def test_a_student_learns_on_the_gpu_when_there_is_one(tmp_path):
+    made = sparring.distill("builtin", tmp_path / "a", positions=200_000, games=2, overrides=TINY)
+    assert made.device == "cuda"
+    assert made.move_agreement > 0.35
 
 
 @pytest.mark.slow

@@ -18,7 +18,12 @@ def distill(
     positions: Annotated[int | None, typer.Option(help="Or from how many positions.")] = None,
     assignments: Assignments = None,
     games: Annotated[int, typer.Option(help="In its match against the teacher.")] = 200,
-    move_seconds: Annotated[float, typer.Option(help="For each move of that match.")] = 0.005,
+    move_seconds: Annotated[
+        float | None,
+        typer.Option(
+            help="For each move of that match [default: 0.005, or more for a slow teacher]."
+        ),
+    ] = None,
     game: GameName = None,
     as_json: Json = False,
 ) -> None:
@@ -39,8 +44,9 @@ def distill(
         print_json(made)
         return
     print(
-        f"wrote {made.path} in {'int8' if made.int8 else 'float'}, after learning from "
-        f"{made.replay_positions:,} replay and {made.selfplay_positions:,} self-play positions"
+        f"wrote {made.path} in {'int8' if made.int8 else 'float'}, after learning on "
+        f"{made.device} from {made.replay_positions:,} replay and "
+        f"{made.selfplay_positions:,} self-play positions"
     )
     for name, cost in (("teacher", made.teacher), ("student", made.student)):
         facts = f"{1000 * cost.seconds_per_move:.2f} ms a move"
@@ -53,3 +59,18 @@ def distill(
     print(f"  They like the same move best in {made.move_agreement:.1%} of positions{error}.")
     print(f"student against teacher, at {1000 * made.move_seconds:.3g} ms a move")
     print(describe_match(made.match))
+    print(_verdict(made))
+
+
+def _verdict(made: "sparring.Distilled") -> str:
+    elo, low, high = made.match.elo, made.match.low, made.match.high
+    if made.winner is None:
+        return (
+            f"On equal time neither clearly wins: the student is at {elo:+.0f} Elo "
+            f"(95%: {low:+.0f} to {high:+.0f}). More --games would narrow that."
+        )
+    least, most = sorted(map(abs, (low, high)))
+    interval = (
+        f"{least:.0f} or more" if made.match.score in (0, 1) else f"{least:.0f} to {most:.0f}"
+    )
+    return f"On equal time the {made.winner} wins, by {abs(elo):.0f} Elo (95%: {interval})."

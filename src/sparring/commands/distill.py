@@ -6,8 +6,10 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
+import torch
 
 from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, override, resolve
 from sparring.config.schema import MAX_SIMULATIONS, Config
@@ -15,13 +17,16 @@ from sparring.errors import UsageError
 from sparring.evaluator.match import check_games, match
 from sparring.evaluator.scores import MatchResult
 from sparring.games import Game, GameSpec, chosen_game
-from sparring.learner.distillation import GAMES_AT_ONCE, relabelled, self_played
+from sparring.learner.distillation import GAMES_AT_ONCE, ROWS_AT_ONCE, relabelled, self_played
+from sparring.learner.dry_run import on_a_working_device
 from sparring.learner.learner import Learner
 from sparring.learner.precision import on_threads
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Evaluates, Probe, load_checked
+from sparring.models.networks.reading import read_network
 from sparring.play.players.cost import Cost, measure_cost
 from sparring.play.players.network import (
+    DEFAULT_SIMULATIONS,
     LONGEST_MOVE,
     SHORTEST_MOVE,
 )
@@ -31,12 +36,16 @@ from sparring.replay.batch import GameBatch
 from sparring.replay.segments import Segments
 from sparring.replay.store import read_games
 from sparring.run.folder import RunFolder
+from sparring.serving.in_process import ServedNetwork
+from sparring.serving.lane import FULL_BATCH
 from sparring.signals import Stopped, keeping, nothing_written
 from sparring.text import new_path, room_for, write_new
 
-STUDENT = {"network.width": 128, "pacing.reuse": 4, "replay.window_fraction": 1}
+STUDENT = {"growth.times": 0, "pacing.reuse": 4, "replay.window_fraction": 1}
 BOT_GAMES_AT_ONCE = 4  # it may be slow, and the clock is read between batches
-DEFAULT_MINUTES = 2
+POLICY_NUMBERS = 2**26  # that the teacher's unfinished games may hold, beside a GPU
+DEFAULT_MINUTES, DEFAULT_MOVE_SECONDS = 2, 0.005
+FEWEST_SIMULATIONS = 16  # with time for fewer, a slow teacher would overrun at every move
 
 _log = logging.getLogger("sparring")
 
@@ -53,6 +62,8 @@ class Distilled:
     value_error: float | None  # the mean difference between their values there
     move_seconds: float  # for each move of either side
     match: MatchResult  # for the student
+    winner: Literal["student", "teacher"] | None  # None if the match's interval includes a draw
+    device: str  # on which it learnt
 
 
 @keeping(nothing_written)
@@ -63,7 +74,7 @@ def distill(
     minutes: float | None = None,
     positions: int | None = None,
     games: int = 200,
-    move_seconds: float = 0.005,
+    move_seconds: float | None = None,
     overrides: Overrides | None = None,
     game: GameSpec | None = None,
     on_progress: Callable[[str], None] | None = None,
@@ -76,7 +87,7 @@ def distill(
     """
     if not all(limit is None or 0 < limit < math.inf for limit in (minutes, positions)):
         raise UsageError("minutes and positions must be above 0")
-    if not SHORTEST_MOVE <= move_seconds <= LONGEST_MOVE:
+    if move_seconds is not None and not SHORTEST_MOVE <= move_seconds <= LONGEST_MOVE:
         raise UsageError(f"a move must take from {SHORTEST_MOVE} to {LONGEST_MOVE} seconds")
     seconds = 60 * (minutes or (math.inf if positions else DEFAULT_MINUTES))
     check_games(games)
@@ -93,6 +104,9 @@ def distill(
             model = None  # such features are made for a deep search, so it teaches as a bot does
         source, data = model or teacher, model.data if model else None
         config = _student_config(teacher.game, overrides or {}, has_values=bool(model))
+        config, problem = on_a_working_device(config)
+        if problem:
+            _log.warning(problem)
         rng, learner = np.random.default_rng(config.seed), Learner(config)
         counts = {"replay": 0, "selfplay": 0}
 
@@ -107,8 +121,10 @@ def distill(
         with keeping(stopped):
             with room_for(path, len(learner.snapshot(0).model)):
                 on_progress("the teacher plays the games that the student will be tested on")
-                exam = self_played(source, rng, GAMES_AT_ONCE if data else 4 * BOT_GAMES_AT_ONCE)
-                batches = _teaching_data(source, run_of(spec), rng)
+                labels = _served(model, config, learner.trainer.device) if model else teacher
+                exam = self_played(labels, rng, GAMES_AT_ONCE if data else 4 * BOT_GAMES_AT_ONCE)
+                on_gpu = isinstance(labels, ServedNetwork) and learner.trainer.device.type == "cuda"
+                batches = _teaching_data(labels, run_of(spec), rng, on_gpu=on_gpu)
                 _train(learner, config, batches, counts, seconds, positions, on_progress)
             stored, student, int8 = _write_student(learner, config, path)
 
@@ -120,6 +136,8 @@ def distill(
 
     timed = f"sims={MAX_SIMULATIONS},seconds="  # the fixed search, which has no solver to help it
     if data:
+        shortest = FEWEST_SIMULATIONS * teacher_cost.seconds_per_move / DEFAULT_SIMULATIONS
+        move_seconds = move_seconds or max(DEFAULT_MOVE_SECONDS, round(shortest, 3))
         spec = f"{spec}:{timed}{move_seconds}"
     else:  # a bot keeps its own pace, and the student gets as long
         move_seconds = min(max(SHORTEST_MOVE, teacher_cost.seconds_per_move), LONGEST_MOVE)
@@ -144,15 +162,20 @@ def distill(
         value_error=float(np.abs(seen.value - exam.value[choices]).mean()) if data else None,
         move_seconds=move_seconds,
         match=played,
+        winner="student"
+        if played.score_low > 0.5
+        else "teacher"
+        if played.score_high < 0.5
+        else None,
+        device=learner.trainer.device.type,
     )
 
 
 def _student_config(game: Game, overrides: Overrides, *, has_values: bool) -> Config:
+    """The game's own preset has the network that suits a CPU."""
     # A network's values are worth more than the results of its games. A bot has no values.
     fixed = {"game": game.id, "learner.value_lambda": 0 if has_values else 1}
     student = load_config(DEFAULT_PRESET, STUDENT | {"game": game.id})
-    if not student.network.architecture.widens:  # a game's ResNet is too slow for a student
-        student = override(student, {"network.kind": "mlp"})
     fixed |= {"actors.device": "cpu", "replay.held_out": 0}
     student = resolve(override(override(student, overrides), fixed))
     if not student.recipe.simulates:
@@ -169,15 +192,29 @@ def _write_student(learner: Learner, config: Config, path: Path) -> tuple[bytes,
     return stored, loaded.model, bool(int8)
 
 
+def _served(model: Model, config: Config, device: torch.device) -> Evaluates:
+    """A classic model has no torch form, and a user's own network has none without its code."""
+    if model.linear or model.spec.network.architecture.needs_module:
+        return model
+    served = ServedNetwork(read_network(model), config, device)
+    if served.notice:
+        _log.warning(served.notice)
+    return served
+
+
 def _teaching_data(
-    teacher: Model | Player, run: RunFolder | None, rng: np.random.Generator
+    teacher: Evaluates | Player, run: RunFolder | None, rng: np.random.Generator, *, on_gpu: bool
 ) -> Iterator[tuple[str, GameBatch]]:
     """The teacher's replay, newest first, and when that runs out its self-play."""
-    if run and isinstance(teacher, Model):
+    game, rows = teacher.game, FULL_BATCH if on_gpu else ROWS_AT_ONCE
+    games_at_once = BOT_GAMES_AT_ONCE if isinstance(teacher, Player) else GAMES_AT_ONCE
+    if on_gpu:
+        fitting = POLICY_NUMBERS // (game.actions * game.typical_length)
+        games_at_once = min(max(games_at_once, fitting), FULL_BATCH)
+    if run and not isinstance(teacher, Player):
         numbers = reversed(Segments(run.storage).numbers())
         for games in read_games(run.storage, numbers, _log.warning):
-            yield from (("replay", batch) for batch in relabelled(teacher, games))
-    games_at_once = GAMES_AT_ONCE if isinstance(teacher, Model) else BOT_GAMES_AT_ONCE
+            yield from (("replay", batch) for batch in relabelled(teacher, games, rows))
     while True:
         yield "selfplay", self_played(teacher, rng, games_at_once)
 
