@@ -17,6 +17,7 @@ from sparring.run.stopping import Doubling, Estimate, Standing
 FEWEST = 3  # checkpoints, in any estimate
 SHORTEST_SPAN = 0.7  # doublings, that the league's curve has to cover
 FEWEST_FOR_A_PLATEAU = 16  # rated checkpoints; a young run may not have begun to learn
+SURELY = 2.6  # standard errors; more than an interval's, since every checkpoint is another try
 
 
 def last_doubling(history: History, league: Fit) -> tuple[Doubling | None, Standing]:
@@ -36,7 +37,8 @@ def last_doubling(history: History, league: Fit) -> tuple[Doubling | None, Stand
     direct, most_gain = _direct_gain(history, recent), None
     # A league can go flat while the run still gains, so it may only object to a plateau.
     if direct and len(timed) >= FEWEST_FOR_A_PLATEAU:
-        most_gain = max(direct.high, slope.elo) if slope else direct.high
+        most_gain = direct.elo + SURELY / Z95 * (direct.high - direct.elo)
+        most_gain = max(most_gain, slope.elo) if slope else most_gain
     standing = Standing(_league_fit(league, dict.fromkeys(recent, (1.0,))), most_gain)
     return Doubling(timed[-1], direct, slope, saturated), standing
 

@@ -45,7 +45,7 @@ def test_a_served_teacher_answers_as_its_file_does_in_a_batch_of_any_size(device
 
 
 @pytest.mark.parametrize("device", DEVICES)
-def test_the_default_student_has_its_games_own_network_and_the_winner_is_named(
+def test_the_default_student_has_its_games_kind_of_network_and_the_winner_is_named(
     tmp_path, capsys, device
 ):
     out, options = tmp_path / "a.onnx", ["--positions=1", "--games=16", "--move-seconds=0.001"]
@@ -54,7 +54,7 @@ def test_the_default_student_has_its_games_own_network_and_the_winner_is_named(
     said = capsys.readouterr().out
     assert f"learning on {device}" in said
     assert said.splitlines()[-1].startswith("On equal time the teacher wins, by ")
-    assert Model(out.read_bytes()).spec.network.title == sparring.load_config("hex").network.title
+    assert Model(out.read_bytes()).spec.network.title == "pattern 2x128"
 
 
 @pytest.mark.gpu

@@ -42,6 +42,7 @@ from sparring.signals import Stopped, keeping, nothing_written
 from sparring.text import new_path, room_for, write_new
 
 STUDENT = {"growth.times": 0, "pacing.reuse": 4, "replay.window_fraction": 1}
+DENSE_WIDTH = 128  # at most; on equal time that beats a student as wide as the presets' networks
 BOT_GAMES_AT_ONCE = 4  # it may be slow, and the clock is read between batches
 POLICY_NUMBERS = 2**26  # that the teacher's unfinished games may hold, beside a GPU
 DEFAULT_MINUTES, DEFAULT_MOVE_SECONDS = 2, 0.005
@@ -172,10 +173,12 @@ def distill(
 
 
 def _student_config(game: Game, overrides: Overrides, *, has_values: bool) -> Config:
-    """The game's own preset has the network that suits a CPU."""
+    """The game's own preset has the kind of network that suits a CPU."""
     # A network's values are worth more than the results of its games. A bot has no values.
     fixed = {"game": game.id, "learner.value_lambda": 0 if has_values else 1}
     student = load_config(DEFAULT_PRESET, STUDENT | {"game": game.id})
+    if student.network.architecture.is_dense:
+        student = override(student, {"network.width": min(student.network.width, DENSE_WIDTH)})
     fixed |= {"actors.device": "cpu", "replay.held_out": 0}
     student = resolve(override(override(student, overrides), fixed))
     if not student.recipe.simulates:
