@@ -53,7 +53,7 @@ def test_the_default_student_has_its_games_kind_of_network_and_the_winner_is_nam
     app(["distill", "builtin", f"--out={out}", *options], standalone_mode=False)
     said = capsys.readouterr().out
     assert f"learning on {device}" in said
-    assert said.splitlines()[-1].startswith("On equal time the teacher wins, by ")
+    assert said.splitlines()[-1].startswith("On equal time the teacher wins: the student is at -")
     assert Model(out.read_bytes()).spec.network.title == "pattern 2x128"
 
 

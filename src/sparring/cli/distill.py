@@ -7,7 +7,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import PLAYER_HELP, Assignments, GameName, Json, overrides_of
-from sparring.cli.match import describe_match
+from sparring.cli.match import describe_match, elo_interval
 from sparring.cli.output import print_json, reporting
 
 
@@ -59,18 +59,6 @@ def distill(
     print(f"  They like the same move best in {made.move_agreement:.1%} of positions{error}.")
     print(f"student against teacher, at {1000 * made.move_seconds:.3g} ms a move")
     print(describe_match(made.match))
-    print(_verdict(made))
-
-
-def _verdict(made: "sparring.Distilled") -> str:
-    elo, low, high = made.match.elo, made.match.low, made.match.high
-    if made.winner is None:
-        return (
-            f"On equal time neither clearly wins: the student is at {elo:+.0f} Elo "
-            f"(95%: {low:+.0f} to {high:+.0f}). More --games would narrow that."
-        )
-    least, most = sorted(map(abs, (low, high)))
-    interval = (
-        f"{least:.0f} or more" if made.match.score in (0, 1) else f"{least:.0f} to {most:.0f}"
-    )
-    return f"On equal time the {made.winner} wins, by {abs(elo):.0f} Elo (95%: {interval})."
+    outcome = f"the {made.winner} wins" if made.winner else "neither clearly wins"
+    lead = f"{made.match.elo:+.0f} Elo {elo_interval(made.match)}"
+    print(f"On equal time {outcome}: the student is at {lead}.")

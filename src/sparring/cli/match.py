@@ -76,15 +76,19 @@ def match(
     present(result)
 
 
-def describe_match(result: "sparring.MatchResult") -> str:
+def elo_interval(result: "sparring.MatchResult") -> str:
     interval = f"{result.low:+.0f} to {result.high:+.0f}"
     if result.score in (0, 1):
         interval = f"{result.low:+.0f} or more" if result.score else f"{result.high:+.0f} or less"
+    return f"(95%: {interval})"
+
+
+def describe_match(result: "sparring.MatchResult") -> str:
     lines = [
         f"games  {result.games} ({result.distinct_games} distinct)",
         f"won {result.wins}, drew {result.draws}, lost {result.losses}",
         f"score  {result.score:.3f} (95%: {result.score_low:.3f} to {result.score_high:.3f})",
-        f"Elo    {result.elo:+.0f} (95%: {interval})",
+        f"Elo    {result.elo:+.0f} {elo_interval(result)}",
     ]
     if result.points is not None:
         interval = f"{result.points_low:+.3f} to {result.points_high:+.3f}"
