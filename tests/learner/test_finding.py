@@ -90,8 +90,8 @@ def test_it_finds_the_cells_that_together_decide_the_value_and_none_in_noise():
 @pytest.mark.parametrize(
     ("game", "pieces", "kind"),
     [
-        ("openspiel:breakthrough(rows=6,columns=6)", 2, "found"),
-        ("openspiel:tic_tac_toe", 2, "found"),  # its first plane has the empty cells
+        ("openspiel:breakthrough(rows=6,columns=6)", 2, "mlp"),
+        ("openspiel:tic_tac_toe", 2, "mlp"),  # its first plane has the empty cells
         (CHECKERS, 4, "resnet"),
         (ROOT / "examples/ur.py", 0, "mlp"),
         ("othello", 2, "pattern"),  # its legal moves never overlap its discs, but are no pieces
