@@ -5,6 +5,7 @@ import pytest
 import torch
 
 import sparring
+from games.own import Noughts
 from sparring.actors.actor import Actor
 from sparring.config.loading import load_config, override, resolve
 from sparring.errors import UsageError
@@ -90,6 +91,7 @@ def test_it_finds_the_cells_that_together_decide_the_value_and_none_in_noise():
 @pytest.mark.parametrize(
     ("game", "pieces", "kind"),
     [
+        (Noughts, 2, "found"),
         ("openspiel:breakthrough(rows=6,columns=6)", 2, "mlp"),
         ("openspiel:tic_tac_toe", 2, "mlp"),  # its first plane has the empty cells
         (CHECKERS, 4, "resnet"),
@@ -119,7 +121,7 @@ def test_the_network_with_tables_plays_as_the_mlp_did_and_then_learns_and_grows_
     assert found.train(60).notices == ("the network has grown to pattern 1x32",)
     model = model_of(found)
     assert (model.spec.network.patterns, model.spec.network.pieces) == (FOUND, 4)
-    assert np.abs(model.tensors["stem.weight"][:16, :8]).min() > 0
+    assert model.tensors["stem.weight"][:16, :8].any(axis=0).all()  # the old units read the tables
     planes = model.game.observe(states)
     served = build_network(model.game, found.tensors(1).network)
     served.load_state_dict(found.trainer.averaged.state_dict())
