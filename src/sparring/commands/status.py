@@ -9,9 +9,10 @@ from sparring.games.registry import title
 from sparring.replay.segments import Segments
 from sparring.run.best import best_checkpoint
 from sparring.run.changes import Change, changes
-from sparring.run.checkpoints import Counters
+from sparring.run.checkpoints import Counters, found_patterns
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
+from sparring.run.stopping import Doubling
 from sparring.run.verdict import Alarm, read_verdict
 
 
@@ -19,7 +20,7 @@ from sparring.run.verdict import Alarm, read_verdict
 class Status:
     run: str
     state: str  # running, finished, stopped, failed or killed
-    cause: str | None  # of a failure
+    cause: str | None  # of a failure, or the limit on strength that finished it
     metrics_url: str | None  # its Prometheus endpoint, on its own machine
     game: str
     games: int  # committed, counted once whatever the orientations, evicted ones included
@@ -36,6 +37,8 @@ class Status:
     held_out_losses: dict[str, float] = field(default_factory=dict)
     newest_rated: int | None = None  # an alarm still holds if this is its `until`
     changes: tuple[Change, ...] = ()  # that the run has made to its config by itself
+    doubling: Doubling | None = None  # what the last doubling of training bought, if it is known
+    found_patterns: tuple[str, ...] = ()  # by the time of the newest checkpoint
 
 
 def status(run: str | Path) -> Status:
@@ -43,7 +46,7 @@ def status(run: str | Path) -> Status:
     folder = RunFolder.existing(run)
     warnings: list[str] = []
     state = folder.state(warnings.append)
-    newest, _ = next(folder.checkpoints.intact(warnings.append), (None, None))
+    newest, files = next(folder.checkpoints.intact(warnings.append), (None, None))
     counters = newest.counters if newest else Counters()
     totals = Segments(folder.storage).totals(warnings.append)
     best = best_checkpoint(folder, warnings.append)
@@ -78,6 +81,8 @@ def status(run: str | Path) -> Status:
         notes=tuple(notes),
         losses=latest.get("losses", {}),
         held_out_losses=latest.get("held_out_losses", {}),
+        found_patterns=found_patterns(files) if files else (),
         newest_rated=max([*verdict.league_elo, *(a.until for a in verdict.alarms)], default=None),
         changes=changed,
+        doubling=verdict.doubling,
     )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.config.schema import NetworkConfig
 from sparring.errors import DamagedError
 from sparring.games import Floats, Game, States
 from sparring.games.encoding import Encoding
@@ -65,7 +66,7 @@ def pack(model: ModelFile) -> bytes | None:
     scale, slopes, biases = _input_layer(model)
     numbers, ramps = np.nonzero(slopes)
     cells = encoding.padded(encoding.groups)
-    header += [len(scale), len(biases), game.actions, game.pieces, game.cells, cells.shape[1]]
+    header += [len(scale), len(biases), game.actions, encoding.pieces, game.cells, cells.shape[1]]
     sections = [
         np.array([*header, np.float32(one).view(np.int32)], "<i4"),
         np.rint(table / unit).astype("<i2"),
@@ -146,9 +147,7 @@ def _symmetry_of(model: ModelFile) -> _Images:
     count = game.symmetries if network.symmetric else 1
     if network.width % count == 0:
         inputs = game.planes * game.cells + len(_input_layer(model)[2])
-        tied = _images(
-            game, model.encoding.patterns, inputs, network.embedding, network.width, count
-        )
+        tied = _images(game, network, inputs, count)
         wiring = [(tied.inputs, tied.units), *[(tied.units, tied.units)] * network.blocks]
         if all(map(_is_tied, _layers(model), [*wiring, (tied.units, tied.outputs)])):
             return tied
@@ -156,10 +155,9 @@ def _symmetry_of(model: ModelFile) -> _Images:
 
 
 @functools.lru_cache(16)
-def _images(
-    game: Game, patterns: tuple[str, ...], size: int, embedding: int, width: int, count: int
-) -> _Images:
-    inputs, units, heads = layer_images(Encoding(game, patterns), count, size, embedding, width)
+def _images(game: Game, network: NetworkConfig, size: int, count: int) -> _Images:
+    encoding = Encoding(game, network.patterns or (), network.pieces)
+    inputs, units, heads = layer_images(encoding, count, size, network.embedding, network.width)
     mirrors = commuting_mirrors(game.cell_images[:count])
     return _Images(inputs[mirrors], units[mirrors], side_by_side(*heads[:2])[mirrors])
 

@@ -19,7 +19,8 @@ def can_widen(old: NetworkConfig, new: NetworkConfig, game: Game) -> bool:
     def fixed(network: NetworkConfig) -> object:
         patterns, shape = network.architecture.patterns(game), network.architecture
         tied = shape.is_dense and (network.symmetric or game.symmetries == 1)
-        return shape.widens, shape.is_dense, tied, patterns, patterns and network.embedding
+        tables = patterns and (patterns, network.embedding, network.pieces or game.pieces)
+        return shape.widens, shape.is_dense, tied, tables
 
     is_larger = new.width >= old.width and new.blocks >= old.blocks
     return new.architecture.widens and is_larger and fixed(old) == fixed(new)
@@ -43,7 +44,8 @@ def _widen_dense(old: PatternNetwork, new: PatternNetwork) -> None:
     ):
         weight, bias = (each.clone() for each in after.untied())
         rows = torch.arange(len(bias)) if after is new.heads else kept
-        columns = torch.arange(weight.shape[1]) if after is new.stem else kept
+        inputs = torch.arange(-before.weight_index.shape[1], 0)  # any new tables' come first
+        columns = inputs if after is new.stem else kept
         weight[rows] = 0
         weight[rows[:, None], columns], bias[rows] = before.untied()
         after.tie(weight, bias)
