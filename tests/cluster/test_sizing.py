@@ -43,7 +43,7 @@ class Timings:
 
 
 OTHELLO = Timings(350e3, 220e3, 40, (3, 1024), 10e6, 2.48e6)
-GO = Timings(24e3, 3.5e3, 13, (6, 96), 1.2e6, 220e3)
+GO = Timings(100e3, 20e3, 13, (6, 96), 1.2e6, 220e3)
 
 
 def new_sizing(source="laptop", overrides=None):
@@ -70,7 +70,7 @@ def fit(monkeypatch):
 
 @pytest.mark.parametrize(
     ("preset", "timings", "network", "in_flight", "batch"),
-    [("laptop", OTHELLO, "pattern 3x1024", 2048, 8192), ("go", GO, "resnet 6x96", 256, 1024)],
+    [("laptop", OTHELLO, "pattern 3x1024", 2048, 8192), ("go", GO, "resnet 6x96", 1024, 1024)],
 )
 def test_an_h100_gets_a_server_and_a_network_that_it_keeps_up_with(
     fit, preset, timings, network, in_flight, batch
@@ -81,7 +81,7 @@ def test_an_h100_gets_a_server_and_a_network_that_it_keeps_up_with(
     assert (config.network.title, config.actors.max_games_in_flight) == (network, in_flight)
     assert learner.batch_size * learner.max_joined_steps == batch
     assert most_games_in_flight(config, get_game(config.game).typical_length) >= 15 * in_flight
-    assert network_at(config, 250_000) == config.network
+    assert network_at(config, 150_000) == config.network
     assert config.growth.width == load_config(preset).growth.width
 
 

@@ -31,7 +31,6 @@ MACHINE_KEYS = (
 
 USUAL_CORES, USUAL_STEPS_PER_SECOND = 2, 128  # for which the defaults were chosen
 COST_FOR_A_GAIN = 1.5  # a network may cost this many times more, as the games come faster
-KEEPS_UP = 0.8  # of the speed that the default network would have
 WORTH_SERVING = 0.9  # of the speed of the actors by themselves
 POOL_SECONDS = 0.006  # of search for each batch, in which the server can answer the other pool
 POOL_SIZES = (32, 1024)  # the least and the most
@@ -101,10 +100,11 @@ def choose(config: Config, keys: Collection[str], machine: Machine, timer: Timer
     if served := config.actors.wants_server or pays:
         most = COST_FOR_A_GAIN * leaves / (USUAL_CORES * local.leaves) * _cost(config.network)
         may_grow = SHAPE_KEYS[0] in keys and config.learner.device != "cpu"
-        larger = config.network.architecture.larger(config, get_game(config.game))
+        architecture = config.network.architecture
+        larger = architecture.larger(config, get_game(config.game))
         for network in larger if may_grow and machine.other_cpus <= cpus else ():
             affordable = _cost(sized(network).network) <= most
-            if affordable and (slower := served_leaves(network)) >= KEEPS_UP * leaves:
+            if affordable and (slower := served_leaves(network)) >= architecture.keeps_up * leaves:
                 leaves, values = slower, network
                 break
         values |= pools

@@ -27,6 +27,7 @@ class Architecture:
     is_dense = False  # whether it is the pattern network, with or without patterns
     widens = False  # whether its weights fit into a wider one, which then plays as it did
     finds_patterns = False  # whether it has yet to, from a run's games
+    keeps_up = 0.8  # the least share of its speed that a GPU's larger network may have
     hidden = 0  # the units between a value's features and its output
 
     def __init__(self, network: NetworkConfig) -> None:
@@ -106,6 +107,7 @@ class Found(Mlp):
 
 class Convolutional(Architecture):
     has_blocks = widens = True
+    keeps_up = 1 / 3  # any size fills a GPU, and a small one could not use all its games
 
     def check(self, game: Game) -> None:
         if not game.has_grid:
