@@ -228,7 +228,7 @@ class LearnerConfig(Section):
     table_rate: Positive = 4.0
     """The pattern tables, whose rows are seldom read, learn this many times as fast."""
     muon: bool = True
-    """Train the hidden layers of a pattern network or an MLP with Muon."""
+    """Train the hidden layers of a built-in network with Muon."""
     warmup_steps: Count = 50
     """See `learning_rate`."""
     decay_steps: Count = 4_000
