@@ -58,14 +58,11 @@ class ModelFile:
             self.spec = spec = Spec.model_validate_json(metadata.get(SPEC_KEY, ""))
             self.game = self._game(spec.game, game)
         check_format(f"the input of {self.name}", spec.inputs, INPUTS_VERSION)
-        added, is_custom = (
-            inputs_1.added_planes(self.game, spec.inputs),
-            spec.network.architecture.needs_module,
-        )
-        if added:
+        is_custom = spec.network.architecture.needs_module
+        if added := inputs_1.added_planes(self.game, spec.inputs):
             self.spec = spec = spec.model_copy(update={"inputs": INPUTS_VERSION})
             stored = stored if is_custom else inputs_1.ignoring_planes(stored, self.game, added)
-        self.encoding = Encoding(self.game, spec.network.patterns or ())
+        self.encoding = Encoding(self.game, spec.network.patterns or (), spec.network.pieces)
         self.tensors = _widened(stored)
         if spec.is_classic:
             self._check_classic()
