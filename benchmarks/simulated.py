@@ -333,7 +333,10 @@ class SimulatedLearner:
     def _take(self, *_: Any) -> Timed:
         return 0, None
 
-    restore = add = receive = set_positions_before = _take
+    def restore(self, _: Any) -> Timed:
+        return 0, self.start()[1][0]
+
+    add = receive = set_positions_before = _take
 
     def train(self, _: Any, steps: int, __: float) -> Timed:
         cluster, each = self._cluster, self._cluster.speeds.step_seconds

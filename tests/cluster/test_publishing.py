@@ -50,6 +50,12 @@ def test_only_the_forms_that_are_wanted_are_made_and_a_further_server_follows_gr
         each.server.close()
 
 
+def test_a_restored_learner_reports_the_network_that_it_had_grown_to():
+    first, second = (started(growth__steps=2, growth__width=3) for _ in range(2))
+    first.train([], 2, 0)
+    assert second.restore(first.checkpoint()).network == "pattern 1x192"
+
+
 def test_an_incumbent_goes_to_the_actors_since_no_server_can_play_it():
     actor = started(serves=True, network__kind="mlp")
     actor.restore(new_learner(small_config(**ON_CPU)).checkpoint())

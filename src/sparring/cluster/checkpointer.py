@@ -72,7 +72,7 @@ class Checkpointer:
         learner.clear_inbox()
         point: RestorePoint = yield from store.ask("restore_point", preferred)
         if point.files:
-            yield from learner.ask("restore", point.files)
+            learner.hardware = yield from learner.ask("restore", point.files)
         held = 0
         for segment in point.segments:  # one at a time: the object store cannot hold the window
             if (batch := (yield from store.ask("read", segment))) is not None:

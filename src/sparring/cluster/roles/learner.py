@@ -39,8 +39,10 @@ class LearnerActor(HostActor):
         self._publishing: Future[Published] | None = None
         return hardware, self.open_server(config) if serves else None
 
-    def restore(self, checkpoint: Files) -> None:
+    def restore(self, checkpoint: Files) -> Hardware:
+        """Its network may have grown."""
         self._learner.restore(checkpoint)
+        return self._learner.hardware()
 
     def add(self, batch: GameBatch) -> None:
         self._learner.window.add(batch)

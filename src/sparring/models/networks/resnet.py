@@ -123,7 +123,8 @@ class ResNet(BuiltInNetwork):
         _channels_last(self)
 
     def hidden_matrices(self) -> list[nn.Parameter]:
-        return [each.conv.weight for each in self.modules() if isinstance(each, NormedConv)]
+        layers = (each for each in self.modules() if isinstance(each, NormedConv))
+        return [layer.get_parameter("conv.weight") for layer in layers]
 
     def frozen(self, dtype: torch.dtype) -> nn.Module:
         folded = copy.deepcopy(self)
