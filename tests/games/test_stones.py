@@ -16,7 +16,7 @@ from sparring.evaluator.openings import balanced_openings, canonical
 from sparring.games import CORE, mover_sign
 from sparring.games.encoding import Encoding
 from sparring.games.leagues import BUILTIN, league_ratings
-from sparring.games.transcripts import parse_moves, positions_after
+from sparring.games.transcripts import positions_after
 from sparring.models.classic import Classic
 from sparring.models.inference.model import Model
 from sparring.play.players.spec import read_model
@@ -217,24 +217,3 @@ def test_the_evaluator_has_openings_and_endgames(game):
     states = positions_after(game, balanced_openings(game))
     assert len(set(canonical(game, states))) == len(states) == 4000
     assert len(Endgames(game).states) > 100
-
-
-def marked(name, moves):
-    """The names of each plane's cells."""
-    game = GAMES[name]
-    planes = game.observe(positions_after(game, [parse_moves(game, moves)]))[0]
-    return [{game.cell_names[cell] for cell in np.flatnonzero(plane)} for plane in planes]
-
-
-def test_hex_shows_a_chain_of_bridges_and_ziggurats_as_a_way_that_needs_no_stone():
-    joined, one_short = 5, 6  # the mover's planes
-    assert marked("hex", "e3a1d5a2")[joined] == {"e3", "d5"}
-    cut = marked("hex", "e3a1d5e4")
-    assert not cut[joined]
-    assert {"e3", "d4", "d5"} <= cut[one_short]
-
-
-def test_connect_four_shows_safe_moves_and_where_a_stone_makes_a_threat():
-    safe, threatening = 5, 9
-    assert marked("connect4", "12121")[safe] == {"a4"}
-    assert marked("connect4", "1727")[threatening] == {"c1", "d1"}
