@@ -14,6 +14,7 @@ from sparring.learner.base import BaseLearner
 from sparring.learner.publishing import Snapshot
 from sparring.learner.reports import Hardware, LearnerReport
 from sparring.learner.schedule import averaging_rate, learning_rate
+from sparring.migrations.models import with_later_features
 from sparring.models.classic import Classic
 from sparring.models.export import to_onnx
 from sparring.models.spec import CLASSIC_WEIGHTS, Spec
@@ -92,5 +93,6 @@ class ValueLearner(BaseLearner[GameWindow]):
 
     def _restore(self, files: Files, state: dict[str, Any]) -> None:
         tensors, self.steps = safetensors.numpy.load(files[TENSORS_FILE]), state["trainer"]["steps"]
-        self._trained.weights[:] = tensors["network"]
-        self._averaged.weights[:] = tensors["averaged"]
+        for name, model in (("network", self._trained), ("averaged", self._averaged)):
+            stored = tensors[name]
+            model.weights[:] = with_later_features(stored, self._game, model.stages, model.hidden)

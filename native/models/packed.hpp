@@ -20,6 +20,10 @@ class Aligned {
   T* as() {
     return reinterpret_cast<T*>(lines_.data());
   }
+  template <class T>
+  const T* as() const {
+    return reinterpret_cast<const T*>(lines_.data());
+  }
 
  private:
   struct alignas(kLine) Line {

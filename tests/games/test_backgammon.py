@@ -1,12 +1,17 @@
 import numpy as np
+import onnxruntime
 import pytest
 
 import sparring
 from sparring.errors import UsageError
 from sparring.games import get_game
+from sparring.games.encoding import Encoding
 from sparring.games.states import State, native
+from sparring.models.classic import Classic
+from sparring.models.graph import Graph
 
 GAME, START = sparring.load_game("backgammon"), "4HPwATDgc/ABMA"
+SHOTS = 240  # the feature that counts the mover's, in eighteenths
 
 
 def position(own, other):
@@ -106,3 +111,34 @@ def test_a_match_reports_points_and_both_games_of_a_pair_get_the_same_dice():
     assert result.points_low < result.points == 0 < result.points_high
     assert sparring.match("club", "random", game="backgammon", games=20).points_low > 1
     assert sparring.match("club", "random", games=2).points is None
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "shots"),
+    [
+        ([24], [7], 17),  # the textbook's counts for a blot 6, 7, 12 and 24 pips away
+        ([24], [8], 6),
+        ([24], [13], 3),
+        ([25], [24], 1),
+        ([24], [7, 3, 3, 4, 4], 15),  # two points on the way stop 2-2 and 3-3
+        ([25, 13], [18], 13),  # one die enters, so the hit takes a 6, or 2-2 or 3-3
+        ([25, 25, 13], [18], 2),  # only 3-3 and 6-6
+        ([6], [7], 0),
+    ],
+)
+def test_a_classic_model_is_told_how_many_rolls_hit_a_blot(own, other, shots):
+    rules, row = native(position(own, other))
+    assert 18 * Classic(Encoding(rules, ()), 1).features(row)[0, SHOTS] == pytest.approx(shots)
+
+
+def test_a_model_file_computes_each_feature_as_the_core_does_all_through_a_game():
+    rules = get_game("backgammon")
+    model, graph = Classic(Encoding(rules, ()), 1), Graph({})
+    rows = model.native.self_play(8, 1, 0, rules.starts(), 0, 1)["state"]
+    rows = np.concatenate([rows[~rules.mid_turn(rows)], native(position([6], [25]).play("21"))[1]])
+    _, amounts, _ = rules.trace_features(graph, graph.input("board", rules.shape), 1)
+    graph.output("amounts", amounts, rules.feature_count)
+    boards = {"board": rules.observe(rows).reshape(-1, *rules.shape)}
+    (found,) = onnxruntime.InferenceSession(graph.serialise({})).run(None, boards)
+    np.testing.assert_allclose(found, model.features(rows), atol=1e-5)
+    assert found.any(axis=0).mean() > 0.9

@@ -36,6 +36,12 @@ def test_each_preset_learns_from_zero_to_beat_a_beginner(tmp_path, preset, round
     assert scores[0] < 0.4 < 0.55 < scores[1]
 
 
+def test_an_untrained_hidden_layer_prefers_no_move_so_its_first_games_end():
+    model = Model(trained("td-gammon", 0))
+    states = model.game.random_positions(20, np.random.default_rng(0))
+    assert model.linear.weights.all() and not model.linear.native.searched(states, 0).any()
+
+
 def test_expectimax_averages_the_best_reply_to_each_roll():
     state = sparring.load_game("backgammon").position("31: 8/5 6/5")
     native = sparring.load_player("builtin", "backgammon")._player.model.linear.native

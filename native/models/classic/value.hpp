@@ -5,10 +5,10 @@
 #include <array>
 #include <span>
 #include <stdexcept>
-#include <vector>
 
 #include "games/built_in.hpp"
 #include "models/classic/patterns.hpp"
+#include "models/packed.hpp"
 #include "numeric/math.hpp"
 
 namespace sparring {
@@ -34,10 +34,10 @@ class FeatureValue {
         stages * stage_size() > INT32_MAX) {
       throw std::invalid_argument("no such shape");
     }
-    weights_.resize(stages * stage_size());
+    weights_ = Aligned(stages * stage_size() * sizeof(float));
   }
 
-  std::span<float> weights() { return weights_; }
+  std::span<float> weights() { return {weights_.as<float>(), stages_ * stage_size()}; }
 
   // Calls add(feature, amount) for each that is on, with the features of all the stages numbered.
   template <class Add>
@@ -58,10 +58,10 @@ class FeatureValue {
 
   // For player 0. The result that it expects is the tanh of that.
   float score(const G& position) const {
-    const float* weights = &weights_[stage(position) * stage_size()];
+    const float* weights = weights_.as<float>() + stage(position) * stage_size();
     float sum = 0;
     if (hidden_) {
-      Units units;
+      alignas(Aligned::kLine) Units units;
       sum = forward(Active(features_, position), weights, units);
     } else if constexpr (requires { features_.sum(position, weights); }) {
       sum = features_.sum(position, weights);
@@ -81,24 +81,25 @@ class FeatureValue {
 
   // One step of logistic regression, if the value is outside these bounds. Returns how far outside.
   float correct(const G& position, float low, float high, float rate) {
-    const float value = squash(score(position));
-    const float error = std::clamp(value, low, high) - value;
-    const float step = seen_by(side_of(position), rate * error * urgency(position));
-    float* weights = &weights_[stage(position) * stage_size()];
+    float* weights = weights_.as<float>() + stage(position) * stage_size();
     const Active active(features_, position);
+    alignas(Aligned::kLine) Units units;
+    const float scale = seen_by(side_of(position), urgency(position));
+    const float value = squash(hidden_ ? scale * forward(active, weights, units) : score(position));
+    const float error = std::clamp(value, low, high) - value, step = rate * error * scale;
     if (!hidden_) {
       for (const auto& [feature, amount] : active) weights[feature] += step * amount;
       return error;
     }
-    Units units;
-    forward(active, weights, units);
     float* outgoing = weights + count() * hidden_;
     for (int i = 0; i < hidden_; ++i) {
       const float slope = units[i] > 0 ? step * outgoing[i] : 0;
       outgoing[i] += kOutgoingRate * step * std::exchange(units[i], slope);
     }
-    for (const auto& [feature, amount] : active) {
-      for (int i = 0; i < hidden_; ++i) weights[feature * hidden_ + i] += amount * units[i];
+    const auto* slopes = reinterpret_cast<const Lanes*>(units.data());
+    for (const auto [feature, amount] : active) {
+      auto* row = reinterpret_cast<Lanes*>(weights + feature * hidden_);
+      for (int i = 0; i < hidden_ / kLanesWide; ++i) row[i] += amount * slopes[i];
     }
     return error;
   }
@@ -169,7 +170,7 @@ class FeatureValue {
 
   Features<G> features_;
   int stages_, hidden_;
-  std::vector<float> weights_;
+  Aligned weights_{0};
   const Tables<G>* tables_ = nullptr;
 };
 

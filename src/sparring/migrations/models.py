@@ -14,6 +14,7 @@ from sparring.games import Game
 
 Arrays = Mapping[str, NDArray[Any]]
 HEADS = ["policy", "value", "ownership", "margin"]
+FEWER_FEATURES = {"backgammon": 197}  # that a classic model had in 0.2.0, where it has more today
 
 
 def upgraded(
@@ -24,10 +25,11 @@ def upgraded(
     levels = json.loads(metadata.get("sparring.levels", "null"))
     spec = {"game": game.id, "network": network, "inputs": 1, "levels": levels}
     if stages := metadata.get("sparring.stages"):
-        hidden = metadata.get("sparring.hidden")
+        hidden = int(metadata.get("sparring.hidden") or 0)
         network |= {"kind": "value", "width": hidden} if hidden else {"kind": "linear"}
         network["stages"] = stages
-        return spec, {"classic.weight": stored["constant0"].ravel()}
+        weights = stored["constant0"].ravel()
+        return spec, {"classic.weight": with_later_features(weights, game, int(stages), hidden)}
     if model.graph.name != "sparring":  # torch's exporter wrote it
         network["kind"] = "custom"
         return spec, stored
@@ -52,6 +54,17 @@ def upgraded(
     sets = bias[: len(bias) // game.symmetries]
     network["symmetric"] = is_resnet or np.array_equal(np.tile(sets, game.symmetries), bias)
     return spec, tensors
+
+
+def with_later_features(
+    weights: NDArray[Any], game: Game, stages: int, hidden: int
+) -> NDArray[Any]:
+    """A classic model's weights. Features that came later get zeros, so it plays as it did."""
+    known, units = FEWER_FEATURES.get(game.id), max(1, hidden)
+    if not known or weights.size != stages * (known + bool(hidden)) * units:
+        return weights
+    places = [known] * (game.feature_count - known)
+    return np.insert(weights.reshape(stages, -1, units), places, 0, axis=1).ravel()
 
 
 def _numbers(

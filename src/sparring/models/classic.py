@@ -31,11 +31,15 @@ class Classic:
         return self.weights.reshape(self.stages, -1, max(1, self.hidden))
 
     def randomise(self, rng: np.random.Generator) -> None:
-        """Hidden units that began alike would stay alike."""
+        """Hidden units begin in pairs that cancel, so that the first games are played at random.
+
+        A random value may prize what never ends a game, as hitting does in backgammon.
+        """
         if self.game.first_spread:
             self.weights[:] = rng.normal(0, self.game.first_spread, self.weights.shape)
         if self.hidden:
-            self.by_stage[:] = rng.normal(0, FIRST_SPREAD, self.by_stage.shape)
+            halves = rng.normal(0, FIRST_SPREAD, self.by_stage[..., ::2].shape)
+            self.by_stage[:] = halves.repeat(2, axis=2)
             self.by_stage[:, -1] = np.resize([FIRST_OUTGOING, -FIRST_OUTGOING], self.hidden)
 
     def informed_by(self, tables: Tables) -> "Classic":

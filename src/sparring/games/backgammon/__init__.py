@@ -35,7 +35,7 @@ class Backgammon(Game):
     usual_depth, style_depth, judging_depth = 2, 1, 1
 
     def trace_features(self, graph: "Graph", observation: str, stages: int) -> "Features":
-        return features(graph, observation, stages)
+        return features(graph, observation, stages, self.feature_count)
 
     def split(self, text: str) -> list[str]:
         parts = _ROLL.sub(r"\n\1\2\n", " ".join(_NO_MOVE.sub(" ", text).split())).split("\n")
