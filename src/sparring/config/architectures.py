@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sparring.errors import UsageError
 from sparring.games import Game
 from sparring.games.encoding import Encoding
+from sparring.games.pieces import piece_planes
 
 if TYPE_CHECKING:
     from sparring.config.schema import Config, NetworkConfig
@@ -25,6 +26,8 @@ class Architecture:
     needs_module = has_blocks = False
     is_dense = False  # whether it is the pattern network, with or without patterns
     widens = False  # whether its weights fit into a wider one, which then plays as it did
+    finds_patterns = False  # whether it has yet to, from a run's games
+    keeps_up = 0.8  # the least share of its speed that a GPU's larger network may have
     hidden = 0  # the units between a value's features and its output
 
     def __init__(self, network: NetworkConfig) -> None:
@@ -64,9 +67,9 @@ class Mlp(Architecture):
 
     def size(self, game: Game) -> tuple[int, int]:
         units = self.network.blocks * self.network.width
-        table = Encoding(game, self.patterns(game)).table_size * self.network.embedding
+        rows = Encoding(game, self.patterns(game), self.network.pieces).table_size
         inputs = units + game.planes * game.cells + game.actions
-        return table + inputs * self.network.width, 3 * units
+        return rows * self.network.embedding + inputs * self.network.width, 3 * units
 
     def larger(self, config: Config, game: Game) -> Iterator[dict[str, Any]]:
         network, unit = self.network, math.lcm(16, game.symmetries)
@@ -84,8 +87,27 @@ class Pattern(Mlp):
         return self.network.patterns or game.patterns
 
 
+class Found(Mlp):
+    """An MLP, until learner/finding.py makes a pattern network of it."""
+
+    def __init__(self, network: NetworkConfig) -> None:
+        self.network, self.finds_patterns = network, not network.patterns
+
+    def check(self, game: Game) -> None:
+        super().check(game)
+        if self.finds_patterns and not (game.has_grid and piece_planes(game)):
+            raise UsageError(
+                f"config key network.kind: patterns are found on a board, and {game.name}'s "
+                "observation does not begin with planes of pieces; set network.kind=mlp"
+            )
+
+    def patterns(self, game: Game) -> tuple[str, ...]:
+        return self.network.patterns or ()
+
+
 class Convolutional(Architecture):
     has_blocks = widens = True
+    keeps_up = 1 / 3  # any size fills a GPU, and a small one could not use all its games
 
     def check(self, game: Game) -> None:
         if not game.has_grid:
@@ -139,6 +161,7 @@ class Value(Linear):
 
 ARCHITECTURES = {
     "pattern": Pattern,
+    "found": Found,
     "mlp": Mlp,
     "resnet": Convolutional,
     "linear": Linear,

@@ -5,11 +5,14 @@ from typing import Any
 from sparring.config.schema import GrowthConfig
 from sparring.games import Game
 from sparring.games.leagues import standard_league
+from sparring.games.pieces import piece_planes
 
 WINDOW_BYTES = 500e6
 FIRST_GAMES_SECONDS = 10  # that the rules may take, for all of an actor's games in flight
 EVALUATION_SECONDS = 4  # that they may take in a checkpoint's league games
 RESNET_CELLS = 64  # on a smaller board an MLP gets much further in the same time
+# Found patterns have been shown to beat an MLP only where a table learns from so many images.
+FOUND_SYMMETRIES, FOUND_PIECES = 8, 2
 
 
 def fitted(game: Game) -> dict[str, Any]:
@@ -55,7 +58,9 @@ def _network(game: Game) -> dict[str, Any]:
         return {"network.kind": "pattern", "network.width": width}
     if game.has_grid and game.cells >= RESNET_CELLS:
         return {"network.kind": "resnet", "network.width": 32, "network.blocks": 2}
-    return {"network.kind": "mlp", "network.width": width}
+    pays = game.has_grid and game.symmetries >= FOUND_SYMMETRIES
+    finds = pays and piece_planes(game) == FOUND_PIECES
+    return {"network.kind": "found" if finds else "mlp", "network.width": width}
 
 
 def _power_of_two(wanted: float, least: int, most: int) -> int:

@@ -51,11 +51,12 @@ class Section(BaseModel):
 class NetworkConfig(Section):
     """The policy and value network. A run may be resumed with another, which catches up first."""
 
-    kind: Literal["pattern", "mlp", "resnet", "linear", "value", "custom"] = "pattern"
+    kind: Literal["pattern", "found", "mlp", "resnet", "linear", "value", "custom"] = "pattern"
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `mlp` is
     the same without the tables. `resnet` is convolutional, with global pooling. `linear` only adds
     up the tables' entries, or a built-in game's own features if it has any, and `value` puts
     one hidden layer over those. These two learn as the `linear` section says. `custom` is `module`.
+    `found` starts as `mlp`, and becomes `pattern` with groups that it finds in the run's games.
     """
     module: str | None = None
     """Your own `torch.nn.Module`, as `FILE.py:CLASS`. Setting it makes the kind `custom`."""
@@ -74,6 +75,9 @@ class NetworkConfig(Section):
     patterns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     """Groups of cells, such as `a1 b1 a2 b2`; their symmetric images are added. A group has up to
     10 cells, or fewer with more kinds of piece: 6 in checkers. Null takes the game's own."""
+    pieces: Annotated[int, Field(ge=1)] | None = None
+    """How many of the observation's first planes the patterns read, one for each kind of piece.
+    Null takes the game's `pieces`, and `found` works it out if the game does not say."""
 
     @property
     def architecture(self) -> Architecture:
@@ -224,7 +228,7 @@ class LearnerConfig(Section):
     table_rate: Positive = 4.0
     """The pattern tables, whose rows are seldom read, learn this many times as fast."""
     muon: bool = True
-    """Train the hidden layers of a pattern network or an MLP with Muon."""
+    """Train the hidden layers of a built-in network with Muon."""
     warmup_steps: Count = 50
     """See `learning_rate`."""
     decay_steps: Count = 4_000
@@ -263,6 +267,8 @@ class GrowthConfig(Section):
     simulations: float = Field(1.5, ge=1, le=10)
     """Each time, the simulations are multiplied by this. Setting `search.simulations` makes this
     1, unless you set both."""
+    patterns_after: Count = 100_000
+    """With `network.kind: found`, the run finds its patterns after this many positions."""
 
 
 class LinearConfig(Section):
@@ -341,7 +347,8 @@ class EvaluatorConfig(Section):
     and the rest go to the closest matchups. One that is usually beaten still gets a twelfth of this
     number, so that an upset can show. Weak bots also get a quarter of it with no search."""
     direct_pairs: int = Field(48, ge=1, le=10_000)
-    """Openings against the checkpoint before. Two earlier ones get half as many each."""
+    """Openings against the checkpoint before. Two earlier ones get half as many each. The one with
+    half the training gets as many, or with `limit.plateau` at least `league_pairs`."""
     rematch_factor: float = Field(3.0, ge=0, le=100)
     """While an alarm's test is undecided, it gets more pairs of games: at most this many times
     `league_pairs` for each checkpoint."""
@@ -406,12 +413,17 @@ class WandbConfig(Section):
 
 
 class LimitConfig(Section):
-    """When `train` or `resume` stops, counted from its own start. With neither, Ctrl-C stops it."""
+    """`train` or `resume` stops at the first of these that it meets. With none, Ctrl-C stops it."""
 
     minutes: Positive | None = None
-    """Minutes of training, as `--minutes`."""
+    """Minutes of training in this launch, as `--minutes`."""
     games: Count | None = None
-    """Games played, or read with `--replay`, as `--games`."""
+    """Games played in this launch, or read with `--replay`, as `--games`."""
+    plateau: Positive | None = None
+    """Stop once the last doubling of the run's training time has clearly bought less than this
+    many Elo, such as 30."""
+    elo: Positive | None = None
+    """Stop once the recent checkpoints, taken together, are clearly above this league Elo."""
 
 
 class Config(Section):

@@ -1,6 +1,7 @@
 """Numbered checkpoints: a folder each, with a checksum for every file."""
 
 import hashlib
+import json
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,7 @@ MANIFEST_FILE = "checkpoint.json"
 MODEL_FILE = "model.onnx"
 TENSORS_FILE = "learner.safetensors"
 STATE_FILE = "learner.json"
+FOUND_KEY = "found"  # in that file, once the run has looked for patterns
 
 Warn = Callable[[str], None]
 
@@ -49,6 +51,12 @@ class Checkpoint:
         skipped = self.lineage.skipped
         earlier = range(self.number - 1, 0, -1)
         return [n for n in earlier if not any(start <= n < end for start, end in skipped)]
+
+    @property
+    def seconds_trained(self) -> float:
+        """Less the share of the run's time that went on branches since rolled back."""
+        lost = sum(end - start for start, end in self.lineage.abandoned)
+        return self.counters.seconds * max(0.0, 1 - lost / max(1, self.counters.positions))
 
     def lineage_of_child(self, number: int) -> Lineage:
         between = ((self.number + 1, number),) if number > self.number + 1 else ()
@@ -110,6 +118,10 @@ class Checkpoints:
         if hashlib.sha256(data).hexdigest() != checkpoint.checksums.get(name):
             raise DamagedError(f"{self._storage.describe(key)} does not match its checksum")
         return data
+
+
+def found_patterns(files: Files) -> tuple[str, ...]:
+    return tuple(json.loads(files.get(STATE_FILE, "{}")).get(FOUND_KEY, {}).get("patterns", ()))
 
 
 def thinned(numbers: Sequence[int], keep: int, protected: Container[int]) -> list[int]:
