@@ -74,7 +74,7 @@ class Traced:
 
     def rolls(self) -> Traced:
         """How many have a number above 0."""
-        return ((self > 0) * SHARES).sum(ROLL)
+        return (self > 0).op("Mul", SHARES).sum(ROLL)
 
 
 def features(graph: Graph, observation: str, stages: int, count: int) -> Features:
@@ -154,7 +154,7 @@ def _contact(checkers: Traced, rearmost: Traced) -> list[Traced]:
 
 def _reach(held: Traced, waiting: Traced, free: Traced) -> Traced:
     def sources(move: int, others: Traced) -> Traced:
-        return (waiting > move) * (POINTS == BAR) + ~(waiting > move) * others
+        return (waiting > move) * _between(BAR, BAR) + ~(waiting > move) * others
 
     def in_order(first: ArrayLike, later: ArrayLike, moves: int) -> Traced:
         reached = sources(0, held).moved(first) * free
