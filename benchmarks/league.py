@@ -1,6 +1,6 @@
 """Makes the league's files in a game's folder. Changing them moves the league Elo of later runs.
 
-sparring export RUN@CHECKPOINT --out src/sparring/games/GAME/builtin.onnx
+python benchmarks/league.py GAME ship RUN@CHECKPOINT    # builtin.onnx, in 16 bits
 python benchmarks/league.py GAME freeze RUN@CHECKPOINT  # veteran.onnx, if there is to be one
 python benchmarks/league.py GAME openings               # openings.txt, judged by the older network
 python benchmarks/league.py GAME rate [PLAYER...]       # league.json, from its members' games
@@ -21,6 +21,7 @@ from sparring.evaluator.ladder.results import ANCHOR, Pairing
 from sparring.evaluator.openings import RANDOM_PLIES, balanced_openings, canonical, draw
 from sparring.games import Game, draw_seed, get_game
 from sparring.games.leagues import (
+    BUILTIN,
     HUMAN,
     VETERAN,
     frozen_networks,
@@ -29,6 +30,7 @@ from sparring.games.leagues import (
     league_ratings,
 )
 from sparring.games.transcripts import format_moves, positions_after
+from sparring.models.export import to_onnx
 from sparring.models.inference.model import Model
 from sparring.models.inference.quantise import quantise
 from sparring.play.players.network import playing
@@ -52,6 +54,16 @@ SIZES = {"go": Sizes(3, 6_000, 600, 24, 30, 4), "chess": Sizes(4, 6_000, 1_000, 
 
 def sizes(game: Game) -> Sizes:
     return SIZES.get(game.name, Sizes())
+
+
+def ship(game: Game, player: str) -> None:
+    model = Model(read_model(player, game))
+    halved = {
+        k: x.astype(np.float16) if x.ndim == 2 and k.endswith(".weight") else x
+        for k, x in model.tensors.items()
+    }
+    data = to_onnx(model.spec, model.encoding, halved)
+    league_file(game.name, f"{BUILTIN}.onnx").write_bytes(data)
 
 
 def freeze(game: Game, player: str) -> None:
@@ -141,7 +153,7 @@ def _rate(game: Game, names: list[str], anchors: dict[str, float], neighbours: i
 
 
 if __name__ == "__main__":
-    commands = {each.__name__: each for each in (freeze, openings, rate, rerate, humans)}
+    commands = {each.__name__: each for each in (ship, freeze, openings, rate, rerate, humans)}
     if len(sys.argv) < 3 or sys.argv[2] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[2]](get_game(sys.argv[1]), *sys.argv[3:])

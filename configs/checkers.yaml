@@ -1,9 +1,9 @@
-# Checkers by the AlphaZero recipe, on a few CPU cores.
+# Checkers by the AlphaZero recipe, with a network that is quick enough for alpha-beta to play it.
+preset: chess
 game: checkers
-network: {width: 192}
-growth: {width: 1.33}
-search: {opening_value_scale: 0.06}
-actors: {opening_moves: 8, max_games_in_flight: 128}
-replay: {window_positions: 600000}
-learner: {batch_size: 256, value_lambda: 0.9}
+network: {width: 256}
+search: {root_moves: 8, value_scale: 1}
+growth: {steps: 6000, bootstrap: 1.6}
+actors: {opening_moves: 12}
+learner: {value_lambda: 0.93}
 evaluator: {league_pairs: 96, direct_pairs: 24}

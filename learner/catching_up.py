@@ -49,5 +49,6 @@ class Incumbent:
     def _loss(self, samples: Samples) -> float:
         answers = self.model.evaluate_planes(samples.planes.cpu().numpy())
         logits, values = (torch.from_numpy(each).to(samples.planes.device) for each in answers)
+        logits = logits.gather(1, samples.actions)
         losses = head_losses(Heads(logits, values.clamp(-SURE, SURE).atanh()[:, None]), samples)
         return float(losses.policy + losses.value)

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sparring.config.growth import network_at
+from sparring.config.growth import network_at, value_lambda_at
 from sparring.config.loading import override
 from sparring.config.schema import ReplayConfig
 from sparring.errors import DivergedError
@@ -82,6 +82,7 @@ class Learner(BaseLearner[Window]):
         losses = self._by_head(trainer.take_losses())
         if network_at(self._config, trainer.steps) != self.network_config:
             self._grow()
+        self._follow_lambda()
         if is_time_to_find(self._config, self.steps, self.window.training):
             self._find_patterns()
         room, wanted = self.window.training.capacity, self._config.replay.window_positions
@@ -126,11 +127,13 @@ class Learner(BaseLearner[Window]):
             model = self._incumbent.data
         # Its own generator, so that how often weights are asked for does not change training.
         count, rng = PROBE_POSITIONS + CALIBRATION_POSITIONS, np.random.default_rng(seed)
-        if len(self.window) < count:
-            states = self._game.random_positions(count, rng)
-            states, legal = self._game.stored(states), self._game.legal(states)
-        else:
+        is_young, game = len(self.window) < count, self._game
+        if not is_young:
             states, legal = self.window.training.latest(count, rng)
+        # A sparse network's kernel cannot read the observations that release 0.2.0 stored.
+        if is_young or (states.ndim > 2 and game.packs_states):
+            states = game.random_positions(count, rng)
+            states, legal = game.stored(states), game.legal(states)
         return Snapshot(self.trainer.steps, model, states, legal, self._config.actors.int8)
 
     def _save(self) -> tuple[bytes, dict[str, Any]]:
@@ -168,6 +171,12 @@ class Learner(BaseLearner[Window]):
             else:
                 self._size_for(0)
         self._notices += [CATCHING_UP] * bool(self._incumbent)
+        self._follow_lambda()
+
+    def _follow_lambda(self) -> None:
+        """For the games still to come."""
+        for window in (self.window.training, self.window.held_out):
+            window.value_lambda = value_lambda_at(self._config, self.steps)
 
     def _start_afresh(self, steps: int) -> None:
         """With random weights, in the network that the run has at that step."""

@@ -10,9 +10,8 @@ MASKED_LOGIT = -1e9  # finite, so that a zero target times its log-probability i
 
 
 def head_losses(heads: Heads[Tensor], samples: Samples) -> Heads[Tensor]:
-    """Each head's mean loss, in fp32 whatever the network ran in. Only legal actions count."""
-    logits = heads.policy.gather(1, samples.actions).float()
-    logits = logits.masked_fill(~samples.legal, MASKED_LOGIT)
+    """Each head's mean loss, in fp32 whatever the network ran in. The logits are of its actions."""
+    logits = heads.policy.float().masked_fill(~samples.legal, MASKED_LOGIT)
     policy = -(samples.policy * logits.log_softmax(dim=1)).sum(dim=1).mean()
     value = _cross_entropy(heads.value.float()[:, 0], samples.value)
     if heads.ownership is None or heads.margin is None:

@@ -121,7 +121,8 @@ class Trainer:
 
     def _losses(self, network: Network, samples: Samples) -> Tensor:
         with in_precision(self.device, DTYPES[self.precision]):
-            heads = network(samples.planes, *([] if samples.skill is None else [samples.skill]))
+            skill = [] if samples.skill is None else [samples.skill]
+            heads = network.for_actions(samples.planes, samples.actions, *skill)
         return torch.stack([loss for loss in head_losses(heads, samples) if loss is not None])
 
     def _new_optimisers(self) -> list[torch.optim.Optimizer]:

@@ -50,7 +50,7 @@ class Window(Ring):
     ) -> None:
         """It holds fewer positions than the config says if they would take over `most_bytes`."""
         super().__init__(config)
-        self._game, self._lambda = game, value_lambda
+        self._game, self.value_lambda = game, value_lambda
         self._device, self._most_bytes = device, most_bytes
         self._format, self._rows = RowFormat.narrowest(game), torch.empty(0, 0, dtype=torch.uint8)
         self._rows_at_once = max(1, NUMBERS_AT_ONCE // (game.planes * game.cells))
@@ -70,7 +70,7 @@ class Window(Ring):
             part = batch.select(games) if len(firsts) else batch
             rows = slice(ends[games[-1]] - len(part.state), ends[games[-1]])
             if len(part.state):
-                positions = Positions.of(self._game, part, self._lambda)
+                positions = Positions.of(self._game, part, self.value_lambda)
                 self._append(positions if skill is None else replace(positions, skill=skill[rows]))
         self._remember(batch)
 

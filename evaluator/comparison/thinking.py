@@ -46,7 +46,7 @@ def equal_time(game: Game, models: Mapping[Hashable, Model], seconds: float | No
         if deepening and seconds < SHORTEST_MOVE:
             slowest, seconds = None, SHORTEST_MOVE
     if deepening and seconds < SHORTEST_MOVE:
-        raise UsageError(f"a classic model of {game.name} needs --seconds {SHORTEST_MOVE} or more")
+        raise UsageError(f"alpha-beta in {game.name} needs --seconds {SHORTEST_MOVE} or more")
     options = dict.fromkeys(deepening, f"seconds={seconds:.3g}")
     for kind in (kind for kind in models if kind not in deepening):
         by_rave = models[kind].linear and game.classic_uses_rave
@@ -76,7 +76,7 @@ def fitting(timer: Callable[[int], float], seconds: float, most: int) -> int:
 def _deepens(model: Model) -> bool:
     """Whether it plays best by alpha-beta, which has no simulations and can stop at any time."""
     game = model.game
-    return bool(model.linear) and not (game.solver or game.classic_uses_rave or game.has_chance)
+    return bool(model.lookahead) and not (game.solver or game.classic_uses_rave or game.has_chance)
 
 
 def _positions(game: Game) -> States:

@@ -1,4 +1,4 @@
-// The classic models and the endgame tables. _core.pyi describes them.
+// The models that play by their value, and the endgame tables. _core.pyi describes them.
 #pragma once
 
 #include "bindings/search.hpp"
@@ -43,31 +43,48 @@ inline SearchListener as_listener(const py::object& told) {
   };
 }
 
+inline void bind_lookahead(py::module_& module, py::class_<Game>& game) {
+  using any::Lookahead, any::Thinker;
+  py::class_<Thinker>(module, "Thinker", py::module_local())
+      .def("moves", [](Thinker& self, Given states, uint64_t seed, double usual, double most,
+                       int depth, const py::object& told) {
+        const SearchListener listener = as_listener(told);
+        return bot_moves(self.game, states, seed, [&](any::Row row, Random& random) {
+          return self.think(row, {usual, most, depth}, listener, random);
+        });
+      });
+  py::class_<Lookahead>(module, "Lookahead", py::module_local())
+      .def("use", &Lookahead::use, py::keep_alive<1, 2>())
+      .def("evaluator", &Lookahead::evaluator, py::keep_alive<0, 1>())
+      .def("searched",
+           [](const Lookahead& self, Given states, int depth) {
+             return column<float>(self.game, states, self.judge(depth, poll_signals));
+           })
+      .def("moves",
+           [](const Lookahead& self, Given states, uint64_t seed, int depth) {
+             return bot_moves(self.game, states, seed, self.player(depth, poll_signals));
+           })
+      .def(
+          "thinker",
+          [](const Lookahead& self, int threads, size_t bytes) {
+            return self.thinker(threads, bytes, poll_signals);
+          },
+          py::keep_alive<0, 1>());
+  game.def(
+      "sparse", [](Self self, std::string_view packed) { return self.sparse(packed); },
+      py::keep_alive<0, 1>());
+}
+
 inline void bind_classic(py::module_& module, py::class_<Game>& game) {
   using any::Classic;
-  py::class_<Classic>(module, "Classic", py::module_local())
+  py::class_<Classic, any::Lookahead>(module, "Classic", py::module_local())
       .def_property_readonly("weights",
                              [](const py::object& self) {
                                const auto weights = self.cast<Classic&>().weights();
                                return py::array_t<float>(weights.size(), weights.data(), self);
                              })
-      .def("use", &Classic::use, py::keep_alive<1, 2>())
-      .def("evaluator", &Classic::evaluator, py::keep_alive<0, 1>())
       .def("features", [](const Classic& self,
                           Given state) { return self.features(States(self.game, state).first()); })
-      .def("searched",
-           [](const Classic& self, Given states, int depth) {
-             return column<float>(self.game, states, self.judge(depth, poll_signals));
-           })
-      .def(
-          "moves",
-          [](const Classic& self, Given states, uint64_t seed, int depth, double seconds,
-             const py::object& told) {
-            return bot_moves(self.game, states, seed,
-                             self.player(depth, seconds, as_listener(told), poll_signals));
-          },
-          py::arg("states"), py::arg("seed"), py::arg("depth"), py::arg("seconds") = 0.0,
-          py::arg("listener") = py::none())
       .def("rave_moves",
            [](const Classic& self, Given states, uint64_t seed, int simulations) {
              return bot_moves(self.game, states, seed, self.rave(simulations, poll_signals));

@@ -36,6 +36,7 @@ void bind(py::module_& module) {
   bind_searches(module, game);
   bind_evaluators(module, game);
   bind_tables(module, game);
+  bind_lookahead(module, game);
   bind_classic(module, game);
   bind_plugin(game);
   bind_session(module);

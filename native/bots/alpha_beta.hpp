@@ -1,19 +1,16 @@
-// Alpha-beta with iterative deepening, a transposition table and move ordering.
+// Alpha-beta to a fixed depth, with a transposition table and move ordering. pvs/ plays on time.
 #pragma once
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <stdexcept>
 #include <vector>
 
 #include "bots/choice.hpp"
 #include "bots/ordering.hpp"
-#include "bots/search_info.hpp"
 #include "bots/transpositions.hpp"
 
 namespace sparring {
@@ -51,38 +48,6 @@ class AlphaBeta {
     return seen_by(position.mover(), search(position, depth_, -kInfiniteScore, kInfiniteScore));
   }
 
-  // Deepens until the time is up. It takes any result that is deep enough from the table, and
-  // searches late moves less deeply unless they turn out well, so its moves are not minimax's.
-  int think(const G& position, double seconds, SearchListener listener = {}) {
-    listener_ = std::move(listener);
-    info_ = {};
-    const auto started = Clock::now();
-    const auto after = [&](double share) {
-      return started + std::chrono::duration_cast<Clock::duration>(
-                           std::chrono::duration<double>(share * seconds));
-    };
-    deadline_ = Clock::time_point::max();  // the first ply is always searched
-    Moves moves;
-    const int count = order(position, 2, moves);
-    for (int depth = 1; depth <= depth_; ++depth) {
-      int best = -kInfiniteScore;
-      for (int i = 0; i < count; ++i) {
-        const int score = searched(position, moves[i].action, i, depth, best, kInfiniteScore);
-        if (is_late_) break;
-        if (score <= best) continue;
-        score_ = best = score;
-        std::rotate(moves.begin(), moves.begin() + i, moves.begin() + i + 1);
-      }
-      if (!is_late_ && listener_) report(position, moves[0].action, depth);
-      if (is_late_ || count == 1 || std::abs(score_) >= kWinScore) break;
-      if (Clock::now() >= after(kLastStart)) break;
-      deadline_ = after(1);
-    }
-    deadline_.reset();
-    is_late_ = false;
-    return moves[0].action;
-  }
-
   int move(const G& position, Random& random) {
     // Shallower searches leave their best moves in the table, to be tried first.
     for (int depth = 2 - depth_ % 2; depth < depth_; depth += 2) {
@@ -107,12 +72,9 @@ class AlphaBeta {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
   static constexpr bool kMayRepeat = requires { G::kRepetitions; };
-  static constexpr int kPollNodes = 1 << 16, kClockNodes = 1 << 8;
+  static constexpr int kPollNodes = 1 << 16;
   static constexpr int kLongestPath = 1024;  // plies, of the game and the search together
-  static constexpr double kLastStart = 0.7;  // of the time; a deeper search would show too little
-  static constexpr int kEarlyMoves = 2, kLateMoves = 5;  // reduced by no ply, and by one at most
 
   struct Move {
     int promise, action;
@@ -122,28 +84,9 @@ class AlphaBeta {
 
   int ply() const { return static_cast<int>(path_.size()); }
 
-  void check_limits() {
-    if (poll_ && info_.nodes % kPollNodes == 0) poll_();
-    if (!deadline_ || is_late_) return;
-    is_late_ = Clock::now() > *deadline_ || (listener_ && !listener_(info_));
-  }
-
-  // The line is the table's, for as long as that has one.
-  void report(G position, int action, int depth) {
-    const int soon = std::abs(score_) - kWinScore - 1;
-    info_ = {depth, static_cast<float>(score_), {}, info_.nodes, {}};
-    if (kMayRepeat && soon >= 0) info_.plies_left = kLongestPath - soon - ply();
-    while (std::ssize(info_.line) < depth && std::ranges::count(position.legal(), action)) {
-      info_.line.push_back(action);
-      const Searched* next = table_.find(position = position.after(action));
-      action = next ? next->best : -1;
-    }
-    is_late_ = !listener_(info_);
-  }
-
-  int search(const G& position, int depth, int alpha, int beta, bool may_pass = true) {
+  int search(const G& position, int depth, int alpha, int beta) {
     const int mover = position.mover();
-    if (++info_.nodes % kClockNodes == 0) check_limits();
+    if (++nodes_ % kPollNodes == 0 && poll_) poll_();
     if (is_over(position)) {
       // Where a game can go round in circles, a sooner win must count for more.
       const int soon = kMayRepeat * (kLongestPath - ply());
@@ -152,24 +95,19 @@ class AlphaBeta {
     if constexpr (requires { evaluate_.exact(position); }) {
       if (const auto exact = evaluate_.exact(position)) return seen_by(mover, *exact);
     }
-    if (is_late_ || repeats(position)) return 0;
+    if (repeats(position)) return 0;
     if (depth <= 0) return resolved(position, depth, alpha, beta);
     // A deeper entry is a better guess, but makes moves depend on earlier searches.
-    if (const Searched* old = table_.find(position);
-        old && (deadline_ ? old->depth >= depth : old->depth == depth)) {
+    if (const Searched* old = table_.find(position); old && old->depth == depth) {
       if (old->low >= beta || old->low == old->high) return old->low;
       if (old->high <= alpha) return old->high;
     }
-    if (deadline_ && may_pass && beta == alpha + 1 && holds_by_passing(position, depth, beta))
-      return beta;
     Moves moves;
     const int count = order(position, depth, moves, width_);
     Searched found{depth};
     int best = -kInfiniteScore;
     for (int i = 0; i < count && best < beta; ++i) {
-      const int ahead =
-          depth + (deadline_ && (count == 1 || HasQuiescence<G>) && is_forcing(position));
-      const int score = searched(position, moves[i].action, i, ahead, std::max(alpha, best), beta);
+      const int score = below(position, moves[i].action, depth, std::max(alpha, best), beta);
       if (score > best) {
         best = score;
         found.best = moves[i].action;
@@ -181,7 +119,7 @@ class AlphaBeta {
     }
     if (best > alpha) found.low = best;
     if (best < beta) found.high = best;
-    if (!is_late_) table_.store(position, found);
+    table_.store(position, found);
     return best;
   }
 
@@ -195,34 +133,6 @@ class AlphaBeta {
       if (best >= beta) break;
     }
     return best;
-  }
-
-  // Null-move pruning: a position that is good enough even if the mover does nothing needs no
-  // deep search.
-  bool holds_by_passing(const G& position, int depth, int beta) {
-    if constexpr (requires { position.after_null_move(); }) {
-      const auto next = position.after_null_move();
-      if (!next || std::abs(beta) >= kWinScore) return false;
-      if (seen_by(position.mover(), evaluate_(position)) < beta) return false;
-      path_.push_back(position.key());
-      const int score = -search(*next, std::max(0, depth - 3 - depth / 4), -beta, 1 - beta, false);
-      path_.pop_back();
-      return score >= beta;
-    }
-    return false;
-  }
-
-  // Against the clock, each move but the first has to show in a null window that it is better.
-  int searched(const G& position, int action, int place, int depth, int alpha, int beta) {
-    if (deadline_ && place > 0) {
-      int wanted = is_forcing(position) ? 0 : (place >= kEarlyMoves) + (place >= kLateMoves);
-      if constexpr (HasQuiescence<G>) wanted *= !position.promise(action);
-      const int less = std::clamp(wanted, 0, std::max(0, depth - 2));
-      int score = below(position, action, depth - less, alpha, alpha + 1);
-      if (less && score > alpha) score = below(position, action, depth, alpha, alpha + 1);
-      if (score <= alpha || score >= beta) return score;
-    }
-    return below(position, action, depth, alpha, beta);
   }
 
   int below(const G& position, int action, int depth, int alpha, int beta) {
@@ -278,10 +188,7 @@ class AlphaBeta {
   int score_ = 0;
   TranspositionTable<G> table_;
   std::vector<uint32_t> path_;  // the keys before the position being searched
-  std::optional<Clock::time_point> deadline_;
-  bool is_late_ = false;
-  SearchInfo info_;
-  SearchListener listener_;
+  int64_t nodes_ = 0;
   std::unique_ptr<Refutations<G>> refutations_;
 };
 

@@ -11,10 +11,12 @@ namespace sparring {
 
 // The mover may capture or not, so a search goes on through captures until it would rather stand
 // pat. promise(action) is above 0 for those, and higher the likelier one is to be best.
+// gains(action, least) says whether the exchange that it begins wins so much, with 100 for a pawn.
 template <class G>
 concept HasQuiescence = requires(const G position) {
   position.captures(true);
   position.promise(0);
+  position.gains(0, 0);
 };
 
 // The moves at a node, best first. Beyond the horizon, at a depth of 0 or less, only those that

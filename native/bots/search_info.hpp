@@ -1,4 +1,4 @@
-// What a search against the clock tells of itself as it goes.
+// What a search that deepens against the clock is given, and what it tells of itself as it goes.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,11 @@
 #include <vector>
 
 namespace sparring {
+
+struct Deepening {
+  double usual, most;  // seconds; a hard move takes longer than usual, and an easy one less
+  int depth;           // at most
+};
 
 struct SearchInfo {
   int depth = 0;

@@ -60,6 +60,32 @@ template <class G>
 concept HasTables = requires { sizeof(Tables<G>); };
 
 template <Game G>
+std::optional<int> known_score(const Tables<G>* tables, const G& position) {
+  if constexpr (HasTables<G>) return tables ? tables->score(position) : std::nullopt;
+  return std::nullopt;
+}
+
+// A lead fades by this factor as a draw by lack of progress comes near, so the side that has it
+// makes progress.
+template <Game G>
+float urgency(const G& position) {
+  if constexpr (requires { G::kQuietPlies; }) {
+    return 1 - position.reversible_plies() / (2.0f * G::kQuietPlies);
+  }
+  return 1;
+}
+
+// The sparse network needs this, on a board of up to 64 cells:
+//   bit_planes()      the first planes of the observation, as bits: kPieces with the mover's pieces
+//                     and then the other side's, and kMarks that say more of a cell;
+//   cells_of(action)  where it takes a piece from, and to.
+template <class G>
+concept HasMovingPieces = requires(const G position) {
+  position.bit_planes();
+  G::cells_of(0);
+};
+
+template <Game G>
 std::string turn_name(const G& before, const Turn<G>& turn) {
   return is_chance(before) ? before.action_name(turn.actions[0]) : Notation<G>::write(before, turn);
 }

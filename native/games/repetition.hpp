@@ -31,6 +31,12 @@ class WithRepetition : public G {
     return repeats_ + 1 < G::kRepetitions ? G::legal() : decltype(G::legal()){};
   }
 
+  int winning_move() const
+    requires HasWinningMove<G>
+  {
+    return repeats_ + 1 < G::kRepetitions ? G::winning_move() : -1;
+  }
+
   WithRepetition after(int action) const {
     WithRepetition next(G::after(action));
     if (next.reversible_plies() == 0) return next;

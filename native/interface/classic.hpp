@@ -1,9 +1,8 @@
-// The classic model and the endgame tables of one game's type, behind the interface of game.hpp.
+// The models that play by their value, and the endgame tables, behind the interface of game.hpp.
 #pragma once
 
-#include "interface/bots.hpp"
+#include "interface/lookahead.hpp"
 #include "models/classic/rules.hpp"
-#include "models/classic/value_search.hpp"
 
 namespace sparring::any {
 
@@ -41,12 +40,30 @@ struct TablesOf final : Tables {
 };
 
 template <class G>
-class ClassicOf final : public Classic {
+class SparseOf final : public LookaheadOf<G, Lookahead, sparse::Value<Bare<G>>> {
+ public:
+  using SparseOf::LookaheadOf::LookaheadOf;
+
+  void use(const Tables& tables) override {
+    if constexpr (HasTables<Bare<G>>)
+      this->value_.use(&own<const TablesOf<G>>(tables, this->game).it);
+  }
+  std::unique_ptr<Evaluator> evaluator() const override {
+    return std::make_unique<EvaluatorOf<G>>(this->game_, this->value_);
+  }
+};
+
+template <class G>
+class ClassicOf final : public LookaheadOf<G, Classic, Borrowed<Bare<G>>> {
   using B = Bare<G>;
+  using Base = LookaheadOf<G, Classic, Borrowed<B>>;
+  using Base::game, Base::game_, Base::remembering;
 
  public:
   ClassicOf(const Typed<G>& game, FeatureValue<B> model)
-      : Classic(game), game_(game), model_(std::move(model)) {}
+      : Base(game, model), model_(std::move(model)) {
+    this->value_ = model_;
+  }
 
   std::span<float> weights() override { return model_.weights(); }
 
@@ -59,20 +76,6 @@ class ClassicOf final : public Classic {
     model_.each_feature(game_.at(row),
                         [&](int feature, float amount) { on.emplace_back(feature, amount); });
     return on;
-  }
-
-  std::function<float(Row)> judge(int depth, Poll poll) const override {
-    return [this, search = new_search(depth, poll)](Row row) {
-      const G position = game_.at(row);
-      return is_over(position) ? result(position) : remembering(*search, position).value(position);
-    };
-  }
-
-  Bot player(int depth, double seconds, SearchListener listener, Poll poll) const override {
-    return as_bot(game_,
-                  [=, search = new_search(std::max(1, depth), poll)](const G& at, Random& random) {
-                    return remembering(*search, at).choose(at, seconds, random, listener)[0];
-                  });
   }
 
   Bot rave(int simulations, Poll poll) const override {
@@ -102,7 +105,7 @@ class ClassicOf final : public Classic {
       Trajectory<G> line = own<StartsOf<G>>(starts, game).it.next(random);
       for (; !line.over(); line.roll_dice(random)) {
         const bool strays = !is_mid_turn(line.last) && random.uniform() < epsilon;
-        for (const int action : remembering(search, line.last).choose(line.last, 0, random)) {
+        for (const int action : remembering(search, line.last).choose(line.last, random)) {
           Decision<G>& decision = line.decisions.emplace_back(line.last);
           decision.choice(action).probability = 1;
           decision.value = search.value();
@@ -136,15 +139,6 @@ class ClassicOf final : public Classic {
   }
 
  private:
-  auto new_search(int depth, Poll poll) const {
-    return std::make_shared<ValueSearch<B>>(model_, depth, poll);
-  }
-  static ValueSearch<B>& remembering(ValueSearch<B>& search, const G& position) {
-    if constexpr (requires { position.earlier(); }) search.remember(position.earlier());
-    return search;
-  }
-
-  const Typed<G>& game_;
   FeatureValue<B> model_;
 };
 

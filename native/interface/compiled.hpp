@@ -242,6 +242,14 @@ class Compiled : public Typed<G> {
     return std::make_unique<EvaluatorOf<G>>(*this, std::move(evaluate));
   }
 
+  std::unique_ptr<Lookahead> sparse([[maybe_unused]] std::span<const char> packed) const override {
+    if constexpr (HasMovingPieces<B>) {
+      return std::make_unique<SparseOf<G>>(
+          *this, sparse::Value<B>(std::make_shared<sparse::Network>(packed)));
+    }
+    throw std::invalid_argument("this game has no moving pieces");
+  }
+
   std::unique_ptr<Classic> classic(const Patterns& patterns, int stages,
                                    int hidden) const override {
     if constexpr (StoneGame<G>) {

@@ -44,6 +44,10 @@ void describe_board(const G& start, const Game& game, plugin::JsonObject& all) {
   }
   if constexpr (requires { G::patterns(); }) all.add("patterns", G::patterns());
   if constexpr (requires { G::kPieces; }) all.add("pieces", G::kPieces);
+  if constexpr (HasMovingPieces<G>) {
+    all.add("marks", G::kMarks);
+    all.add("action_cells", listed(G::kActions, G::cells_of));
+  }
   if constexpr (StoneGame<G>) {
     all.add("cell_names", listed(cells, G::cell_name));
     all.add("cell_actions", listed(cells, G::action_at));
@@ -74,6 +78,8 @@ std::string describe(const G& start, const Game& game) {
     if constexpr (requires { G::kMaxReturn; }) all.add("max_return", G::kMaxReturn);
     if constexpr (requires { Features<B>::kCount; })
       all.add("feature_count", int{Features<B>::kCount});
+    if constexpr (requires { Features<B>::textbook(); })
+      all.add("textbook_weights", Features<B>::textbook());
     if constexpr (HasTables<B>) all.add("most_table_pieces", sparring::Tables<B>::kMostPieces);
     if constexpr (HasSolver<G>) {
       all.add("solver", std::array{Solver<G>::kMaxEmpties, Solver<G>::kQuickEmpties});

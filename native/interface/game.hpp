@@ -157,20 +157,31 @@ struct Learning {
   float lambda, rate;
 };
 
-// A classic model: a value of the game's features. models/classic has the details.
-struct Classic : Part {
+// A search against the clock, which remembers its work for the next move.
+struct Thinker : Part {
   using Part::Part;
-  virtual std::span<float> weights() = 0;
+  virtual int think(Row row, const Deepening&, const SearchListener&, Random&) = 0;
+};
+
+// A model that plays by its value alone: under alpha-beta, or with dice under expectimax.
+struct Lookahead : Part {
+  using Part::Part;
   virtual void use(const Tables& tables) = 0;
-  // Each feature that is on, numbered over all the stages, with its amount.
-  virtual std::vector<std::pair<int, float>> features(Row row) const = 0;
   // Player 0's value of any position, so many turns ahead.
   virtual std::function<float(Row)> judge(int depth, Poll) const = 0;
-  // With `seconds`, the depth is only a limit.
-  virtual Bot player(int depth, double seconds, SearchListener, Poll) const = 0;
-  virtual Bot rave(int simulations, Poll) const = 0;
-  // It answers as a network would.
+  virtual Bot player(int depth, Poll) const = 0;
+  virtual std::unique_ptr<Thinker> thinker(int threads, size_t bytes, Poll) const = 0;
+  // For the tree search. A classic model answers as a network would.
   virtual std::unique_ptr<Evaluator> evaluator() const = 0;
+};
+
+// A classic model: a value of the game's features. models/classic has the details.
+struct Classic : Lookahead {
+  using Lookahead::Lookahead;
+  virtual std::span<float> weights() = 0;
+  // Each feature that is on, numbered over all the stages, with its amount.
+  virtual std::vector<std::pair<int, float>> features(Row row) const = 0;
+  virtual Bot rave(int simulations, Poll) const = 0;
   // A share `epsilon` of the turns begin with a random action.
   virtual Played self_play(size_t games, int depth, double epsilon, Starts&, int32_t version,
                            uint64_t seed) const = 0;
@@ -240,6 +251,7 @@ struct Game {
   virtual std::unique_ptr<Evaluator> evaluator(Evaluate evaluate) const = 0;
   virtual std::unique_ptr<Evaluator> kernel(std::shared_ptr<const pattern::Network>) const = 0;
   virtual std::unique_ptr<Evaluator> kernel(std::shared_ptr<const resnet::Network>) const = 0;
+  virtual std::unique_ptr<Lookahead> sparse(std::span<const char> packed) const = 0;
   virtual std::unique_ptr<Classic> classic(const Patterns&, int stages, int hidden) const = 0;
   virtual std::unique_ptr<Tables> tables() const = 0;
 

@@ -140,6 +140,7 @@ class EvaluatorOf final : public Evaluator {
       : Evaluator(game), game_(game), evaluate_(std::move(evaluate)) {}
 
   void evaluate(Rows rows, float* logits, float* values) const override {
+    std::fill_n(logits, rows.count * game.actions, 0.0f);  // it may write only the legal ones
     if (rows.count) engine::Evaluate<G>{evaluate_}(game_.all(rows), logits, values);
   }
 

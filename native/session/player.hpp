@@ -33,12 +33,13 @@ struct Appraisal {
 
 class Player {
  public:
-  // A `classic` model searches in its own way, and otherwise the tree search asks the evaluator.
-  Player(const any::Evaluator& evaluator, const any::Classic* classic, const SearchSettings& search,
-         const Judging& judging)
+  // A model with a `lookahead` searches in its own way, and otherwise the tree search asks the
+  // evaluator.
+  Player(const any::Evaluator& evaluator, const any::Lookahead* lookahead,
+         const SearchSettings& search, const Judging& judging)
       : game_(evaluator.game),
         evaluator_(evaluator),
-        classic_(classic),
+        lookahead_(lookahead),
         search_(search),
         judging_(judging) {}
 
@@ -64,7 +65,7 @@ class Player {
       for (const int action : at.legal())
         all.push_back(appraised(at, action, judging_.sims * step / 100));
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
-      if (classic_ || solves(at, judging_.solve) || taken.count() > judging_.seconds) break;
+      if (lookahead_ || solves(at, judging_.solve) || taken.count() > judging_.seconds) break;
     }
     std::ranges::stable_sort(all, std::greater{}, [](const Appraisal& each) {
       return std::pair(each.value, each.margin.value_or(0));
@@ -83,12 +84,14 @@ class Player {
     if (random.uniform() < level.blunders)
       return game_.bot({"style", 0, "random"}, nullptr)(at, random);
     if (solves(at, level.solve)) return solver_(at).action;
-    if (classic_ && level.sims) return classic_->rave(level.sims, [] {})(at, random);
-    if (classic_ && !varies) {
-      return classic_->player(level.depth ? level.depth : kDeepest, level.seconds, {}, nullptr)(
-          at, random);
+    if (const auto* classic = dynamic_cast<const any::Classic*>(lookahead_); classic && level.sims)
+      return classic->rave(level.sims, [] {})(at, random);
+    if (lookahead_ && !varies) {
+      if (level.depth) return lookahead_->player(level.depth, nullptr)(at, random);
+      if (!thinker_) thinker_ = lookahead_->thinker(1, kEngineBytes, nullptr);
+      return thinker_->think(at, {level.seconds, level.seconds, kDeepest}, {}, random);
     }
-    if (classic_) {
+    if (lookahead_) {
       std::vector<Appraisal> all = appraise(at);
       const double least = all[0].value - judging_.varied_loss;
       std::erase_if(all, [&](const Appraisal& each) { return each.value < least; });
@@ -168,7 +171,7 @@ class Player {
   // sample.
   double expected(const State& at, int simulations, size_t most) const {
     if (at.over()) return at.ask(Fact::kResult);
-    if (classic_) return classic_->judge(judging_.depth, nullptr)(at);
+    if (lookahead_) return lookahead_->judge(judging_.depth, nullptr)(at);
     if (at.rolls()) {
       const std::vector<int> outcomes = at.legal();
       const std::vector<float> chances = game_.chances(at);
@@ -191,10 +194,11 @@ class Player {
 
   const Game& game_;
   const any::Evaluator& evaluator_;
-  const any::Classic* classic_;
+  const any::Lookahead* lookahead_;
   SearchSettings search_;
   Judging judging_;
   std::unique_ptr<any::Engine> engine_;
+  std::unique_ptr<any::Thinker> thinker_;
   mutable std::function<Solution(Row)> solver_;  // made when first needed, and kept for its table
 };
 

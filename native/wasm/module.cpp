@@ -21,7 +21,7 @@ std::string answer;
 std::unique_ptr<any::Game> game;
 std::optional<session::Session> played;
 std::shared_ptr<resnet::Network> network;  // if the player is a ResNet
-std::unique_ptr<any::Classic> classic;
+std::unique_ptr<any::Lookahead> lookahead;
 std::unique_ptr<any::Evaluator> evaluator;
 std::optional<session::Player> player;
 Random random(0);
@@ -54,7 +54,7 @@ void EXPORT(open_game)(uint64_t seed) {
   random = Random(seed);
 }
 
-// One of these three follows, with a file that sparring/play/browser/site.py wrote.
+// One of these four follows, with a file that sparring/play/browser/site.py wrote.
 void EXPORT(load_kernel)() {
   evaluator =
       game->kernel(std::make_shared<pattern::Network>(inbox_text(), pattern::forward_portable));
@@ -74,10 +74,12 @@ void EXPORT(load_classic)() {
     patterns.offsets.push_back(next[0]);
     patterns.groups.emplace_back(next + 2, next + 2 + next[1]);
   }
-  classic = game->classic(patterns, inbox[0], inbox[1]);
+  auto classic = game->classic(patterns, inbox[0], inbox[1]);
   std::memcpy(classic->weights().data(), next, classic->weights().size_bytes());
-  evaluator = classic->evaluator();
+  evaluator = (lookahead = std::move(classic))->evaluator();
 }
+
+void EXPORT(load_sparse)() { evaluator = (lookahead = game->sparse(inbox_text()))->evaluator(); }
 
 void EXPORT(seat)(double c_puct, double fpu_reduction, double prior_floor, int sims, int solve,
                   int depth, double seconds, double varied_loss) {
@@ -85,7 +87,7 @@ void EXPORT(seat)(double c_puct, double fpu_reduction, double prior_floor, int s
                               .c_puct = c_puct,
                               .fpu_reduction = fpu_reduction,
                               .prior_floor = prior_floor};
-  player.emplace(*evaluator, classic.get(), search,
+  player.emplace(*evaluator, lookahead.get(), search,
                  session::Judging{sims, solve, depth, seconds, varied_loss});
 }
 

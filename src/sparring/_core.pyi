@@ -82,25 +82,33 @@ class Tables:
     def probe(self, states: _States, /) -> NDArray[np.int32]:
         """[N, 3]: whether it is known, player 0's score, and the distance."""
 
-class Classic:
-    @property
-    def weights(self) -> _Floats:
-        """Not a copy."""
-    def use(self, tables: Tables, /) -> None: ...
-    def evaluator(self) -> Evaluator: ...
-    def features(self, state: _States, /) -> list[tuple[int, float]]:
-        """Those that are on, numbered over all the stages, with their amounts."""
-    def searched(self, states: _States, depth: int, /) -> _Floats:
-        """For player 0, of any positions."""
+class Thinker:
     def moves(
         self,
         states: _States,
         seed: int,
+        usual: float,
+        most: float,
         depth: int,
-        seconds: float = 0,
-        listener: Callable[..., bool] | None = None,
+        listener: Callable[..., bool] | None,
+        /,
     ) -> _Ints:
-        """`listener` is given the fields of a SearchInfo."""
+        """In so many seconds each. `listener` is given the fields of a SearchInfo."""
+
+class Lookahead:
+    def use(self, tables: Tables, /) -> None: ...
+    def evaluator(self) -> Evaluator: ...
+    def searched(self, states: _States, depth: int, /) -> _Floats:
+        """For player 0, of any positions."""
+    def moves(self, states: _States, seed: int, depth: int, /) -> _Ints: ...
+    def thinker(self, threads: int, memory: int, /) -> Thinker: ...
+
+class Classic(Lookahead):
+    @property
+    def weights(self) -> _Floats:
+        """Not a copy."""
+    def features(self, state: _States, /) -> list[tuple[int, float]]:
+        """Those that are on, numbered over all the stages, with their amounts."""
     def rave_moves(self, states: _States, seed: int, simulations: int, /) -> _Ints: ...
     def self_play(
         self, games: int, depth: int, epsilon: float, starts: Starts, version: int, seed: int, /
@@ -203,6 +211,7 @@ class Game:
         /,
     ) -> BatchSearch: ...
     def evaluator(self, evaluate: Callable[[_States], tuple[_Floats, _Floats]], /) -> Evaluator: ...
+    def sparse(self, packed: bytes, /) -> Lookahead: ...
     def classic(
         self,
         stages: int,

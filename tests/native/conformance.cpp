@@ -180,6 +180,15 @@ void check_engine(size_t bytes) {
   });
 }
 
+void check_thinker() {
+  if (!has("feature_count") && !game->has_bit_planes) return;
+  const auto model = game->classic({{{0, 1, 2, 3}, {5}}, {0, 84 + 81}, 84}, 2, 0);
+  for (float& weight : model->weights()) weight = 0.01f * luck.normal();
+  const auto thinker = model->thinker(3, 1 << 16, poll);
+  Random ties(0);
+  for (const Row row : decisions(6)) after(row, thinker->think(row, {0.01, 0.02, 7}, {}, ties));
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -192,5 +201,6 @@ int main(int count, char** arguments) {
     check_classic_learning();
   }
   for (const size_t bytes : {1 << 16, 1 << 24}) check_engine(bytes);
+  check_thinker();
   std::printf("%llx\n", static_cast<unsigned long long>(digest));
 }

@@ -19,7 +19,7 @@ class Checkers {
   static constexpr int kActions = kSquares * kDirections, kMostLegal = 48;
   static constexpr int kRepetitions = 3;
   static constexpr int kQuietPlies = 80;  // with no capture and no man's move, that draw the game
-  static constexpr int kPieces = 4;
+  static constexpr int kPieces = 4, kMarks = 3;
   static constexpr std::array kShape = {8, 8, 4};
 
   Checkers() = default;
@@ -44,6 +44,11 @@ class Checkers {
   }
 
   static Squares origin(int action) { return Squares{1} << action / kDirections; }
+  // The second is the square that it steps to or jumps over, or its own if that is off the board.
+  static std::array<int, 2> cells_of(int action) {
+    const Squares next = step(origin(action), action % kDirections);
+    return {action / kDirections, std::countr_zero(next ? next : origin(action))};
+  }
   Squares taken(int action) const {
     return step(origin(action), action % kDirections) & board_.other;
   }
@@ -76,12 +81,17 @@ class Checkers {
     return Random(pieces + side_ + (uint64_t{board_.kings} << 32 ^ uint64_t{hopper_} << 1)).bits();
   }
 
-  // The last plane says how near the draw by lack of progress is.
-  void observe(float* zeros) const {
+  // The marks are the piece that must jump on, and each side's pieces that could jump.
+  std::array<Squares, kPieces + kMarks> bit_planes() const {
     const auto [own, other, kings] = board_;
     const Squares threats = turned(board_.turned().jumpers());
-    for (const Squares plane : {own & ~kings, own & kings, other & ~kings, other & kings, hopper_,
-                                board_.jumpers(), threats}) {
+    return {own & ~kings, own & kings,      other & ~kings, other & kings,
+            hopper_,      board_.jumpers(), threats};
+  }
+
+  // The last plane says how near the draw by lack of progress is.
+  void observe(float* zeros) const {
+    for (const Squares plane : bit_planes()) {
       each_square(plane, [&](int square) { zeros[square] = 1; });
       zeros += kSquares;
     }

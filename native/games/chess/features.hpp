@@ -39,6 +39,8 @@ struct Terms {
     kCount = 2 * kBlended + kKing
   };
 
+  static std::vector<float> textbook();
+
   static int stage(const G& position, int stages) {
     return (32 - std::popcount(position.pieces().occupied())) * stages / 31;
   }

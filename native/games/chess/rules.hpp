@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "games/built_in.hpp"
+#include "games/chess/exchange.hpp"
 #include "games/chess/moves.hpp"
 
 namespace sparring::chess {
@@ -18,7 +19,8 @@ class Chess {
   static constexpr int kActions = 64 * kKinds, kMostLegal = 256;
   static constexpr int kRepetitions = 3;
   static constexpr int kQuietPlies = 100;  // with no capture and no pawn's move, that draw the game
-  static constexpr int kPieces = 12;
+  static constexpr int kPieces = 12, kMarks = 2;
+  static constexpr int kMoveKinds = 6 * 64;
   static constexpr std::array kShape = {16, 8, 8};
   using Actions = ActionList<kMostLegal>;
 
@@ -53,9 +55,23 @@ class Chess {
 
   // For ordering moves: the larger victim first, and then the smaller attacker. 0 for a quiet move.
   int promise(int action) const {
+    if (!(only(destination(action)) & (board_.other | kRank8))) return 0;
     const int piece = board_.at(origin(action)), victim = board_.at(destination(action));
     const bool queens = is_promotion(action) && promotion(action) == kQueen;
     return (victim == kNoPiece ? 0 : 8 * (victim + 1) + kKing - piece) + 8 * kQueen * queens;
+  }
+
+  // Whether it wins at least so many hundredths of a pawn, once both sides have made the captures
+  // on its square that pay. A promotion is given the benefit of the doubt.
+  bool gains(int action, int least) const {
+    if (is_promotion(action)) return true;
+    return exchange_gains(board_, origin(action), destination(action), least);
+  }
+
+  int move_kind(int action) const { return 64 * board_.at(origin(action)) + destination(action); }
+  // An action that leaves the board is never legal, and stands for some square.
+  static std::array<int, 2> cells_of(int action) {
+    return {origin(action), destination(action) & 63};
   }
 
   bool is_promotion(int action) const {
@@ -95,6 +111,29 @@ class Chess {
     return next;
   }
 
+  // A mate by the piece that moves.
+  int winning_move() const {
+    const int king = first_of(board_.theirs(kKing) | only(63));
+    const Squares straight = rook_attacks(king, board_.occupied());
+    const Squares slanted = bishop_attacks(king, board_.occupied());
+    const std::array<Squares, 6> checks = {sideways(only(king)) >> 8,
+                                           kGeometry.knight[king],
+                                           slanted,
+                                           straight,
+                                           straight | slanted,
+                                           0};
+    int found = -1;
+    if (quiet_ >= kQuietPlies) return found;
+    const Squares wanted = (checks[kKnight] | checks[kQueen]) & ~kGeometry.king[board_.king()];
+    find_plain_moves(board_, wanted, [&](int piece, int from, Squares destinations) {
+      each_square(destinations & checks[piece], [&](int to) {
+        if (after(kNumbering.action[from][to]).margin()) found = kNumbering.action[from][to];
+      });
+      return found >= 0;
+    });
+    return found;
+  }
+
   int margin() const { return in_check_ && !can_move() ? seen_by(side_, -1) : 0; }
 
   uint64_t key() const {
@@ -105,18 +144,23 @@ class Chess {
     return sum;
   }
 
-  // After the pieces: what each side attacks, the squares of castling and en passant, and how near
-  // the draw by fifty moves is.
+  // The marks are what each side attacks.
+  std::array<Squares, kPieces + kMarks> bit_planes() const {
+    std::array<Squares, kPieces + kMarks> planes;
+    for (int piece = kPawn; piece <= kKing; ++piece)
+      planes[piece] = board_.mine(piece), planes[kPieces / 2 + piece] = board_.theirs(piece);
+    planes[kPieces] = board_.reach(), planes[kPieces + 1] = flipped(board_.turned().reach());
+    return planes;
+  }
+
+  // After those: the squares of castling and en passant, and how near the draw by fifty moves is.
   void observe(float* zeros) const {
     const auto add = [&](Squares plane) {
       each_square(plane, [&](int square) { zeros[square] = 1; });
       zeros += 64;
     };
-    for (const Squares side : {board_.own, board_.other}) {
-      for (const Squares kind : board_.kinds) add(side & kind);
-    }
-    for (const Squares plane : {board_.reach(), flipped(board_.turned().reach()), rights_})
-      add(plane);
+    for (const Squares plane : bit_planes()) add(plane);
+    add(rights_);
     std::fill_n(zeros, 64, static_cast<float>(quiet_) / kQuietPlies);
   }
 

@@ -51,10 +51,7 @@ class FeatureValue {
   // They must outlive it.
   void use(const Tables<G>* tables) { tables_ = tables; }
 
-  std::optional<int> exact(const G& position) const {
-    if constexpr (HasTables<G>) return tables_ ? tables_->score(position) : std::nullopt;
-    return std::nullopt;
-  }
+  std::optional<int> exact(const G& position) const { return known_score(tables_, position); }
 
   // For player 0. The result that it expects is the tanh of that.
   float score(const G& position) const {
@@ -138,14 +135,6 @@ class FeatureValue {
   }
   int stage(const G& position) const { return features_.stage(position, stages_); }
   size_t stage_size() const { return (size_t(count()) + (hidden_ > 0)) * std::max(1, hidden_); }
-
-  // A lead fades as a draw by lack of progress comes near, so the side that has it makes progress.
-  static float urgency(const G& position) {
-    if constexpr (requires { G::kQuietPlies; }) {
-      return 1 - position.reversible_plies() / (2.0f * G::kQuietPlies);
-    }
-    return 1;
-  }
 
   float forward(const Active& active, const float* weights, Units& units) const {
     constexpr int kParts = kBlock / kLanesWide;

@@ -9,27 +9,36 @@
 
 namespace sparring {
 
-// Values are from -1 to 1. Not thread-safe.
+// A classic model as the searches hold it. It must outlive them.
 template <Game G>
+struct Borrowed {
+  Borrowed(const FeatureValue<G>& model) : model(&model) {}
+  operator const FeatureValue<G>&() const { return *model; }
+  float score(const G& position) const { return model->score(position); }
+  std::optional<int> exact(const G& position) const { return model->exact(position); }
+
+  const FeatureValue<G>* model;
+};
+
+// Values are from -1 to 1. Not thread-safe.
+template <Game G, class Model = Borrowed<G>>
 class ValueSearch;
 
-template <Game G>
+template <Game G, class Model>
   requires(!HasChance<G>)
-class ValueSearch<G> {
+class ValueSearch<G, Model> {
  public:
   static constexpr int kDeepest = 64;
 
-  ValueSearch(const FeatureValue<G>& model, int depth, void (*poll)() = nullptr)
-      : search_(depth, 0, poll, {&model}) {}
+  ValueSearch(const Model& model, int depth, void (*poll)() = nullptr)
+      : search_(depth, 0, poll, {model}) {}
 
   void remember(std::span<const uint32_t> earlier) { search_.remember(earlier); }
 
-  // The next actions of the turn. With `seconds`, the depth is only a limit.
-  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random,
-                                  const SearchListener& listener = {}) {
+  // The next actions of the turn.
+  ActionList<kLongestTurn> choose(const G& position, Random& random) {
     ActionList<kLongestTurn> actions;
-    actions.push_back(seconds > 0 ? search_.think(position, seconds, in_units(listener))
-                                  : search_.move(position, random));
+    actions.push_back(search_.move(position, random));
     return actions;
   }
 
@@ -42,23 +51,18 @@ class ValueSearch<G> {
   // In whole numbers, short of any finished game's.
   struct Score {
     static constexpr float kUnit = 1 << 13;
-    const FeatureValue<G>* model;
+    Model model;
 
     int operator()(const G& position) const {
       constexpr float kMost = kWinScore / 2;
-      return static_cast<int>(std::min(kMost, std::max(-kMost, kUnit * model->score(position))));
+      return static_cast<int>(std::min(kMost, std::max(-kMost, kUnit * model.score(position))));
     }
     // Between any evaluation and a finished game.
     std::optional<int> exact(const G& position) const {
-      const std::optional<int> known = model->exact(position);
+      const std::optional<int> known = model.exact(position);
       return known ? std::optional(*known * (3 * kWinScore / 4 / kTableWin)) : std::nullopt;
     }
   };
-
-  static SearchListener in_units(const SearchListener& listener) {
-    if (!listener) return {};
-    return [listener](SearchInfo so_far) { return so_far.score /= Score::kUnit, listener(so_far); };
-  }
 
   AlphaBeta<G, Score> search_;
 };
@@ -77,8 +81,8 @@ class ValueSearch<G> {
   ValueSearch(const FeatureValue<G>& model, int depth, void (*)() = nullptr)
       : model_(model), depth_(depth), search_(depth, {&model}) {}
 
-  ActionList<kLongestTurn> choose(const G& position, double seconds, Random& random,
-                                  const SearchListener& = {}) {
+  // With `seconds`, the depth is only a limit.
+  ActionList<kLongestTurn> choose(const G& position, Random& random, double seconds = 0) {
     constexpr double kGrowth = 100;  // in time, with each further ply at the most
     if (seconds <= 0) return search_.turn(position, random);
     for (int depth = 1;; ++depth) {

@@ -15,7 +15,7 @@ from sparring.games import Game, GameSpec, States, chosen_game, mover_sign
 from sparring.games.records import read_records
 from sparring.games.transcripts import follow
 from sparring.play.book import Book, Key, Move
-from sparring.play.players.classic import ClassicPlayer
+from sparring.play.players.classic import AlphaBetaPlayer
 from sparring.play.players.judge import GLANCES, Judge
 from sparring.play.players.network import DEFAULT_SIMULATIONS
 from sparring.play.players.spec import (
@@ -103,8 +103,8 @@ def _judge(spec: str, game: GameSpec | None) -> Judge:
     if is_model(spec):
         refuse_options(spec, (*CHOOSING_OPTIONS, "solve"), "a book is built by the search alone")
         player = unwrapped(open_player(spec, chosen_game(game)))
-        if isinstance(player, ClassicPlayer):
-            refuse_options(spec, ["seconds"], "a classic model builds a book at a fixed depth")
+        if isinstance(player, AlphaBetaPlayer):
+            refuse_options(spec, ["seconds"], "alpha-beta builds a book at a fixed depth")
         elif hasattr(player, "model"):
             effort = SIMULATIONS if player.model.kernel else DEFAULT_SIMULATIONS
             player = open_player(with_effort(spec, effort), player.game, player.model)

@@ -22,7 +22,7 @@ GROWTHS_LEFT = 2  # for a network that starts larger
 
 
 class Architecture:
-    size_keys = ("network.width", "network.blocks")
+    size_keys: tuple[str, ...] = ("network.width", "network.blocks")
     needs_module = has_blocks = False
     is_dense = False  # whether it is the pattern network, with or without patterns
     widens = False  # whether its weights fit into a wider one, which then plays as it did
@@ -105,6 +105,24 @@ class Found(Mlp):
         return self.network.patterns or ()
 
 
+class Sparse(Architecture):
+    size_keys = ("network.width",)
+
+    def check(self, game: Game) -> None:
+        if not game.action_cells:
+            raise UsageError(
+                "config key network.kind: a sparse network needs a built-in game whose moves take "
+                f"a piece from one square to another, and {game.name} is not one"
+            )
+
+    def size(self, game: Game) -> tuple[int, int]:
+        rows = ((game.pieces + 1) << game.marks) + 2 * game.pieces
+        return rows * game.cells * self.network.width, 4 * self.network.width + game.actions
+
+    def larger(self, config: Config, game: Game) -> Iterator[dict[str, Any]]:
+        return ({"network.width": min(MOST_HIDDEN, n * self.network.width)} for n in (4, 2))
+
+
 class Convolutional(Architecture):
     has_blocks = widens = True
     keeps_up = 1 / 3  # any size fills a GPU, and a small one could not use all its games
@@ -163,6 +181,7 @@ ARCHITECTURES = {
     "pattern": Pattern,
     "found": Found,
     "mlp": Mlp,
+    "sparse": Sparse,
     "resnet": Convolutional,
     "linear": Linear,
     "value": Value,

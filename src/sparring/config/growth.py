@@ -17,6 +17,11 @@ def simulations_at(config: Config, step: int) -> int:
     return max(search.simulations, min(grown, search.max_simulations))
 
 
+def value_lambda_at(config: Config, step: int) -> float:
+    share = (1 - config.learner.value_lambda) * config.growth.bootstrap ** growths(config, step)
+    return max(0.0, 1 - share)
+
+
 def network_at(config: Config, step: int) -> NetworkConfig:
     network = config.network
     if not network.architecture.widens:

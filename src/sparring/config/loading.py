@@ -28,6 +28,7 @@ GROWN_BY = {
     "network.width": "growth.width",
     "network.blocks": "growth.blocks",
     "search.simulations": "growth.simulations",
+    "learner.value_lambda": "growth.bootstrap",
 }
 # A preset's values are where a run starts. A user's are kept: each turns off what would change it.
 KEPT_BY: dict[str, dict[str, Any]] = {

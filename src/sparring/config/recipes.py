@@ -50,7 +50,7 @@ def _check_value(config: Config, game: Game) -> None:
 
 RECIPES = (
     Recipe(  # search targets, as in AlphaZero
-        kinds=("pattern", "found", "mlp", "resnet", "custom"),
+        kinds=("pattern", "found", "mlp", "sparse", "resnet", "custom"),
         actor="sparring.actors.actor:Actor",
         learner="sparring.learner.learner:Learner",
         simulates=True,

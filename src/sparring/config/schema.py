@@ -51,10 +51,13 @@ class Section(BaseModel):
 class NetworkConfig(Section):
     """The policy and value network. A run may be resumed with another, which catches up first."""
 
-    kind: Literal["pattern", "found", "mlp", "resnet", "linear", "value", "custom"] = "pattern"
+    kind: Literal["pattern", "found", "mlp", "sparse", "resnet", "linear", "value", "custom"] = (
+        "pattern"
+    )
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `mlp` is
-    the same without the tables. `resnet` is convolutional, with global pooling. `linear` only adds
-    up the tables' entries, or a built-in game's own features if it has any, and `value` puts
+    the same without the tables. `sparse` has one layer over the pieces on their squares, and plays
+    chess or checkers by alpha-beta. `resnet` is convolutional, with global pooling. `linear` only
+    adds up the tables' entries, or a built-in game's own features if it has any, and `value` puts
     one hidden layer over those. These two learn as the `linear` section says. `custom` is `module`.
     `found` starts as `mlp`, and becomes `pattern` with groups that it finds in the run's games.
     """
@@ -272,6 +275,10 @@ class GrowthConfig(Section):
     simulations: float = Field(1.5, ge=1, le=10)
     """Each time, the simulations are multiplied by this. Setting `search.simulations` makes this
     1, unless you set both."""
+    bootstrap: float = Field(1.0, ge=1, le=10)
+    """Each time, 1 - `learner.value_lambda` is multiplied by this. A young search's values lag far
+    behind the results, and a mature one's are less noisy than they are. Setting
+    `learner.value_lambda` makes this 1, unless you set both."""
     patterns_after: Count = 100_000
     """With `network.kind: found`, the run finds its patterns after this many positions."""
 

@@ -46,6 +46,8 @@ class Game(NativeGame):
     has_ownership: bool
     pieces = 2  # the first planes, which patterns read
     says_pieces: bool  # whether that number is its own, and not just the usual one
+    marks = 0  # the planes after those, which a sparse network also reads
+    action_cells: tuple[list[int], ...] = ()  # the origin and the destination, if pieces move
     patterns: tuple[str, ...] = ()
     cell_names: tuple[str, ...]
     cell_images: NDArray[np.int64]  # [symmetries, cells]: where each symmetry sends each cell
@@ -56,6 +58,7 @@ class Game(NativeGame):
     position_bytes = 4000  # in a search's node, about
     deepest = 64  # that a bot or a classic model can search
     feature_count = 0  # for a classic model, if it has features of its own
+    textbook_weights: tuple[float, ...] = ()  # of those features, set and not learnt
     most_table_pieces = 0  # if it has endgame tables
     pass_action = -1  # that transcripts leave out
     cell_actions: tuple[int, ...] = ()  # the action that puts a stone on each cell, if one does

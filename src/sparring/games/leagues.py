@@ -9,7 +9,8 @@ from pathlib import Path
 
 from sparring.games.game import Game
 
-VETERAN, BUILTIN, HUMAN = FROZEN = ("veteran", "builtin", "human")  # the networks that may ship
+# The models that may ship. The last has no file, since its weights are the game's textbook ones.
+VETERAN, BUILTIN, HUMAN, DEEP_BLUE = FROZEN = ("veteran", "builtin", "human", "deep-blue")
 UCT_BUDGETS = (16, 64, 256, 1024)
 GENERIC_BOTS = ("random", "greedy", "minimax:depth=2", *(f"uct:sims={n}" for n in UCT_BUDGETS))
 FIRST_UCT_ALLOWANCE = 4  # times SLOWEST_GAME, so that most leagues have one

@@ -8,6 +8,7 @@ from sparring.games.encoding import Encoding
 from sparring.models.architectures import MARGIN_UNIT, trace
 from sparring.models.graph import Features, Graph
 from sparring.models.skill import SKILL
+from sparring.models.sparse import trace_sparse
 from sparring.models.spec import CLASSIC_WEIGHTS, OBSERVATION, NamedTensors, Spec
 
 FEATURES = "features"  # the input of a classic model whose game cannot trace them
@@ -23,7 +24,11 @@ def to_onnx(spec: Spec, encoding: Encoding, tensors: NamedTensors) -> bytes:
     planes = graph.planes(graph.input(OBSERVATION, game.shape))
     if spec.levels:
         graph.optional_input(SKILL, 0)
-    heads = trace(graph, planes, spec, encoding)
+    heads = (
+        trace_sparse(graph, planes, game)
+        if spec.is_sparse
+        else trace(graph, planes, spec, encoding)
+    )
     graph.output("policy", heads.policy, game.actions)
     graph.output("value", graph.op("Tanh", heads.value), 1)
     if heads.ownership and heads.margin:

@@ -6,6 +6,7 @@ import numpy as np
 
 from sparring.games.encoding import Encoding
 from sparring.models.architectures import trace
+from sparring.models.sparse import tensor_shapes
 from sparring.models.spec import NamedTensors, Spec
 
 Shape = tuple[int, ...]
@@ -14,7 +15,12 @@ Shape = tuple[int, ...]
 def check_shapes(spec: Spec, encoding: Encoding, tensors: NamedTensors) -> None:
     """Raises a ValueError that names the tensor."""
     game, shapes = encoding.game, _Shapes(spec, encoding, tensors)
-    trace(shapes, (game.planes, game.rows, game.columns), spec, encoding)
+    if spec.is_sparse:
+        spec.network.architecture.check(game)
+        for name, shape in tensor_shapes(game, spec.network.width).items():
+            shapes._take(name, *shape)
+    else:
+        trace(shapes, (game.planes, game.rows, game.columns), spec, encoding)
     for name in sorted(tensors.keys() - shapes.used):
         raise ValueError(f"the spec has no place for its tensor {name[:60]}")
 

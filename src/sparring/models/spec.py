@@ -39,5 +39,9 @@ class Spec(BaseModel):
         """Whether it is the pattern network, with or without patterns."""
         return self.network.architecture.is_dense
 
+    @property
+    def is_sparse(self) -> bool:
+        return self.network.kind == "sparse"
+
     def metadata(self) -> dict[str, str]:
         return {FORMAT_KEY: str(MODEL_FORMAT), SPEC_KEY: self.model_dump_json(exclude_none=True)}

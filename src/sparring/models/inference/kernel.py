@@ -5,6 +5,7 @@ from typing import Any
 from sparring.games import Floats, Game, States
 from sparring.games.core import native
 from sparring.heartbeat import beat
+from sparring.models.inference.sparse import SPARSE
 from sparring.models.inference.steps import RESNET
 
 INSTRUCTION_SETS: tuple[str, ...] = native.INSTRUCTION_SETS  # fastest last
@@ -16,6 +17,9 @@ class Kernel:
     def __init__(self, packed: bytes, game: Game, instructions: str = INSTRUCTION_SETS[-1]) -> None:
         """`packed` comes from packing.pack(), and never from a file."""
         self.packed, self.game = packed, game
+        if packed.startswith(SPARSE):
+            self._native = game.sparse(packed).evaluator()
+            return
         kind = native.ResNet if packed.startswith(RESNET) else native.Network
         self._network = kind(packed, instructions)
         self._native = self._network.evaluator(game)

@@ -2,7 +2,7 @@
 
 import copy
 import functools
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,9 @@ from sparring.models.inference.packing import pack, typical_positions, typical_v
 from sparring.models.skill import SKILL
 from sparring.models.spec import CLASSIC_WEIGHTS, OBSERVATION
 
+if TYPE_CHECKING:
+    from sparring._core import Lookahead
+
 _FATAL_ONLY = 4  # errors reach us as exceptions, and need not be printed as well
 
 
@@ -35,7 +38,7 @@ class Model(ModelFile):
         if self.spec.is_classic:
             self.linear = Classic(self.encoding, network.stages, network.architecture.hidden)
             self.linear.weights[:] = self.tensors[CLASSIC_WEIGHTS]
-        elif not self.spec.is_dense:
+        elif not (self.spec.is_dense or self.spec.is_sparse):
             _ = self.session  # which it cannot play without, so a damaged graph is refused here
 
     @functools.cached_property
@@ -78,13 +81,26 @@ class Model(ModelFile):
         informed.tables = tables
         if self.linear:
             informed.linear = self.linear.informed_by(tables)
+        vars(informed).pop("lookahead", None)
         return informed
+
+    @functools.cached_property
+    def lookahead(self) -> "Lookahead | None":
+        """The searches over its value alone, if that is cheap enough for them to play best."""
+        if self.linear or not (self.spec.is_sparse and self.kernel):
+            return self.linear.native if self.linear else None
+        own = self.game.sparse(self.kernel.packed)
+        if self.tables:
+            own.use(self.tables.native)
+        return own
 
     @functools.cached_property
     def kernel(self) -> Kernel | None:
         """The same network in the integer kernel, if that can run it and gives the same values."""
         if (packed := pack(self)) is None:
             return None
+        if self.spec.is_sparse:  # in 16 bits, which lose nothing that matters
+            return Kernel(packed, self.game)
         kernel, states = Kernel(packed, self.game), typical_positions(self.game)
         values = typical_values(self) if self.spec.is_dense else self.evaluate(states)[1]
         error = np.abs(kernel.evaluate(states)[1] - values).mean()

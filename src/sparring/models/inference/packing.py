@@ -13,6 +13,7 @@ from sparring.games import Floats, Game, States
 from sparring.games.encoding import Encoding
 from sparring.models.file import ModelFile
 from sparring.models.inference.layout import joined, padded, rounded
+from sparring.models.inference.sparse import pack_sparse
 from sparring.models.inference.steps import pack_resnet
 from sparring.models.symmetry import (
     Images,
@@ -46,6 +47,8 @@ def pack(model: ModelFile) -> bytes | None:
         return None
     if not all(np.isfinite(each).all() for each in model.tensors.values()):
         return None
+    if model.spec.is_sparse:
+        return pack_sparse(model.tensors, game)
     if not model.spec.is_dense:
         return pack_resnet(model)
     table = model.tensors.get("table.weight", np.zeros((0, 0), np.float32))

@@ -7,6 +7,7 @@ from sparring.models.networks.custom import CustomNetwork
 from sparring.models.networks.network import Network
 from sparring.models.networks.pattern import PatternNetwork
 from sparring.models.networks.resnet import ResNet
+from sparring.models.networks.sparse import SparseNetwork
 
 
 def build_network(game: Game, config: NetworkConfig) -> Network:
@@ -14,4 +15,6 @@ def build_network(game: Game, config: NetworkConfig) -> Network:
         raise UsageError("this needs a neural network; network.kind must be pattern, mlp or resnet")
     if config.kind == "custom":
         return CustomNetwork(game, config)
+    if config.kind == "sparse":
+        return SparseNetwork(game, config)
     return ResNet(game, config) if config.kind == "resnet" else PatternNetwork(game, config)

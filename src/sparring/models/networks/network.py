@@ -45,6 +45,11 @@ class Network(nn.Module, ABC):
     def forward(self, planes: Tensor) -> Heads[Tensor]:
         """From observations [N, planes, rows, columns]."""
 
+    def for_actions(self, planes: Tensor, actions: Tensor, *skill: Tensor) -> Heads[Tensor]:
+        """The same, with the logits of only these actions [N, any]."""
+        heads: Heads[Tensor] = self(planes, *skill)
+        return heads._replace(policy=heads.policy.gather(1, actions))
+
     @abstractmethod
     def to_onnx(self, *, search_only: bool = False) -> bytes:
         """The model file. With `search_only`, it has the policy and the value and no more."""
@@ -64,6 +69,13 @@ class _Autocast(nn.Module):
 def in_precision(device: torch.device, dtype: torch.dtype) -> torch.autocast:
     """With no cache of cast weights, which would go stale in a CUDA graph."""
     return torch.autocast(device.type, dtype, dtype != torch.float32, cache_enabled=False)
+
+
+def unfold_norm(norm: nn.BatchNorm1d | nn.BatchNorm2d, bias: Tensor, sums: Tensor) -> None:
+    """Makes the normalisation only add `bias`, even as it trains on sums like these."""
+    variance, mean = torch.var_mean(sums, (0, *range(2, sums.ndim)))
+    state = {"running_mean": mean, "running_var": variance, "weight": (variance + norm.eps).sqrt()}
+    norm.load_state_dict(norm.state_dict() | state | {"bias": bias + mean})
 
 
 class BuiltInNetwork(Network):

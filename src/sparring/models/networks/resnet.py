@@ -13,7 +13,7 @@ from sparring.config.schema import NetworkConfig
 from sparring.games import Game
 from sparring.games.encoding import Encoding
 from sparring.models.architectures import POOL_EVERY
-from sparring.models.networks.network import BuiltInNetwork, Heads
+from sparring.models.networks.network import BuiltInNetwork, Heads, unfold_norm
 
 HEAD_CHANNELS = 32
 SUMMARY_UNITS = 64
@@ -41,11 +41,7 @@ class NormedConv(nn.Module):
         return _activated(self.norm(self.conv(x)), skip)
 
     def unfold(self, bias: Tensor, _conv: object, _inputs: object, sums: Tensor) -> None:
-        """Makes the normalisation only add `bias`, even as it trains on sums like these."""
-        variance, mean = torch.var_mean(sums, (0, 2, 3))
-        scale = (variance + self.norm.eps).sqrt()
-        state = {"running_mean": mean, "running_var": variance, "weight": scale}
-        self.norm.load_state_dict(self.norm.state_dict() | state | {"bias": bias + mean})
+        unfold_norm(self.norm, bias, sums)
 
 
 class FoldedConv(nn.Module):

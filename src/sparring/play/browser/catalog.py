@@ -33,7 +33,7 @@ class Level:
     blunders: float = 0
     vary: int = VARIED_MOVES
     seconds: float = 0
-    depth: int = 0  # in place of `sims`, for a classic model
+    depth: int = 0  # in place of `sims`, for alpha-beta or expectimax
 
     def options(self) -> str:
         given = asdict(self).items()
@@ -58,7 +58,7 @@ def levels(model: Model, *, is_slow: bool = False) -> list[Level]:
         return [
             Level(each.name, sims, vary=0) for each, sims in zip(LEVELS, RAVE_LEVELS, strict=True)
         ]
-    if model.linear:
+    if model.lookahead:
         depths = (1, 1, 1, max(1, game.usual_depth // 2), game.usual_depth, 0)
         vary = 0 if game.has_chance else VARIED_MOVES
         return [

@@ -193,7 +193,7 @@ class Host:
 
     def _judge(self, model: Model, state: States) -> list[Appraisal]:
         """A game may be slow or have hundreds of moves, and other requests wait meanwhile."""
-        for simulations in (SIMULATIONS,) if model.linear else JUDGE_BUDGETS:
+        for simulations in (SIMULATIONS,) if model.lookahead else JUDGE_BUDGETS:
             started = time.thread_time()
             found = Judge(model, simulations).appraise(state)[0]
             if time.thread_time() - started > JUDGE_SECONDS:

@@ -11,6 +11,7 @@ from sparring.errors import UsageError
 from sparring.games.leagues import BUILTIN, HUMAN, ships_network
 from sparring.models.inference.model import Model
 from sparring.models.inference.packing import pack
+from sparring.models.inference.sparse import SPARSE
 from sparring.models.inference.steps import RESNET
 from sparring.play.browser.catalog import (
     JUDGE_SECONDS,
@@ -62,7 +63,7 @@ def network_file(model: Model) -> tuple[str, bytes]:
             words += [offset, len(cells), *cells]
         return "classic", np.array(words, "<i4").tobytes() + classic.weights.astype("<f4").tobytes()
     if packed := pack(model):
-        return "resnet" if packed.startswith(RESNET) else "kernel", packed
+        return {RESNET: "resnet", SPARSE: "sparse"}.get(packed[: len(RESNET)], "kernel"), packed
     raise UsageError("a browser cannot run a network of your own; `distill` makes one that it can")
 
 

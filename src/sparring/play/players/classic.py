@@ -1,6 +1,7 @@
-"""A classic model under alpha-beta, with dice under expectimax, and with playouts under RAVE."""
+"""A model's value under alpha-beta, with dice under expectimax, and with playouts under RAVE."""
 
 import math
+import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,8 @@ from sparring.play.engine import moves_to_come
 from sparring.play.players.bots import rave_simulations
 from sparring.play.players.network import (
     LONGEST_MOVE,
+    MAX_MEGABYTES,
+    MAX_THREADS,
     MAX_VARIED_MOVES,
     SHORTEST_MOVE,
     NetworkPlayer,
@@ -19,44 +22,55 @@ from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player, SearchInfo
 from sparring.play.players.sampling import SamplingPlayer
 
+SEARCHES = ("auto", "tree")
+TABLE_MEGABYTES = 256
 VARIED_LOSS = 0.04  # of value, that a move may give away for the sake of variety
 
 
-class ClassicPlayer(Player):
-    """At depth 1 it takes the move whose afterstate it values most.
+class AlphaBetaPlayer(Player):
+    """With dice it is expectimax. At depth 1 it takes the move whose afterstate it values most.
 
     With `seconds` or a clock it deepens, as far as its `depth`. Each is 0 unless its spec has it.
     """
 
     def __init__(self, model: Model, options: Options) -> None:
         super().__init__(model.game)
-        assert model.linear is not None
-        self.model, self._native = model, model.linear.native
+        assert model.lookahead is not None
+        self.model, self._native = model, model.lookahead
         self.depth = options.integer("depth", 0, 1, self.game.deepest)
         self.seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
         self._varied = options.integer("vary", 0, 0, MAX_VARIED_MOVES)
+        threads = options.integer("threads", 1, 1, MAX_THREADS)
+        megabytes = options.integer("memory", TABLE_MEGABYTES, 1, MAX_MEGABYTES)
+        self._thinker = self._native.thinker(threads, megabytes << 20)
+        self._lock = threading.Lock()  # it thinks without the GIL
         self.timed = self.one_game_at_a_time = bool(self.seconds)
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
-        game, seconds, told = self.game, self.seconds, None
-        clock, listener = self.conditions.clock, self.conditions.listener
-        if clock:
-            allotted = clock.allot(moves_to_come(game, states[:1], len(histories[0])))[0]
-            seconds = max(1e-6, min(seconds or allotted, allotted))
-        deepens = seconds or (listener and listener.seconds)
-        depth = self.depth or (game.deepest if deepens else game.usual_depth)
-        if listener:
-            seconds = min(listener.seconds or seconds or LONGEST_MOVE, self.seconds or math.inf)
-            told = lambda *so_far: listener.tell(SearchInfo(*so_far))  # noqa: E731
-        early = np.array([*map(len, histories)]) < self._varied
+        game, early = self.game, np.array([*map(len, histories)]) < self._varied
         actions, rng = np.zeros(len(states), np.int64), np.random.default_rng(seed)
-        actions[~early] = self._native.moves(states[~early], seed, depth, seconds, told)
+        actions[~early] = self._best(states[~early], len(histories[0]), seed)
         for row in np.flatnonzero(early):
             legal = game.options(state := states[[row]])[1]
             after = game.play(state.repeat(len(legal), axis=0), legal)
             values = self._native.searched(after, game.judging_depth) * mover_sign(game, state)
             actions[row] = rng.choice(legal[values >= values.max() - VARIED_LOSS])
         return actions
+
+    def _best(self, states: States, ply: int, seed: int) -> Actions:
+        game, clock, listener = self.game, self.conditions.clock, self.conditions.listener
+        usual = most = self.seconds or math.inf
+        if clock and len(states):
+            allotted, longest = clock.allot(moves_to_come(game, states[:1], ply))
+            usual, most = min(usual, allotted), min(most, longest)
+        if listener and listener.seconds:
+            usual = most = min(listener.seconds, self.seconds or math.inf)
+        depth = self.depth or (game.deepest if usual < math.inf else game.usual_depth)
+        if usual == math.inf and not listener:
+            return self._native.moves(states, seed, depth)
+        told = (lambda *so_far: listener.tell(SearchInfo(*so_far))) if listener else None
+        with self._lock:
+            return self._thinker.moves(states, seed, max(1e-6, usual), most, depth, told)
 
 
 class RavePlayer(Player):
@@ -82,15 +96,17 @@ def model_player(model: Model, options: Options) -> Player:
         model = model.at_level(level)
     elif "level" in options:
         raise options.error("level is for human, and for the models of `sparring imitate`")
-    # Only the engine has threads, and only it can solve an ending in a given time.
-    by_engine = "threads" in options or (
-        "seconds" in options and "depth" not in options and model.game.solver
+    game = model.game
+    # Only the engine can solve an ending in a given time, or roll dice on several threads.
+    solves = (
+        game.solver and "depth" not in options and ("seconds" in options or "threads" in options)
     )
-    if model.linear and not by_engine:
-        if model.game.classic_uses_rave and "depth" not in options:
+    by_engine = solves or ("threads" in options and (game.has_chance or game.classic_uses_rave))
+    if model.lookahead and options.choice("search", SEARCHES) != "tree" and not by_engine:
+        if game.classic_uses_rave and "depth" not in options:
             return RavePlayer(model, options)
         if "sims" not in options:
-            return ClassicPlayer(model, options)
+            return AlphaBetaPlayer(model, options)
     if "depth" in options:
-        raise options.error("depth is for a linear model's alpha-beta, and not for a tree search")
+        raise options.error("depth is for alpha-beta, and not for a tree search")
     return NetworkPlayer.from_options(model, options)

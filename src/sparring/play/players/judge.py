@@ -14,7 +14,7 @@ from sparring.cpus import usable_cpus
 from sparring.games import CHANCE, States, is_decision, mover_sign
 from sparring.games.transcripts import Moves, positions_after
 from sparring.models.inference.model import Model
-from sparring.play.players.classic import ClassicPlayer, RavePlayer
+from sparring.play.players.classic import AlphaBetaPlayer, RavePlayer
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
 from sparring.play.players.wrappers import unwrapped
@@ -22,7 +22,7 @@ from sparring.play.players.wrappers import unwrapped
 SIMULATIONS = 100  # for each move, where no player is named
 ROLLS = 12  # of the dice, by which a move is judged that leads to them
 LIKELIEST, GLANCES = 8, 16  # moves; and how many first looks cost as much as a close one
-GLANCE_PLIES = 2  # by which a classic model's first look is shorter
+GLANCE_PLIES = 2  # by which alpha-beta's first look is shorter
 THREADED_SECONDS = (0.001, 1)  # for a position; a shorter one gains nothing, and a longer is deaf
 TURNING_LOSS = 0.3  # makes a move a turning point: 15 points of win chance
 MAX_TURNING_POINTS = 3
@@ -53,8 +53,8 @@ class Judge:
         self._model, self._exact_empties = model, exact_empties
         self._thinker = NetworkPlayer(model, playing(simulations))
         self._search_with(simulations)
-        # After each move, where a classic model's own search judges instead of the tree search.
-        self._depth = game.judging_depth if model.linear else None
+        # After each move, where alpha-beta or expectimax judges instead of the tree search.
+        self._depth = game.judging_depth if model.lookahead else None
         self._seconds = 0.0  # for all the moves of a position
 
     def _search_with(self, simulations: int) -> None:
@@ -64,7 +64,7 @@ class Judge:
     def within(cls, player: Player) -> "Judge | None":
         """With this player's model, limits and solver. A bot has no model."""
         player, empties = unwrapped(player), player.solved_empties
-        if not isinstance(player, ClassicPlayer | RavePlayer | NetworkPlayer):
+        if not isinstance(player, AlphaBetaPlayer | RavePlayer | NetworkPlayer):
             return None
         judge = cls(player.model, SIMULATIONS, empties)
         if isinstance(player, NetworkPlayer):
@@ -156,8 +156,8 @@ class Judge:
         if self._solves(state)[0] or game.has_chance or max(map(len, turns)) > 1:
             return self.every_move(state, played)
         if self._depth and not self._seconds:  # one alpha-beta refutes the others at little cost
-            assert self._model.linear
-            own = int(self._model.linear.native.moves(state, 0, self._depth + 1)[0])
+            assert self._model.lookahead
+            own = int(self._model.lookahead.moves(state, 0, self._depth + 1)[0])
             return self._ranked(state, list(dict.fromkeys([played, (own,)])))
         if not self._asks_engine or (len(turns) > 2 * LIKELIEST and not self._model.kernel):
             return self.every_move(state, played)
@@ -249,9 +249,9 @@ class Judge:
         """For player 0. Of a roll with more outcomes than `rolls`, it takes a sample."""
         game = self.game
         if self._depth is not None:
-            assert self._model.linear
+            assert self._model.lookahead
             depth = max(0, self._depth - GLANCE_PLIES * (effort < 1))
-            return self._model.linear.native.searched(states, depth).astype(float)
+            return self._model.lookahead.searched(states, depth).astype(float)
         if effort not in self._searchers:
             simulations = int(effort * self._simulations)
             self._searchers[effort] = self._thinker.with_simulations(simulations)

@@ -21,7 +21,7 @@ from sparring.games import (
 from sparring.games.states import LoadedGame, State, goes_on, native, turns
 from sparring.games.transcripts import Moves, positions_along
 from sparring.models.classic import POLICY_SHARPNESS
-from sparring.play.players.classic import ClassicPlayer, RavePlayer
+from sparring.play.players.classic import AlphaBetaPlayer, RavePlayer
 from sparring.play.players.judge import Judge
 from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.player import RESIGN, Actions, Player
@@ -67,7 +67,7 @@ class LoadedPlayer(AbstractContextManager["LoadedPlayer"]):
         game, empties = player.game, self._player.solved_empties
         if game.solver and game.solver.empties(row)[0] <= empties and hasattr(player, "model"):
             return _opinion_of_turns(Judge(player.model, 1, empties), row)
-        if isinstance(player, ClassicPlayer | RavePlayer) and (judge := Judge.within(player)):
+        if isinstance(player, AlphaBetaPlayer | RavePlayer) and (judge := Judge.within(player)):
             return _opinion_of_turns(judge, row)
         if not isinstance(player, NetworkPlayer | SamplingPlayer):
             raise UsageError(f"{self.spec} puts no value on positions; load a run or a model")

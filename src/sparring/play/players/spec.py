@@ -6,10 +6,11 @@ from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.games import BUILT_IN, DEFAULT_GAME, Game, get_game
-from sparring.games.leagues import BUILTIN, FROZEN, league_file, ships_network
+from sparring.games.leagues import BUILTIN, DEEP_BLUE, FROZEN, league_file, ships_network
 from sparring.games.registry import title
 from sparring.games.tables import open_tables
 from sparring.models.inference.model import Model
+from sparring.models.textbook import textbook_model
 from sparring.play.players.bots import bot_names, make_bot
 from sparring.play.players.classic import model_player
 from sparring.play.players.engines import Engine, GtpEngine, NBoardEngine
@@ -103,6 +104,8 @@ def is_model(spec: str) -> bool:
 def read_model(spec: str, game: Game) -> bytes:
     """From a frozen network, an ONNX file, a run (its best) or RUN@CHECKPOINT."""
     name = bare(spec)
+    if name.lower() == DEEP_BLUE and game.textbook_weights:
+        return textbook_model(game)
     path = league_file(game.id, f"{name.lower()}.onnx") if is_frozen(name) else user_path(name)
     if is_frozen(name) and not path.is_file():
         raise UsageError(
