@@ -57,7 +57,7 @@ def test_expectimax_averages_the_best_reply_to_each_roll():
 
 def test_captures_are_played_out_beyond_the_depth():
     before, after = "W:W22,30,32:B1,3,18", "W:W22,30,32:B1,3,9"  # only in the first is a man lost
-    native = sparring.load_player("builtin", "checkers")._player.model.linear.native
+    native = sparring.load_player("veteran", "checkers")._player.model.linear.native
     lost, kept = (
         native.searched(get_game("checkers").position(fen), 0)[0] for fen in (before, after)
     )
