@@ -1,5 +1,4 @@
-// Connect Four as a user's header, with all that the built-in game tells the search and the
-// network.
+// Connect Four as a user's header, with the built-in game's patterns and its first five planes.
 #pragma once
 
 #include <algorithm>

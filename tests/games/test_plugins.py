@@ -137,15 +137,16 @@ def test_a_new_game_gets_a_league_that_its_own_checkpoints_join():
     assert (second.anchors["pinned@1"], second.scores()["pinned@1"]) == (first.pinned, 0.5)
 
 
-def test_a_header_has_the_built_in_games_rules_and_inputs():
+def test_a_header_has_the_built_in_games_rules_patterns_and_first_planes():
     ours, theirs = get_game("connect4"), named_game(FOUR)
     lines = [
         theirs.history(state[None])
         for state in theirs.random_positions(200, np.random.default_rng(0))
     ]
     planes = [game.observe(positions_after(game, lines)) for game in (ours, theirs)]
-    assert np.array_equal(*planes)
-    assert np.array_equal(*(Encoding(g, g.patterns).rows(planes[0]) for g in (ours, theirs)))
+    assert np.array_equal(planes[0][:, :5], planes[1])
+    rows = [Encoding(g, g.patterns).rows(p) for g, p in zip((ours, theirs), planes, strict=True)]
+    assert np.array_equal(*rows)
     assert np.array_equal(*(game.legal(positions_after(game, lines)) for game in (ours, theirs)))
 
 

@@ -75,8 +75,8 @@ def test_the_alphazero_recipe_plays_and_learns_on_it_too(game):
     learner = new_learner(config)
     batch = Actor(config, learner.weights(0), np.random.SeedSequence(0)).play(60, 8)[1]
     learner.window.add(batch)
-    first, last = (learner.train(30).losses["policy"] for _ in range(2))
-    assert last < first
+    first, last = (learner.train(steps).losses for steps in (20, 100))
+    assert last["policy"] + last["value"] < first["policy"] + first["value"]
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ class Search {
   // The most that a score is expected to change: by a quiet move and each ply after it, by an even
   // exchange, and for each ply of a search.
   static constexpr int kQuietGain = 80, kNearAlpha = 120, kFallAPly = 70, kRiseAPly = 250;
-  static constexpr int kFewestQuiet = 3, kSingularDepth = 6;
+  static constexpr int kFewestQuiet = 3, kSingularDepth = 6, kFullWidthPlies = 3;
 
   struct Ply {
     uint64_t key = 0;
@@ -112,7 +112,8 @@ class Search {
     if constexpr (HasWinningMove<G>) {
       if (here.estimate < beta && old.action < 0) win = position.winning_move();
     }
-    if (!is_principal && !forced && excluded < 0 && win < 0 && std::abs(beta) < kMostEstimate) {
+    if (is_selective() && !is_principal && !forced && excluded < 0 && win < 0 &&
+        std::abs(beta) < kMostEstimate) {
       const int guess = decides(old, here.estimate) ? old.score : here.estimate;
       if (const auto cut = pruned(position, depth, beta, ply, guess, improves)) return *cut;
     }
@@ -131,7 +132,7 @@ class Search {
       const bool quiet = is_quiet(position, move);
       const int history = quiet ? history_.rank(position, before(ply), move) : 0;
       int less = kReductions[std::min(depth, 63)][std::min(tried + 1, 63)];
-      if (ply > 0 && best > -kMostEstimate && rank < kKiller) {
+      if (is_selective() && ply > 0 && best > -kMostEstimate && rank < kKiller) {
         const int left = std::max(0, depth - less);
         const bool is_futile =
             left <= 6 && here.estimate + kQuietGain * (left + 1) + kQuietGain / 4 <= alpha;
@@ -166,7 +167,8 @@ class Search {
       if (tried++ > 0) {
         less += !is_principal + expects_cut - improves - is_forcing(next) - (rank >= kKiller) -
                 history / 10'000;
-        less = depth < 2 || rank >= kGoodCapture ? 0 : std::max(0, std::min(less, ahead - 1));
+        const bool reduces = is_selective() && depth >= 2 && rank < kGoodCapture;
+        less = reduces ? std::max(0, std::min(less, ahead - 1)) : 0;
         found = below(ahead - less, alpha + 1, less || !expects_cut);
         if (less && found > alpha) found = below(ahead, alpha + 1, !expects_cut);
       }
@@ -189,6 +191,9 @@ class Search {
     if (excluded < 0) keep(key, best_action, best, here.estimate, depth, bound, ply);
     return best;
   }
+
+  // The first iterations try every move, so that no sacrifice or zugzwang hides a mate in two.
+  bool is_selective() const { return depth >= kFullWidthPlies; }
 
   // The evaluation, once no capture is forced or worth making.
   int resolved(const G& position, int depth, int alpha, int beta, int ply) {

@@ -26,6 +26,8 @@ def stirred(name, width=40):
         for parameter in network.parameters():
             parameter += 0.05 * torch.randn_like(parameter)
         network.direct.terms[0].mul_(0.1)  # or the empty cells' terms would saturate the value
+        network.direct.terms[1].mul_(15)
+        network.heads["value_weight"].mul_(2)
         for _ in range(30):  # for the normalisation's statistics
             network.for_actions(planes, torch.zeros(len(planes), 1, dtype=torch.long))
     return network.eval().requires_grad_(False), states, planes

@@ -131,7 +131,7 @@ JUDGING = [
     (SMALL_GO, MOGO, "sims=1", "sims=3"),
 ]
 PLAYING = [
-    ("connect4", "builtin", "sims=1", "sims=30"),
+    ("hex", "builtin", "sims=1", "sims=100"),
     ("connect4", "builtin", "sims=1", "sims=1,blunders=0.9"),
     ("connect4", LINEAR, "depth=1", "depth=4"),
     ("connect4", "alphabeta", "depth=1", "depth=4"),
