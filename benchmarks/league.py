@@ -30,9 +30,8 @@ from sparring.games.leagues import (
     league_ratings,
 )
 from sparring.games.transcripts import format_moves, positions_after
-from sparring.models.export import to_onnx
 from sparring.models.inference.model import Model
-from sparring.models.inference.quantise import quantise
+from sparring.models.inference.quantise import halve, quantise
 from sparring.play.players.network import playing
 from sparring.play.players.spec import is_model, open_player, read_model
 from sparring.play.search import Searcher
@@ -57,13 +56,7 @@ def sizes(game: Game) -> Sizes:
 
 
 def ship(game: Game, player: str) -> None:
-    model = Model(read_model(player, game))
-    halved = {
-        k: x.astype(np.float16) if x.ndim == 2 and k.endswith(".weight") else x
-        for k, x in model.tensors.items()
-    }
-    data = to_onnx(model.spec, model.encoding, halved)
-    league_file(game.name, f"{BUILTIN}.onnx").write_bytes(data)
+    league_file(game.name, f"{BUILTIN}.onnx").write_bytes(halve(read_model(player, game)))
 
 
 def freeze(game: Game, player: str) -> None:

@@ -1,6 +1,6 @@
 """What each chess piece is worth to a classic model, in pawns.
 
-python benchmarks/pieces.py PLAYER...
+python benchmarks/pieces.py veteran runs/meep
 """
 
 import numpy as np

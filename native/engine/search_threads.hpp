@@ -27,11 +27,14 @@ class SearchThreads {
     return stopped_.get() || now >= deadline_;
   }
 
-  // Calls work(thread) in every thread, and stops them all when the first returns or throws.
-  void run(double deadline, const Work& work) {
+  // Calls work(thread) in every thread, and stops them all when the first returns or throws. If the
+  // others only help thread 0, it goes on without them.
+  void run(double deadline, const Work& work, bool others_only_help = false) {
     deadline_ = deadline;
     stopped_.set(false);
-    pool_.run(work, [this] { stop(); });
+    pool_.run(work, [&](int thread) {
+      if (thread == 0 || !others_only_help) stop();
+    });
   }
 
  private:

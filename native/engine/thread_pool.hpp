@@ -20,7 +20,7 @@ inline constexpr bool kInBrowser = true;  // where there are no threads, and no 
 
 struct ThreadPool {
   explicit ThreadPool(int /*threads*/) {}
-  void run(const Work& work, const std::function<void()>& /*ended*/) { work(0); }
+  void run(const Work& work, const Work& /*ended*/) { work(0); }
 };
 
 #else
@@ -45,14 +45,14 @@ class ThreadPool {
   }
 
   // Each thread that wakes before thread 0 is done calls work(), and then ended() even if it threw.
-  void run(const Work& work, const std::function<void()>& ended) {
+  void run(const Work& work, const Work& ended) {
     const Work guarded = [&](int thread) {
       try {
         work(thread);
       } catch (...) {
         with_lock([&] { error_ = std::current_exception(); });
       }
-      ended();
+      ended(thread);
     };
     with_lock([&] { work_ = &guarded, ++round_; });
     guarded(0);

@@ -57,6 +57,11 @@ def test_the_default_student_has_its_games_kind_of_network_and_the_winner_is_nam
     assert Model(out.read_bytes()).spec.network.title == "pattern 2x128"
 
 
+def test_a_sparse_student_is_no_larger_than_a_teacher_of_its_width(tmp_path):
+    made = sparring.distill("builtin", tmp_path / "a", game="checkers", positions=1, games=2)
+    assert not made.int8 and made.student.bytes < 1.01 * made.teacher.bytes
+
+
 @pytest.mark.gpu
 def test_a_student_learns_on_the_gpu_when_there_is_one(tmp_path):
     made = sparring.distill("builtin", tmp_path / "a", positions=200_000, games=2, overrides=TINY)

@@ -122,6 +122,15 @@ def test_solve_and_analyze_take_their_word(built, tmp_path):
         assert ([move.value for move in review.moves] == [1, -1]) == is_exact
 
 
+def test_a_tree_search_is_given_the_true_values(built):
+    state = sparring.load_game("checkers").position("W:WK14,K15:BK1")
+    informed, alone = (
+        sparring.load_player(f"builtin:sims=8{more}", "checkers").evaluate(state).value
+        for more in (f",tables={built.path}", "")
+    )
+    assert informed == pytest.approx(1) != alone
+
+
 def test_a_networks_self_play_is_given_the_true_values_and_the_best_moves(built):
     config = resolve(load_config("smoke", {"tables": built.path}, game="checkers"))
     actor = Actor(config, new_learner(config).weights(0), np.random.SeedSequence(0))

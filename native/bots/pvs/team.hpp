@@ -26,11 +26,12 @@ class Team {
     const double wanted = kBytesASecond * limits.usual * searches_.size();
     table_.prepare(static_cast<size_t>(std::min<double>(bytes_, wanted)));
     for (auto& search : searches_) search.start(position, earlier);
-    threads_.run(limits.most, [&](int thread) {
+    const auto work = [&](int thread) {
       if (thread == 0) return lead(position, limits, listener);
       const std::function<bool()> is_late = [&] { return threads_.stopped(thread); };
       while (searches_[thread].depth < limits.depth && searches_[thread].deepen(is_late)) continue;
-    });
+    };
+    threads_.run(limits.most, work, /*others_only_help=*/true);
     // A listener has been told the first thread's line.
     if (listener) return searches_[0].action;
     return std::ranges::max_element(searches_, {}, &Search<G, Value>::depth)->action;

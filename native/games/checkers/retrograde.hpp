@@ -117,7 +117,7 @@ inline void solve_slice(Tables<Checkers> tables, const Slice& slice, std::array<
         if (!retrograde.solve(equal[i])) fits = false;
       }
     };
-    team.run(work, [] {});
+    team.run(work, [](int) {});
     if (!fits) throw std::overflow_error("a win is too long for the tables' format");
     poll();
   }

@@ -23,6 +23,7 @@ from sparring.learner.finding import with_patterns_of
 from sparring.learner.learner import Learner
 from sparring.learner.precision import on_threads
 from sparring.models.inference.model import Model
+from sparring.models.inference.quantise import halve
 from sparring.models.inference.weights import Evaluates, Probe, load_checked
 from sparring.models.networks.reading import read_network
 from sparring.play.players.cost import Cost, measure_cost
@@ -55,7 +56,7 @@ _log = logging.getLogger("sparring")
 @dataclass(frozen=True)
 class Distilled:
     path: str
-    int8: bool  # false if the quantised student strayed, or was not asked for
+    int8: bool  # false if the quantised student strayed, was not asked for, or has no such form
     replay_positions: int
     selfplay_positions: int
     teacher: Cost
@@ -137,17 +138,16 @@ def distill(
             liked = exam.dense_policy(actions)[choices].argmax(axis=1)
             teacher_cost = measure_cost(source, data, exam)
 
-    timed = f"sims={MAX_SIMULATIONS},seconds="  # the fixed search, which has no solver to help it
-    if data:
+    if model:
         shortest = FEWEST_SIMULATIONS * teacher_cost.seconds_per_move / DEFAULT_SIMULATIONS
         move_seconds = move_seconds or max(DEFAULT_MOVE_SECONDS, round(shortest, 3))
-        spec = f"{spec}:{timed}{move_seconds}"
+        spec = f"{spec}:{_timed(model, move_seconds)}"
     else:  # a bot keeps its own pace, and the student gets as long
         move_seconds = min(max(SHORTEST_MOVE, teacher_cost.seconds_per_move), LONGEST_MOVE)
     try:
-        student_cost = measure_cost(Model(stored), stored, exam)
+        student_cost = measure_cost(written := Model(stored), stored, exam)
         played = match(
-            f"{path.absolute()}:{timed}{move_seconds}",
+            f"{path.absolute()}:{_timed(written, move_seconds)}",
             spec,
             games=games,
             on_progress=lambda so_far: on_progress(f"{so_far.games} games played"),
@@ -174,6 +174,12 @@ def distill(
     )
 
 
+def _timed(model: Model, seconds: float) -> str:
+    """Options for the search that it plays best by, of those with no solver to help them."""
+    by_alpha_beta = model.lookahead and not model.game.solver
+    return f"seconds={seconds}" if by_alpha_beta else f"sims={MAX_SIMULATIONS},seconds={seconds}"
+
+
 def _student_config(game: Game, overrides: Overrides, *, has_values: bool) -> Config:
     """The game's own preset has the kind of network that suits a CPU."""
     # A network's values are worth more than the results of its games. A bot has no values.
@@ -191,6 +197,9 @@ def _student_config(game: Game, overrides: Overrides, *, has_values: bool) -> Co
 def _write_student(learner: Learner, config: Config, path: Path) -> tuple[bytes, Evaluates, bool]:
     """The file's bytes, the model in them, and whether it is in int8."""
     weights = learner.snapshot(0).weights(0, kernel=False)  # an int8 file, which is the smaller
+    if not config.network.architecture.quantises:
+        write_new(path, stored := halve(weights.float_model))
+        return stored, Model(stored), False
     loaded = load_checked(weights, config.actors.int8_tolerance)
     int8 = None if loaded.fallback else weights.int8_model
     write_new(path, stored := int8 or weights.float_model)

@@ -27,6 +27,7 @@ class Architecture:
     is_dense = False  # whether it is the pattern network, with or without patterns
     widens = False  # whether its weights fit into a wider one, which then plays as it did
     finds_patterns = False  # whether it has yet to, from a run's games
+    quantises = True  # whether its file can be stored in int8
     keeps_up = 0.8  # the least share of its speed that a GPU's larger network may have
     hidden = 0  # the units between a value's features and its output
 
@@ -107,6 +108,7 @@ class Found(Mlp):
 
 class Sparse(Architecture):
     size_keys = ("network.width",)
+    quantises = False
 
     def check(self, game: Game) -> None:
         if not game.action_cells:

@@ -60,6 +60,12 @@ def test_sums_kept_from_move_to_move_equal_those_made_afresh(name):
         assert np.array_equal(alone[0][0], logits[i]) and alone[1][0] == values[i]
 
 
+def test_sums_that_would_overflow_the_kernel_are_left_to_floats():
+    model = Model(stirred("checkers")[0].to_onnx())
+    tensors = model.tensors | {"cells.weight": 200 * model.tensors["cells.weight"]}
+    assert model.kernel and not Model(to_onnx(model.spec, model.encoding, tensors)).kernel
+
+
 def test_the_logits_of_some_actions_are_those_of_the_whole_policy():
     network, _, planes = stirred("chess")
     actions = torch.randint(network.encoding.game.actions, (len(planes), 7))

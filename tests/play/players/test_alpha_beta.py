@@ -57,6 +57,15 @@ def test_it_counts_the_plies_to_a_mate_from_what_it_kept_of_the_last_move():
     assert left == [5, 4, 3, 2, 1]
 
 
+def test_threads_that_finish_first_do_not_cut_the_search_short():
+    player, told = open_player("builtin:depth=6,threads=4", CHESS), []
+    player.conditions.listener = SearchListener(lambda so_far: not told.append(so_far), None)
+    state = CHESS.start(1)
+    for _ in range(20):
+        state = CHESS.play(state, player.choose(state, [()], 0))
+        assert told[-1].depth == 6
+
+
 def test_a_mate_that_the_rules_find_is_one_and_few_are_missed():
     states = CHESS.random_positions(6000, np.random.default_rng(0))
     rows, actions = CHESS.options(states)

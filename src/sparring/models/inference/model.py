@@ -17,6 +17,7 @@ from sparring.models.export import to_onnx
 from sparring.models.file import ModelFile
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.packing import pack, typical_positions, typical_values
+from sparring.models.inference.sparse import sums_fit
 from sparring.models.skill import SKILL
 from sparring.models.spec import CLASSIC_WEIGHTS, OBSERVATION
 
@@ -99,9 +100,9 @@ class Model(ModelFile):
         """The same network in the integer kernel, if that can run it and gives the same values."""
         if (packed := pack(self)) is None:
             return None
-        if self.spec.is_sparse:  # in 16 bits, which lose nothing that matters
-            return Kernel(packed, self.game)
         kernel, states = Kernel(packed, self.game), typical_positions(self.game)
+        if self.spec.is_sparse:  # in 16 bits, whose rounding loses nothing that matters
+            return kernel if sums_fit(self.tensors, self.game, states) else None
         values = typical_values(self) if self.spec.is_dense else self.evaluate(states)[1]
         error = np.abs(kernel.evaluate(states)[1] - values).mean()
         return kernel if error <= ActorsConfig().int8_tolerance else None

@@ -1,14 +1,16 @@
-"""Makes the int8 version of a model."""
+"""Makes a model's file smaller, in 8 bits or 16."""
 
 import logging
 import tempfile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 from onnxruntime import quantization
 
 from sparring.games import States
+from sparring.models.export import to_onnx
 from sparring.models.graph import EXACT
 from sparring.models.inference.model import Model
 
@@ -44,3 +46,13 @@ def quantise(model: bytes, states: States) -> bytes:
         finally:
             logging.root.removeFilter(errors_only)
         return target.read_bytes()
+
+
+def halve(model: bytes) -> bytes:
+    """With its matrices stored in 16 bits."""
+    loaded = Model(model)
+    tensors = {
+        name: x.astype(np.float16) if x.ndim == 2 and name.endswith(".weight") else x
+        for name, x in loaded.tensors.items()
+    }
+    return to_onnx(loaded.spec, loaded.encoding, tensors)

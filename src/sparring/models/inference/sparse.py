@@ -3,13 +3,24 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import Game
+from sparring.games import Game, States
 from sparring.models.inference.layout import joined, padded
+from sparring.models.sparse import state_worth
 from sparring.models.spec import NamedTensors
 
 SPARSE = b"sprs"  # begins the packed form
 TILE, ONE, DIRECT_ONE = 128, 1024, 2**16  # as in native/models/sparse/network.hpp
 UNIT = 1024  # a hidden unit's 1 in the kernel
+LARGEST_SUM = 0.75 * 2**15 / ONE  # leaves room for positions that are not typical
+
+
+def sums_fit(tensors: NamedTensors, game: Game, states: States) -> bool:
+    """Whether the hidden layer's sums stay well within the kernel's 16 bits in these positions."""
+    worth = state_worth(game)
+    planes = game.observe(states).reshape(len(states), -1, game.cells)[:, : len(worth)]
+    rows = (worth @ planes.astype(np.int64)) * game.cells + np.arange(game.cells)
+    sums = sum(tensors["cells.weight"][column] for column in rows.T) + tensors["cells.bias"]
+    return bool(np.abs(sums).max() < LARGEST_SUM)
 
 
 def pack_sparse(tensors: NamedTensors, game: Game) -> bytes:

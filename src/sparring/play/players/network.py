@@ -72,8 +72,8 @@ class NetworkPlayer(Player):
         model = self.model
         super().__init__(model.game)
         self.timed = self.one_game_at_a_time = bool(self.seconds) or self.threads > 1
-        classic = model.linear and not model.tables and model.linear.evaluate
-        self._evaluate = evaluate = (self.int8 and model.kernel) or classic or model.evaluate
+        native = (self.int8 and model.kernel) or (model.linear and model.linear.evaluate)
+        self._evaluate = evaluate = (not model.tables and native) or model.evaluate
         leaves = self.leaves or (TIMED_LEAVES if self.seconds and not is_native(evaluate) else 1)
         self._searcher = Searcher(self.game, evaluate, self.search, self.explore, leaves)
 
