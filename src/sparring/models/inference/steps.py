@@ -165,7 +165,8 @@ class _Program:
         rows = by_tap.reshape(len(by_tap), -1)
         integers, offsets, scales = rounded(rows, partial(_keeping_sums, taps=side * side))
         blocks = integers.reshape(len(by_tap) // LANES, LANES, -1, 4).swapaxes(1, 2)
-        arrays = dict(zip(ARRAYS, (blocks, offsets, scales, self._biases(name)), strict=True))
+        parts: list[NDArray[Any]] = [blocks, offsets, scales, self._biases(name)]
+        arrays = dict(zip(ARRAYS, parts, strict=True))
         step = Step(CONVOLVE, x.step, (*board,), channels, len(by_tap), {**arrays}, side)
         return self._add(step, count)
 
