@@ -8,8 +8,8 @@ search:
   opening_plies: 6
   opening_temperature: 1.3
   opening_value_scale: 0.12
-# To 6x48, 6x64, 7x80 and 7x96. Two cores should reach 6x64 within the first hour.
-growth: {steps: 24000, width: 1.33, blocks: 1.1, simulations: 1.25}
+# To 6x48, 6x64, 7x80 and 7x96.
+growth: {width: 1.33, blocks: 1.1, simulations: 1.25}
 actors: {opening_moves: 4, lost_starts: 0, max_games_in_flight: 64}
 replay: {window_positions: 600000, window_fraction: 0.25, min_positions: 3000}
 learner: {batch_size: 128, learning_rate: 0.005, max_joined_steps: 2, value_lambda: 0.95, ownership_weight: 2}
