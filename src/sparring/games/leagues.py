@@ -45,7 +45,7 @@ def standard_league(game: Game) -> list[str]:
     if is_shipped(game.id):
         return list(league_ratings(game.id))
     if game.id.startswith(f"{game.name}(") and is_shipped(game.name):  # with other parameters
-        return [each for each in league_ratings(game.name) if not each.startswith(BUILTIN)]
+        return [each for each in league_ratings(game.name) if not each.startswith(FROZEN)]
     moves, branching, pace = game.typical_length / 2, game.survey.branching, game.pace
     seconds = {
         "random": 0,
