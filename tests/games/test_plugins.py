@@ -155,8 +155,8 @@ def test_a_header_has_the_built_in_games_rules_patterns_and_first_planes():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("return turn; }", "return turns; }", r"does not compile:\n.*four.hpp:23:.*turns"),
-        ("return turn; }", "return *(volatile int*)(own >> 60); }", "line 23, in mover: crashed"),
+        ("return turn; }", "return turns; }", r"does not compile:\n.*four.hpp:22:.*turns"),
+        ("return turn; }", "return *(volatile int*)(own >> 60); }", "line 22, in mover: crashed"),
         ("return turn; }", 'return own > 99 ? throw "no" : turn; }', r"threw.*\n.*after the moves"),
     ],
 )
