@@ -38,8 +38,7 @@ inline SearchListener as_listener(const py::object& told) {
   if (told.is_none()) return {};
   return [&told](const SearchInfo& so_far) {
     const py::gil_scoped_acquire held;
-    return told(so_far.depth, so_far.score, so_far.plies_left, so_far.nodes, so_far.line)
-        .cast<bool>();
+    return told(so_far.depth, so_far.nodes, as_tuples(so_far.variations)).cast<bool>();
   };
 }
 
@@ -47,10 +46,11 @@ inline void bind_lookahead(py::module_& module, py::class_<Game>& game) {
   using any::Lookahead, any::Thinker;
   py::class_<Thinker>(module, "Thinker", py::module_local())
       .def("moves", [](Thinker& self, Given states, uint64_t seed, double usual, double most,
-                       int depth, const py::object& told) {
+                       int depth, const py::object& asked, const py::object& told) {
+        const Deepening limits{usual, most, depth, as_analysis(asked)};
         const SearchListener listener = as_listener(told);
         return bot_moves(self.game, states, seed, [&](any::Row row, Random& random) {
-          return self.think(row, {usual, most, depth}, listener, random);
+          return self.think(row, limits, listener, random);
         });
       });
   py::class_<Lookahead>(module, "Lookahead", py::module_local())

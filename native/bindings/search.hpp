@@ -157,17 +157,33 @@ void bind_kernel(py::module_& module, const char* name, auto build) {
           py::keep_alive<0, 2>());
 }
 
+// From a sparring.play.analysis.Analysis, or None.
+inline Analysis as_analysis(const py::object& asked) {
+  if (asked.is_none()) return {};
+  return {asked.attr("among").cast<std::vector<int>>(), asked.attr("lines").cast<int>(),
+          asked.attr("exhaustive").cast<bool>()};
+}
+
+inline py::list as_tuples(const std::vector<Variation>& variations) {
+  py::list tuples;
+  for (const Variation& each : variations)
+    tuples.append(py::make_tuple(each.line, each.score, each.plies_left, each.visits, each.prior));
+  return tuples;
+}
+
 inline void bind_evaluators(py::module_& module, py::class_<Game>& game) {
   using any::Engine, any::Evaluator;
   py::class_<Engine>(module, "Engine", py::module_local())
       .def("think", [](Engine& self, Given state, double usual, double most, int simulations,
-                       uint64_t seed) {
+                       uint64_t seed, const py::object& asked) {
         const States states(self.game, state);
+        const engine::Limits limits{usual, most, simulations, as_analysis(asked)};
         std::optional<py::gil_scoped_release> released;
         if (self.game.most_threads > 1) released.emplace();
-        const auto thought = self.think(states.first(), {usual, most, simulations}, seed);
-        return std::tuple(thought.line, thought.value, thought.proven, thought.margin,
-                          thought.visits, thought.simulations);
+        const auto thought = self.think(states.first(), limits, seed);
+        released.reset();
+        return py::make_tuple(thought.line, thought.value, thought.proven, thought.margin,
+                              thought.visits, thought.simulations, as_tuples(thought.variations));
       });
   py::class_<Evaluator>(module, "Evaluator", py::module_local())
       .def("__call__",

@@ -3,22 +3,22 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <vector>
+
+#include "engine/analysis.hpp"
 
 namespace sparring {
 
 struct Deepening {
   double usual, most;  // seconds; a hard move takes longer than usual, and an easy one less
   int depth;           // at most
+  Analysis analysis = {};
 };
 
 struct SearchInfo {
   int depth = 0;
-  float score = 0;                // for the mover
-  std::optional<int> plies_left;  // until the game is won or lost, where it has found that
   int64_t nodes = 0;
-  std::vector<int> line;
+  std::vector<Variation> variations;  // the best first
 };
 
 // Is told again and again, and returns false to end the search.

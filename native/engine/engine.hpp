@@ -23,10 +23,16 @@ class Engine {
   SearchResult think(const G& position, const Limits& limits, uint64_t seed) {
     if (position.legal().empty()) throw std::invalid_argument("the game is over");
     if (is_chance(position)) throw std::invalid_argument("the dice are to be rolled");
-    if (const int win = forced_win(position); win >= 0) return {{win}, 1, true, {}, {{win, 1}}};
+    const Analysis& analysis = limits.analysis;
+    for (const int action : analysis.among) {
+      if (!std::ranges::count(position.legal(), action))
+        throw std::invalid_argument("illegal move");
+    }
+    if (const int win = forced_win(position); win >= 0 && analysis.allows(win))
+      return {{win}, 1, true, {}, {{win, 1}}, 0, {{{win}, score_of(1), {}, 1, 1}}};
     team_.start_clock();
     const double effort = std::min(limits.usual, limits.simulations * kSimulationSeconds);
-    Node<G>& root = start_at(position, effort, limits.most);
+    Node<G>& root = start_at(position, effort, limits);
     const int earlier = root.visits.get();
     bool solved = false;
     if constexpr (HasTimedSolver<G>) {
@@ -41,6 +47,8 @@ class Engine {
     if (!solved) search(root, limits, seed);
     SearchResult thought = conclusion(root, position);
     thought.simulations = root.visits.get() - earlier;
+    thought.variations = variations(root, position, analysis.lines);
+    last_root_ = graph_.find(position);
     return thought;
   }
 
@@ -56,14 +64,27 @@ class Engine {
   // Moves are chosen by a lower bound on their values, which is this much lower after one visit.
   static constexpr float kDoubt = 1.0f, kUnvisited = -2 - kDoubt;
 
-  Node<G>& start_at(const G& position, double effort, double most) {
-    const bool has_time = graph_.bytes() * kKeepSeconds < most / 4 + 1e-3;
-    const double more = kHardest * threads_.size() * effort / kSimulationSeconds;
-    const Id known = has_time ? graph_.find(position) : 0;
-    const bool has_moves = known && graph_[known].edge_count;
-    const Id root = graph_.keep(has_moves ? known : 0, static_cast<size_t>(std::min(more, 1e9)));
-    Node<G>& node =
-        graph_[root ? root : threads_[0].node_for(position)];  // an empty graph has room
+  // An analysis is many short searches of one position, and each goes on from the last. A root
+  // that is restricted to some moves is good for no other search.
+  Node<G>& start_at(const G& position, double effort, const Limits& limits) {
+    const std::vector<int>& among = limits.analysis.among;
+    const auto more = static_cast<size_t>(
+        std::min(1e9, kHardest * threads_.size() * effort / kSimulationSeconds));
+    const Id last = std::exchange(last_root_, 0);
+    Id root = std::exchange(among_, among) == among ? graph_.find(position) : 0;
+    const bool goes_on = root && root == last;
+    const bool may_keep = among.empty() && graph_.bytes() * kKeepSeconds < limits.most / 4 + 1e-3;
+    const size_t visits = goes_on ? graph_[root].visits.get() : 0;
+    if (!goes_on || visits + more > room_) {
+      const bool keeps = root && (goes_on || may_keep) && graph_[root].edge_count;
+      root = graph_.keep(keeps ? root : 0, visits + more);
+      room_ = 2 * visits + more;
+    }
+    if (!root) {  // an empty graph has room
+      root = among.empty() ? threads_[0].node_for(position)
+                           : threads_[0].restricted_node(position, among);
+    }
+    Node<G>& node = graph_[root];
     // It may have been solved as a leaf, with no move to show for it.
     node.result = kUnproven;
     node.low = -kWidestMargin, node.high = kWidestMargin;
@@ -139,20 +160,25 @@ class Engine {
 
   // A node has the history of the line that came to it first, so the line is played out from the
   // true `position`, and ends where the rules of repetition forbid it to go on.
-  SearchResult conclusion(Node<G>& root, G position) {
+  std::vector<int> line_from(const Edge* edge, G position) {
+    std::vector<int> line;
+    while (std::ranges::count(position.legal(), edge->action)) {
+      line.push_back(edge->action);
+      if (!edge->child.get()) break;
+      position = position.after(edge->action);
+      Node<G>& node = graph_[edge->child.get()];
+      if (!node.edge_count || is_chance(node.position) || !(edge = best_edge(node))->child.get())
+        break;
+    }
+    return line;
+  }
+
+  SearchResult conclusion(Node<G>& root, const G& position) {
     SearchResult thought;
     thought.value = root.value();
     thought.proven = root.proven();
     if (root.low.get() == root.high.get()) thought.margin = root.low.get();
-    for (Node<G>* node = &root; node->edge_count && !is_chance(node->position);) {
-      const Edge& edge = *best_edge(*node);
-      if (node != &root && !edge.child.get()) break;
-      if (!std::ranges::count(position.legal(), edge.action)) break;
-      thought.line.push_back(edge.action);
-      if (!edge.child.get()) break;
-      position = position.after(edge.action);
-      node = &graph_[edge.child.get()];
-    }
+    thought.line = line_from(best_edge(root), position);
     const float best = std::get<0>(rank(root, *best_edge(root)));
     for (const Edge& edge : root.edges()) {
       const int visits = std::max<int>(edge.visits.get(), edge.action == thought.line[0]);
@@ -160,6 +186,25 @@ class Engine {
     }
     return thought;
   }
+
+  // Of the best moves. One that has not been tried has no line, unless it is to be played.
+  std::vector<Variation> variations(Node<G>& root, const G& position, size_t lines) {
+    std::vector<Variation> found;
+    if (!lines) return found;
+    std::vector<const Edge*> edges;
+    for (const Edge& edge : root.edges()) edges.push_back(&edge);
+    std::ranges::stable_sort(edges, std::greater{}, [&](const Edge* e) { return rank(root, *e); });
+    for (const Edge* edge : edges) {
+      const Id id = edge->child.get();
+      if (found.size() == lines || (!id && !found.empty())) continue;
+      const float value = id ? graph_[id].sign_for(root) * graph_[id].value() : root.value();
+      found.push_back(
+          {line_from(edge, position), score_of(value), {}, edge->visits.get(), edge->prior});
+    }
+    return found;
+  }
+
+  static float score_of(float value) { return std::atanh(0.9999f * value); }
 
   static auto endgame() {
     if constexpr (HasTimedSolver<G>) {
@@ -173,6 +218,9 @@ class Engine {
   std::vector<Simulations<G>> threads_;
   std::vector<decltype(endgame())> endgames_;
   SearchThreads team_;
+  size_t room_ = 0;         // in the graph's table, for so many visits of the root
+  Id last_root_ = 0;        // if the last search ended well
+  std::vector<int> among_;  // what that one could choose from
 };
 
 }  // namespace sparring::engine

@@ -130,7 +130,12 @@ class Graph {
 
   // logits: [actions], of which only the legal ones are read.
   Id add_evaluated(const G& position, const float* logits, float value) {
-    const auto actions = position.legal();
+    return add_evaluated(position, position.legal(), logits, value);
+  }
+
+  // With edges for only these of its legal actions.
+  template <class Actions>
+  Id add_evaluated(const G& position, const Actions& actions, const float* logits, float value) {
     float top = logits[actions[0]], sum = 0, all = value;
     for (const int action : actions) {
       top = std::max(top, logits[action]);

@@ -50,6 +50,13 @@ class Simulations {
     return graph_.add_evaluated(position, logits_.data(), values_[0]);
   }
 
+  // Adds a new position in which only these actions may be played.
+  Id restricted_node(const G& position, const std::vector<int>& actions) {
+    leaves_.assign(1, position);
+    evaluate();
+    return graph_.add_evaluated(position, actions, logits_.data(), values_[0]);
+  }
+
  private:
   struct Step {
     Node<G>* node;

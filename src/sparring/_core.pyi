@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sparring.config.schema import SearchConfig
 from sparring.games.plugin.description import Description
+from sparring.play.analysis import Analysis
 
 _States = NDArray[Any]
 _Floats = NDArray[np.float32]
@@ -52,9 +53,16 @@ class SelfPlay(Searches):
 
 class Engine:
     def think(
-        self, state: _States, usual: float, most: float, simulations: int, seed: int, /
-    ) -> tuple[list[int], float, bool, int | None, list[tuple[int, int]], int]:
-        """The fields of a sparring.play.engine.SearchResult."""
+        self,
+        state: _States,
+        usual: float,
+        most: float,
+        simulations: int,
+        seed: int,
+        analysis: Analysis | None,
+        /,
+    ) -> tuple[list[int], float, bool, int | None, list[tuple[int, int]], int, list[Any]]:
+        """The fields of a sparring.play.engine.SearchResult, with each Variation as a tuple."""
 
 class Network:
     def __init__(self, packed: bytes, instructions: str, /) -> None: ...
@@ -90,10 +98,11 @@ class Thinker:
         usual: float,
         most: float,
         depth: int,
-        listener: Callable[..., bool] | None,
+        analysis: Analysis | None,
+        listener: Callable[[int, int, list[Any]], bool] | None,
         /,
     ) -> _Ints:
-        """In so many seconds each. `listener` is given the fields of a SearchInfo."""
+        """In so many seconds each. `listener` is given the fields of a SearchInfo, as above."""
 
 class Lookahead:
     def use(self, tables: Tables, /) -> None: ...

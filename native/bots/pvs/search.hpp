@@ -5,10 +5,12 @@
 #include <cmath>
 #include <functional>
 #include <span>
+#include <stdexcept>
 
 #include "bots/ordering.hpp"
 #include "bots/pvs/history.hpp"
 #include "bots/pvs/table.hpp"
+#include "engine/analysis.hpp"
 #include "games/built_in.hpp"
 #include "games/stones.hpp"
 
@@ -29,45 +31,47 @@ class Search {
   Search(Table& table, Value value) : table_(table), value_(std::move(value)) {}
 
   // `earlier` has the keys of the game's positions. To repeat one counts as a draw.
-  void start(const G& root, std::span<const uint32_t> earlier) {
+  void start(const G& root, std::span<const uint32_t> earlier, const Analysis& analysis) {
     root_ = root;
     path_.assign(earlier.begin(), earlier.end());
     plies_ = {};
     at(0).key = hash_of(root);
     is_late_ = false;
+    is_exhaustive_ = analysis.exhaustive, is_restricted_ = !analysis.among.empty();
     nodes.set(0);
-    action = candidates(root)[0], score = depth = 0;
-  }
-
-  // By one ply, in a window round the last score. False if is_late() ended it; a move that has
-  // already shown itself to be better is kept even then.
-  bool deepen(const std::function<bool()>& is_late) {
-    constexpr int kFirstWindow = 20, kFewPlies = 4;
-    check_ = depth ? &is_late : nullptr;
-    int window =
-        depth < kFewPlies || std::abs(score) > kMostEstimate ? 2 * kInfinite : kFirstWindow;
-    int alpha = std::max(-kInfinite, score - window), beta = std::min(kInfinite, score + window);
-    for (int less = 0;; window += window / 2) {
-      const int found = search(root_, std::max(1, depth + 1 - less), alpha, beta, 0, false);
-      if (is_late_) return false;
-      if (found <= alpha) {
-        beta = (alpha + beta) / 2, alpha = std::max(-kInfinite, found - window), less = 0;
-      } else if (found >= beta) {
-        beta = std::min(kInfinite, found + window), less += less < 2;
-      } else {
-        score = found, ++depth;
-        return true;
-      }
+    depth = 0;
+    choices.clear();
+    for (const int action : candidates(root)) {
+      if (analysis.allows(action)) choices.push_back({action});
     }
+    if (choices.empty()) throw std::invalid_argument("there is no move to search");
   }
 
-  // Near a draw by lack of progress, the same board is worth less.
-  static uint64_t table_key(const G& position, uint64_t key) {
+  // By one ply, for so many of the best choices. False if is_late() ended it; a move that has
+  // already shown itself to be better is kept even then.
+  bool deepen(const std::function<bool()>& is_late, int lines = 1) {
+    check_ = depth ? &is_late : nullptr;
+    for (line_ = 0; line_ < lines; ++line_) {
+      if (!deepen_line()) return false;
+    }
+    std::ranges::stable_sort(std::span(choices).first(lines), std::greater{}, &Choice::score);
+    ++depth;
+    return true;
+  }
+
+  // Near a draw by lack of progress, the same board is worth less. An exhaustive search cannot
+  // trust what a selective one has found.
+  uint64_t table_key(const G& position, uint64_t key) const {
+    if (is_exhaustive_) key = ~key;
     if constexpr (kMayRepeat) return key + position.reversible_plies() / 12;
     return key;
   }
 
-  int action = 0, score = 0, depth = 0;  // so far
+  struct Choice {
+    int action, score = 0;
+  };
+  std::vector<Choice> choices;  // at the root, the best first
+  int depth = 0;                // so far
   engine::Shared<int64_t> nodes;
 
  private:
@@ -91,6 +95,34 @@ class Search {
     int rank, action;
   };
   using Moves = std::array<Move, kMostLegal<G>>;
+
+  // Finds the best of the choices from line_ on, in a window round that line's last score.
+  bool deepen_line() {
+    constexpr int kFirstWindow = 20, kFewPlies = 4;
+    int& score = choices[line_].score;
+    int window =
+        depth < kFewPlies || std::abs(score) > kMostEstimate ? 2 * kInfinite : kFirstWindow;
+    int alpha = std::max(-kInfinite, score - window), beta = std::min(kInfinite, score + window);
+    for (int less = 0;; window += window / 2) {
+      const int found = search(root_, std::max(1, depth + 1 - less), alpha, beta, 0, false);
+      if (is_late_) return false;
+      if (found <= alpha) {
+        beta = (alpha + beta) / 2, alpha = std::max(-kInfinite, found - window), less = 0;
+      } else if (found >= beta) {
+        beta = std::min(kInfinite, found + window), less += is_selective() ? less < 2 : 0;
+      } else {
+        score = found;
+        return true;
+      }
+    }
+  }
+
+  // Null if the move may not be played, or has an earlier line.
+  Choice* open_choice(int move) {
+    const auto found =
+        std::ranges::find(choices.begin() + line_, choices.end(), move, &Choice::action);
+    return found == choices.end() ? nullptr : &*found;
+  }
 
   int search(const G& position, int depth, int alpha, int beta, int ply, bool expects_cut) {
     if (depth <= 0) return resolved(position, depth, alpha, beta, ply);
@@ -117,9 +149,10 @@ class Search {
       const int guess = decides(old, here.estimate) ? old.score : here.estimate;
       if (const auto cut = pruned(position, depth, beta, ply, guess, improves)) return *cut;
     }
-    const int first = ply == 0 ? action : std::max<int>(win, old.action);
+    const int first = ply == 0 ? choices[line_].action : std::max<int>(win, old.action);
     // A position that no earlier search has reached is seldom an important one.
-    if (first < 0 && excluded < 0 && depth >= 4 && (is_principal || expects_cut)) --depth;
+    if (is_selective() && first < 0 && excluded < 0 && depth >= 4 && (is_principal || expects_cut))
+      --depth;
 
     Moves moves;
     int count = order(position, first, ply, moves);
@@ -128,7 +161,7 @@ class Search {
     const int most_quiet = (kFewestQuiet + depth * depth) / (2 - improves);
     for (int i = 0; i < count && best < beta; ++i) {
       const auto [rank, move] = next_best(moves, i, count);
-      if (move == excluded) continue;
+      if (move == excluded || (ply == 0 && !open_choice(move))) continue;
       const bool quiet = is_quiet(position, move);
       const int history = quiet ? history_.rank(position, before(ply), move) : 0;
       int less = kReductions[std::min(depth, 63)][std::min(tried + 1, 63)];
@@ -145,8 +178,9 @@ class Search {
 
       int more = forced && (count == 1 || HasQuiescence<G>);
       // A singular extension, as Deep Blue had: the one move that holds is searched deeper.
-      if (ply > 0 && ply < 2 * this->depth && move == old.action && depth >= kSingularDepth &&
-          old.depth >= depth - 3 && old.bound & kAtLeast && std::abs(old.score) < kMostEstimate) {
+      if (is_selective() && ply > 0 && ply < 2 * this->depth && move == old.action &&
+          depth >= kSingularDepth && old.depth >= depth - 3 && old.bound & kAtLeast &&
+          std::abs(old.score) < kMostEstimate) {
         const int bar = old.score - 2 * depth;
         here.excluded = move;
         const int others = search(position, (depth - 1) / 2, bar - 1, bar, ply, expects_cut);
@@ -177,7 +211,8 @@ class Search {
       if (is_late_) return 0;
       best = std::max(best, found);
       if (found > alpha) alpha = found, best_action = move;
-      if (ply == 0 && best_action == move) action = move;
+      if (ply == 0 && best_action == move)
+        std::swap(choices[line_].action, open_choice(move)->action);
       if (quiet && best < beta) failed.push_back(move);
     }
     if (tried == 0) return alpha;  // only the excluded move was legal
@@ -188,12 +223,13 @@ class Search {
       for (const int move : failed) history_.add(position, before(ply), move, -bonus);
     }
     const Bound bound = best >= beta ? kAtLeast : best_action < 0 ? kAtMost : kExact;
-    if (excluded < 0) keep(key, best_action, best, here.estimate, depth, bound, ply);
+    const bool is_partial = excluded >= 0 || (ply == 0 && (line_ > 0 || is_restricted_));
+    if (!is_partial) keep(key, best_action, best, here.estimate, depth, bound, ply);
     return best;
   }
 
   // The first iterations try every move, so that no sacrifice or zugzwang hides a mate in two.
-  bool is_selective() const { return depth >= kFullWidthPlies; }
+  bool is_selective() const { return depth >= kFullWidthPlies && !is_exhaustive_; }
 
   // The evaluation, once no capture is forced or worth making.
   int resolved(const G& position, int depth, int alpha, int beta, int ply) {
@@ -370,7 +406,8 @@ class Search {
   std::vector<uint32_t> path_;  // the keys before the position being searched
   std::array<Ply, kMostPlies + 3> plies_;
   const std::function<bool()>* check_ = nullptr;
-  bool is_late_ = false;
+  int line_ = 0;  // that is being deepened
+  bool is_late_ = false, is_exhaustive_ = false, is_restricted_ = false;
 };
 
 }  // namespace sparring::pvs

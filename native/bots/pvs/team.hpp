@@ -25,7 +25,7 @@ class Team {
     threads_.start_clock();
     const double wanted = kBytesASecond * limits.usual * searches_.size();
     table_.prepare(static_cast<size_t>(std::min<double>(bytes_, wanted)));
-    for (auto& search : searches_) search.start(position, earlier);
+    for (auto& search : searches_) search.start(position, earlier, limits.analysis);
     const auto work = [&](int thread) {
       if (thread == 0) return lead(position, limits, listener);
       const std::function<bool()> is_late = [&] { return threads_.stopped(thread); };
@@ -33,8 +33,8 @@ class Team {
     };
     threads_.run(limits.most, work, /*others_only_help=*/true);
     // A listener has been told the first thread's line.
-    if (listener) return searches_[0].action;
-    return std::ranges::max_element(searches_, {}, &Search<G, Value>::depth)->action;
+    if (listener) return searches_[0].choices[0].action;
+    return std::ranges::max_element(searches_, {}, &Search<G, Value>::depth)->choices[0].action;
   }
 
  private:
@@ -56,32 +56,42 @@ class Team {
       return threads_.stopped(0) || (listener && is_told_to_stop());
     };
     const bool has_choice = candidates(position).size() > 1;
-    for (int last = -1, steady = 0; search.depth < limits.depth && search.deepen(is_late);) {
-      if (listener && (info = found(position), is_told_to_stop())) return;
+    const int lines = std::clamp<int>(limits.analysis.lines, 1, search.choices.size());
+    const auto& best = search.choices[0];
+    for (int last = -1, steady = 0; search.depth < limits.depth && search.deepen(is_late, lines);) {
+      if (listener && (info = found(position, lines), is_told_to_stop())) return;
       // A selective search may find a slow win first, so it goes on as deep as that one is long.
-      const int plies_left = kWon - std::abs(search.score);
-      if (!has_choice || plies_left <= search.depth) return;
-      steady = std::exchange(last, search.action) == search.action ? steady + 1 : 0;
+      const auto is_settled = [&](const auto& each) {
+        return kWon - std::abs(each.score) <= search.depth;
+      };
+      if (!has_choice || std::ranges::all_of(std::span(&best, lines), is_settled)) return;
+      steady = std::exchange(last, best.action) == best.action ? steady + 1 : 0;
       const double share = kUnsure + (kSure - kUnsure) * std::min(steady, kSteady) / kSteady;
       if (limits.usual < limits.most && threads_.seconds() > share * limits.usual) return;
     }
-    if (listener && !info.line.empty() && info.line[0] != search.action)
-      info = found(position), is_told_to_stop();
+    if (listener && info.depth && info.variations[0].line[0] != best.action)
+      info = found(position, lines), is_told_to_stop();
+  }
+
+  SearchInfo found(const G& position, int lines) const {
+    SearchInfo info{searches_[0].depth, 0, {}};
+    for (const auto [action, score] : std::span(searches_[0].choices).first(lines))
+      info.variations.push_back(variation(position, action, score));
+    return info;
   }
 
   // The line is the table's, for as long as that has one.
-  SearchInfo found(G position) const {
+  Variation variation(G position, int action, int score) const {
     const Search<G, Value>& search = searches_[0];
-    SearchInfo info{search.depth, static_cast<float>(search.score) / kUnit, {}, 0, {}};
-    if (search.kMayRepeat && std::abs(search.score) >= kSurelyWon)
-      info.plies_left = kWon - std::abs(search.score);
-    int action = search.action;
-    while (std::ssize(info.line) < search.depth && std::ranges::count(position.legal(), action)) {
-      info.line.push_back(action);
+    Variation made{{}, static_cast<float>(score) / kUnit, {}};
+    if (search.kMayRepeat && std::abs(score) >= kSurelyWon)
+      made.plies_left = kWon - std::abs(score);
+    while (std::ssize(made.line) < search.depth && std::ranges::count(position.legal(), action)) {
+      made.line.push_back(action);
       position = position.after(action);
       action = table_.find(search.table_key(position, hash_of(position))).action;
     }
-    return info;
+    return made;
   }
 
   size_t bytes_;

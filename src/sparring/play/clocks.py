@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sparring.errors import UsageError
 
@@ -25,6 +25,7 @@ class Clock:
     left: float
     increment: float = 0.0  # added after each move
     moves: int = 0  # to be made in the time left, after which it is renewed; 0 is the whole game
+    overhead: float = MOVE_OVERHEAD
 
     @classmethod
     def parse(cls, text: str) -> "Clock":
@@ -40,14 +41,15 @@ class Clock:
 
     def after(self, seconds: float) -> "Clock":
         """After a move that took so long."""
-        return Clock(self.left - seconds + self.increment, self.increment)
+        return replace(self, left=self.left - seconds + self.increment, moves=0)
 
     def allot(self, moves_to_come: float) -> tuple[float, float]:
         """The usual time for this move, and the most. It counts among the moves to come."""
-        spare = max(0.0, self.left - min(MOST_RESERVE, RESERVE_SHARE * self.left))
+        reserve = max(self.overhead, min(MOST_RESERVE, RESERVE_SHARE * self.left))
+        spare = max(0.0, self.left - reserve)
         ahead = min(LONG_GAME * moves_to_come, self.moves or math.inf)
-        spare = max(LEAST_SHARE * spare, spare - ahead * max(0.0, MOVE_OVERHEAD - self.increment))
+        spare = max(LEAST_SHARE * spare, spare - ahead * max(0.0, self.overhead - self.increment))
         moves = max(1.0, min(moves_to_come, self.moves or moves_to_come))
         most = spare if self.moves == 1 else LONGEST_SHARE * spare
-        earned = (moves - 1) * max(0.0, self.increment - MOVE_OVERHEAD)
+        earned = (moves - 1) * max(0.0, self.increment - self.overhead)
         return min(most, (spare + earned) / moves), most

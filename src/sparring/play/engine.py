@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sparring.errors import UsageError
 from sparring.games import Game, States
 from sparring.heartbeat import beat
+from sparring.play.analysis import Analysis, Variation
 from sparring.play.search import Evaluate, is_native
 
 UNLIMITED = 2**30  # simulations
@@ -37,6 +38,7 @@ class SearchResult:
     margin: int | None  # the mover's final lead under perfect play, if that is solved
     visits: list[tuple[int, int]]  # of each action that is not proven worse than another
     simulations: int
+    variations: list[Variation]  # as many as an Analysis has asked for
 
 
 class Engine:
@@ -55,11 +57,14 @@ class Engine:
         except MemoryError:
             raise UsageError(f"cannot reserve {megabytes:,} MB; set a lower memory=") from None
 
-    def think(self, state: States, limits: Limits, seed: int = 0) -> SearchResult:
+    def think(
+        self, state: States, limits: Limits, seed: int = 0, analysis: Analysis | None = None
+    ) -> SearchResult:
         beat()
         usual, most, simulations = limits.usual, limits.most, limits.simulations
         with self._lock:
-            return SearchResult(*self._native.think(state, usual, most, simulations, seed))
+            found = self._native.think(state, usual, most, simulations, seed, analysis)
+        return SearchResult(*found[:-1], [Variation(*each) for each in found[-1]])
 
 
 def node_bytes(game: Game, states: States | None = None) -> int:

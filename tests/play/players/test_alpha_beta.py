@@ -7,9 +7,9 @@ import pytest
 import sparring
 from sparring.errors import UsageError
 from sparring.games import get_game
+from sparring.play.analysis import SearchListener
 from sparring.play.players.classic import AlphaBetaPlayer
 from sparring.play.players.network import NetworkPlayer
-from sparring.play.players.player import SearchListener
 from sparring.play.players.spec import open_player
 
 CHESS = get_game("chess")
@@ -34,7 +34,7 @@ def test_a_lost_side_takes_a_perpetual_check(name):
     player.conditions.listener = SearchListener(lambda so_far: not told.append(so_far), None)
     state = CHESS.position("6k1/6p1/8/7Q/8/rr6/q7/7K w - - 0 1")
     action = player.choose(state, [()], 0)[0]
-    assert (CHESS.turn_name(state, [action]), told[-1].score) == ("Qe8+", 0)
+    assert (CHESS.turn_name(state, [action]), told[-1].variations[0].score) == ("Qe8+", 0)
 
 
 @pytest.mark.parametrize("name", PLAYERS)
@@ -53,7 +53,7 @@ def test_it_counts_the_plies_to_a_mate_from_what_it_kept_of_the_last_move():
     state = CHESS.play(state, [CHESS.move_names(state)["h8g8"]])
     while not CHESS.over(state)[0]:
         state = CHESS.play(state, player.choose(state, [()], 0))
-        left.append(told[-1].plies_left)
+        left.append(told[-1].variations[0].plies_left)
     assert left == [5, 4, 3, 2, 1]
 
 

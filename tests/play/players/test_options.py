@@ -13,9 +13,9 @@ from sparring.evaluator.evaluator import gather_league
 from sparring.games import get_game
 from sparring.games.records import read_records
 from sparring.models.inference.model import Model
+from sparring.play.analysis import SearchListener
 from sparring.play.browser.host import Host
 from sparring.play.clocks import Clock
-from sparring.play.players.player import SearchListener
 from sparring.play.players.spec import open_player
 from sparring.play.protocols import serve
 from sparring.run.folder import RunFolder

@@ -12,11 +12,16 @@ from sparring.games import get_game
 from sparring.play.clocks import Clock
 from sparring.play.players.spec import open_player
 from sparring.play.protocols import serve
-from sparring.play.protocols.uci import clock_of
+from sparring.play.protocols.uci_search import clock_of
 from support import SPARRING, new_learner
 
 ENGINE = [*map(str, SPARRING), "engine", "--protocol", "uci"]
 MATE_IN_TWO = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
+# The selective search misses these at a depth of six.
+QUIET_MATES = [
+    ("8/k2B2K1/8/1p6/8/5Q2/8/8 w - - 0 1", 3, "f3c6"),
+    ("8/7r/8/2k5/2b5/1b6/1K6/8 b - - 0 1", 3, "c5b4"),
+]
 
 
 def uci(*lines, player="builtin", model=None):
@@ -100,6 +105,119 @@ def test_a_network_and_a_bot_answer_stop_too():
     ):
         assert "readyok" in replies
         assert chess.Move.from_uci(replies[-1].split()[1]) in chess.Board().legal_moves
+
+
+def reported(replies):
+    """The words of each `info` line about a search."""
+    return [each.split() for each in replies if each.startswith("info depth")]
+
+
+@pytest.mark.parametrize("player", ["builtin", "builtin:search=tree", "builtin:vary=4", "greedy"])
+def test_searchmoves_leaves_out_even_a_mate_and_is_then_forgotten(player):
+    position = "position startpos moves f2f3 e7e5 g2g4"
+    only = "go searchmoves a7a6 h7h6 movetime 20"
+    replies = uci(position, only, only, "go movetime 20", player=player)
+    moves = [each.split()[1] for each in replies if each.startswith("bestmove")]
+    assert {*moves[:2]} <= {"a7a6", "h7h6"}
+    assert moves[2] == "d8h4"
+
+
+def test_searchmoves_with_an_illegal_move_is_refused():
+    assert uci("go depth 2 searchmoves e2e4 e2e5") == [
+        "info string error: searchmoves names 'e2e5', which is not a legal move",
+        "bestmove 0000",
+    ]
+
+
+def test_one_searchmove_is_searched_to_the_depth_that_was_asked_for(client):
+    blunder = chess.Move.from_uci("h5f7")
+    board = chess.Board("r1bqkbnr/pppp1ppp/2n5/4p2Q/4P3/8/PPPP1PPP/RNB1KBNR w KQkq - 2 3")
+    found = client.analyse(board, chess.engine.Limit(depth=7), root_moves=[blunder])
+    assert (found["depth"], found["pv"][0]) == (7, blunder)
+    assert found["score"].white().score() < -400
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves", "key"),
+    [(MATE_IN_TWO, 2, "a1a6"), *QUIET_MATES],
+)
+def test_go_mate_finds_a_mate_that_begins_with_a_quiet_move(client, fen, moves, key):
+    found = client.analyse(chess.Board(fen), chess.engine.Limit(mate=moves))
+    assert (found["score"].relative.mate(), found["pv"][0].uci()) == (moves, key)
+
+
+def test_go_mate_ends_where_there_is_none(client):
+    found = client.analyse(chess.Board(), chess.engine.Limit(mate=2))
+    assert not found["score"].is_mate()
+
+
+def test_multipv_gives_different_moves_in_order_and_each_with_its_own_score(client):
+    board = chess.Board("6k1/5ppp/8/3q4/8/2N5/5PPP/4R1K1 w - - 0 1")
+    lines = client.analyse(board, chess.engine.Limit(depth=6), multipv=3)
+    mate, queen, other = (each["score"].white() for each in lines)
+    assert [each["pv"][0].uci() for each in lines[:2]] == ["e1e8", "c3d5"]
+    assert len({each["pv"][0] for each in lines}) == 3
+    assert mate.mate() == 1 and queen.score() > 400 and queen > other
+    cornered = chess.Board("k7/8/8/8/8/8/7P/1R5K b - - 0 1")
+    assert len(client.analyse(cornered, chess.engine.Limit(depth=3), multipv=5)) == 1
+
+
+def test_a_tree_search_has_multipv_too():
+    replies = uci("setoption name MultiPV value 3", "go movetime 60", player="builtin:search=tree")
+    last = reported(replies)[-3:]
+    assert [words[words.index("multipv") + 1] for words in last] == ["1", "2", "3"]
+    firsts = [words[words.index("pv") + 1] for words in last]
+    assert len({*firsts}) == 3 and replies[-1].split()[1] == firsts[0]
+
+
+@pytest.mark.parametrize("spec", ["builtin", "builtin:search=tree"])
+def test_threads_and_hash_reach_the_search(spec):
+    player, replies = open_player(spec, get_game("chess")), io.BytesIO()
+    commands = b"go movetime 5\nsetoption name threads value 2\nsetoption name Hash value 8\ngo\n"
+    serve(player, "Sparring", "uci", io.BytesIO(commands), replies)
+    assert (player.threads, player.megabytes) == (2, 8)
+    assert replies.getvalue().count(b"bestmove") == 2
+
+
+def test_an_option_that_is_wrong_is_named_and_changes_nothing():
+    wrong = ["name Threads value 0", "name Hash", "name Thread value 2", "Threads 2"]
+    *errors, _, _, threads = uci(*(f"setoption {each}" for each in wrong), "uci")[:7]
+    assert [each.removeprefix("info string error: ") for each in errors] == [
+        "Threads must be a whole number from 1 to 64, not '0'",
+        "Hash must be a whole number from 1 to 30000, not ''",
+        "no option named 'Thread'; did you mean Threads?",
+        "an option is set as in: setoption name Threads value 2",
+    ]
+    assert threads == "option name Threads type spin default 1 min 1 max 64"
+
+
+def test_the_move_overhead_is_left_on_the_clock(monkeypatch):
+    clocks, allot = [], Clock.allot
+    monkeypatch.setattr(Clock, "allot", lambda self, n: clocks.append(self) or allot(self, n))
+    uci("setoption name Move Overhead value 1000", "go wtime 1020 winc 2000")
+    assert clocks[0].overhead == 1
+    assert allot(clocks[0], 30)[1] <= 0.02
+
+
+def test_after_ponderhit_it_searches_on_the_clock_that_go_gave(monkeypatch):
+    clocks, allot = [], Clock.allot
+    monkeypatch.setattr(Clock, "allot", lambda self, n: clocks.append(self) or allot(self, n))
+    pondering = "position startpos moves e2e4 e7e5", "go ponder wtime 2000 btime 9000"
+    missed = uci(*pondering, "isready", "stop")
+    assert not clocks and "readyok" in missed and missed[-1].startswith("bestmove")
+    hit = uci(*pondering, "ponderhit")
+    assert clocks == [Clock(2)]
+    assert [each.split()[::2] for each in hit if "bestmove" in each] == [["bestmove", "ponder"]]
+
+
+def test_python_chess_ponders_through_a_game(client):
+    board, limit = chess.Board(), chess.engine.Limit(white_clock=0.5, black_clock=0.5)
+    for _ in range(8):
+        played = client.play(board, limit, ponder=True, game="pondering")
+        board.push(played.move)
+        expected = played.ponder and board.fullmove_number % 2
+        board.push(played.ponder if expected else min(board.legal_moves, key=str))
+    assert board.is_valid() and len(board.move_stack) == 16
 
 
 def test_it_is_an_opponent_too():

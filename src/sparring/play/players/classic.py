@@ -3,11 +3,14 @@
 import math
 import threading
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from sparring.games import States, mover_sign
 from sparring.models.inference.model import Model
+from sparring.play.analysis import Analysis, SearchInfo, SearchListener, Variation
 from sparring.play.engine import moves_to_come
 from sparring.play.players.bots import rave_simulations
 from sparring.play.players.network import (
@@ -19,7 +22,7 @@ from sparring.play.players.network import (
     NetworkPlayer,
 )
 from sparring.play.players.options import Options
-from sparring.play.players.player import Actions, Player, SearchInfo
+from sparring.play.players.player import Actions, Player
 from sparring.play.players.sampling import SamplingPlayer
 
 SEARCHES = ("auto", "tree")
@@ -41,13 +44,18 @@ class AlphaBetaPlayer(Player):
         self.seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
         self._varied = options.integer("vary", 0, 0, MAX_VARIED_MOVES)
         threads = options.integer("threads", 1, 1, MAX_THREADS)
-        megabytes = options.integer("memory", TABLE_MEGABYTES, 1, MAX_MEGABYTES)
-        self._thinker = self._native.thinker(threads, megabytes << 20)
+        self.equip(threads, options.integer("memory", TABLE_MEGABYTES, 1, MAX_MEGABYTES))
         self._lock = threading.Lock()  # it thinks without the GIL
         self.timed = self.one_game_at_a_time = bool(self.seconds)
 
+    def equip(self, threads: int, megabytes: int) -> None:
+        self._thinker = self._native.thinker(threads, megabytes << 20)
+        self.threads, self.megabytes = threads, megabytes
+
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         game, early = self.game, np.array([*map(len, histories)]) < self._varied
+        if (listener := self.conditions.listener) and listener.analysis != Analysis():
+            early[:] = False
         actions, rng = np.zeros(len(states), np.int64), np.random.default_rng(seed)
         actions[~early] = self._best(states[~early], len(histories[0]), seed)
         for row in np.flatnonzero(early):
@@ -68,9 +76,13 @@ class AlphaBetaPlayer(Player):
         depth = self.depth or (game.deepest if usual < math.inf else game.usual_depth)
         if usual == math.inf and not listener:
             return self._native.moves(states, seed, depth)
-        told = (lambda *so_far: listener.tell(SearchInfo(*so_far))) if listener else None
+        analysis, told = (listener.analysis, partial(_tell, listener)) if listener else (None, None)
         with self._lock:
-            return self._thinker.moves(states, seed, max(1e-6, usual), most, depth, told)
+            return self._thinker.moves(states, seed, max(1e-6, usual), most, depth, analysis, told)
+
+
+def _tell(listener: SearchListener, depth: int, nodes: int, variations: list[Any]) -> bool:
+    return listener.tell(SearchInfo(depth, nodes, [Variation(*each) for each in variations]))
 
 
 class RavePlayer(Player):

@@ -12,9 +12,10 @@ from sparring.config.schema import MAX_SIMULATIONS, SearchConfig
 from sparring.games import Floats, States
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
+from sparring.play.analysis import SearchInfo, SearchListener
 from sparring.play.engine import UNLIMITED, Engine, Limits, SearchResult, moves_to_come, node_bytes
 from sparring.play.players.options import Options
-from sparring.play.players.player import Actions, Player, SearchInfo, SearchListener
+from sparring.play.players.player import Actions, Player
 from sparring.play.search import Decisions, Searcher, is_native
 
 DEFAULT_SIMULATIONS = 400
@@ -29,7 +30,6 @@ MEGABYTES, MAX_MEGABYTES = 1024, 30_000  # for the engine's graph, or one tree
 SIMULATIONS_AT_NO_DEPTH, SIMULATIONS_FOR_A_PLY = 10, 1.7  # what a depth stands for
 LONGEST_AT_A_DEPTH = 30  # seconds
 WATCHED_SECONDS = 0.05  # between reports
-SUREST = 0.9999
 
 
 def playing(simulations: int, varied_moves: int = 0) -> SearchConfig:
@@ -67,6 +67,7 @@ class NetworkPlayer(Player):
     fixed: bool = True
     threads: int = 1
     megabytes: int = MEGABYTES
+    counts_visits = True
 
     def __post_init__(self) -> None:
         model = self.model
@@ -111,6 +112,10 @@ class NetworkPlayer(Player):
         """The same network, run in the same way, in a fixed search."""
         search, leaves, megabytes = playing(max(1, simulations)), self.leaves, self.megabytes
         return NetworkPlayer(self.model, search, leaves=leaves, int8=self.int8, megabytes=megabytes)
+
+    def equip(self, threads: int, megabytes: int) -> None:
+        self.threads, self.megabytes = threads, megabytes
+        vars(self).pop("_engine", None)
 
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         plies = [len(history) for history in histories]
@@ -189,12 +194,10 @@ class NetworkPlayer(Player):
             limits = Limits(seconds, simulations=limits.simulations if self.fixed else UNLIMITED)
         while True:
             seconds = min(WATCHED_SECONDS, max(0.0, started + limits.usual - time.perf_counter()))
-            thought = self._engine.think(
-                state, Limits(seconds, seconds, limits.simulations - nodes)
-            )
+            part = Limits(seconds, seconds, limits.simulations - nodes)
+            thought = self._engine.think(state, part, analysis=listener.analysis)
             nodes += thought.simulations
-            score = math.atanh(SUREST * thought.value)
-            goes_on = listener.tell(SearchInfo(len(thought.line), score, None, nodes, thought.line))
+            goes_on = listener.tell(SearchInfo(len(thought.line), nodes, thought.variations))
             is_spent = time.perf_counter() - started >= limits.usual or nodes >= limits.simulations
             if is_spent or not (goes_on and thought.simulations) or thought.proven:
                 return thought

@@ -1,7 +1,7 @@
 """The interface that an arena plays through."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,27 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games import Game, States
+from sparring.play.analysis import SearchListener
 from sparring.play.clocks import Clock
 
 Actions = NDArray[np.int64]
 RESIGN = -2  # in place of an action; only outside engines do it
-
-
-@dataclass(frozen=True)
-class SearchInfo:
-    """How far a search has come."""
-
-    depth: int  # 0 until it has a move
-    score: float  # for the mover, whose expected result is the tanh of it
-    plies_left: int | None  # until the game is won or lost, where it has found that
-    nodes: int
-    line: list[int]
-
-
-@dataclass(frozen=True)
-class SearchListener:
-    tell: Callable[[SearchInfo], bool]  # is called again and again, and ends the search with False
-    seconds: float | None = None  # for this move, unless the player's spec allows it less
 
 
 @dataclass
@@ -47,7 +31,8 @@ class Player(AbstractContextManager["Player"]):
     one_game_at_a_time = False  # whether it thinks better when it is not moved between games
     timed = False  # whether its moves depend on how fast the machine is, with no clock too
     is_outside = False  # whether it is another program
-    threads = 1
+    threads = megabytes = 1  # that its search may use
+    counts_visits = False  # whether it tells a listener of a tree search
     solved_empties = 0  # what its `solve` option says
 
     def __init__(self, game: Game) -> None:
@@ -57,6 +42,9 @@ class Player(AbstractContextManager["Player"]):
     @abstractmethod
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         """A legal action or RESIGN in each; histories[i] is the moves that led to states[i]."""
+
+    def equip(self, threads: int, megabytes: int) -> None:
+        """As its `threads` and `memory` options, for which a bot has no use."""
 
     def files(self) -> list[Path]:
         """The files and folders that its moves may depend on, besides a model. Not all exist."""

@@ -37,6 +37,8 @@ def serve(
 
     for line in _lines(commands):
         if speaker is None:
+            if not line.strip():
+                continue
             if (first := line.lower().split()[0]) == "uci" and first not in spoken:
                 raise UsageError(f"UCI is for chess, and this plays {game.name}; add --game chess")
             chosen = protocol or (first if first in spoken else spoken[0])
@@ -53,8 +55,7 @@ def serve(
 def _lines(stream: BinaryIO) -> Iterator[str]:
     while line := stream.readline(MAX_LINE_BYTES):
         if len(line) < MAX_LINE_BYTES:
-            if text := line.decode("utf-8-sig", errors="replace").strip():
-                yield text
+            yield line.decode("utf-8-sig", errors="replace").strip()
             continue
         rest = line
         while rest and not rest.endswith(b"\n"):

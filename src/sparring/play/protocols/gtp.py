@@ -1,5 +1,6 @@
 """The Go Text Protocol, version 2, as Othello programs use it. go_gtp.py adds what Go needs."""
 
+import copy
 import inspect
 import re
 import time
@@ -10,10 +11,11 @@ from importlib.metadata import version
 from sparring.errors import SparringError, UsageError
 from sparring.games.records.sgf import written_lead
 from sparring.games.transcripts import Line
+from sparring.play.analysis import SearchListener
+from sparring.play.players.wrappers import unwrapped
+from sparring.play.protocols.gtp_analysis import COLOURS, Analyser, Reports, Request, spelled
 from sparring.play.protocols.gtp_clock import GtpClock
 from sparring.play.protocols.table import Protocol, Table
-
-COLOURS = {"b": 0, "black": 0, "w": 1, "white": 1}
 
 
 class Gtp(Protocol):
@@ -43,19 +45,40 @@ class Gtp(Protocol):
             "time_settings": self._time_settings,
             "time_left": self._time_left,
         }
+        self._analyser: Analyser | None = None
+        if unwrapped(table.player).counts_visits:
+            self._commands |= {
+                "lz-analyze": self._analyze,
+                "lz-genmove_analyze": self._genmove_analyze,
+            }
+
+    def finish(self) -> None:
+        """Any line ends an analysis."""
+        if self._analyser:
+            self._analyser.finish()
+        self._analyser = None
 
     def answer(self, line: str) -> str:
+        self.finish()
         self._line = line.partition("#")[0]
         words = self._line.lower().split()
         if not words:
             return ""
         number = words.pop(0) if words[0].isdecimal() else ""
+        self._unsent = f"={number} "
         try:
-            return f"={number} {self._run(*words) or ''}".rstrip() + "\n\n"
+            said = self._run(*words) or ""
         except SparringError as error:
             return self.refusal(str(error), number)
+        return "" if self._analyser else (self._unsent + said).rstrip() + "\n\n"
+
+    def _begin_answer(self) -> None:
+        """For one that is sent line by line."""
+        self.send(self._unsent.rstrip() + "\n")
+        self._unsent = ""
 
     def refusal(self, why: str, number: str = "") -> str:
+        self.finish()
         return f"?{number} {' '.join(why.split())}\n\n"
 
     def _run(self, name: str = "", *arguments: str) -> str | None:
@@ -107,22 +130,47 @@ class Gtp(Protocol):
         self._earlier.append(before)
 
     def _genmove(self, colour: str) -> str:
+        return self._move_for(player_named(colour))
+
+    def _reg_genmove(self, colour: str) -> str:
+        return self._choice_for(player_named(colour))
+
+    def _move_for(self, side: int, listener: SearchListener | None = None) -> str:
         started = time.perf_counter()
-        if (move := self._reg_genmove(colour)) != "resign":
-            self._play(colour, move)
-        if clock := self._clocks[side := player_named(colour)]:
+        if (move := self._choice_for(side, listener)) != "resign":
+            self._play("bw"[side], move)
+        if clock := self._clocks[side]:
             self._clocks[side] = clock.after(time.perf_counter() - started)
         return move
 
-    def _reg_genmove(self, colour: str) -> str:
+    def _choice_for(self, side: int, listener: SearchListener | None = None) -> str:
+        clock = self._clocks[side]
+        return spelled(self._table_for(side).choose(clock.as_clock() if clock else None, listener))
+
+    def _analyze(self, *words: str) -> None:
+        request = Request.parse(self._table, words)
+        table = self._table_for(request.side)
+        table.player = unwrapped(table.player)
+        self._analyser = Analyser(table, request, self.send)
+        self._begin_answer()
+        self._analyser.start()
+
+    def _genmove_analyze(self, *words: str) -> str:
+        request = Request.parse(self._table, words)
+        reports = Reports(self._table_for(request.side), request, self.send)
+        self._begin_answer()
+        move = self._move_for(request.side, reports.listener())
+        reports.flush()
+        return f"play {move}"
+
+    def _table_for(self, side: int) -> Table:
+        """A copy in which that side is to move."""
         table, before = self._table, self._table.line
-        clock = self._clocks[side := player_named(colour)]
         try:
             self._hand_move_to(side)
-            move = table.choose(clock.as_clock() if clock else None)
+            return copy.copy(table)
         finally:
             table.line = before
-        return move if move in ("pass", "resign") else move.upper()
 
     def _hand_move_to(self, side: int) -> None:
         if side != self._table.mover and not self._table.over:

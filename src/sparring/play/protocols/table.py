@@ -8,9 +8,11 @@ import numpy as np
 from sparring.errors import SparringError, UsageError
 from sparring.games import Game, States, are_same, draw_seed
 from sparring.games.transcripts import Line, follow
+from sparring.play.analysis import SearchListener
 from sparring.play.clocks import Clock
 from sparring.play.players.passing import facing_people
 from sparring.play.players.player import RESIGN, Player
+from sparring.play.players.wrappers import unwrapped
 
 
 def extended(game: Game, line: Line, names: Sequence[str]) -> Line:
@@ -54,18 +56,33 @@ class Table:
             raise UsageError("illegal move")
         self.line = line
 
-    def choose(self, clock: Clock | None = None) -> str:
+    def choose(self, clock: Clock | None = None, listener: SearchListener | None = None) -> str:
         """The player's move, which is not yet played."""
         if self.over or self.must_pass:
             return "pass"
         usual_start = are_same(self.game, self.line.states[:1], self.game.start(1))
         history = self.line.moves if usual_start or not self.player.is_outside else ()
-        self.player.conditions.clock = clock
+        among = listener.analysis.among if listener else ()
+        player = unwrapped(self.player) if among else self.player  # a book knows nothing of those
+        conditions = player.conditions
+        conditions.clock, conditions.listener = clock, listener
         try:
-            (action,) = self.player.choose(self.state, [history], draw_seed(self._rng))
+            (action,) = player.choose(self.state, [history], draw_seed(self._rng))
         finally:
-            self.player.conditions.clock = None
+            conditions.clock = conditions.listener = None
+        if among and action not in among:  # nor does a bot
+            action = self._rng.choice(among)
         return "resign" if action == RESIGN else self.game.action_name(self.state, action)
+
+    def spelled(self, actions: Sequence[int]) -> list[str]:
+        """A line from the present position, as far as the game lasts."""
+        game, state, names = self.game, self.state, []
+        for action in actions:
+            if game.over(state)[0]:
+                break
+            names.append(game.action_name(state, action))
+            state = game.play(state, [action])
+        return names
 
 
 class Protocol(ABC):
@@ -87,6 +104,8 @@ class WordProtocol(Protocol):
     """A command is words, and its answer any number of lines."""
 
     def answer(self, line: str) -> str:
+        if not line:
+            return ""
         try:
             return "".join(f"{reply}\n" for reply in self._run(*line.split()))
         except SparringError as error:

@@ -1,20 +1,31 @@
-"""The Universal Chess Interface. A search has its own thread, so that `stop` is heard."""
+"""The Universal Chess Interface. uci_search.py runs its searches."""
 
-import itertools
 import re
-import threading
-import time
+from dataclasses import dataclass
 from importlib.metadata import version
 
-from sparring.errors import SparringError, UsageError
+from sparring.errors import UsageError
 from sparring.games.transcripts import Line, follow
-from sparring.play.clocks import LONGEST, Clock
-from sparring.play.players.player import SearchInfo, SearchListener
+from sparring.play.analysis import Analysis
+from sparring.play.clocks import MOVE_OVERHEAD
+from sparring.play.players.network import MAX_MEGABYTES, MAX_THREADS
+from sparring.play.players.wrappers import unwrapped
 from sparring.play.protocols.table import Table, WordProtocol, extended
+from sparring.play.protocols.uci_search import NO_MOVE, Go, Search
+from sparring.text import suggestion
 
-CENTIPAWNS = 400  # for a score of 1, which is a win chance of 88%
-NO_MOVE = "0000"
-_COUNTS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate")
+MOST_LINES = 256
+LONGEST_OVERHEAD = 10_000  # milliseconds
+PONDER = "Ponder"  # only tells the program that it may send `go ponder`
+
+
+@dataclass
+class Spin:
+    """An option that is a whole number."""
+
+    value: int
+    least: int
+    most: int
 
 
 class Uci(WordProtocol):
@@ -23,6 +34,13 @@ class Uci(WordProtocol):
         self._lost = False  # the program is in a position that was refused
         self._search: Search | None = None
         self._last: tuple[list[str], Line] | None = None  # the last position's words, and its game
+        self._player = unwrapped(table.player)
+        self._options = {
+            "Threads": Spin(self._player.threads, 1, MAX_THREADS),
+            "Hash": Spin(self._player.megabytes, 1, MAX_MEGABYTES),
+            "MultiPV": Spin(1, 1, MOST_LINES),
+            "Move Overhead": Spin(round(1000 * MOVE_OVERHEAD), 0, LONGEST_OVERHEAD),
+        }
 
     def refusal(self, why: str) -> str:
         return f"info string error: {' '.join(why.split())}\n"
@@ -31,41 +49,67 @@ class Uci(WordProtocol):
         """A search that has a time runs it out. Any other might take days, and is stopped."""
         if self._search:
             if not self._search.is_timed:
-                self._search.stopped.set()
+                self._search.stop()
             self._search.join()
         self._search = None
 
     def _run(self, command: str, *words: str) -> list[str]:
         match command.lower():
             case "uci":
-                return [
-                    f"id name {self._name} {version('sparring')}",
-                    "id author Sparring",
-                    "uciok",
-                ]
+                return self._introduction()
             case "isready":
                 return ["readyok"]
-            case "stop" | "ponderhit" | "quit":
+            case "stop" | "quit":
                 self.has_quit = command.lower() == "quit"
                 if self._search:
-                    self._search.stopped.set()
+                    self._search.stop()
                 self.finish()
+            case "ponderhit":
+                if self._search:
+                    self._search.hit()
             case "ucinewgame":
                 self._position("startpos")
             case "position":
                 self._position(" ".join(words))
             case "go":
                 self.finish()
-                self._go([word.lower() for word in words])
+                self._go(Go.parse([word.lower() for word in words]))
             case "setoption":
-                raise UsageError(
-                    "it has no options; give them with the player, as in builtin:depth=4"
-                )
+                self._set_option(" ".join(words))
             case "debug" | "register":
                 pass
             case _:
                 raise UsageError(f"unknown command {command[:40]!r}")
         return []
+
+    def _introduction(self) -> list[str]:
+        options = [
+            f"option name {name} type spin default {spin.value} min {spin.least} max {spin.most}"
+            for name, spin in self._options.items()
+        ]
+        ponder = f"option name {PONDER} type check default false"
+        name = f"id name {self._name} {version('sparring')}"
+        return [name, "id author Sparring", *options, ponder, "uciok"]
+
+    def _set_option(self, text: str) -> None:
+        if not (found := re.fullmatch("name (.+?)(?: value ?(.*))?", text, re.IGNORECASE)):
+            raise UsageError("an option is set as in: setoption name Threads value 2")
+        given, value = found.groups(default="")
+        names = {name.lower(): name for name in (*self._options, PONDER)}
+        if (name := names.get(given.lower())) is None:
+            raise UsageError(f"no option named {given[:40]!r}; {suggestion(given, names.values())}")
+        if (spin := self._options.get(name)) is None:
+            return
+        if not (re.fullmatch("[0-9]{1,9}", value) and spin.least <= int(value) <= spin.most):
+            raise UsageError(
+                f"{name} must be a whole number from {spin.least} to {spin.most}, "
+                f"not {value[:40]!r}"
+            )
+        spin.value = int(value)
+        wanted = self._options["Threads"].value, self._options["Hash"].value
+        if wanted != (self._player.threads, self._player.megabytes):
+            self.finish()
+            self._player.equip(*wanted)
 
     def _position(self, text: str) -> None:
         self.finish()
@@ -91,78 +135,20 @@ class Uci(WordProtocol):
             raise UsageError("a position is startpos, or fen and a FEN")
         return follow(self._game, moves, start, resume=True).checked()
 
-    def _go(self, words: list[str]) -> None:
-        counts = {
-            key: max(0, int(value))
-            for key, value in itertools.pairwise(words)
-            if key in _COUNTS and re.fullmatch(r"-?[0-9]{1,15}", value)
-        }
-        if self._lost:
-            self.send(self.refusal("there is no position, since the last one was refused"))
-            self.send(f"bestmove {NO_MOVE}\n")
-        else:
-            self._search = Search(self._table, counts, {"infinite", "ponder"} & {*words}, self)
-            self._search.start()
-
-
-def clock_of(side: str, counts: dict[str, int]) -> Clock:
-    """What `go` gives "w" or "b"."""
-    left, increment = (min(counts.get(side + key, 0) / 1000, LONGEST) for key in ("time", "inc"))
-    return Clock(left, increment, counts.get("movestogo", 0))
-
-
-class Search(threading.Thread):
-    """One `go`."""
-
-    def __init__(self, table: Table, counts: dict[str, int], endless: object, uci: Uci) -> None:
-        super().__init__(daemon=True)
-        self._table, self._counts, self._endless, self._uci = table, counts, bool(endless), uci
-        self._depth = counts.get("depth") or 2 * counts.get("mate", 0)
-        self._began, self._shown = time.perf_counter(), list[int]()
-        self.stopped = threading.Event()
-        self.is_timed = not endless and bool(counts.keys() & {"movetime", "wtime", "btime"})
-
-    def run(self) -> None:
-        table, counts, move = self._table, self._counts, NO_MOVE
-        side, clock = "wb"[table.mover], None
-        if f"{side}time" in counts and not self._endless:
-            clock = clock_of(side, counts)
-        seconds = min(max(1, counts["movetime"]) / 1000, LONGEST) if "movetime" in counts else None
-        if seconds and clock:
-            seconds = min(seconds, clock.allot(1)[1]) or None
-        if self._endless or (not (seconds or clock) and (self._depth or counts.get("nodes"))):
-            seconds = LONGEST
-        table.player.conditions.listener = SearchListener(self._tell, seconds)
+    def _go(self, go: Go) -> None:
         try:
-            if not table.over and (chosen := table.choose(clock)) != "resign":
-                move = chosen
-        except SparringError as error:
-            self._uci.send(self._uci.refusal(str(error)))
-        finally:
-            if self._endless:
-                self.stopped.wait()
-            self._uci.send(f"bestmove {move}\n")
+            if self._lost:
+                raise UsageError("there is no position, since the last one was refused")
+            analysis = Analysis(self._actions(go.searchmoves), self._options["MultiPV"].value)
+        except UsageError as error:
+            self.send(f"{self.refusal(str(error))}bestmove {NO_MOVE}\n")
+            return
+        overhead = self._options["Move Overhead"].value / 1000
+        self._search = Search(self._table, go, analysis, overhead, self)
+        self._search.start()
 
-    def _tell(self, so_far: SearchInfo) -> bool:
-        if so_far.line != self._shown[1:] or [so_far.depth] != self._shown[:1]:
-            self._shown = [so_far.depth, *so_far.line]
-            if so_far.line:
-                self._uci.send(self._info(so_far))
-        is_deep = (
-            0 < self._depth <= so_far.depth or 0 < self._counts.get("nodes", 0) <= so_far.nodes
-        )
-        return not (so_far.line and (is_deep or self.stopped.is_set()))
-
-    def _info(self, so_far: SearchInfo) -> str:
-        game, state, names = self._table.game, self._table.state, []
-        for action in so_far.line:
-            if game.over(state)[0]:
-                break
-            names.append(game.action_name(state, action))
-            state = game.play(state, [action])
-        score = f"cp {round(CENTIPAWNS * so_far.score)}"
-        if so_far.plies_left is not None:
-            score = f"mate {(so_far.plies_left + 1) // 2 * (1 if so_far.score > 0 else -1)}"
-        milliseconds = round(1000 * (time.perf_counter() - self._began))
-        spent = f"nodes {so_far.nodes} time {milliseconds}"
-        return f"info depth {so_far.depth} score {score} {spent} pv {' '.join(names)}\n"
+    def _actions(self, names: list[str]) -> tuple[int, ...]:
+        legal = self._game.move_names(self._table.state) if names else {}
+        for name in (name for name in names if name not in legal):
+            raise UsageError(f"searchmoves names {name[:40]!r}, which is not a legal move")
+        return tuple(sorted({legal[name] for name in names}))
