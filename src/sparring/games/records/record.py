@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from sparring.games import Game, States
+from sparring.games.transcripts import Line, follow
 
 T = TypeVar("T")
 
@@ -17,6 +18,11 @@ class Record:
     margin: int | None = None  # player 0's lead, as the file has it
     problem: str | None = None  # why it cannot be played at all
     ending: str | None = None  # "resignation" or "time", if the file says that it ended so
+    opening: int = 0  # the first so many plies of its line were given to the players, as in a match
+
+    def line(self, game: Game) -> Line:
+        """As far as its moves are legal."""
+        return follow(game, self.moves, self.start, resume=True)
 
 
 @dataclass(frozen=True)
