@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sparring.evaluator.ladder.climbs import hollow_climbs
-from sparring.evaluator.ladder.cycles import find_cycles
-from sparring.evaluator.ladder.falls import defeats, falls
+from sparring.evaluator.ladder.cycles import closed_rings
+from sparring.evaluator.ladder.falls import fall_alarms
 from sparring.evaluator.ladder.ratings import Fit
-from sparring.evaluator.ladder.results import History, both_ways, name_of, number_of
+from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of, number_of
 from sparring.evaluator.ladder.upsets import Series, all_series, upsets
 from sparring.run.verdict import Alarm
 
@@ -19,16 +19,10 @@ COLLAPSED_VARIETY = 1 / 3
 def find_alarms(history: History, league: Fit, series: list[Series] | None = None) -> list[Alarm]:
     """In order of checkpoint. An alarm that holds at several in a row is reported once."""
     place = {number: i for i, number in enumerate(history.line)}
-    pooled = history.with_rematches()
-    cycles = list(_cycles(pooled))
-    closing = {alarm.checkpoint for alarm in cycles}
-    found = [
-        *hollow_climbs(history, league),
-        *falls(pooled),
-        *(alarm for alarm in defeats(pooled) if alarm.checkpoint not in closing),
-        *upsets(series or all_series(history, league)),
-        *_collapses(history),
-    ]
+    pooled, series = history.with_rematches(), series or all_series(history, league)
+    rings = _rings(pooled)
+    upset = {(each.opponent, n) for each in series if not each.policy_only for n in each.upsets}
+    found = [*hollow_climbs(history, league), *upsets(series), *_collapses(history)]
     alarms: list[Alarm] = []
     latest: dict[tuple[str, str], int] = {}
     for alarm in sorted(found, key=lambda alarm: place[alarm.checkpoint]):
@@ -38,25 +32,37 @@ def find_alarms(history: History, league: Fit, series: list[Series] | None = Non
         else:
             latest[key] = len(alarms)
             alarms.append(alarm)
-    return sorted([*alarms, *cycles], key=lambda alarm: alarm.checkpoint)
+    alarms = [*fall_alarms(pooled, upset, rings), *alarms, *_cycles(rings)]
+    return sorted(alarms, key=lambda alarm: alarm.checkpoint)
 
 
-def _cycles(history: History) -> Iterator[Alarm]:
-    """One alarm for each checkpoint that closes a ring."""
-    names = {name_of(number) for number in history.line}
-    table = both_ways(direct := [p for p in history.direct() if {p.a, p.b} <= names])
-    closed = set()
-    for ring in find_cycles(direct):
-        number, at = max((number_of(name) or 0, i) for i, name in enumerate(ring))
-        if number not in closed:
-            closed.add(number)
-            ring = ring[at:] + ring[: at + 1]
-            wins = [table[pair] for pair in itertools.pairwise(ring)]
-            evidence = ", ".join(
-                f"{p.a} scores {p.score:.2f} in {p.distinct} games against {p.b}" for p in wins
-            )
-            message = f"Checkpoints are going round in a circle: {evidence}."
-            yield Alarm("cycle", number, ring[-2], message, number)
+def _rings(history: History) -> dict[int, list[Pairing]]:
+    """The wins that form a ring, by the checkpoint that closes it."""
+    names = [name_of(number) for number in history.line]
+    on_line = set(names)
+    table = both_ways(direct := [p for p in history.direct() if {p.a, p.b} <= on_line])
+    return {
+        number_of(ring[0]) or 0: [table[pair] for pair in itertools.pairwise([*ring, ring[0]])]
+        for ring in closed_rings(direct, names)
+    }
+
+
+def _cycles(rings: dict[int, list[Pairing]]) -> Iterator[Alarm]:
+    """A ring that reaches back to the last one's checkpoints keeps the same alarm up."""
+    spells: list[list[int]] = []
+    for number, wins in rings.items():
+        if spells and min(number_of(win.a) or 0 for win in wins) <= spells[-1][-1]:
+            spells[-1].append(number)
+        else:
+            spells.append([number])
+    for spell in spells:
+        first, last = spell[0], spell[-1]
+        evidence = ", ".join(
+            f"{p.a} scores {p.score:.2f} in {p.distinct} games against {p.b}" for p in rings[last]
+        )
+        count = f" This is the newest of {len(spell)} such rings." * (len(spell) > 1)
+        message = f"Checkpoints are going round in a circle: {evidence}.{count}"
+        yield Alarm("cycle", first, rings[first][-1].a, message, last)
 
 
 def _collapses(history: History) -> Iterator[Alarm]:

@@ -1,5 +1,7 @@
 """Everything that a History shows."""
 
+import math
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
@@ -8,10 +10,11 @@ from sparring.evaluator.ladder.climbs import has_outgrown
 from sparring.evaluator.ladder.cycles import find_cycles
 from sparring.evaluator.ladder.doubling import last_doubling
 from sparring.evaluator.ladder.humans import HumanLevel, human_levels
+from sparring.evaluator.ladder.leads import Lead, find_lead
 from sparring.evaluator.ladder.nash import nash_shares
 from sparring.evaluator.ladder.preference import Weakness, rank, weaknesses
-from sparring.evaluator.ladder.ratings import Rating, fit
-from sparring.evaluator.ladder.results import History, name_of, players_of
+from sparring.evaluator.ladder.ratings import Fit, Rating, fit
+from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of, players_of
 from sparring.evaluator.ladder.trends import Trend, trends
 from sparring.evaluator.ladder.upsets import all_series
 from sparring.run.best import choose_best
@@ -29,6 +32,8 @@ class Rung:
     high: float | None
     nash: float | None  # None if the mixture could not be found
     games: int
+    score: float  # in those games, from 0 to 1
+    league: Rating | None  # without the games between checkpoints
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Point:
     variety: float | None
     endgame_error: float | None
     abandoned: bool  # not an ancestor of the newest checkpoint
+    seconds: float | None  # that it had trained
 
 
 @dataclass(frozen=True)
@@ -62,24 +68,15 @@ class Ladder:
     human_levels: tuple[HumanLevel, ...] = ()  # against the first in `preference`
     doubling: Doubling | None = None  # what the last doubling of training bought
     standing: Standing = field(default_factory=Standing)
+    game: str | None = None  # a results file does not say
+    lead: Lead | None = None  # among players with no checkpoints, as in a tournament
 
 
-def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
+def analyse(history: History, kept: Collection[int] = (), game: str | None = None) -> Ladder:
     """`kept` are a run's checkpoints. One that thinning has deleted cannot be the best."""
     overall = fit(history.pairings, history.anchors)
     league = fit(history.league(), history.anchors)
-    shares = nash_shares(history.pairings, overall)
-    nash = [None] * len(overall.ratings) if shares is None else shares.tolist()
-    games = dict.fromkeys(players_of(history.pairings), 0)
-    for pairing in history.pairings:
-        games[pairing.a] += pairing.games
-        games[pairing.b] += pairing.games
-    rungs = [
-        Rung(name, **vars(overall.rating(name)), nash=nash[i], games=games[name])
-        for name, i in sorted(overall.index.items(), key=lambda entry: -overall.ratings[entry[1]])
-    ]
-    unconnected = tuple(name for name in games if name not in overall.index)
-    rungs += [Rung(name, None, None, None, 0.0, games[name]) for name in unconnected]
+    rungs = _rungs(history.pairings, overall, league)
 
     curves = []
     for pairings in (history.direct(), history.home_pairings):
@@ -103,10 +100,12 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
             history.variety.get(number),
             history.endgame_error.get(number),
             abandoned=number not in line,
+            seconds=history.seconds.get(number),
         )
         for number in sorted({*history.line, *scores})
     ]
-    anchored = any(name in games for name in history.anchors)
+    anchored = any(rung.name in history.anchors for rung in rungs)
+    rated = [rung.name for rung in rungs if rung.elo is not None]
     newest = scores[max(scores)].values() if scores else ()
     doubling, standing = last_doubling(history, league)
     return Ladder(
@@ -119,11 +118,34 @@ def analyse(history: History, kept: Collection[int] = ()) -> Ladder:
         best=choose_best(preference, ranked, kept),
         league_outgrown=has_outgrown(newest),
         anchor=min(history.anchors, key=lambda n: abs(history.anchors[n])) if anchored else None,
-        unconnected=unconnected,
+        unconnected=tuple(rung.name for rung in rungs if rung.elo is None),
         overall=whole,
         weaknesses=weaknesses(league, series, preference[0]) if preference else (),
         unrated=tuple(sorted({*kept} - {*ranked})),
         human_levels=human_levels(scores[preference[0]].values()) if preference else (),
         doubling=doubling,
         standing=standing,
+        game=game,
+        lead=None if points else find_lead(rated, overall.lead),
     )
+
+
+def _rungs(pairings: list[Pairing], overall: Fit, league: Fit) -> list[Rung]:
+    shares = nash_shares(pairings, overall)
+    nash = [None] * len(overall.ratings) if shares is None else shares.tolist()
+    games, won = Counter[str](), defaultdict[str, float](float)
+    for met in both_ways(pairings).values():
+        games[met.a] += met.games
+        won[met.a] += met.games * met.score
+
+    def rung(name: str) -> Rung:
+        played = games[name], won[name] / games[name], league.rating(name)
+        if (rating := overall.rating(name)) is None:
+            return Rung(name, None, None, None, 0.0, *played)
+        return Rung(name, rating.elo, rating.low, rating.high, nash[overall.index[name]], *played)
+
+    return strongest_first([rung(name) for name in players_of(pairings)])
+
+
+def strongest_first(rungs: list[Rung]) -> list[Rung]:
+    return sorted(rungs, key=lambda rung: math.inf if rung.elo is None else -rung.elo)

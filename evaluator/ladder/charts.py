@@ -11,14 +11,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from sparring.evaluator.ladder.alarms import COLLAPSED_VARIETY
 from sparring.evaluator.ladder.analysis import Ladder
+from sparring.evaluator.ladder.words import holding
+from sparring.evaluator.pages.phrases import short_duration
 from sparring.heartbeat import beat
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, PURPLE, RED = PALETTE = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
+GREY = "#777777"
 MAX_POINTS = 400
 MAX_MARKERS = 40
 LEAST_ROOM = 700  # Elo, above and below the league curve
@@ -69,7 +72,7 @@ def elo_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart | None:
                 axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
         elos = {point: point.league.elo for point in ladder.checkpoints if point.league}
         if left := [(point.checkpoint, elo) for point, elo in elos.items() if point.abandoned]:
-            axes.plot(*np.transpose(left), "x", color="#777777", label="rolled back")
+            axes.plot(*np.transpose(left), "x", color=GREY, label="rolled back")
         for point, elo in elos.items():
             if point.checkpoint == ladder.best:
                 axes.plot(ladder.best, elo, "*", color=BLUE, markersize=14, label="best")
@@ -81,6 +84,7 @@ def elo_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart | None:
             room, (bottom, top) = max(LEAST_ROOM, np.ptp(league) / 2), axes.get_ylim()
             axes.set_ylim(max(bottom, min(league) - room), min(top, max(league) + room))
         _mark_alarms(axes, ladder, kinds)
+        _label_times(axes, {p.checkpoint: p.seconds for p in points if p.seconds}, inches)
         columns = 5 if inches == WIDE else 1
         axes.figure.legend(loc="outside lower center", ncols=columns, columnspacing=1.2)
     return chart
@@ -94,7 +98,7 @@ def checkpoint_charts(ladder: Ladder) -> Iterator[Chart]:
     chart = Chart("Variety", "Games by the policy alone: the share that differ after the opening.")
     with drawing(chart, SMALL, "checkpoint") as axes:
         axes.plot(numbers, np.array([point.variety for point in points]), **_marks(len(points)))
-        axes.axhline(COLLAPSED_VARIETY, color="#777777", linestyle=":")
+        axes.axhline(COLLAPSED_VARIETY, color=GREY, linestyle=":")
         axes.set_ylim(0, 1.05)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         _mark_alarms(axes, ladder, {"collapse"})
@@ -138,22 +142,40 @@ def _marks(points: int) -> dict[str, Any]:
     return {"marker": "o", "markersize": 3} if points <= MAX_MARKERS else {"linewidth": 0.9}
 
 
+def _label_times(axes: Axes, seconds: dict[int, float], inches: tuple[float, float]) -> None:
+    """Under each checkpoint's number, the time that it had trained."""
+    if not seconds:
+        return
+    numbers, times = list(seconds), list(seconds.values())
+
+    def label(number: float, _: object) -> str:
+        time = short_duration(float(np.interp(number, numbers, times)))
+        return f"{number:.0f}" + f"\n{time}" * bool(numbers[0] <= number <= numbers[-1])
+
+    axes.locator_params("x", nbins=int(LABELS_ACROSS_AN_INCH * inches[0]))
+    axes.xaxis.set_major_formatter(FuncFormatter(label))
+    axes.set_xlabel("checkpoint, and time in training")
+
+
 def _mark_alarms(axes: Axes, ladder: Ladder, kinds: set[str]) -> None:
     """Each at the checkpoint that raised it, with its number in the page's list.
 
-    Alarms that are too close for a label each share one.
+    Alarms that are too close for a label each share one. Those that have cleared are grey.
     """
     left, right = axes.get_xlim()
     room = (right - left) / (LABELS_ACROSS_AN_INCH * axes.figure.bbox.width / axes.figure.dpi)
     numbers: dict[int, list[int]] = {}
+    live = {ladder.alarms.index(alarm) + 1 for alarm in holding(ladder)}
     for i, alarm in enumerate(ladder.alarms, start=1):
         if alarm.kind in kinds:
-            axes.axvline(alarm.checkpoint, color=RED, linewidth=1, alpha=0.6, zorder=1)
+            colour = RED if i in live else GREY
+            axes.axvline(alarm.checkpoint, color=colour, linewidth=1, alpha=0.6, zorder=1)
             close = numbers and alarm.checkpoint - max(numbers) < room
             numbers.setdefault(max(numbers) if close else alarm.checkpoint, []).append(i)
     for checkpoint, (first, *more) in numbers.items():
         label, top = f"!{first}-{more[-1]}" if more else f"!{first}", axes.get_xaxis_transform()
-        axes.text(checkpoint, 1.01, label, transform=top, color=RED, ha="center", weight="bold")
+        colour = RED if live & {first, *more} else GREY
+        axes.text(checkpoint, 1.01, label, transform=top, color=colour, ha="center", weight="bold")
 
 
 @contextmanager

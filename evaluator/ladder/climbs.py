@@ -69,7 +69,7 @@ def hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:
                         f"From checkpoint {line[points[0]]} to {line[end]}, checkpoints kept "
                         f"beating their predecessors {how}, for a chained gain of "
                         f"{ELO * gain:.0f} ± {2 * ELO * gain_error:.0f} Elo, but their league Elo "
-                        f"changed by {ELO * rise:+.0f} ± {2 * ELO * error:.0f}. The run is "
+                        f"changed by {round(ELO * rise):+d} ± {2 * ELO * error:.0f}. The run is "
                         "learning to beat itself, not to play better."
                     )
                     found.append((shortfall, message))

@@ -1,11 +1,14 @@
 """Rings of players in which each clearly beat the next, in games that were really played."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse, special
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import breadth_first_order, connected_components, dijkstra
 from scipy.sparse.linalg import eigsh
 
 from sparring.evaluator.ladder.results import Pairing, players_of
+from sparring.heartbeat import beat
 
 MAX_CYCLES = 20
 MAX_STARTS = 300  # rings are sought through so many of the newest players that lie on one
@@ -16,20 +19,11 @@ MAX_BRANCHING = 0.15
 
 
 def find_cycles(pairings: list[Pairing]) -> list[list[str]]:
-    """The shortest ring through each clear result that lies on one, shortest first."""
+    """The shortest ring through each clear result that lies on one: shortest, then newest first."""
     names = players_of(pairings)
     if len(names) < 3:
         return []
-    index = {name: i for i, name in enumerate(names)}
-    ends = np.array([(index[p.a], index[p.b]) for p in pairings]).T
-    sigmas = np.array([pairing.sigmas() for pairing in pairings])
-    ends, sigmas = np.hstack([ends, ends[::-1]]), np.append(sigmas, -sigmas)
-    shape = (len(names), len(names))
-    played = sparse.csr_array((np.ones(len(sigmas)), tuple(ends)), shape)
-    (largest,), _ = eigsh(played, 1, which="LA", v0=np.ones(len(names)), tol=1e-3)
-    clear = sigmas > -special.ndtri(min(MAX_EDGE_RISK, MAX_BRANCHING / largest))
-    beats = sparse.csr_array((np.ones(clear.sum()), tuple(ends[:, clear])), shape)
-
+    beats = _clear_wins(pairings, names)
     _, groups = connected_components(beats, connection="strong")
     winners, losers = beats.nonzero()
     on_ring = groups[winners] == groups[losers]
@@ -41,7 +35,7 @@ def find_cycles(pairings: list[Pairing]) -> list[list[str]]:
     steps, beaten_by = dijkstra(beats, indices=starts, unweighted=True), beats.tocsc()
     rows = np.searchsorted(starts, losers)
     cycles: dict[frozenset[int], list[str]] = {}
-    for edge in np.argsort(steps[rows, winners], kind="stable"):
+    for edge in np.lexsort((-np.maximum(winners, losers), steps[rows, winners])):
         ring = [int(winners[edge])]
         while ring[0] != losers[edge]:
             # Of equally short ways, the one through the earliest player: the ring closed then.
@@ -52,3 +46,37 @@ def find_cycles(pairings: list[Pairing]) -> list[list[str]]:
         if len(cycles) == MAX_CYCLES:
             break
     return list(cycles.values())
+
+
+def closed_rings(pairings: list[Pairing], names: list[str]) -> Iterator[list[str]]:
+    """For each of these players in turn, the shortest ring that it forms with those before it.
+
+    The ring begins with that player. No number of earlier rings keeps a later one from being found.
+    """
+    if len(players_of(pairings)) < 3:
+        return
+    beats = _clear_wins(pairings, names)
+    _, groups = connected_components(beats, connection="strong")
+    for last in np.flatnonzero(np.bincount(groups)[groups] > 1).tolist():
+        beat()
+        so_far = beats[: last + 1, : last + 1]
+        nearest_first, beaten_by = breadth_first_order(so_far, last)
+        betters = nearest_first[so_far[:, [last]].toarray()[nearest_first, 0] > 0]
+        if len(betters):
+            ring = [betters[0]]
+            while ring[0] != last:
+                ring.insert(0, beaten_by[ring[0]])
+            yield [names[i] for i in ring]
+
+
+def _clear_wins(pairings: list[Pairing], names: list[str]) -> sparse.csr_array:
+    """[winner, loser], in the order of `names`."""
+    index = {name: i for i, name in enumerate(names)}
+    ends = np.array([(index[p.a], index[p.b]) for p in pairings]).T
+    sigmas = np.array([pairing.sigmas() for pairing in pairings])
+    ends, sigmas = np.hstack([ends, ends[::-1]]), np.append(sigmas, -sigmas)
+    shape = (len(names), len(names))
+    played = sparse.csr_array((np.ones(len(sigmas)), tuple(ends)), shape)
+    (largest,), _ = eigsh(played, 1, which="LA", v0=np.ones(len(names)), tol=1e-3)
+    clear = sigmas > -special.ndtri(min(MAX_EDGE_RISK, MAX_BRANCHING / largest))
+    return sparse.csr_array((np.ones(clear.sum()), tuple(ends[:, clear])), shape)

@@ -19,6 +19,7 @@ class HumanLevel:
     low: float  # the ends of the score's 95% interval
     high: float
     beaten: bool  # all of that interval is above a half
+    draws: int
 
 
 def human_levels(pairings: Iterable[Pairing]) -> tuple[HumanLevel, ...]:
@@ -27,9 +28,8 @@ def human_levels(pairings: Iterable[Pairing]) -> tuple[HumanLevel, ...]:
     for met in pairings:
         if (level := human_level(met.b)) is not None:
             low, high = score_interval(met.score, met.weight)
-            found.append(
-                HumanLevel(level, met.distinct, met.losses, met.score, low, high, low > 0.5)
-            )
+            figures = met.distinct, met.losses, met.score, low, high
+            found.append(HumanLevel(level, *figures, low > 0.5, met.draws))
     return tuple(sorted(found, key=lambda each: each.level))
 
 
@@ -52,5 +52,6 @@ def against_humans(who: str, levels: Sequence[HumanLevel]) -> str:
 
 
 def _losses(level: HumanLevel) -> str:
-    share = f" ({level.losses / level.games:.0%})" * (100 * level.losses >= level.games)
-    return f"{level.losses or 'none'} of {level.games:,} games{share}"
+    share = [f"{level.losses / level.games:.0%}"] * (100 * level.losses >= level.games)
+    notes = "; ".join(share + [f"{level.draws:,} drawn"] * bool(level.draws))
+    return f"{level.losses or 'none'} of {level.games:,} games{f' ({notes})' * bool(notes)}"

@@ -1,12 +1,13 @@
 """ladder.html."""
 
+from datetime import UTC, datetime
+
 import numpy as np
 
-from sparring.evaluator.ladder import charts
+from sparring.evaluator.ladder import charts, words
 from sparring.evaluator.ladder.analysis import Ladder
 from sparring.evaluator.ladder.charts import NARROW, WIDE, elo_chart
 from sparring.evaluator.ladder.results import History, both_ways, name_of, number_of
-from sparring.evaluator.ladder.words import headline, holding, scale, summary
 from sparring.evaluator.pages import render
 from sparring.run.exploration import read_raises
 from sparring.run.folder import RunFolder
@@ -15,7 +16,7 @@ from sparring.run.metrics import read_metrics
 MAX_OPPONENTS = 40  # in the heat map
 NEWEST, SHOWN = 3, 9  # checkpoints in it: so many fit on a phone
 TOP = 10  # players that the ladder lists besides
-NEWEST_ALARMS = 3  # the others are folded away, unless they still hold
+MOST_CLEARED = 3  # alarms; any more are folded away
 
 
 def render_page(
@@ -23,28 +24,34 @@ def render_page(
 ) -> str:
     """A `run` adds its training curves. With `live`, the browser reloads the page by itself."""
     progress = list(read_metrics(run.storage, "progress")) if run else []
-    fixed = [rung.name for rung in ladder.players if number_of(rung.name) is None]
+    rungs, holding = words.standings(ladder), words.holding(ladder)
+    cleared = [alarm for alarm in ladder.alarms if alarm not in holding]
+    fixed = [rung.name for rung in rungs if number_of(rung.name) is None]
     columns = [name_of(number) for number in _shown_checkpoints(ladder)] or fixed[:MAX_OPPONENTS]
     results = both_ways([p for p in history.pairings if p.a in columns or p.b in columns])
     near = [name for name in columns if any((name, other) in results for other in columns)]
-    listed = {*fixed, *columns, *(rung.name for rung in ladder.players[:TOP])}
+    listed = {*fixed, *columns, *(rung.name for rung in rungs[:TOP])}
     return render(
         "ladder.html",
         title=title,
         live=live,
         ladder=ladder,
-        headline=headline(ladder),
-        summary=summary(ladder),
-        scale=scale(ladder),
+        written=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+        headline=words.headline(ladder),
+        summary=words.summary(ladder),
+        words=words,
         raises=read_raises(run.storage, lambda _: None) if run else (),
-        folded=[alarm for alarm in ladder.alarms[:-NEWEST_ALARMS] if alarm not in holding(ladder)],
+        holding=holding,
+        cleared=cleared,
+        is_folded=len(cleared) > MOST_CLEARED,
         elo={"roomy": elo_chart(ladder, WIDE), "narrow": elo_chart(ladder, NARROW)},
         charts=[*charts.checkpoint_charts(ladder), *charts.progress_charts(progress)],
-        rungs=[rung for rung in ladder.players if rung.name in listed],
+        rungs=[rung for rung in rungs if rung.name in listed],
         rows=fixed[:MAX_OPPONENTS][::-1] + near if ladder.checkpoints else columns,
         columns=columns,
         results=results,
         shade=_shade,
+        best=None if ladder.best is None else name_of(ladder.best),
     )
 
 

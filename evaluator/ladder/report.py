@@ -11,6 +11,7 @@ from sparring.evaluator.ladder.evaluations import Scored, from_scored
 from sparring.evaluator.ladder.results import History
 from sparring.evaluator.ladder.sources import from_file
 from sparring.evaluator.pages import write_page
+from sparring.games import registry
 from sparring.run.checkpoints import Warn
 from sparring.run.evaluations import each_evaluation, evaluated_numbers
 from sparring.run.folder import RunFolder
@@ -28,7 +29,7 @@ def ladder(source: str | Path, *, html: str | Path | None = None) -> Ladder:
         raise UsageError(f"no run or results file named {source}")
     run = RunFolder.existing(source) if is_remote(source) or path.is_dir() else None
     history = _history(run, logging.getLogger("sparring").warning) if run else from_file(path)
-    result = analyse(history, run.checkpoints.numbers() if run else ())
+    result = analyse(history, run.checkpoints.numbers(), _game(run)) if run else analyse(history)
     if html is not None:
         if user_path(html).resolve() == path.resolve():
             raise UsageError(f"the page would overwrite {source}; give --html another name")
@@ -42,7 +43,7 @@ def review(run: RunFolder, *, live: bool, known: dict[int, Scored] | None = None
     `known` keeps what has been read, from one call to the next.
     """
     history = _history(run, lambda _: None, known)  # `ladder` names damaged files
-    result = analyse(history, run.checkpoints.numbers())
+    result = analyse(history, run.checkpoints.numbers(), _game(run))
     verdict = Verdict(
         preference=result.preference,
         league_elo={p.checkpoint: p.league.elo for p in result.checkpoints if p.league},
@@ -55,6 +56,13 @@ def review(run: RunFolder, *, live: bool, known: dict[int, Scored] | None = None
     page = draw_page(run.name, history, result, run, live=live)
     run.storage.write(PAGE_FILE, page.encode())
     return verdict
+
+
+def _game(run: RunFolder) -> str | None:
+    try:
+        return registry.title(run.config().game)
+    except DamagedError:  # the evaluations can be rated without it
+        return None
 
 
 def _history(run: RunFolder, warn: Warn, known: dict[int, Scored] | None = None) -> History:

@@ -1,12 +1,29 @@
 """What a ladder says, in sentences that the page and the terminal share."""
 
-from sparring.evaluator.ladder.analysis import Ladder
+from dataclasses import replace
+
+from sparring.evaluator.ladder.analysis import Ladder, Rung, strongest_first
 from sparring.evaluator.ladder.humans import against_humans
-from sparring.evaluator.ladder.preference import Weakness
+from sparring.evaluator.ladder.leads import Lead
 from sparring.evaluator.ladder.trends import Trend
+from sparring.evaluator.pages.phrases import MOST_NAMED, counted, elo_gap, in_unit, named
 from sparring.run.verdict import Alarm
 
-MOST_NAMED = 3  # opponents in a sentence
+
+def subject(ladder: Ladder) -> str:
+    """The game, and how much was trained or played."""
+    game = f" of {ladder.game}" if ladder.game else ""
+    line = [point for point in ladder.checkpoints if not point.abandoned]
+    if not ladder.players:
+        return f"A run{game}, with no rated checkpoint yet."
+    if not line:
+        games = counted(sum(rung.games for rung in ladder.players) // 2, "game")
+        return f"{games}{game} between {len(ladder.players)} players."
+    return f"A run{game}, rated up to checkpoint {line[-1].checkpoint}{_after(line[-1].seconds)}."
+
+
+def _after(seconds: float | None) -> str:
+    return f", after {' '.join(in_unit(seconds))} of training" if seconds else ""
 
 
 def holding(ladder: Ladder) -> list[Alarm]:
@@ -15,11 +32,25 @@ def holding(ladder: Ladder) -> list[Alarm]:
     return [alarm for alarm in ladder.alarms if alarm.until in line[-1:]]
 
 
+def alarm_span(ladder: Ladder, alarm: Alarm) -> str:
+    """Such as `at checkpoint 8, cleared after checkpoint 10`."""
+    if alarm not in holding(ladder):
+        if alarm.until == alarm.checkpoint:
+            return f"at checkpoint {alarm.checkpoint}, since cleared"
+        return f"at checkpoint {alarm.checkpoint}, cleared after checkpoint {alarm.until}"
+    lasting = f", still holding at {alarm.until}" * (alarm.until != alarm.checkpoint)
+    return f"at checkpoint {alarm.checkpoint}{lasting}"
+
+
 def headline(ladder: Ladder) -> str:
+    if ladder.lead:
+        return _winner(ladder.lead)
     whole, lately = _direction(ladder.overall), _direction(ladder.trend)
     if alarms := holding(ladder):
         newest = "newest rated" if max(ladder.unrated, default=0) > alarms[0].until else "newest"
-        holds = f"An alarm holds at the {newest} checkpoint, {alarms[0].until}."
+        kinds = named([*dict.fromkeys(alarm.kind.replace("_", " ") for alarm in alarms)])
+        hold = "alarm holds" if len(alarms) == 1 else "alarms hold"
+        holds = f"The {kinds} {hold} at the {newest} checkpoint, {alarms[0].until}."
         return f"Getting weaker. {holds}" if lately < 0 else holds
     if ladder.league_outgrown:
         return (
@@ -27,8 +58,6 @@ def headline(ladder: Ladder) -> str:
             "progress. That is no alarm. Add a stronger one with evaluator.extra_opponents."
         )
     if ladder.trend is None:
-        if ladder.players and not ladder.checkpoints:
-            return f"{len(ladder.players)} players."
         return "Too few checkpoints have met fixed opponents to say whether the player improves."
     if lately < 0:
         return "Getting weaker."
@@ -42,6 +71,11 @@ def headline(ladder: Ladder) -> str:
 def summary(ladder: Ladder) -> dict[str, str]:
     """Sentences, by their headings."""
     parts = {}
+    if (lead := ladder.lead) and lead.level_with:
+        gap = elo_gap(lead.elo, lead.low, lead.high)
+        parts["Lead"] = f"{lead.leader} is {gap} ahead of {lead.runner_up}."
+    if lead and (betters := _beaten_by(ladder, lead.leader)):
+        parts["Cycle"] = f"{lead.leader} is rated highest, but clearly lost to {named(betters)}."
     if ladder.overall and ladder.trend:
         parts["Over the run"] = _change(ladder.overall)
         parts["Now"] = _change(ladder.trend)
@@ -53,7 +87,7 @@ def summary(ladder: Ladder) -> dict[str, str]:
         who = f"Checkpoint {ladder.preference[0]}"
         parts["Human-like play"] = against_humans(who, ladder.human_levels)
     if ladder.preference:
-        parts["Weak against"] = _weak_against(ladder.preference[0], ladder.weaknesses)
+        parts |= _upsets(ladder, ladder.preference[0])
     if ladder.unrated:
         last, count = ladder.unrated[-1], len(ladder.unrated)
         if all(point.checkpoint < last for point in ladder.checkpoints):
@@ -65,12 +99,26 @@ def summary(ladder: Ladder) -> dict[str, str]:
     return parts
 
 
+def _winner(lead: Lead) -> str:
+    if lead.level_with:
+        return (
+            f"No clear winner: {lead.leader} is rated highest, but these games cannot tell it "
+            f"from {named(lead.level_with)}."
+        )
+    gap = elo_gap(lead.elo, lead.low, lead.high)
+    return f"The winner is {lead.leader}, {gap} ahead of {lead.runner_up}."
+
+
+def _beaten_by(ladder: Ladder, name: str) -> list[str]:
+    return [*dict.fromkeys(ring[ring.index(name) - 1] for ring in ladder.cycles if name in ring)]
+
+
 def _direction(trend: Trend | None) -> int:
     return (trend.low > 0) - (trend.high < 0) if trend else 0
 
 
 def _change(trend: Trend) -> str:
-    change = f"{trend.elo:+.0f} ± {trend.high - trend.elo:.0f} Elo"
+    change = f"{round(trend.elo):+d} ± {trend.high - trend.elo:.0f} Elo"
     where = "against the league" if trend.league else "in all games"
     meaning = ("A fall", "Within the noise", "A gain")[_direction(trend) + 1]
     return f"{meaning}: {change} {where}, from checkpoint {trend.since} to {trend.until}."
@@ -81,35 +129,52 @@ def _best(ladder: Ladder) -> str:
     if ladder.best is None or ladder.best not in rated:
         return f"Checkpoint {ladder.best}, only because it is the newest."
     best, newest = rated[ladder.best], max(rated)
-    text = f"Checkpoint {ladder.best}, at {best.elo:.0f} ± {best.high - best.elo:.0f} league Elo."
+    when = _after(next(p.seconds for p in ladder.checkpoints if p.checkpoint == ladder.best))
+    rating = f"{round(best.elo)} ± {best.high - best.elo:.0f} league Elo"
+    text = f"Checkpoint {ladder.best}, at {rating}{when}."
     if newest != ladder.best:
         upset = any(a.kind == "upset" and a.until == newest for a in ladder.alarms)
         text += f" Checkpoint {newest} is at {rated[newest].elo:.0f}{', with an upset' * upset}."
     return text
 
 
-def _weak_against(number: int, weaknesses: tuple[Weakness, ...]) -> str:
-    """The upsets, or else the weakest opponent to win a game; then those that usually win."""
-    if not weaknesses:
-        return f"Checkpoint {number} lost no league game. `sparring audit` looks harder."
-    upsets = [each for each in weaknesses if each.upset]
-    losses = "; ".join(
-        f"{each.losses} of {each.games} games to {each.opponent}"
-        f"{' with no search' * each.policy_only}, where the ratings expect {each.expected:.1f}"
-        for each in upsets[:MOST_NAMED] or weaknesses[:1]
+def _upsets(ladder: Ladder, number: int) -> dict[str, str]:
+    """Only an upset is a weakness. Other losses are those that the ratings allow."""
+    if upsets := [each for each in ladder.weaknesses if each.upset]:
+        losses = "; ".join(
+            f"{each.losses} of {each.games} games to {each.opponent}"
+            f"{' with no search' * each.policy_only}, where the ratings expect {each.expected:.1f}"
+            for each in upsets[:MOST_NAMED]
+        )
+        return {"Weak against": f"Checkpoint {number} lost {losses}."}
+    spanning = (a for a in ladder.alarms if a.kind == "upset" and a.checkpoint <= number <= a.until)
+    if inherited := [alarm.opponent for alarm in spanning]:
+        text = f"Checkpoint {number} has too few games against {named(inherited)} to clear the"
+        return {"Upsets": f"{text} alarm that earlier ones raised."}
+    text = f"No opponent beat checkpoint {number} far more often than their ratings allow."
+    return {"Upsets": f"{text} `sparring audit` looks harder."}
+
+
+def standings(ladder: Ladder) -> list[Rung]:
+    """The players as a table shows them: by league Elo, so that a checkpoint has one rating."""
+    if not ladder.preference:
+        return list(ladder.players)
+    unrated = dict.fromkeys(("elo", "low", "high"))
+    return strongest_first(
+        [
+            replace(rung, **(vars(rung.league) if rung.league else unrated))
+            for rung in ladder.players
+        ]
     )
-    text = f"Checkpoint {number} lost {losses}."
-    if not upsets:
-        text += " That is the weakest opponent that beat it."
-    searching = [each for each in weaknesses if not each.policy_only]
-    if better := [each.opponent for each in searching if 2 * each.losses > each.games]:
-        more = f" and {len(better) - MOST_NAMED} more" * (len(better) > MOST_NAMED)
-        text += f" It lost most of its games to {', '.join(better[:MOST_NAMED])}{more}."
-    return text
+
+
+def why_unrated(ladder: Ladder, rung: Rung) -> str:
+    return "unconnected" if rung.name in ladder.unconnected else "no league Elo"
 
 
 def scale(ladder: Ladder) -> str:
-    text = f"{ladder.anchor} is rated 0." if ladder.anchor else "The mean rating is 0."
+    text = "League Elo leaves out the games between checkpoints. " * bool(ladder.preference)
+    text += f"{ladder.anchor} is rated 0." if ladder.anchor else "The mean rating is 0."
     if ladder.unconnected:
         text += f" No games connect these to the rated players: {', '.join(ladder.unconnected)}."
     return text

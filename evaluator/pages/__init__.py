@@ -9,6 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from sparring.errors import UsageError
+from sparring.evaluator.pages import phrases
 from sparring.text import room_for, write_over, writing
 
 
@@ -19,6 +20,7 @@ def render(template: str, **values: Any) -> str:
     )
     environment.filters["with_code"] = _with_code
     environment.filters["breakable"] = _breakable
+    environment.globals["phrases"] = phrases
     return environment.get_template(template).render(**values)
 
 

@@ -26,6 +26,7 @@ from sparring.evaluator.tournaments.identity import digest, parts_of
 from sparring.evaluator.tournaments.journal import Entry, Slot, Terms
 from sparring.evaluator.tournaments.tables import Job, Outcome, play_here, play_in_workers
 from sparring.games import Game, GameSpec
+from sparring.games.registry import title
 from sparring.games.transcripts import Moves
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import PlayerSpec, name_of_player
@@ -114,9 +115,9 @@ def tournament(
     for a, b in itertools.combinations(range(len(names)), 2):
         pairs = [played[sides, i] for i in range(games // 2) for sides in ((a, b), (b, a))]
         pairings.append(Pairing.of_pairs(names[a], names[b], as_games(rules, pairs)))
-    result = analyse(history := History(pairings, []))
+    result = analyse(history := History(pairings, []), game=title(rules.id))
     if html:
-        write_page(user_path(html), draw_page(path.name, history, result, None))
+        write_page(user_path(html), draw_page(f"Tournament: {path.name}", history, result, None))
     return result
 
 

@@ -42,7 +42,8 @@ def test_every_two_players_meet_and_the_cores_change_nothing(tmp_path):
     )
     assert one == two
     assert games_in(tmp_path / "1.ggf") == games_in(tmp_path / "2.ggf")
-    assert one.players[0].name == BOTS[2]
+    assert (one.players[0].name, one.lead.leader, one.game) == (BOTS[2], BOTS[2], "othello")
+    assert sum(each.score for each in one.players) == pytest.approx(1.5)
     assert [each.games for each in one.players] == [24] * 3
 
 

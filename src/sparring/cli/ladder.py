@@ -13,6 +13,7 @@ from sparring.cli.output import (
     print_summary,
     printable,
     reporting,
+    say,
     table,
 )
 
@@ -52,47 +53,72 @@ def show_ladder(result: "sparring.Ladder", as_json: bool) -> None:
     if as_json:
         print_json(result)
         return
-    from sparring.evaluator.ladder.ratings import Rating
-    from sparring.evaluator.ladder.words import headline, holding, scale, summary
+    from sparring.evaluator.ladder import words
 
-    def elo(rating: Rating | None) -> str:
-        return f"{round(rating.elo)} ± {rating.high - rating.elo:3.0f}" if rating else ""
-
-    def percent(share: float | None) -> str:
-        return "" if share is None else f"{share:.0%}"
-
-    console = plain_console()
     if result.players:
-        players = table("player", "Elo", "95%", "Nash", "games")
-        for rung in result.players:
-            if rung.elo is None or rung.low is None or rung.high is None:
-                cells = ["", "unconnected"]
-            else:
-                interval = f"{round(rung.low)} to {round(rung.high)}"
-                cells = [str(round(rung.elo)), "fixed" if rung.low == rung.high else interval]
-            nash = "unknown" if rung.nash is None else percent(rung.nash) * (rung.nash >= 0.005)
-            players.add_row(printable(rung.name), *cells, nash, str(rung.games))
-        console.print(players, printable(f"From all games. {scale(result)}"))
-        if result.players[0].nash is None:
-            console.print("The solver could not find the Nash mixture, so the shares are unknown.")
+        _show_players(result)
     if result.checkpoints:
-        is_solved = any(point.endgame_error is not None for point in result.checkpoints)
-        columns = ["checkpoint", "league Elo", "between checkpoints", "variety"]
-        curves = table(*columns, *["endgame error"] * is_solved)
-        for point in result.checkpoints:
-            mark = " best" * (point.checkpoint == result.best) + " rolled back" * point.abandoned
-            diagnostics = [percent(point.variety), *[percent(point.endgame_error)] * is_solved]
-            curves.add_row(
-                f"{point.checkpoint}{mark}", elo(point.league), elo(point.direct), *diagnostics
-            )
-        console.print(curves)
+        _show_checkpoints(result)
     for ring in result.cycles:
-        console.print(printable(f"Cycle: {' beats '.join([*ring, ring[0]])}"))
-    for alarm in result.alarms:
-        through = f", through {alarm.until}" * (alarm.until != alarm.checkpoint)
-        heading = f"ALARM ({alarm.kind}) at checkpoint {alarm.checkpoint}{through}"
-        holds = alarm in holding(result)
-        text = f"{heading}{'' if holds else ', since cleared'}: {alarm.message}"
-        console.print(printable(text), style="red" if holds else None)
-    quiet = " No alarms." * bool(result.checkpoints and not result.alarms)
-    print_summary(headline(result) + quiet, summary(result))
+        say(f"Cycle: {' beats '.join([*ring, ring[0]])}")
+    holding = words.holding(result)
+    # Those that hold come last, where no number of cleared ones can push them off the screen.
+    for alarm in sorted(result.alarms, key=holding.__contains__):
+        label, style = ("ALARM", "red") if alarm in holding else ("Past alarm", None)
+        say(f"{label} ({alarm.kind}) {words.alarm_span(result, alarm)}: {alarm.message}", style)
+    say(words.subject(result))
+    quiet = " No alarm holds now." if result.alarms else " No alarms."
+    headline = words.headline(result) + quiet * bool(result.checkpoints and not holding)
+    print_summary(headline, words.summary(result))
+
+
+def _show_players(result: "sparring.Ladder") -> None:
+    from sparring.evaluator.ladder import words
+    from sparring.evaluator.pages.phrases import interval, percent
+
+    elo, has_scores = "league Elo" if result.preference else "Elo", bool(result.lead)
+    players = table("player", elo, "95%", *["score"] * has_scores, "Nash", "games")
+    for rung in words.standings(result):
+        if rung.elo is None or rung.low is None or rung.high is None:
+            cells = ["", words.why_unrated(result, rung)]
+        else:
+            spread = "fixed" if rung.low == rung.high else interval(rung.low, rung.high)
+            cells = [str(round(rung.elo)), spread]
+        cells += [percent(rung.score)] * has_scores
+        nash = "unknown" if rung.nash is None else _share(rung.nash) * (rung.nash >= 0.005)
+        players.add_row(printable(rung.name), *cells, nash, str(rung.games))
+    plain_console().print(players)
+    say(words.scale(result))
+    if result.players[0].nash is None:
+        say("The solver could not find the Nash mixture, so the shares are unknown.")
+
+
+def _show_checkpoints(result: "sparring.Ladder") -> None:
+    from sparring.evaluator.ladder.ratings import Rating
+    from sparring.evaluator.pages.phrases import short_duration
+
+    points = result.checkpoints
+    start = next((p.direct.elo for p in points if p.direct and not p.abandoned), 0.0)
+
+    def elo(rating: Rating | None, above: float = 0, sign: str = "") -> str:
+        if rating is None:
+            return ""
+        return f"{round(rating.elo - above):{sign}d} ± {rating.high - rating.elo:3.0f}"
+
+    columns = {
+        "trained": [short_duration(p.seconds) if p.seconds else "" for p in points],
+        "league Elo": [elo(p.league) for p in points],
+        "gain between\ncheckpoints": [elo(p.direct, start, "+") for p in points],
+        "variety": [_share(p.variety) for p in points],
+        "endgame\nerror": [_share(p.endgame_error) for p in points],
+    }
+    columns = {name: cells for name, cells in columns.items() if any(cells)}
+    curves = table("checkpoint", *columns)
+    for i, point in enumerate(points):
+        mark = " best" * (point.checkpoint == result.best) + " rolled back" * point.abandoned
+        curves.add_row(f"{point.checkpoint}{mark}", *(cells[i] for cells in columns.values()))
+    plain_console().print(curves)
+
+
+def _share(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"

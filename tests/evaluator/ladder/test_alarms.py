@@ -19,6 +19,7 @@ from histories import (
 
 from sparring.config.schema import EvaluatorConfig
 from sparring.evaluator.ladder.analysis import analyse
+from sparring.evaluator.ladder.cycles import MAX_CYCLES
 from sparring.evaluator.ladder.results import History, Pairing
 from sparring.evaluator.ladder.words import headline, summary
 from sparring.evaluator.scores import summarise
@@ -58,6 +59,53 @@ def test_a_fall_is_one_alarm_that_names_the_checkpoint_the_opponent_and_the_evid
     (alarm,) = alarms_of(Truth(np.full(CHECKPOINTS, 1000), edges))
     assert (alarm.kind, alarm.checkpoint, alarm.opponent, alarm.until) == ("fall", 12, "good", 20)
     assert "in 400 games" in alarm.message
+
+
+@pytest.mark.parametrize(
+    ("low", "spans"),
+    [
+        (range(8, 21), [(8, 20)]),
+        (range(8, 11), [(8, 10)]),
+        ((6, 7, 12, 13), [(6, 7), (12, 13)]),
+    ],
+    ids=["lasting", "recovered", "twice"],
+)
+def test_a_fall_against_every_opponent_is_one_alarm_for_as_long_as_it_lasts(low, spans):
+    elo = np.array([600 if n in low else 1000 for n in range(1, CHECKPOINTS + 1)])
+    alarms = alarms_of(Truth(elo))
+    assert [(a.kind, a.checkpoint, a.until) for a in alarms] == [("fall", *each) for each in spans]
+    assert all("more opponents" in alarm.message for alarm in alarms)
+
+
+def test_a_fall_keeps_its_name_as_the_run_goes_on_so_that_it_is_announced_once():
+    elo = np.where(np.arange(CHECKPOINTS) < 7, 1000, 600)
+    whole = full_history(Truth(elo), np.random.default_rng(0), games=60)
+    names = {
+        (alarm.kind, alarm.checkpoint, alarm.opponent)
+        for end in (8, 9, 14, 20)
+        for alarm in analyse(replace(whole, line=whole.line[:end])).alarms
+    }
+    assert len(names) == 1
+
+
+def test_no_number_of_earlier_rings_hides_a_cycle_at_the_newest_checkpoint():
+    line = list(range(1, 3 * MAX_CYCLES))
+    wins = [Pairing.of_counts(f"@{n}", f"@{n - 1}", 80, 0, 20) for n in line[1:]]
+    losses = [Pairing.of_counts(f"@{n}", f"@{n - 2}", 20, 0, 80) for n in line[2:]]
+    ladder = analyse(History(wins + losses, line))
+    (alarm,) = ladder.alarms
+    assert (alarm.kind, alarm.checkpoint, alarm.until) == ("cycle", 3, line[-1])
+    assert f"@{line[-1]} scores 0.80" in alarm.message
+    assert f"@{line[-1]}" in ladder.cycles[0]
+    assert f"The cycle alarm holds at the newest checkpoint, {line[-1]}." in headline(ladder)
+
+
+def test_rings_that_share_no_checkpoint_are_separate_alarms():
+    edges = {}
+    for a, b, c in (("@4", "@5", "@6"), ("@14", "@15", "@16")):
+        edges |= {(b, a): 150, (c, b): 150, (c, a): -150}
+    alarms = alarms_of(Truth(np.full(CHECKPOINTS, 1000), edges))
+    assert [(a.checkpoint, a.until) for a in alarms if a.kind == "cycle"] == [(6, 6), (16, 16)]
 
 
 def test_a_slow_slide_is_caught_against_the_runs_early_level():
@@ -122,11 +170,17 @@ def against_two_bots(*results):
 def test_an_upset_names_its_opponent_and_costs_a_stronger_checkpoint_its_place_as_best():
     assert against_two_bots((200, 0), (200, 0), (260, 1)).best == 3
     ladder = against_two_bots((200, 0), (200, 0), (240, 16))
-    (alarm,) = (alarm for alarm in ladder.alarms if alarm.kind == "upset")
-    assert (alarm.checkpoint, alarm.opponent) == (3, "beginner")
+    (alarm,) = ladder.alarms
+    assert (alarm.kind, alarm.checkpoint, alarm.opponent) == ("upset", 3, "beginner")
     assert "lost 16 of 400" in alarm.message
     assert ladder.best == 2
     assert "with an upset" in summary(ladder)["Best"]
+
+
+def test_a_checkpoint_is_weak_only_against_an_opponent_that_upsets_it():
+    assert "Weak against" not in summary(against_two_bots((100, 1)))
+    weak = summary(against_two_bots((100, 30)))["Weak against"]
+    assert ("30 of 400 games to beginner" in weak, "equal" in weak) == (True, False)
 
 
 def test_an_upset_ends_when_it_is_cured():
@@ -148,7 +202,7 @@ def test_the_summary_tells_the_whole_run_from_the_present(wins, heading, overall
     said = summary(ladder)
     assert headline(ladder).startswith(heading)
     assert (said["Over the run"].split(":")[0], said["Now"].split(":")[0]) == (overall, now)
-    assert "equal" in said["Weak against"]
+    assert "Weak against" not in said
 
 
 def test_an_abandoned_checkpoint_keeps_its_upset():

@@ -11,6 +11,7 @@ from scipy import optimize
 
 import sparring
 from sparring.cli import app
+from sparring.cli.ladder import show_ladder
 from sparring.evaluator.ladder.analysis import analyse
 from sparring.evaluator.ladder.charts import WIDE, elo_chart
 from sparring.evaluator.ladder.page import render_page
@@ -98,14 +99,67 @@ def climbing_against_itself():
     return history, analyse(history)
 
 
-def test_the_page_folds_away_old_alarms_but_none_that_still_holds():
+@pytest.mark.parametrize("count", [3, 7])
+def test_cleared_alarms_are_marked_and_never_hide_one_that_holds(count, capsys):
     history, ladder = climbing_against_itself()
-    alarms = [Alarm("fall", n, "", f"alarm {n}", 13 if n == 2 else n) for n in range(1, 7)]
-    page = render_page("run", history, replace(ladder, alarms=alarms))
-    folded, shown = (
-        re.findall(r'<li value="(\d)">.*alarm \1', part) for part in page.split("</details>")
+    alarms = [Alarm("fall", n, "", f"alarm {n}", n) for n in range(1, count + 1)]
+    alarms[1] = Alarm("cycle", 2, "", "alarm 2", 13)
+    page = render_page("run", history, ladder := replace(ladder, alarms=alarms))
+    shown, folded = (
+        re.findall(r'<li value="(\d)"><strong>(.*)</strong> alarm \1', part)
+        for part in page.split("<details")
     )
-    assert (folded, shown) == (["1", "3"], ["2", "4", "5", "6"])
+    assert shown == [("2", "Cycle at checkpoint 2, still holding at 13.")]
+    assert ["cleared" in heading for _, heading in folded] == [True] * (count - 1)
+    assert ("<details open" in page) == (count == 3)
+    show_ladder(ladder, as_json=False)
+    *past, last = (line for line in capsys.readouterr().out.splitlines() if ": alarm " in line)
+    assert last.startswith("ALARM (cycle)")
+    assert all("cleared" in line and "ALARM" not in line for line in past)
+
+
+def test_the_best_checkpoint_has_one_rating_on_the_page_and_in_the_terminal(capsys):
+    history, ladder = climbing_against_itself()
+    league, overall = round(ladder.checkpoints[-1].league.elo), round(ladder.players[0].elo)
+    assert (ladder.best, ladder.players[0].name, overall > league + 100) == (13, "@13", True)
+    show_ladder(ladder, as_json=False)
+    page = re.sub("<.*?>", " ", render_page("run", history, ladder))
+    for text in (page, capsys.readouterr().out):
+        ratings = re.findall(
+            r"(?:@13 +best|\n @13(?= .* to )|13 best|Checkpoint 13, at)\s+(\d+)", text
+        )
+        assert (len(ratings) > 1, set(ratings)) == (True, {str(league)})
+
+
+def test_a_runs_ladder_names_the_game_and_the_time_in_training(tmp_path, capsys):
+    run, page = make_run(tmp_path / "run", checkpoints=2), tmp_path / "page.html"
+    for number in (1, 2):
+        rated = evaluation(number, {"random": (60, 40)})
+        write_evaluation(run.storage, replace(rated, seconds=300.0 * number))
+    ladder = sparring.ladder(run.location, html=page)
+    assert (ladder.game, [p.seconds for p in ladder.checkpoints]) == ("othello", [300, 600])
+    show_ladder(ladder, as_json=False)
+    for text in (page.read_text(), capsys.readouterr().out):
+        assert "A run of othello, rated up to checkpoint 2, after 10.0 minutes" in text
+        assert "5.0 min" in text
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ("x,y,30,0,70\ny,z,90,0,10", "The winner is y, 146 Elo (95%: 71 to 220) ahead of x."),
+        ("x,y,48,0,52\ny,z,90,0,10", "No clear winner: y is rated highest, but these games "),
+        ("x,y,0,10,0", "cannot tell it from"),
+        ("x,y,99,0,1\ny,z,99,0,1\nz,x,70,0,30", "x is rated highest, but clearly lost to z."),
+    ],
+    ids=["clear", "close", "drawn", "cycle"],
+)
+def test_a_winner_is_named_only_as_far_as_the_games_show_one(tmp_path, capsys, rows, said):
+    page = tmp_path / "page.html"
+    ladder = sparring.ladder(write(tmp_path, f"a,b,wins,draws,losses\n{rows}"), html=page)
+    show_ladder(ladder, as_json=False)
+    assert said in page.read_text()
+    assert said in capsys.readouterr().out
 
 
 def test_the_chart_cuts_off_a_drifting_curve_unless_it_raised_an_alarm():
