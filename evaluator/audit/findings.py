@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from sparring.evaluator.audit.losses import LostGame
 from sparring.evaluator.ladder.humans import HumanLevel
 from sparring.evaluator.ladder.ratings import Rating
+from sparring.evaluator.ladder.results import Pairing
+from sparring.evaluator.scores import score_interval
 
 
 @dataclass(frozen=True)
@@ -14,21 +16,38 @@ class Opponent:
     opponent: str  # as `sparring match` takes it, except for the exploiter
     games: int
     losses: int
-    expected: float  # losses, by their ratings
+    expected: float  # losses by their ratings, with a draw as half of one
     elo: float
     style: str | None  # what a generated style is made of
-    policy_only: bool = False  # these games were played by its network, with no search
+    policy_only: bool  # these games were played by its network, with no search
+    wins: int
+    draws: int
+    score: float  # from 0 to 1, with a 95% interval
+    low: float
+    high: float
+    expected_score: float
+
+    @classmethod
+    def of(
+        cls, met: Pairing, expected: float, elo: float, style: str | None, policy_only: bool = False
+    ) -> "Opponent":
+        """The player is A in the pairing."""
+        facts = met.b, met.distinct, met.losses, expected, elo, style, policy_only
+        scores = met.score, *score_interval(met.score, met.weight), 1 - expected / met.distinct
+        return cls(*facts, met.wins, met.draws, *scores)
 
 
 @dataclass(frozen=True)
 class Exploited:
-    """The exploiter's score against the player, with a 95% interval."""
+    """The exploiter's score in its distinct games against the player, with a 95% interval."""
 
     score: float
     low: float
     high: float
     games: int
     training_games: int
+    expected_score: float  # by the two ratings
+    above_rating: bool  # whether it scored more than that, beyond the error of either figure
 
 
 @dataclass(frozen=True)
@@ -40,6 +59,7 @@ class Audit:
     styles: int  # generated styles that it met
     style_games: int
     style_losses: int
+    style_draws: int
     upsets: tuple[Opponent, ...]  # the surest first, and those with no search last
     opponents: tuple[Opponent, ...]  # by Elo: the league, styles that won, the exploiter, upsets
     exploiter: Exploited

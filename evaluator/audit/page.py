@@ -2,7 +2,7 @@
 
 from sparring.evaluator.audit.findings import Audit
 from sparring.evaluator.audit.losses import LostGame
-from sparring.evaluator.audit.words import describe_loss, headline, summary, with_what
+from sparring.evaluator.audit.words import describe_loss, headline, subject, summary, with_what
 from sparring.evaluator.pages import render
 from sparring.evaluator.pages.boards import Picture, picture, picture_before
 from sparring.games import Game
@@ -14,6 +14,7 @@ def render_page(game: Game, audit: Audit) -> str:
     return render(
         "audit.html",
         title=audit.player,
+        subject=subject(audit),
         headline=headline(audit),
         summary=summary(audit),
         audit=audit,

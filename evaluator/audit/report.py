@@ -18,7 +18,6 @@ from sparring.evaluator.ladder.humans import human_levels
 from sparring.evaluator.match import check_games, check_seed
 from sparring.evaluator.pages import check_page_path, write_page
 from sparring.evaluator.policy_only import without_search
-from sparring.evaluator.scores import summarise
 from sparring.games import GameSpec, chosen_game
 from sparring.play.players.bots import style_bot
 from sparring.play.players.loaded import PlayerSpec, name_of_player, open_any
@@ -94,8 +93,8 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
         style = exploiter if opponent == EXPLOITER else None
         if opponent in survey.styles:
             style = describe(game, generate(game, [survey.styles[opponent]]))
-        counts = record.games, record.losses, record.expected
-        opponents.append(Opponent(opponent, *counts, survey.rating(opponent).elo, style))
+        elo = survey.rating(opponent).elo
+        opponents.append(Opponent.of(table.pairing(opponent), record.expected, elo, style))
     opponents.sort(key=lambda each: each.elo)
     upsets = [each for each in opponents if survey.is_upset(each.opponent)]
     upsets.sort(key=lambda each: records[each.opponent].chance())
@@ -104,7 +103,7 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
     shown = [*upsets, *surprises] or winners[: math.ceil(len(winners) / 4)]
 
     styles = [table.pairing(style) for style in survey.styles]
-    trial = summarise(table.games[EXPLOITER])
+    trial = next(each for each in opponents if each.opponent == EXPLOITER)
     return Audit(
         player=name,
         game=game.name,
@@ -113,10 +112,17 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
         styles=len(styles),
         style_games=sum(pairing.distinct for pairing in styles),
         style_losses=sum(pairing.losses for pairing in styles),
+        style_draws=sum(pairing.draws for pairing in styles),
         upsets=tuple(upsets),
         opponents=tuple(opponents),
         exploiter=Exploited(
-            1 - trial.score, 1 - trial.score_high, 1 - trial.score_low, trial.games, training
+            score=1 - trial.score,
+            low=1 - trial.high,
+            high=1 - trial.low,
+            games=trial.games,
+            training_games=training,
+            expected_score=1 - trial.expected_score,
+            above_rating=1 - trial.high > survey.most_expected(EXPLOITER),
         ),
         lost_games=tuple(lost_games(table, [each.opponent for each in shown], MOST_LOST_GAMES)),
         human_levels=human_levels(map(table.pairing, records)),

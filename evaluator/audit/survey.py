@@ -17,6 +17,7 @@ from sparring.evaluator.ladder.results import Pairing
 from sparring.evaluator.ladder.upsets import ALLOWED_FACTOR, Record
 from sparring.evaluator.league import anchors_of
 from sparring.evaluator.openings import balanced_openings, draw
+from sparring.evaluator.scores import Z95
 from sparring.games.leagues import human_level
 from sparring.play.players.player import Player
 from sparring.play.players.spec import is_model, open_player
@@ -99,6 +100,11 @@ class Survey:
         rating = self._fit.rating(name)
         assert rating
         return rating
+
+    def most_expected(self, name: str) -> float:
+        """The top of the 95% interval of the score that the ratings give this opponent."""
+        lead, error = self._fit.lead(name, PLAYER)
+        return float(special.expit((lead + Z95 * error) / ELO))
 
     def record(self, name: str) -> Record:
         """A style with no rating yet is taken to be as strong as the league's middling bot."""

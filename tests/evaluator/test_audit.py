@@ -6,11 +6,15 @@ import numpy as np
 import pytest
 
 import sparring
+from sparring.cli.audit import show_audit
+from sparring.evaluator.audit.findings import Audit, Exploited, Opponent
 from sparring.evaluator.audit.losses import LosingMove, LostGame, judge_for, losing_move
-from sparring.evaluator.audit.page import lost_picture
+from sparring.evaluator.audit.page import lost_picture, render_page
 from sparring.evaluator.audit.survey import Survey
 from sparring.evaluator.audit.table import PLAYER, Table
-from sparring.evaluator.audit.words import summary
+from sparring.evaluator.audit.words import headline, summary
+from sparring.evaluator.ladder.ratings import Rating
+from sparring.evaluator.ladder.results import Pairing
 from sparring.evaluator.pages.boards import picture
 from sparring.games import get_game
 from sparring.games.transcripts import follow
@@ -56,6 +60,43 @@ def test_the_audit_says_which_human_level_is_beaten():
     assert "beats human level" in summary(found)["Human-like play"]
 
 
+def audited(results, expected_score, *, above_rating=False, is_upset=False):
+    """An audit whose only opponent was the exploiter. The figures are the player's."""
+    pairing = Pairing.of_counts(PLAYER, "exploiter", *results)
+    met = Opponent.of(pairing, (1 - expected_score) * pairing.games, 700, None)
+    scores = 1 - met.score, 1 - met.high, 1 - met.low
+    trial = Exploited(*scores, met.games, 500, 1 - expected_score, above_rating)
+    counts, upsets = (met.games, 0, 0, 0, 0), (met,) * is_upset
+    return Audit("mine", "othello", Rating(400, 350, 450), *counts, upsets, (met,), trial, ())
+
+
+@pytest.mark.parametrize(
+    ("found", "heading", "outcome"),
+    [
+        (audited((10, 5, 85), 0.15), "The exploiter beat the player, winning 85 of", "The exp"),
+        (audited((30, 0, 70), 0.9, is_upset=True), "The exploiter beat the player", "The exp"),
+        (audited((45, 10, 45), 0.5), "No upset in 100 games.", "Neither side clearly won"),
+        (audited((90, 5, 5), 0.9), "No upset in 100 games.", "The player beat the exploiter"),
+        (audited((70, 0, 30), 0.88, above_rating=True), "No upset in 100 games, but", "The pla"),
+    ],
+)
+def test_the_audit_says_who_beat_whom(found, heading, outcome):
+    assert headline(found).startswith(heading)
+    assert summary(found)["Exploiter"].startswith(outcome)
+    assert ("blind spot" in headline(found)) == bool(found.upsets)
+
+
+def test_draws_are_shown_and_count_in_the_score_that_is_compared(capsys):
+    found = audited((20, 78, 2), 0.95)
+    show_audit(found)
+    page, text = render_page(OTHELLO, found), capsys.readouterr().out
+    assert "<td>20&ndash;78&ndash;2</td><td>59%</td><td>95.0%</td>" in page
+    assert re.search(r"20 +78 +2 +59% +95.0%", text)
+    for shown in (page, text):
+        assert "drew 78 of 100 games with exploiter, and scored 59% where the ratings" in shown
+    assert "Draws" not in summary(audited((20, 78, 2), 0.6))
+
+
 def test_the_losing_move_of_a_wipe_out_is_the_one_that_lost_by_force():
     judge = judge_for(open_player("random", OTHELLO))
     move = losing_move(judge, "f5d6c7f3c3g6e3d7d8c6c5e6e7d3g3c4h7f7e8f6b3f4g5b6a7b4a4", 1)
@@ -73,6 +114,13 @@ def test_the_command_reports_lost_games_that_really_were_lost(tmp_path, name, pl
         0 <= found["exploiter"]["low"] <= found["exploiter"]["score"] < found["exploiter"]["high"]
     )
     assert all(each.keys() >= {"games", "losses", "expected"} for each in found["opponents"])
+    for each in found["opponents"]:
+        assert each["wins"] + each["draws"] + each["losses"] == each["games"]
+        assert each["score"] == pytest.approx((each["wins"] + each["draws"] / 2) / each["games"])
+    (met,) = (each for each in found["opponents"] if each["opponent"] == "exploiter")
+    assert met["games"] == found["exploiter"]["games"]
+    for key in ("score", "expected_score"):
+        assert met[key] + found["exploiter"][key] == pytest.approx(1)
     assert all(each in found["opponents"] for each in found["upsets"])
     assert found["lost_games"]
     for lost in found["lost_games"]:

@@ -8,7 +8,7 @@ import typer
 import sparring
 from sparring.cli.arguments import PLAYER_HELP, GameName, Json
 from sparring.cli.endings import showing_what_was_kept
-from sparring.cli.output import plain_console, print_json, print_summary, reporting, table
+from sparring.cli.output import plain_console, print_json, print_summary, reporting, say, table
 
 GAMES_SHOWN = 5
 
@@ -31,7 +31,7 @@ def audit(
     as_json: Json = False,
 ) -> None:
     """Find out how a player can be beaten by weaker ones."""
-    present = print_json if as_json else _show
+    present = print_json if as_json else show_audit
     with showing_what_was_kept(present), reporting("starting") as show:
         result = sparring.audit(
             player,
@@ -45,20 +45,24 @@ def audit(
     present(result)
 
 
-def _show(result: "sparring.Audit") -> None:
-    from sparring.evaluator.audit.words import describe_loss, headline, summary, with_what
+def show_audit(result: "sparring.Audit") -> None:
+    from sparring.evaluator.audit.words import describe_loss, headline, subject, summary, with_what
+    from sparring.evaluator.pages.phrases import percent
 
-    rows = table("opponent", "Elo", "games", "lost", "expected", "")
+    rows = table("opponent", "Elo", "won", "drawn", "lost", "score", "expected", "")
     for each in result.opponents:
         name = f"{each.opponent} ({each.style})" if each.style else each.opponent
         name += with_what(each)
-        figures = f"{each.elo:.0f}", str(each.games), str(each.losses), f"{each.expected:.1f}"
-        rows.add_row(name, *figures, "UPSET" * (each in result.upsets))
+        counts = map(str, (round(each.elo), each.wins, each.draws, each.losses))
+        scores = map(percent, (each.score, each.expected_score))
+        rows.add_row(name, *counts, *scores, "UPSET" * (each in result.upsets))
     plain_console().print(rows)
+    say("The results are the player's. Its score counts a draw as half a win.")
     for lost in result.lost_games[:GAMES_SHOWN]:
         print(f"Lost as {lost.side} to {lost.opponent}{with_what(lost)}. {describe_loss(lost)}")
         print(f"  {lost.moves}")
     if (more := len(result.lost_games) - GAMES_SHOWN) > 0:
         print(f"--html and --json have {more} more lost games.")
     print()
+    say(subject(result))
     print_summary(headline(result), summary(result))
