@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from sparring.evaluator.ladder.leads import Lead
 from sparring.run.changes import Change
 
 Resource = Literal["CPU", "GPU"]
@@ -63,6 +64,8 @@ class Curve:
     gpu_seconds: float
     search: str  # that of the checkpoint nearest to the compared time
     changes: tuple[Change, ...]  # that the run made by itself, up to its end
+    low: float  # the ends of `elo`'s interval, from the luck of the games alone
+    high: float
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class Comparison:
     notes: tuple[str, ...]  # what may make the comparison unfair
     gpu_seconds: float  # likewise the least
     equal: Resource  # the time that is held equal, at the shortest run's
+    lead: Lead | None = None  # of the strongest run's player, whatever its config or seed
 
     @property
     def seconds(self) -> float:

@@ -11,7 +11,8 @@ import numpy as np
 from scipy import special
 
 from sparring.evaluator.comparison.findings import Difference, Group, Resource
-from sparring.evaluator.ladder.ratings import ELO, Fit, Vector
+from sparring.evaluator.ladder.leads import Lead, find_lead
+from sparring.evaluator.ladder.ratings import ELO, Fit, Rating, Vector
 from sparring.evaluator.scores import Z95
 
 LONGEST_NAME = 60
@@ -73,6 +74,21 @@ def rate_groups(seeds: Sequence[Seed], fit: Fit) -> tuple[list[Group], list[Diff
             )
         )
     return groups, differences
+
+
+def rate_run(seed: Seed, fit: Fit) -> Rating:
+    elo, half = _estimate(fit, [[seed]], [1])
+    return Rating(elo, elo - half, elo + half)
+
+
+def strongest_run(seeds: Sequence[Seed], fit: Fit) -> Lead | None:
+    by_run = {seed.run: seed for seed in seeds}
+
+    def gap(a: str, b: str) -> tuple[float, float]:
+        elo, half = _estimate(fit, [[by_run[a]], [by_run[b]]], [1, -1])
+        return elo, half / Z95
+
+    return find_lead(sorted(by_run, key=lambda run: -by_run[run].weights @ fit.ratings), gap)
 
 
 def written(value: Any) -> str:

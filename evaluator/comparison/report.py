@@ -11,12 +11,12 @@ from sparring.config.schema import MAX_SIMULATIONS
 from sparring.errors import UsageError
 from sparring.evaluator.comparison.entrants import CLOSE, Entrant, read_entrants
 from sparring.evaluator.comparison.findings import Comparison, Curve, CurvePoint, Resource
-from sparring.evaluator.comparison.groups import Seed, rate_groups
+from sparring.evaluator.comparison.groups import Seed, rate_groups, rate_run, strongest_run
 from sparring.evaluator.comparison.pool import Pool
 from sparring.evaluator.comparison.table import write_table
 from sparring.evaluator.comparison.thinking import equal_time
 from sparring.evaluator.comparison.words import duration
-from sparring.evaluator.ladder.ratings import ELO, Fit
+from sparring.evaluator.ladder.ratings import Fit
 from sparring.evaluator.pages import check_page_path, check_report_path, write_page
 from sparring.games import Game, GameSpec
 from sparring.games.leagues import is_shipped
@@ -169,13 +169,13 @@ def _compare(
             group=next(group.name for group in groups if rated.run in group.runs),
             seed=each.config.seed,
             cores=round(each.cores, 2),
-            elo=float(ELO * rated.weights @ fit.ratings),
             points=tuple(_point(each, n, fit, options) for n in own if _name(each, n) in fit.index),
             gpus=round(each.gpus, 2),
             cpu_seconds=each.spent(budget)[0],
             gpu_seconds=each.spent(budget)[1],
             search=options[_name(each, each.nearest(budget))],
             changes=each.changes,
+            **vars(rate_run(rated, fit)),
         )
         for each, own, rated in zip(entrants, numbers, seeds, strict=True)
     ]
@@ -189,6 +189,7 @@ def _compare(
         equal=entrants[0].equal,
         search=search,
         notes=tuple(notes),
+        lead=strongest_run(seeds, fit),
     )
 
 

@@ -1,45 +1,91 @@
 """A comparison in sentences, for the terminal and the page."""
 
 from sparring.evaluator.comparison.findings import Comparison, Curve, Difference, Resource
-
-SHORT_UNITS = {"hours": "h", "minutes": "min", "seconds": "s"}
+from sparring.evaluator.ladder.leads import Lead
+from sparring.evaluator.pages.phrases import counted, elo_gap, in_unit, named
 
 
 def duration(seconds: float, resource: Resource) -> str:
-    figure, unit = _in_unit(seconds)
+    figure, unit = in_unit(seconds)
     return f"{figure} {resource} {unit}"
-
-
-def short_duration(seconds: float) -> str:
-    """For a table's cell."""
-    figure, unit = _in_unit(seconds)
-    return f"{figure} {SHORT_UNITS[unit]}" if seconds else "0"
-
-
-def _in_unit(seconds: float) -> tuple[str, str]:
-    for unit, size in (("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.1f}", unit
-    return f"{seconds:.3g}", "seconds"
 
 
 def headline(result: Comparison) -> str:
     after, differences = f"After {duration(result.seconds, result.equal)}", result.differences
-    if not differences:
-        count = len(result.curves)
-        who = "the run is rated" if count == 1 else f"{count} seeds of one config average"
-        return f"{after}, {who} {round(result.groups[0].elo)} Elo."
-    if clear := sum(each.beyond_noise is True for each in differences):
-        if len(differences) == 1:
-            return f"{after}, the difference is beyond noise."
-        verb = "is" if clear == 1 else "are"
-        return f"{after}, {clear} of {len(differences)} differences {verb} beyond noise."
-    unexplained = [each for each in differences if each.beyond_noise is None]
-    if more := next((each.leader_had_more for each in unexplained if each.leader_had_more), None):
-        return f"{after}, the players differ, but the stronger had more {more} time."
-    if unexplained:
-        return f"{after}, the players differ, but one seed cannot show that the config is why."
-    return f"{after}, no difference is beyond noise."
+    if len(differences) == 1:
+        return f"{after}, {_better_of_two(result, differences[0])}"
+    if differences:
+        return f"{after}, {_against_the_baseline(result)}"
+    if result.lead:
+        return f"{after}, {_strongest(result.lead)}"
+    (run,) = result.curves
+    return f"{after}, {run.run} is rated {elo_gap(run.elo, run.low, run.high)}."
+
+
+def summary(result: Comparison) -> dict[str, str]:
+    """Sentences, by their headings."""
+    if not result.differences:
+        if not result.lead:
+            return {}
+        (group,) = result.groups
+        return {
+            "One config": f"These {len(group.runs)} runs are seeds of one config, so a gap between "
+            f"them is luck in training. They average {elo_gap(group.elo, group.low, group.high)}."
+        }
+    if result.lead and len(result.curves) > 2:
+        return {"Strongest run": f"Whatever its config, {_strongest(result.lead)}"}
+    return {}
+
+
+def _strongest(lead: Lead) -> str:
+    if lead.level_with:
+        return (
+            f"no run is clearly the strongest: {lead.leader} is rated highest, but these games "
+            f"cannot tell it from {named(lead.level_with)}."
+        )
+    gap = elo_gap(lead.elo, lead.low, lead.high)
+    return f"{lead.leader} is the strongest run, {gap} ahead of {lead.runner_up}."
+
+
+def _better_of_two(result: Comparison, difference: Difference) -> str:
+    ahead, behind = (_label(result, name) for name in (difference.group, difference.baseline))
+    figures = difference.elo, difference.low, difference.high
+    if difference.beyond_noise is False:
+        return f"{behind} and {ahead} cannot be told apart."
+    if difference.elo < 0:
+        ahead, behind, figures = behind, ahead, (-difference.elo, -difference.high, -difference.low)
+    gap = elo_gap(*figures)
+    if difference.beyond_noise:
+        return f"{ahead} is better than {behind}, by {gap}."
+    return f"{ahead} is stronger than {behind}, by {gap}, but {_doubt(difference)}."
+
+
+def _against_the_baseline(result: Comparison) -> str:
+    by_finding: dict[str, list[str]] = {}
+    for each in sorted(result.differences, key=lambda each: -each.elo):
+        finding = "not clearly different"
+        if each.beyond_noise:
+            finding = "better" if each.elo > 0 else "worse"
+        elif each.beyond_noise is None:
+            finding = f"{'stronger' if each.elo > 0 else 'weaker'}, though {_doubt(each)}"
+        by_finding.setdefault(finding, []).append(_label(result, each.group))
+    findings = "; ".join(
+        f"{named(names)} {'is' if len(names) == 1 else 'are'} {finding}"
+        for finding, names in by_finding.items()
+    )
+    return f"compared with {_label(result, result.differences[0].baseline)}: {findings}."
+
+
+def _doubt(difference: Difference) -> str:
+    if more := difference.leader_had_more:
+        return f"the stronger had more {more} time"
+    return "one seed cannot show that the config is why"
+
+
+def _label(result: Comparison, group: str) -> str:
+    """A group of one goes by its run's name, which is the one that the user typed."""
+    runs = next(each.runs for each in result.groups if each.name == group)
+    return runs[0] if len(runs) == 1 else group
 
 
 def describe_difference(difference: Difference) -> str:
@@ -60,10 +106,13 @@ def describe_difference(difference: Difference) -> str:
 
 def scale(result: Comparison) -> str:
     key, _, value = result.search.partition("=")
-    effort = f"{1000 * float(value):g} ms" if key == "seconds" else f"{value} simulations"
+    effort = (
+        f"{1000 * float(value):g} ms" if key == "seconds" else counted(int(value), "simulation")
+    )
     return (
         f"Elo in {result.game} at {effort} a move, with random at 0 and 95% intervals. "
-        "A group's interval includes the variation between its seeds if it has two runs or more."
+        "A run's interval is the luck of its games. A group is the runs of one config, and its "
+        "interval also has the variation between their seeds."
     )
 
 

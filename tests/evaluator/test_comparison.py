@@ -1,7 +1,7 @@
 import csv
 import json
 import shutil
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -14,7 +14,8 @@ from sparring.config.loading import override
 from sparring.errors import UsageError
 from sparring.evaluator.comparison.entrants import read_entrants
 from sparring.evaluator.comparison.findings import Comparison
-from sparring.evaluator.comparison.groups import Seed, rate_groups
+from sparring.evaluator.comparison.groups import Seed, rate_groups, strongest_run
+from sparring.evaluator.comparison.page import looks_of
 from sparring.evaluator.comparison.thinking import equal_time, fitting
 from sparring.evaluator.comparison.words import describe_difference, headline
 from sparring.evaluator.ladder.ratings import ELO, fit
@@ -33,22 +34,67 @@ STARTED = Started("run", 2, "cpu", "fp32", 1, None, "127.0.0.1")
 GPU = GpuUse(0, "127.0.0.1", "H100", 0.9, 1, 2)
 
 
-def rated(baseline, other, games=10_000, gpu_seconds=(0, 0)):
-    """Two groups whose runs win these shares of their games against one opponent."""
-    shares = [*baseline, *other]
+def seeded(*groups, games=10_000, gpu_seconds=(0, 0, 0, 0)):
+    """Groups whose runs win these shares of their games against one opponent."""
+    shares = [share for group in groups for share in group]
     pairings = [
         Pairing.of_counts(f"run{i}", "random", round(share * games), 0, round((1 - share) * games))
         for i, share in enumerate(shares)
     ]
     fitted = fit(pairings, {"random": 0})
     rows = np.eye(len(fitted.index))[[fitted.index[pairing.a] for pairing in pairings]]
-    keys = [0] * len(baseline) + [1] * len(other)
+    keys = [key for key, group in enumerate(groups) for _ in group]
     seeds = [
         Seed(f"run{i}", {"same": 1, "key": key}, rows[i], {"GPU": gpu_seconds[key]})
         for i, key in enumerate(keys)
     ]
+    return seeds, fitted
+
+
+def rated(baseline, other, **options):
+    seeds, fitted = seeded(baseline, other, **options)
     groups, (difference,) = rate_groups(seeds, fitted)
-    return groups, difference, ELO * rows @ fitted.ratings
+    return groups, difference, [ELO * seed.weights @ fitted.ratings for seed in seeds]
+
+
+def comparison(*shares, **options):
+    seeds, fitted = seeded(*shares, **options)
+    groups, differences = rate_groups(seeds, fitted)
+    curves, lead = tuple(seeds), strongest_run(seeds, fitted)  # the sentences only count them
+    return Comparison(groups, differences, curves, "othello", 600, "", (), 0, "CPU", lead)
+
+
+@pytest.mark.parametrize(
+    ("shares", "said"),
+    [
+        (([0.49, 0.51], [0.7, 0.71]), "key=1 is better than key=0, by 151 Elo"),
+        (([0.7, 0.71], [0.49, 0.51]), "key=0 is better than key=1, by 151 Elo"),
+        (([0.4, 0.6], [0.5, 0.7]), "key=0 and key=1 cannot be told apart."),
+        (([0.7], [0.5]), "run0 is stronger than run1, by 147 Elo (95%: 137 to 157), but one seed"),
+        (([0.5, 0.7],), "run1 is the strongest run, 147 Elo (95%: 137 to 157) ahead of run0."),
+        (([0.5, 0.501],), "run1 is rated highest, but these games cannot tell it from run0."),
+        (
+            ([0.5, 0.51], [0.3, 0.31], [0.7, 0.71], [0.5, 0.52]),
+            "with key=0: key=2 is better; key=3 is not clearly different; key=1 is worse.",
+        ),
+    ],
+)
+def test_the_headline_says_which_is_better_or_that_the_games_cannot_tell(shares, said):
+    assert said in headline(comparison(*shares))
+
+
+def test_two_seeds_of_one_config_each_get_an_interval_and_a_line_of_their_own(tmp_path):
+    runs = [copy(tmp_path / f"seed{seed}", seed=seed).location for seed in (1, 2)]
+    result = sparring.compare(*runs, games=2, simulations=1, html=tmp_path / "out.html")
+    page = (tmp_path / "out.html").read_text()
+    assert len(result.groups) == 1
+    for curve in result.curves:
+        last = curve.points[-1]
+        assert (curve.low, curve.high) == pytest.approx((last.low, last.high))
+        assert f"{round(curve.low)} to {round(curve.high)}" in page
+    one, two = map(astuple, looks_of(result).values())
+    assert all(a != b for a, b in zip(one, two, strict=True))
+    assert "cannot tell it from" in page
 
 
 def test_a_difference_has_students_interval_over_seeds():
@@ -80,7 +126,7 @@ def test_a_lead_with_more_gpu_time_does_not_show_a_better_config(gpu_seconds, be
         assert difference.beyond_noise is beyond_noise
         text = describe_difference(difference)
         assert ("beyond the noise" in text, "more GPU time" in text) == (True, not beyond_noise)
-        result = Comparison((), (difference,), (), "othello", 600, "", (), 0, "CPU")
+        result = comparison(*groups, gpu_seconds=seconds)
         assert ("the stronger had more GPU time" in headline(result)) == (not beyond_noise)
 
 

@@ -8,7 +8,15 @@ import typer
 import sparring
 from sparring.cli.arguments import Json, RunsGame
 from sparring.cli.endings import showing_what_was_kept
-from sparring.cli.output import plain_console, print_json, printable, reporting, say, table
+from sparring.cli.output import (
+    plain_console,
+    print_json,
+    print_summary,
+    printable,
+    reporting,
+    say,
+    table,
+)
 
 LONGEST_VALUE = 60
 
@@ -54,22 +62,24 @@ def compare(
 def _show(result: "sparring.Comparison") -> None:
     from sparring.evaluator.comparison import words
     from sparring.evaluator.comparison.groups import ran_with
+    from sparring.evaluator.pages.phrases import interval, short_duration
 
     costs = ["cores", "CPU time"] + ["GPU time"] * any(curve.gpus for curve in result.curves)
     rows = table("group, and its runs", *costs, "sims", "Elo", "95%")
     for group in result.groups:
-        interval = f"{round(group.low)} to {round(group.high)}"
+        rating = str(round(group.elo)), interval(group.low, group.high)
         blank = [""] * (len(costs) + 1)
-        rows.add_row(printable(group.name), *blank, str(round(group.elo)), interval, style="bold")
+        rows.add_row(printable(group.name), *blank, *rating, style="bold")
         for curve in result.curves:
             if curve.run in group.runs:
-                times = map(words.short_duration, (curve.cpu_seconds, curve.gpu_seconds))
+                times = map(short_duration, (curve.cpu_seconds, curve.gpu_seconds))
                 spent = [f"{curve.cores:g}", *times][: len(costs)]
                 name = printable(f"  {curve.run}")
-                rows.add_row(name, *spent, words.search_of(curve), str(round(curve.elo)))
+                rating = str(round(curve.elo)), interval(curve.low, curve.high)
+                rows.add_row(name, *spent, words.search_of(curve), *rating)
     plain_console().print(rows)
     say(words.scale(result))
-    say(words.headline(result), "bold")
+    print_summary(words.headline(result), words.summary(result))
     for group, difference in zip(result.groups[1:], result.differences, strict=True):
         say(f"  {words.describe_difference(difference)}")
         for key in difference.keys:
