@@ -78,8 +78,8 @@ def _trial(audit: Audit) -> str:
     elif trial.high < 0.5:
         outcome = "The player beat the exploiter."
     return (
-        f"{outcome} The exploiter, a bot trained against it for "
-        f"{counted(trial.training_games, 'game')}, {_results(met.losses, met.draws, met.wins)} "
+        f"{outcome} After training against the player for {counted(trial.training_games, 'game')}, "
+        f"the exploiter {_results(met.losses, met.draws, met.wins)} "
         f"from other openings. It scored {percent(trial.score)} (95%: {percent(trial.low)} to "
         f"{percent(trial.high)}), where the ratings expect {percent(trial.expected_score)}."
     )

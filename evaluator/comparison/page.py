@@ -8,7 +8,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 from sparring.evaluator.comparison import words
 from sparring.evaluator.comparison.findings import Comparison
 from sparring.evaluator.comparison.groups import ran_with
-from sparring.evaluator.ladder.charts import GREY, NARROW, PALETTE, WIDE, Chart, drawing
+from sparring.evaluator.ladder.charts import GREY, NARROW, OVER_GRID, PALETTE, WIDE, Chart, drawing
 from sparring.evaluator.pages import render
 from sparring.evaluator.pages.phrases import counted
 
@@ -68,7 +68,7 @@ def _chart(result: Comparison, looks: dict[str, Look], inches: tuple[float, floa
             style = (0, look.dashes) if look.dashes else "-"
             axes.plot(x * shift, elo, c=look.colour, marker=look.marker, ms=5, lw=1.5, ls=style)
             axes.errorbar(x * shift, elo, half, fmt="none", color=look.colour, alpha=0.35)
-        axes.axvline(result.seconds / size, color=GREY, linewidth=0.8, zorder=1)
+        axes.axvline(result.seconds / size, color=GREY, linewidth=0.8, zorder=OVER_GRID)
         axes.set_xscale("log")
         left, right = axes.get_xlim()
         axes.set_xlim(left / 1.3, right * 1.3)  # room for a labelled tick, however short the runs

@@ -1,7 +1,6 @@
 """A comparison in sentences, for the terminal and the page."""
 
 from sparring.evaluator.comparison.findings import Comparison, Curve, Difference, Resource
-from sparring.evaluator.ladder.leads import Lead
 from sparring.evaluator.pages.phrases import counted, elo_gap, in_unit, named
 
 
@@ -17,7 +16,7 @@ def headline(result: Comparison) -> str:
     if differences:
         return f"{after}, {_against_the_baseline(result)}"
     if result.lead:
-        return f"{after}, {_strongest(result.lead)}"
+        return f"{after}, {result.lead.describe('strongest run')}"
     (run,) = result.curves
     return f"{after}, {run.run} is rated {elo_gap(run.elo, run.low, run.high)}."
 
@@ -33,18 +32,8 @@ def summary(result: Comparison) -> dict[str, str]:
             f"them is luck in training. They average {elo_gap(group.elo, group.low, group.high)}."
         }
     if result.lead and len(result.curves) > 2:
-        return {"Strongest run": f"Whatever its config, {_strongest(result.lead)}"}
+        return {"Runs": f"Taken one by one, {result.lead.describe('strongest run')}"}
     return {}
-
-
-def _strongest(lead: Lead) -> str:
-    if lead.level_with:
-        return (
-            f"no run is clearly the strongest: {lead.leader} is rated highest, but these games "
-            f"cannot tell it from {named(lead.level_with)}."
-        )
-    gap = elo_gap(lead.elo, lead.low, lead.high)
-    return f"{lead.leader} is the strongest run, {gap} ahead of {lead.runner_up}."
 
 
 def _better_of_two(result: Comparison, difference: Difference) -> str:

@@ -22,6 +22,7 @@ from sparring.heartbeat import beat
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, PURPLE, RED = PALETTE = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
 GREY = "#777777"
+OVER_GRID = 1.6  # Matplotlib draws the grid at 1.5, and curves at 2
 MAX_POINTS = 400
 MAX_MARKERS = 40
 LEAST_ROOM = 700  # Elo, above and below the league curve
@@ -169,7 +170,7 @@ def _mark_alarms(axes: Axes, ladder: Ladder, kinds: set[str]) -> None:
     for i, alarm in enumerate(ladder.alarms, start=1):
         if alarm.kind in kinds:
             colour = RED if i in live else GREY
-            axes.axvline(alarm.checkpoint, color=colour, linewidth=1, alpha=0.6, zorder=1)
+            axes.axvline(alarm.checkpoint, color=colour, linewidth=1, alpha=0.6, zorder=OVER_GRID)
             close = numbers and alarm.checkpoint - max(numbers) < room
             numbers.setdefault(max(numbers) if close else alarm.checkpoint, []).append(i)
     for checkpoint, (first, *more) in numbers.items():

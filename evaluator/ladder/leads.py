@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from sparring.evaluator.pages.phrases import elo_gap, named
 from sparring.evaluator.scores import Z95
 
 
@@ -16,6 +17,16 @@ class Lead:
     low: float
     high: float
     level_with: tuple[str, ...]  # those that the games cannot tell from the leader
+
+    def describe(self, title: str) -> str:
+        """The end of a sentence. `title` is what a clear leader is called, such as `winner`."""
+        if self.level_with:
+            return (
+                f"there is no clear {title}: {self.leader} is rated highest, but these games "
+                f"cannot tell it from {named(self.level_with)}."
+            )
+        gap = elo_gap(self.elo, self.low, self.high)
+        return f"the {title} is {self.leader}, {gap} ahead of {self.runner_up}."
 
 
 def find_lead(ranked: Sequence[str], gap: Callable[[str, str], tuple[float, float]]) -> Lead | None:

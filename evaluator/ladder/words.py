@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from sparring.evaluator.ladder.analysis import Ladder, Rung, strongest_first
 from sparring.evaluator.ladder.humans import against_humans
-from sparring.evaluator.ladder.leads import Lead
 from sparring.evaluator.ladder.trends import Trend
 from sparring.evaluator.pages.phrases import MOST_NAMED, counted, elo_gap, in_unit, named
 from sparring.run.verdict import Alarm
@@ -44,7 +43,8 @@ def alarm_span(ladder: Ladder, alarm: Alarm) -> str:
 
 def headline(ladder: Ladder) -> str:
     if ladder.lead:
-        return _winner(ladder.lead)
+        said = ladder.lead.describe("winner")
+        return said[0].upper() + said[1:]
     whole, lately = _direction(ladder.overall), _direction(ladder.trend)
     if alarms := holding(ladder):
         newest = "newest rated" if max(ladder.unrated, default=0) > alarms[0].until else "newest"
@@ -64,7 +64,7 @@ def headline(ladder: Ladder) -> str:
     if whole < 0:
         return "Weaker than it began" + (", but recovering." if lately else ".")
     if lately:
-        return "Getting stronger."
+        return "Getting stronger." if whole else "Gaining, but not clearly stronger than it began."
     return "Stronger than it began." if whole else "No clear change."
 
 
@@ -97,16 +97,6 @@ def summary(ladder: Ladder) -> dict[str, str]:
             text = f"The evaluator skipped {count} of the checkpoints that are kept."
         parts["Unrated"] = f"{text} `sparring evaluate` rates what was skipped."
     return parts
-
-
-def _winner(lead: Lead) -> str:
-    if lead.level_with:
-        return (
-            f"No clear winner: {lead.leader} is rated highest, but these games cannot tell it "
-            f"from {named(lead.level_with)}."
-        )
-    gap = elo_gap(lead.elo, lead.low, lead.high)
-    return f"The winner is {lead.leader}, {gap} ahead of {lead.runner_up}."
 
 
 def _beaten_by(ladder: Ladder, name: str) -> list[str]:
@@ -175,6 +165,8 @@ def why_unrated(ladder: Ladder, rung: Rung) -> str:
 def scale(ladder: Ladder) -> str:
     text = "League Elo leaves out the games between checkpoints. " * bool(ladder.preference)
     text += f"{ladder.anchor} is rated 0." if ladder.anchor else "The mean rating is 0."
+    if ladder.lead:
+        text += " The gap between two players can be clear even where their intervals overlap."
     if ladder.unconnected:
         text += f" No games connect these to the rated players: {', '.join(ladder.unconnected)}."
     return text

@@ -53,5 +53,5 @@ def _with_code(text: str) -> Markup:
 
 
 def _breakable(name: str) -> Markup:
-    """On a narrow screen a player's name wraps before its options."""
-    return Markup("<wbr>").join(re.split("(?<=[:,])", name))
+    """On a narrow screen a player's name wraps between its options and their values."""
+    return Markup("<wbr>").join(re.split("(?<=[:,=])", name))

@@ -71,7 +71,7 @@ def comparison(*shares, **options):
         (([0.7, 0.71], [0.49, 0.51]), "key=0 is better than key=1, by 151 Elo"),
         (([0.4, 0.6], [0.5, 0.7]), "key=0 and key=1 cannot be told apart."),
         (([0.7], [0.5]), "run0 is stronger than run1, by 147 Elo (95%: 137 to 157), but one seed"),
-        (([0.5, 0.7],), "run1 is the strongest run, 147 Elo (95%: 137 to 157) ahead of run0."),
+        (([0.5, 0.7],), "the strongest run is run1, 147 Elo (95%: 137 to 157) ahead of run0."),
         (([0.5, 0.501],), "run1 is rated highest, but these games cannot tell it from run0."),
         (
             ([0.5, 0.51], [0.3, 0.31], [0.7, 0.71], [0.5, 0.52]),

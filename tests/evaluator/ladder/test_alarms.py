@@ -194,6 +194,7 @@ def test_an_upset_ends_when_it_is_cured():
         ((40, 120, 200, 280), "Getting stronger.", "A gain", "A gain"),
         ((40, 200, 205, 200, 205), "Stronger than it began.", "A gain", "Within the noise"),
         ((40, 120, 200, 300, 200), "Getting weaker.", "A gain", "A fall"),
+        ((200, 200, 100, 200, 200), "Gaining, but not", "Within the noise", "A gain"),
         ((200, 205, 195, 200), "No clear change.", "Within the noise", "Within the noise"),
     ],
 )

@@ -148,7 +148,7 @@ def test_a_runs_ladder_names_the_game_and_the_time_in_training(tmp_path, capsys)
     ("rows", "said"),
     [
         ("x,y,30,0,70\ny,z,90,0,10", "The winner is y, 146 Elo (95%: 71 to 220) ahead of x."),
-        ("x,y,48,0,52\ny,z,90,0,10", "No clear winner: y is rated highest, but these games "),
+        ("x,y,48,0,52\ny,z,90,0,10", "There is no clear winner: y is rated highest, but"),
         ("x,y,0,10,0", "cannot tell it from"),
         ("x,y,99,0,1\ny,z,99,0,1\nz,x,70,0,30", "x is rated highest, but clearly lost to z."),
     ],
