@@ -27,7 +27,20 @@ foreach(game IN LISTS GAMES)
 const bool added_@game@ = sparring::any::add_built_in<sparring::@game@::Type>();
 ]])
   list(APPEND SOURCES ${CMAKE_BINARY_DIR}/${game}.cpp)
+  # A game with no records.hpp is written a line at a time.
+  if(EXISTS ${CMAKE_SOURCE_DIR}/native/games/${game}/records.hpp)
+    string(APPEND format_headers "#include \"games/${game}/records.hpp\"\n")
+    string(APPEND formats "  if (name == \"${game}\") return std::make_unique<${game}::Records>(game);\n")
+  endif()
 endforeach()
+file(CONFIGURE OUTPUT formats.hpp @ONLY CONTENT [[
+@format_headers@
+namespace sparring {
+inline std::unique_ptr<records::Format> built_in_format(const any::Game& game, std::string_view name) {
+@formats@  return nullptr;
+}
+}
+]])
 list(APPEND SOURCES native/bindings/plugin_game.cpp native/models/pattern/observations.cpp)
 
 # The files share most of their headers, so they are joined where cores are few.
@@ -63,10 +76,11 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
   add_layer(neon_dot -march=armv8.2-a+dotprod)
 endif()
 
-add_library(bindings OBJECT native/bindings/module.cpp)
+add_library(bindings OBJECT native/bindings/module.cpp native/bindings/records.cpp)
 set_target_properties(bindings PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
-target_include_directories(bindings PRIVATE native)
+target_include_directories(bindings PRIVATE native ${CMAKE_BINARY_DIR})
 target_compile_options(bindings PRIVATE -O2)
+set_source_files_properties(native/bindings/records.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(bindings PRIVATE pybind11::module)
 
 function(add_core name)

@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 
 from sparring.games import get_game
-from sparring.games.stones import parse_diagram
 from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.spec import open_player
 
@@ -26,7 +25,7 @@ def main() -> None:
     assert isinstance(player, NetworkPlayer)
     totals = [0.0, 0.0]
     for line in options.problems.read_text().splitlines()[: options.count]:
-        state, started = parse_diagram(OTHELLO, line.partition(";")[0]), time.perf_counter()
+        state, started = OTHELLO.to_solve(line.partition(";")[0]), time.perf_counter()
         margin, between = player.think(state).margin, time.perf_counter()
         expected = OTHELLO.solve(state)[0, 1]
         seconds = between - started, time.perf_counter() - between

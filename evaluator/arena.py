@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import EngineError
+from sparring.evaluator.openings import Opening
 from sparring.games import Game, States, draw_seed
-from sparring.games.records.formats import Played
+from sparring.games.records.played import Played
 from sparring.games.transcripts import Moves, positions_after, to_record
 from sparring.heartbeat import beat
 from sparring.play.clocks import Clock
@@ -28,6 +29,7 @@ class Seating:
     sides: tuple[int, int]  # among the arena's players: player 0, and player 1
     opening: Moves
     dice: int = 0  # games with the same number get the same stream of rolls
+    start: tuple[int, ...] = ()  # the layout before the opening, unless that is the usual one
 
 
 def play_pairs(a: Player, b: Player, openings: Sequence[Moves], rng: np.random.Generator) -> Games:
@@ -37,7 +39,10 @@ def play_pairs(a: Player, b: Player, openings: Sequence[Moves], rng: np.random.G
 
 def play_fixtures(a: Player, fixtures: Sequence[Fixture], rng: np.random.Generator) -> list[Games]:
     """Several opponents at once, so that all of A's games share its batches."""
-    tables = [seat_pairs(a.game, (0, i), lines, rng) for i, (_, lines) in enumerate(fixtures, 1)]
+    tables = [
+        seat_pairs(a.game, (0, i), [*map(Opening, lines)], rng)
+        for i, (_, lines) in enumerate(fixtures, 1)
+    ]
     arena = Arena([a, *(opponent for opponent, _ in fixtures)])
     played = dict(arena.play([seating for table in tables for seating in table], rng))
     in_order = (played[number] for number in sorted(played))
@@ -45,12 +50,12 @@ def play_fixtures(a: Player, fixtures: Sequence[Fixture], rng: np.random.Generat
 
 
 def seat_pairs(
-    game: Game, players: tuple[int, int], openings: Sequence[Moves], rng: np.random.Generator
+    game: Game, players: tuple[int, int], openings: Sequence[Opening], rng: np.random.Generator
 ) -> list[Seating]:
     """Both games of a pair get the same dice, so that much of the luck cancels out."""
     dice = rng.integers(2**62, size=len(openings)).tolist() if game.has_chance else None
     return [
-        Seating(sides, line, dice[i] if dice else 0)
+        Seating(sides, line.moves, dice[i] if dice else 0, line.start)
         for i, line in enumerate(openings)
         for sides in (players, players[::-1])
     ]
@@ -59,9 +64,14 @@ def seat_pairs(
 def as_games(game: Game, pairs: Sequence[Played]) -> Games:
     """For the player who is player 0 in the first game of each pair."""
     return Games(
-        tuple(to_record(game, each.moves) for each in pairs),
+        tuple(_transcript(game, each) for each in pairs),
         tuple(each.margin * (1 - 2 * (i % 2)) for i, each in enumerate(pairs)),
     )
+
+
+def _transcript(game: Game, played: Played) -> str:
+    """One from another start only tells its game from others."""
+    return f"{played.start} {played.moves}" if played.start else to_record(game, played.moves)
 
 
 class Arena:
@@ -147,6 +157,7 @@ class Arena:
         states = boards.states[rows]
         conditions, is_disputed = player.conditions, bool(boards.disputed[rows[0]])
         conditions.clock, conditions.is_disputed = boards.movers_clock(), is_disputed
+        conditions.start = boards.starts[rows[:1]]  # for an outside engine, which has one game
         player = facing_people(player) if is_disputed else player
         cpu, started = time.process_time(), time.perf_counter()
         with self._forfeiting(number, boards, rows.tolist()):
@@ -154,7 +165,7 @@ class Arena:
                 actions = player.choose(states, lines, seed)
             finally:
                 seconds = time.perf_counter() - started
-                conditions.clock, conditions.is_disputed = None, False
+                conditions.clock, conditions.start, conditions.is_disputed = None, None, False
             self.cpu_seconds[number] += time.process_time() - cpu
             self.moves[number] += len(rows)
             boards.give_up(rows[actions == RESIGN].tolist(), "resignation")
@@ -167,9 +178,13 @@ class _Boards:
     """Games in progress. With a clock there is only one."""
 
     def __init__(self, game: Game, seatings: Sequence[Seating], clock: Clock | None) -> None:
-        self._game = game
+        self._game, self._seatings = game, seatings
+        self.starts: States = game.start(len(seatings))
+        for row, each in enumerate(seatings):
+            if each.start:
+                self.starts[[row]] = game.arranged(each.start)
         self.lines = [list(each.opening) for each in seatings]
-        self.states: States = positions_after(game, self.lines)
+        self.states: States = positions_after(game, self.lines, self.starts)
         self.sides = np.array([each.sides for each in seatings])
         self.going = np.ones(len(seatings), bool)
         self.disputed = np.zeros(len(seatings), bool)  # games of Go that went on after two passes
@@ -210,7 +225,7 @@ class _Boards:
     def dispute(self, row: int) -> None:
         """Takes back the two passes, so that the moves stay a legal game."""
         del self.lines[row][-2:]
-        self.states[[row]] = positions_after(self._game, [self.lines[row]])
+        self.states[[row]] = positions_after(self._game, [self.lines[row]], self.starts[[row]])
         self.disputed[row] = True
 
     def ended(self) -> list[int]:
@@ -229,4 +244,5 @@ class _Boards:
         elif margin is None:
             margin = int(game.margin(self.states[[row]])[0])
         seconds = tuple(map(self._seconds.get, range(len(line)))) if self._seconds else ()
-        return Played(tuple(line), margin, ending, seconds)
+        seating = self._seatings[row]
+        return Played(tuple(line), margin, ending, seconds, len(seating.opening), seating.start)

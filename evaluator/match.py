@@ -9,12 +9,11 @@ import numpy as np
 
 from sparring.errors import UsageError
 from sparring.evaluator.arena import Arena, as_games, seat_pairs
-from sparring.evaluator.openings import balanced_openings, draw, read_openings
+from sparring.evaluator.openings import Opening, balanced_openings, draw, read_openings
 from sparring.evaluator.saving import SavedGames
 from sparring.evaluator.scores import Effort, MatchResult, summarise, with_points
 from sparring.evaluator.sprt import check_hypotheses
 from sparring.games import Game, GameSpec, chosen_game
-from sparring.games.transcripts import Moves
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import LoadedPlayer, PlayerSpec, name_of_player, open_any
 from sparring.play.players.player import Player
@@ -87,8 +86,10 @@ def match(
     return replace(result, efforts=tuple(map(Effort, arena.moves, cpu_seconds, time_losses)))
 
 
-def opening_lines(game: Game, file: str | Path | None) -> list[Moves]:
-    return balanced_openings(game) if file is None else read_openings(game, user_path(file))
+def opening_lines(game: Game, file: str | Path | None) -> list[Opening]:
+    if file is None:
+        return [*map(Opening, balanced_openings(game))]
+    return read_openings(game, user_path(file))
 
 
 def check_seed(seed: int) -> None:

@@ -2,25 +2,36 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games import CHANCE, Game, States, draw_seed
+from sparring.games import CHANCE, Game, States, are_same, draw_seed
 from sparring.games.leagues import league_file
-from sparring.games.transcripts import Moves, from_record, parse_moves, positions_after, to_record
+from sparring.games.records import parse_records, read_records, record_text
+from sparring.games.records.record import Record
+from sparring.games.transcripts import Moves, follow, from_record, to_record
 from sparring.run.evaluations import Games
-from sparring.text import read_text
+from sparring.text import read_bytes
 
 RANDOM_PLIES = 8
 ENOUGH_OPENINGS = 200
 OPENING_SHARE = 7  # a game is at least so many times as long as its opening
 MAX_FILE_BYTES = 2**21
 
-_WORD = re.compile(r"[^\W_]+")
-_NOT_A_NAME = re.compile(r".*[a-z]\d.*|pass|pa|ps|swap", re.IGNORECASE | re.DOTALL)
+# PGN's tags, SGF or GGF, JSON, or a match of backgammon.
+_IS_STRUCTURED = re.compile(r'\[\w+\s+"|\(\s*;|"position"|^\s*Game \d+\s*$', re.MULTILINE)
+_IS_NUMBERED = re.compile(r"\n\s*\d+\.")  # so a line may go on with the game above
+
+T = TypeVar("T")
+
+
+class Opening(NamedTuple):
+    moves: Moves
+    start: tuple[int, ...] = ()  # the layout before the moves, unless that is the usual one
 
 
 @functools.cache
@@ -28,7 +39,7 @@ def balanced_openings(game: Game) -> list[Moves]:
     """The league's: random lines that its frozen network finds level. A new game has short ones."""
     if not (path := league_file(game.id, "openings.txt")).is_file():
         return short_openings(game)
-    return read_openings(game, path)
+    return [each.moves for each in read_openings(game, path)]
 
 
 def short_openings(game: Game) -> list[Moves]:
@@ -89,34 +100,42 @@ def fold_images(game: Game, games: Games, seen: dict[Moves, str]) -> Games:
     return Games(tuple(transcripts), games.margins)
 
 
-def read_openings(game: Game, path: Path) -> list[Moves]:
-    """One transcript a line. Names, blank lines and anything after # or % are left out."""
-    openings: dict[int, Moves] = {}
-    for number, line in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), start=1):
-        try:
-            text = re.split("[#%]" if game.is_terse else r"(?<!\S)[#%]", line)[0]
-            if moves := parse_moves(game, _unnamed(game, text) if game.is_terse else text):
-                openings[number] = moves
-        except UsageError as error:
-            raise UsageError(f"{path}, line {number}: {error}") from None
+def read_openings(game: Game, path: Path) -> list[Opening]:
+    """Records of any kind. In a plain list each line is one, although two may also make a game."""
+    text = record_text(read_bytes(path, MAX_FILE_BYTES))
+    games = enumerate(read_records(game, path), start=1)
+    whole = ((f"game {number}", record) for number, record in games)
+    if "\0" in text or _IS_STRUCTURED.search(text):
+        return _openings_in(game, path, whole)
+    lines = enumerate(text.split("\n"), start=1)
+    try:
+        singly = ((f"line {n}", each) for n, line in lines for each in parse_records(game, line))
+        return _openings_in(game, path, singly)
+    except UsageError:
+        if not _IS_NUMBERED.search(text):
+            raise
+    return _openings_in(game, path, whole)
+
+
+def _openings_in(game: Game, path: Path, records: Iterable[tuple[str, Record]]) -> list[Opening]:
+    openings = []
+    for where, record in records:
+        line = follow(game, record.moves, record.start)
+        if problem := record.problem or line.problem:
+            raise UsageError(f"{path}, {where}: {problem}")
+        if game.over(line.states[-1:])[0]:
+            raise UsageError(f"{path}, {where}: the game is already over")
+        is_usual = record.start is None or are_same(game, record.start, game.start(1))
+        if line.moves or record.start is not None:
+            openings.append(Opening(line.moves, () if is_usual else _layout(game, line.states[:1])))
     if not openings:
         raise UsageError(f"{path} holds no openings")
-    over = game.over(positions_after(game, list(openings.values())))
-    if over.any():
-        raise UsageError(f"{path}, line {list(openings)[over.argmax()]}: the game is already over")
-    return list(openings.values())
+    return openings
 
 
-def _unnamed(game: Game, text: str) -> str:
-    """Without words before or after the moves. Anything doubtful stays, to be reported."""
-    digits = "".join(name for name in game.action_names if name.isdecimal())
-    words = _WORD.finditer(text)
-    moves = [w for w in words if _NOT_A_NAME.fullmatch(w[0]) or set(w[0]) & set(digits)]
-    if not moves:
-        return text
-    start, end = moves[0].start(), moves[-1].end()
-    before, after = (re.search(r"[^\W\d]{3}", part) for part in (text[:start], text[end:]))
-    return text[start if before else 0 : end if after else None]
+def _layout(game: Game, state: States) -> tuple[int, ...]:
+    """As arranged() takes it: without what follows from the rest, such as the dice left."""
+    return tuple(game.layout(state)[: len(game.layout(game.start(1)))])
 
 
 def unplayed(game: Game, openings: Sequence[Moves], transcripts: Sequence[str]) -> list[Moves]:
@@ -128,6 +147,6 @@ def unplayed(game: Game, openings: Sequence[Moves], transcripts: Sequence[str]) 
     return [line for line, text in zip(openings, texts, strict=True) if text not in begun]
 
 
-def draw(openings: Sequence[Moves], count: int, rng: np.random.Generator) -> list[Moves]:
+def draw(openings: Sequence[T], count: int, rng: np.random.Generator) -> list[T]:
     """In a random order, and none a second time until all have had a turn."""
     return [openings[i] for i in np.resize(rng.permutation(len(openings)), count).tolist()]

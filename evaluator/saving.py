@@ -6,8 +6,7 @@ from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.games import Game
-from sparring.games.records.formats import Heading, Played
-from sparring.games.records.record import Standing
+from sparring.games.records.played import Heading, Played, Standing, write_record
 from sparring.play.clocks import Clock
 from sparring.text import append_to, write_over
 
@@ -25,10 +24,10 @@ class SavedGames:
     """
 
     def __init__(self, path: Path, game: Game, names: Sequence[str], clock: Clock | None) -> None:
-        if path.suffix.lower() in OTHER_FORMATS and path.suffix.lower() != game.records.suffix:
+        if path.suffix.lower() in OTHER_FORMATS and path.suffix.lower() != game.format.suffix:
             raise UsageError(
                 f"games of {game.name} are not saved as {path.suffix}; "
-                f"name the file {path.with_suffix(game.records.suffix)}"
+                f"name the file {path.with_suffix(game.format.suffix)}"
             )
         self.path, self._game, self._names = path, game, names
         self._games: Counter[Pair] = Counter()
@@ -45,8 +44,8 @@ class SavedGames:
         standing = Standing(self._games[pair], points, is_swapped=first > second)
         self._points[sides if played.margin > 0 else (second, first)] += abs(played.margin)
         own, other = (" ".join(self._names[each].split()) for each in sides)
-        records, heading = self._game.records, Heading((own, other), self._clock, standing)
-        text = records.write(played, heading).encode(errors="replace")
+        records, heading = self._game.format, Heading((own, other), self._clock, standing)
+        text = write_record(self._game, played, heading).encode()
         header = records.match_header.encode() * (standing.number == 1)
         if records.match_header and len(self._names) > 2:
             self._unwritten[pair] += header + text
@@ -59,5 +58,5 @@ class SavedGames:
         while self._unwritten:
             pair, text = self._unwritten.popitem()
             write = append_to if pair in self._begun else write_over
-            write(folder / f"{pair[0] + 1}-{pair[1] + 1}{self._game.records.suffix}", text)
+            write(folder / f"{pair[0] + 1}-{pair[1] + 1}{self._game.format.suffix}", text)
             self._begun.add(pair)

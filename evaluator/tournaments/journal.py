@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from sparring.errors import DamagedError, UsageError
 from sparring.evaluator.saving import SavedGames
-from sparring.games.records.formats import Played
+from sparring.games.records.played import Played
 from sparring.storage.records import encode_record, parse_record
 from sparring.text import append_to, new_path, read_bytes, write_new, writing
 from sparring.versions import TOURNAMENT_FORMAT

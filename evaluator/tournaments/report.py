@@ -18,7 +18,7 @@ from sparring.evaluator.ladder.analysis import Ladder, analyse
 from sparring.evaluator.ladder.report import draw_page
 from sparring.evaluator.ladder.results import History, Pairing
 from sparring.evaluator.match import DEFAULT_GAMES, check_games, check_seed, open_all, opening_lines
-from sparring.evaluator.openings import draw
+from sparring.evaluator.openings import Opening, draw
 from sparring.evaluator.pages import check_page_path, write_page
 from sparring.evaluator.saving import SavedGames
 from sparring.evaluator.tournaments import journal
@@ -27,7 +27,6 @@ from sparring.evaluator.tournaments.journal import Entry, Slot, Terms
 from sparring.evaluator.tournaments.tables import Job, Outcome, play_here, play_in_workers
 from sparring.games import Game, GameSpec
 from sparring.games.registry import title
-from sparring.games.transcripts import Moves
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import PlayerSpec, name_of_player
 from sparring.play.players.player import Player
@@ -78,7 +77,7 @@ def tournament(
         rules, threads = opened[0].game, max(each.threads for each in opened)
         lines = opening_lines(rules, openings)
         terms = _terms(rules, names, specs, control, lines, seed)
-        path = user_path(save or Path(FOLDER, digest(terms)[:8] + rules.records.suffix))
+        path = user_path(save or Path(FOLDER, digest(terms)[:8] + rules.format.suffix))
         terms = _with_parts(terms, opened, games, path, user_path(html) if html else None)
     if path.is_dir():
         raise UsageError(f"{path} is a folder; give --save the name of a file")
@@ -142,13 +141,14 @@ def _terms(
     names: list[str],
     specs: Sequence[PlayerSpec],
     clock: Clock | None,
-    lines: list[Moves],
+    lines: list[Opening],
     seed: int,
 ) -> Terms:
     files = (read_model(s, game) if isinstance(s, str) and is_model(s) else None for s in specs)
     models = tuple(hashlib.sha256(data).hexdigest() if data else "" for data in files)
     control = (clock.left, clock.increment) if clock else None
-    return Terms(game.id, tuple(names), models, control, digest(lines), seed)
+    openings = digest([tuple(line) if line.start else line.moves for line in lines])
+    return Terms(game.id, tuple(names), models, control, openings, seed)
 
 
 def _with_parts(
@@ -167,7 +167,7 @@ def _with_parts(
 
 
 def _schedule(
-    game: Game, players: int, lines: list[Moves], rounds: int, seed: int
+    game: Game, players: int, lines: list[Opening], rounds: int, seed: int
 ) -> Iterator[tuple[Slot, Job]]:
     """Round by round, each with one opening. More rounds leave the earlier ones as they were."""
     for number, line in enumerate(draw(lines, rounds, np.random.default_rng(seed))):

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 import numpy as np
@@ -16,7 +16,7 @@ import numpy as np
 from sparring.errors import EngineError, SparringError
 from sparring.evaluator.arena import Arena, Seating
 from sparring.games import GameSpec, named_game
-from sparring.games.records.formats import Played
+from sparring.games.records.played import Played
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import PlayerSpec, open_any
 from sparring.play.players.player import Player
@@ -50,7 +50,7 @@ class Table:
         for number in (each for each in sides if each not in self._players):
             self._players[number] = open_any(self._specs[number], self._game)
         arena = Arena([self._players[number] for number in sides], self._clock, forgiving=True)
-        seating = Seating((0, 1), job.seating.opening, job.seating.dice)
+        seating = replace(job.seating, sides=(0, 1))
         ((_, played),) = arena.play([seating], np.random.default_rng(job.seed))
         for side in arena.failures:
             self._players.pop(sides[side]).close()

@@ -1,6 +1,6 @@
 #include "bindings/classic.hpp"
 #include "bindings/plugin.hpp"
-#include "bindings/session.hpp"
+#include "bindings/records.hpp"
 #include "games/encoder.hpp"
 
 namespace sparring::bindings {
@@ -39,7 +39,7 @@ void bind(py::module_& module) {
   bind_lookahead(module, game);
   bind_classic(module, game);
   bind_plugin(game);
-  bind_session(module);
+  bind_records(module);
 }
 
 }  // namespace

@@ -146,16 +146,6 @@ inline void bind_notation(py::class_<Game>& game) {
   game.def("turn_name", [](Self self, Given state, const std::vector<int>& actions) {
     return self.turn_name(States(self, state).first(), actions);
   });
-  game.def(
-      "turns",
-      [](Self self, Given state, const std::optional<std::string>& text) {
-        py::list all;
-        for (const auto& [name, actions] : self.turns(States(self, state).first(), text)) {
-          all.append(py::make_tuple(name, py::tuple(py::cast(actions))));
-        }
-        return all;
-      },
-      py::arg("state"), py::arg("text") = py::none());
 }
 
 inline void bind_bots(py::class_<Game>& game) {

@@ -4,6 +4,7 @@
 #define SPARRING_QUOTE(text) #text
 // clang-format off
 #define SPARRING_HEADER(folder) SPARRING_QUOTE(games/folder/game.hpp)
+#define SPARRING_RECORDS(folder) SPARRING_QUOTE(games/folder/records.hpp)
 // clang-format on
 #include SPARRING_HEADER(SPARRING_GAME)
 #include "games/game.hpp"

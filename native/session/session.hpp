@@ -6,34 +6,37 @@
 
 #include "games/built_in.hpp"
 #include "plugin/json.hpp"
-#include "session/state.hpp"
+#include "records/line.hpp"
 
 namespace sparring::session {
 
 // What a game's interface does not tell. Any of them may be left out.
 struct Display {
-  // Of the legal actions, where the game has no notation. Each is then a turn by itself.
-  std::function<std::vector<std::string>(Row)> names;
   // JSON, with the `board` as rows of labels and the `text`, for the general view.
-  std::function<std::string(Row)> drawing;
+  std::function<std::string(Row)> drawing = {};
   // A network's guess at the territory, or nothing. Playouts make one otherwise.
-  std::function<std::vector<float>(Row)> territory;
+  std::function<std::vector<float>(Row)> territory = {};
 };
 
 // It keeps its line, so that the next one costs only the moves that differ. Not thread-safe.
 class Session {
  public:
-  Session(const Game& game, Display display) : game_(game), display_(std::move(display)) {}
+  // The format must outlive it.
+  Session(const records::Format& format, Display display)
+      : format_(format), game_(format.game), display_(std::move(display)) {}
 
   const Game& game() const { return game_; }
   const State& position() const { return states_[length_]; }
 
-  // From the layout `start`, or with none from the usual one. False if a move is illegal.
-  bool replay(const std::vector<int>& start, std::span<const int> moves) {
+  // From a position in the game's notation, or with none from the usual one. False if that is no
+  // position, or if a move is illegal even by people's rules.
+  bool replay(const std::string& start, std::span<const int> moves) {
     if (states_.empty() || start != start_) {
-      states_ = {State::arranged(game_, start)};
+      const auto found = start.empty() ? records::Position() : format_.position(start);
+      if (!found || !found->problem.empty()) return false;
+      states_ = {format_.start(layout_ = found->layout)};
       start_ = start;
-      moves_.clear();
+      moves_.clear(), departures_.clear();
     }
     length_ = 0;
     return std::ranges::all_of(moves, [&](int action) { return play(action); });
@@ -53,42 +56,53 @@ class Session {
     return plugin::to_json(all);
   }
 
-  // Plays on by these names for as long as they are legal, and puts in the passes that are left
-  // out. JSON: the line's `moves`, and the `problem` if there is one.
-  std::string follow(const std::vector<std::string>& names) {
+  // JSON: the `count` of the games in a text, and the one with this number from 0. That has a
+  // `problem`, or else its `moves` and `start` for replay() and whatever else the text says of it.
+  std::string read(const std::string& text, size_t number) const {
+    records::Record record;
+    size_t count = 0;
+    format_.read(records::cleaned(text), [&](records::Record each) {
+      if (count++ == number) record = std::move(each);
+      return true;
+    });
     plugin::JsonObject all;
-    int number = 1;
-    for (const std::string& name : names) {
-      if (name == kPass && position().over()) continue;  // some end a game with passes
-      std::vector<any::NamedTurn> found = turns_named(name);
-      if (found.empty() && action_names(position()) == std::vector<std::string>{kPass}) {
-        play(position().legal()[0]);
-        found = turns_named(name);
-      }
-      if (found.size() != 1) {
-        all.add("problem",
-                "move " + std::to_string(number) + ", " + shortened(name) + why_not(found));
-        break;
-      }
-      const bool is_move = !position().rolls() && found[0].name != kPass;
-      for (const int action : found[0].actions) play(action);
-      number += is_move && !is_mid_turn(position());
-    }
-    all.add("moves", std::span(moves_).first(length_));
+    all.add("count", count);
+    if (!record.problem.empty()) return all.add("problem", record.problem), all.text();
+    const records::Line line = follow(format_, record.moves, record.start);
+    if (!line.problem.empty()) return all.add("problem", line.problem), all.text();
+    const bool is_usual =
+        record.start.empty() || game_.layout(line.states[0]) == game_.layout(format_.start());
+    all.add("moves", line.moves);
+    all.add("start", is_usual ? std::nullopt : format_.whole_notation(record.start));
+    all.add("names", record.names);    // player 0's and player 1's, or empty
+    all.add("margin", record.margin);  // player 0's lead, with half a point rounded away from zero
+    all.add("ending", record.ending);  // "resignation", "time" or empty
+    all.add("opening", opening_plies(format_, record));  // the plies that a match gave its players
     return all.text();
   }
 
+  // The line as a file in the game's usual format. The rest is as read() gives it.
+  std::string write(const std::array<std::string, 2>& names, std::optional<int> margin,
+                    const std::string& ending, size_t opening) const {
+    records::Played played{
+        {moves_.begin(), moves_.begin() + length_}, layout_, {}, margin, ending, opening};
+    for (const int player : {0, 1})
+      played.names[player] = records::joined(records::words_in(names[player]), " ");
+    return std::string(format_.match_header()) + format_.write(played);
+  }
+
  private:
-  static constexpr const char* kPass = "pass";
-  static constexpr size_t kLongestName = 40, kMovesListed = 12;
   static constexpr int kQuickPlayouts = 150;
 
   bool play(int action) {
     if (length_ == moves_.size() || moves_[length_] != action) {
-      if (!position().allows(action)) return false;
-      State next = position().after(action);
+      const std::optional<State> from = format_.departing(position(), action);
+      if (!from) return false;
+      State next = from->after(action);
       states_.erase(states_.begin() + length_ + 1, states_.end());
       states_.push_back(std::move(next));
+      departures_.erase(departures_.begin() + length_, departures_.end());
+      departures_.push_back(*from);
       moves_.resize(length_);
       moves_.push_back(action);
     }
@@ -97,18 +111,20 @@ class Session {
   }
 
   std::string describe(size_t ply) const {
-    const State& at = states_[ply];
-    const std::vector<std::string> names = action_names(at);
+    const State& at = ply < length_ ? departures_[ply] : states_[ply];
+    const std::vector<std::string> names = format_.action_names(at);
     std::vector<std::string> written;
     for (const int action : at.legal()) {
-      written.push_back(display_.names ? names[written.size()] : game_.turn_name(at, {&action, 1}));
+      written.push_back(format_.names_actions() ? names[written.size()]
+                                                : game_.turn_name(at, {&action, 1}));
     }
     plugin::JsonObject all;
     all.add("mover", at.mover());  // -1 where dice decide, and `legal` is then their outcomes
     all.add("legal", at.legal());
-    all.add("names", names);              // of those
-    all.add("written", written);          // as people write them, each as a turn by itself
-    all.add("midTurn", is_mid_turn(at));  // whether the turn that led here needs more actions
+    all.add("names", names);      // of those
+    all.add("written", written);  // as people write them, each as a turn by itself
+    all.add("midTurn",
+            format_.is_mid_turn(at));     // whether the turn that led here needs more actions
     all.add("said", said(ply));           // that turn so far, or that roll, as people write it
     all.add("layout", game_.layout(at));  // numbers, which the game's own view knows how to read
     all.add("drawing", drawing(at));
@@ -146,65 +162,22 @@ class Session {
     return {display_.drawing ? display_.drawing(at) : "null"};
   }
 
-  bool is_mid_turn(const State& at) const { return !display_.names && at.ask(Fact::kMidTurn); }
-
-  std::vector<std::string> action_names(const State& at) const {
-    if (display_.names) return display_.names(at);
-    std::vector<std::string> names;
-    for (const int action : at.legal()) names.push_back(game_.action_name(at, action));
-    return names;
-  }
-
   std::string said(size_t ply) const {
     if (ply == 0) return "";
     size_t first = ply - 1;
-    while (first > 0 && is_mid_turn(states_[first])) --first;
-    if (!display_.names) return game_.turn_name(states_[first], {&moves_[first], ply - first});
-    const std::vector<int> legal = states_[first].legal();
-    return display_.names(states_[first])[std::ranges::find(legal, moves_[first]) - legal.begin()];
+    while (first > 0 && format_.is_mid_turn(states_[first])) --first;
+    return format_.turn_name(departures_[first], {&moves_[first], ply - first});
   }
 
-  // With no text, all of them. Case matters only where it tells two apart.
-  std::vector<any::NamedTurn> turns_named(const std::optional<std::string>& text) const {
-    if (!display_.names) return game_.turns(position(), text);
-    std::vector<any::NamedTurn> found;
-    const std::vector<std::string> names = display_.names(position());
-    const std::vector<int> legal = position().legal();
-    for (size_t i = 0; i < legal.size(); ++i) {
-      if (names[i] == text) return {{names[i], {legal[i]}}};
-      if (!text || in_lower_case(names[i]) == in_lower_case(*text))
-        found.push_back({names[i], {legal[i]}});
-    }
-    return found;
-  }
-
-  // In the words of sparring/games/transcripts.py.
-  std::string why_not(const std::vector<any::NamedTurn>& found) const {
-    if (!found.empty()) return ", is ambiguous; it could be " + listed(found, " or ");
-    if (position().over()) return ", is illegal: the game is over";
-    const std::vector<any::NamedTurn> all = turns_named(std::nullopt);
-    const bool has_spaces = listed(all, "").find(' ') != std::string::npos;
-    return ", is illegal; the moves there are " + listed(all, has_spaces ? ", " : " ");
-  }
-
-  // Never in the middle of a letter, whose later bytes begin with the bits 10.
-  static std::string shortened(const std::string& name) {
-    size_t size = std::min(name.size(), kLongestName);
-    while (size > 0 && (name[size] & 0xC0) == 0x80) --size;
-    return name.substr(0, size);
-  }
-
-  static std::string listed(const std::vector<any::NamedTurn>& turns, const char* between) {
-    std::string text;
-    for (size_t i = 0; i < std::min(turns.size(), kMovesListed); ++i)
-      text += (i ? between : "") + turns[i].name;
-    return text + (turns.size() > kMovesListed && *between ? " and more" : "");
-  }
-
+  const records::Format& format_;
   const Game& game_;
   Display display_;
-  std::vector<int> start_, moves_;  // the moves, and their states, may go on past the line's end
+  std::string start_;
+  records::Layout layout_;  // of that
+  std::vector<int> moves_;  // these, and their states, may go on past the line's end
   std::vector<State> states_;
+  std::vector<State>
+      departures_;  // the states again, but with the game going on where its players played on
   size_t length_ = 0;
 };
 

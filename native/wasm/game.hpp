@@ -11,6 +11,10 @@
 #include SPARRING_OWN
 #else
 #include "games/chosen.hpp"
+#if __has_include(SPARRING_RECORDS(SPARRING_GAME))
+#include SPARRING_RECORDS(SPARRING_GAME)
+#define SPARRING_HAS_RECORDS
+#endif
 #endif
 
 namespace sparring {
@@ -87,19 +91,27 @@ std::unique_ptr<any::Game> make_game(std::span<const int>) {
   return std::make_unique<any::Compiled<plugin::Position>>(start);
 }
 
+using Rows = Packing<plugin::Position>;
+
+template <class Own>
+const Own& own_state(any::Row row) {
+  return *static_cast<const Own*>(Rows::held(row)->state());
+}
+
 template <class Own = ::SPARRING_CLASS>
 session::Display display(const any::Game& game) {
-  using Rows = Packing<plugin::Position>;
-  const auto own = [](any::Row row) -> const Own& {
-    return *static_cast<const Own*>(Rows::held(row)->state());
-  };
+  return {[&game](any::Row row) { return drawing(own_state<Own>(row), game, row); }};
+}
+
+template <class Own = ::SPARRING_CLASS>
+std::unique_ptr<records::Format> make_format(const any::Game& game) {
   // Each has one word, and no two are alike, as in sparring/games/plugin/game.py.
-  const auto names = [own](any::Row row) {
+  const auto names = [](any::Row row) {
     const auto legal = Rows::held(row)->legal();
     auto all = any::listed(legal.size(), [&](int i) {
       std::stringstream words;
-      if constexpr (requires { own(row).action_name(0); }) {
-        words << own(row).action_name(legal[i]);
+      if constexpr (requires { own_state<Own>(row).action_name(0); }) {
+        words << own_state<Own>(row).action_name(legal[i]);
       } else {
         words << legal[i];
       }
@@ -113,7 +125,7 @@ session::Display display(const any::Game& game) {
     }
     return all;
   };
-  return {names, [own, &game](any::Row row) { return drawing(own(row), game, row); }};
+  return std::make_unique<records::Format>(game, "", names);
 }
 
 #else
@@ -126,6 +138,14 @@ inline std::unique_ptr<any::Game> make_game(std::span<const int> start) {
 inline session::Display display(const any::Game& game) {
   const auto& typed = static_cast<const any::Typed<Chosen>&>(game);
   return {.drawing = [&typed](any::Row row) { return drawing(typed.at(row), typed, row); }};
+}
+
+inline std::unique_ptr<records::Format> make_format(const any::Game& game) {
+#ifdef SPARRING_HAS_RECORDS
+  return std::make_unique<SPARRING_GAME::Records>(game);
+#else
+  return std::make_unique<records::Format>(game, Chosen::kName);
+#endif
 }
 
 #endif

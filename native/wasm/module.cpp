@@ -19,6 +19,7 @@ size_t inbox_bytes;
 std::string answer;
 
 std::unique_ptr<any::Game> game;
+std::unique_ptr<records::Format> format;
 std::optional<session::Session> played;
 std::shared_ptr<resnet::Network> network;  // if the player is a ResNet
 std::unique_ptr<any::Lookahead> lookahead;
@@ -50,7 +51,7 @@ void EXPORT(open_game)(uint64_t seed) {
   game = make_game(inbox);
   session::Display shown = display(*game);
   shown.territory = territory;
-  played.emplace(*game, shown);
+  played.emplace(*(format = make_format(*game)), shown);
   random = Random(seed);
 }
 
@@ -91,21 +92,28 @@ void EXPORT(seat)(double c_puct, double fpu_reduction, double prior_floor, int s
                  session::Judging{sims, solve, depth, seconds, varied_loss});
 }
 
-// The inbox has so many moves, and then the start's layout. The calls below work on that line.
+// The inbox has so many moves, and then the start's text. The calls below work on that line.
 bool EXPORT(replay)(int moves) {
-  return played->replay({inbox.begin() + moves, inbox.end()}, std::span(inbox).first(moves));
+  return played->replay(std::string(inbox_text().substr(sizeof(int32_t) * moves)),
+                        std::span(inbox).first(moves));
 }
 
 const char* EXPORT(line)(int first) { return reply(played->line(first)); }
 const char* EXPORT(following)() { return reply(played->following()); }
 int EXPORT(roll)() { return played->position().random_action(random); }
 
-// Each name in the inbox ends with a new line.
-const char* EXPORT(follow)() {
-  std::vector<std::string> names;
-  std::istringstream lines{std::string(inbox_text())};
-  for (std::string name; std::getline(lines, name);) names.push_back(name);
-  return reply(played->follow(names));
+// The inbox has the text.
+const char* EXPORT(read_record)(int number) {
+  return reply(played->read(std::string(inbox_text()), number));
+}
+
+// The inbox has the two names and the ending, a line each.
+const char* EXPORT(write_record)(bool is_finished, int margin, int opening) {
+  records::Text lines = inbox_text();
+  const auto line = [&] { return std::string(records::take_until(lines, '\n')); };
+  const std::array names = {line(), line()};
+  return reply(plugin::to_json(
+      played->write(names, is_finished ? std::optional(margin) : std::nullopt, line(), opening)));
 }
 
 int EXPORT(move)(int ply, int sims, int solve, double blunders, int vary, double seconds, int depth,

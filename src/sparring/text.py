@@ -152,13 +152,19 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """From UTF-8, UTF-16 or a Western code page, with plain line ends."""
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """From the encoding that a file has named, or else UTF-8, UTF-16 or a Western code page."""
     from bs4.dammit import UnicodeDammit  # slow to load, and most commands read no file
 
     logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for a failure
-    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    usual = [json.detect_encoding(data), "cp1252", "latin-1"]
+    read = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=usual)
     return re.sub("\r\n?", "\n", read.unicode_markup or "")
+
+
+def as_utf8(text: str) -> bytes:
+    """For the native core. A command line may hold bytes that are no letters."""
+    return text.encode(errors="replace")
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

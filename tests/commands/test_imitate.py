@@ -8,7 +8,7 @@ import sparring
 from sparring.errors import UsageError
 from sparring.evaluator.arena import Arena, seat_pairs
 from sparring.games import get_game
-from sparring.games.records.formats import Heading
+from sparring.games.records.played import Heading, write_record
 from sparring.learner import bands
 from sparring.learner.prediction import Predictions
 from sparring.models.inference.model import Model
@@ -35,7 +35,7 @@ def games(first, second, count, names=("Ann Lee", "Bo"), game="othello", seed=0)
     arena = Arena([open_player(spec, rules) for spec in (first, second)])
     seatings = seat_pairs(rules, (0, 1), [()] * (count // 2), rng)
     return [
-        rules.records.write(played, Heading(names[:: 1 - 2 * (number % 2)]))
+        write_record(rules, played, Heading(names[:: 1 - 2 * (number % 2)]))
         for number, played in arena.play(seatings, rng)
     ]
 

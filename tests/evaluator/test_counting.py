@@ -11,7 +11,7 @@ import sparring
 from sparring.evaluator.arena import Arena, Seating
 from sparring.games import get_game
 from sparring.games.records import read_records
-from sparring.games.records.formats import Heading, Played
+from sparring.games.records.played import Heading, Played, write_record
 from sparring.games.transcripts import parse_moves, positions_after
 from sparring.learner.distillation import self_played
 from sparring.play.players.loaded import open_any
@@ -83,7 +83,7 @@ def test_a_player_plays_on_rather_than_lose_by_a_doubtful_count():
     [("", 2, 9), ("B+1.5", 2, 9), ("B+0.25", 1, 9), ("W+4.5", -5, 9), ("W+R", 0, 0)],
 )
 def test_a_records_own_result_stands_and_the_scorer_gives_any_other(tmp_path, result, margin, area):
-    text = GO.records.write(Played(WALLS + PASSES, 2), Heading(("Ann", "Bo")))
+    text = write_record(GO, Played(WALLS + PASSES, 2), Heading(("Ann", "Bo")))
     assert "RE[B+1.5]" in text
     (path := tmp_path / "game.sgf").write_text(text.replace("B+1.5", result))
     (stored,) = StoredGames(GO, [path], finished_only=False).read(print)
@@ -117,7 +117,7 @@ def test_a_teacher_that_leaves_dead_stones_is_counted_without_them():
 
 def test_a_linear_model_learns_from_a_last_position_without_its_dead_stones(tmp_path):
     (path := tmp_path / "game.sgf").write_text(
-        GO.records.write(Played(WALLS + PASSES, 2), Heading("AB"))
+        write_record(GO, Played(WALLS + PASSES, 2), Heading("AB"))
     )
     (batch,) = StoredGames(GO, [path], finished_only=True).read(pytest.fail)
     assert GO.margin(whole_games(GO, batch)[0][-1:])[0] == 2

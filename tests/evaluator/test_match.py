@@ -6,6 +6,7 @@ import pytest
 import sparring
 from sparring.evaluator.arena import play_pairs
 from sparring.evaluator.openings import (
+    Opening,
     balanced_openings,
     canonical,
     draw,
@@ -72,7 +73,7 @@ def test_intervals_cover_the_truth_whether_or_not_a_pairs_games_go_together(chan
 def test_an_openings_file_reads_the_same_however_it_was_saved(tmp_path):
     path = tmp_path / "openings.txt"
     path.write_bytes(codecs.BOM_UTF8 + b"# mine\r\nF5 D6\r\n\r\n f5f6 % diagonal\r\n")
-    assert read_openings(OTHELLO, path) == [(37, 43), (37, 45)]
+    assert read_openings(OTHELLO, path) == [Opening((37, 43)), Opening((37, 45))]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +117,7 @@ def test_an_opening_may_have_a_name(tmp_path, line):
     assert named == bare
 
 
-@pytest.mark.parametrize("line", ["f5d6c3  oops d3c4", "f5 swap", "f5d6 zz"])
+@pytest.mark.parametrize("line", ["f5d6c3  oops d3c4", "f5 swap", "f5d6 cc"])
 def test_a_name_never_hides_a_move(tmp_path, line):
     (path := tmp_path / "named.txt").write_text(line)
     with pytest.raises(sparring.UsageError, match="is not a move"):

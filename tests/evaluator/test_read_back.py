@@ -13,7 +13,7 @@ import sparring
 from sparring.evaluator.saving import SavedGames
 from sparring.games import get_game
 from sparring.games.records import read_records
-from sparring.games.records.formats import Played
+from sparring.games.records.played import Played
 from sparring.games.transcripts import follow, parse_moves
 
 GAMES = 4
@@ -21,7 +21,7 @@ GAMES = 4
 
 def saved(folder, game, strong):
     """The file, and the number of games that each player won."""
-    path = folder / f"games{get_game(game).records.suffix}"
+    path = folder / f"games{get_game(game).format.suffix}"
     result = sparring.match(strong, "random", game=game, games=GAMES, save=path)
     assert result.wins != result.losses  # or else swapped players would pass
     return path, Counter({strong: result.wins, "random": result.losses, None: result.draws})

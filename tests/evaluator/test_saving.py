@@ -10,7 +10,7 @@ from support import GAMES, OTHELLO
 @pytest.mark.parametrize("name", GAMES)
 def test_saved_games_read_back_whole_with_the_matchs_result(tmp_path, name):
     game = GAMES[name]
-    path = tmp_path / f"games{game.records.suffix}"
+    path = tmp_path / f"games{game.format.suffix}"
     result = sparring.match("club", "random", game=name, games=20, save=path, clock="600+1")
     records = [*read_records(game, path)]
     lines = [follow(game, record.moves, record.start) for record in records]

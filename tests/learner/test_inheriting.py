@@ -44,7 +44,9 @@ def test_a_resnet_carried_to_another_board_still_captures_in_every_corner(size):
     stones[1:4, 1:5] = [[0, 1, 1, 0], [1, -1, -1, 0], [-1, 1, 1, -1]]
     capture = np.arange(size * size).reshape(size, size) == 2 * size + 4
     for turns in range(4):
-        logits, _ = model.evaluate(game.set_up(Setup(tuple(np.rot90(stones, turns).flat))))
+        logits, _ = model.evaluate(
+            game.arranged(Setup(tuple(np.rot90(stones, turns).flat)).layout())
+        )
         assert logits.argmax() == np.rot90(capture, turns).argmax()
 
 

@@ -322,7 +322,7 @@ def test_with_its_graph_kept_it_never_retakes_a_ko_nor_expects_to(threads):
         thinker = engine(game, eager, threads)
         while not game.over(state)[0]:
             boards.add((setup := game.setup(state)).stones)
-            kos += game.legal(state).sum() < game.legal(game.set_up(setup)).sum()
+            kos += game.legal(state).sum() < game.legal(game.arranged(setup.layout())).sum()
             line = thinker.think(state, Limits(simulations=100)).line
             expected = state
             for move in line:

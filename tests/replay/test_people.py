@@ -18,7 +18,7 @@ FROM_ELSEWHERE = {
 
 
 def played(folder, name, count):
-    game, file = get_game(name), folder / f"games{get_game(name).records.suffix}"
+    game, file = get_game(name), folder / f"games{get_game(name).format.suffix}"
     sparring.match("random", "random", game=name, games=count, save=file)
     file.write_text(file.read_text() + FROM_ELSEWHERE.get(name, ""))
     return game, file, PeopleReader(game, None, lambda _: None).read([file])

@@ -116,7 +116,7 @@ def _judge(spec: str, game: GameSpec | None) -> Judge:
 def _openings(game: Game, path: Path) -> States:
     states = []
     for number, record in enumerate(read_records(game, path), start=1):
-        line = follow(game, record.moves[:GAME_PLIES], record.start)
+        line = follow(game, record.moves[:GAME_PLIES], record.start, resume=True)
         if problem := record.problem or line.problem:
             raise UsageError(f"{path}, game {number}: {problem}")
         states.append(line.states[:-1][~game.mid_turn(line.states[:-1])])

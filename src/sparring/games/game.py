@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import functools
 import json
-import pkgutil
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -20,11 +19,11 @@ from sparring.games.diagrams import Diagram, moved
 from sparring.games.drawing import draw
 from sparring.games.solver import Solver
 from sparring.games.survey import Pace, Survey, measure_pace, survey
+from sparring.text import as_utf8
 
 if TYPE_CHECKING:
     from sparring._core import Game as NativeGame
     from sparring.games.go.territory import Scorer
-    from sparring.games.records.formats import RecordFormat
     from sparring.games.source import Source
     from sparring.models.graph import Features, Graph
 else:
@@ -71,7 +70,6 @@ class Game(NativeGame):
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often
     rolls_every_turn = False
-    record_format = "sparring.games.records.formats:RecordFormat"  # the class of `records`
     protocols: tuple[str, ...] = ()  # that its engines speak, the usual one first
     action_names: tuple[str, ...] = ()  # if they are the same in every position
     is_terse = False  # whether a transcript runs its moves together, as in f5d6c3
@@ -149,10 +147,10 @@ class Game(NativeGame):
         return measure_pace(self)
 
     @functools.cached_property
-    def records(self) -> RecordFormat:
-        """Loaded by name, since most commands read and write none."""
-        made: RecordFormat = pkgutil.resolve_name(self.record_format)(self)
-        return made
+    def format(self) -> native.Format:
+        """How people write its moves, positions and records."""
+        names = (lambda state: [*self.move_names(state)]) if self.writes_actions else None
+        return native.Format(self, self.name, names)
 
     @property
     def typical_length(self) -> int:
@@ -233,7 +231,7 @@ class Game(NativeGame):
 
     def split(self, text: str) -> list[str]:
         """The turns and rolls in a transcript, as they are written."""
-        return text.split()
+        return self.format.split(as_utf8(text))
 
     def join(self, names: Sequence[str]) -> str:
         return " ".join(names)
@@ -251,41 +249,32 @@ class Game(NativeGame):
 
     def written_turns(self, state: States, name: str | None = None) -> list[tuple[str, Moves]]:
         """All that a transcript could have next, or those that `name` can stand for."""
-        return self.turns(state, name and name.encode("ascii", "replace").decode().strip())
-
-    def spelled(self, name: str) -> str | None:
-        """As written_turns() reads it. None if it could not be a move in any position."""
-        return name
-
-    def may_hide_pass(self, name: str) -> bool:
-        """Whether a transcript may leave out a pass before this."""
-        return False
+        return self.format.turns(state, None if name is None else as_utf8(name))
 
     def action_named(self, name: str) -> int | None:
         """Among action_names, in any case."""
-        return self._numbers.get((self.spelled(name) or "").lower())
-
-    @functools.cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {name.lower(): action for action, name in enumerate(self.action_names)}
+        return self.format.action_named(as_utf8(name))
 
     def move_names(self, state: States) -> dict[str, int]:
         """The legal actions or the outcomes of a roll, each under a different one-word name."""
         return {self.action_name(state, each): each for each in self.options(state)[1].tolist()}
 
-    def position(self, text: str) -> States | None:
+    def position(self, text: str, *, must_be_one: bool = False) -> States | None:
         """If the text is in the game's notation for positions."""
-        return None
+        state, problem = self.format.position(as_utf8(text), must_be_one)
+        if problem:
+            raise UsageError(problem)
+        return state
 
     def to_solve(self, text: str) -> States:
         """A line of a file of problems."""
-        if (state := self.position(text)) is None:
+        if (state := self.position(text, must_be_one=True)) is None:
             raise UsageError(f"write a position, as in {self.notation(self.start(1))}")
         return state
 
     def notation(self, state: States) -> str | None:
         """What position() reads."""
-        return None
+        return self.format.notation(self.layout(state))
 
     def raw(self, state: States) -> Any:
         """As its author's own code has it."""
@@ -293,7 +282,7 @@ class Game(NativeGame):
 
     def resumed(self, state: States) -> States:
         """People play on after an end that they did not claim. Any other end stays one."""
-        return self.arranged(layout) if (layout := self.layout(state)) else state
+        return self.format.resumed(state)
 
     def text(self, state: States) -> str | None:
         return None

@@ -4,9 +4,8 @@ A game declares how its transcripts are split and joined, and what its turns are
 """
 
 import itertools
-import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,8 +14,7 @@ from sparring.games.core import CHANCE, States
 from sparring.games.game import PASS as PASS
 from sparring.games.game import Game
 from sparring.games.game import Moves as Moves
-
-MOVES_LISTED = 12
+from sparring.text import as_utf8
 
 
 @dataclass(frozen=True)
@@ -47,14 +45,7 @@ def from_record(game: Game, text: str) -> Moves:
 
 def why_not(game: Game, state: States, meanings: Sequence[tuple[str, Moves]] = ()) -> str:
     """Ends a sentence about a move that cannot be played here, or stands for several turns."""
-    if meanings:
-        return f"is ambiguous; it could be {' or '.join(name for name, _ in meanings)}"
-    if names := [name for name, _ in game.written_turns(state)]:
-        more = " and more" * (len(names) > MOVES_LISTED)
-        return f"is illegal; the moves there are {game.separator.join(names[:MOVES_LISTED])}{more}"
-    if game.scorer or game.over(game.resumed(state))[0]:
-        return "is illegal: the game is over"
-    return "is illegal: the game is drawn already, by repetition or by lack of progress"
+    return game.format.why_not(state, [name for name, _ in meanings])
 
 
 def parse_moves(game: Game, text: str) -> Moves:
@@ -67,39 +58,11 @@ def follow(
 ) -> Line:
     """Plays these moves for as long as they are legal, and puts in the passes that are left out.
 
-    With `resume` it goes on past a repetition or two passes, so the moves alone may not replay.
+    With `resume` it keeps to people's rules, by which a game goes on past a repetition, two passes
+    or a superko. The moves alone may then not replay.
     """
-    states = [game.start(1) if start is None else start]
-    moves: list[int] = []
-    longest = game.max_length or math.inf  # or Go's passes could go on for ever
-
-    def play(actions: Moves) -> None:
-        for action in actions:
-            moves.append(action)
-            states.append(game.play(states[-1], [action]))
-
-    def line(problem: str | None = None) -> Line:
-        whole = Line(tuple(moves), np.concatenate(states))
-        if not problem:
-            return whole
-        return replace(whole, problem=f"move {count_moves(game, whole) + 1}, {problem}")
-
-    for written in names:
-        if (name := game.spelled(written)) is None:
-            return line(f"{written[:20]!r}, is not a move in {game.name}")
-        if resume and len(moves) < longest and game.over(states[-1])[0]:
-            states[-1] = game.resumed(states[-1])
-        found = game.written_turns(states[-1], name)
-        if not found and game.may_hide_pass(name):
-            if name == PASS and game.over(states[-1])[0]:
-                continue  # some end a game with passes
-            for _, actions in game.written_turns(states[-1], PASS):
-                play(actions)
-            found = game.written_turns(states[-1], name)
-        if len(found) != 1:
-            return line(f"{name[:40]}, {why_not(game, states[-1], found)}")
-        play(found[0][1])
-    return line()
+    state = game.start(1) if start is None else start
+    return Line(*game.format.follow([*map(as_utf8, names)], state, resume))
 
 
 def numbered_moves(game: Game, line: Line) -> dict[int, slice]:
@@ -134,7 +97,10 @@ def positions_along(game: Game, moves: Sequence[int]) -> States:
 def positions_after(
     game: Game, lines: Sequence[Sequence[int]], start: States | None = None
 ) -> States:
-    states = game.start(len(lines)) if start is None else start.repeat(len(lines), axis=0)
+    """`start` is one for all, or one for each."""
+    states = (
+        game.start(len(lines)) if start is None else start.repeat(len(lines) // len(start), axis=0)
+    )
     for ply in range(max(map(len, lines), default=0)):
         rows = [row for row, line in enumerate(lines) if len(line) > ply]
         after = game.play(states[rows], [lines[row][ply] for row in rows])

@@ -36,8 +36,8 @@ def from_record(game: Game, record: Record, *, needs_result: bool = True) -> Gam
     """Unless it `needs_result`, a game that has none counts as drawn."""
     line = follow(game, () if record.problem else record.moves, record.start)
     replays = record.start is None and not line.problem
-    if line.problem:  # its players may have gone on after two passes
-        line = follow(game, record.moves, record.start, resume=True)
+    if line.problem:  # its players may have gone on after a repetition or two passes
+        line = record.line(game)
     if problem := record.problem or line.problem:
         raise UnusableError(problem)
     plies, last = np.flatnonzero(is_decision(game, line.states[:-1])), line.states[-1:]

@@ -7,6 +7,7 @@ played to its end is `!` and a part of the message.
 import json
 import textwrap
 
+from sparring.games.records import parse_records
 from sparring.games.transcripts import follow, format_moves
 from support import random_game
 
@@ -191,7 +192,8 @@ HEX = [
     ("R2\nb2 c3", ["b2c3"]),
     ("(;AP[HexGui:0.9]FF[4]GM[11]SZ[7];B[b2]C[not ;W[a1\\])](;W[c3];B[resign])(;W[d4]))", ["b2c3"]),
     ("(;FF[4]SZ[7]SO[http://www.littlegolem.com];W[bb];B[cd])\n(;SZ[7];B[A1])", ["b2c4", "a1"]),
-    ("(;SZ[13];B[b2])(;SZ[7];B[b2];W[swap-pieces])(;SZ[7]AB[a1])", ["!13x13", "!swap", "!set-up"]),
+    ("(;SZ[13];B[b2])(;SZ[7];B[b2];W[swap-pieces])", ["!13x13", "!swap"]),
+    ("(;SZ[7]AB[a1][bb];W[c3])", [f"X{'-' * 7}X{'-' * 40} O;c3"]),
     ("(;SZ[7];W[b2];B[c3])(;SZ[7];B[b2];W[h1])", ["!take turns", "!move 2, 'h1'"]),
     ("(;SZ[7];B[b2];W[c3", ["!not valid SGF"]),
 ]
@@ -220,7 +222,7 @@ PIECES = [
 
 def read_games(game, text):
     found = []
-    for record in game.records.parse(text):
+    for record in parse_records(game, text):
         line, board = follow(game, record.moves, record.start), ""
         if record.start is not None and (record.start != game.start(1)).any():
             squares = "".join("-XO"[stone] for stone in game.board(record.start)[0])

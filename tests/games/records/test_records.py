@@ -17,7 +17,7 @@ from games.records.cases import (
     read_games,
 )
 from sparring.errors import UsageError
-from sparring.games.records import MAX_FILE_BYTES, read_records
+from sparring.games.records import MAX_FILE_BYTES, parse_records, read_records
 from sparring.games.transcripts import follow
 from support import GAMES, OTHELLO, SHARED
 
@@ -83,7 +83,7 @@ def test_a_result_is_told_from_a_date_or_a_time(tmp_path, text, margin):
     ],
 )
 def test_a_game_that_was_not_played_out_says_how_it_ended(name, text, margin, ending):
-    (record,) = GAMES[name].records.parse(text)
+    (record,) = parse_records(GAMES[name], text)
     assert (record.margin, record.ending) == (margin, ending)
 
 
@@ -123,7 +123,7 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
 
 @given(st.sampled_from(sorted(GAMES)), st.lists(st.sampled_from(PIECES)))
 def test_any_text_gives_records_that_can_be_followed(name, pieces):
-    for record in GAMES[name].records.parse("".join(pieces)):
+    for record in parse_records(GAMES[name], "".join(pieces)):
         line = follow(GAMES[name], record.moves, record.start)
         assert len(line.states) == len(line.moves) + 1
 

@@ -10,8 +10,6 @@ from sparring.games.transcripts import follow
 
 
 class Connect4(StoneGame):
-    record_format = "sparring.games.connect4.records:Columns"
-
     def diagram(self, state: States) -> Diagram:
         columns = [Label(name, x, -0.8) for x, name in enumerate(self.action_names)]
         return Diagram(self.squares(state), columns)

@@ -26,11 +26,6 @@ COLUMNS = "ABCDEFGHJKLMNOPQRST"
 BLACK, WHITE = 1, -1
 MARKS = {BLACK: "X", WHITE: "O", 0: "."}
 
-_DIAGRAM = re.compile(r"([.XO/ ]+) ([BW])(?: komi (-?[\d.]+))?", re.IGNORECASE)
-_NO_MOVE = re.compile(
-    r"(?<![A-Z\d])\d+\.+|[,;.]|\b[BW]\+[\w.]*|\b[BW]\s+(?=[A-Z]\d|pass)", re.IGNORECASE
-)
-
 
 @dataclass(frozen=True)
 class Setup:
@@ -48,7 +43,6 @@ class Setup:
 
 class Go(Game):
     good_bot = "rave:sims=1000"
-    record_format = "sparring.games.go.records:GoSgf"
     protocols = ("gtp",)
     usual_depth, style_depth, judging_depth = 1, 1, 0
     classic_uses_rave = has_sizes = True
@@ -82,25 +76,9 @@ class Go(Game):
     def trace_features(self, graph: "Graph", observation: str, stages: int) -> "Features":
         return features(graph, observation, stages, self.rows)
 
-    def split(self, text: str) -> list[str]:
-        return re.findall(r"(?i:pass|[a-z]\d\d?(?!\d))|\S+", _NO_MOVE.sub(" ", text))
-
     def setup(self, state: States) -> Setup:
         *stones, mover, half_komi, last, passes = self.layout(state)
         return Setup(tuple(stones), mover, half_komi / 2, last, passes)
-
-    def set_up(self, setup: Setup) -> States:
-        """Refuses stones that have no liberty."""
-        from scipy import ndimage  # slow to load
-
-        is_empty = np.reshape(setup.stones, (self.size, self.size)) == 0
-        breathes = ndimage.binary_dilation(is_empty).ravel()
-        if stifled := [each[0] for each in self.chains(setup.stones) if not breathes[each].any()]:
-            raise UsageError(f"the stone on {self.point_name(min(stifled))} has no liberty")
-        return self.arranged(setup.layout())
-
-    def resumed(self, state: States) -> States:
-        return self.arranged(replace(self.setup(state), passes=0).layout(), state)
 
     def without_counts(self, states: States) -> States:
         setups = (replace(self.setup(state), last=-1) for state in states[:, None])
@@ -113,7 +91,8 @@ class Go(Game):
 
     def with_black(self, cells: Collection[int | None], komi: float) -> States:
         """The start of a game in which Black has these handicap stones."""
-        return self.set_up(Setup(tuple(BLACK * (i in cells) for i in range(self.cells)), 1, komi))
+        stones = tuple(BLACK * (i in cells) for i in range(self.cells))
+        return self.arranged(Setup(stones, 1, komi).layout())
 
     def read_komi(self, text: str) -> float:
         return read_komi(text, self.size)
@@ -136,21 +115,6 @@ class Go(Game):
 
     def squares_of(self, state: States, action: int) -> list[str]:
         return [self.point_name(action)]
-
-    def position(self, text: str) -> States | None:
-        if not (found := _DIAGRAM.fullmatch(" ".join(text.split()))):
-            return None
-        marks = re.sub(r"[/\s]", "", found[1]).upper()
-        if len(marks) != self.cells:
-            raise UsageError(f"the board has {len(marks)} points, and {self.id} has {self.cells}")
-        stones = tuple({"X": BLACK, "O": WHITE}.get(mark, 0) for mark in marks)
-        komi = read_komi(found[3], self.size) if found[3] else self.komi
-        return self.set_up(Setup(stones, int(found[2].upper() == "W"), komi))
-
-    def notation(self, state: States) -> str:
-        setup = self.setup(state)
-        komi = f" komi {setup.komi:g}" * (setup.komi != self.komi)
-        return f"{'/'.join(map(''.join, self._rows(setup)))} {'BW'[setup.mover]}{komi}"
 
     def text(self, state: States) -> str:
         rows = self._rows(self.setup(state))

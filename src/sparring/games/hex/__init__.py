@@ -8,8 +8,6 @@ HEXAGON, ROW_HEIGHT = "M0 -.577L.5 -.289V.289L0 .577L-.5 .289V-.289z", 0.866
 
 
 class Hex(StoneGame):
-    record_format = "sparring.games.hex.records:Sgf"
-
     def squares(self, state: States) -> list[Square]:
         """Each row is half a cell further right."""
         return [

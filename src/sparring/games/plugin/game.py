@@ -10,7 +10,7 @@ from typing import ClassVar, NoReturn, TypeVar
 
 from sparring.errors import GameError, UsageError
 from sparring.games.core import States, native
-from sparring.games.game import Game, Moves
+from sparring.games.game import Game
 from sparring.games.interface import is_decision, mover_sign
 from sparring.games.plugin.description import Description
 from sparring.games.source import Source
@@ -83,15 +83,6 @@ class PluginGame(Game):
 
     def turn_name(self, state: States, actions: Sequence[int], /) -> str:
         return next(name for name, each in self.move_names(state).items() if each == actions[0])
-
-    def written_turns(self, state: States, name: str | None = None) -> list[tuple[str, Moves]]:
-        """Case matters only where it tells two apart."""
-        every = [(each, (action,)) for each, action in self.move_names(state).items()]
-        if name is None:
-            return [*every]
-        name = "_".join(name.split())
-        alike = [turn for turn in every if turn[0].lower() == name.lower()]
-        return [turn for turn in alike if len(alike) == 1 or turn[0] == name]
 
     def setting(self, name: str, value: bool) -> str:
         """As its author would write it."""

@@ -1,28 +1,79 @@
-"""Reads people's games: transcripts, links, PGN, GGF, SGF, JSON, WTHOR, PDN and .mat.
+"""Reads people's games: transcripts, links, PGN, EPD, PDN, GGF, SGF, JSON, WTHOR and .mat.
 
-web/records.js does the same in the page. Both must pass the table in tests/games/records/cases.py.
+The readers of text are in native/records and in each game's folder there, so a static page runs
+the same ones.
 """
 
+import codecs
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from sparring.games import BUILT_IN, Game, get_game
-from sparring.games.records.record import Record
-from sparring.text import decode, read_bytes
+from sparring.errors import UsageError
+from sparring.games import BUILT_IN, DEFAULT_GAME, Game, get_game
+from sparring.games.core import native
+from sparring.games.records import wthor
+from sparring.games.records.record import Record, in_turn_order
+from sparring.text import as_utf8, decode, read_bytes
 
 MAX_FILE_BYTES = 2**25
 GLANCE = 2**16  # letters, in which a file must show its game
+IF_NO_OTHER, SURE = 1, 2  # as Claim in native/records/format.hpp
+
+# An SGF game's first node, up to its encoding. Files of several may have been joined.
+_SGF_CHARSET = re.compile(rb"\(\s*;?(?:\s*[A-Za-z]*\[[^]]{0,200}\]){0,40}?\s*CA\[\s*([\w-]{1,30})")
+# Files that name the first use the second, as browsers know.
+_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+
+
+def parse_records(game: Game, text: str) -> Iterator[Record]:
+    found = game.format.read(as_utf8(text))
+    if len(found) > native.MOST_GAMES:
+        raise UsageError(f"that is more than the limit of {native.MOST_GAMES:,} games in a file")
+    for number in range(len(found)):
+        moves, start, names, *rest = found[number]
+        yield Record(moves, start, *in_turn_order(game, *names), *rest)
 
 
 def read_records(game: Game, path: Path) -> Iterator[Record]:
-    return game.records.read(path, read_bytes(path, MAX_FILE_BYTES))
+    data = read_bytes(path, MAX_FILE_BYTES)
+    if path.suffix.lower() == ".wtb" or wthor.is_wthor(data):
+        return wthor.read(game, path, data)
+    if "\0" in (text := record_text(data)):
+        raise UsageError(f"{path} is neither text nor a WTHOR file of games (.wtb)")
+    return parse_records(game, text)
+
+
+def record_text(data: bytes) -> str:
+    """SGF names its own encoding, in which a letter's second byte may look like a bracket."""
+    games = [] if data.startswith(codecs.BOM_UTF8) else [*_SGF_CHARSET.finditer(data)]
+    starts = [0, *(each.start() for each in games[1:])]
+    parts = (data[first:end] for first, end in zip(starts, [*starts[1:], None], strict=True))
+    return "".join(map(decode, parts, [_charset(each[1]) for each in games] or [None]))
+
+
+def _charset(label: bytes) -> str | None:
+    with suppress(LookupError):
+        name = codecs.lookup(label.decode()).name
+        return _SUPERSETS.get(name, name)
+    return None
 
 
 def game_in(path: Path) -> str | None:
-    """The game that a file shows itself to be of. Othello, the default, has PGN and SGF too."""
-    suffix = path.suffix.lower()
-    formats = [get_game(name).records for name in BUILT_IN]
-    if not (formats := [each for each in formats if suffix in each.telling_suffixes]):
-        return None
-    text = decode(read_bytes(path, MAX_FILE_BYTES))[:GLANCE]
-    return next((each.game.name for each in formats if each.is_own(suffix, text)), None)
+    """The game that a file shows itself to be of, if that is not the default one."""
+    data = read_bytes(path, MAX_FILE_BYTES)
+    text = "" if wthor.is_wthor(data) else record_text(data)[:GLANCE]
+    suffix = as_utf8(path.suffix.lower())
+    claims = {name: get_game(name).format.claim(suffix, as_utf8(text)) for name in BUILT_IN}
+    name = max(claims, key=claims.__getitem__)
+    if claims[name] == SURE or (claims[name] == IF_NO_OTHER and not _suits_default(text)):
+        return name
+    return None
+
+
+def _suits_default(text: str) -> bool:
+    """Whether its first game has a legal first move, so that any later slip is reported as one."""
+    game = get_game(DEFAULT_GAME)
+    first = next((each for each in parse_records(game, text) if each.moves), Record())
+    return bool(first.line(game).moves) and not first.problem

@@ -19,28 +19,12 @@ class Record:
     problem: str | None = None  # why it cannot be played at all
     ending: str | None = None  # "resignation" or "time", if the file says that it ended so
     opening: int = 0  # the first so many plies of its line were given to the players, as in a match
+    implied: tuple[int, ...] = ()  # which moves are passes that the file leaves out
 
     def line(self, game: Game) -> Line:
         """As far as its moves are legal."""
         return follow(game, self.moves, self.start, resume=True)
 
 
-@dataclass(frozen=True)
-class Standing:
-    """Where a game comes among those of its two players."""
-
-    number: int = 1
-    points: tuple[int, int] = (0, 0)  # that its player 0 and its player 1 have won so far
-    is_swapped: bool = False  # whether its player 0 is the one who is listed second
-
-
 def in_turn_order(game: Game, black: T, white: T) -> tuple[T, T]:
     return (white, black) if game.sides[0] == "white" else (black, white)
-
-
-def variant(*names: str) -> str:
-    return f"cannot play the variant: {', '.join(name[:20] for name in names)}"
-
-
-def other_game(name: str, game: Game) -> str:
-    return f"it is a game of {name[:20]}, not of {game.name}"

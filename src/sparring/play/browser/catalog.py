@@ -6,7 +6,6 @@ from typing import Any
 from sparring.games import Game
 from sparring.games.drawing import OTHER_PAIRS, draw
 from sparring.games.leagues import UCT_BUDGETS, human_level, league_ratings, standard_league
-from sparring.games.records import grammar
 from sparring.models.inference.model import Model
 from sparring.play.players import judge
 
@@ -117,7 +116,7 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
         "levels": [{"name": level.name} for level in LEVELS],
         "default_level": DEFAULT_LEVEL,
         "turning_points": {"loss": judge.TURNING_LOSS, "most": judge.MAX_TURNING_POINTS},
-        "grammar": grammar.for_javascript(),
+        "suffix": game.format.suffix,
     }
 
 

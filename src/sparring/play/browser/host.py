@@ -20,7 +20,6 @@ from sparring.games.leagues import (
     ships_network,
     standard_league,
 )
-from sparring.games.records.record import Record
 from sparring.games.registry import mismatch
 from sparring.models.inference.model import Model
 from sparring.play.browser.catalog import (
@@ -49,6 +48,7 @@ from sparring.play.players.spec import (
     run_of,
 )
 from sparring.run.verdict import read_verdict
+from sparring.text import as_utf8
 
 MODELS_KEPT = 8
 MAX_PASTED = 100_000  # letters, as in web/main.js
@@ -84,8 +84,7 @@ class Host:
             self._given = levels_of(self._model(self._player), self._player, self._player)
         self._bots = standard_league(self.game)
         self._session = native.Session(
-            self.game,
-            self._names if self.game.writes_actions else None,
+            self.game.format,
             self._drawing if view_of(self.game) == GENERAL else None,
             self._territory,
         )
@@ -115,25 +114,26 @@ class Host:
             self._after(moves, None)
             return json.loads(self._session.following())
 
-    def follow(self, names: list[str], start: str | None = None) -> Any:
-        with self._session_lock:
-            self._after([], start)
-            return json.loads(self._session.follow(names))
-
-    def read(self, text: str) -> dict[str, Any]:
-        """The first game in a record, or a position, as web/records.js would give it."""
-        if (game := self.game).writes_actions:
-            raise UsageError(f"the page itself reads the records of {game.name}")
-        if len(text) > MAX_PASTED:
+    def read(self, text: str, number: int = 0) -> Any:
+        """One of the games in a record, or a position."""
+        if len(text) > MAX_PASTED or number < 0:
             raise UsageError("that is too long to load: paste one game")
-        start = None if text.lstrip().startswith("[") else game.position(text)
-        record = next(game.records.parse(text), Record()) if start is None else Record((), start)
-        written = None if record.start is None else game.notation(record.start)
-        found = {"moves": record.moves, "start": written, "problem": record.problem}
-        if game.scorer and record.margin is not None and not record.ending:
-            komi = game.scorer.count(game.start(1) if record.start is None else record.start).komi
-            return found | {"recorded": game.scorer.lead_of(record.margin, komi)}
-        return found
+        with self._session_lock:
+            return json.loads(self._session.read(as_utf8(text), number))
+
+    def write(
+        self,
+        moves: list[int],
+        names: tuple[str, str],
+        start: str | None = None,
+        margin: int | None = None,
+        ending: str = "",
+        opening: int = 0,
+    ) -> str:
+        """The game as a file in its usual format."""
+        with self._session_lock:
+            self._after(moves, start)
+            return self._session.write([*map(as_utf8, names)], margin, as_utf8(ending), opening)
 
     def roll(self, moves: list[int]) -> int:
         with self._game_lock:
@@ -201,17 +201,13 @@ class Host:
         return found
 
     def _after(self, moves: list[int], start: str | None) -> States:
-        first = self.game.position(start) if start else None
-        if start and (first is None or not self.game.layout(first)):
+        if start and self.game.position(start) is None:
             raise UsageError(f"that start is no position of {self.game.name}")
         with self._session_lock:
-            if not self._session.replay([] if first is None else self.game.layout(first), moves):
+            if not self._session.replay(as_utf8(start or ""), moves):
                 raise UsageError("those moves are not a legal game")
             state: States = self._session.position()
         return state
-
-    def _names(self, state: States) -> list[str]:
-        return list(self.game.move_names(state))
 
     def _drawing(self, state: States) -> str:
         drawing = draw(self.game, state)

@@ -32,7 +32,7 @@ class Server(socketserver.ThreadingTCPServer):
         calls = (
             host.line,
             host.following,
-            host.follow,
+            host.write,
             host.read,
             host.move,
             host.roll,

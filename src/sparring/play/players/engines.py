@@ -9,7 +9,7 @@ import numpy as np
 from sparring.errors import EngineError, UsageError
 from sparring.games import Game, States, are_same
 from sparring.games.records import ggf
-from sparring.games.transcripts import format_moves
+from sparring.games.records.played import Heading, Played, write_record
 from sparring.play.players.options import Options
 from sparring.play.players.player import RESIGN, Actions, Player
 from sparring.play.players.process import MAX_LINE_BYTES, EngineProcess
@@ -23,6 +23,8 @@ class Engine(Player):
     protocol: str  # as a game's `protocols` have it
     scope: str  # which games that is for, to begin an error
 
+    sets_up = False  # whether it can be told of a game that began from another position
+
     def __init__(self, game: Game, command: str, options: Options) -> None:
         super().__init__(game)
         timeout, folder = options.number("timeout", 60, 0.1, 86_400), options.text("cwd")
@@ -31,7 +33,8 @@ class Engine(Player):
         self._read(options)
         options.finish()
         self._told: Turns | None = None  # the game on the engine's own board
-        self._replayed: tuple[Turns, States] = [], game.start(1)  # the last game, and where it led
+        self._start = game.start(1)  # of that game
+        self._replayed: tuple[Turns, States] = [], self._start  # the last game, and where it led
         self._process = EngineProcess(command, timeout, folder)
         try:
             self._greet()
@@ -74,14 +77,17 @@ class Engine(Player):
 
     def _turns(self, history: Sequence[int], state: States) -> Turns:
         """Only the new moves are replayed, since this happens on the engine's clock."""
-        game, (turns, reached) = self.game, self._replayed
+        game, start = self.game, self.conditions.start if self.sets_up else None
+        if not are_same(game, start := game.start(1) if start is None else start, self._start):
+            self._start, self._replayed, self._told = start, ([], start), None
+        turns, reached = self._replayed
         known = [action for _, action in turns] == [*history[: len(turns)]]
-        turns, reached = ([*turns], reached) if known else ([], game.start(1))
+        turns, reached = ([*turns], reached) if known else ([], start)
         for action in history[len(turns) :]:
             turns.append((int(game.mover(reached)[0]), action))
             reached = game.play(reached, [action])
         if not are_same(game, reached, state):
-            raise UsageError("an outside engine can only play games from the usual start")
+            raise UsageError("that outside engine can only play games from the usual start")
         self._replayed = turns, reached
         return turns
 
@@ -92,7 +98,7 @@ class Engine(Player):
             reply = self._ask(int(game.mover(state)[0]))
             action = RESIGN if reply.lower() == "resign" else self._named(state, reply)
             if action is None or not (action == RESIGN or game.legal(state)[0, action]):
-                line = format_moves(game, history) or "the start"
+                line = game.join(game.write(history, self._start)) or "the start"
                 raise self._process.error(f"played {reply[:20]!r}, which is illegal at {line}")
             actions.append(action)
         return np.array(actions, np.int64)
@@ -175,9 +181,10 @@ class NBoardEngine(Engine):
     def _set_game(self, turns: Turns) -> None:
         """The clock goes as the game's time control, and the moves without their times."""
         clock = self.conditions.clock
-        tags = {"TI": ggf.write_clock(clock.left, clock.increment)} if clock else {}
-        moves = [(player, ggf.spell(self.game, action)) for player, action in turns]
-        self._process.send(f"set game {ggf.write(self.game, tags, moves)}")
+        heading = Heading(("", ""), (clock.left, clock.increment) if clock else None)
+        so_far = Played(tuple(action for _, action in turns), 0)
+        record = write_record(self.game, so_far, heading, is_over=False)
+        self._process.send(f"set game {record.strip()}")
 
     def _play(self, player: int, action: int) -> None:
         self._process.send(f"move {ggf.spell(self.game, action)}")

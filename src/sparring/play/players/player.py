@@ -23,6 +23,7 @@ class Conditions:
 
     clock: Clock | None = None  # its own, as it stands before the move
     listener: SearchListener | None = None
+    start: States | None = None  # from which an outside engine's game began, unless the usual one
     depth: int = 0  # how far ahead an Othello program asks a network to look
     is_disputed: bool = False  # whether a Go engine has to capture the stones that it calls dead
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from sparring.games import States
+from sparring.games import States, are_same
 from sparring.play.players.engines import Engine, Turns
 from sparring.play.players.network import LONGEST_MOVE, SHORTEST_MOVE
 from sparring.play.players.options import Options
@@ -21,6 +21,8 @@ class UciEngine(Engine):
 
     one_game_at_a_time = timed = True
     protocol, scope = "uci", "UCI is for chess"
+
+    sets_up = True
 
     def _read(self, options: Options) -> None:
         self._seconds = options.number("seconds", 0, SHORTEST_MOVE, LONGEST_MOVE)
@@ -72,7 +74,9 @@ class UciEngine(Engine):
     def _set_game(self, turns: Turns) -> None:
         self._process.send("ucinewgame")
         self._catch_up()
-        self._state, self._names = self.game.start(1), list[str]()
+        self._state, self._names = self._start, list[str]()
+        is_usual = are_same(self.game, self._start, self.game.start(1))
+        self._board = "startpos" if is_usual else f"fen {self.game.notation(self._start)}"
         for turn in turns:
             self._play(*turn)
 
@@ -82,7 +86,7 @@ class UciEngine(Engine):
 
     def _ask(self, mover: int) -> str:
         moves = f" moves {' '.join(self._names)}" if self._names else ""
-        self._process.send(f"position startpos{moves}")
+        self._process.send(f"position {self._board}{moves}")
         limits, seconds = self._limits, self._seconds
         if clock := self.conditions.clock:  # it is told only its own, so both sides get that
             left, increment = (int(1000 * each) for each in (clock.left, clock.increment))

@@ -7,17 +7,16 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from sparring.errors import UsageError
-from sparring.games.records import MAX_FILE_BYTES
-from sparring.games.records.sgf import written_lead
+from sparring.games import get_game
+from sparring.games.records import read_records
 from sparring.games.transcripts import follow
 from sparring.play.players.passing import WithFriendlyPass
-from sparring.play.protocols.gtp import Gtp, player_named
+from sparring.play.protocols.gtp import Gtp, player_named, written_lead
 from sparring.play.protocols.table import Table
-from sparring.text import read_text, user_path
+from sparring.text import user_path
 
 if TYPE_CHECKING:
     from sparring.games.go import Go
-    from sparring.games.go.records import GoSgf
 
 
 def _most_handicap(size: int) -> int:
@@ -113,12 +112,15 @@ class GoGtp(Gtp):
         as_written = next(word for word in self._line.split() if word.lower() == name)
         if not re.fullmatch("[0-9]{0,6}", before_move):
             raise UsageError("syntax error")
-        text = read_text(user_path(as_written), MAX_FILE_BYTES)
-        moves = max(0, int(before_move) - 1) if before_move else None
-        record = next(cast("GoSgf", self._go.records).parse_sgf(text, self._komi, moves), None)
+        # The komi in force is for a game that names none.
+        rules = get_game(f"{self._go.name}(size={self._go.size},komi={self._komi})")
+        record = next(read_records(rules, user_path(as_written)), None)
         if record is None or record.problem:
             raise UsageError(f"cannot load file: {record.problem if record else 'it has no game'}")
-        if (line := follow(self._go, record.moves, record.start, resume=True)).problem:
+        written = [0, *(i + 1 for i in range(len(record.moves)) if i not in record.implied)]
+        moves = record.moves[: written[: max(1, int(before_move or len(written)))][-1]]
+        start = rules.start(1) if record.start is None else record.start
+        if (line := follow(self._go, moves, start, resume=True)).problem:
             raise UsageError(f"cannot load file: {line.problem}")
         self._clear_board()
         self._table.line, self._komi = line, self._go.setup(line.states[:1]).komi

@@ -9,7 +9,6 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from sparring.errors import SparringError, UsageError
-from sparring.games.records.sgf import written_lead
 from sparring.games.transcripts import Line
 from sparring.play.analysis import SearchListener
 from sparring.play.players.wrappers import unwrapped
@@ -205,6 +204,11 @@ def _number(text: str) -> float:
     if not re.fullmatch(r"-?[0-9]{1,10}(\.[0-9]*)?", text):
         raise UsageError("syntax error")
     return max(0.0, float(text))
+
+
+def written_lead(lead: float) -> str:
+    """Black's."""
+    return f"{'B' if lead > 0 else 'W'}+{abs(lead):g}" if lead else "0"
 
 
 def player_named(colour: str) -> int:

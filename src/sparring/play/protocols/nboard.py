@@ -5,7 +5,7 @@ import re
 import time
 
 from sparring.errors import UsageError
-from sparring.games.records import ggf
+from sparring.games.records import ggf, parse_records
 from sparring.games.transcripts import follow
 from sparring.play.clocks import Clock
 from sparring.play.players.judge import Appraisal, Judge
@@ -62,7 +62,7 @@ class NBoard(WordProtocol):
 
     def _set_game(self, text: str) -> None:
         game, self._lost = self._game, True
-        record = next(ggf.read(game, text), None)
+        record = next(parse_records(game, text), None)
         if record is None:
             raise UsageError("`set game` takes a game in GGF")
         line = follow(game, record.moves, record.start)

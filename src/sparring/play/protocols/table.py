@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from sparring.errors import SparringError, UsageError
-from sparring.games import Game, States, are_same, draw_seed
+from sparring.games import Game, States, draw_seed
 from sparring.games.transcripts import Line, follow
 from sparring.play.analysis import SearchListener
 from sparring.play.clocks import Clock
@@ -60,16 +60,15 @@ class Table:
         """The player's move, which is not yet played."""
         if self.over or self.must_pass:
             return "pass"
-        usual_start = are_same(self.game, self.line.states[:1], self.game.start(1))
-        history = self.line.moves if usual_start or not self.player.is_outside else ()
         among = listener.analysis.among if listener else ()
         player = unwrapped(self.player) if among else self.player  # a book knows nothing of those
         conditions = player.conditions
         conditions.clock, conditions.listener = clock, listener
+        conditions.start = self.line.states[:1]
         try:
-            (action,) = player.choose(self.state, [history], draw_seed(self._rng))
+            (action,) = player.choose(self.state, [self.line.moves], draw_seed(self._rng))
         finally:
-            conditions.clock = conditions.listener = None
+            conditions.clock = conditions.listener = conditions.start = None
         if among and action not in among:  # nor does a bot
             action = self._rng.choice(among)
         return "resign" if action == RESIGN else self.game.action_name(self.state, action)
