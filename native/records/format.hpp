@@ -47,6 +47,8 @@ class Format {
 
   // People play on after an end that they did not claim. Any other end stays one.
   virtual State resumed(const State& state) const { return state; }
+  // The plies after which they may not, or passes could go on for ever.
+  virtual size_t longest() const { return 20'000; }
   // Whether people may play on although nothing can change the result.
   virtual bool is_dead(const State&) const { return false; }
   // The same position, if people's rules allow a move there that ours forbid for its history.
@@ -103,6 +105,8 @@ class Format {
   // All that a transcript could have next, or those that a text can stand for. Case matters only
   // where it tells two apart.
   Turns turns(const State& state, std::optional<std::string> text = {}) const {
+    if (const auto action = text ? action_named(trimmed(*text)) : std::nullopt)
+      return state.allows(*action) ? Turns{{game.action_name(state, *action), {*action}}} : Turns();
     if (!namer_) return game.turns(state, text ? std::optional(std::string(trimmed(*text))) : text);
     if (text) text = joined(words_in(*text), "_");
     Turns found;

@@ -63,8 +63,7 @@ class Follower {
   }
 
  private:
-  static constexpr size_t kLookahead = 20;    // names
-  static constexpr size_t kLongest = 20'000;  // plies, or passes could go on for ever
+  static constexpr size_t kLookahead = 20;  // names
 
   State& last() { return line_.states.back(); }
 
@@ -75,7 +74,7 @@ class Follower {
                                     ? ", is a null move, which the rules do not allow"
                                     : ", is not a move in " + format_.name);
     }
-    if (is_lenient_ && line_.moves.size() < kLongest && last().over())
+    if (is_lenient_ && line_.moves.size() < format_.longest() && last().over())
       last() = format_.resumed(last());
     Turns found = format_.turns(last(), name);
     if (found.empty() && format_.may_hide_pass(*name)) {

@@ -101,7 +101,7 @@ def test_a_record_may_go_on_after_two_passes(tmp_path):
 
 
 def test_a_record_of_endless_passes_is_refused(tmp_path):
-    (path := tmp_path / "game.txt").write_text("pass " * 1000)
+    (path := tmp_path / "game.txt").write_text("pass " * 1000 + "E5")
     with pytest.raises(sparring.UsageError, match="the game is over"):
         StoredGames(GO, [path], finished_only=False)
 

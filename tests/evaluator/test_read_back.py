@@ -75,7 +75,7 @@ def test_open_spiel_replays_the_sgf_of_hex(tmp_path):
 def test_open_spiel_replays_transcripts(tmp_path):
     path, wins = saved(tmp_path, "connect4", "blocker")
     for *names, result, moves in re.findall(
-        r"# (\S+) against (\S+): (\S+)\n(.*)", path.read_text()
+        r"# (\S+) against (\S+): (\S+), book \d+\n(.*)", path.read_text()
     ):
         state = pyspiel.load_game("connect_four").new_initial_state()
         for column in moves:

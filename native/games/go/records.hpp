@@ -82,6 +82,8 @@ class GoSgf : public Pgn {
     return {game, [&](any::NewRow out) { game.arrange(layout, state, out); }};
   }
 
+  size_t longest() const override { return 4 * cells_; }
+
   // Japanese rules forbid only the immediate retaking of a ko, which the reply would undo in turn.
   std::optional<State> allowing(const State& state, int action) const override {
     const Layout before = game.layout(state);
@@ -168,6 +170,9 @@ class GoSgf : public Pgn {
     return {{}, "the stone on " + point_name(int(stifled - breathes.begin())) + " has no liberty"};
   }
 
+  // Then it is a count of stones.
+  static bool is_quarter(double number) { return std::fmod(std::abs(number), 0.5) == 0.25; }
+
   struct Komi {
     std::optional<double> points;
     bool was_in_stones;
@@ -180,8 +185,8 @@ class GoSgf : public Pgn {
     const int whole = as_number(written).value_or(0);
     const bool in_hundredths = whole >= kFewestScaled && whole % 25 == 0 && whole != 75;
     if (in_hundredths || is_among(written, {"55", "65", "75"})) *number /= in_hundredths ? 100 : 10;
-    const bool in_stones = number && (std::fmod(std::abs(*number), 0.5) == 0.25 ||
-                                      (in_hundredths && *number >= 2 && *number <= 4));
+    const bool in_stones =
+        number && (is_quarter(*number) || (in_hundredths && *number >= 2 && *number <= 4));
     return {in_stones ? 2 * *number : number, in_stones};
   }
 
@@ -221,8 +226,10 @@ class GoSgf : public Pgn {
     record.start_from(checked(layout, komi, root["KM"]));
     if (record.start == usual_) record.start.clear();
     record.names = {root["PB"], root["PW"]};
+    const double points = result.points.value_or(1);
     if (result.sign)
-      record.margin = *result.sign * static_cast<int>(std::ceil(result.points.value_or(1)));
+      record.margin =
+          *result.sign * static_cast<int>(std::ceil(points * (is_quarter(points) ? 2 : 1)));
     record.ending = result.ending;
     return record;
   }

@@ -48,6 +48,11 @@ def analyze(
         from sparring.evaluator.review.page import render_page
 
         check_page_path(user_path(html))
+    found = [*read_records(judge.game, user_path(file))]
+    if not any(each.moves or each.problem for each in found):
+        raise UsageError(
+            f"{file} holds no games of {judge.game.name}; write their moves, or see --game"
+        )
     reviewer, reviews, records, names = Reviewer(judge), list[Review](), dict[int, Record](), set()
 
     def write() -> None:
@@ -62,17 +67,13 @@ def analyze(
         return Stopped(f"the review ends with game {reviews[-1].number:,}", reviews)
 
     with keeping(stopped):
-        for number, record in enumerate(read_records(judge.game, user_path(file)), start=1):
+        for number, record in enumerate(found, start=1):
             names |= (pair := {record.black, record.white})
             if name is None or person(name) in filter(None, map(person, pair)):
                 records[number] = record
                 reviews.append(reviewer.review(number, record))
                 if on_reviewed:
                     on_reviewed(reviews[-1])
-    if not names:
-        raise UsageError(
-            f"{file} holds no games of {judge.game.name}; write their moves, or see --game"
-        )
     if not reviews:
         raise nobody_named(str(name), names)
     write()

@@ -9,6 +9,7 @@ import sparring
 from sparring.config.loading import load_config, resolve
 from sparring.errors import UsageError
 from sparring.games import get_game
+from sparring.games.transcripts import follow
 from sparring.play.clocks import Clock
 from sparring.play.players.spec import open_player
 from sparring.play.protocols import serve
@@ -58,12 +59,17 @@ def test_go_gives_the_movers_own_clock():
 
 
 def test_only_the_new_moves_of_a_position_are_replayed(monkeypatch):
-    played, game = [], get_game("chess")
-    moves, play = ["f2f3", "e7e5", "g1h3", "g8h6", "h3g1", "h6g8", "g2g4"], type(game).play
-    monkeypatch.setattr(type(game), "play", lambda *given: played.append(1) or play(*given))
+    played, moves = [], ["f2f3", "e7e5", "g1h3", "g8h6", "h3g1", "h6g8", "g2g4"]
+
+    def counted(game, names, *given, **named):
+        played.extend(names)
+        return follow(game, names, *given, **named)
+
+    for module in ("table", "uci"):
+        monkeypatch.setattr(f"sparring.play.protocols.{module}.follow", counted)
     lines = [f"position startpos moves {' '.join(moves[:count])}" for count in range(8)]
     uci(*lines, player="random")
-    assert 0 < len(played) < 2 * len(moves)
+    assert played == moves
     assert uci(*lines, "go depth 2")[-1] == "bestmove d8h4"
     assert "move 8, e2e5, is illegal" in uci(*lines, f"{lines[-1]} e2e5")[0]
 
@@ -223,6 +229,13 @@ def test_python_chess_ponders_through_a_game(client):
 def test_it_is_an_opponent_too():
     found = sparring.match(f"uci:{shlex.join(ENGINE)}:depth=3", "greedy", games=2)
     assert found.wins == 2
+
+
+def test_an_outside_engine_is_told_the_position_that_a_game_began_from(tmp_path):
+    (book := tmp_path / "mates.epd").write_text(MATE_IN_TWO)
+    engine = f"uci:{shlex.join(ENGINE)}:depth=4"
+    sparring.match(engine, "random", games=2, openings=book, save=tmp_path / "games.pgn")
+    assert "1. Ra6" in (tmp_path / "games.pgn").read_text()
 
 
 @pytest.mark.slow

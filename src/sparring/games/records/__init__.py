@@ -21,8 +21,10 @@ MAX_FILE_BYTES = 2**25
 GLANCE = 2**16  # letters, in which a file must show its game
 IF_NO_OTHER, SURE = 1, 2  # as Claim in native/records/format.hpp
 
-# An SGF game's first node, up to its encoding. Files of several may have been joined.
-_SGF_CHARSET = re.compile(rb"\(\s*;?(?:\s*[A-Za-z]*\[[^]]{0,200}\]){0,40}?\s*CA\[\s*([\w-]{1,30})")
+# An SGF game's start, up to its encoding. Files of several may have been joined.
+_SGF_CHARSET = re.compile(
+    rb"(?s)\(\s*(?:;|[A-Z]+\[)(?:(?!\(\s*;).){0,2000}?(?<![A-Z])CA\[\s*([\w-]{1,30})"
+)
 # Files that name the first use the second, as browsers know.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 
