@@ -1,8 +1,8 @@
 # AlphaZero as it is usually built: a ResNet of 3 million parameters, PUCT with Dirichlet noise,
 # the game's result as the value target, and all eight orientations stored.
 network: {kind: resnet, width: 128, blocks: 10}
-search: {algorithm: puct, simulations: 200, opening_temperature: 1.25}
-actors: {opening_moves: 8, lost_starts: 0, max_games_in_flight: 32, game_seconds: 60}
+search: {algorithm: puct, simulations: 200, decided_value: 1, opening_temperature: 1.25}
+actors: {opening_moves: 8, lost_starts: 0, level_starts: 0, max_games_in_flight: 32, game_seconds: 60}
 replay:
   orientations: 8
   window_positions: 2000000

@@ -121,6 +121,12 @@ def test_an_sgf_is_decoded_by_the_encoding_that_it_names(tmp_path, label, encodi
         assert found == [(name, ("C7", "G3", "C3")), ("Zoë", ("E5",))]
 
 
+@pytest.mark.parametrize("label", ["UTF-16", "zlib", "nonsense"])
+def test_an_encoding_that_an_sgf_cannot_be_in_is_ignored(tmp_path, label):
+    (record,) = read_records(GO, saved(tmp_path, "a", f"(;CA[{label}]SZ[9]PB[Zoë];B[ee])"))
+    assert (record.black, record.moves) == ("Zoë", ("E5",))
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -56,9 +56,10 @@ def record_text(data: bytes) -> str:
 
 
 def _charset(label: bytes) -> str | None:
-    with suppress(LookupError):
+    """None unless it is the name of an encoding, and one that this very label could be in."""
+    with suppress(LookupError, ValueError):
         name = codecs.lookup(label.decode()).name
-        return _SUPERSETS.get(name, name)
+        return _SUPERSETS.get(name, name) if label.decode().encode(name) == label else None
     return None
 
 
