@@ -139,11 +139,18 @@ inline size_t opening_plies(const Format& format, const Record& record) {
   return given ? follow(format, Names(record.moves).first(given), record.start).moves.size() : 0;
 }
 
-// The first game in a text that has a move.
-inline Record first_with_moves(const Format& format, Text text) {
-  Record first;
-  format.read(text, [&](Record record) { return (first = std::move(record)).moves.empty(); });
-  return first;
+// The best of the claims that claim_of(record) makes for a text's first games, of which any may be
+// damaged.
+template <class ClaimOf>
+Claim best_claim(const Format& format, Text text, ClaimOf claim_of) {
+  constexpr int kGames = 10;
+  Claim best = Claim::kNo;
+  int count = 0;
+  format.read(text, [&](const Record& record) {
+    best = std::max(best, record.start.empty() ? claim_of(record) : Claim::kSure);
+    return best != Claim::kSure && ++count < kGames;
+  });
+  return best;
 }
 
 }  // namespace sparring::records

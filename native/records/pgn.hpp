@@ -216,7 +216,11 @@ class Pgn : public Format {
     void take_moves() {
       const std::string words = std::exchange(words_, {});
       const Words moves = words.empty() ? Words() : format_.moves_among(words);
-      if (moves.empty()) return;
+      // Words outside any game are a title.
+      const auto is_plain = [&](Text word) {
+        return std::ranges::none_of(word, is_digit) && !format_.action_named(word);
+      };
+      if (moves.empty() || (!has_begun() && std::ranges::all_of(moves, is_plain))) return;
       if (std::exchange(begins_line_, false) && !draft_.moves.empty() &&
           opens_game(trimmed(words), moves))
         finish();

@@ -55,10 +55,10 @@ class Pdn : public Pgn {
   Text suffix() const override { return ".pdn"; }
 
   Claim claim(Text suffix, Text text) const override {
-    const Record first = first_with_moves(*this, text);
-    return suffix == this->suffix() || !first.start.empty() || follow(*this, first.moves).names > 1
-               ? Claim::kSure
-               : Claim::kNo;
+    if (suffix == this->suffix()) return Claim::kSure;
+    return best_claim(*this, text, [&](const Record& record) {
+      return follow(*this, record.moves).names > 1 ? Claim::kSure : Claim::kNo;
+    });
   }
 
   std::string write(const Played& played) const override {

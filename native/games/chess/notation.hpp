@@ -50,8 +50,10 @@ struct Notation<chess::Chess> {
   // Case tells the bishop from the b-pawn, and is otherwise ignored.
   static int fit(const G& before, const Turn<G>& turn, const Written& written) {
     const int action = turn.actions[0], piece = before.pieces().at(chess::origin(action));
-    const std::string origin = before.square_name(chess::origin(action));
     std::string end = before.square_name(chess::destination(action));
+    // Only castling is written without its square, and that test rules out most moves.
+    if (piece != chess::kKing && in_lower_case(written).find(end) == std::string::npos) return 0;
+    const std::string origin = before.square_name(chess::origin(action));
     const bool is_straight = origin[0] == end[0];
     if (before.is_promotion(action)) end += letter(chess::promotion(action));
     const std::string name = piece == chess::kPawn ? "" : letter(piece);

@@ -81,18 +81,20 @@ class ChessPgn : public Pgn {
 
   // Othello is written in PGN too, and its moves look like those of pawns.
   Claim claim(Text suffix, Text text) const override {
-    const Record first = first_with_moves(*this, text);
-    if (!first.start.empty()) return Claim::kSure;
-    const Line line = follow(*this, first.moves);
-    if (line.moves.empty()) return Claim::kNo;
     const auto is_a_pieces = [](Text move) {
-      return move.size() > 2 && (has("NBRQKO", move[0]) || move[1] == 'x');
+      const Text bare = trimmed(move, "+#");
+      const bool has_square = has("abcdefgh", at(bare, bare.size() - 2)) && is_digit(bare.back());
+      return bare.starts_with("O-O") || (has_square && bare.size() > 2 && bare.size() < 6 &&
+                                         (has("NRQK", bare[0]) || has(bare, 'x')));
     };
-    const bool has_result = suffix == this->suffix() && first.margin && line.problem.empty();
-    return has_result || std::ranges::any_of(Names(first.moves).first(line.names), is_a_pieces)
-               ? Claim::kSure
-           : line.names > 1 || line.problem.empty() ? Claim::kIfNoOther
-                                                    : Claim::kNo;
+    return best_claim(*this, text, [&](const Record& record) {
+      const Line line = follow(*this, record.moves);
+      const bool is_whole = !line.moves.empty() && line.problem.empty();
+      const bool has_result = is_whole && record.margin && suffix == this->suffix();
+      if (has_result || std::ranges::count_if(record.moves, is_a_pieces) > line.moves.empty())
+        return Claim::kSure;
+      return is_whole || line.names > 1 ? Claim::kIfNoOther : Claim::kNo;
+    });
   }
 
   std::string write(const Played& played) const override {
