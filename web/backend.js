@@ -9,7 +9,7 @@ export async function fetchJson(url, options) {
   return body;
 }
 
-// Returns ask(method, request), for the methods of core.js. A server can also read records.
+// Returns ask(method, request), for the methods of core.js.
 export function connect(catalog) {
   if (catalog.thinks === "server") {
     const headers = { "Content-Type": "application/json" };

@@ -11,9 +11,9 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-// Fills `root` with rows of these lengths, and gives the cells' buttons.
+// Fills `root` with rows of these lengths, and gives the cells' buttons. The keyboard's focus stays in the grid.
 export function buildGrid(root, lengths, onPick) {
-  const cells = [];
+  const [cells, focused] = [[], [...root.querySelectorAll(".cell")].indexOf(document.activeElement)];
   const rows = lengths.map((length) =>
     Array.from({ length }, () => {
       const cell = cells.length;
@@ -21,7 +21,7 @@ export function buildGrid(root, lengths, onPick) {
       const button = element("button", { tabIndex: cell ? -1 : 0 }, ...parts);
       button.addEventListener("click", () => onPick(cell));
       button.addEventListener("focus", () => cells.forEach((each) => (each.tabIndex = each === button ? 0 : -1)));
-      button.addEventListener("keydown", (event) => steer(event, rows));
+      button.addEventListener("keydown", (event) => steer(event, root));
       cells.push(button);
       return button;
     }));
@@ -30,10 +30,19 @@ export function buildGrid(root, lengths, onPick) {
     row.style.setProperty("--row", number);
     return row;
   }));
+  if (focused >= 0) (cells[focused] ?? cells[0]).focus({ preventScroll: true });
   return cells;
 }
 
-function steer(event, rows) {
+// By half a circle.
+export function turnGrid(root) {
+  const focused = document.activeElement;
+  for (const parent of [root, ...root.children]) parent.append(...[...parent.children].reverse());
+  focused.focus({ preventScroll: true });
+}
+
+function steer(event, root) {
+  const rows = [...root.querySelectorAll("[role=row]")].map((row) => [...row.querySelectorAll(".cell")]);
   const row = rows.findIndex((buttons) => buttons.includes(event.target));
   const column = rows[row].indexOf(event.target);
   const to = {
@@ -50,7 +59,7 @@ function steer(event, rows) {
 }
 
 // A game's board also has show(), which view.js calls. `onPlay` is given an action, which may be illegal, and the name
-// of what was picked.
+// of what was picked. A board that `flips` can be seen from the other side, and its `advice` follows a game's result.
 export class GridBoard {
   cells = [];
 

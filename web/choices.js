@@ -23,7 +23,7 @@ export class Choices {
       this.#listed = { position, actions: `${actions}` };
       const hadFocus = this.list.contains(document.activeElement);
       this.list.replaceChildren(...actions.map((action) => this.#button(action, position)));
-      this.root.firstElementChild.textContent = among ? "Which of these?" : "Moves";
+      this.root.firstElementChild.textContent = among ? "Which of these?" : "Legal moves";
       if (among) this.root.open = true;
       if (among) this.root.scrollIntoView({ block: "nearest" });
       if (hadFocus || among) this.focus();

@@ -31,8 +31,7 @@ async function download(name) {
   return data;
 }
 
-// A site can start only from the diagram of stones.js.
-const layoutOf = (start) => [...start].map((letter, i) => (i < start.length - 1 ? "O-X".indexOf(letter) - 1 : "XO".indexOf(letter)));
+const utf8 = (text) => new TextEncoder().encode(text);
 
 class Core {
   constructor(native, catalog) {
@@ -44,29 +43,34 @@ class Core {
     new Uint8Array(this.native.memory.buffer).set(new Uint8Array(buffer, 0, byteLength), place);
   }
 
-  #read(place) {
+  #answer(place) {
     const bytes = new Uint8Array(this.native.memory.buffer, place);
     return JSON.parse(new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0))));
   }
 
   replay({ moves = [], start }) {
-    this.send(Int32Array.from([...moves, ...layoutOf(start ?? "")]));
+    this.send(Uint8Array.from([...new Uint8Array(Int32Array.from(moves).buffer), ...utf8(start ?? "")]));
     if (!this.native.replay(moves.length)) throw new Error("those moves are not a legal game");
     return this.native;
   }
 
   line(request) {
-    return this.#read(this.replay(request).line(request.first));
+    return this.#answer(this.replay(request).line(request.first));
   }
 
   following(request) {
-    return this.#read(this.replay(request).following());
+    return this.#answer(this.replay(request).following());
   }
 
-  follow(request) {
-    this.replay(request);
-    this.send(new TextEncoder().encode(request.names.map((name) => `${name.replaceAll("\n", " ")}\n`).join("")));
-    return this.#read(this.native.follow());
+  read({ text, number = 0 }) {
+    this.send(utf8(text));
+    return this.#answer(this.native.read_record(number));
+  }
+
+  write({ names, margin = null, ending = "", opening = 0, ...line }) {
+    this.replay(line);
+    this.send(utf8([...names, ending].map((each) => `${each.replaceAll("\n", " ")}\n`).join("")));
+    return this.#answer(this.native.write_record(margin !== null, margin, opening));
   }
 
   roll(request) {
@@ -80,6 +84,6 @@ class Core {
   }
 
   appraise(request) {
-    return this.#read(this.replay(request).appraise(this.catalog.judge.unit));
+    return this.#answer(this.replay(request).appraise(this.catalog.judge.unit));
   }
 }

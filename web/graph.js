@@ -1,5 +1,5 @@
 // The win chance move by move: the first player's share is the area in its colour.
-import { outlook, valueForBlack } from "./review.js";
+import { outlook } from "./review.js";
 
 const [WIDTH, HEIGHT] = [300, 96];
 
@@ -13,13 +13,12 @@ export class Graph {
     });
   }
 
-  show(line, cursor, turningPoints) {
-    this.plies = Math.max(this.usualLength, line.length - 1);
+  // `values` are the first player's, by ply.
+  show(values, cursor, turningPoints) {
+    this.plies = Math.max(this.usualLength, values.length - 1);
     const x = (ply) => (ply / this.plies) * WIDTH;
     const y = (value) => ((1 - Math.max(-1, Math.min(1, value))) / 2) * HEIGHT;
-    const known = line
-      .map((position, ply) => [ply, valueForBlack(position, this.game)])
-      .filter(([, value]) => value !== undefined);
+    const known = [...values.entries()].filter(([, value]) => value !== undefined);
     const end = x(known.at(-1)?.[0] ?? 0);
     // A game may open with dice, which are not judged.
     const points = known.map(([ply, value], i) => `${i ? x(ply) : 0},${y(value)}`);
@@ -28,8 +27,8 @@ export class Graph {
       shape("rect", "unknown", { x: end, width: WIDTH - end, height: HEIGHT }),
       shape("line", "level", { x2: WIDTH, y1: y(0), y2: y(0) }),
       shape("line", "cursor", { x1: x(cursor), x2: x(cursor), y2: HEIGHT }),
-      ...turningPoints.map(({ ply }) => {
-        const cy = Math.min(HEIGHT - 5, Math.max(5, y(valueForBlack(line[ply], this.game))));
+      ...turningPoints.map(({ turn: { first: ply } }) => {
+        const cy = Math.min(HEIGHT - 5, Math.max(5, y(values[ply])));
         return shape("circle", "turn", { cx: x(ply), cy, r: 3.5 });
       }),
     );

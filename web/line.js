@@ -1,6 +1,5 @@
 // A game is an array of positions. Each has the `moves` that led to it, passes included, from the board `start` if
-// that is not the usual one, and the keys that native/session/session.hpp lists. The judge adds `appraisals` later,
-// best first.
+// that is not the usual one, and the keys that native/session/session.hpp lists. judge.js adds more later.
 
 const CHANCE = -1;
 
@@ -9,25 +8,20 @@ export const isRoll = (position) => position.mover === CHANCE && !isOver(positio
 export const isChoice = (position) => !isOver(position) && !isRoll(position);
 export const mustPass = (position) => isChoice(position) && `${position.names}` === "pass";
 export const lastAction = (position) => position.moves.at(-1);
-const wonBy = (sign) => ({ margin: sign, returns: sign, result: sign });
-export const givenUp = (position) => ({ ...position, ...wonBy(position.mover ? 1 : -1), legal: [], resigned: true });
-// The `recorded` lead of a finished game stands in place of the count.
-export function asRecorded(position, recorded) {
-  if (recorded === undefined || !isOver(position)) return position;
-  return { ...position, ...wonBy(Math.sign(recorded)), recorded, lead: recorded };
-}
 
-// How many moves lead to line[ply]. Passes and rolls are none.
-export const movesMade = (line, ply) =>
-  line.slice(0, ply).filter((position) => !isRoll(position) && !mustPass(position) && !position.midTurn).length;
+// Whether the last position has stood three times, by the first `size` numbers of its layout.
+export function isThirdRepetition(line, size) {
+  const keys = line.filter(({ midTurn }) => !midTurn).map(({ layout }) => `${layout.slice(0, size)}`);
+  return keys.filter((key) => key === keys.at(-1)).length >= 3;
+}
 
 // A game's view, games/NAME.js, exports a `Board` and its own subclass of this.
 export class Rules {
   keepsDice = false; // whether taking back a move brings the same dice
-  startTag = "FEN";
+  pairsTurns = false; // whether a turn and its reply share a number
 
-  constructor({ game, grammar, thinks }, ask) {
-    Object.assign(this, { game, grammar, ask, served: thinks === "server" });
+  constructor({ game }, ask) {
+    Object.assign(this, { game, ask });
     this.sides = game.sides.map((side) => side.charAt(0).toUpperCase() + side.slice(1));
   }
 
@@ -35,10 +29,21 @@ export class Rules {
     return position.names[position.legal.indexOf(action)];
   }
 
-  // What stands beside a player's name, after "won" or "a draw", and after a move's name. Each may be empty.
+  firstNumber(start) {
+    return 1;
+  }
+
+  // What stands beside a player's name, after a move's name, and after "won" or "a draw". That is the `ending` of a
+  // game that was played out, and otherwise the lead in its record. Each may be empty.
   count(position, player) {}
-  ending(position) {}
   remark(before, after) {}
+  ending(position, line) {}
+  recordedLead(margin, position) {}
+
+  // A finished game's last position, where the count is a guess that its record may know better.
+  recounted(position, record) {
+    return position;
+  }
 
   // Adds to a position whatever is too slow to work out for a whole line, and says whether there was anything.
   async complete(position) {
@@ -57,22 +62,5 @@ export class Rules {
 
   after(position, action) {
     return this.at([...position.moves, action], position.start);
-  }
-
-  transcript(line) {
-    const ends = line.filter((position, ply) => ply && (!position.midTurn || ply === line.length - 1));
-    return [line[0].start && `[${this.startTag} "${line[0].start}"]`, ...ends.map(({ said }) => said)].filter(Boolean).join(" ");
-  }
-
-  // The records in a text, as records.js describes them. Where split() gives no moves, only the server can read it.
-  async read(text) {
-    const moves = this.split(text);
-    if (moves) return [{ moves }];
-    return [this.served ? await this.ask("read", { text }) : { problem: "only `sparring play` can read that; paste the moves alone" }];
-  }
-
-  async follow(names, start = null) {
-    const { moves, problem } = await this.ask("follow", { names, start });
-    return problem ? { problem } : { line: await this.lineOf(moves, start) };
   }
 }

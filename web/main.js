@@ -1,52 +1,63 @@
 // Starts the page, and wires its controls to the session.
 import { connect, fetchJson } from "./backend.js";
-import { byId } from "./board.js";
+import { byId, element } from "./board.js";
 import { Board, Rules } from "./games/view.js";
-import { asRecorded, givenUp, movesMade } from "./line.js";
+import { isChoice } from "./line.js";
 import { Menus } from "./menus.js";
 import { Recent } from "./recent.js";
-import { Session } from "./session.js";
+import { finalMargin, result } from "./result.js";
+import { Session, YOU, resignedBy } from "./session.js";
+import { movesMade } from "./turns.js";
 import { View } from "./view.js";
 
 const REFRESH = 5000; // ms between looks for a training run's new checkpoints
+const DOWNLOAD_TIME = 60_000; // ms for which a file stays on offer
 const MAX_PASTED = 100_000; // characters
 
 const catalog = await fetchJson("catalog.json");
 const rules = new Rules(catalog, connect(catalog));
 const menus = new Menus(catalog, rules.sides);
 const recent = new Recent(`${location.pathname.replace(/index\.html$/, "")} ${catalog.game.id}`);
-const session = new Session(rules, menus.read(), changed);
+const session = new Session(rules, menus.read(), catalog.turning_points, changed);
 const view = new View(catalog, session, Board);
 let seen = [];
 
 function changed() {
-  const { id, line, last, paused, settings } = session;
+  const { id, line, last, paused, settings, record, dice } = session;
   if (last && [line, settings].some((now, i) => now !== seen[i])) {
     seen = [line, settings];
     if (!session.reviewing) session.settings = seen[1] = menus.show(settings);
-    const { start, moves, resigned, recorded } = last;
-    const made = movesMade(line, line.length - 1);
-    const game = { id, time: Date.now(), start, moves, made, resigned, recorded, paused, settings, result: view.result(last) };
+    const { start, moves } = last;
+    const game = { id, time: Date.now(), start, moves, made: movesMade(line, rules), paused, record, dice, settings, result: result(session) };
     recent.keep(game, paused || session.canUndo);
-    view.drawRecent(recent.all().filter((other) => other.id !== id), (other) => note(() => reopen(other)));
+    view.drawRecent(recent.all().filter((other) => other.id !== id), (other) => note("record-note", () => reopen(other)));
   }
   view.draw();
 }
 
-// A change holds at once, in the game on the board. A finished game keeps the players that it had.
+// A change holds at once, in the game on the board. A finished game keeps the players that it had. In a loaded one the
+// human has the side to move, so the other colour sets the opponent playing.
 function settingsChanged() {
   const settings = menus.read();
-  if (session.paused) session.settings = settings;
-  else if (!session.last || !session.reviewing) session.carryOn(settings);
+  if (session.last && session.finished && !session.paused) return;
+  if (session.paused && !session.finished && settings.human !== session.settings.human) {
+    session.look(Infinity);
+    session.playFromCursor(settings, settings.human);
+  } else session.carryOn(settings);
 }
 
-async function reopen({ id, start, moves, resigned, recorded, paused, settings }) {
+async function reopen({ id, start, moves, resigned, record, dice, paused, settings }) {
   const line = await rules.lineOf(moves, start);
-  line.push(resigned ? givenUp(line.pop()) : asRecorded(line.pop(), recorded));
-  view.editing = false;
-  session.load(line, menus.show(settings), { paused, id });
-  view.board.reveal();
+  show(line, settings, { paused, id, dice, record: resigned ? resignedBy(line.at(-1).mover) : record });
   return "";
+}
+
+// An unfinished game that was loaded goes on with the human in the side to move.
+function show(line, settings, game) {
+  const waits = game.paused && (game.record?.margin ?? null) === null && isChoice(line.at(-1));
+  view.flipped = false;
+  session.load(line, menus.show({ ...settings, human: waits ? line.at(-1).mover : settings.human }), game);
+  view.board.reveal();
 }
 
 function onSubmit(id, action) {
@@ -56,32 +67,52 @@ function onSubmit(id, action) {
   });
 }
 
-async function note(work) {
-  byId("record-note").textContent = await work().catch((error) => error.message);
+async function note(id, work) {
+  for (const each of document.querySelectorAll(".note")) each.textContent = "";
+  byId(id).textContent = await work().catch((error) => error.message);
 }
 
 async function load() {
-  const text = byId("transcript").value;
+  const text = byId("pasted").value;
   if (text.length > MAX_PASTED) return "That is too long to load: paste one game.";
-  const records = await rules.read(text);
-  if (!records.length) return `There are no moves of ${catalog.game.name} to load.`;
-  const { line, problem } = records[0].problem ? records[0] : await rules.follow(records[0].moves, records[0].start);
+  const { count, problem, moves, start, ...record } = await rules.ask("read", { text });
   if (problem) return `Not loaded: ${problem}.`;
-  if (line.length === 1 && !line[0].start) return "There are no moves to load.";
-  view.editing = false;
-  await session.load(line.with(-1, asRecorded(line.at(-1), records[0].recorded)), menus.read());
-  return records.length > 1 ? `Loaded the first of ${records.length} games.` : "Loaded.";
+  if (!moves.length && !start) return `There are no moves of ${catalog.game.name} to load.`;
+  const [settings, own] = [menus.read(), record.names.indexOf(YOU)];
+  show(await rules.lineOf(moves, start), own < 0 ? settings : { ...settings, human: own }, { paused: true, record });
+  return count > 1 ? `Loaded the first of ${count} games.` : "Loaded.";
+}
+
+// The game as a file in its usual format.
+function written() {
+  const [{ moves, start }, { ending, opening }] = [session.last, session.record];
+  const names = [0, 1].map((player) => session.nameOf(player));
+  return rules.ask("write", { moves, start, names, margin: finalMargin(session), ending, opening });
 }
 
 async function copy() {
-  const box = byId("transcript");
-  view.editing = false;
-  view.draw();
-  box.select();
-  // There is no clipboard object on a site served over plain HTTP.
-  if (navigator.clipboard) await navigator.clipboard.writeText(box.value);
-  else document.execCommand("copy");
+  const text = await written();
+  if (navigator.clipboard) await navigator.clipboard.writeText(text);
+  else {
+    // There is no clipboard object on a site served over plain HTTP.
+    byId("pasted").value = text;
+    byId("pasted").select();
+    document.execCommand("copy");
+  }
   return "Copied.";
+}
+
+async function download() {
+  const href = URL.createObjectURL(new Blob([await written()], { type: "application/octet-stream" }));
+  const words = `${session.nameOf(0)} ${session.nameOf(1)} ${new Date().toLocaleDateString("sv")}`.match(/[\p{L}\p{N}]+/gu);
+  element("a", { href, download: words.join("-") + catalog.suffix }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIME);
+  return "";
+}
+
+function toggle(name, value = !view[name]) {
+  view[name] = value;
+  view.draw();
 }
 
 const clicks = {
@@ -89,17 +120,20 @@ const clicks = {
   back: () => session.look(session.cursor - 1),
   forward: () => session.look(session.cursor + 1),
   retry: () => session.carryOn(),
-  copy: () => note(copy),
+  copy: () => note("moves-note", copy),
+  download: () => note("moves-note", download),
+  hints: () => toggle("hints"),
+  flip: () => view.board.flips && toggle("flipped"),
+  resign() {
+    if (view.resigning) session.resign();
+    toggle("resigning", !view.resigning && !session.reviewing);
+  },
   resume() {
     view.board.focus(); // this button is about to go
     session.playFromCursor(menus.read());
   },
-  hints() {
-    view.hints = !view.hints;
-    view.draw();
-  },
 };
-const keys = { u: clicks.undo, h: clicks.hints, ",": clicks.back, ".": clicks.forward };
+const keys = { u: clicks.undo, h: clicks.hints, f: clicks.flip, ",": clicks.back, ".": clicks.forward };
 
 for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
 document.addEventListener("keydown", (event) => {
@@ -107,14 +141,14 @@ document.addEventListener("keydown", (event) => {
   if (!typing && !event.ctrlKey && !event.metaKey && !event.altKey) keys[event.key.toLowerCase()]?.();
 });
 byId("setup").addEventListener("change", settingsChanged);
-byId("transcript").addEventListener("input", () => (view.editing = true));
+byId("resign").addEventListener("blur", () => toggle("resigning", false));
 onSubmit("setup", () => {
-  view.editing = false;
+  view.flipped = false;
   session.restart(menus.read());
-  byId("record-note").textContent = "";
+  note("record-note", async () => "");
   view.board.reveal();
 });
-onSubmit("record", () => note(load));
+onSubmit("record", () => note("record-note", load));
 
 if (catalog.thinks === "server") {
   // A failure here is let go: the next move reports it.

@@ -8,8 +8,8 @@ export class Recent {
     this.key = key;
   }
 
-  // Newest first. Each has its `id`, `time`, `start`, `moves`, `paused`, `resigned`, `recorded`, `settings`
-  // and `result`, and the number of moves `made`.
+  // Newest first. Each has its `id`, `time`, `start`, `moves`, `paused`, `record`, `dice`, `settings` and `result`, and
+  // the number of moves `made`. Those of release 0.2.0 have no `record` or `dice`, and may be `resigned`.
   all() {
     try {
       const { format, games } = JSON.parse(localStorage.getItem(this.key));
@@ -28,10 +28,10 @@ export class Recent {
     }
   }
 
-  // A game that is undone to its start stays in the list as it last was.
+  // A game that is undone to its start stays in the list as it last was. Only its very twin makes way for a game.
   keep(game, isWorthListing) {
-    const same = (other) =>
-      (other.paused || !game.paused) && other.start === game.start && `${other.moves}` === `${game.moves}`;
+    const key = ({ start, moves, paused, record, settings }) => JSON.stringify([start, moves, record, paused || settings]);
+    const same = (other) => key(other) === key(game);
     const games = [game, ...this.all().filter((other) => other.id !== game.id && !same(other))];
     try {
       sessionStorage.setItem(this.key, JSON.stringify(game));

@@ -1,5 +1,6 @@
 // A game in progress: whose turn it is, the opponent's replies, and the judge working alongside.
-import { givenUp, isChoice, isOver, isRoll, mustPass } from "./line.js";
+import { Judge } from "./judge.js";
+import { isChoice, isOver, isRoll, lastAction, mustPass } from "./line.js";
 
 const BEAT = 350; // ms before a reply shows, so that one's own move can be seen to land
 const PASS_BEAT = 1100;
@@ -7,20 +8,25 @@ const RESIGN = -2; // an outside engine may send it in place of an action
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const newId = () => `${Date.now()} ${Math.random()}`;
 
+// What the moves do not say of a game. The first four are as Session::read() in native/session/session.hpp gives them.
+// A game's board may add corrections to the final count.
+const BLANK = { names: ["", ""], margin: null, ending: "", opening: 0 };
+export const YOU = "You";
+export const resignedBy = (player) => ({ margin: player ? 1 : -1, ending: "resignation" });
+
 export class Session {
   line = [];
   cursor = 0; // the position on show
   paused = false; // a loaded game waits to be played on
   problem = null;
-  hasJudge = true; // false where there is no network to ask
-  id = null; // of this game among the recent ones; whatever replaces a line gives it another
+  record = BLANK;
+  dice = []; // every roll of this game, even those that were taken back, so that they come again
+  id = null; // of this game among the recent ones
   #epoch = 0; // moves on whenever the line is changed, so that late answers are dropped
-  #judging = false;
-  #rolled = {}; // by game and turn, so that taking back a move brings the same dice
 
   // `settings` has the `human`'s colour, the `opponent` with its `name`, and the `level`.
-  constructor(rules, settings, onChange) {
-    Object.assign(this, { rules, settings, onChange });
+  constructor(rules, settings, turningPoints, onChange) {
+    Object.assign(this, { rules, settings, onChange, judge: new Judge(this, turningPoints) });
   }
 
   get last() {
@@ -31,43 +37,63 @@ export class Session {
     return this.cursor === this.line.length - 1;
   }
 
+  get finished() {
+    return this.record.margin !== null || isOver(this.last);
+  }
+
   get humansTurn() {
-    return this.paused ? isChoice(this.last) : this.#humanChooses(this.last);
+    return !this.finished && (this.paused ? isChoice(this.last) : this.#humanChooses(this.last));
   }
 
   get canUndo() {
-    return !this.paused && this.#lastChoice() >= 0;
+    return !this.paused && this.#undonePly() >= 0;
   }
 
   get reviewing() {
-    return this.paused || isOver(this.last);
+    return this.paused || this.finished;
   }
 
-  restart(settings) {
-    return this.#run(async () => [await this.rules.at([])], { settings, id: newId() });
+  nameOf(player) {
+    if (this.paused) return this.record.names[player] || this.rules.sides[player];
+    return player === this.settings.human ? YOU : this.settings.name;
   }
 
-  load(line, settings, { paused = true, id = newId() } = {}) {
-    return this.#run(() => line, { settings, paused, id });
+  restart(settings = this.settings) {
+    return this.#run(async () => [await this.rules.at([])], { settings, id: newId(), paused: false, record: BLANK, dice: [] });
+  }
+
+  load(line, settings, { paused = true, id = newId(), record, dice = [] }) {
+    const rolled = line.slice(1).filter((_, ply) => isRoll(line[ply])).map(lastAction);
+    return this.#run(() => line, { settings, paused, id, record: { ...BLANK, ...record }, dice: [...rolled, ...dice.slice(rolled.length)] });
   }
 
   play(action) {
     const settings = { ...this.settings, human: this.last.mover };
-    return this.#run(async () => [...this.line, await this.rules.after(this.last, action)], { settings });
+    return this.#run(async () => [...this.line, await this.rules.after(this.last, action)], { settings, ...this.#goingOn(this.cursor) });
   }
 
   undo() {
-    if (this.canUndo) this.#run(() => this.line.slice(0, this.#lastChoice() + 1));
+    const ply = this.#undonePly();
+    if (this.canUndo) this.#run(() => this.line.slice(0, ply + 1), this.#goingOn(ply));
   }
 
-  // The human takes the side that is to move there, or that moved after the dice.
-  playFromCursor(chosen) {
-    const settings = { ...chosen, human: this.line.slice(this.cursor).find(isChoice)?.mover ?? chosen.human };
-    return this.#run(() => this.line.slice(0, this.cursor + 1), { settings, id: newId() });
+  resign() {
+    if (!this.reviewing) this.amend(resignedBy(this.settings.human));
   }
 
-  carryOn(settings) {
-    return this.line.length ? this.#run(() => this.line, { settings, paused: this.paused }) : this.restart(settings);
+  amend(changes) {
+    return this.#run(() => [...this.line], { record: { ...this.record, ...changes } });
+  }
+
+  // Unless told otherwise, the human takes the side that is to move there, or that moved after the dice.
+  playFromCursor(chosen, human = this.line.slice(this.cursor).find(isChoice)?.mover ?? chosen.human) {
+    const line = this.line.slice(0, this.cursor + 1);
+    const dice = this.dice.slice(0, line.slice(0, -1).filter(isRoll).length);
+    return this.#run(() => line, { settings: { ...chosen, human }, ...this.#goingOn(this.cursor), id: newId(), dice });
+  }
+
+  carryOn(settings = this.settings) {
+    return this.line.length ? this.#run(() => this.line, { settings }) : this.restart(settings);
   }
 
   look(ply) {
@@ -79,69 +105,56 @@ export class Session {
     return position.mover === this.settings.human && !isOver(position) && !mustPass(position);
   }
 
-  #lastChoice() {
+  // Where Undo leads: to before the human's resignation, or else to its last choice.
+  #undonePly() {
+    if (this.record.margin === resignedBy(this.settings.human).margin) return this.line.length - 1;
     return this.line.slice(0, -1).findLastIndex((position) => this.#humanChooses(position));
   }
 
-  // Takes up a new line, and plays on until the human has to choose.
-  async #run(makeLine, { settings = this.settings, paused = false, id = this.id } = {}) {
+  // A finished or loaded game stays as it is among the recent ones, and whatever is played from it is a new game.
+  #goingOn(ply) {
+    const record = { ...BLANK, opening: Math.min(this.record.opening, ply) };
+    return { paused: false, record, id: this.reviewing ? newId() : this.id };
+  }
+
+  // Takes up a new line with these `changes` to the session, and plays on until the human has to choose.
+  async #run(makeLine, changes) {
     const epoch = ++this.#epoch;
     try {
       const line = await makeLine();
       if (epoch !== this.#epoch) return;
-      Object.assign(this, { line, settings, paused, id, cursor: line.length - 1, problem: null });
-      this.#changed();
-      while (!paused && !isOver(this.last) && !this.humansTurn) {
+      Object.assign(this, changes, { line, cursor: line.length - 1, problem: null });
+      line[this.cursor] = this.rules.recounted(this.last, this.record);
+      this.#show();
+      while (!this.reviewing && !this.humansTurn) {
         const [next] = await Promise.all([this.#reply(this.last), pause(mustPass(this.last) ? PASS_BEAT : BEAT)]);
         if (epoch !== this.#epoch) return;
-        if (this.atEnd && !next.resigned) this.cursor += 1;
-        this.line = next.resigned ? this.line.with(-1, next) : [...this.line, next];
-        this.#changed();
+        if (!next) return this.amend(resignedBy(this.last.mover));
+        if (isRoll(this.last)) this.dice[this.line.filter(isRoll).length - 1] = lastAction(next);
+        if (this.atEnd) this.cursor += 1;
+        this.line = [...this.line, next];
+        this.#show();
       }
     } catch (error) {
       if (epoch === this.#epoch) this.#fail(error);
     }
   }
 
+  // The position after it, or null if the opponent resigns.
   async #reply(position) {
     const { legal, moves, start } = position;
     const { opponent, level } = this.settings;
-    const [method, request] = isRoll(position) ? ["roll", { moves }] : ["move", { moves, start, opponent, level }];
-    const turn = `${this.id} ${this.line.filter(isRoll).length}`;
-    const kept = isRoll(position) && this.rules.keepsDice ? this.#rolled[turn] : undefined;
+    const [method, request] = isRoll(position) ? ["roll", { moves, start }] : ["move", { moves, start, opponent, level }];
+    const kept = isRoll(position) && this.rules.keepsDice ? this.dice[this.line.filter(isRoll).length - 1] : undefined;
     const action = legal.length === 1 ? legal[0] : (kept ?? (await this.rules.ask(method, request)));
-    if (isRoll(position)) this.#rolled[turn] = action;
-    if (action === RESIGN) return givenUp(position);
-    return this.rules.after(position, action);
+    return action === RESIGN ? null : this.rules.after(position, action);
   }
 
   #show() {
+    const fail = (error) => this.#fail(error);
     this.onChange();
-    this.rules.complete(this.line[this.cursor]).then((added) => added && this.onChange(), (error) => this.#fail(error));
-  }
-
-  #changed() {
-    this.#show();
-    if (!this.#judging) this.#judge();
-  }
-
-  async #judge() {
-    const due = (position) => isChoice(position) && position.judge !== this.settings.opponent;
-    this.#judging = true;
-    try {
-      for (let position; (position = [this.line[this.cursor], ...this.line].find(due)); ) {
-        const { opponent } = this.settings;
-        const { moves, start } = position;
-        const appraisals = await this.rules.ask("appraise", { moves, start, opponent });
-        this.hasJudge = appraisals.length > 0;
-        if (this.hasJudge) Object.assign(position, { appraisals, judge: opponent });
-        this.onChange();
-        if (!this.hasJudge) break; // the next move asks again, since a run may have saved a checkpoint
-      }
-    } catch (error) {
-      this.#fail(error);
-    }
-    this.#judging = false;
+    this.rules.complete(this.line[this.cursor]).then((added) => added && this.onChange(), fail);
+    this.judge.work().catch(fail);
   }
 
   #fail(error) {

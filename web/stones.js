@@ -2,16 +2,10 @@
 // for player 1's. A `start` has them as X, O and -, and then the side to move.
 import { GridBoard, buildGrid } from "./board.js";
 import { Rules as AnyRules, isOver } from "./line.js";
-import { compileGrammar } from "./patterns.js";
-import { readRecords } from "./records.js";
 
-const PASSES = ["pass", "pa", "ps"];
 const diagram = (stones, mover) => stones.map((stone) => "O-X"[stone + 1]).join("") + "XO"[mover];
 
 export class Rules extends AnyRules {
-  grammar = compileGrammar(this.grammar);
-  #usualStart;
-
   stones({ layout }) {
     return layout.slice(0, this.game.cell_names.length);
   }
@@ -22,7 +16,8 @@ export class Rules extends AnyRules {
 
   ending(position) {
     const counts = [0, 1].map((player) => this.count(position, player)).sort((a, b) => b - a);
-    return this.game.counted ? `${position.margin ? "" : ","} ${counts.join(" to ")}` : "";
+    if (this.game.counted) return `${position.margin ? "" : ","} ${counts.join(" to ")}`;
+    return position.margin ? "" : ", with the board full";
   }
 
   remark(before, after) {
@@ -32,54 +27,14 @@ export class Rules extends AnyRules {
 
   // Finds the `winning` cells, by taking away each of the winner's stones that the win can do without.
   async complete(position) {
-    const { mover, margin, resigned, winning } = position;
-    if (!isOver(position) || !margin || resigned || winning || this.game.counted) return false;
+    const { mover, margin, winning } = position;
+    if (!isOver(position) || !margin || winning || this.game.counted) return false;
     let kept = this.stones(position).map((stone) => (stone === Math.sign(margin) ? stone : 0));
     for (const cell of [...kept.keys()].filter((each) => kept[each])) {
       if (isOver(await this.at([], diagram(kept.with(cell, 0), mover)))) kept = kept.with(cell, 0);
     }
     position.winning = [...kept.keys()].filter((cell) => kept[cell]);
     return true;
-  }
-
-  transcript([{ start }, ...rest]) {
-    const board = start ? `${start.slice(0, -1)} ${start.at(-1)};` : "";
-    return board + rest.map(({ said }) => (said === "pass" ? "" : said)).join("");
-  }
-
-  read(text) {
-    return readRecords(this, text);
-  }
-
-  async follow(names, start) {
-    const usual = await this.start();
-    const found = await this.#check(names, start);
-    return found.problem ? found : { line: await this.lineOf(found.moves, start === diagram(this.stones(usual), usual.mover) ? null : start) };
-  }
-
-  // Every move here has a name of its own, so a word that is none is told from an illegal move.
-  async #check(written, start = null) {
-    const actions = written.map((name) => this.actionNamed(name));
-    const known = actions.includes(-1) ? actions.indexOf(-1) : actions.length;
-    const found = await this.ask("follow", { names: actions.slice(0, known).map((action) => this.game.action_names[action]), start });
-    if (found.problem || known === actions.length) return found;
-    const number = found.moves.filter((action) => action !== this.game.pass_action).length + 1;
-    return { problem: `move ${number}, '${written[known].slice(0, 20)}', is not a move in ${this.game.name}` };
-  }
-
-  // The rest is for records.js.
-  async start() {
-    return (this.#usualStart ??= await this.at([]));
-  }
-
-  // Or -1.
-  actionNamed(written) {
-    const name = written.toLowerCase();
-    return PASSES.includes(name) ? this.game.pass_action : this.game.action_names.indexOf(name);
-  }
-
-  async isLegal(names, start) {
-    return !(await this.#check(names, start)).problem;
   }
 }
 

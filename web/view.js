@@ -1,8 +1,10 @@
 // Draws a session, in words as well as on the board.
 import { byId, element } from "./board.js";
 import { Graph } from "./graph.js";
-import { isChoice, isOver, isRoll, lastAction, movesMade, mustPass } from "./line.js";
-import { explain, figure, outlook, turningPoints, valueForBlack, verdict } from "./review.js";
+import { isChoice, isOver, isRoll, lastAction, mustPass } from "./line.js";
+import { MoveList } from "./moves.js";
+import { result } from "./result.js";
+import { figure, outlook } from "./review.js";
 
 const MOST_TOLD = 85; // characters of news in the status line
 const NO_JUDGE = "There are no hints or win chances without a network. Train one for this game, and play its run.";
@@ -14,7 +16,8 @@ function say(node, text) {
 
 export class View {
   hints = false;
-  editing = false; // the transcript box holds something typed, which a move must not wipe
+  flipped = false;
+  resigning = false; // the button has been pressed once, and asks again
   #shown = {};
 
   constructor(catalog, session, Board) {
@@ -22,6 +25,7 @@ export class View {
     this.board = new Board(byId("board"), this.rules, (...move) => this.#play(...move));
     if (catalog.game.in_points) byId("chance").previousSibling.textContent = "Equity";
     this.graph = new Graph(byId("graph"), catalog.game, this.rules.sides[0], (ply) => session.look(ply));
+    this.moves = new MoveList(byId("moves"), this.rules, (ply) => this.#revisit(ply));
     this.rules.sides.forEach((side, player) => {
       byId(`player-${player}`).querySelector(".unseen").textContent = `${side}:`;
     });
@@ -35,39 +39,31 @@ export class View {
     say(byId("problem").firstChild, `Something went wrong: ${session.problem}.`);
     if (!session.last) return;
     const position = session.line[session.cursor];
-    const { reviewing } = session;
-    const turns = reviewing ? turningPoints(session.line, this.catalog.turning_points) : [];
-    const hints = ((this.hints || (reviewing && !session.atEnd)) && position.appraisals) || [];
+    const [{ reviewing }, { hasNetwork }, review] = [session, session.judge, session.judge.review()];
+    const turningPoints = reviewing && review.isComplete ? review.turningPoints : [];
+    const hints = this.hints || (reviewing && !session.atEnd) ? review.hints(position) : [];
     this.#drawBoard(position, hints);
     this.#drawPlayers(position);
-    this.#drawStatus(position, hints);
-    this.#drawReview(reviewing, turns);
-    this.graph.show(session.line, session.cursor, turns);
-    const value = valueForBlack(position, this.catalog.game);
+    this.#drawStatus(position, hints, review);
+    this.#drawReview(review, turningPoints);
+    this.moves.show(review.turns, session.cursor, turningPoints);
+    this.graph.show(review.values, session.cursor, turningPoints);
+    const value = review.values[session.cursor];
     if (value !== undefined) say(byId("chance"), `${this.rules.sides[0]} ${outlook(value, this.catalog.game)}`);
-    say(byId("no-judge"), session.hasJudge ? "" : NO_JUDGE);
-    say(byId("no-hints"), this.hints && !session.hasJudge ? NO_JUDGE : "");
-    byId("graph").toggleAttribute("hidden", !session.hasJudge);
-    byId("chance").hidden = !session.hasJudge;
+    say(byId("result"), session.finished ? result(session).replace(/^a draw/, "A draw") : "");
+    say(byId("no-judge"), hasNetwork ? "" : NO_JUDGE);
+    say(byId("no-hints"), this.hints && !hasNetwork ? NO_JUDGE : "");
+    byId("graph").toggleAttribute("hidden", !hasNetwork);
+    byId("chance").hidden = !hasNetwork;
+    byId("flip").hidden = !this.board.flips;
+    byId("resign").ariaDisabled = reviewing;
+    byId("resign").classList.toggle("asking", this.resigning);
+    say(byId("resign"), this.resigning ? "Sure?" : "Resign");
     byId("hints").ariaPressed = this.hints;
     byId("undo").ariaDisabled = !session.canUndo;
     byId("back").ariaDisabled = session.cursor === 0;
     byId("forward").ariaDisabled = session.atEnd;
-    byId("resume").hidden = isOver(position) || (session.atEnd && !session.paused);
-    const [box, transcript] = [byId("transcript"), this.rules.transcript(session.line)];
-    if (!this.editing && box.value !== transcript) box.value = transcript;
-  }
-
-  // As in "You won 60 to 2". A win may be worth more or less than 1.
-  result(position) {
-    if (!isOver(position)) return "unfinished";
-    if (position.resigned) return `${this.#who(position.mover)} resigned`;
-    const score = this.rules.ending(position) ?? "";
-    const size = Number(Math.abs(position.returns).toPrecision(4));
-    const worth = this.catalog.game.in_points ? ` ${size} points` : `, with a return of ${size}`;
-    const won = `${this.#who(position.margin > 0 ? 0 : 1)} won${score}${size === 1 ? "" : worth}`;
-    const cap = position.capped ? ", at the limit on a game's length" : "";
-    return (position.margin ? won : `a draw${score}`) + cap;
+    byId("resume").hidden = isOver(position) || (session.atEnd && !reviewing);
   }
 
   drawRecent(games, onPick) {
@@ -75,7 +71,8 @@ export class View {
     if (!this.#changes("recent", JSON.stringify(games))) return;
     const items = games.map((game) => {
       const when = new Date(game.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-      const who = game.paused ? "Loaded" : `${this.rules.sides[game.settings.human]} against ${game.settings.name}`;
+      const names = game.record?.names.some(Boolean) && game.record.names.map((name, player) => name || this.rules.sides[player]);
+      const who = game.paused ? (names ? names.join(" against ") : "Loaded") : `${this.rules.sides[game.settings.human]} against ${game.settings.name}`;
       const moves = game.made ?? game.moves.length;
       const text = `${who}, ${moves} move${moves === 1 ? "" : "s"}: ${game.result}`;
       return element("li", {}, element("button", { onclick: () => onPick(game) }, text, element("small", {}, when)));
@@ -90,15 +87,8 @@ export class View {
   #play(action, picked) {
     const { session } = this;
     if (!session.atEnd || !session.humansTurn) return;
-    this.editing = false;
     if (session.last.legal.includes(action)) session.play(action);
     else say(byId("spoken"), `${picked} is not a legal move.`);
-  }
-
-  #who(player) {
-    const { paused, settings } = this.session;
-    if (paused) return this.rules.sides[player];
-    return player === settings.human ? "You" : settings.name;
   }
 
   #before(ply) {
@@ -107,35 +97,39 @@ export class View {
     return passed ? line[Math.max(0, ply - 2)] : (line.slice(0, ply).findLast((each) => isChoice(each) && !each.midTurn) ?? line[ply]);
   }
 
-  // `before` is the position before the last move, and `next` the action that followed, if any.
+  // `before` is the position before the last move, and `next` the action that followed, if any. The board is seen
+  // from `side`. At the end of a game, `onCorrect` takes changes to its record.
   #drawBoard(position, hints) {
-    const { line, cursor, atEnd, humansTurn } = this.session;
+    const { line, cursor, atEnd, humansTurn, settings, record } = this.session;
     const open = (!atEnd || humansTurn) && !isRoll(position);
     this.board.show({
       position,
       before: this.#before(cursor),
-      side: this.session.settings.human,
+      side: settings.human ^ this.flipped,
+      flipped: this.flipped,
       legal: open ? position.legal : [],
       playable: atEnd && humansTurn,
       hints: open ? hints : [],
       next: atEnd ? null : lastAction(line[cursor + 1]),
+      onCorrect: isOver(position) && !record.ending ? (changes) => this.session.amend(changes) : null,
     });
   }
 
   #drawPlayers(position) {
     [0, 1].forEach((player) => {
       const card = byId(`player-${player}`);
-      card.classList.toggle("to-move", position.mover === player && !isOver(position));
-      say(card.querySelector(".who"), this.#who(player));
+      card.classList.toggle("to-move", position.mover === player && !(this.session.atEnd && this.session.finished));
+      card.title = this.session.nameOf(player);
+      say(card.querySelector(".who"), this.session.nameOf(player));
       say(card.querySelector(".count"), `${this.rules.count(position, player) ?? ""}`);
     });
   }
 
-  #drawStatus(position, hints) {
+  #drawStatus(position, hints, review) {
     const { session, rules } = this;
-    const text = session.atEnd ? [...this.#news(), this.#turn(position)].join(" ") : this.#comment();
+    const text = session.atEnd ? [...this.#news(), this.#turn(position)].join(" ") : this.#comment(review);
     say(byId("status"), text);
-    byId("status").classList.toggle("notable", position.said === "pass" || mustPass(position) || isOver(position));
+    byId("status").classList.toggle("notable", position.said === "pass" || mustPass(position) || (session.atEnd && session.finished));
     let spoken = text;
     if (session.atEnd && session.humansTurn && !session.paused) {
       const rated = hints.map((hint) => `${rules.name(hint.action, position)} ${figure(hint, rules.game)}`);
@@ -161,43 +155,42 @@ export class View {
   #told(ply) {
     const [before, after] = this.session.line.slice(ply, ply + 2);
     if (isRoll(before)) return `Dice: ${after.said}.`;
-    if (after.said === "pass") return `${this.#who(before.mover)} passed.`;
-    return `${this.#who(before.mover)} played ${after.said}${this.rules.remark(before, after) ?? ""}.`;
+    if (after.said === "pass") return `${this.session.nameOf(before.mover)} passed.`;
+    return `${this.session.nameOf(before.mover)} played ${after.said}${this.rules.remark(before, after) ?? ""}.`;
   }
 
   #turn(position) {
     const { mover } = position;
-    if (isOver(position)) return `Game over: ${this.result(position)}.`;
+    const advice = isOver(position) && !this.session.record.ending && this.board.advice;
+    if (this.session.finished) return `Game over: ${result(this.session)}.${advice ? ` ${advice}` : ""}`;
     if (isRoll(position)) return this.session.paused ? "The dice are next." : "Rolling\u2026";
     if (this.session.paused) return `${this.rules.sides[mover]} to move.`;
-    if (mustPass(position)) return `${this.#who(mover)} cannot move and must pass.`;
+    if (mustPass(position)) return `${this.session.nameOf(mover)} cannot move and must pass.`;
     return this.session.humansTurn ? "Your turn." : `${this.session.settings.name} is thinking\u2026`;
   }
 
-  #comment() {
+  #comment(review) {
     const { line, cursor } = this.session;
-    const [position, found] = [line[cursor], verdict(line, cursor)];
-    if (mustPass(position)) return `${this.#who(position.mover)} had to pass.`;
-    if (isRoll(position)) return this.#told(cursor);
-    return found ? this.#judged(found) : `Move ${movesMade(line, cursor) + 1}: ${this.#told(cursor)}`;
+    const [position, turn] = [line[cursor], review.turnAt(cursor)];
+    if (mustPass(position)) return `Next, ${this.session.nameOf(position.mover)} had to pass.`;
+    return turn.first === turn.end ? this.#told(cursor) : `Next, ${this.#judged(review, turn)}`;
   }
 
-  #judged(found) {
-    const number = movesMade(this.session.line, found.ply) + 1;
-    return `Move ${number}: ${this.#who(found.mover)} ${explain(found, this.rules)}.`;
+  #judged(review, turn) {
+    return `${this.session.nameOf(turn.mover)} ${review.explain(turn)}.`;
   }
 
-  #drawReview(reviewing, turns) {
-    const [review, { line }] = [byId("review"), this.session];
-    review.hidden = !reviewing || !this.session.hasJudge;
-    const left = line.filter((position) => isChoice(position) && !position.appraisals).length;
-    const summary = turns.length ? "The moves that turned the game:" : "No single move turned the game.";
-    say(review.querySelector("p"), left ? `Judging, ${left} moves to go\u2026` : summary);
-    const texts = turns.map((found) => this.#judged(found));
+  #drawReview(review, turningPoints) {
+    const [card, { reviewing, judge }] = [byId("review"), this.session];
+    card.hidden = !reviewing || !judge.hasNetwork;
+    const summary = turningPoints.length ? "The moves that turned the game:" : "No single move turned the game.";
+    const progress = review.unjudged ? `Judging, ${review.unjudged} to go\u2026` : "Checking the turning points\u2026";
+    say(card.querySelector("p"), review.isComplete ? summary : progress);
+    const texts = turningPoints.map(({ turn }) => this.#judged(review, turn));
     if (!this.#changes("turns", texts.join())) return;
-    const items = turns.map(({ ply }, i) =>
-      element("li", {}, element("button", { onclick: () => this.#revisit(ply) }, texts[i])));
-    review.querySelector("ul").replaceChildren(...items);
+    const items = turningPoints.map(({ turn }, i) =>
+      element("li", {}, element("button", { onclick: () => this.#revisit(turn.first) }, texts[i])));
+    card.querySelector("ul").replaceChildren(...items);
   }
 
   #revisit(ply) {

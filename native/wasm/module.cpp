@@ -40,6 +40,12 @@ std::vector<float> territory(any::Row row) {
                      [&](int cell) { return seen_by(mover, std::tanh(owners[cell])); });
 }
 
+// A loaded game may go on where its players claimed no draw, or both passed.
+session::State going_on() {
+  const session::State& at = played->position();
+  return at.over() ? format->resumed(at) : at;
+}
+
 void* EXPORT(reserve)(int bytes) {
   inbox.assign((bytes + 3) / 4, 0);
   inbox_bytes = bytes;
@@ -119,12 +125,12 @@ const char* EXPORT(write_record)(bool is_finished, int margin, int opening) {
 int EXPORT(move)(int ply, int sims, int solve, double blunders, int vary, double seconds, int depth,
                  double temperature) {
   const session::Level level{sims, solve, blunders, vary, seconds, depth, temperature};
-  return player->choose(played->position(), ply, level, random);
+  return player->choose(going_on(), ply, level, random);
 }
 
 const char* EXPORT(appraise)(double unit) {
   std::vector<plugin::Json> all;
-  for (const auto& [action, value, margin] : player->appraise(played->position())) {
+  for (const auto& [action, value, margin] : player->appraise(going_on())) {
     plugin::JsonObject each;
     each.add("action", action);
     each.add("value", unit * value + 0);

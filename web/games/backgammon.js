@@ -7,27 +7,15 @@ import { MovingBoard } from "../moving.js";
 const [OFF, BAR] = [0, 25];
 const TALLEST = 5; // checkers that are drawn on a point
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]]; // on a grid of 3 by 3
-const TURN = /(?<![\w/(])([1-6]{2})(?![\w/).*]):?((?:[ ,\t]*(?:pass|(?:bar|\d+)(?:\/(?:off|\d+)\*?)+(?:\(\d\)\*?)?))*)/gi;
 const checkersOf = ({ layout }, player) => layout.slice(player * (BAR + 1), (player + 1) * (BAR + 1));
 const run = (first, step) => Array.from({ length: 6 }, (_, i) => `${first + i * step}`);
 
 export class Rules extends AnyRules {
   keepsDice = true;
+  pairsTurns = true;
 
   count(position, player) {
     return checkersOf(position, player).reduce((pips, n, point) => pips + n * point, 0);
-  }
-
-  transcript(line) {
-    return super.transcript(line.map((position) => ({ ...position, said: position.said.replace(/^\d\d$/, "$&:") })));
-  }
-
-  // The first game in a .mat file or a transcript.
-  split(text) {
-    const namesPlayers = (line) => /:\s*\d+\s+\S/.test(line) && /:\s*\d+\s*$/.test(line);
-    const lines = text.split("\n").filter((line) => !/^\s*[;#%]|point match/i.test(line) && !namesPlayers(line));
-    const [first] = lines.join("\n").replace(/^[ \t]*Game \d+/gim, "").split(/wins/i);
-    return [...first.matchAll(TURN)].flatMap(([, roll, play]) => [roll, play.trim()]).filter(Boolean);
   }
 }
 
@@ -50,6 +38,10 @@ export class Board extends MovingBoard {
   // The larger die comes first among the legal moves.
   shortcut(moves) {
     return moves[0];
+  }
+
+  pieceIn(button) {
+    return button.querySelector(".checker:last-child");
   }
 
   contents(position, name, side) {

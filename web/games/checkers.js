@@ -1,26 +1,26 @@
 // The checkers board. A layout has squares 1 to 32: 1 for a black man, 2 for a king, and -1 and -2 for White's.
-import { Rules as AnyRules } from "../line.js";
+import { Rules as AnyRules, isThirdRepetition } from "../line.js";
 import { MovingBoard } from "../moving.js";
 
 const SQUARES = 32;
 const SIZE = 8;
-const ASIDES = /\[[^[\]]*\]|\{[^{}]*\}|\([^()]*\)|^[ \t]*[#%].*/gm;
-const RESULT = /(?<![\w-])(?:[012]-0|0-[12]|1-1|1\/2-1\/2)(?![\w-])/;
 
 export class Rules extends AnyRules {
+  pairsTurns = true;
+
   count({ layout }, player) {
     return layout.slice(0, SQUARES).filter((piece) => piece * (player ? -1 : 1) > 0).length;
   }
 
-  // The first game in PDN or a transcript.
-  split(text) {
-    if (/\[\s*FEN\b|^\s*[BW]:[BW]/i.test(text)) return null;
-    const [first] = text.replace(ASIDES, " ").split(RESULT);
-    return first.match(/(?<!\d)\d+(?:[-x:]\d+)+/gi) ?? [];
+  ending({ margin }, line) {
+    if (margin) return "";
+    return isThirdRepetition(line, SQUARES + 1) ? " by repetition" : ", after 40 moves each with no capture and no man moved";
   }
 }
 
 export class Board extends MovingBoard {
+  keepsHold = true;
+
   places(side) {
     const name = (row, column) => ((row + column) % 2 ? `${4 * row + (column >> 1) + 1}` : null);
     const lines = [...Array(SIZE).keys()];

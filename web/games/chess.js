@@ -1,11 +1,14 @@
 // The chess board. A layout has the squares from a1 to h8, with 1 to 6 for White's pawn to king and -1 to -6 for
 // Black's, and then FEN's other fields.
-import { Rules as AnyRules } from "../line.js";
+import { Rules as AnyRules, isThirdRepetition } from "../line.js";
 import { MovingBoard } from "../moving.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const FILES = [..."abcdefgh"];
-const [MOVER, QUIET, QUIET_PLIES] = [64, 67, 100]; // places in a layout, and the limit at the second
+const [MOVER, QUIET, NUMBER] = [64, 67, 68]; // places in a layout
+const QUIET_PLIES = 100;
+const [KNIGHT, BISHOP, KING] = [2, 3, 6];
+const PROMOTIONS = { q: 5, n: 2, r: 4, b: 3 }; // as they are offered
 const BASE = "M22 88v-5q0-7 7-7h42q7 0 7 7v5z";
 // Each has its worth in pawns, its outline in a square of 100, and any lines on it.
 const PIECES = [
@@ -16,23 +19,22 @@ const PIECES = [
   ["queen", 9, "M30 76l1-10-14-33a4 4 0 1 1 3-1l15 18 1-26a4 4 0 1 1 4-1l10 25 10-25a4 4 0 1 1 4 1l1 26 15-18a4 4 0 1 1 3 1L69 66l1 10z", "M32 66q18-6 36 0"],
   ["king", 0, "M31 76V66Q15 54 20 42t26-2V27h-8v-8h8v-8h8v8h8v8h-8v13q21-10 26 2T69 66v10z", "M32 66q18-6 36 0M50 45v17"],
 ];
-const ASIDES = /\[[^[\]]*\]|\{[^{}]*\}|;.*|^[ \t]*%.*/gm;
-const RESULT = /(?<![\w-])(?:1-0|0-1|1\/2-1\/2)(?![\w-])|\*/;
 
 const pieceOn = ({ layout }, square) => layout[FILES.indexOf(square[0]) + 8 * (square[1] - 1)];
 
-// Without its variations. A bracket that has no partner stays.
-function mainLine(text) {
-  const open = [""];
-  for (const part of text.split(/([()])/)) {
-    if (part === "(") open.push(part);
-    else if (part === ")" && open.length > 1) open.splice(-2, 2, `${open.at(-2)} `);
-    else open[open.length - 1] += part;
-  }
-  return open.join("");
+// Beside the kings there is at most a knight, or there are only bishops on squares of one colour.
+function lacksMaterial({ layout }) {
+  const men = layout.slice(0, MOVER).map((piece, square) => [Math.abs(piece), (square + (square >> 3)) % 2]).filter(([kind]) => kind && kind !== KING);
+  return men.every(([kind, colour]) => (kind === KNIGHT && men.length === 1) || (kind === BISHOP && colour === men[0][1]));
 }
 
 export class Rules extends AnyRules {
+  pairsTurns = true;
+
+  firstNumber({ layout }) {
+    return layout[NUMBER];
+  }
+
   name(action, { written, legal }) {
     return written[legal.indexOf(action)];
   }
@@ -44,15 +46,11 @@ export class Rules extends AnyRules {
     return lead > 0 ? `+${lead}` : "";
   }
 
-  ending({ margin, layout }) {
-    return margin ? " by checkmate" : layout[QUIET] >= QUIET_PLIES ? " by the fifty-move rule" : "";
-  }
-
-  // The first game in PGN or a transcript.
-  split(text) {
-    if (/\[\s*(FEN|Variant)\b(?!\s+"Standard)|\w\/(\w+\/){6}/i.test(text.replace(/\[\s*(Site|Link|ECOUrl)\b.*/g, ""))) return null;
-    const [first] = mainLine(text.replace(ASIDES, " ")).split(RESULT);
-    return first.replace(/(?<![\w-])\d+\s?[.\u2026]+|\.+|\$\d+/g, " ").match(/[a-z0][^\s,]+/gi) ?? [];
+  ending(position, line) {
+    if (position.margin) return " by checkmate";
+    if (lacksMaterial(position)) return " by insufficient material";
+    if (position.layout[QUIET] >= QUIET_PLIES) return " by the fifty-move rule";
+    return isThirdRepetition(line, QUIET) ? " by repetition" : " by stalemate";
   }
 }
 
@@ -67,7 +65,15 @@ function drawn(piece) {
 }
 
 export class Board extends MovingBoard {
-  asks = true; // what a pawn is to become
+  // What a pawn is to become.
+  options(moves, { mover }) {
+    return Object.entries(PROMOTIONS).map(([letter, piece]) => ({
+      action: moves.find(({ name }) => name.endsWith(letter)).action,
+      label: `Promote to ${PIECES[piece - 1][0]}`,
+      className: mover ? "black" : "white",
+      image: drawn(piece),
+    }));
+  }
 
   places(side) {
     const [ranks, files] = [[8, 7, 6, 5, 4, 3, 2, 1], [...FILES]].map((all) => (side ? all.reverse() : all));
@@ -85,7 +91,7 @@ export class Board extends MovingBoard {
 
   paint(button, position, square) {
     const piece = pieceOn(position, square);
-    const isChecked = /[+#]$/.test(position.said) && piece === (position.layout[MOVER] ? -6 : 6);
+    const isChecked = /[+#]$/.test(position.said) && piece === (position.layout[MOVER] ? -KING : KING);
     button.classList.add(...this.contents(position, square).split(" "));
     button.classList.toggle("checked", isChecked);
     Object.assign(button.dataset, { file: square[0], rank: square[1] });

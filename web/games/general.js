@@ -1,6 +1,7 @@
 // The view of any game that has none of its own: the grid and the text of its `drawing`, and a button for each move.
-import { GridBoard, buildGrid, byId, element } from "../board.js";
+import { GridBoard, buildGrid, byId, element, turnGrid } from "../board.js";
 import { Choices } from "../choices.js";
+import { allowDragging } from "../drag.js";
 import { Rules as AnyRules, isChoice } from "../line.js";
 
 const WIDEST = 64; // characters; a longer line of text is wrapped, and not shrunk to fit
@@ -32,32 +33,36 @@ export class Rules extends AnyRules {
 
   // Finds each legal move's `clicks`, from what it does to the board.
   async complete(position) {
-    const { moves, mover, drawing, clicks } = position;
+    const { moves, start, mover, drawing, clicks } = position;
     if (clicks || !isChoice(position) || !labelsOf(drawing).length) return false;
-    const following = await this.ask("following", { moves });
+    const following = await this.ask("following", { moves, start });
     const found = following.map((after) => clicksOf(this.contents(drawing), this.contents(after), mover));
     // Where most moves do more, as in Pentago, one that looks simple only happens to.
     position.clicks = 2 * found.filter((cells) => cells.length).length >= found.length ? found : [];
     return true;
-  }
-
-  // A game a line, with spaces between the moves.
-  async read(text) {
-    const lines = text.split(/[\r\n]/).map((line) => line.match(/\S+/g));
-    return lines.filter((moves) => moves && !moves[0].startsWith("#")).map((moves) => ({ moves }));
   }
 }
 
 export class Board extends GridBoard {
   #names = [];
   #rows = "";
+  #isFlipped = false;
   #shown = {};
   #picked = []; // the cells clicked so far, of a move that needs more
 
   constructor(root, rules, onPlay) {
     super(root, rules, onPlay);
     this.choices = new Choices(byId("choices"), rules, onPlay);
+    allowDragging(root, {
+      pieceIn: (button) => this.#carried(button).length && button.querySelector(button.matches(".black, .white") ? ".disc" : ".label"),
+      onLift: (button) => this.#select([this.cells.indexOf(button)]),
+      onDrop: (from, to) => this.#carried(from).some(({ cells }) => this.cells[cells[1]] === to) && this.#pick(this.cells.indexOf(to)),
+    });
     document.addEventListener("keydown", ({ key }) => key === "Escape" && this.#picked.length && this.#select([]));
+  }
+
+  get flips() {
+    return !this.root.hidden;
   }
 
   focus() {
@@ -94,6 +99,11 @@ export class Board extends GridBoard {
     return moves.filter(({ cells }) => cells.length && startsWith(cells, picked));
   }
 
+  // The moves that take a piece from this cell to another.
+  #carried(button) {
+    return this.#shown.playable ? this.#moves([this.cells.indexOf(button)]).filter(({ cells }) => cells.length > 1) : [];
+  }
+
   #pick(cell) {
     if (!this.#shown.playable) return;
     if (cell === this.#picked.at(-1)) return this.#select([]);
@@ -110,7 +120,7 @@ export class Board extends GridBoard {
   }
 
   #build(rows) {
-    this.#rows = `${rows}`;
+    [this.#rows, this.#isFlipped] = [`${rows}`, false];
     this.cells = buildGrid(this.root, rows, (cell) => this.#pick(cell));
     this.cells.forEach((button) => button.append(element("span", { className: "label" })));
     this.#names = rows.flatMap((length, row) => Array.from({ length }, (_, column) => `row ${row + 1} column ${column + 1}`));
@@ -119,8 +129,10 @@ export class Board extends GridBoard {
   }
 
   #showGrid(drawn) {
-    const { position, before, playable, hints, next } = this.#shown;
+    const { position, before, playable, hints, next, flipped } = this.#shown;
     if (`${rowsOf(drawn)}` !== this.#rows) this.#build(rowsOf(drawn));
+    if (flipped !== this.#isFlipped) turnGrid(this.root);
+    this.#isFlipped = flipped;
     const [open, step] = [this.#moves(this.#picked), this.#picked.length];
     const played = this.#moves([]).find(({ action }) => action === next)?.cells ?? [];
     const [now, earlier] = [drawn, before].map(({ drawing }) => this.rules.contents(drawing));
@@ -139,6 +151,7 @@ export class Board extends GridBoard {
       button.title = moves.length === 1 ? this.rules.name(moves[0].action, position) : "";
       const name = [this.#names[cell], now[cell] === "" ? "empty" : label];
       this.mark(button, { name, marks, hint, hints, usable: playable && moves.length, more: [button.title] });
+      button.classList.toggle("movable", playable && moves.some(({ cells }) => !step && cells.length > 1) || Boolean(marks.picked));
       button.classList.toggle("filled", now[cell] !== "");
       button.lastChild.textContent = label;
       button.lastChild.style.setProperty("--letters", [...label].length);

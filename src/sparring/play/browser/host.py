@@ -109,9 +109,9 @@ class Host:
             self._after(moves, start)
             return json.loads(self._session.line(first))
 
-    def following(self, moves: list[int]) -> Any:
+    def following(self, moves: list[int], start: str | None = None) -> Any:
         with self._session_lock:
-            self._after(moves, None)
+            self._after(moves, start)
             return json.loads(self._session.following())
 
     def read(self, text: str, number: int = 0) -> Any:
@@ -135,16 +135,16 @@ class Host:
             self._after(moves, start)
             return self._session.write([*map(as_utf8, names)], margin, as_utf8(ending), opening)
 
-    def roll(self, moves: list[int]) -> int:
+    def roll(self, moves: list[int], start: str | None = None) -> int:
         with self._game_lock:
-            state = self._after(moves, None)
+            state = self._after(moves, start)
             if self.game.over(state)[0] or self.game.mover(state)[0] != CHANCE:
                 raise UsageError("there are no dice to roll here")
             return int(self.game.random_moves(state, secrets.randbits(62))[0])
 
     def move(self, moves: list[int], opponent: str, level: int, start: str | None = None) -> int:
         with self._game_lock:
-            state, found = self._after(moves, start), self._opponent(opponent)
+            state, found = self._going_on(moves, start), self._opponent(opponent)
             if not is_decision(self.game, state)[0] or not 0 <= level < len(LEVELS):
                 raise UsageError("no player is to move, or there is no such level")
             if is_engine(spec := found.id):
@@ -160,7 +160,7 @@ class Host:
     ) -> list[dict[str, Any]]:
         """Empty where no player is to move, or there is no network to ask."""
         with self._game_lock:
-            name, state = self._adviser(self._opponent(opponent).id), self._after(moves, start)
+            name, state = self._adviser(self._opponent(opponent).id), self._going_on(moves, start)
             if name is None or not is_decision(self.game, state)[0]:
                 return []
             judged = self._judge(self._model(bare(name)).at_level(), state)
@@ -208,6 +208,11 @@ class Host:
                 raise UsageError("those moves are not a legal game")
             state: States = self._session.position()
         return state
+
+    def _going_on(self, moves: list[int], start: str | None) -> States:
+        """A loaded game may go on where its players claimed no draw, or both passed."""
+        state = self._after(moves, start)
+        return self.game.resumed(state) if self.game.over(state)[0] else state
 
     def _drawing(self, state: States) -> str:
         drawing = draw(self.game, state)
