@@ -52,6 +52,14 @@ def site(publish):
     return publish("builtin", "othello")
 
 
+@pytest.fixture(params=["served", pytest.param("static", marks=pytest.mark.slow)])
+def address(request, serve, publish):
+    """Of the page of any game."""
+    if request.param == "served":
+        return lambda game: serve("builtin", game)
+    return lambda game: publish("builtin", game)[1]
+
+
 @pytest.fixture
 def visit(need):
     """Opens a page in Chromium. A script error, or a request that strays, fails the test."""

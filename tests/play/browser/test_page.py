@@ -5,31 +5,18 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from games.records.cases import CASES, FROM_BOARD, PIECES, assert_read, read_games
+from games.records.cases import FROM_BOARD
 from sparring.games import DEFAULT_GAME
+from sparring.games.records import parse_records
 from sparring.games.transcripts import follow, parse_moves, positions_after
 from sparring.run.checkpoints import Counters, Lineage
 from support import GAMES, OTHELLO, ROOT, checkpoint_files, make_run, random_game
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=12_000)
 WRITTEN, MARGIN = random_game(0, with_pass=True)
 RECORD_SPEECH = """window.heard = []; const spoken = document.getElementById("spoken");
     new MutationObserver(() => heard.push(spoken.textContent)).observe(spoken, {childList: true})"""
 
-READ = """async (texts) => {
-  const files = ["/backend.js", "/games/view.js"].map((name) => import(name));
-  const { connect, fetchJson, Rules } = Object.assign({}, ...await Promise.all(files));
-  const catalog = await fetchJson("catalog.json"), ask = connect(catalog), known = {}, found = [];
-  const rules = new Rules(catalog, (...call) => (known[JSON.stringify(call)] ??= ask(...call)));
-  const play = async ({ moves, start, problem: refused }) => {
-    const { line, problem = refused } = refused ? {} : await rules.follow(moves, start);
-    return problem ? `!${problem}` : rules.transcript(line);
-  };
-  for (const text of texts) {
-    found.push(await Promise.all((await rules.read(text)).map(play)));
-  }
-  return found;
-}"""
 OUT_OF_SIGHT = """() => {
   scrollTo(0, 0);
   const all = (selector) => [...document.querySelectorAll(selector)];
@@ -51,7 +38,22 @@ def url(request, serve):
 
 
 def transcript(page):
-    return page.locator("#transcript").input_value()
+    return " ".join(page.locator("#moves button").all_text_contents())
+
+
+def expect_moves(page, moves):
+    expect(page.locator("#moves button")).to_have_text(moves.split())
+
+
+def copied(page):
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator("#moves-note")).to_have_text("Copied.")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def read(text, game=OTHELLO):
+    (record,) = parse_records(game, text)
+    return record
 
 
 def settle(page):
@@ -59,9 +61,9 @@ def settle(page):
 
 
 def move(page, act):
-    before = transcript(page)
+    before = page.locator("#moves").text_content()
     act()
-    expect(page.locator("#transcript")).not_to_have_value(before)
+    expect(page.locator("#moves")).not_to_have_text(before)
     settle(page)
 
 
@@ -71,8 +73,8 @@ def shown_board(page, game=OTHELLO):
 
 
 def load(page, text):
-    settle(page)
-    page.get_by_label("Transcript").fill(text)
+    expect(page.locator("#status")).to_contain_text(re.compile("Your turn|Game over|to move"))
+    page.get_by_label("Load a game").fill(text)
     page.get_by_role("button", name="Load", exact=True).click()
 
 
@@ -118,14 +120,14 @@ def test_a_pasted_game_is_checked_reviewed_copied_and_played_on(visit, url):
     )
     load(page, "My game, table B2\n1) E6 F4 {not a1}\n2 E3/F6, G5D6 E7 F5 C5 64-0")
     expect(page.locator("#status")).to_contain_text("Black won 13 to 0")
-    page.get_by_role("button", name="Copy").click()
-    expect(page.locator("#record-note")).to_have_text("Copied.")
-    assert page.evaluate("navigator.clipboard.readText()") == "e6f4e3f6g5d6e7f5c5"
-    page.get_by_role("button", name=re.compile(r"Move 8: White played f5 \(0%\)")).click()
+    assert (
+        OTHELLO.write(follow(OTHELLO, read(copied(page)).moves).moves) == transcript(page).split()
+    )
+    page.get_by_role("button", name=re.compile(r"White played 8\. f5 \(0%\)")).click()
     expect(page.locator(".next")).to_have_attribute("data-cell", "f5")
     move(page, page.get_by_role("button", name="Play from here").click)
     assert (transcript(page), page.get_by_label("You play").input_value()) == (
-        "e6f4e3f6g5d6e7",
+        "e6 f4 e3 f6 g5 d6 e7",
         "1",
     )
 
@@ -136,23 +138,12 @@ def test_a_game_that_starts_from_a_board_is_played_on_and_kept(visit, url):
     expect(page.locator("#record-note")).to_have_text("Loaded the first of 2 games.")
     move(page, page.locator(".playable").first.click)
     played = transcript(page)
-    (record,) = OTHELLO.records.parse(played)
-    assert played.startswith(FROM_BOARD)
+    record = read(copied(page))
+    assert (record.start == read(FROM_BOARD).start).all()
     end = follow(OTHELLO, record.moves, record.start).states[-1:]
     assert (len(record.moves), shown_board(page)) == (4, OTHELLO.board(end)[0].tolist())
     page.reload()
-    expect(page.locator("#transcript")).to_have_value(played)
-
-
-@pytest.mark.parametrize("name", CASES)
-def test_the_page_reads_text_as_analyze_does(visit, serve, name):
-    rng, page = np.random.default_rng(0), visit(serve("random", name))
-    jumbles = ["".join(rng.choice(PIECES, rng.integers(25))) for _ in range(150)]
-    found = page.evaluate(READ, [text for text, _ in CASES[name]] + jumbles)
-    for games, (text, expected) in zip(found, CASES[name], strict=False):
-        assert_read(games, expected, text)
-    for games, text in zip(found[len(CASES[name]) :], jumbles, strict=True):
-        assert games == read_games(GAMES[name], text), text
+    expect_moves(page, played)
 
 
 def test_hints_in_the_ending_are_the_solvers(visit, url):
@@ -173,7 +164,7 @@ def test_the_keyboard_alone_plays_asks_for_hints_and_undoes(visit, serve):
         page.keyboard.press(key)
     expect(page.get_by_role("button", name="f5, empty, legal")).to_be_focused()
     move(page, lambda: page.keyboard.press("Enter"))
-    assert re.fullmatch("f5..", transcript(page))
+    assert re.fullmatch("f5 ..", transcript(page))
     assert [page.locator(kind).count() for kind in (".last", ".flipped")] == [1, 1]
     page.keyboard.press("h")
     expect(page.locator("#spoken")).to_contain_text(re.compile(r"played .*Your moves: \w\d \d+%"))
@@ -190,7 +181,7 @@ def test_a_phone_plays_white_by_touch_without_scrolling_sideways(visit, serve):
     expect(page.get_by_label("Level")).to_be_disabled()
     move(page, lambda: page.get_by_label("You play").select_option("White"))
     move(page, page.locator(".playable").first.tap)
-    assert len(transcript(page)) == 6
+    assert len(transcript(page).split()) == 3
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     assert (
         np.min([page.locator(".cell").first.bounding_box()[side] for side in ("width", "height")])
@@ -232,7 +223,7 @@ def test_a_lost_server_is_reported_and_the_game_goes_on_when_it_is_back(visit, s
     page.locator(".playable").first.click()
     expect(page.get_by_role("alert")).to_contain_text("the server does not answer")
     move(page, page.get_by_role("button", name="Try again").click)
-    assert len(transcript(page)) == 4
+    assert len(transcript(page).split()) == 2
 
 
 def test_the_menus_show_the_game_in_force(visit, serve):
@@ -243,7 +234,7 @@ def test_the_menus_show_the_game_in_force(visit, serve):
     page.reload()
     settle(page)
     move(page, lambda: page.get_by_label("You play").select_option("White"))
-    assert re.fullmatch(f"{played}..", transcript(page))
+    assert re.fullmatch(f"{played} ..", transcript(page))
     expect(page.locator("#player-1 .who")).to_have_text("You")
     load(page, "e6f4e3f6g5d6e7f5")
     expect(page.locator("#record-note")).to_have_text("Loaded.")
@@ -274,9 +265,10 @@ def test_a_game_that_is_replaced_or_whose_tab_is_closed_is_offered_again(visit, 
     page, closed = page.context.new_page(), page
     closed.close()
     page.goto(url)
+    left.insert(2, "c4 e3 f5")  # the loaded game stays beside the one that was played on from it
     for played in left:  # the oldest each time, since opening one makes it the newest
         page.locator("#recent button").last.click()
-        expect(page.locator("#transcript")).to_have_value(played)
+        expect_moves(page, played)
 
 
 @pytest.mark.parametrize("name", ["board.css", "view.js", "catalog.json"])
@@ -297,12 +289,13 @@ def test_a_reply_that_comes_after_an_undo_is_dropped_and_wipes_nothing_typed(vis
     with page.expect_request("**/api/move"):
         page.locator(".playable").first.click()
     move(page, page.get_by_role("button", name="Undo").click)
-    page.get_by_label("Transcript").fill("c4e3")
+    page.get_by_label("Load a game").fill("c4e3")
     with page.expect_response("**/api/line"):
         held[0].continue_()
     page.get_by_role("button", name="Hints").click()
     expect(page.locator(".hinted")).to_have_count(4)
-    assert (transcript(page), np.count_nonzero(shown_board(page))) == ("c4e3", 4)
+    expect(page.get_by_label("Load a game")).to_have_value("c4e3")
+    assert np.count_nonzero(shown_board(page)) == 4
 
 
 @pytest.mark.slow
@@ -335,12 +328,12 @@ def test_every_other_game_is_played_to_its_end_and_loads_again(visit, serve, nam
     assert not any(marked) if game.counted else game.margin(alone)[0] * game.margin(end)[0] > 0
     assert name != "connect4" or sum(marked) == 4
     page.get_by_role("button", name="New game").click()
-    expect(page.locator("#transcript")).to_have_value("")
+    expect_moves(page, "")
     if game.legal(game.start(1)).all():
         load(page, f"z9 {played}")
         expect(page.locator("#record-note")).to_contain_text(re.compile("move 1, 'z9?', is not"))
     load(page, f"My game\n{played}")
-    expect(page.locator("#transcript")).to_have_value(played)
+    expect_moves(page, played)
     assert shown_board(page, game) == game.board(end)[0].tolist()
 
 
@@ -349,7 +342,7 @@ def test_an_outside_engine_that_resigns_has_lost(visit, serve):
     page = visit(serve(f"gtp:{sys.executable} {engine} '= resign'"))
     settle(page)
     page.locator(".playable").first.click()
-    expect(page.locator("#status")).to_contain_text(re.compile("Game over: .* resigned"))
+    expect(page.locator("#status")).to_contain_text("Game over: You won by resignation")
     page.reload()
-    expect(page.locator("#status")).to_contain_text("resigned")
+    expect(page.locator("#status")).to_contain_text("You won by resignation")
     move(page, page.get_by_role("button", name="Undo").click)

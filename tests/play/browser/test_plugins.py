@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pyspiel
 import pytest
+from play.browser.test_page import copied, load, move, transcript
 from playwright.sync_api import expect
 
 from sparring.config.loading import load_config, resolve
@@ -86,11 +87,8 @@ class Pawns:
 
 
 def press(page, control):
-    before = page.locator("#transcript").input_value()
-    control()
-    expect(page.locator("#transcript")).not_to_have_value(before)
-    expect(page.locator("#status")).to_contain_text(re.compile("Your turn|Game over"))
-    return page.locator("#transcript").input_value()
+    move(page, control)
+    return transcript(page)
 
 
 def test_a_game_with_dice_and_extra_turns_is_played_by_keyboard_undone_and_loaded(visit, serve):
@@ -101,18 +99,18 @@ def test_a_game_with_dice_and_extra_turns_is_played_by_keyboard_undone_and_loade
     expect(page.locator("#no-judge")).to_contain_text("no hints or win chances")
     page.get_by_role("button", name="<i>2").focus()
     once = press(page, lambda: page.keyboard.press("Enter"))
-    assert re.fullmatch(r"die\d <i>2 die\d", once)
+    assert re.fullmatch(r"die\d: <i>2 die\d:", once)
     press(page, lambda: page.keyboard.press("Enter"))  # the focus is on the first move again
     assert press(page, page.locator("#undo").click) == once
     for _ in range(2):
-        played = press(page, page.get_by_role("button", name="<i>2").click)
+        press(page, page.get_by_role("button", name="<i>2", exact=True).click)
+    played = copied(page)
     expect(status).to_contain_text("Game over: You won, with a return of 2.")
     assert page.evaluate(IN_SIGHT)
     press(page, page.get_by_role("button", name="New game").click)
     expect(page.locator("#recent")).to_contain_text("3 moves: You won")
     for text, note in [("die0 3", "move 1, 3, is illegal; the moves there"), (played, "Loaded.")]:
-        page.get_by_label("Transcript").fill(text)
-        page.get_by_role("button", name="Load", exact=True).click()
+        load(page, text)
         expect(page.locator("#record-note")).to_contain_text(note)
     expect(status).to_contain_text("<b>hare won")
     assert page.locator("main b, main i, pre img").count() == 0
@@ -153,24 +151,24 @@ def test_an_openspiel_game_is_played_as_text_by_its_buttons(visit, serve):
 
 
 @pytest.mark.parametrize(
-    ("game", "before", "move", "cells"),
+    ("game", "before", "name", "cells"),
     [
         (str(ROOT / "examples" / "gomoku.hpp"), "", "b2", [10]),
         (Pawns, "a5a4 b2b3", "a4b3*", [12, 19]),
     ],
 )
 def test_a_moves_clicks_come_from_what_it_does_to_the_board(
-    visit, serve, game, before, move, cells
+    visit, serve, game, before, name, cells
 ):
-    script = """async (names) => {
+    script = """async (text) => {
       const files = ["/backend.js", "/games/view.js"].map((name) => import(name));
       const { connect, fetchJson, Rules } = Object.assign({}, ...await Promise.all(files));
       const catalog = await fetchJson("catalog.json"), rules = new Rules(catalog, connect(catalog));
-      const position = (await rules.follow(names)).line.at(-1);
+      const position = await rules.at((await rules.ask("read", { text })).moves);
       return (await rules.complete(position)) && position;
     }"""
-    position = visit(serve("random", game)).evaluate(script, before.split())
-    assert position["clicks"][position["names"].index(move)] == cells
+    position = visit(serve("random", game)).evaluate(script, before)
+    assert position["clicks"][position["names"].index(name)] == cells
 
 
 def test_dice_follow_their_chances_and_are_nobodys_move():

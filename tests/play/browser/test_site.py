@@ -107,12 +107,14 @@ def test_the_site_and_the_server_agree(visit, publish, game, tmp_path, monkeypat
                 key: value for key, value in (each["drawing"] or {}).items() if value
             }
         assert position == own
-    names = rules.write(moves)
-    texts = [{"names": each} for each in (names, [*names[:3], "z9"], [*names, names[0]])]
-    followed = in_core(page, "return core.follow(request);", texts)
-    assert followed == [host.follow(**each) for each in texts]
-    assert host.line(followed[0]["moves"])[-1]["layout"] == theirs[-1]["layout"]
-    assert ["illegal" in each.get("problem", "") for each in followed] == [False, True, True]
+    game_over = {"moves": moves, "names": ["Zoë", "Al"], "margin": -1, "ending": "resignation"}
+    (written,) = in_core(page, "return core.write(request);", [game_over])
+    assert written == host.write(**game_over)
+    texts = [{"text": each} for each in (written, " ".join([*rules.write(moves)[:3], "z9"]))]
+    whole, wrong = in_core(page, "return core.read(request);", texts)
+    assert [whole, wrong] == [host.read(**each) for each in texts]
+    assert host.line(whole["moves"])[-1]["layout"] == theirs[-1]["layout"]
+    assert (whole["names"], whole["margin"]) == (game_over["names"], -1)
 
     plies = [choices[len(choices) * part // 10] for part in (1, 6, 9)]
     asked = [{"moves": moves[: plies[1]], "level": level} for level in range(len(LEVELS))]

@@ -1,21 +1,13 @@
 import re
 
 import pytest
-from play.browser.test_page import OUT_OF_SIGHT, load, move, settle, transcript
+from play.browser.test_page import OUT_OF_SIGHT, copied, load, move, settle, transcript
 from playwright.sync_api import expect
 
 import sparring
 from support import GO_WITH_DEAD_STONES
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
-
-
-@pytest.fixture(params=["served", pytest.param("static", marks=pytest.mark.slow)])
-def address(request, serve, publish):
-    """Of the page of any game."""
-    if request.param == "served":
-        return lambda game: serve("builtin", game)
-    return lambda game: publish("builtin", game)[1]
 
 
 def cell(page, name):
@@ -58,7 +50,7 @@ def test_checkers_by_mouse_and_keyboard_with_a_jump_taken_back(visit, address):
 def test_backgammon_by_touch_with_part_of_a_turn_taken_back_and_the_same_dice(visit, address):
     page = visit(address("backgammon"), **PHONE)
     play_on(page, "31:")
-    page.get_by_text("Moves", exact=True).tap()
+    page.get_by_text("Legal moves", exact=True).tap()
     assert page.evaluate(OUT_OF_SIGHT) == []
     cell(page, 8).tap()
     move(page, cell(page, 5).tap)
@@ -88,19 +80,23 @@ def test_chess_with_castling_and_a_choice_of_promotion(visit, address):
     play_on(page, "a4 b5 axb5 a6 bxa6 Bb7 axb7 Nc6")
     cell(page, "b7").click()
     cell(page, "a8").click()
-    expect(page.locator("#choices button")).to_have_count(4)
-    move(page, page.get_by_role("button", name="bxa8=N").click)
+    expect(page.locator("#board .options button")).to_have_count(4)
+    page.keyboard.press("Escape")
+    expect(cell(page, "a8")).to_be_focused()
+    cell(page, "b7").drag_to(cell(page, "a8"))
+    expect(page.get_by_role("button", name="Promote to queen")).to_be_focused()
+    move(page, page.get_by_role("button", name="Promote to knight").click)
     assert transcript(page).split()[8] == "bxa8=N"
 
 
-def test_a_served_page_starts_from_a_fen(visit, serve):
-    page = visit(serve("builtin", "chess"), **PHONE)
+def test_a_game_starts_from_a_fen(visit, address):
+    page = visit(address("chess"), **PHONE)
     play_on(page, fen := "7k/8/6K1/8/8/8/8/R7 w - - 0 1")
     cell(page, "a1").tap()
     move(page, cell(page, "a8").tap)
     expect(page.locator("#status")).to_contain_text("You won by checkmate")
-    assert transcript(page) == f'[FEN "{fen}"] Ra8#'
-    load(page, transcript(page))
+    assert f'[FEN "{fen}"]\n\n1. Ra8# 1-0' in (text := copied(page))
+    load(page, text)
     expect(page.locator("#record-note")).to_have_text("Loaded.")
     assert page.evaluate(OUT_OF_SIGHT) == []
 
@@ -121,6 +117,14 @@ def test_go_shows_territory_and_counts_without_the_dead_stones(visit, address):
     expect(page.locator("#status")).to_contain_text("Game over: You won by 1.5")
     expect(cell(page, "B5")).to_have_attribute("aria-label", "B5, white, dead")
     assert page.evaluate(OUT_OF_SIGHT) == []
+    cell(page, "B5").tap()
+    expect(page.locator("#result")).to_contain_text("builtin won by")
+    page.reload()
+    expect(cell(page, "B5")).to_have_attribute("aria-label", "B5, white")
+    lead = page.locator("#result").inner_text().split()[-1]
+    assert f"RE[W+{lead}]" in copied(page)
+    cell(page, "B5").tap()
+    expect(page.locator("#result")).to_have_text("You won by 1.5")
 
 
 def test_a_served_page_takes_the_result_of_a_game_of_go_from_its_record(visit, serve):
