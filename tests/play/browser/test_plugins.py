@@ -1,8 +1,11 @@
+import inspect
+import os
 import re
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pyspiel
 import pytest
@@ -10,7 +13,7 @@ from play.browser.test_page import copied, load, move, transcript
 from playwright.sync_api import expect
 
 from sparring.config.loading import load_config, resolve
-from sparring.errors import UsageError
+from sparring.errors import SparringError, UsageError
 from sparring.play.browser.host import Host
 from support import ROOT, make_run
 
@@ -208,3 +211,37 @@ def test_a_run_starts_with_a_bot_and_once_it_has_a_checkpoint_judges_at_every_le
     (checkpoint,) = (each["id"] for each in host.catalog()["opponents"] if each["levels"])
     assert [host.move([2], checkpoint, level) for level in range(5)] == [0] * 5
     assert [each["action"] for each in host.appraise([2], bot)] == [0]
+
+
+HELD = """
+import os, pathlib, time
+folder = pathlib.Path(__file__).parent
+
+class Held(Race):
+    def after(self, state, action):
+        if os.getpid() != SERVER:
+            print("searching")
+            (folder / "searching").touch()
+            while not (folder / "go on").exists():
+                time.sleep(0.01)
+            if (folder / "crash").exists():
+                os._exit(1)
+        return super().after(state, action)
+"""
+
+
+def test_a_search_holds_up_no_board_and_one_that_crashes_is_reported(tmp_path):
+    (path := tmp_path / "held.py").write_text(
+        inspect.getsource(Race) + HELD.replace("SERVER", str(os.getpid()))
+    )
+    with closing(Host("random", f"{path}:Held")) as host, ThreadPoolExecutor(1) as threads:
+        search = threads.submit(host.move, [0], "random", 0)
+        while not (tmp_path / "searching").exists() and not search.done():
+            time.sleep(0.01)
+        assert (len(host.line([0, 1, 0])), search.done()) == (4, False)
+        (tmp_path / "crash").touch()
+        (tmp_path / "go on").touch()
+        with pytest.raises(SparringError, match="crashed"):
+            search.result()
+        (tmp_path / "crash").unlink()
+        assert host.move([0], "random", 0) in (0, 1)

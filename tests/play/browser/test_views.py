@@ -95,7 +95,8 @@ def test_a_game_starts_from_a_fen(visit, address):
     cell(page, "a1").tap()
     move(page, cell(page, "a8").tap)
     expect(page.locator("#status")).to_contain_text("You won by checkmate")
-    assert f'[FEN "{fen}"]\n\n1. Ra8# 1-0' in (text := copied(page))
+    text = copied(page)
+    assert f'[FEN "{fen}"]\n\n1. Ra8# 1-0' in text
     load(page, text)
     expect(page.locator("#record-note")).to_have_text("Loaded.")
     assert page.evaluate(OUT_OF_SIGHT) == []

@@ -1,11 +1,9 @@
 """Answers the served page's questions. web/core.js answers the same ones in a static site."""
 
-import functools
 import json
 import logging
 import secrets
 import threading
-import time
 from contextlib import nullcontext
 from typing import Any
 
@@ -21,7 +19,7 @@ from sparring.games.leagues import (
     standard_league,
 )
 from sparring.games.registry import mismatch
-from sparring.models.inference.model import Model
+from sparring.play.browser.apart import ThinkerApart, thinks_apart
 from sparring.play.browser.catalog import (
     JUDGE_SECONDS,
     LEVELS,
@@ -29,12 +27,10 @@ from sparring.play.browser.catalog import (
     catalog,
     first_bot,
     human_opponents,
-    levels,
     levels_of,
 )
 from sparring.play.browser.files import GENERAL, view_of
-from sparring.play.players.judge import SIMULATIONS, Appraisal, Judge
-from sparring.play.players.passing import facing_people
+from sparring.play.browser.thinker import Thinker
 from sparring.play.players.player import Player
 from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import (
@@ -43,16 +39,13 @@ from sparring.play.players.spec import (
     is_model,
     open_player,
     pinned,
-    read_model,
     run_and_checkpoint,
     run_of,
 )
 from sparring.run.verdict import read_verdict
 from sparring.text import as_utf8
 
-MODELS_KEPT = 8
 MAX_PASTED = 100_000  # letters, as in web/main.js
-JUDGE_BUDGETS = (SIMULATIONS // 25, SIMULATIONS // 5, SIMULATIONS)  # for each move
 _log = logging.getLogger("sparring")
 
 
@@ -61,7 +54,6 @@ class Host:
 
     def __init__(self, player: str, game: str | None) -> None:
         self._run, self._folder = run_of(player), run_and_checkpoint(bare(player))[0]
-        self._model = functools.lru_cache(MODELS_KEPT)(self._load)
         self._offered: dict[str, Opponent] = {}
         self._lock, self._engine_lock = threading.Lock(), threading.Lock()
         self._engine: Player | None = None
@@ -78,6 +70,9 @@ class Host:
         self._player = pinned(player)
         with open_player(self._player, rules) as opened:
             self.game = opened.game
+        is_apart = thinks_apart(self.game)
+        self._thinker = (ThinkerApart if is_apart else Thinker)(self.game)
+        self._model = self._thinker.model
         tunable = is_model(self._player) and bare(self._player) == self._player
         self._given = [Opponent(self._player, self._player, "", tunable)]
         if tunable and isinstance(opened, SamplingPlayer):
@@ -91,6 +86,7 @@ class Host:
         self._session_lock = threading.RLock()
         # A game's Python code need not be thread-safe, so one request at a time may run it.
         self._game_lock = self._session_lock if self.game.most_threads == 1 else nullcontext()
+        self._search_lock = nullcontext() if is_apart else self._game_lock
         self.catalog()  # what it learns from a user's game is kept, so later calls run none
 
     def catalog(self) -> dict[str, Any]:
@@ -149,11 +145,8 @@ class Host:
                 raise UsageError("no player is to move, or there is no such level")
             if is_engine(spec := found.id):
                 return self._engines_move(spec, state, moves)
-            model = self._model(bare(spec)) if is_model(spec) else None
-            if model and found.levels:
-                spec += f":{levels(model)[level].options()}"
-            with open_player(spec, self.game, model) as player:
-                return int(facing_people(player).choose(state, [moves], secrets.randbits(62))[0])
+        with self._search_lock:
+            return self._thinker.move(state, moves, spec, level if found.levels else None)
 
     def appraise(
         self, moves: list[int], opponent: str, start: str | None = None
@@ -163,10 +156,15 @@ class Host:
             name, state = self._adviser(self._opponent(opponent).id), self._going_on(moves, start)
             if name is None or not is_decision(self.game, state)[0]:
                 return []
-            judged = self._judge(self._model(bare(name)).at_level(), state)
+        with self._search_lock:
+            judged = self._thinker.appraise(state, moves, name, JUDGE_SECONDS)
         return [{"action": m.action, "value": m.value, "margin": m.margin} for m in judged]
 
     def close(self) -> None:
+        self._thinker.close()
+        self._close_engine()
+
+    def _close_engine(self) -> None:
         if self._engine:
             self._engine.close()
         self._engine = None
@@ -178,7 +176,7 @@ class Host:
             try:
                 return int(self._engine.choose(state, [moves], 0)[0])
             except EngineError:
-                self.close()
+                self._close_engine()
                 raise
 
     def _adviser(self, opponent: str) -> str | None:
@@ -190,15 +188,6 @@ class Host:
         if is_model(self._player):
             return self._player
         return pinned(self._folder) if self._run and self._run.checkpoints.numbers() else None
-
-    def _judge(self, model: Model, state: States) -> list[Appraisal]:
-        """A game may be slow or have hundreds of moves, and other requests wait meanwhile."""
-        for simulations in (SIMULATIONS,) if model.lookahead else JUDGE_BUDGETS:
-            started = time.thread_time()
-            found = Judge(model, simulations).appraise(state)[0]
-            if time.thread_time() - started > JUDGE_SECONDS:
-                break
-        return found
 
     def _after(self, moves: list[int], start: str | None) -> States:
         if start and self.game.position(start) is None:
@@ -229,9 +218,6 @@ class Host:
         if name not in self._offered:
             raise UsageError("that opponent is not on offer")
         return self._offered[name]
-
-    def _load(self, spec: str) -> Model:
-        return Model(read_model(spec, self.game), spec, self.game)
 
     def _checkpoints(self) -> list[Opponent]:
         if self._run is None:
