@@ -17,8 +17,9 @@ export class Graph {
   show(values, cursor, turningPoints) {
     this.plies = Math.max(this.usualLength, values.length - 1);
     const x = (ply) => (ply / this.plies) * WIDTH;
-    const y = (value) => ((1 - Math.max(-1, Math.min(1, value))) / 2) * HEIGHT;
     const known = [...values.entries()].filter(([, value]) => value !== undefined);
+    const most = known.reduce((size, [, value]) => Math.max(size, Math.abs(value)), 1); // an equity may pass 1
+    const y = (value) => ((1 - value / most) / 2) * HEIGHT;
     const end = x(known.at(-1)?.[0] ?? 0);
     // A game may open with dice, which are not judged.
     const points = known.map(([ply, value], i) => `${i ? x(ply) : 0},${y(value)}`);

@@ -26,6 +26,7 @@ function changed() {
   const { id, line, last, paused, settings, record, dice } = session;
   if (last && [line, settings].some((now, i) => now !== seen[i])) {
     seen = [line, settings];
+    view.resigning = false;
     if (!session.reviewing) session.settings = seen[1] = menus.show(settings);
     const { start, moves } = last;
     const game = { id, time: Date.now(), start, moves, made: movesMade(line, rules), paused, record, dice, settings, result: result(session) };

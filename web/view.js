@@ -172,8 +172,8 @@ export class View {
   #comment(review) {
     const { line, cursor } = this.session;
     const [position, turn] = [line[cursor], review.turnAt(cursor)];
-    if (mustPass(position)) return `Next, ${this.session.nameOf(position.mover)} had to pass.`;
-    return turn.first === turn.end ? this.#told(cursor) : `Next, ${this.#judged(review, turn)}`;
+    if (mustPass(position)) return `Next: ${this.session.nameOf(position.mover)} had to pass.`;
+    return turn.first === turn.end ? this.#told(cursor) : `Next: ${this.#judged(review, turn)}`;
   }
 
   #judged(review, turn) {

@@ -35,7 +35,7 @@ def test_a_move_is_worth_what_the_next_position_shows_so_a_sacrifice_is_no_mista
     found = turning_points(page, SACRIFICE)
     assert found[-1].startswith("Black played 8... Nxe4 (0%) instead of ")
     rows = page.evaluate(STEP_THROUGH)
-    assert rows[16][0] == "Next, White played 9. Qd8+ (100%), as good as any."
+    assert rows[16][0] == "Next: White played 9. Qd8+ (100%), as good as any."
     for ply, (said, shown) in enumerate(rows):
         own, white = (int(re.search(r"(\d+)%", each)[1]) for each in (said, shown))
         assert own == (100 - white if ply % 2 else white), said
