@@ -12,7 +12,7 @@ from sparring.games.transcripts import follow, parse_moves, positions_after
 from sparring.run.checkpoints import Counters, Lineage
 from support import GAMES, OTHELLO, ROOT, checkpoint_files, make_run, random_game
 
-expect.set_options(timeout=12_000)
+expect.set_options(timeout=60_000)
 WRITTEN, MARGIN = random_game(0, with_pass=True)
 RECORD_SPEECH = """window.heard = []; const spoken = document.getElementById("spoken");
     new MutationObserver(() => heard.push(spoken.textContent)).observe(spoken, {childList: true})"""

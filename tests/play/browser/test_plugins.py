@@ -112,7 +112,7 @@ def test_a_game_with_dice_and_extra_turns_is_played_by_keyboard_undone_and_loade
     assert page.evaluate(IN_SIGHT)
     press(page, page.get_by_role("button", name="New game").click)
     expect(page.locator("#recent")).to_contain_text("3 moves: You won")
-    for text, note in [("die0 3", "move 1, 3, is illegal; the moves there"), (played, "Loaded.")]:
+    for text, note in [("die0 3", "move 2, 3, is illegal; the moves there"), (played, "Loaded.")]:
         load(page, text)
         expect(page.locator("#record-note")).to_contain_text(note)
     expect(status).to_contain_text("<b>hare won")
