@@ -98,7 +98,7 @@ def test_a_beginner_can_beat_the_lowest_level_and_each_level_beats_the_one_below
 @pytest.mark.parametrize("game", ["chess", "checkers", "backgammon", "go"])
 def test_a_page_of_spaces_is_answered_at_once(game):
     host, began = Host("random", game), time.thread_time()
-    assert not host.read(" " * 99_999 + "\0")["start"]
+    assert not host.read(" " * 99_999 + "\0").get("start")
     with pytest.raises(UsageError, match="no position"):
         host.line([], " " * 99_999 + "\0")
     assert time.thread_time() - began < 5  # hours, if a pattern backtracks
