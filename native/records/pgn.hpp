@@ -280,6 +280,9 @@ class Pgn : public Format {
     for (const Text word : {" resign ", " resigns ", " resigned ", " resignation "}) {
       if (has(ending, word)) record.ending = kResignation;
     }
+    // Lichess calls both a mate and a resignation normal.
+    const bool is_mate = !record.moves.empty() && record.moves.back().ends_with('#');
+    if (ending == " normal " && record.margin.value_or(0) && !is_mate) record.ending = kResignation;
     if (ending.starts_with(" time ") || has(ending, " on time ")) record.ending = kTime;
     return record;
   }

@@ -99,14 +99,15 @@ class Matches : public Format {
           " Wins " + std::to_string(points) + (points > 1 ? " points" : " point");
       text += (*played.margin > 0) != played.is_swapped ? row("     " + won, "") : row("", won);
     }
+    if (played.ending == kResignation) text += "\n" + std::string(kResigned) + "\n";
     return text + (book ? "\n" + std::string(kBook) + std::to_string(book) + "\n\n" : "\n");
   }
 
  private:
-  static constexpr size_t kRightColumn = 33,
-                          kMiddle =
-                              20;  // where the second player's entries begin, and at the earliest
-  static constexpr Text kBook = "; book ", kSetUp = "it starts from a position that was set up";
+  // Where the second player's entries begin, and where at the earliest.
+  static constexpr size_t kRightColumn = 33, kMiddle = 20;
+  static constexpr Text kBook = "; book ", kResigned = "; resigned",
+                        kSetUp = "it starts from a position that was set up";
 
   // By the file's two players: the left one and the right one, or White and Black.
   struct Draft {
@@ -187,6 +188,8 @@ class Matches : public Format {
         draft.emplace().record.problem = problem;
       } else if (!has(";#", at(rest, 0))) {
         if (draft) read_row(line, *draft);
+      } else if (draft && rest == kResigned) {
+        draft->record.ending = kResignation;
       } else if (draft && take(rest, kBook)) {
         draft->record.book_moves = as_number(rest).value_or(0);
       } else if (rest = trimmed(rest.substr(1)); draft && take(rest, "Set Pos=")) {

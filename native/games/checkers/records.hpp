@@ -97,8 +97,8 @@ class Pdn : public Pgn {
   // Both of these give the problem, if there is one.
   static std::string read_pieces(Text text, Layout& squares) {
     std::vector<Text> lists = parts_of(text, ':');
-    std::erase_if(lists,
-                  [](Text list) { return has("HF", at(list, 0)); });  // PDN 3 counts the moves too
+    // PDN 3 counts the moves too.
+    std::erase_if(lists, [](Text list) { return has("HF", at(list, 0)); });
     if (lists.size() != 2 || sign_of(at(lists[0], 0)) * sign_of(at(lists[1], 0)) != -1)
       return "a FEN has the side to move and both sides' pieces, as in B:W21,K22:B1";
     for (const Text list : lists) {

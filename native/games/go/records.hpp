@@ -116,8 +116,8 @@ class GoSgf : public Pgn {
   std::string write(const Played& played) const override {
     using sgf::property;
     const Layout& first = played.start.empty() ? usual_ : played.start;
-    const double komi = komi_of(first),
-                 half = komi != std::floor(komi) ? 0.5 : 0;  // a margin rounds that away from zero
+    const double komi = komi_of(first);
+    const double half = komi != std::floor(komi) ? 0.5 : 0;  // which a margin rounds away from zero
     std::string text =
         "(;FF[4]CA[UTF-8]GM[1]" + property("KM", decimal(komi, 1, komi < kFewestScaled));
     text += property("PB", played.names[0]) + property("PW", played.names[1]);

@@ -18,6 +18,7 @@ import wandb
 
 from sparring.errors import SparringError
 from sparring.evaluator.ladder.report import ladder
+from sparring.evaluator.ladder.words import standings
 from sparring.monitoring.cache import cache_folder
 from sparring.monitoring.wandb_feed import FINISH_SECONDS, NEWS
 from sparring.run.best import best_checkpoint
@@ -92,7 +93,7 @@ class WandbRun:
         except SparringError as error:
             print(f"{NEWS}wandb is missing the newest ladder or model: {error}")
             return
-        players = _table(result.players, "name", "elo", "low", "high", "nash", "games")
+        players = _table(standings(result), "name", "elo", "low", "high", "nash", "games")
         alarms = _table(result.alarms, "kind", "checkpoint", "opponent", "message")
         self._run.log({"ladder": players, "alarms": alarms})
 

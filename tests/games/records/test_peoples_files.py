@@ -70,6 +70,7 @@ def test_pgn_is_read_by_its_tokens_and_not_by_its_lines(text, games):
         ("Resign won by checkmate", None),
         ("NeverResigns won by checkmate", None),
         ("Resign won on time", "time"),
+        ("Normal", "resignation"),
     ],
 )
 def test_a_name_is_no_ending(said, ending):
@@ -299,4 +300,4 @@ def test_no_name_changes_the_game_that_is_read_back(name, person):
     moves = balanced_openings(game)[0]
     text = write_record(game, Played(moves, 1, "resignation"), Heading((person, "Bo")))
     (record,) = parse_records(game, game.format.match_header + text)
-    assert (record.line(game).moves, record.margin) == (moves, 1)
+    assert (record.line(game).moves, record.margin, record.ending) == (moves, 1, "resignation")
