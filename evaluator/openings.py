@@ -11,7 +11,7 @@ import numpy as np
 from sparring.errors import UsageError
 from sparring.games import CHANCE, Game, States, are_same, draw_seed
 from sparring.games.leagues import league_file
-from sparring.games.records import parse_records, read_records, record_text
+from sparring.games.records import MAX_FILE_BYTES, parse_records, read_records, record_text
 from sparring.games.records.record import Record
 from sparring.games.transcripts import Moves, follow, from_record, to_record
 from sparring.run.evaluations import Games
@@ -20,11 +20,9 @@ from sparring.text import read_bytes
 RANDOM_PLIES = 8
 ENOUGH_OPENINGS = 200
 OPENING_SHARE = 7  # a game is at least so many times as long as its opening
-MAX_FILE_BYTES = 2**21
 
-# PGN's tags, SGF or GGF, JSON, or a match of backgammon.
-_IS_STRUCTURED = re.compile(r'\[\w+\s+"|\(\s*;|"position"|^\s*Game \d+\s*$', re.MULTILINE)
-_IS_NUMBERED = re.compile(r"\n\s*\d+\.")  # so a line may go on with the game above
+# PGN's tags, SGF or GGF, JSON, a match of backgammon, or a line that begins with a later move.
+_IS_NO_LIST = re.compile(r'(?m)\[\w+\s+"|\(\s*;|"position"|^[ \t]*(?:Game \d+\s*$|(?!1\.)\d+\.)')
 
 T = TypeVar("T")
 
@@ -103,18 +101,13 @@ def fold_images(game: Game, games: Games, seen: dict[Moves, str]) -> Games:
 def read_openings(game: Game, path: Path) -> list[Opening]:
     """Records of any kind. In a plain list each line is one, although two may also make a game."""
     text = record_text(read_bytes(path, MAX_FILE_BYTES))
+    if "\0" not in text and not _IS_NO_LIST.search(text):
+        lines = enumerate(text.split("\n"), start=1)
+        listed = [(f"line {n}", each) for n, line in lines for each in parse_records(game, line)]
+        if all(record.start is None for _, record in listed):  # or moves may follow a position
+            return _openings_in(game, path, listed)
     games = enumerate(read_records(game, path), start=1)
-    whole = ((f"game {number}", record) for number, record in games)
-    if "\0" in text or _IS_STRUCTURED.search(text):
-        return _openings_in(game, path, whole)
-    lines = enumerate(text.split("\n"), start=1)
-    try:
-        singly = ((f"line {n}", each) for n, line in lines for each in parse_records(game, line))
-        return _openings_in(game, path, singly)
-    except UsageError:
-        if not _IS_NUMBERED.search(text):
-            raise
-    return _openings_in(game, path, whole)
+    return _openings_in(game, path, ((f"game {number}", record) for number, record in games))
 
 
 def _openings_in(game: Game, path: Path, records: Iterable[tuple[str, Record]]) -> list[Opening]:

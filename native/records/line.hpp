@@ -147,7 +147,8 @@ Claim best_claim(const Format& format, Text text, ClaimOf claim_of) {
   Claim best = Claim::kNo;
   int count = 0;
   format.read(text, [&](const Record& record) {
-    best = std::max(best, record.start.empty() ? claim_of(record) : Claim::kSure);
+    best = std::max(
+        best, record.start.empty() || !record.problem.empty() ? claim_of(record) : Claim::kSure);
     return best != Claim::kSure && ++count < kGames;
   });
   return best;

@@ -37,10 +37,11 @@ class PgnTokens {
     }
   }
 
-  bool is_at_end_of_line() const {
+  // Within a line of PDN, a * marks a strong move.
+  bool may_end_game() const {
     Text rest = text_;
     take_while(rest, is_blank);
-    return rest.empty() || has("\n[{", rest[0]);
+    return rest.empty() || has("\n[{", rest[0]) || rest.starts_with("1.");
   }
 
  private:
@@ -166,13 +167,13 @@ class Pgn : public Format {
       PgnTokens tokens(format_, text, format_.has_line_comments());
       for (PgnToken token; is_wanted_ && (token = tokens.next()).kind != PgnToken::kEnd;) {
         if (token.kind == PgnToken::kWord) {
-          add_word(token.text, tokens.is_at_end_of_line());
+          add_word(token.text, tokens.may_end_game());
         } else if (token.kind == PgnToken::kComment) {
-          if (!token.text.starts_with("book")) continue;
+          if (token.text != "book") continue;
           take_moves();
-          draft_.book_moves = draft_.moves.size();
+          draft_.book_moves += draft_.book_moves + 1 == draft_.moves.size();
         } else if (take_moves(); token.kind == PgnToken::kNewLine) {
-          begins_line_ = true, is_ended_ = false;
+          begins_line_ = true, is_ended_ = false, after_gap_ = new_lines_ > 0;
         } else if (token.kind == PgnToken::kBroken) {
           draft_.problem = token.text;
         } else {
@@ -235,7 +236,8 @@ class Pgn : public Format {
       if (!tags_.empty() || !is_legal(format_, Names(moves).first(1))) return false;
       Words both = draft_.moves;
       both.insert(both.end(), moves.begin(), moves.end());
-      return draft_.moves.size() > kLongestWrapped || !is_legal(format_, both);
+      if (draft_.moves.size() > kLongestWrapped || !is_legal(format_, both)) return true;
+      return after_gap_ && moves.size() > 1 && is_legal(format_, moves);
     }
 
     bool has_begun() const {
@@ -255,6 +257,7 @@ class Pgn : public Format {
     std::string words_;        // that have not been split into moves yet
     bool begins_line_ = true;  // no move has come on this line
     bool is_ended_ = false;    // by a result on this line, after which only a new game counts
+    bool after_gap_ = false;   // an empty line came before this one
     bool is_wanted_ = true;
     int new_lines_ = 0;  // in a row
   };

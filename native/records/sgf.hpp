@@ -56,27 +56,40 @@ inline bool find_game(Text& text) {
   return false;
 }
 
-// The main line is all that comes before the first closing bracket. False if the game is cut short.
-inline bool take_game(Text& text, Nodes& nodes) {
+// Whether a game begins here, and not a variation.
+inline bool is_root(Text text) {
+  return take(text, "(;") && is_among(text.substr(0, 3), {"FF[", "GM[", "CA[", "SZ["});
+}
+
+// The main line is all that comes before the first closing bracket. Gives the problem, if there is
+// one.
+inline Text take_game(Text& text, Nodes& nodes) {
   std::string key;
-  for (int depth = 0, is_main = true; !text.empty();) {
+  for (int depth = 0, is_main = true; !text.empty() && !(depth && is_root(text));) {
+    if (take(text, "\\r") || take(text, "\\n")) continue;  // as Fox's server ends its lines
     if (is_latin(text[0])) {
       key = take_key(text);
     } else if (const char sign = take(text, 1)[0]; sign == '[') {
       auto value = take_value(text);
       if (!value || !is_main) continue;
       if (nodes.empty()) nodes.emplace_back();
-      nodes.back().values[key].push_back(std::move(*value));
-    } else if (sign == ';' && is_main) {
-      nodes.emplace_back();
+      nodes[is_among(key, {"PB", "PW", "KM", "HA", "RE", "RU"}) ? 0 : nodes.size() - 1]
+          .values[key]
+          .push_back(std::move(*value));
+    } else if (sign == ';') {
+      if (is_main) nodes.emplace_back();
     } else if (sign == '(') {
       ++depth;
     } else if (sign == ')') {
       is_main = false;
-      if (--depth == 0) return true;
+      if (--depth == 0) return "";
+    } else if (is_main && !is_space(sign)) {
+      while (!text.empty() && !is_root(text)) take(text, 1);
+      return "it is not valid SGF: there is text outside its brackets, perhaps after a ] in a "
+             "comment";
     }
   }
-  return false;
+  return "it is not valid SGF; it may have been cut short";
 }
 
 // The first node of the first game, if the text is SGF. GGF looks much the same, but names its
@@ -98,8 +111,8 @@ template <class AsRecord>
 void read(Text text, const Sink& sink, AsRecord as_record) {
   for (bool is_wanted = true; is_wanted && find_game(text);) {
     Nodes nodes;
-    if (!take_game(text, nodes)) {
-      is_wanted = sink(refused("it is not valid SGF; it may have been cut short"));
+    if (const Text problem = take_game(text, nodes); !problem.empty()) {
+      is_wanted = sink(refused(std::string(problem)));
     } else if (std::ranges::any_of(nodes, [](const Node& node) { return node.moves() > 1; })) {
       is_wanted = sink(refused("it is not valid SGF: two moves have no ; between them"));
     } else {

@@ -42,7 +42,8 @@ class Stones : public Board {
     Record record = refused(mismatch(root));
     record.names = {root["PB"], root["PW"]};
     const sgf::Result result(root);
-    const int lead = is_counted ? int(result.points.value_or(0)) : 1;
+    const int lead =
+        is_counted ? int(result.points.value_or(result.ending.empty() ? 0 : cells)) : 1;
     if (result.sign && lead) record.margin = *result.sign * lead;
     record.ending = result.ending;
     Layout board = game.layout(start());

@@ -152,13 +152,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """From the encoding that a file has named, or else UTF-8, UTF-16 or a Western code page."""
+def decode(data: bytes) -> str:
+    """From UTF-8, UTF-16 or a Western code page, with plain line ends."""
     from bs4.dammit import UnicodeDammit  # slow to load, and most commands read no file
 
     logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for a failure
-    usual = [json.detect_encoding(data), "cp1252", "latin-1"]
-    read = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=usual)
+    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
     return re.sub("\r\n?", "\n", read.unicode_markup or "")
 
 

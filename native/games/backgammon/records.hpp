@@ -53,7 +53,8 @@ class Matches : public Format {
     const auto is_numbered_roll = [](Text line) {
       return line.starts_with("1)") && !entries_in(line).empty();
     };
-    const bool is_match = has_line(text, is_heading) && has_line(text, is_numbered_roll);
+    const bool is_match = trimmed(text).starts_with("XGID=") ||
+                          (has_line(text, is_heading) && has_line(text, is_numbered_roll));
     return suffix == this->suffix() || (root ? (*root)["GM"] == "6" : is_match) ? Claim::kSure
                                                                                 : Claim::kNo;
   }
@@ -175,7 +176,9 @@ class Matches : public Format {
 
   Words moves_on(Text line) const {
     const Words moves = split(line.substr(0, line.find_first_of("#%")));
-    return !position(line) && std::ranges::any_of(moves, is_roll) ? moves : Words();
+    // A position may have its dice already, so that a play comes first.
+    const auto is_part = [](Text part) { return is_roll(part) || part.find('/') <= 3; };
+    return !position(line) && std::ranges::any_of(moves, is_part) ? moves : Words();
   }
 
   void read_match(Text text, const Sink& sink) const {
@@ -206,7 +209,8 @@ class Matches : public Format {
     std::vector<Text> entries;
     for (const Text word : words_in(line, ")")) {
       const std::string said = lower(word);
-      if ((is_roll(word.substr(0, 2)) && at(word, 2) == ':') || said.starts_with("resign") ||
+      if ((has(word, ':') && is_roll(replaced(word.substr(0, word.find(':')), "-", ""))) ||
+          said.starts_with("resign") ||
           is_among(said, {"doubles", "takes", "beavers", "accepts", "drops", "rejects", "passes",
                           "wins", "losses"}))
         entries.push_back(word);
@@ -228,7 +232,8 @@ class Matches : public Format {
       const int player = i > 0 || from >= kMiddle;
       Text rest = entry;
       if (is_digit(entry[0])) {
-        draft.add(player, entry.substr(0, 2), joined(split(entry.substr(3)), " "));
+        const std::string roll = replaced(take_until(rest, ':'), "-", "");
+        draft.add(player, roll, joined(split(rest), " "));
       } else if (take(rest, "wins")) {
         if (const auto points = take_number(rest = trimmed(rest), 5))
           record.margin = player ? -*points : *points;

@@ -10,7 +10,7 @@ class ChessPgn : public Pgn {
  public:
   explicit ChessPgn(const any::Game& game) : Pgn(game, "chess", {"White", "Black"}) {}
 
-  // Without the moves' numbers, results, and remarks on their worth.
+  // Without the moves' numbers, results, and remarks on their worth or novelty.
   Words split(Text given) const override {
     const std::string text = replaced(plain(given), "e.p.", " ");
     Words moves;
@@ -18,7 +18,8 @@ class ChessPgn : public Pgn {
       word = word.substr(0, word.find('$'));
       if (Text rest = word; take_while(rest, is_digit), rest.starts_with('.')) word = rest;
       word = trimmed(word, ".");
-      if (word == "--" || (!trimmed(word, "-+=/").empty() && !margin_of(word)))
+      if (word == "--" ||
+          (!trimmed(word, "-+=/").empty() && !margin_of(word) && !is_among(word, {"N", "TN"})))
         moves.emplace_back(word);
     }
     return without_bare_numbers(moves);
@@ -80,7 +81,7 @@ class ChessPgn : public Pgn {
   Text suffix() const override { return ".pgn"; }
 
   // Othello is written in PGN too, and its moves look like those of pawns.
-  Claim claim(Text suffix, Text text) const override {
+  Claim claim(Text, Text text) const override {
     const auto is_a_pieces = [](Text move) {
       const Text bare = trimmed(move, "+#");
       const bool has_square = has("abcdefgh", at(bare, bare.size() - 2)) && is_digit(bare.back());
@@ -88,9 +89,13 @@ class ChessPgn : public Pgn {
                                          (has("NRQK", bare[0]) || has(bare, 'x')));
     };
     return best_claim(*this, text, [&](const Record& record) {
+      if (!record.problem.empty() && !record.start.empty())
+        return std::ranges::count(record.start, 6) ? Claim::kSure : Claim::kNo;
       const Line line = follow(*this, record.moves);
       const bool is_whole = !line.moves.empty() && line.problem.empty();
-      const bool has_result = is_whole && record.margin && suffix == this->suffix();
+      // Othello has a count of discs for a result, and names Black first.
+      const bool has_result =
+          is_whole && (record.margin || text.find("[White ") < text.find("[Black "));
       if (has_result || std::ranges::count_if(record.moves, is_a_pieces) > line.moves.empty())
         return Claim::kSure;
       return is_whole || line.names > 1 ? Claim::kIfNoOther : Claim::kNo;
@@ -145,7 +150,7 @@ class ChessPgn : public Pgn {
 
   static std::string read_fields(Text text, Layout& layout) {
     layout.insert(layout.end(), {0, 0, -1, 0, 1});
-    const auto fields = words_in(trimmed(text, ";"));
+    const auto fields = words_in(text.substr(0, text.find(';')));
     int field = kMover;
     for (const Text word : fields) {
       if (field > kPassed && is_lower(word[0]) && has(text, ';')) break;  // an operation

@@ -215,21 +215,25 @@ class GoSgf : public Pgn {
     const sgf::Result result(root);
     auto [komi, was_in_stones] = read_komi(root["KM"]);
     if (root["KM"].empty()) komi = has_stones ? kHandicapKomi : usual_komi();
+    const std::string rules = lower(root["RU"]);
+    // Under these rules White is paid for the handicap stones.
+    if (komi && handicap > 1 && is_among(rules, {"chinese", "aga"}))
+      *komi += handicap - (rules == "aga");
     // A count of area gives the same lead as one of territory, once each stone played costs a
     // point.
     const bool is_counted =
         result.points || (record.moves.size() > 1 && record.moves.back() == kPass &&
                           record.moves.end()[-2] == kPass);
-    if (komi && is_counted && !was_in_stones &&
-        is_among(lower(root["RU"]), {"japanese", "jp", "korean"}))
+    if (komi && is_counted && !was_in_stones && is_among(rules, {"japanese", "jp", "korean"}))
       *komi += more_stones;
     record.start_from(checked(layout, komi, root["KM"]));
     if (record.start == usual_) record.start.clear();
     record.names = {root["PB"], root["PW"]};
     const double points = result.points.value_or(1);
+    const bool in_stones =
+        is_quarter(points) || (result.points && was_in_stones && komi == std::floor(*komi));
     if (result.sign)
-      record.margin =
-          *result.sign * static_cast<int>(std::ceil(points * (is_quarter(points) ? 2 : 1)));
+      record.margin = *result.sign * static_cast<int>(std::ceil(points * (in_stones ? 2 : 1)));
     record.ending = result.ending;
     return record;
   }

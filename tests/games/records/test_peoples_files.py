@@ -43,6 +43,8 @@ def saved(tmp_path, name, content):
         ("1. d4 d5 1-0 1. c4 0-1 White lost on time", ["d2d4 d7d5", "c2c4"]),
         ('[White "Ann"]\n[Date "?"]\n[Date "2020"]\n[Black "Bo"]\n\n1. d4 *', ["d2d4"]),
         (f"{HEAD}{HEAD}1. d4 *", ["", "d2d4"]),
+        ("1. e4 N * 1. d4 *\ne4 e5\n\nd4 d5", ["e2e4", "d2d4", "e2e4 e7e5", "d2d4 d7d5"]),
+        ('4k3/8/8/8/8/8/8/R3K3 w Q - 0 2; c0 "x";\nO-O-O', ["e1c1"]),
         (f"Club games, 2026\n{HEAD}1. d4 *\nRound 2\n{HEAD}1. c4 *", ["d2d4", "c2c4"]),
         ("1 d4 d5 2 c4\n2 ... e6 3 Nc3", ["d2d4 d7d5 c2c4 e7e6 b1c3"]),
         ("1. d4 {a {b; c} d5 {\n1. e4 ( } 2. c4", ["d2d4 d7d5 c2c4"]),
@@ -161,7 +163,42 @@ def test_komi_is_in_points_however_a_server_counts_it(written, komi):
     assert GO.setup(record.line(GO).states[:1]).komi == komi
 
 
+def test_one_bad_letter_does_not_undo_an_encoding(tmp_path):
+    cut = "(CA[Shift_JIS]SZ[9]PB[\0 ];B[cc]C[能];W[gg])".encode("cp932").replace(b"\0", b"\x81")
+    found = read_records(GO, saved(tmp_path, "a", cut + "(;GM[1]SZ[9]PB[Zoë];B[ee])".encode()))
+    assert [(each.black[-1], each.moves) for each in found] == [
+        ("\ufffd", ("C7", "G3")),
+        ("ë", ("E5",)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("broken", "why"),
+    [("(;SZ[9];B[ee]C[Bo [5k]: :)];W[cc])", "outside"), ("(;SZ[9];B[ee]", "cut short")],
+)
+def test_a_broken_sgf_is_refused_and_spares_the_next(broken, why):
+    first, second = read("go", f"{broken}\n(;SZ[9];B[cc])")
+    assert why in first and second == "C7"
+
+
+def test_what_an_sgf_says_of_its_game_may_stand_in_a_later_node():
+    (record,) = parse_records(GO, "(;SZ[9];PB[Ann]RU[Chinese]HA[2]KM[0.5]RE[B+R]AB[cc][gg];W[ee])")
+    assert (record.black, record.margin, GO.setup(record.start).komi) == ("Ann", 1, 0.5 + 2)
+
+
+def test_only_a_games_first_moves_can_be_from_a_book():
+    (record,) = parse_records(CHESS, "1. e4 {book} e5 2. Qh5 {book} Ke7 {book is Nc6}")
+    assert record.opening == 1
+
+
+def test_a_roll_may_have_a_dash_or_belong_to_the_position():
+    start = "XGID=-b----E-C---eE---c-e----B-:0:0:1:61:0:0:0:0:10\n13/7 8/7"
+    assert read("backgammon", MATCH.replace("61:", "6-1:")) == read("backgammon", MATCH)
+    assert read("backgammon", MATCH) == ["61 " + read("backgammon", start)[0]]
+
+
 def test_a_result_in_stones_is_doubled():
+    assert next(parse_records(GO, "(;SZ[9]KM[350]RE[B+2.5];B[cc])")).margin == 5
     assert next(parse_records(GO, "(;SZ[9]KM[375]RE[W+3.25];B[cc])")).margin == -7
 
 
@@ -228,12 +265,15 @@ def test_an_xgid_is_seen_from_the_player_on_roll():
         ("a.pgn", f"{HEAD}1. c4 c5 1/2-1/2", "chess"),
         ("a.txt", "1 e4 e5 2 Nf3", "chess"),
         ("a.txt", "e4 e5", "chess"),
+        ("a.txt", "1. c4 c5 1-0", "chess"),
+        ("a.pgn", f"{HEAD}1. c4 c5 *", "chess"),
+        ("a.pgn", '[FEN "8/8/8/3pP3/3Pp3/8/8/8 w - - 0 1"]\n1. f5 d6', None),
         ("a.pgn", f"{HEAD}Board b2\n1. c4 Nf6 2. Nc3", "chess"),
         ("a.txt", f"Round 1.2 of the A4 cup\n{HEAD}1. d4 Nf6", "chess"),
         ("a.txt", "1. 9-13 22-18", "checkers"),
         ("a.txt", "(;SiZe[9];Black[ee])", "go"),
         ("a.sgf", "(;GM[11]SZ[7];B[b2])", "hex"),
-        ("a.pgn", f"{HEAD}1. c4 c5 34-30", None),
+        ("a.pgn", '[Black "Ann"]\n[White "Bo"]\n1. c4 c5 34-30', None),
         ("a.txt", "c4 c5 a1", None),
         ("a.sgf", "(;SZ[8];B[f5])", None),
     ],
@@ -285,7 +325,8 @@ def test_a_match_starts_from_the_positions_of_its_book(tmp_path, name, text):
     [
         ("othello", "1. f5 d6 2. c3\n1. f5 f6", [3, 2]),
         ("chess", "e4 e5\nNf3 Nf6\n", [2, 2]),
-        ("chess", "1. e4 e5\n2. Bc4\n\n1. d4", [3, 1]),
+        ("chess", "1. e4 e5\n2. Nf3 Nc6\n\n1. d4", [4, 1]),
+        ("chess", "rnbqkbnr/ppp1pppp/8/3p4/3P4/8/PPP1PPPP/RNBQKBNR w KQkq -\nNf3 Nf6", [2]),
         ("hex", "b2\nc3", [1, 1]),
     ],
 )

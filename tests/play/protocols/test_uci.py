@@ -213,6 +213,8 @@ def test_after_ponderhit_it_searches_on_the_clock_that_go_gave(monkeypatch):
     assert not clocks and "readyok" in missed and missed[-1].startswith("bestmove")
     hit = uci(*pondering, "ponderhit")
     assert clocks == [Clock(2)]
+    depths = [int(words[2]) for words in reported(hit)]
+    assert depths == sorted(depths)
     assert [each.split()[::2] for each in hit if "bestmove" in each] == [["bestmove", "ponder"]]
 
 

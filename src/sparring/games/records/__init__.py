@@ -5,6 +5,7 @@ the same ones.
 """
 
 import codecs
+import itertools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,12 +22,19 @@ MAX_FILE_BYTES = 2**25
 GLANCE = 2**16  # letters, in which a file must show its game
 IF_NO_OTHER, SURE = 1, 2  # as Claim in native/records/format.hpp
 
-# An SGF game's start, up to its encoding. Files of several may have been joined.
-_SGF_CHARSET = re.compile(
-    rb"(?s)\(\s*(?:;|[A-Z]+\[)(?:(?!\(\s*;).){0,2000}?(?<![A-Z])CA\[\s*([\w-]{1,30})"
+# An SGF game's start, up to its encoding if it names one. Files of several may have been joined.
+_START = rb"\(\s*(?:;|(?=[A-Z]+\[))"
+_SGF_GAME = re.compile(
+    rb"(?s)%s(?:(?!%s).)*?(?<![A-Z])CA\[\s*([\w-]{1,30})|\(;(?:FF|GM)\[" % (_START, _START)
 )
 # Files that name the first use the second, as browsers know.
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+_SUPERSETS = {
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "big5": "cp950",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+}
 
 
 def parse_records(game: Game, text: str) -> Iterator[Record]:
@@ -49,10 +57,16 @@ def read_records(game: Game, path: Path) -> Iterator[Record]:
 
 def record_text(data: bytes) -> str:
     """SGF names its own encoding, in which a letter's second byte may look like a bracket."""
-    games = [] if data.startswith(codecs.BOM_UTF8) else [*_SGF_CHARSET.finditer(data)]
-    starts = [0, *(each.start() for each in games[1:])]
-    parts = (data[first:end] for first, end in zip(starts, [*starts[1:], None], strict=True))
-    return "".join(map(decode, parts, [_charset(each[1]) for each in games] or [None]))
+    games = [*_SGF_GAME.finditer(data)]
+    cuts = [0, *(each.start() for each in games[1:]), None]
+    parts = [data[first:end] for first, end in itertools.pairwise(cuts)]
+    named = [_charset(each[1] or b"") for each in games] or [None]
+    return "".join(
+        part.decode(charset, "replace")
+        if charset and not part.startswith(codecs.BOM_UTF8)
+        else decode(part)
+        for part, charset in zip(parts, named, strict=True)
+    )
 
 
 def _charset(label: bytes) -> str | None:

@@ -1,6 +1,7 @@
 """One `go` of UCI. It has its own thread, so that `stop` and `ponderhit` are heard."""
 
 import itertools
+import math
 import re
 import threading
 import time
@@ -10,6 +11,7 @@ from dataclasses import dataclass, replace
 from sparring.errors import SparringError
 from sparring.play.analysis import Analysis, SearchInfo, SearchListener, Variation
 from sparring.play.clocks import LONGEST, MOVE_OVERHEAD, Clock
+from sparring.play.engine import moves_to_come
 from sparring.play.protocols.table import Protocol, Table
 
 CENTIPAWNS = 400  # for a score of 1, which is a win chance of 88%
@@ -52,53 +54,56 @@ class Search(threading.Thread):
         self._table, self._go, self._analysis = table, go, analysis
         self._overhead, self._uci = overhead, uci
         self._began, self._shown = time.perf_counter(), SearchInfo(0, 0, [])
-        self._is_stopped = self._is_hit = False
-        self._woken = threading.Event()  # by either
+        self._is_stopped, self._is_pondering = False, go.ponder
+        self._woken = threading.Event()  # by `stop` or `ponderhit`
+        self._deadline = math.inf  # after `ponderhit`
         self._depth = go.counts.get("depth", 0)
 
     @property
     def is_timed(self) -> bool:
         go = self._go
-        return not go.infinite and go.ponder <= self._is_hit and bool(go.counts.keys() & _TIMES)
+        return not (go.infinite or self._is_pondering) and bool(go.counts.keys() & _TIMES)
 
     def stop(self) -> None:
         self._is_stopped = True
         self._woken.set()
 
     def hit(self) -> None:
-        """The opponent has made the move on which it ponders."""
-        if self._go.ponder:
-            self._is_hit = True
-            self._woken.set()
+        """The opponent has made the move on which it ponders, so its own time runs from now."""
+        if not self._is_pondering:
+            return
+        table, (seconds, clock) = self._table, self._times()
+        if clock and not seconds:
+            seconds = clock.allot(moves_to_come(table.game, table.state, len(table.line.moves)))[0]
+        if seconds is not None or not (self._depth or self._go.counts.get("nodes")):
+            self._deadline = time.perf_counter() + (seconds or 0)
+        self._is_pondering = False
+        self._woken.set()
 
     def run(self) -> None:
-        move = NO_MOVE
+        move, is_endless = NO_MOVE, self._go.infinite or self._go.ponder
         try:
-            if self._go.ponder:
-                move = self._choose(LONGEST)
-                self._woken.wait()
-                self._go = replace(self._go, ponder=False)
-                self._woken.clear()
-            # The player keeps what it found while it pondered, and soon comes as far again.
-            if move == NO_MOVE or not self._is_stopped:
-                move = self._within_limits()
+            move = self._choose(LONGEST) if is_endless else self._within_limits()
         except SparringError as error:
             self._uci.send(self._uci.refusal(str(error)))
         finally:
-            if self._go.infinite and not self._is_stopped:
+            if is_endless:
                 self._woken.wait()
             line = self._table.spelled(self._shown.variations[0].line) if self._shown.depth else []
             expected = f" ponder {line[1]}" if len(line) > 1 and line[0] == move else ""
             self._uci.send(f"bestmove {move}{expected}\n")
 
-    def _within_limits(self) -> str:
+    def _times(self) -> tuple[float | None, Clock | None]:
+        """The seconds for this move, and the mover's clock."""
         counts, side = self._go.counts, "wb"[self._table.mover]
-        if self._go.infinite:
-            return self._choose(LONGEST)
         clock = clock_of(side, counts, self._overhead) if f"{side}time" in counts else None
         seconds = min(max(1, counts["movetime"]) / 1000, LONGEST) if "movetime" in counts else None
         if seconds and clock:
             seconds = min(seconds, clock.allot(1)[1]) or None
+        return seconds, clock
+
+    def _within_limits(self) -> str:
+        counts, (seconds, clock) = self._go.counts, self._times()
         if seconds or clock:
             return self._choose(seconds, clock)
         if counts.get("mate"):
@@ -136,8 +141,8 @@ class Search(threading.Thread):
             self._uci.send("".join(self._info(so_far, i) for i in range(len(so_far.variations))))
         nodes = self._go.counts.get("nodes", 0)
         is_done = 0 < self._depth <= so_far.depth or 0 < nodes <= so_far.nodes
-        is_woken = self._is_stopped or (self._go.ponder and self._is_hit)
-        return not (is_done or is_woken or self._has_mate(so_far))
+        is_late = self._is_stopped or time.perf_counter() > self._deadline
+        return not (is_done or is_late or self._has_mate(so_far))
 
     def _info(self, so_far: SearchInfo, rank: int) -> str:
         variation = so_far.variations[rank]
