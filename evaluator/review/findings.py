@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-MISTAKE = 0.1  # a loss that makes a move one: 5 points of win chance
+MISTAKE = 0.1  # a loss that makes a move one, as from a win chance of 50% to 45%
 
 
 @dataclass(frozen=True)
 class ReviewedMove:
     """Values are for the side that moves."""
 
-    number: int  # from 1, passes left out
+    number: int  # from 1, each side's moves counted, and a pass where a player may choose one
     colour: str
     move: str
     best: str
@@ -18,12 +18,20 @@ class ReviewedMove:
     margin: int | None  # where the ending is solved, the final lead after the best move
     margin_loss: int | None
     phase: str = ""
-    forced: bool = False  # it was the only legal move
+    forced: bool = False  # it was the only legal move, or it was `given`
     # Of a mistake, where the game has `human`: that model's chance of playing the same move, and
     # of playing any that loses at least half as much.
     human_same: float | None = None
     human_errs: float | None = None
     in_points: bool = False  # as in backgammon, where `value` and `loss` run to 3
+    given: bool = False  # as part of a match's opening
+    label: str | None = None  # "15." or "15...", where both sides' moves share a number
+    dice: str | None = None  # that it was played with, where every turn has a roll
+    luck: float | None = None  # what chance has added to `value` since the move before
+
+    def left_for(self, side: str) -> float:
+        """That side's expected result after this move."""
+        return round(self.value - self.loss, 3) * (1 if side == self.colour else -1) + 0
 
 
 @dataclass(frozen=True)
@@ -59,3 +67,4 @@ class Review:
     recorded_ending: str | None = None  # "resignation" or "time", if the file says so
     summaries: tuple[PlayerSummary, ...] = ()  # the first player's, and the other's
     area_lead: float | None = None  # in a finished game of Go: Black's, komi included
+    komi: float | None = None  # in Go

@@ -1,12 +1,13 @@
 """The page of a review: each player's summary, the worst moves on a board, and every move."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from sparring.evaluator.pages import render
 from sparring.evaluator.pages.boards import Picture, picture_before
 from sparring.evaluator.review import words
-from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review
-from sparring.evaluator.review.reviewer import played_out
+from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review, ReviewedMove
+from sparring.evaluator.review.numbering import reviewed_turns
 from sparring.games import Game
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.records.record import Record
@@ -21,8 +22,8 @@ def render_page(
     """`records` are by number. `over` is one player's summary of all the games."""
 
     def board(mistake: Mistake) -> Picture:
-        line, plies = played_out(game, records[mistake.game])
-        return picture_before(game, line, plies[mistake.move.number], mistake.move.best)
+        line, move = records[mistake.game].line(game), mistake.move
+        return picture_before(game, line, reviewed_turns(game, line)[move.number], move.best)
 
     only = reviews[0] if len(reviews) == 1 else None
     if only:
@@ -44,21 +45,31 @@ def render_page(
         words=words,
         in_points=game.in_points,
         is_marked=bool(game.diagram(game.start(1)).squares),
+        has_opening=any(move.given for review in reviews for move in review.moves),
         has_human=ships_network(game.id, HUMAN),
         board=board,
         curve=lambda review: _curve(game, review),
+        reach=_reach,
         chart=(CHART_WIDTH, CHART_HEIGHT),
     )
 
 
-def _curve(game: Game, review: Review) -> list[tuple[float, float, int | None]]:
-    """The first player's chance before each move and after the last, with any turning point."""
-    signs = [1 if move.colour == game.sides[0] else -1 for move in review.moves]
-    values = [signs[0] * review.moves[0].value]
-    values += [sign * (m.value - m.loss) for sign, m in zip(signs, review.moves, strict=True)]
-    values = [max(-1, min(1, value)) for value in values]
-    turns = [None, *(m.number if m.number in review.turning_points else None for m in review.moves)]
+def _reach(review: Review) -> int:
+    """The value at the top of the graph. An equity may be above 1."""
+    return max(1, *(math.ceil(max(abs(m.value), abs(m.value - m.loss))) for m in review.moves))
+
+
+def _curve(game: Game, review: Review) -> list[tuple[float, float, ReviewedMove | None]]:
+    """The first player's value at the start, and after each roll and move, with a turning point."""
+    first, reach = game.sides[0], _reach(review)
+    points: list[tuple[float, float, ReviewedMove | None]] = []
+    for i, move in enumerate(review.moves):
+        if move.luck or not i:
+            points.append((i and i + 0.5, move.value * (1 if move.colour == first else -1), None))
+        is_turning = move.number in review.turning_points
+        points.append((i + 1, move.left_for(first), move if is_turning else None))
+    step = CHART_WIDTH / len(review.moves)
     return [
-        (round(CHART_WIDTH * i / len(signs), 1), round(CHART_HEIGHT * (1 - value) / 2, 1), turn)
-        for i, (value, turn) in enumerate(zip(values, turns, strict=True))
+        (round(step * x, 1), round(CHART_HEIGHT * (1 - value / reach) / 2, 1), turn)
+        for x, value, turn in points
     ]

@@ -1,27 +1,24 @@
 """Judges every move of a recorded game."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sparring.evaluator.review.findings import MISTAKE, Review, ReviewedMove
+from sparring.evaluator.review.hindsight import Verdict, verdicts
+from sparring.evaluator.review.numbering import dice, label, reviewed_turns
 from sparring.evaluator.review.summaries import summarise
 from sparring.games import Game, States, is_decision
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.people import PHASES, phases
 from sparring.games.records.record import Record, in_turn_order
-from sparring.games.transcripts import Line, Moves, follow, numbered_moves
+from sparring.games.transcripts import Line
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
-from sparring.play.players.judge import MAX_TURNING_POINTS, TURNING_LOSS, Appraisal, Judge
+from sparring.play.players.judge import DECISIVE_LOSS, MAX_TURNING_POINTS, TURNING_LOSS, Judge
 from sparring.play.players.spec import read_model
-
-
-def played_out(game: Game, record: Record) -> tuple[Line, dict[int, slice]]:
-    """The game as far as it is legal, and the plies of each of its players' moves, by number."""
-    line = follow(game, () if record.problem else record.moves, record.start, resume=True)
-    return line, numbered_moves(game, line)
 
 
 def final_score(game: Game, last: States) -> tuple[int | None, float | None]:
@@ -34,22 +31,21 @@ def final_score(game: Game, last: States) -> tuple[int | None, float | None]:
     return int(game.margin(last)[0]), None
 
 
+def turning_points(moves: Sequence[ReviewedMove]) -> tuple[int, ...]:
+    costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
+    decisive = sum(move.loss >= DECISIVE_LOSS for move in costly)
+    return tuple(sorted(move.number for move in costly[: max(MAX_TURNING_POINTS, decisive)]))
+
+
 class Reviewer:
     def __init__(self, judge: Judge) -> None:
         self.game, self._judge = judge.game, judge
 
     def review(self, number: int, record: Record) -> Review:
-        game = self.game
-        line, plies = played_out(game, record)
-        firsts = [each.start for each in plies.values()]
-        decisions = np.cumsum(is_decision(game, line.states)) - 1
-        phase = phases(game, line.states[firsts], decisions[firsts])
-        states, turns = line.states[firsts], [line.moves[each] for each in plies.values()]
-        judged = self._judge.review(states, turns)
-        moves = tuple(map(self._move, plies, states[:, None], turns, judged, phase))
-        costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
+        game, line = self.game, record.line(self.game)
+        moves = () if record.problem else self._moves(line, record.opening)
         problem = record.problem or line.problem
-        result, area_lead = final_score(game, line.states[-1:])
+        result, area_lead = (None, None) if record.problem else final_score(game, line.states[-1:])
         return Review(
             number=number,
             game=game.id,
@@ -58,8 +54,9 @@ class Reviewer:
             moves=moves,
             result=result,
             area_lead=area_lead,
+            komi=game.scorer.count(line.states[-1:]).komi if game.scorer else None,
             recorded_result=record.margin,
-            turning_points=tuple(sorted(move.number for move in costly[:MAX_TURNING_POINTS])),
+            turning_points=turning_points(moves),
             error=problem and f"game {number}: {problem}",
             recorded_ending=record.ending,
             summaries=tuple(
@@ -72,36 +69,47 @@ class Reviewer:
             ),
         )
 
-    def _move(
-        self, number: int, state: States, turn: Moves, options: list[Appraisal], phase: int
-    ) -> ReviewedMove:
-        game, action = self.game, turn[0]
-        best, played = options[0], next(option for option in options if option.actions == turn)
-        loss = round(best.value - played.value, 3)
-        margin_loss = (
-            None if best.margin is None or played.margin is None else best.margin - played.margin
-        )
-        move = ReviewedMove(
-            number=number,
-            colour=game.sides[game.mover(state)[0]],
-            move=game.turn_name(state, turn),
-            best=game.turn_name(state, best.actions if loss or margin_loss else turn),
-            value=round(best.value, 3),
-            loss=loss,
-            margin=None if margin_loss is None else best.margin,
-            margin_loss=margin_loss,
-            phase=PHASES[phase],
-            forced=len(options) == 1 and len(game.written_turns(state)) == 1,
-            in_points=game.in_points,
-        )
-        if loss < MISTAKE or self._human is None:
+    def _moves(self, line: Line, opening: int) -> tuple[ReviewedMove, ...]:
+        game, turns, moves = self.game, reviewed_turns(self.game, line), list[ReviewedMove]()
+        firsts = [each.start for each in turns.values()]
+        decisions = np.cumsum(is_decision(game, line.states)) - 1
+        thirds = phases(game, line.states[firsts], decisions[firsts])
+        judged = verdicts(self._judge, line, [*turns.values()], opening)
+        for number, ply, verdict, third in zip(turns, firsts, judged, thirds, strict=True):
+            state, best, played = line.states[[ply]], verdict.best, verdict.played
+            # Rounded before the difference is taken, so that one row leads exactly to the next.
+            value = round(best.value, 3) + 0
+            loss = round(value - round(played.value, 3), 3)
+            margin_loss = None if best.margin is None else best.margin - (played.margin or 0)
+            move = ReviewedMove(
+                number=number,
+                colour=game.sides[game.mover(state)[0]],
+                move=game.turn_name(state, played.actions),
+                best=game.turn_name(state, (best if loss or margin_loss else played).actions),
+                value=value,
+                loss=loss,
+                margin=best.margin,
+                margin_loss=margin_loss,
+                phase=PHASES[third],
+                forced=not verdict.rivals,
+                in_points=game.in_points,
+                given=ply < opening,
+                label=label(game, line, ply),
+                dice=dice(game, line, ply),
+            )
+            if game.has_chance and moves:
+                move = replace(move, luck=round(value - moves[-1].left_for(move.colour), 3) + 0)
+            moves.append(self._with_people(move, state, verdict))
+        return tuple(moves)
+
+    def _with_people(self, move: ReviewedMove, state: States, verdict: Verdict) -> ReviewedMove:
+        """With how many people would make this mistake."""
+        if move.loss < MISTAKE or self._human is None:
             return move
+        best, action, loss = verdict.best, verdict.played.action, move.loss
         chances = Probe.of(self._human, state).policy[0]
-        every = (
-            options
-            if best.margin is not None and len(options) > 2
-            else self._judge.appraise(state)[0]
-        )
+        is_solved = best.margin is not None and len(verdict.rivals) > 1
+        every = verdict.rivals if is_solved else self._judge.appraise(state)[0]
         as_bad = {each.action for each in every if every[0].value - each.value >= loss / 2}
         errs = chances[list(as_bad - {best.action} | {action})].sum()
         return replace(

@@ -1,9 +1,11 @@
 """What a review says, in sentences that the page and the terminal share."""
 
-from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review, ReviewedMove
+from sparring.evaluator.review.findings import MISTAKE, Mistake, PlayerSummary, Review, ReviewedMove
 from sparring.games import Game
 
 SHOWN_LOSS = 0.02
+TEXT_COLUMNS = ("#", "side", "move", "best")  # of the table; the others hold figures
+ENDINGS = {"resignation": "by resignation", "time": "on time"}
 
 
 def title(review: Review) -> str:
@@ -11,41 +13,79 @@ def title(review: Review) -> str:
 
 
 def outcome(game: Game, review: Review) -> str:
-    first, second = (side.capitalize() for side in game.sides)
-
-    def of(margin: int) -> str:
-        by = f" by {abs(margin)}" * (game.counted or game.in_points)
-        return f"{first if margin > 0 else second} wins{by}" if margin else "a draw"
-
-    ending = "unfinished" if review.result is None else of(review.result)
-    said = []
-    if review.recorded_result is not None and of(review.recorded_result) != ending:
-        said.append(of(review.recorded_result))
-    if review.recorded_ending:
-        said.append("on time" if review.recorded_ending == "time" else "by resignation")
-    if review.area_lead:
-        ending += f" by {abs(review.area_lead):g}"
-    if game.scorer and review.area_lead is not None and (own := review.recorded_result) is not None:
-        lead = 0 if review.recorded_ending else abs(game.scorer.lead_of(own, review.area_lead))
-        if (stands := of(own) + f" by {lead:g}" * bool(lead)) != ending:  # its players counted
-            return f"{stands} (Sparring's count: {ending})"
-    return ending + f" (the file says: {', '.join(said)})" * bool(said)
+    """The file's own result stands. The board's is added where it says something else."""
+    seen = None if review.result is None else _won(game, review, review.result)
+    ending = ENDINGS.get(review.recorded_ending or "")
+    if review.recorded_result is None:
+        return seen or (f"ended {ending}" if ending else "unfinished")
+    recorded = _won(game, review, review.recorded_result)
+    if ending and review.recorded_result:
+        recorded = f"{_winner(game, review.recorded_result)} {ending}"
+    if seen in (None, recorded):
+        return recorded
+    whose = "Sparring's count" if game.scorer else "on the board"
+    return f"{recorded} ({whose}: {seen})"
 
 
-def outlook_and_cost(game: Game, move: ReviewedMove) -> tuple[str, str]:
-    """The cost is empty where it is too small to mention."""
-    if move.in_points:
-        return f"{move.value:+.2f}", f"{move.loss:.2f}" * (move.loss >= SHOWN_LOSS)
-    if move.margin is None or not game.counted:
-        return f"{(1 + move.value) / 2:.0%}", f"{50 * move.loss:.0f} points" * (
-            move.loss >= SHOWN_LOSS
-        )
-    return f"{move.margin:+d}", f"{move.margin_loss} discs" * bool(move.margin_loss)
+def _winner(game: Game, margin: int) -> str:
+    return f"{game.sides[margin < 0].capitalize()} won"
+
+
+def _won(game: Game, review: Review, margin: int) -> str:
+    if not margin:
+        return "a draw"
+    winner = _winner(game, margin)
+    if game.scorer:
+        return f"{winner} by {abs(game.scorer.lead_of(margin, review.komi or 0)):g}"
+    if game.in_points:
+        return f"{winner} {_counted(abs(margin), 'point')}"
+    return f"{winner} by {abs(margin)}" if game.counted else winner
+
+
+def number(move: ReviewedMove) -> str:
+    return move.label or str(move.number)
+
+
+def play(move: ReviewedMove) -> str:
+    return f"{move.dice}: {move.move}" if move.dice else move.move
+
+
+def named(move: ReviewedMove) -> str:
+    """As in "15. Bxd7+", or "move 29, f5"."""
+    return f"{move.label} {play(move)}" if move.label else f"move {move.number}, {play(move)}"
+
+
+def table(game: Game, review: Review) -> tuple[list[str], list[list[str]]]:
+    """The headings, and a row for each move. A loss that is too small to mention is left out."""
+    rows = []
+    for move in review.moves:
+        outlook, cost = _outlook_and_cost(game, move)
+        luck = [_luck(move)] * game.has_chance
+        best = move.best if cost else ""
+        rows.append([number(move), move.colour, play(move), best, *luck, outlook, cost])
+    return ["#", "side", "move", "best", *["luck"] * game.has_chance, "at best", "lost"], rows
+
+
+def remark(review: Review, move: ReviewedMove) -> str:
+    if move.number in review.turning_points:
+        return "turning point"
+    return "given" if move.given else "mistake" * (move.loss >= MISTAKE)
+
+
+def _outlook_and_cost(game: Game, move: ReviewedMove) -> tuple[str, str]:
+    if move.margin is not None and game.counted:
+        return f"{move.margin:+d}", _counted(move.margin_loss, "disc") if move.margin_loss else ""
+    cost = _change(move, move.left_for(move.colour), move.value).lstrip("+")
+    return _outlook(move, move.value), cost * (move.loss >= SHOWN_LOSS)
+
+
+def _luck(move: ReviewedMove) -> str:
+    return _change(move, round(move.value - move.luck, 3), move.value) if move.luck else ""
 
 
 def turning_point(move: ReviewedMove) -> str:
     return (
-        f"Turning point: at move {move.number}, {move.move} instead of {move.best} took "
+        f"Turning point: {'at ' * (not move.label)}{named(move)} instead of {move.best} took "
         f"{move.colour.capitalize()}'s {'equity' if move.in_points else 'chance'} {_fall(move)}."
     )
 
@@ -56,7 +96,7 @@ def describe_player(summary: PlayerSummary) -> str:
     count = summary.mistakes
     text = (
         f"Accuracy {summary.accuracy:.0%}: {count or 'no'} mistake{'s' * (count != 1)} in "
-        f"{summary.choices:,} choice{'s' * (summary.choices != 1)}."
+        f"{_counted(summary.choices, 'choice')}."
     )
     if phase := summary.worst_phase:
         share = summary.loss_by_phase[phase] / sum(summary.loss_by_phase.values())
@@ -68,8 +108,8 @@ def describe_player(summary: PlayerSummary) -> str:
 
 def mistake(summary: PlayerSummary, each: Mistake) -> str:
     move = each.move
-    where = f"Game {each.game}, move" if summary.games > 1 else "Move"
-    text = f"{where} {move.number}: {move.move} instead of {move.best}, {_fall(move)}."
+    text = f"Game {each.game}, " * (summary.games > 1) + named(move)
+    text = f"{text[0].upper()}{text[1:]} instead of {move.best}, {_fall(move)}."
     if (move.human_same or 0) > 0.5:
         return f"{text} Most people would play it too."
     if (move.human_errs or 0) > 0.5:
@@ -78,6 +118,24 @@ def mistake(summary: PlayerSummary, each: Mistake) -> str:
 
 
 def _fall(move: ReviewedMove) -> str:
+    return f"from {_outlook(move, move.value)} to {_outlook(move, move.left_for(move.colour))}"
+
+
+def _outlook(move: ReviewedMove, value: float) -> str:
+    return f"{round(value, 2) + 0:+.2f}" if move.in_points else f"{_percent(value)}%"
+
+
+def _change(move: ReviewedMove, before: float, after: float) -> str:
+    """Between the two as they are shown, so that the figures add up."""
     if move.in_points:
-        return f"from {move.value:+.2f} to {move.value - move.loss:+.2f}"
-    return f"from {(1 + move.value) / 2:.0%} to {max(0, 1 + move.value - move.loss) / 2:.0%}"
+        return f"{round(after, 2) - round(before, 2) + 0:+.2f}"
+    return f"{_percent(after) - _percent(before):+d}%"
+
+
+def _percent(value: float) -> int:
+    """Rounded about 50, so that the two sides' chances add up to 100."""
+    return 50 + round(50 * value)
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -67,15 +67,15 @@ def _described(review: "sparring.Review") -> str:
 
     game = get_game(review.game)
     lines = [f"Game {review.number}: {words.title(review)}, {words.outcome(game, review)}"]
-    width = max([4, *(len(name) for move in review.moves for name in (move.move, move.best))])
-    lines.append(f"   #  side    {'move':{width}}  {'best':{width}}  at best   lost")
-    for move in review.moves:
-        outlook, cost = words.outlook_and_cost(game, move)
-        best = move.best if cost else ""
-        mark = "  turning point" * (move.number in review.turning_points)
-        moves = f"{move.move:{width}}  {best:{width}}"
-        row = f"{move.number:4}  {move.colour:6}  {moves}  {outlook:>7}   {cost}"
-        lines.append((row + mark).rstrip())
+    headings, rows = words.table(game, review)
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    remarks = ["", *(words.remark(review, move) for move in review.moves)]
+    for row, remark in zip([headings, *rows], remarks, strict=True):
+        cells = (
+            cell.ljust(width) if heading in words.TEXT_COLUMNS else cell.rjust(width)
+            for cell, width, heading in zip(row, widths, headings, strict=True)
+        )
+        lines.append("  ".join(["", *cells, remark]).rstrip())
     lines += [words.turning_point(m) for m in review.moves if m.number in review.turning_points]
     return "\n".join([*map(printable, lines), *map(_summed_up, review.summaries), ""])
 

@@ -253,6 +253,10 @@ class Game(NativeGame):
         """All that a transcript could have next, or those that `name` can stand for."""
         return self.turns(state, name and name.encode("ascii", "replace").decode().strip())
 
+    def first_move_number(self, start: States) -> int | None:
+        """Of a game from there, if both sides' moves share a number, as in 1. e4 e5."""
+        return None
+
     def spelled(self, name: str) -> str | None:
         """As written_turns() reads it. None if it could not be a move in any position."""
         return name

@@ -47,6 +47,9 @@ class Backgammon(Game):
     def may_hide_pass(self, name: str) -> bool:
         return name.isdecimal()
 
+    def first_move_number(self, start: States) -> int:
+        return 1
+
     def position(self, text: str) -> States | None:
         """The player on roll is player 0, unless a match ID says otherwise."""
         if not (found := _ID.fullmatch(text)):

@@ -33,6 +33,9 @@ class Checkers(Game):
     def split(self, text: str) -> list[str]:
         return re.sub(r"(?<=\d) ?([-xX]) ?(?=\d)", r"\1", _NO_MOVE.sub(" ", text)).split()
 
+    def first_move_number(self, start: States) -> int:
+        return 1
+
     def position(self, text: str) -> States | None:
         if not (found := _IS_FEN.fullmatch("".join(text.upper().split()).rstrip('."]'))):
             return None

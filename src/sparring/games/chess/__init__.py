@@ -44,6 +44,9 @@ class Chess(Game):
     def split(self, text: str) -> list[str]:
         return _NO_MOVE.sub(" ", text.translate(_PLAIN_LETTERS)).split()
 
+    def first_move_number(self, start: States) -> int:
+        return self.layout(start)[-1]
+
     def position(self, text: str) -> States | None:
         if not (found := _IS_FEN.fullmatch(" ".join(text.split()).rstrip(' "]'))):
             return None

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from time import perf_counter
@@ -14,18 +14,23 @@ from sparring.cpus import usable_cpus
 from sparring.games import CHANCE, States, is_decision, mover_sign
 from sparring.games.transcripts import Moves, positions_after
 from sparring.models.inference.model import Model
+from sparring.play.analysis import Analysis
 from sparring.play.players.classic import AlphaBetaPlayer, RavePlayer
+from sparring.play.players.deepening import Deepening
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
 from sparring.play.players.wrappers import unwrapped
 
 SIMULATIONS = 100  # for each move, where no player is named
+NODES = 5000  # after which alpha-beta begins no further depth, in a review's first look
 ROLLS = 12  # of the dice, by which a move is judged that leads to them
 LIKELIEST, GLANCES = 8, 16  # moves; and how many first looks cost as much as a close one
+RIVALS = 3  # of the moves that were valued one by one, that get a closer look
 GLANCE_PLIES = 2  # by which alpha-beta's first look is shorter
 THREADED_SECONDS = (0.001, 1)  # for a position; a shorter one gains nothing, and a longer is deaf
-TURNING_LOSS = 0.3  # makes a move a turning point: 15 points of win chance
-MAX_TURNING_POINTS = 3
+TURNING_LOSS = 0.3  # makes a move a turning point, as from a win chance of 50% to 35%
+MAX_TURNING_POINTS = 3  # but a move that loses DECISIVE_LOSS is always one
+DECISIVE_LOSS = 0.6
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,9 @@ class Judge:
         # After each move, where alpha-beta or expectimax judges instead of the tree search.
         self._depth = game.judging_depth if model.lookahead else None
         self._seconds = 0.0  # for all the moves of a position
+        # A game in Python is too slow for so many nodes, and keeps to its depth.
+        self._nodes = NODES if game.most_threads > 1 else math.inf
+        self._alpha_beta: Deepening | None = None  # during a review
 
     def _search_with(self, simulations: int) -> None:
         self._simulations, self._searchers = simulations, dict[float, NetworkPlayer]()
@@ -78,6 +86,7 @@ class Judge:
                 judge._depth = None
         elif player.depth or player.seconds:
             judge._depth, judge._seconds = (player.depth or player.game.deepest) - 1, player.seconds
+            judge._nodes = math.inf
         return judge
 
     def appraise(self, states: States) -> list[list[Appraisal]]:
@@ -96,7 +105,7 @@ class Judge:
         Of a great many, a network looks closely only at the likeliest and at the one `played`.
         """
         if self._seconds:
-            return self._in_time(state, played)
+            return self._in_time(lambda judge: judge.every_move(state, played))
         turns = self._turns(state)
         is_few = len(turns) <= 2 * LIKELIEST or self._solves(state)[0]
         if is_few or self._depth is not None or self.game.has_chance:
@@ -108,12 +117,21 @@ class Judge:
         moves += [replace(each, value=min(each.value, moves[0].value)) for each in rest]
         return sorted(moves, key=_rank)
 
+    def for_review(self, last: States) -> "Judge":
+        """A copy for the game that ends there, so that no other game changes its review."""
+        judge, game = self._apart(), self.game
+        if self._depth is not None and not (game.has_chance or game.scorer):
+            depth = game.deepest if self._nodes < math.inf else self._depth + 1
+            is_drawn_by_history = game.over(last)[0] and not game.over(game.resumed(last))[0]
+            judge._alpha_beta = Deepening(self._model, depth, remembers=is_drawn_by_history)
+        return judge
+
     def review(self, states: States, played: Sequence[Moves]) -> list[list[Appraisal]]:
-        """In each position the best move first, the one played, and any that came at no cost."""
+        """In each position all the moves, best first, or only the best of those not played."""
         found: list[list[Appraisal]] = []
         jobs, (least, most) = list(zip(states[:, None], played, strict=True)), THREADED_SECONDS
-        # The engine gains more by keeping its graph. Only the main thread hears Ctrl-C.
-        threads = 1 if self._seconds or self._asks_engine else usable_cpus()
+        # The engine and alpha-beta each have one memory. Only the main thread hears Ctrl-C.
+        threads = 1 if self._seconds or self._asks_engine or self._alpha_beta else usable_cpus()
         threads = min(threads, self.game.most_threads)
         for job in jobs:
             started = perf_counter()
@@ -123,6 +141,30 @@ class Judge:
         with ThreadPoolExecutor(threads) as pool:
             found += pool.map(lambda job: self._apart()._review(*job), jobs[len(found) :])
         return found
+
+    def look_closer(
+        self, state: States, played: Moves, rivals: list[Appraisal], effort: float
+    ) -> list[Appraisal]:
+        """The moves that review() gave beside the one played, with so many times its effort."""
+        if self.game.has_chance:  # the move played would keep the shorter horizon
+            return rivals
+        if self._searches_once(state):
+            return [self.best_of(state, self._others(state, played), effort)]
+        return self._one_by_one(state, [each.actions for each in rivals[:RIVALS]], effort)
+
+    def best_of(self, state: States, turns: list[Moves], effort: float = 1) -> Appraisal:
+        after = positions_after(self.game, turns, state)
+        if not self._searches_once(state) or self.game.over(after).all():
+            return self._one_by_one(state, turns, effort)[0]
+        if self._alpha_beta:
+            return self._by_alpha_beta(self._alpha_beta, state, turns, effort)
+        effort = 1 if self._seconds else effort * len(self._turns(state))
+        if len(turns) == 1:
+            return self._look_into(state, turns[0][0], effort)[0]
+        thought = self._thinker.think(state, effort, Analysis(tuple(each[0] for each in turns)))
+        # The root's own value is a mean, which the worse moves pull down.
+        value = thought.value if thought.proven else math.tanh(thought.variations[0].score)
+        return Appraisal(thought.line[0], value, thought.margin)
 
     def hints(self, state: States, count: int) -> list[tuple[Appraisal, list[int]]]:
         """The best actions, as the engine sees them, each with its line."""
@@ -151,28 +193,41 @@ class Judge:
         """For the best move. It would trust its luck with dice, and count dead stones as alive."""
         return self._depth is None and not (self.game.has_chance or self.game.scorer)
 
+    def _searches_once(self, state: States) -> bool:
+        """Whether one search finds the best of several moves, and refutes the rest cheaply."""
+        if self._solves(state)[0] or not (self._alpha_beta or self._asks_engine):
+            return False
+        if self._alpha_beta:
+            return True
+        turns = self._turns(state)
+        is_cheap = len(turns) <= 2 * LIKELIEST or self._model.kernel is not None
+        return is_cheap and max(map(len, turns)) == 1
+
     def _review(self, state: States, played: Moves) -> list[Appraisal]:
-        game, turns = self.game, self._turns(state)
-        if self._solves(state)[0] or game.has_chance or max(map(len, turns)) > 1:
+        if not self._searches_once(state):
             return self.every_move(state, played)
-        if self._depth and not self._seconds:  # one alpha-beta refutes the others at little cost
-            assert self._model.lookahead
-            own = int(self._model.lookahead.moves(state, 0, self._depth + 1)[0])
-            return self._ranked(state, list(dict.fromkeys([played, (own,)])))
-        if not self._asks_engine or (len(turns) > 2 * LIKELIEST and not self._model.kernel):
-            return self.every_move(state, played)
-        effort = 1 if self._seconds else len(turns)
-        thought = self._thinker.think(state, effort) if len(turns) > 1 else None
-        own, moves = thought.line[0] if thought else played[0], []
-        for action in dict.fromkeys((own, *played)):
-            # Each is valued from the position after it, so that both have the same horizon.
-            move = self._look_into(state, action, effort / 2)[0]
-            if thought and thought.margin is not None:
-                move = Appraisal(own, thought.value, thought.margin) if action == own else move
-            elif thought and not game.over(game.play(state, [action]))[0]:
-                move = replace(move, margin=None)  # a third move may lead by more
-            moves.append(move)
-        return sorted(moves, key=lambda move: -move.value)
+        return [self.best_of(state, others)] if (others := self._others(state, played)) else []
+
+    def _one_by_one(self, state: States, turns: list[Moves], effort: float) -> list[Appraisal]:
+        if self._seconds:
+            return self._in_time(lambda judge: judge._ranked(state, turns, effort))
+        return self._ranked(state, turns, effort)
+
+    def _by_alpha_beta(
+        self, search: Deepening, state: States, turns: list[Moves], effort: float
+    ) -> Appraisal:
+        game, deadline = self.game, perf_counter() + (self._seconds or math.inf)
+        limits = effort * self._nodes, lambda: perf_counter() > deadline
+        if max(map(len, turns)) == 1 < len(game.options(state)[1]):
+            action, value = search.best(state, [each[0] for each in turns], *limits)
+            return Appraisal(action, self.unit * value, None)
+        unit, after = (
+            self.unit * int(mover_sign(game, state)[0]),
+            positions_after(game, turns, state),
+        )
+        values = [unit * search.value(each, *limits) + 0 for each in after[:, None]]
+        turn = turns[int(np.argmax(values))]
+        return Appraisal(turn[0], max(values), None, turn[1:])
 
     def _apart(self) -> "Judge":
         """A copy that shares no search with this one."""
@@ -180,12 +235,12 @@ class Judge:
         judge._search_with(self._simulations)
         return judge
 
-    def _in_time(self, state: States, played: Moves) -> list[Appraisal]:
+    def _in_time(self, look: Callable[["Judge"], list[Appraisal]]) -> list[Appraisal]:
         """Again and again with more effort, for as long as the next pass should end in time."""
         deadline, last = perf_counter() + self._seconds, math.inf
         for judge in self._deepening():
             started = perf_counter()
-            found = judge.every_move(state, played)
+            found = look(judge)
             before, last = last, perf_counter() - started
             if started + last + last * max(2, last / before) > deadline:
                 break
@@ -205,6 +260,9 @@ class Judge:
 
     def _turns(self, state: States) -> list[Moves]:
         return [actions for _, actions in self.game.written_turns(state)]
+
+    def _others(self, state: States, played: Moves) -> list[Moves]:
+        return [turn for turn in self._turns(state) if turn != played]
 
     def _ranked(self, state: States, turns: list[Moves], effort: float = 1) -> list[Appraisal]:
         after = positions_after(self.game, turns, state)

@@ -12,7 +12,7 @@ from sparring.config.schema import MAX_SIMULATIONS, SearchConfig
 from sparring.games import Floats, States
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
-from sparring.play.analysis import SearchInfo, SearchListener
+from sparring.play.analysis import Analysis, SearchInfo, SearchListener
 from sparring.play.engine import UNLIMITED, Engine, Limits, SearchResult, moves_to_come, node_bytes
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player
@@ -149,9 +149,11 @@ class NetworkPlayer(Player):
             found = self._decide(state, [MAX_VARIED_MOVES], 0, self.seconds)[0]
         return float(found.value[0]), found.policy[0]
 
-    def think(self, state: States, effort: float = 1) -> SearchResult:
+    def think(
+        self, state: States, effort: float = 1, analysis: Analysis | None = None
+    ) -> SearchResult:
         """By the engine, with so many times the effort of a move."""
-        return self._engine.think(state, self._limits(state, 0).times(effort))
+        return self._engine.think(state, self._limits(state, 0).times(effort), analysis=analysis)
 
     @property
     def _plays_by_engine(self) -> bool:
