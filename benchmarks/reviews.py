@@ -7,10 +7,12 @@ formula turns a score into a chance of winning. Nothing here may be used to tune
 """
 
 import argparse
+import itertools
 import json
 import math
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import chess
@@ -18,6 +20,7 @@ import chess.engine
 import chess.pgn
 
 import sparring
+from sparring.evaluator.review.findings import MISTAKE
 
 DEPTH = 16
 LOGIT_A_CENTIPAWN, MATE_CENTIPAWNS = 0.00368208, 100_000
@@ -58,6 +61,23 @@ def chance(score: int) -> float:
     return (1 + math.tanh(LOGIT_A_CENTIPAWN * score / 2)) / 2
 
 
+def agreement(reviews: Sequence[sparring.Review], scores: Sequence[list[int]]) -> dict[str, int]:
+    counts = Counter(games=len(reviews))
+    for review, whites in zip(reviews, scores, strict=True):
+        for move, (before, after) in zip(review.moves, itertools.pairwise(whites), strict=True):
+            lost = (chance(before) - chance(after)) * (1 if move.colour == "white" else -1)
+            is_turning, is_large = move.number in review.turning_points, lost >= LARGE_LOSS
+            counts.update(
+                moves=1,
+                turning_points=is_turning,
+                turning_points_agreed=is_turning and lost >= AGREED_LOSS,
+                large_losses=is_large,
+                large_losses_as_turning_points=is_large and is_turning,
+                large_losses_as_mistakes=is_large and move.loss >= MISTAKE,
+            )
+    return {key: int(count) for key, count in counts.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
@@ -65,6 +85,10 @@ def main() -> None:
     parser.add_argument("--player")
     options = parser.parse_args()
     scores = stockfish_scores(options.file, options.stockfish)
+    started = time.process_time()
+    reviews = sparring.analyze(options.file, player=options.player, game="chess")
+    seconds = round((time.process_time() - started) / len(reviews), 2)
+    print(json.dumps(agreement(reviews, scores) | {"cpu_seconds_a_game": seconds}))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sparring.evaluator.review.findings import MISTAKE
-from sparring.games import CHANCE, States, mover_sign
+from sparring.games import CHANCE, Game, States, mover_sign
 from sparring.games.transcripts import Line, Moves
 from sparring.play.players.judge import TURNING_LOSS, Appraisal, Judge
 
@@ -44,7 +44,7 @@ def verdicts(judge: Judge, line: Line, turns: Sequence[slice], opening: int = 0)
     """Of these turns. Those in the first `opening` plies were no choice, and have no rivals."""
     judge = judge.for_review(line.states[-1:])
     choices = _first_looks(judge, line, turns, opening)
-    while doubt := _doubt(choices, found := _reconciled(choices, judge.game.cells)):
+    while doubt := _doubt(choices, found := _reconciled(judge.game, choices)):
         choice, choice.effort = doubt
         choice.rivals = judge.look_closer(choice.state, choice.played, choice.rivals, choice.effort)
     return found
@@ -78,14 +78,15 @@ def _last_move(judge: Judge, state: States, played: Moves, after: States) -> App
     return judge.best_of(state, [played], CHECKS[-1][1])
 
 
-def _reconciled(choices: Sequence[_Choice], widest_margin: int) -> list[Verdict]:
+def _reconciled(game: Game, choices: Sequence[_Choice]) -> list[Verdict]:
     found: list[Verdict] = []
     value, margin = 0.0, None  # player 0's, in the position that follows
     for choice in reversed(choices):
         sign, (action, *rest) = choice.sign, choice.played
         lead = None if margin is None else sign * margin
         played = choice.own or Appraisal(action, sign * value + 0, lead, tuple(rest))
-        rival = choice.rivals[0] if choice.rivals and played.margin != widest_margin else played
+        takes_all = game.counted and played.margin == game.cells
+        rival = choice.rivals[0] if choice.rivals and not takes_all else played
         if rival.margin is None or played.margin is None:
             rival, played = replace(rival, margin=None), replace(played, margin=None)
         best = max(played, rival, key=lambda move: (move.value, move.margin or 0))

@@ -25,7 +25,7 @@ SIMULATIONS = 100  # for each move, where no player is named
 NODES = 5000  # after which alpha-beta begins no further depth, in a review's first look
 ROLLS = 12  # of the dice, by which a move is judged that leads to them
 LIKELIEST, GLANCES = 8, 16  # moves; and how many first looks cost as much as a close one
-RIVALS = 3  # of the moves that were valued one by one, that get a closer look
+RIVALS = 2  # of the moves that were valued one by one, that get a closer look
 GLANCE_PLIES = 2  # by which alpha-beta's first look is shorter
 THREADED_SECONDS = (0.001, 1)  # for a position; a shorter one gains nothing, and a longer is deaf
 TURNING_LOSS = 0.3  # makes a move a turning point, as from a win chance of 50% to 35%
@@ -158,7 +158,7 @@ class Judge:
             return self._one_by_one(state, turns, effort)[0]
         if self._alpha_beta:
             return self._by_alpha_beta(self._alpha_beta, state, turns, effort)
-        effort = 1 if self._seconds else effort * len(self._turns(state))
+        effort = 1 if self._seconds else effort * len(self._turns(state)) / 2
         if len(turns) == 1:
             return self._look_into(state, turns[0][0], effort)[0]
         thought = self._thinker.think(state, effort, Analysis(tuple(each[0] for each in turns)))
