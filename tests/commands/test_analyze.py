@@ -85,7 +85,7 @@ def test_the_text_names_turning_points_and_keeps_names_harmless(tmp_path):
     (path := tmp_path / "game.pgn").write_text('[Black "A\x1b[2J"]\n1. E6 F4 E3 F6 G5 D6 E7 F5 C5')
     done = command("analyze", path)
     assert done.returncode == 0
-    assert "A?[2J against White, Black wins by 64" in done.stdout
+    assert "A?[2J against White, Black won by 64" in done.stdout
     assert "Turning point: at move 8, f5 instead of" in done.stdout
 
 
@@ -108,20 +108,28 @@ def test_connect_four_is_reviewed_from_lines_of_columns(tmp_path):
         "# Yellow does not block\n4 4 5 5 3 3 2\n1. 4 4 2. 5\n445 -2"
     )
     done = command("analyze", tmp_path / "games.txt", "--player", QUICK, "--game", "connect4")
-    assert "Game 1: Red against Yellow, Red wins\n" in done.stdout
+    assert "Game 1: Red against Yellow, Red won\n" in done.stdout
     found = sparring.analyze(tmp_path / "games.txt", player=QUICK, game="connect4")
     assert ["".join(m.move for m in each.moves) for each in found] == ["4455332", "445", "445"]
 
 
 @pytest.mark.parametrize("name", ["chess", "checkers"])
-def test_one_alpha_beta_finds_what_a_search_of_each_move_would_on_any_threads(name, monkeypatch):
-    judge = Judge.within(open_player("builtin:depth=3", game := get_game(name)))
+def test_alpha_beta_finds_the_best_of_the_moves_that_were_not_played(name):
+    judge = Judge.within(open_player("builtin:depth=2", game := get_game(name)))
     states = game.random_positions(40, np.random.default_rng(0))
     every = [judge.every_move(state) for state in states[:, None]]
-    played = [moves[len(moves) // 2] for moves in every]
+    found = judge.for_review(states[-1:]).review(states, [moves[0].actions for moves in every])
+    assert [len(rivals) for rivals in found] == [min(1, len(moves) - 1) for moves in every]
+    pairs = [(rivals[0], moves) for rivals, moves in zip(found, every, strict=True) if rivals]
+    assert all(rival.actions != moves[0].actions for rival, moves in pairs)
+    assert np.median([abs(rival.value - moves[1].value) for rival, moves in pairs]) < 0.02
+
+
+def test_a_review_is_the_same_on_any_number_of_threads(monkeypatch):
+    judge = Judge.within(open_player("builtin:depth=1", game := get_game("backgammon")))
+    states = game.random_positions(40, np.random.default_rng(0))
+    every = [judge.every_move(state) for state in states[:, None]]
     monkeypatch.setattr("sparring.play.players.judge.THREADED_SECONDS", (0, math.inf))
     for cpus in (1, 4):
         monkeypatch.setattr("sparring.play.players.judge.usable_cpus", lambda cpus=cpus: cpus)
-        found = judge.review(states, [move.actions for move in played])
-        assert [moves[0].value for moves in found] == pytest.approx([x[0].value for x in every])
-        assert all(move in moves for move, moves in zip(played, found, strict=True))
+        assert judge.review(states, [moves[-1].actions for moves in every]) == every

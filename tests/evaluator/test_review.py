@@ -37,9 +37,9 @@ def test_forced_moves_and_lost_positions_do_not_count_towards_accuracy():
     assert (summary.choices, summary.accuracy, summary.common_mistakes) == (4, 0.25, 2)
     assert summary.worst_phase == "endgame"
     assert [words.mistake(summary, each) for each in summary.worst_moves] == [
-        "Move 3: a1 instead of b2, from 50% to 35%. Most people would play it too.",
-        "Move 9: a1 instead of b2, from 50% to 38%. Most people would go wrong here too.",
-        "Move 7: a1 instead of b2, from 50% to 40%.",
+        "Move 3, a1 instead of b2, from 50% to 35%. Most people would play it too.",
+        "Move 9, a1 instead of b2, from 50% to 38%. Most people would go wrong here too.",
+        "Move 7, a1 instead of b2, from 50% to 40%.",
     ]
 
 

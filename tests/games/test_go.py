@@ -200,15 +200,15 @@ def test_a_lone_stone_in_a_wide_territory_is_dead_wherever_it_stands():
 def test_a_review_does_not_recommend_a_pass_that_wins_only_by_dead_stones(tmp_path):
     (path := tmp_path / "game.txt").write_text(f'[Position "{GO_WITH_DEAD_STONES}"] pass J5')
     (review,) = sparring.analyze(path, game="go", player="builtin:sims=16")
-    assert review.moves[0].value < 0.6
+    assert review.moves[1].value < 0.6
 
 
 @pytest.mark.parametrize(
     ("recorded", "expected"),
     [
-        (2, "Black wins by 1.5"),
-        (9, "Black wins by 8.5 (Sparring's count: Black wins by 1.5)"),
-        (-3, "White wins by 2.5 (Sparring's count: Black wins by 1.5)"),
+        (2, "Black won by 1.5"),
+        (9, "Black won by 8.5 (Sparring's count: Black won by 1.5)"),
+        (-3, "White won by 2.5 (Sparring's count: Black won by 1.5)"),
     ],
 )
 def test_a_review_gives_the_files_own_result_before_its_count(tmp_path, recorded, expected):
