@@ -45,8 +45,9 @@ def verdicts(judge: Judge, line: Line, turns: Sequence[slice], opening: int = 0)
     judge = judge.for_review(line.states[-1:])
     choices = _first_looks(judge, line, turns, opening)
     while doubt := _doubt(choices, found := _reconciled(judge.game, choices)):
-        choice, choice.effort = doubt
-        choice.rivals = judge.look_closer(choice.state, choice.played, choice.rivals, choice.effort)
+        choice, effort = doubt
+        choice.rivals = judge.look_closer(choice.state, choice.played, choice.rivals, effort)
+        choice.effort = effort
     return found
 
 

@@ -3,7 +3,6 @@
 from sparring.evaluator.review.findings import MISTAKE, Mistake, PlayerSummary, Review, ReviewedMove
 from sparring.games import Game
 
-SHOWN_LOSS = 0.02
 TEXT_COLUMNS = ("#", "side", "move", "best")  # of the table; the others hold figures
 ENDINGS = {"resignation": "by resignation", "time": "on time"}
 
@@ -56,7 +55,7 @@ def named(move: ReviewedMove) -> str:
 
 
 def table(game: Game, review: Review) -> tuple[list[str], list[list[str]]]:
-    """The headings, and a row for each move. A loss that is too small to mention is left out."""
+    """The headings, and a row for each move. A loss that rounds to nothing is left out."""
     rows = []
     for move in review.moves:
         outlook, cost = _outlook_and_cost(game, move)
@@ -75,8 +74,8 @@ def remark(review: Review, move: ReviewedMove) -> str:
 def _outlook_and_cost(game: Game, move: ReviewedMove) -> tuple[str, str]:
     if move.margin is not None and game.counted:
         return f"{move.margin:+d}", _counted(move.margin_loss, "disc") if move.margin_loss else ""
-    cost = _change(move, move.left_for(move.colour), move.value).lstrip("+")
-    return _outlook(move, move.value), cost * (move.loss >= SHOWN_LOSS)
+    outlook, left = _outlook(move, move.value), move.left_for(move.colour)
+    return outlook, _change(move, left, move.value).lstrip("+") * (_outlook(move, left) != outlook)
 
 
 def _luck(move: ReviewedMove) -> str:

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 import subprocess
 import sys
 
@@ -87,6 +88,17 @@ def test_the_text_names_turning_points_and_keeps_names_harmless(tmp_path):
     assert done.returncode == 0
     assert "A?[2J against White, Black won by 64" in done.stdout
     assert "Turning point: at move 8, f5 instead of" in done.stdout
+
+
+def test_the_text_of_a_chess_game_has_its_own_numbers_and_its_ending(tmp_path):
+    text = '[Termination "Time forfeit"]\n\n1. e4 e5 2. Nf3 Qh4 3. Nxh4 1-0'
+    (path := tmp_path / "game.pgn").write_text(text)
+    lines = command("analyze", path, "--player", "builtin:depth=2").stdout.splitlines()
+    assert lines[0] == "Game 1: White against Black, White won on time"
+    row = r"  2\.\.\.  black  Qh4 +\S+ +(\d+)% +(\d+)%  turning point"
+    best, lost = map(int, re.fullmatch(row, lines[5]).groups())
+    assert f" {100 - best + lost}%" in lines[6]
+    assert lines[7].startswith("Turning point: 2... Qh4 instead of")
 
 
 def test_it_needs_games_and_a_network(tmp_path):

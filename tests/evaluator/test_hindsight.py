@@ -76,7 +76,10 @@ def test_no_row_contradicts_the_next_or_the_graph(name, player, most):
 def test_nor_does_one_in_a_game_of_your_own_with_dice(tmp_path):
     game = chosen_game(path := str(ROOT / "examples" / "ur.py"))
     make_run(tmp_path / "run", config=small_config(**{"game": path, "network.kind": "mlp"}))
-    record, judge = random_record(game, 30), Judge(Model(read_model(str(tmp_path / "run"), game)), 2)
+    record, judge = (
+        random_record(game, 30),
+        Judge(Model(read_model(str(tmp_path / "run"), game)), 2),
+    )
     found = Reviewer(judge).review(1, record)
     assert any(move.luck for move in found.moves)
     assert_consistent(game, found, record)
