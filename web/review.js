@@ -24,8 +24,9 @@ export class Review {
   #next; // the position that followed each one in the game
   #ranked = new Map();
 
-  // The first `opening` plies were given to the players. A turning point loses `loss`, and `most` are named.
-  constructor(line, rules, opening, { loss, most }) {
+  // The first `opening` plies were given to the players. A turning point loses `loss`, and `most` are named,
+  // or more if they lose `decisive`.
+  constructor(line, rules, opening, { loss, most, decisive }) {
     Object.assign(this, { line, rules, opening, turns: turnsOf(line, rules) });
     this.#next = new Map(line.map((position, ply) => [position, line[ply + 1]]));
     // For player 0, from -1 to 1 or in points, and undefined until they have been judged.
@@ -40,7 +41,7 @@ export class Review {
       .map((turn) => this.verdict(turn))
       .filter((found) => found?.loss >= loss)
       .sort((a, b) => b.loss - a.loss)
-      .slice(0, most)
+      .filter((found, rank) => rank < most || found.loss >= decisive)
       .sort((a, b) => a.turn.first - b.turn.first);
   }
 

@@ -251,6 +251,10 @@ class Game(NativeGame):
         """All that a transcript could have next, or those that `name` can stand for."""
         return self.format.turns(state, None if name is None else as_utf8(name))
 
+    def first_move_number(self, start: States) -> int | None:
+        """Of a game from there, if both sides' moves share a number, as in 1. e4 e5."""
+        return None
+
     def action_named(self, name: str) -> int | None:
         """Among action_names, in any case."""
         return self.format.action_named(as_utf8(name))

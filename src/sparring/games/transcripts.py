@@ -77,8 +77,8 @@ def count_moves(game: Game, line: Line) -> int:
 
 
 def _numbered(game: Game, line: Line) -> list[slice]:
-    """Where whole turns are written, passes and rolls have no number."""
-    if game.writes_actions:
+    """Where whole turns are written, rolls have no number, and nor have passes that are forced."""
+    if game.writes_actions or game.scorer:
         return [slice(ply, ply + 1) for ply in range(len(line.moves))]
     movers = game.mover(line.states).tolist()
     ends = np.flatnonzero(~game.mid_turn(line.states)).tolist()

@@ -29,6 +29,9 @@ class Backgammon(Game):
     def join(self, names: Sequence[str]) -> str:
         return " ".join(name + ":" * name.isdecimal() for name in names)
 
+    def first_move_number(self, start: States) -> int:
+        return 1
+
     def parts(self, state: States) -> tuple[list[list[int]], int, list[int]]:
         """Each player's checkers by point, whose turn it is, and the dice that are left to play."""
         layout, size = self.layout(state), BAR + 1

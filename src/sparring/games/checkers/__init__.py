@@ -19,6 +19,9 @@ class Checkers(Game):
     usual_plies, usual_decisions = 80, 60
     usual_depth, style_depth, judging_depth = 8, 3, 6
 
+    def first_move_number(self, start: States) -> int:
+        return 1
+
     def without_counts(self, states: States) -> States:
         """But for the last word, which says how often the position has come before."""
         bare = [self.resumed(state) for state in states[:, None]]

@@ -23,6 +23,9 @@ class Chess(Game):
     usual_plies = usual_decisions = 100
     usual_depth, style_depth, judging_depth = 4, 2, 3
 
+    def first_move_number(self, start: States) -> int:
+        return self.layout(start)[-1]
+
     def without_counts(self, states: States) -> States:
         """But for the last word, which says how often the position has come before."""
         bare = [self.arranged([*self.layout(state)[:-2], 0, 1]) for state in states[:, None]]

@@ -115,7 +115,11 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
         "opponents": [asdict(opponent) for opponent in opponents],
         "levels": [{"name": level.name} for level in LEVELS],
         "default_level": DEFAULT_LEVEL,
-        "turning_points": {"loss": judge.TURNING_LOSS, "most": judge.MAX_TURNING_POINTS},
+        "turning_points": {
+            "loss": judge.TURNING_LOSS,
+            "most": judge.MAX_TURNING_POINTS,
+            "decisive": judge.DECISIVE_LOSS,
+        },
         "suffix": game.format.suffix,
     }
 
