@@ -75,7 +75,7 @@ def chess_game(rng: np.random.Generator) -> Counter[str]:
         if own.keys() != given.keys():
             return found + Counter(["differences"])
         if rng.random() < THOROUGH:
-            names = {name for name, _ in ours.turns(state)}
+            names = {name for name, _ in ours.written_turns(state)}
             found["differences"] += names != set(map(board.san, given.values()))
             found["differences"] += ours.notation(state) != board.fen()
         key = list(own)[rng.integers(len(own))]

@@ -27,7 +27,7 @@ def negamax(book, state):
     (key,), game = book.keys(state), book.game
     if key not in book.expanded:
         return book.values[key]
-    after = positions_after(game, [actions for _, actions in game.turns(state)], state)
+    after = positions_after(game, [actions for _, actions in game.written_turns(state)], state)
     signs = mover_sign(game, state) * mover_sign(game, after)
     values = signs * [negamax(book, each) for each in after[:, None]]
     return values.max() if is_decision(game, state)[0] else values @ game.chances(state)

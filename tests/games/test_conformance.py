@@ -137,9 +137,9 @@ def test_a_layout_sets_up_the_same_position(game):
 
 def test_every_turn_has_a_name_of_its_own_that_reads_back(game):
     for state in positions(game, 10)[:, None]:
-        turns = game.turns(state)
+        turns = game.written_turns(state)
         assert len({name for name, _ in turns}) == len(turns) > 0
-        assert all(game.turns(state, name)[0][0] == name for name, _ in turns[:20])
+        assert all(game.written_turns(state, name)[0][0] == name for name, _ in turns[:20])
 
 
 def test_a_transcript_reads_back(game):

@@ -89,7 +89,7 @@ class Book:
         return [tuple(min(row)) for row in images.reshape(-1, count, game.stored_words).tolist()]
 
     def moves(self, state: States) -> list[Move]:
-        game, turns = self.game, [actions for _, actions in self.game.turns(state)]
+        game, turns = self.game, [actions for _, actions in self.game.written_turns(state)]
         after = positions_after(game, turns, state)
         signs = (mover_sign(game, state) * mover_sign(game, after)).tolist()
         chances = game.chances(state).tolist() if game.mover(state)[0] == CHANCE else None

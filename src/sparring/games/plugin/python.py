@@ -52,7 +52,7 @@ class PythonGame(PluginGame):
     def raw(self, state: States) -> Any:
         return self.unwrap(state)
 
-    def position(self, text: str) -> States | None:
+    def position(self, text: str, *, must_be_one: bool = False) -> States | None:
         if "position" not in self.about.methods:
             return None
         try:
