@@ -96,19 +96,19 @@ class Matches : public Format {
               turns[i + 1]);
     }
     if (const int points = std::abs(played.margin.value_or(0))) {
-      const std::string won =
-          " Wins " + std::to_string(points) + (points > 1 ? " points" : " point");
+      // GNU Backgammon takes a remark within a game only at the end of this line.
+      std::string won = " Wins " + std::to_string(points) + (points > 1 ? " points" : " point");
+      if (played.ending == kResignation) won += " ; resigned";
+      if (book) won += std::string(kBook) + std::to_string(book);
       text += (*played.margin > 0) != played.is_swapped ? row("     " + won, "") : row("", won);
     }
-    if (played.ending == kResignation) text += "\n" + std::string(kResigned) + "\n";
-    return text + (book ? "\n" + std::string(kBook) + std::to_string(book) + "\n\n" : "\n");
+    return text + "\n";
   }
 
  private:
   // Where the second player's entries begin, and where at the earliest.
   static constexpr size_t kRightColumn = 33, kMiddle = 20;
-  static constexpr Text kBook = "; book ", kResigned = "; resigned",
-                        kSetUp = "it starts from a position that was set up";
+  static constexpr Text kBook = " ; book ", kSetUp = "it starts from a position that was set up";
 
   // By the file's two players: the left one and the right one, or White and Black.
   struct Draft {
@@ -191,10 +191,6 @@ class Matches : public Format {
         draft.emplace().record.problem = problem;
       } else if (!has(";#", at(rest, 0))) {
         if (draft) read_row(line, *draft);
-      } else if (draft && rest == kResigned) {
-        draft->record.ending = kResignation;
-      } else if (draft && take(rest, kBook)) {
-        draft->record.book_moves = as_number(rest).value_or(0);
       } else if (rest = trimmed(rest.substr(1)); draft && take(rest, "Set Pos=")) {
         draft->record.start_from(ids::read_gnu(rest).value_or(Position{{}, std::string(kSetUp)}));
       } else if (const auto tag = take_tag(rest); tag && tag->first == "variation") {
@@ -224,6 +220,8 @@ class Matches : public Format {
       line.append(c == '\t' ? 8 - line.size() % 8 : 1, c == '\t' ? ' ' : c);
     Record& record = draft.record;
     if (!draft.first && !has(line.substr(0, 6), ')') && read_names(line, record)) return;
+    if (const size_t book = line.find(kBook); book != kNone)
+      record.book_moves = as_number(trimmed(line.substr(book + kBook.size()))).value_or(0);
     const std::vector<Text> entries = entries_in(line);
     for (size_t i = 0; i < entries.size(); ++i) {
       const size_t from = entries[i].data() - line.data(),
