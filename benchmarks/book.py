@@ -7,7 +7,7 @@ import numpy as np
 import typer
 
 from sparring.evaluator.arena import Arena, as_games, seat_pairs
-from sparring.evaluator.openings import canonical, fold_images
+from sparring.evaluator.openings import Opening, canonical, fold_images
 from sparring.evaluator.scores import elo, evidence, score_interval
 from sparring.games import get_game
 from sparring.games.transcripts import positions_after
@@ -24,7 +24,8 @@ def main(
     players = [open_player(spec, rules) for spec in (f"builtin:book={book}", "builtin")]
     arena = Arena(players, Clock.parse(clock))
     played = [
-        one for _, one in arena.play(seat_pairs(rules, (0, 1), [()] * (games // 2), rng), rng)
+        one
+        for _, one in arena.play(seat_pairs(rules, (0, 1), [Opening(())] * (games // 2), rng), rng)
     ]
     folded = fold_images(rules, as_games(rules, played), {})
     score, flips = evidence(folded)

@@ -77,7 +77,7 @@ def uses_of(name, text):
 def javascript_patterns(path, text):
     for found in JS_LITERAL.finditer(text):
         source = (
-            found[1].replace(r"\P{L}", r"[\W\d]").replace("[^[", r"[^\[").replace("*[]", r"*\[]")
+            found[1].replace(r"\p{L}\p{N}", r"\w").replace("[^[", r"[^\[").replace("*[]", r"*\[]")
         )
         flags = "".join(f"(?{flag})" for flag in found[2] if flag in "ims")
         yield text.count("\n", 0, found.start()) + 1, re.compile(flags + source), "findall"

@@ -12,7 +12,9 @@ from sparring.run.sizing import Sizing
 
 def cluster_of(cpus, speeds=LAPTOP, preset="laptop", **overrides):
     dotted = {key.replace("__", "."): value for key, value in overrides.items()}
-    return Cluster(load_config(preset, {"evaluator.workers": 0, **dotted}), speeds, cpus)
+    usual = {"search.simulations": 64, "search.deepen": True, "growth.simulations": 1.5}
+    usual = usual | {"pacing.reuse": 3} if preset == "laptop" else {}  # as the speeds assume
+    return Cluster(load_config(preset, {"evaluator.workers": 0, **usual, **dotted}), speeds, cpus)
 
 
 def between(cluster, start, end):

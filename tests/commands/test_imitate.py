@@ -7,6 +7,7 @@ import pytest
 import sparring
 from sparring.errors import UsageError
 from sparring.evaluator.arena import Arena, seat_pairs
+from sparring.evaluator.openings import Opening
 from sparring.games import get_game
 from sparring.games.records.played import Heading, write_record
 from sparring.learner import bands
@@ -33,7 +34,7 @@ def games(first, second, count, names=("Ann Lee", "Bo"), game="othello", seed=0)
     """The records of two bots' games, as those of two people."""
     rules, rng = get_game(game), np.random.default_rng(seed)
     arena = Arena([open_player(spec, rules) for spec in (first, second)])
-    seatings = seat_pairs(rules, (0, 1), [()] * (count // 2), rng)
+    seatings = seat_pairs(rules, (0, 1), [Opening(())] * (count // 2), rng)
     return [
         write_record(rules, played, Heading(names[:: 1 - 2 * (number % 2)]))
         for number, played in arena.play(seatings, rng)

@@ -44,7 +44,7 @@ def test_a_run_grows_each_time_that_its_steps_double_and_then_stops():
     growth = {"steps": 100, "times": 2, "width": 2, "simulations": 1.5}
     config, steps = load_config("laptop", {"growth": growth}), (0, 99, 100, 199, 200, 10**9)
     assert [network_at(config, step).width for step in steps] == [384, 384, 768, 768, 1536, 1536]
-    assert [simulations_at(config, step) for step in steps] == [64, 64, 96, 96, 144, 144]
+    assert [simulations_at(config, step) for step in steps] == [32, 32, 48, 48, 72, 72]
 
 
 def test_growth_keeps_within_the_limits_of_the_keys():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import sparring
 from sparring.games import get_game
 from sparring.games.records import ggf, read_records
+from sparring.games.records.played import Heading, Played, write_record
 from sparring.play.clocks import Clock
 from sparring.play.engine import moves_to_come
 from support import OTHELLO
@@ -87,7 +88,10 @@ def test_the_increment_is_added_after_each_move():
     [
         ("TI[05:00//02:00]B[f5//1.5]W[d6/2.0/0:10]B[c3]", [(298.5, 0), (290, 0)]),
         ("TB[1:00:00/2]TW[30,20/0.5]B[f5//1]", [(3601, 2), (30, 0.5)]),
-        (f"TI[{ggf.write_clock(70.25, 0.01)}]", [(70.25, 0.01)] * 2),
+        (
+            write_record(OTHELLO, Played((), 0), Heading("ab", (70.25, 0.01)))[2:-3],
+            [(70.25, 0.01)] * 2,
+        ),
         ("TI[0]B[f5//1]", [None, None]),
         ("TI[soon]", [None, None]),
         ("", [None, None]),

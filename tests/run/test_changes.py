@@ -49,8 +49,8 @@ def test_status_names_every_key_that_the_run_has_changed(tmp_path):
     run.write_config(config)
     assert changes(run) == ()
     rows = [
-        Started("", 2, "cpu", "fp32", 1, None, "", simulations=64),
-        progress(step=10, simulations=64, batch_size=512, window_room=None),
+        Started("", 2, "cpu", "fp32", 1, None, "", simulations=32),
+        progress(step=10, simulations=32, batch_size=512, window_room=None),
         progress(step=100_000, simulations=219, batch_size=2048, window_room=900_000),
     ]
     run.storage.write(METRICS_FILE, b"".join(map(encode_row, rows)))
@@ -59,9 +59,9 @@ def test_status_names_every_key_that_the_run_has_changed(tmp_path):
     assert {c.key: (c.configured, c.reached) for c in sparring.status(tmp_path).changes} == {
         "pacing.publish_steps": (200, 800),
         "network.width": (384, 512),
-        "search.simulations": (64, 219),
+        "search.simulations": (32, 219),
         "learner.batch_size": (512, 2048),
-        "replay.window_positions": (3_000_000, 900_000),
+        "replay.window_positions": (5_000_000, 900_000),
         "actors.opening_moves": (12, 24),
         "search.opening_temperature": (2, 3),
     }
@@ -72,7 +72,7 @@ def test_status_names_every_key_that_the_run_has_changed(tmp_path):
     ]
     run.storage.write(METRICS_FILE, b"".join(map(encode_row, rows)))
     said = {change.key: str(change) for change in changes(run)}
-    assert re.search("from 64 to 219: .* before it was set to 6$", said["search.simulations"])
+    assert re.search("from 32 to 219: .* before it was set to 6$", said["search.simulations"])
     assert "learner.batch_size" not in said
     (tmp_path / SIZING_FILE).write_text('{"format": 1, "chosen": {"no.key": 1}}')
     assert "sizing.json has a bad 'no.key'" in sparring.status(tmp_path).warnings[0]

@@ -92,9 +92,9 @@ class Uci(WordProtocol):
         return [name, "id author Sparring", *options, ponder, "uciok"]
 
     def _set_option(self, text: str) -> None:
-        if not (found := re.fullmatch("name (.+?)(?: value ?(.*))?", text, re.IGNORECASE)):
+        if not text.lower().startswith("name "):
             raise UsageError("an option is set as in: setoption name Threads value 2")
-        given, value = found.groups(default="")
+        given, value, *_ = *re.split(r"(?i) value\b ?", text[len("name ") :], maxsplit=1), ""
         names = {name.lower(): name for name in (*self._options, PONDER)}
         if (name := names.get(given.lower())) is None:
             raise UsageError(f"no option named {given[:40]!r}; {suggestion(given, names.values())}")
