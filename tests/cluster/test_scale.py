@@ -13,7 +13,8 @@ from sparring.run.sizing import Sizing
 def cluster_of(cpus, speeds=LAPTOP, preset="laptop", **overrides):
     dotted = {key.replace("__", "."): value for key, value in overrides.items()}
     usual = {"search.simulations": 64, "search.deepen": True, "growth.simulations": 1.5}
-    usual = usual | {"pacing.reuse": 3} if preset == "laptop" else {}  # as the speeds assume
+    is_usual = preset == "laptop" and "search.simulations" not in dotted
+    usual = usual | {"pacing.reuse": 3} if is_usual else {}  # as the speeds assume
     return Cluster(load_config(preset, {"evaluator.workers": 0, **usual, **dotted}), speeds, cpus)
 
 

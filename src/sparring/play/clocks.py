@@ -45,7 +45,8 @@ class Clock:
 
     def allot(self, moves_to_come: float) -> tuple[float, float]:
         """The usual time for this move, and the most. It counts among the moves to come."""
-        reserve = max(self.overhead, min(MOST_RESERVE, RESERVE_SHARE * self.left))
+        unusual = self.overhead - MOVE_OVERHEAD  # which this very move will lose too
+        reserve = max(unusual, min(MOST_RESERVE, RESERVE_SHARE * self.left))
         spare = max(0.0, self.left - reserve)
         ahead = min(LONG_GAME * moves_to_come, self.moves or math.inf)
         spare = max(LEAST_SHARE * spare, spare - ahead * max(0.0, self.overhead - self.increment))
