@@ -36,7 +36,12 @@ def by_python_chess(path: Path) -> Iterator[Moves]:
 def by_sgfmill(path: Path) -> Iterator[Moves]:
     from sgfmill import boards, common, sgf, sgf_grammar
 
-    for tree in sgf_grammar.parse_sgf_collection(path.read_bytes()):
+    try:
+        trees = sgf_grammar.parse_sgf_collection(path.read_bytes())
+    except ValueError:
+        yield None
+        return
+    for tree in trees:
         try:
             game, moves = sgf.Sgf_game.from_coarse_game_tree(tree), []
             board = boards.Board(game.get_size())
