@@ -54,7 +54,7 @@ class Reviewer:
             moves=moves,
             result=result,
             area_lead=area_lead,
-            komi=game.scorer.count(line.states[-1:]).komi if game.scorer else None,
+            komi=game.scorer.komi_in(line.states[-1:]) if game.scorer else None,
             recorded_result=record.margin,
             turning_points=turning_points(moves),
             error=problem and f"game {number}: {problem}",

@@ -146,6 +146,17 @@ class Pgn : public Format {
            "\"]\n";
   }
 
+  // Without a move's dotted number, and the signs for its worth. Nothing may be left of a word.
+  static std::vector<Text> bare_words(Text text) {
+    std::vector<Text> words = words_in(text, "!?*,;");
+    for (Text& word : words) {
+      word = word.substr(0, word.find('$'));
+      if (Text rest = word; take_while(rest, is_digit), rest.starts_with('.')) word = rest;
+      word = trimmed(word, ".");
+    }
+    return words;
+  }
+
   // Drops the numbers of moves that have no dot, as long as they count up.
   static Words without_bare_numbers(Words words) {
     std::optional<int> last;

@@ -13,10 +13,7 @@ class Pdn : public Pgn {
   Words split(Text given) const override {
     const std::string text = plain(given);
     Words moves;
-    for (Text word : words_in(text, "!?*,;")) {
-      word = word.substr(0, word.find('$'));
-      if (Text rest = word; take_while(rest, is_digit), rest.starts_with('.')) word = rest;
-      word = trimmed(word, ".");
+    for (const Text word : bare_words(text)) {
       if (word.empty() || margin_of(word) || word == "0-0") continue;
       const char last = moves.empty() ? ' ' : moves.back().back();
       const bool goes_on =

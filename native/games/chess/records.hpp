@@ -14,10 +14,7 @@ class ChessPgn : public Pgn {
   Words split(Text given) const override {
     const std::string text = replaced(plain(given), "e.p.", " ");
     Words moves;
-    for (Text word : words_in(text, "!?*,;")) {
-      word = word.substr(0, word.find('$'));
-      if (Text rest = word; take_while(rest, is_digit), rest.starts_with('.')) word = rest;
-      word = trimmed(word, ".");
+    for (const Text word : bare_words(text)) {
       if (word == "--" ||
           (!trimmed(word, "-+=/").empty() && !margin_of(word) && !is_among(word, {"N", "TN"})))
         moves.emplace_back(word);

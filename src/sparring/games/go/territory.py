@@ -49,10 +49,13 @@ class Scorer:
         """That have just been played in a row."""
         return self._game.setup(state).passes
 
+    def komi_in(self, state: States) -> float:
+        return self._game.setup(state).komi
+
     def count(self, state: States) -> Count:
         """It depends on the stones and the komi alone."""
         dead, owners, expected, is_settled, accepts_pass = self._game.count(state)
-        komi = self._game.setup(state).komi
+        komi = self.komi_in(state)
         return Count(dead, owners.astype(np.int8), expected, is_settled, accepts_pass, komi)
 
     def scored(self, state: States, recorded: int | None = None) -> States:

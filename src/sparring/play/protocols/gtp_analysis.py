@@ -70,7 +70,8 @@ class Reports:
     def __init__(self, table: Table, request: Request, send: Callable[[str], None]) -> None:
         self._table, self._interval, self._send = table, request.interval, send
         self._analysis = request.analysis(table)
-        self._due, self._unsent = 0.0, list[SearchInfo]()
+        self._due = 0.0
+        self._unsent: SearchInfo | None = None
         self.is_stopped = False
 
     def listener(self, seconds: float | None = None) -> SearchListener:
@@ -78,10 +79,11 @@ class Reports:
 
     def flush(self) -> None:
         """What the search has found since the last line."""
-        if not self._unsent:
+        unsent, self._unsent = self._unsent, None
+        if unsent is None:
             return
         said = []
-        for order, each in enumerate(self._unsent.pop().variations):
+        for order, each in enumerate(unsent.variations):
             line = [spelled(name) for name in self._table.spelled(each.line)]
             said.append(
                 f"info move {line[0]} visits {each.visits} "
@@ -91,7 +93,7 @@ class Reports:
         self._send(" ".join(said) + "\n")
 
     def _tell(self, so_far: SearchInfo) -> bool:
-        self._unsent = [so_far]
+        self._unsent = so_far
         if (now := time.perf_counter()) >= self._due:
             self._due = now + self._interval
             self.flush()
