@@ -1,4 +1,4 @@
-"""Self-play by tree search."""
+"""Self-play by a network: by tree search, or with none by drawing from its policy."""
 
 import itertools
 import time
@@ -13,7 +13,7 @@ from sparring.actors.inference import Inference, LocalInference
 from sparring.actors.sizing import GamesInFlight
 from sparring.config.schema import Config
 from sparring.errors import ServerLostError
-from sparring.games import Floats, States, draw_seed
+from sparring.games import Floats, States, draw_seed, movers_values
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.weights import Answer, Weights, load_checked
 from sparring.replay.batch import GameBatch, as_batch, concatenate
@@ -47,10 +47,9 @@ class Actor(BaseActor):
         self._inference = source
 
     def explore(self, exploration: Exploration) -> None:
-        assert exploration.opening_temperature is not None
         super().explore(exploration)
         for pool in self._pools:
-            pool.set_opening_temperature(exploration.opening_temperature)
+            pool.set_opening_temperature(exploration.opening_temperature or 1)
 
     def set_effort(self, effort: Effort) -> None:
         self._in_flight.most = effort.games_in_flight
@@ -158,7 +157,8 @@ class Actor(BaseActor):
 
     def _evaluate(self, states: States) -> tuple[Floats, Floats]:
         self._inference.submit(0, states)
-        return self._informed(states, self._inference.wait(0))[:2]
+        logits, values, _ = self._informed(states, self._inference.wait(0))
+        return logits, movers_values(values)
 
     def _informed(self, states: States, answer: Answer) -> Answer:
         return (*self._tables.inform(states, *answer[:2]), answer[2]) if self._tables else answer

@@ -43,7 +43,10 @@ def play_quickly(
     count = len(styles)
     states = game.start(count)
     lines: list[NDArray[np.int64]] = []
-    sides, openings = rng.integers(2, size=count), rng.integers(opening_moves + 1, size=count)
+    sides, openings = (
+        rng.integers(game.players, size=count),
+        rng.integers(opening_moves + 1, size=count),
+    )
     last_hope = np.full(count, -1)
     while (going := ~game.over(states)).any():
         ply, movers = len(lines), game.mover(states)
@@ -59,7 +62,11 @@ def play_quickly(
             last_hope[np.flatnonzero(own)[values > 0]] = ply
         states[going] = game.play(states[going], actions[going])
         beat()
-    return QuickGames(np.stack(lines), game.margin(states) * (1 - 2 * sides) < 0, last_hope)
+    if game.is_opposed:
+        return QuickGames(np.stack(lines), game.margin(states) * (1 - 2 * sides) < 0, last_hope)
+    results = game.results(states)
+    lost = results[np.arange(count), sides] < results.max(axis=1)
+    return QuickGames(np.stack(lines), lost, last_hope)
 
 
 def level_lines(

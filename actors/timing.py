@@ -43,7 +43,8 @@ class NoNetwork:
         if len(self._logits) < 2 * self._rows:
             shape = ANSWERS * self._rows, self._game.actions
             self._logits = self._rng.standard_normal(shape, np.float32)
-            self._values = np.tanh(VALUE_SPREAD * self._logits[:, 0])
+            values = self._rng.standard_normal((shape[0], *self._game.value_shape), np.float32)
+            self._values = np.tanh(VALUE_SPREAD * values)
 
     def wait(self, slot: int) -> Answer:
         first = int(self._rng.random() * (len(self._logits) - self._rows))

@@ -87,7 +87,7 @@ class BaseLearner(ABC, Generic[W]):
 
     @abstractmethod
     def snapshot(self, seed: int, *, search_only: bool = True) -> Snapshot:
-        """Of the model that plays."""
+        """Of the model that plays: with `search_only` in self-play, and otherwise anywhere."""
 
     @abstractmethod
     def _build(self) -> None:

@@ -114,14 +114,16 @@ class Learner(BaseLearner[Window]):
         """None while an incumbent plays, of which there is only the model file."""
         if not self.trainer.is_finite():
             raise DivergedError(f"the network is NaN or infinite at step {self.trainer.steps}")
-        return None if self._incumbent else self.trainer.averaged
+        return None if self._incumbent else self.trainer.acting()
 
     def tensors(self, version: int) -> Tensors:
         return Tensors(version, self.network_config, self.trainer.playing_tensors())
 
     def snapshot(self, seed: int, *, search_only: bool = True) -> Snapshot:
         if network := self.playing_network():
-            model = network.to_onnx(search_only=search_only)
+            model = (network if search_only else self.trainer.averaged).to_onnx(
+                search_only=search_only
+            )
         else:
             assert self._incumbent is not None
             model = self._incumbent.data
@@ -181,7 +183,10 @@ class Learner(BaseLearner[Window]):
     def _start_afresh(self, steps: int) -> None:
         """With random weights, in the network that the run has at that step."""
         self.network_config = network_at(self._config, steps)
-        self.trainer = Trainer(build_network(self._game, self.network_config), self._config.learner)
+        self.trainer = self._new_trainer(build_network(self._game, self.network_config))
+
+    def _new_trainer(self, network: Network) -> Trainer:
+        return Trainer(network, self._config.learner)
 
     def _size_for(self, steps: int) -> None:
         if network_at(self._config, steps) != self.network_config:

@@ -13,7 +13,7 @@ def head_losses(heads: Heads[Tensor], samples: Samples) -> Heads[Tensor]:
     """Each head's mean loss, in fp32 whatever the network ran in. The logits are of its actions."""
     logits = heads.policy.float().masked_fill(~samples.legal, MASKED_LOGIT)
     policy = -(samples.policy * logits.log_softmax(dim=1)).sum(dim=1).mean()
-    value = _cross_entropy(heads.value.float()[:, 0], samples.value)
+    value = _cross_entropy(heads.value.float().squeeze(1), samples.value)
     if heads.ownership is None or heads.margin is None:
         return Heads(policy, value)
     ownership = _cross_entropy(heads.ownership.float(), samples.ownership)

@@ -58,6 +58,10 @@ class Trainer:
     def warm_ups(self) -> int:
         return self._graphs.warm_ups
 
+    def acting(self) -> Network:
+        """The network that self-play is to use."""
+        return self.averaged
+
     def step(self, window: Window, joined: int, seed: int) -> None:
         """One update, which counts as so many steps. A GPU may still be at it afterwards."""
         self.steps += joined
@@ -65,17 +69,21 @@ class Trainer:
         if window.layout is not self._layout:
             self._graphs.clear()
             self._layout = window.layout
-        rate = math.sqrt(joined) * learning_rate(self._config, self.steps)
         on_gpu = self.device.type == "cuda"
         (torch.cuda.manual_seed if on_gpu else torch.default_generator.manual_seed)(seed)
         # Torch's own threads would go on spinning, on the cores that the shards need.
         shards = shard_count(joined * self._config.batch_size) if self._may_shard else 1
         with self._stream.in_turn(), on_threads(1) if self._may_shard else nullcontext():
-            window.mark()
-            self._rate.fill_(rate)
-            self._table_rate.fill_(self._config.table_rate * rate)
-            self._share.fill_(min(1.0, joined * averaging_rate(self._config, self.steps)))
+            self._prepare(window, joined)
             self._graphs.run(joined, partial(self._update, window, joined, shards))
+
+    def _prepare(self, window: Window, joined: int) -> None:
+        """Sets the tensors that the next update reads."""
+        window.mark()
+        rate = math.sqrt(joined) * learning_rate(self._config, self.steps)
+        self._rate.fill_(rate)
+        self._table_rate.fill_(self._config.table_rate * rate)
+        self._share.fill_(min(1.0, joined * averaging_rate(self._config, self.steps)))
 
     def _update(self, window: Window, joined: int, shards: int) -> None:
         """All of it is one CUDA graph, so nothing here may read a tensor's value."""
@@ -169,7 +177,7 @@ class Trainer:
         return _serialise(tensors), rest
 
     def playing_tensors(self) -> bytes:
-        return _serialise(self.averaged.state_dict())
+        return _serialise(self.acting().state_dict())
 
     def restore(self, stored: bytes, saved: dict[str, Any]) -> None:
         tensors = safetensors.torch.load(stored)

@@ -28,7 +28,8 @@ class Samples:
     actions: Tensor  # [N, width]: the legal ones, and then any
     legal: Tensor  # [N, width], whether each of those is
     policy: Tensor  # [N, width]
-    value: Tensor  # [N], in [-1, 1]
+    taken: Tensor  # [N, width], whether each is the one that was played
+    value: Tensor  # [N, *game.value_shape], in [-1, 1]
     ownership: Tensor  # [N, cells or 0], who holds each cell at the end: +1, 0 or -1
     margin: Tensor  # [N]
     skill: Tensor | None  # [N], of the person who made the move
@@ -134,7 +135,8 @@ class Window(Ring):
             actions=actions,
             legal=listed != NO_ACTION,
             policy=field("probability", torch.float16).float(),
-            value=field("value", torch.float32)[:, 0],
+            taken=listed == field("action", torch.int16),
+            value=field("value", torch.float32).squeeze(1),
             ownership=(marks[:, :1].float() - marks[:, 1:].float()).flatten(1),
             margin=field("margin", torch.int16)[:, 0],
             skill=field("skill", torch.float32)[:, 0] if self._format.has_skill else None,

@@ -16,8 +16,7 @@ inline std::unique_ptr<Game> define(const py::object& rules, const py::object& a
   const auto* game = new plugin::Definition{
       .rules = py::isinstance<py::int_>(rules)
                    ? reinterpret_cast<plugin::Rules*>(rules.cast<uintptr_t>())
-                   : new PythonRules(rules, about.attr("shape").cast<Shape>(),
-                                     about.attr("legal_ends_rolls").cast<bool>()),
+                   : new PythonRules(rules, about),
       .actions = about.attr("actions").cast<int>(),
       .max_length = about.attr("cap").cast<int>(),
       .repetitions = about.attr("repetitions").cast<std::optional<int>>().value_or(0),
@@ -31,6 +30,12 @@ inline std::unique_ptr<Game> define(const py::object& rules, const py::object& a
       .winning_move = has("winning_move"),
       .play_out = has("play_out"),
       .is_python = !py::isinstance<py::int_>(rules),
+      .players = about.attr("players").cast<int>(),
+      .lists_scores = !about.attr("is_opposed").cast<bool>(),
+      .hides = about.attr("hidden").cast<std::optional<bool>>().value_or(false),
+      .resample = has("resample"),
+      .observes_any = about.attr("by_player").contains("observe"),
+      .seat_numbers = about.attr("seat_numbers").cast<int>(),
       .blame = [blame](const char* method, const std::vector<int>& moves,
                        std::exception_ptr cause) {
         const py::gil_scoped_acquire held;
@@ -65,8 +70,8 @@ inline void bind_plugin(py::class_<Game>& game) {
                            [&](Row row) { return position_in(self, row).winning_move(); });
   });
   game.def("history", [](Self self, Given state) { return position_in(self, state).moves(); });
-  game.def("show", [](Self self, Given state, int action) {
-    return py::bytes(position_in(self, state).show(action));
+  game.def("show", [](Self self, Given state, int action, int player) {
+    return py::bytes(position_in(self, state).show(action, player));
   });
   // The rest are for Python games alone.
   game.def("unwrap", [](Self self, Given state) {

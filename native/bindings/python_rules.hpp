@@ -19,26 +19,30 @@ class PythonRules final : public plugin::Rules {
  public:
   static inline std::atomic<pthread_t> caller;  // of a game's method just now, if any thread is
 
-  // `shape` is that of an observation. With `legal_ends_rolls`, legal() is asked at chance states
-  // too, since an empty one ends the game there.
-  PythonRules(const py::object& game, Shape shape, bool legal_ends_rolls)
+  // `about` is its Description.
+  PythonRules(const py::object& game, const py::object& about)
       : game_(game),
         mover_(game.attr("mover")),
         legal_(game.attr("legal")),
         after_(game.attr("after")),
         observe_(game.attr("observe")),
-        shape_(std::move(shape)),
-        legal_ends_rolls_(legal_ends_rolls) {}
+        shape_(about.attr("own_shape").cast<Shape>()),
+        players_(about.attr("players").cast<int>()),
+        legal_ends_rolls_(about.attr("legal_ends_rolls").cast<bool>()),
+        observes_any_(about.attr("by_player").contains("observe")) {}
 
   State start() override { return game_.attr("start")().release().ptr(); }
   void release(State state) override { at(state).dec_ref(); }
 
   State after(State state, int action) override {
-    py::object next = call(after_, at(state), py::int_(action));
-    if (next.is_none())
-      plugin::refuse(
-          "gave None; it must return the next state, and not change the old one in place");
-    return next.release().ptr();
+    return made(call(after_, at(state), py::int_(action)));
+  }
+
+  // One generator serves all calls, since making one takes longer than most games' resample().
+  State resample(State state, int player, uint64_t seed) override {
+    if (!random_) random_ = py::module_::import("random").attr("Random")();
+    random_.attr("seed")(seed);
+    return made(call(game_.attr("resample"), at(state), py::int_(player), random_));
   }
 
   int expand(State state, plugin::Actions& actions) override {
@@ -53,14 +57,18 @@ class PythonRules final : public plugin::Rules {
       any = true;
     }
     if (!any) return plugin::kOver;
-    for (const int player : {0, 1}) {
+    for (int player = 0; player < players_; ++player) {
       if (mover.equal(py::int_(player))) return player;
     }
-    plugin::refuse("mover() gave ", shown(mover), "; it must be 0, 1 or \"chance\"");
+    plugin::refuse(
+        "mover() gave ", shown(mover), "; it must be ", plugin::seats(players_), " or \"chance\"",
+        PyLong_Check(mover.ptr()) && mover > py::int_(1) ? ". With more players, set `players`"
+                                                         : "");
   }
 
-  void observe(State state, float* zeros) override {
-    const py::object given = call(observe_, at(state));
+  void observe(State state, int player, float* zeros) override {
+    const py::object given =
+        observes_any_ ? call(observe_, at(state), py::int_(player)) : call(observe_, at(state));
     const py::array seen =
         py::isinstance<py::array>(given) ? py::array(given) : py::array(numbers(given));
     if (!std::equal(shape_.begin(), shape_.end(), seen.shape(), seen.shape() + seen.ndim())) {
@@ -73,11 +81,13 @@ class PythonRules final : public plugin::Rules {
   }
 
   double ask(State state, plugin::Query query) override {
-    constexpr const char* kMethods[] = {"returns", "returns_at_cap", "heuristic", "mid_turn",
-                                        "winning_move"};
-    const py::object answer = call(game_.attr(kMethods[static_cast<int>(query)]), at(state));
+    const py::object answer = answer_to(state, query);
     if (query == plugin::Query::kMidTurn) return py::bool_(answer);
     return query == plugin::Query::kWinningMove && answer.is_none() ? -1 : number(answer);
+  }
+
+  int scores(State state, plugin::Query query, double* out) override {
+    return listed(answer_to(state, query), out);
   }
 
   void ownership(State state, float* zeros) override {
@@ -90,8 +100,8 @@ class PythonRules final : public plugin::Rules {
 
   uint64_t hash(State state) override { return py::hash(key(state)); }
   bool same(State first, State second) override { return key(first).equal(key(second)); }
-  double play_out(State state, uint32_t seed) override {
-    return number(game_.attr("play_out")(at(state), seed));
+  void play_out(State state, uint32_t seed, double* scores) override {
+    listed(game_.attr("play_out")(at(state), seed), scores);
   }
 
  private:
@@ -105,6 +115,33 @@ class PythonRules final : public plugin::Rules {
     caller.store({}, std::memory_order_relaxed);
     if (!answer) throw py::error_already_set();
     return py::reinterpret_steal<py::object>(answer);
+  }
+
+  py::object answer_to(State state, plugin::Query query) const {
+    constexpr const char* kMethods[] = {"returns", "returns_at_cap", "heuristic", "mid_turn",
+                                        "winning_move"};
+    return call(game_.attr(kMethods[static_cast<int>(query)]), at(state));
+  }
+
+  static State made(py::object next) {
+    if (next.is_none())
+      plugin::refuse(
+          "gave None; it must return the next state, and not change the old one in place");
+    return next.release().ptr();
+  }
+
+  // With two players, a single number is player 0's.
+  int listed(const py::object& scores, double* out) const {
+    if (py::isinstance<py::dict>(scores) || !py::isinstance<py::iterable>(scores)) {
+      out[0] = number(scores);
+      if (players_ == 2) out[1] = 0 - out[0];
+      return players_ == 2 ? 2 : 1;
+    }
+    int count = 0;
+    for (const py::handle score : scores) {
+      out[std::min(count++, plugin::kMostScores - 1)] = number(score);
+    }
+    return count;
   }
 
   static py::handle at(State state) { return static_cast<PyObject*>(state); }
@@ -175,9 +212,12 @@ class PythonRules final : public plugin::Rules {
                                      : py::reinterpret_borrow<py::object>(at(state));
   }
 
-  py::object game_, mover_, legal_, after_, observe_;
+  py::object game_, mover_, legal_, after_, observe_, random_;
   Shape shape_;
-  bool legal_ends_rolls_;
+  int players_;
+  bool
+      legal_ends_rolls_;  // legal() is asked at chance states too, where an empty one ends the game
+  bool observes_any_;
 };
 
 }  // namespace sparring::bindings

@@ -33,6 +33,9 @@ inline Array<int64_t> bot_moves(Self self, Given states, uint64_t seed, const an
 inline void bind_rules(py::class_<Game>& game) {
   game.def("description", &Game::description);
   game.def_readonly("players", &Game::players);
+  game.def_readonly("values", &Game::values);
+  game.def_readonly("hides", &Game::hides);
+  game.def_readonly("is_opposed", &Game::is_opposed);
   game.def_readonly("actions", &Game::actions);
   game.def_readonly("words", &Game::words);
   game.def_readonly("stored_words", &Game::stored_words);

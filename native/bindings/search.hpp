@@ -9,8 +9,10 @@
 namespace sparring::bindings {
 
 inline SearchSettings read_settings(const py::object& config, bool explore) {
-  const bool gumbel = config.attr("algorithm").cast<std::string>() == "gumbel";
-  return {.algorithm = gumbel ? Algorithm::kGumbel : Algorithm::kPuct,
+  const auto name = config.attr("algorithm").cast<std::string>();
+  return {.algorithm = name == "gumbel" ? Algorithm::kGumbel
+                       : name == "puct" ? Algorithm::kPuct
+                                        : Algorithm::kNone,
           .simulations = config.attr("simulations").cast<int>(),
           .explore = explore,
           .root_moves = config.attr("root_moves").cast<int>(),
@@ -50,10 +52,28 @@ inline py::dict columns(Self game, const any::Played& played) {
       "final_state"_a = stored_states(game, played.final_state));
 }
 
+inline Shape values_shape(py::ssize_t rows, int values) {
+  return values == 1 ? Shape{rows} : Shape{rows, values};
+}
+
+// Of a game or of an evaluator.
+template <class Searcher>
+py::dict sampled_search(const Searcher& searcher, Self game, Given given, int simulations,
+                        int samples, bool trees_apart, uint64_t seed) {
+  const States states(game, given);
+  any::Played played;
+  {
+    const Unlocked unlocked(game);
+    played =
+        searcher.sampled_search(states, {simulations, samples, trees_apart}, seed, poll_signals);
+  }
+  return columns(game, played);
+}
+
 inline void require_answers(Self game, size_t rows, const py::array& logits,
                             const py::array& values) {
   if (rows) require_shape(logits, {py::ssize_t(rows), game.actions}, "logits");
-  require_shape(values, {py::ssize_t(rows)}, "values");
+  if (rows) require_shape(values, values_shape(rows, game.values), "values");
 }
 
 inline void bind_searches(py::module_& module, py::class_<Game>& game) {
@@ -90,6 +110,17 @@ inline void bind_searches(py::module_& module, py::class_<Game>& game) {
       .def("take",
            [](SelfPlay& self, size_t limit) { return columns(self.game, self.take(limit)); });
 
+  game.def("possible", [](Self self, Given state, size_t count, uint64_t seed) {
+    const States states(self, state);
+    if (self.ask(states.first(), Fact::kOver) || self.ask(states.first(), Fact::kMover) == kChance)
+      throw std::invalid_argument("no player is to move");
+    Random random(seed);
+    return stored_states(self, self.possible(states.first(), count, random));
+  });
+  game.def("sampled_search",
+           [](Self self, Given states, int simulations, int samples, bool apart, uint64_t seed) {
+             return sampled_search(self, self, states, simulations, samples, apart, seed);
+           });
   game.def(
       "starts",
       [](Self self, int opening_moves) {
@@ -147,7 +178,8 @@ void bind_kernel(py::module_& module, const char* name, auto build) {
            [](const Network& self, const Array<float>& observations) {
              const py::ssize_t count = observations.shape(0), numbers = self.header.numbers;
              if (observations.size() != count * numbers) throw std::invalid_argument("wrong shape");
-             Array<float> logits(Shape{count, self.header.actions}), values(count);
+             Array<float> logits(Shape{count, self.header.actions});
+             Array<float> values(values_shape(count, self.header.values));
              evaluate(self, observations.data(), count, logits.mutable_data(),
                       values.mutable_data());
              return py::make_tuple(logits, values);
@@ -189,12 +221,18 @@ inline void bind_evaluators(py::module_& module, py::class_<Game>& game) {
       .def("__call__",
            [](const Evaluator& self, Given given) {
              const States states(self.game, given);
-             Array<float> logits(Shape{states.size, self.game.actions}), values(states.size);
+             Array<float> logits(Shape{states.size, self.game.actions});
+             Array<float> values(values_shape(states.size, self.game.values));
              {
                const Unlocked unlocked(self.game);
                self.evaluate(states, logits.mutable_data(), values.mutable_data());
              }
              return py::make_tuple(logits, values);
+           })
+      .def("sampled_search",
+           [](const Evaluator& self, Given states, int simulations, int samples, bool apart,
+              uint64_t seed) {
+             return sampled_search(self, self.game, states, simulations, samples, apart, seed);
            })
       .def("advance",
            [](const Evaluator& self, any::BatchSearch& searches, double seconds) {

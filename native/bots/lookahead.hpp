@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "games/game.hpp"
+#include "search/node.hpp"
 
 namespace sparring {
 
@@ -57,6 +58,21 @@ int lookahead_move(const G& position, int depth, double heuristic_weight, const 
     highest = std::max(highest, score);
   }
   return best;
+}
+
+// For a game that is no duel. It goes by its likings and by what a move wins at once. If that could
+// be hidden, it draws a move by its likings alone, so that it does not give itself away.
+template <Game G>
+int habit_move(const G& position, const float* likings, Random& random) {
+  constexpr double kHabit = 4;  // likings are about 0.4, so the likeliest moves have some lead
+  const auto actions = position.legal();
+  return actions[argmax(static_cast<int>(actions.size()), [&](int i) {
+    const double liking = likings ? likings[actions[i]] : 0;
+    if (hides(position)) return kHabit * liking + random.gumbel();
+    const G next = position.after(actions[i]);
+    const double won = is_over(next) ? results_of(next)[position.mover()] : 0;
+    return kWin * won + liking + 1e-6 * random.uniform();
+  })];
 }
 
 }  // namespace sparring

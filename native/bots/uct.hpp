@@ -77,7 +77,7 @@ class Uct {
 
   static float play_out(G position, Random& random) {
     if constexpr (requires { position.play_out(random); }) {
-      if (const auto value = position.play_out(random)) return *value;
+      if (const auto results = position.play_out(random)) return (*results)[0];
     }
     if constexpr (requires { position.random_result(0); }) {
       if (!is_over(position)) return position.random_result(random.bits() >> 34);

@@ -11,6 +11,9 @@
 namespace sparring {
 
 inline constexpr int kChance = -1;  // the mover where dice decide
+inline constexpr int kMostPlayers = 8;
+
+using Results = std::array<float, kMostPlayers>;  // by seat, each from -1 to 1
 
 template <int kCapacity>
 class ActionList {
@@ -27,8 +30,8 @@ class ActionList {
   int size_ = 0;
 };
 
-// A two-player zero-sum game. A value of the type is a position. Players are 0 and 1, and turns
-// need not alternate: ask mover(). legal() is empty exactly when the game is over.
+// A value of the type is a position. Players are numbered from 0, and turns need not alternate: ask
+// mover(). legal() is empty exactly when the game is over.
 template <class G>
 concept Game = std::copyable<G> && requires(const G position, int action) {
   { position.mover() } -> std::same_as<int>;
@@ -41,6 +44,45 @@ concept Game = std::copyable<G> && requires(const G position, int action) {
 // Where the mover is kChance, legal() has the outcomes and chances() their probabilities.
 template <class G>
 concept HasChance = requires(const G position) { position.chances(); };
+
+// Any other game is a duel: its two players see everything, and one wins what the other loses. This
+// one has players(), and may have:
+//   is_opposed()                     whether two players' results add up to 0;
+//   returns(seat), result_for(seat)  without which there is one result, player 0's;
+//   hides(), observe(zeros, player)  if some of a position is hidden;
+//   resample(player, random)         a position that this player cannot tell from it.
+template <class G>
+concept HasPlayers = requires(const G position) { position.players(); };
+
+template <Game G>
+int player_count(const G& position) {
+  if constexpr (HasPlayers<G>) return position.players();
+  return 2;
+}
+
+template <Game G>
+bool is_opposed(const G& position) {
+  if constexpr (requires { position.is_opposed(); }) return position.is_opposed();
+  return player_count(position) == 2;
+}
+
+template <Game G>
+bool hides(const G& position) {
+  if constexpr (requires { position.hides(); }) return position.hides();
+  return false;
+}
+
+template <Game G>
+bool is_duel(const G& position) {
+  return is_opposed(position) && !hides(position);
+}
+
+// That a network gives for a position: the mover's, and unless that tells the rest, then each later
+// seat's in turn.
+template <Game G>
+int value_count(const G& position) {
+  return is_opposed(position) ? 1 : player_count(position);
+}
 
 // A move that wins on the spot, or -1. It may miss some, and need only look where it is cheap. With
 // a winning_depth() too, the search looks that many moves ahead for one.
@@ -158,6 +200,26 @@ double return_of(const G& position, int player) {
     return seen_by(player, position.margin());
   }
   return seen_by(player, outcome(position));
+}
+
+template <Game G>
+Results results_of(const G& position) {
+  Results results = {result(position), -result(position)};
+  if constexpr (requires { position.result_for(0); }) {
+    for (int i = 1; i < player_count(position); ++i) results[i] = position.result_for(i);
+  }
+  return results;
+}
+
+// From a network's values for the position.
+template <Game G>
+Results by_seat(const G& position, const float* values) {
+  Results results = {};
+  const int players = player_count(position), count = value_count(position);
+  for (int i = 0; i < players; ++i) {
+    results[(position.mover() + i) % players] = i < count ? values[i] : -values[0];
+  }
+  return results;
 }
 
 // The result of a game that is won on points. Most of it is the win itself, and the rest grows with

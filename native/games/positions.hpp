@@ -80,6 +80,13 @@ std::vector<int> shape_of(const G& start) {
   }
 }
 
+template <Game G>
+int observation_size(const G& start) {
+  int numbers = 1;
+  for (const int size : shape_of(start)) numbers *= size;
+  return numbers;
+}
+
 // Where nothing is hidden, every player is shown the mover's observation.
 template <Game G, class Number>
 void observe(const G& position, Number* zeros, int player = -1) {

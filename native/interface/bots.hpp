@@ -71,11 +71,28 @@ Bot heuristic_bot(const Typed<G>& game, const BotSpec& spec, Poll poll) {
   }
 }
 
+// Of a game that is no duel. Each is handed the true state, so each must play fair by itself.
+template <class G>
+Bot general_bot(const Typed<G>& game, const BotSpec& spec, Poll poll) {
+  if (spec.name == "uct") {
+    auto search = std::make_shared<hidden::Search<G>>(game.first, Sampling{spec.effort, 64, false});
+    return as_bot(
+        game, [=](const G& at, Random& random) { return search->decide(at, random, poll).action; });
+  }
+  if (spec.name != "style") throw std::invalid_argument(spec.name + " plays only duels");
+  return as_bot(game, [is_random = spec.style == "random"](const G& at, Random& random) {
+    return is_random ? random_action(at, at.legal(), random) : habit_move(at, nullptr, random);
+  });
+}
+
 template <class G>
 Bot make_bot(const Typed<G>& game, const BotSpec& spec, Poll poll) {
   if (spec.name == "random") {
     return as_bot(
         game, [](const G& at, Random& random) { return random_action(at, at.legal(), random); });
+  }
+  if constexpr (HasPlayers<G>) {
+    if (!is_duel(game.first)) return general_bot(game, spec, poll);
   }
   if (spec.name == "uct") return searcher_bot<Uct<G>>(game, spec.effort);
   if (spec.name != "rave") return heuristic_bot(game, spec, poll);

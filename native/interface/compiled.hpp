@@ -19,8 +19,12 @@ class Compiled : public Typed<G> {
   explicit Compiled(G start) : Typed<G>(std::move(start)) {
     const std::vector<int> shape = shape_of(first);
     std::ranges::copy_backward(shape, this->grid.end());
+    this->players = player_count(first);
+    this->values = value_count(first);
+    this->hides = sparring::hides(first);
+    this->is_opposed = sparring::is_opposed(first);
     this->actions = action_count(first);
-    this->styles = static_cast<int>(style_names<B>().size());
+    this->styles = static_cast<int>(style_names<B>(first).size());
     this->words = Packing<G>::words(first);
     this->stored_words = Packing<G>::kStored;
     this->has_bit_planes = StoneGame<G>;
@@ -104,6 +108,14 @@ class Compiled : public Typed<G> {
     }
   }
 
+  std::vector<uint64_t> possible(Row row, size_t count, Random& random) const override {
+    std::vector<uint64_t> rows;
+    for (const G& each : hidden::possible_states(first, at(row), count, random)) {
+      Typed<G>::append(each, rows);
+    }
+    return rows;
+  }
+
   uint64_t perft(Row row, int depth, int ended, Poll poll) const override {
     if constexpr (HasFreeOrder<G>) return count_turns<B>(at(row), depth, poll);
     return sparring::perft<B>(at(row), depth, ended, poll);
@@ -156,7 +168,7 @@ class Compiled : public Typed<G> {
     const G position = at(row);
     if constexpr (HasHeuristics<B>) {
       for (const Style<B>& style : Heuristics<B>::kStyles) *out++ = style.score(position);
-    } else {
+    } else if (this->styles > 1) {
       *out = is_over(position) ? 0 : heuristic_of(position);
     }
   }
@@ -168,6 +180,9 @@ class Compiled : public Typed<G> {
     if constexpr (HasHeuristics<B>) {
       return sparring::mix_move<B>(at(row), weights.data(), depth, random);
     } else {
+      if constexpr (HasPlayers<G>) {
+        if (!is_duel(first)) return habit_move(at(row), &weights[this->styles - 1], random);
+      }
       return lookahead_move(at(row), depth, weights[0], &weights[1], random);
     }
   }
@@ -214,6 +229,10 @@ class Compiled : public Typed<G> {
         sparring::BatchSearch<G>(this->all(rows), move_numbers, settings, seed, width, trees));
   }
 
+  Played sampled_search(Rows rows, const Sampling& how, uint64_t seed, Poll poll) const override {
+    return sampled_decisions<G>(*this, rows, how, seed, poll, {});
+  }
+
   std::unique_ptr<Evaluator> evaluator(Evaluate evaluate) const override {
     return std::make_unique<EvaluatorOf<G>>(
         *this, [=](std::span<const G> positions, float* logits, float* values) {
@@ -230,13 +249,12 @@ class Compiled : public Typed<G> {
   }
 
   std::unique_ptr<Evaluator> kernel(std::shared_ptr<const resnet::Network> network) const override {
-    const int numbers = this->grid[0] * this->grid[1] * this->grid[2], actions = this->actions;
-    require_fit(network->header, numbers, actions);
-    auto evaluate = [network, actions, pass = resnet::Pass(*network)](
-                        std::span<const G> positions, float* logits, float* values) mutable {
+    require_fit(network->header, observation_size(first), this->actions, this->values);
+    auto evaluate = [network, pass = resnet::Pass(*network)](std::span<const G> positions,
+                                                             float* logits, float* values) mutable {
       for (size_t i = 0; i < positions.size(); ++i) {
         sparring::observe(positions[i], pass.blank_observation());
-        values[i] = pass.evaluate(logits + i * actions);
+        pass.evaluate(logits + i * network->header.actions, values + i * network->header.values);
       }
     };
     return std::make_unique<EvaluatorOf<G>>(*this, std::move(evaluate));

@@ -21,11 +21,11 @@ auto listed(int count, Name name) {
 }
 
 template <class G>
-std::vector<std::string_view> style_names() {
+std::vector<std::string_view> style_names(const G& start) {
   std::vector<std::string_view> names = {"random"};
   if constexpr (HasHeuristics<G>) {
     for (const Style<G>& style : Heuristics<G>::kStyles) names.push_back(style.name);
-  } else {
+  } else if (!hides(start)) {
     names.push_back("greedy");
   }
   return names;
@@ -66,8 +66,10 @@ std::string describe(const G& start, const Game& game) {
   if constexpr (StoneGame<G> && HasHeuristics<G>) bots.push_back("expectimax");
   bots.insert(bots.end(), {"alphabeta", "uct"});
   if constexpr (HasPlayouts<B>) bots.push_back("rave");
+  if (!is_duel(start)) bots = {"uct"};
+  if (hides(start)) bots = {"pimc", "ismcts"};
   all.add("bots", bots);
-  all.add("styles", style_names<B>());
+  all.add("styles", style_names<B>(start));
   if constexpr (requires { G::kName; }) {  // a plugin describes the rest itself
     all.add("name", G::kName);
     all.add("sides", G::kSides);

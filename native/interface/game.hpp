@@ -43,7 +43,7 @@ struct Rows {
 using Poll = void (*)();  // called now and then in long work, which it may end by throwing
 using Bot = std::function<int(Row, Random&)>;
 
-// Policy logits [count, actions] and the movers' values [count], for the stored rows that
+// Policy logits [count, actions] and values [count, values], for the stored rows that
 // write(rows) gives.
 using Evaluate = std::function<void(size_t count, const std::function<void(uint64_t*)>& write,
                                     float* logits, float* values)>;
@@ -128,6 +128,8 @@ struct Evaluator : Part {
   virtual bool advance(BatchSearch& searches, double seconds) const = 0;
   // For about so long, or until so many games have finished. Returns the number of evaluations.
   virtual size_t play(SelfPlay& games, int32_t version, double seconds, size_t enough) const = 0;
+  // Over sampled states. One decision for each row.
+  virtual Played sampled_search(Rows, const Sampling&, uint64_t seed, Poll) const = 0;
   virtual std::unique_ptr<Engine> engine(int threads, int leaves, size_t bytes, Poll) const = 0;
 };
 
@@ -218,6 +220,8 @@ struct Game {
   virtual void observe(Row row, int player, void* zeros) const = 0;
   // For each cell, +1 if it is player 0's and -1 if player 1's.
   virtual void ownership(Row row, float* zeros) const = 0;
+  // Up to `count` stored rows that the mover cannot tell from this one.
+  virtual std::vector<uint64_t> possible(Row row, size_t count, Random&) const = 0;
   virtual uint64_t perft(Row row, int depth, int ended, Poll) const = 0;
 
   // The whole position as plain numbers, and back. Go keeps the history of `instead_of`.
@@ -248,6 +252,8 @@ struct Game {
   virtual std::unique_ptr<BatchSearch> batch_search(Rows rows, const int64_t* move_numbers,
                                                     const SearchSettings&, uint64_t seed, int width,
                                                     const BatchSearch* earlier) const = 0;
+  // As an Evaluator's, with random playouts for a network.
+  virtual Played sampled_search(Rows, const Sampling&, uint64_t seed, Poll) const = 0;
   virtual std::unique_ptr<Evaluator> evaluator(Evaluate evaluate) const = 0;
   virtual std::unique_ptr<Evaluator> kernel(std::shared_ptr<const pattern::Network>) const = 0;
   virtual std::unique_ptr<Evaluator> kernel(std::shared_ptr<const resnet::Network>) const = 0;
@@ -255,7 +261,9 @@ struct Game {
   virtual std::unique_ptr<Classic> classic(const Patterns&, int stages, int hidden) const = 0;
   virtual std::unique_ptr<Tables> tables() const = 0;
 
-  int players = 2, actions = 0, styles = 1, most_threads = 1024;
+  int players = 2, values = 1;  // that a network gives for a position
+  bool hides = false, is_opposed = true;
+  int actions = 0, styles = 1, most_threads = 1024;
   std::array<int, 3> grid = {1, 1, 1};  // planes, rows and columns; a flat observation is one row
   size_t words = 0, stored_words = 0;
   bool has_bit_planes = false, has_territory = false;

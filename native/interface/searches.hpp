@@ -5,6 +5,7 @@
 
 #include "engine/engine.hpp"
 #include "games/positions.hpp"
+#include "hidden/search.hpp"
 #include "interface/game.hpp"
 #include "search/batch_search.hpp"
 #include "search/self_play.hpp"
@@ -63,6 +64,28 @@ void add_game(const Trajectory<G>& game, Played& played) {
   played.length.push_back(static_cast<int32_t>(game.decisions.size()));
   played.opening_moves.push_back(static_cast<int16_t>(game.opening_moves));
   Typed<G>::append(game.last, played.final_state);
+}
+
+// A duel has no need of it, so none is compiled for one.
+template <class G>
+Played sampled_decisions([[maybe_unused]] const Typed<G>& game, [[maybe_unused]] Rows rows,
+                         [[maybe_unused]] const Sampling& settings, [[maybe_unused]] uint64_t seed,
+                         [[maybe_unused]] Poll poll, [[maybe_unused]] engine::Evaluate<G> network) {
+  if constexpr (HasPlayers<G>) {
+    if (settings.simulations < 1 || settings.samples < 1)
+      throw std::invalid_argument("simulations and samples must be positive");
+    hidden::Search<G> search(game.first, settings, std::move(network));
+    Played played;
+    for (Random seeds(seed); const G& position : game.all(rows)) {
+      if (is_over(position) || is_chance(position))
+        throw std::invalid_argument("no player is to move");
+      Random random(seeds.bits());
+      add_decision(search.decide(position, random, poll), played);
+      poll();
+    }
+    return played;
+  }
+  throw std::invalid_argument("this game has no search over sampled states");
 }
 
 template <class G>
@@ -154,7 +177,12 @@ class EvaluatorOf final : public Evaluator {
                [&] { return games.finished() >= enough; });
   }
 
+  Played sampled_search(Rows rows, const Sampling& how, uint64_t seed, Poll poll) const override {
+    return sampled_decisions(game_, rows, how, seed, poll, evaluate_);
+  }
+
   std::unique_ptr<Engine> engine(int threads, int leaves, size_t bytes, Poll poll) const override {
+    if (!is_duel(game_.first)) throw std::invalid_argument("the engine plays only duels");
     if (threads < 1 || threads > game.most_threads || leaves < 1) {
       throw std::invalid_argument("too few or too many threads or leaves");
     }
@@ -174,7 +202,7 @@ class EvaluatorOf final : public Evaluator {
     while (const size_t rows = searches.waiting()) {
       for (size_t i = 0; i < rows; ++i) leaves.push_back(searches.it.leaf(i));
       logits.resize(rows * game.actions);
-      values.resize(rows);
+      values.resize(rows * game.values);
       evaluate(leaves, logits.data(), values.data());
       leaves.clear();
       searches.advance(logits.data(), values.data(), version);

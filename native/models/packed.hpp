@@ -54,9 +54,9 @@ class Packed {
   size_t size_, used_ = 0;
 };
 
-// A game has so many numbers in an observation, and so many actions.
-void require_fit(const auto& header, int numbers, int actions) {
-  if (header.numbers != numbers || header.actions != actions) {
+// A game has so many numbers in an observation, so many actions, and so many values.
+void require_fit(const auto& header, int numbers, int actions, int values) {
+  if (header.numbers != numbers || header.actions != actions || header.values != values) {
     throw std::invalid_argument("the packed network is for another game");
   }
 }

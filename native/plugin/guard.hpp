@@ -45,8 +45,14 @@ class Guard final : public Rules {
   int expand(State state, Actions& actions) override {
     return guarded([&] { return rules_->expand(state, actions); });
   }
-  void observe(State state, float* zeros) override {
-    guarded([&] { rules_->observe(state, zeros); });
+  void observe(State state, int player, float* zeros) override {
+    guarded([&] { rules_->observe(state, player, zeros); });
+  }
+  int scores(State state, Query query, double* out) override {
+    return guarded([&] { return rules_->scores(state, query, out); });
+  }
+  State resample(State state, int player, uint64_t seed) override {
+    return guarded([&] { return rules_->resample(state, player, seed); });
   }
   double ask(State state, Query query) override {
     return guarded([&] { return rules_->ask(state, query); });
@@ -58,8 +64,8 @@ class Guard final : public Rules {
     return guarded([&] { return rules_->hash(state); });
   }
   bool same(State first, State second) override { return rules_->same(first, second); }
-  const char* show(State state, int action) override {
-    return guarded([&] { return rules_->show(state, action); });
+  const char* show(State state, int action, int player) override {
+    return guarded([&] { return rules_->show(state, action, player); });
   }
 
   // Leaves the call that this thread is in, if any. `at` is the instruction that was interrupted.

@@ -1,6 +1,7 @@
 // Puts a user's C++ game behind the table of rules.hpp. docs/own-game.md says what the game needs.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -27,7 +28,7 @@ class Header final : public Rules {
         game.mover();
         game.legal();
         game.returns();
-        game.observe(out);
+        requires requires { game.observe(out); } || requires { game.observe(out, 0); };
       }, "a game needs the const methods mover(), legal(), returns() and observe(float*)");
   static_assert(
       requires(const G game) { G(game.after(0)); },
@@ -42,12 +43,35 @@ class Header final : public Rules {
   SPARRING_CONST(mid_turn());
   SPARRING_CONST(winning_move());
   SPARRING_CONST(ownership(nullptr));
+  SPARRING_CONST(resample(0, uint64_t{}));
+  static constexpr bool kListsScores =
+      std::ranges::range<decltype(std::declval<const G&>().returns())>;
 
  public:
   State start() override { return new Held{{}, G{}}; }
   State after(State state, int action) override { return new Held{{}, G(at(state).after(action))}; }
   void release(State state) override { delete static_cast<Held*>(state); }
-  void observe(State state, float* zeros) override { at(state).observe(zeros); }
+
+  void observe(State state, int player, float* zeros) override {
+    if constexpr (requires { at(state).observe(zeros, player); }) {
+      at(state).observe(zeros, player);
+    } else {
+      at(state).observe(zeros);
+    }
+  }
+
+  State resample(State state, int player, uint64_t seed) override {
+    if constexpr (requires { at(state).resample(player, seed); })
+      return new Held{{}, G(at(state).resample(player, seed))};
+    return nullptr;
+  }
+
+  int scores(State state, Query query, double* out) override {
+    if constexpr (requires { at(state).returns_at_cap(); }) {
+      if (query == Query::kReturnsAtCap) return listed(at(state).returns_at_cap(), out);
+    }
+    return listed(at(state).returns(), out);
+  }
 
   int expand(State state, Actions& actions) override {
     const G& game = at(state);
@@ -72,9 +96,6 @@ class Header final : public Rules {
 
   double ask(State state, Query query) override {
     const G& game = at(state);
-    if constexpr (requires { game.returns_at_cap(); }) {
-      if (query == Query::kReturnsAtCap) return game.returns_at_cap();
-    }
     if constexpr (requires { game.heuristic(); }) {
       if (query == Query::kHeuristic) return game.heuristic();
     }
@@ -84,7 +105,9 @@ class Header final : public Rules {
     if constexpr (requires { game.winning_move(); }) {
       if (query == Query::kWinningMove) return game.winning_move();
     }
-    return game.returns();
+    double all[kMostScores];
+    scores(state, query, all);
+    return all[0];
   }
 
   void ownership(State state, float* zeros) override {
@@ -97,17 +120,23 @@ class Header final : public Rules {
   }
   bool same(State, State) override { return true; }  // a header's key() is all there is to compare
 
-  const char* show(State state, int action) override {
+  const char* show(State state, int action, int player) override {
     const G& game = at(state);
     JsonObject shown;
     if constexpr (requires { game.action_name(action); }) {
       if (action >= 0) shown.add("action_name", game.action_name(action));
     }
     if constexpr (requires { game.text(); }) {
-      if (action < 0) shown.add("text", game.text());
+      if (action < 0 && player < 0) shown.add("text", game.text());
+    }
+    if constexpr (requires { game.text(player); }) {
+      if (player >= 0) shown.add("text", game.text(player));
     }
     if constexpr (requires { game.board(); }) {
-      if (action < 0) shown.add("board", game.board());
+      if (action < 0 && player < 0) shown.add("board", game.board());
+    }
+    if constexpr (requires { game.board(player); }) {
+      if (player >= 0) shown.add("board", game.board(player));
     }
     return (shown_ = shown.text()).c_str();
   }
@@ -118,6 +147,8 @@ class Header final : public Rules {
     all.add("name", G::kName);
     all.add("actions", G::kActions);
     all.add("shape", G::kShape);
+    all.add("lists_scores", kListsScores);
+    if constexpr (requires { G::kPlayers; }) all.add("players", G::kPlayers);
     if constexpr (requires { G::kSides; }) all.add("sides", G::kSides);
     if constexpr (requires { G::kMaxLength; }) all.add("max_length", G::kMaxLength);
     if constexpr (requires { G::kMaxReturn; }) all.add("max_return", G::kMaxReturn);
@@ -148,7 +179,12 @@ class Header final : public Rules {
     has(requires(const G game) { game.action_name(0); }, "action_name");
     has(requires(const G game) { game.text(); }, "text");
     has(requires(const G game) { game.board(); }, "board");
-    all.add("methods", methods);
+    has(requires(const G game) { game.resample(0, uint64_t{}); }, "resample");
+    all.add("methods", std::exchange(methods, {}));
+    has(requires(const G game, float* out) { game.observe(out, 0); }, "observe");
+    has(requires(const G game) { game.text(0); }, "text");
+    has(requires(const G game) { game.board(0); }, "board");
+    all.add("by_player", methods);
     return all.text();
   }
 
@@ -156,6 +192,17 @@ class Header final : public Rules {
   struct Held : Recycled<Held> {
     G game;
   };
+
+  template <class Scores>
+  static int listed(const Scores& scores, double* out) {
+    int count = 0;
+    if constexpr (std::ranges::range<Scores>) {
+      for (const double score : scores) out[std::min(count++, kMostScores - 1)] = score;
+    } else {
+      out[count++] = scores;
+    }
+    return count;
+  }
 
   static const G& at(State state) { return static_cast<const Held*>(state)->game; }
 

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <sstream>
@@ -38,6 +39,10 @@ template <class... Parts>
   throw Refusal(text.str());
 }
 
+inline std::string seats(int players) {
+  return players > 2 ? "0 to " + std::to_string(players - 1) : players == 2 ? "0, 1" : "0";
+}
+
 // A game, which lives as long as the process.
 struct Definition {
   Rules* rules;
@@ -47,6 +52,11 @@ struct Definition {
   // Which of these it has.
   bool returns_at_cap, heuristic, mid_turn, winning_move, play_out;
   bool is_python;  // and so not thread-safe
+  int players = 2;
+  bool lists_scores = false;  // one for each player, and not player 0's alone
+  bool hides = false, resample = false;
+  bool observes_any = false;  // whether observe() takes a player, and is not only the mover's
+  int seat_numbers = 0;       // of ones for each seat, which end the observation
   // Is given the method that failed and the moves to its position, and must throw.
   std::function<void(const char*, const std::vector<int>&, std::exception_ptr)> blame;
 };
@@ -94,6 +104,10 @@ class Position final : public Recycled<Position> {
   State state() const { return state_; }
   int actions() const { return actions_; }
   uint64_t key() const { return node_->key; }
+  int players() const { return game().players; }
+  bool is_opposed() const { return !game().lists_scores; }
+  bool hides() const { return game().hides; }
+  bool can_resample() const { return game().resample; }
 
   // What it points to has usually left the cache by the time that a search comes back to it.
   [[gnu::always_inline]] void prefetch() const {
@@ -105,10 +119,20 @@ class Position final : public Recycled<Position> {
   std::span<const uint16_t> legal() const { return node_->legal(); }
   std::span<const float> chances() const { return node_->chances; }
   bool capped() const { return node_->capped; }
-  double returns() const { return node_->returns; }
-  float result() const { return static_cast<float>(returns() / game().max_return); }
+  double returns(int player) const {
+    if (is_opposed()) return seen_by(player, node_->returns) + 0;
+    return node_->scores ? (*node_->scores)[player] : 0;
+  }
+  float result_for(int player) const {
+    return static_cast<float>(returns(player) / game().max_return);
+  }
+  float result() const { return result_for(0); }
+  // Where each has a score of its own, the lead is over the mean of the others.
   int margin() const {
-    const double lead = returns();
+    double lead = returns(0);
+    for (int other = 1; other < players() && !is_opposed(); ++other) {
+      lead -= returns(other) / (players() - 1);
+    }
     if (std::abs(lead) <= kDraw * std::min(1.0, game().max_return)) return 0;
     const double size = std::clamp(std::round(std::abs(lead)), 1.0, double{INT16_MAX});
     return static_cast<int>(size) * ((lead > 0) - (lead < 0));
@@ -120,6 +144,16 @@ class Position final : public Recycled<Position> {
         next.guarded("after", [&] { return rules().after(state(), action); });
     next.expand();
     return next;
+  }
+
+  // It stands in this one's place in the game, so it is as far from the cap.
+  Position resample(int player, Random& random) const {
+    const uint64_t seed = random.bits();
+    Position other(new Node(game(), node_->parent, node_->action, seed));
+    other.state_ = other.node_->state =
+        guarded("resample", [&] { return rules().resample(state(), player, seed); });
+    other.expand();
+    return other;
   }
 
   double heuristic() const { return game().heuristic ? ask("heuristic", Query::kHeuristic) : 0; }
@@ -134,21 +168,34 @@ class Position final : public Recycled<Position> {
     return guarded("winning_move", [&]() -> int { refuse("gave ", action, ", which is illegal"); });
   }
   std::array<int, 3> shape() const { return {game().planes, game().rows, game().columns}; }
-  void observe(float* out) const { write("observe", &Rules::observe, game().planes, out); }
-  void ownership(float* out) const { write("ownership", &Rules::ownership, 1, out); }
+  void observe(float* out, int player) const {
+    if (!hides()) player = mover();
+    if (player != mover() && !game().observes_any)
+      throw std::invalid_argument("this game's observe() is only for the mover");
+    const size_t seat = game().seat_numbers, own = game().planes * cells() - players() * seat;
+    write("observe", own, out, [&](float* zeros) { rules().observe(state(), player, zeros); });
+    std::fill_n(out + own + player * seat, seat, 1.0f);
+  }
+  void ownership(float* out) const {
+    write("ownership", cells(), out, [&](float* zeros) { rules().ownership(state(), zeros); });
+  }
 
   // JSON, as Rules::show() gives it.
-  std::string show(int action) const {
+  std::string show(int action, int player = -1) const {
     return guarded(action < 0 ? "board" : "action_name",
-                   [&] { return rules().show(state(), action); });
+                   [&] { return rules().show(state(), action, player); });
   }
   std::string action_name(int action) const { return std::to_string(action); }
 
-  // A random game's result, where the game has a faster way to one.
-  std::optional<float> play_out(Random& random) const {
+  // A random game's results, where the game has a faster way to them.
+  std::optional<Results> play_out(Random& random) const {
     if (!game().play_out || legal().empty()) return std::nullopt;
     const auto seed = static_cast<uint32_t>(random.bits() >> 34);
-    return guarded("play_out", [&] { return rules().play_out(state(), seed); }) / game().max_return;
+    Scores scores = {};
+    guarded("play_out", [&] { rules().play_out(state(), seed, scores.data()); });
+    Results results;
+    for (int i = 0; i < kMostPlayers; ++i) results[i] = scores[i] / game().max_return;
+    return results;
   }
 
   std::vector<int> moves() const {
@@ -157,6 +204,17 @@ class Position final : public Recycled<Position> {
       line[at->length - 1] = at->action;
     }
     return line;
+  }
+
+  // The positions from the start to this one.
+  std::vector<Position> line() const {
+    std::vector<Position> all;
+    for (Node* at = node_; at; at = at->parent) {
+      ++at->users;
+      all.push_back(Position(at));
+    }
+    std::ranges::reverse(all);
+    return all;
   }
 
   // Calls into the game.
@@ -180,6 +238,9 @@ class Position final : public Recycled<Position> {
   }
 
  private:
+  using Scores = std::array<double, kMostScores>;
+  static_assert(kMostScores == kMostPlayers);
+
   struct Node final : Actions, Recycled<Node> {
     Node(const Definition& game, Node* before, int action, uint64_t key)
         : game(game),
@@ -224,29 +285,31 @@ class Position final : public Recycled<Position> {
     int action, length, mover = 0;
     std::atomic<int> users = 1;
     bool capped = false;
-    double returns = 0;
-    size_t count = 0;  // of legal actions, which need no allocation if they are few
+    double returns = 0;              // player 0's, where they are opposed
+    std::unique_ptr<Scores> scores;  // otherwise
+    size_t count = 0;                // of legal actions, which need no allocation if they are few
     std::array<uint16_t, 12> few;
     std::vector<uint16_t> many;
     std::vector<float> chances;
   };
 
-  explicit Position(Node* node) : node_(node), actions_(node->game.actions) {}
+  explicit Position(Node* node)
+      : node_(node), state_(node->state), mover_(node->mover), actions_(node->game.actions) {}
 
   Rules& rules() const { return *game().rules; }
+  size_t cells() const { return game().rows * game().columns; }
 
   // A guard after the numbers catches a header that writes a little too far.
-  void write(const char* name, void (Rules::*method)(State, float*), size_t planes,
-             float* out) const {
+  template <class Fill>
+  void write(const char* name, size_t size, float* out, Fill fill) const {
     constexpr size_t kGuard = 16, kSlack = 1 << 14;
     constexpr float kLargest = 60000;  // observations are stored as float16
-    const size_t size = planes * game().rows * game().columns;
     static thread_local std::vector<float> room;
     room.resize(std::max(room.size(), 2 * size + kSlack));
     float* const scratch = room.data();
     guarded(name, [&] {
       std::fill_n(scratch, size + kGuard, 0.0f);
-      (rules().*method)(state(), scratch);
+      fill(scratch);
       if (std::any_of(scratch + size, scratch + size + kGuard, [](float x) { return x != 0; })) {
         refuse("wrote more than the ", size, " numbers of its shape");
       }
@@ -260,31 +323,48 @@ class Position final : public Recycled<Position> {
     return guarded(method, [&] {
       const double answer = rules().ask(state(), query);
       if (!std::isfinite(answer)) refuse("gave ", answer);
-      const bool is_return = query == Query::kReturns || query == Query::kReturnsAtCap;
-      if (is_return && std::abs(answer) > game().max_return) {
-        refuse("gave ", answer, ", but the most that can be won is ", game().max_return,
-               "; raise max_return, or give only -1, 0 and 1");
-      }
       return answer;
     });
+  }
+
+  void score(const char* method, Query query) {
+    guarded(method, [&] {
+      if (is_opposed()) return check_return(node_->returns = rules().ask(state(), query));
+      node_->scores = std::make_unique<Scores>();
+      if (const int count = rules().scores(state(), query, node_->scores->data());
+          count != players()) {
+        refuse("gave ", count, count == 1 ? " result" : " results", " for ", players(),
+               players() == 1 ? " player" : " players", "; give one for each, and set `players`");
+      }
+      for (const double each : *node_->scores) check_return(each);
+    });
+  }
+
+  void check_return(double answer) const {
+    if (!std::isfinite(answer)) refuse("gave ", answer);
+    if (std::abs(answer) > game().max_return) {
+      refuse("gave ", answer, ", but the most that can be won is ", game().max_return,
+             "; raise max_return, or give only -1, 0 and 1");
+    }
   }
 
   void expand() {
     Node& node = *node_;
     guarded("legal", [&] { node.mover = rules().expand(state(), node); });
     mover_ = node.mover;
-    if (node.mover < kOver || node.mover > 1 ||
+    if (node.mover < kOver || node.mover >= players() ||
         (node.mover == kChance && node.chances.size() != node.count)) {
       guarded("mover", [&] {
-        refuse("gave ", node.mover, "; it must be 0, 1, or -1 in a game with chances()");
+        refuse("gave ", node.mover, "; it must be ", seats(players()),
+               ", or -1 in a game with chances()");
       });
     }
     guarded(node.mover == kChance ? "chances" : "legal", [&] { check_actions(); });
     if (node.count == 0) {
-      node.returns = ask("returns", Query::kReturns);
+      score("returns", Query::kReturns);
     } else if (node.length >= game().max_length) {
       node.capped = true;
-      node.returns = game().returns_at_cap ? ask("returns_at_cap", Query::kReturnsAtCap) : 0;
+      if (game().returns_at_cap) score("returns_at_cap", Query::kReturnsAtCap);
     } else if (!game().repetitions ||
                guarded("key", [&] { return occurrences(); }) < game().repetitions) {
       return;

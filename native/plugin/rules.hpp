@@ -7,7 +7,8 @@
 namespace sparring::plugin {
 
 using State = void*;
-inline constexpr int kOver = -2;  // a mover, beside 0, 1 and -1 for chance
+inline constexpr int kOver = -2;  // a mover, beside the players and -1 for chance
+inline constexpr int kMostScores = 8;
 
 class Actions {
  public:
@@ -24,15 +25,20 @@ class Rules {
   virtual void release(State state) = 0;
   // Returns the mover, and adds the legal actions or the outcomes of a roll.
   virtual int expand(State state, Actions& actions) = 0;
-  virtual void observe(State state, float* zeros) = 0;
+  virtual void observe(State state, int player, float* zeros) = 0;
   virtual double ask(State state, Query query) = 0;
 
+  // Each player's, for kReturns or kReturnsAtCap. Returns how many it gave, of which `out` has room
+  // for kMostScores.
+  virtual int scores(State state, Query query, double* out) = 0;
+  virtual State resample(State state, int player, uint64_t seed) = 0;
   virtual void ownership(State state, float* zeros) = 0;
   virtual uint64_t hash(State state) = 0;
   virtual bool same(State first, State second) = 0;
-  virtual double play_out(State /*state*/, uint32_t /*seed*/) { return 0; }
-  // JSON that lasts until the next call: the state's text and board, or with an action, its name.
-  virtual const char* show(State /*state*/, int /*action*/) { return "null"; }
+  virtual void play_out(State /*state*/, uint32_t /*seed*/, double* /*scores*/) {}
+  // JSON that lasts until the next call: the state's text and board as a player sees them, or as
+  // -1 does, who sees all. With an action, it is that action's name.
+  virtual const char* show(State /*state*/, int /*action*/, int /*player*/) { return "null"; }
 };
 
 }  // namespace sparring::plugin

@@ -41,12 +41,13 @@ class BatchSearch {
   size_t waiting() const { return leaves_.size(); }
   const G& leaf(size_t row) const { return leaves_[row]; }
 
-  // logits: [waiting(), actions]; values: [waiting()].
+  // logits: [waiting(), actions]; values: [waiting(), value_count()].
   void advance(const float* logits, const float* values) {
     size_t row = 0;
     for (const size_t i : unfinished_) {
       const size_t first = std::exchange(row, row + searches_[i].waiting());
-      searches_[i].resume(logits + first * action_count(leaves_[first]), values + first);
+      const G& leaf = leaves_[first];
+      searches_[i].resume(logits + first * action_count(leaf), values + first * value_count(leaf));
     }
     collect_leaves();
   }

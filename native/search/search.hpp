@@ -28,7 +28,8 @@ class Search {
   // With a `width` above 1 it gathers up to that many leaves at a time. Each counts as a loss until
   // its evaluation is in, which steers the next one elsewhere.
   Search(const SearchSettings& settings, uint64_t seed, int width = 1)
-      : simulations_(settings.simulations),
+      : searches_(settings.algorithm != Algorithm::kNone),
+        simulations_(searches_ * settings.simulations),
         prior_floor_(settings.prior_floor),
         width_(width),
         random_(seed),
@@ -48,9 +49,11 @@ class Search {
     nodes_.clear();
     edges_.clear();
     visited_.clear();
+    results_.clear();
     leaves_.assign(1, add_node(position, 0));
     if (nodes_[0].edge_count == 0) throw std::invalid_argument("the game is over");
     if (is_chance(position)) throw std::invalid_argument("the dice are to be rolled");
+    if (searches_ && hides(position)) throw std::invalid_argument("it would see what is hidden");
   }
 
   // As start() on `position`, which these actions led to from the root. The evaluations below it
@@ -72,6 +75,7 @@ class Search {
   void follow(const Search& earlier, int node, int move_number, double temperature) {
     nodes_ = earlier.nodes_;
     edges_ = earlier.edges_;
+    results_ = earlier.results_;
     start_at(node, move_number, temperature);
   }
 
@@ -87,10 +91,10 @@ class Search {
   }
 
   // Between two searches.
-  void set_simulations(int simulations) { simulations_ = simulations; }
+  void set_simulations(int simulations) { simulations_ = searches_ * simulations; }
 
   // Ends it as soon as it has a move to give.
-  void hurry() { simulations_ = 1; }
+  void hurry() { set_simulations(1); }
 
   bool done() const { return leaves_.empty(); }
   size_t waiting() const { return leaves_.size(); }
@@ -108,12 +112,14 @@ class Search {
   }
 
   // logits: [waiting(), actions], of which only the legal ones are read.
-  // values: [waiting()], each for its leaf's mover.
+  // values: [waiting(), value_count()].
   void resume(const float* logits, const float* values) {
     std::visit(
         [&](auto& rule) {
           for (const int leaf : leaves_) {
-            expand(nodes_[leaf], logits, *values++);
+            expand(nodes_[leaf], logits, *values);
+            if (is_max_n()) results_[leaf] = by_seat(nodes_[leaf].position, values);
+            values += value_count(nodes_[0].position);
             logits += action_count(nodes_[0].position);
             if (leaf == 0) begin(rule);
             if (width_ > 1) count_as_lost(leaf, -1);
@@ -211,9 +217,12 @@ class Search {
   }
 
   static Rule make_rule(const SearchSettings& settings) {
-    if (settings.algorithm == Algorithm::kGumbel) return Gumbel<kMostLegal<G>>(settings);
-    return Puct<kMostLegal<G>>(settings);
+    if (settings.algorithm == Algorithm::kPuct) return Puct<kMostLegal<G>>(settings);
+    return Gumbel<kMostLegal<G>>(settings);
   }
+
+  // Whether each player's value is backed up, since no one value tells the others.
+  bool is_max_n() const { return value_count(nodes_[0].position) > 1; }
 
   NodeView view(const Node& node) {
     return {std::span(edges_).subspan(node.first_edge, node.edge_count), visited_.data(),
@@ -225,7 +234,8 @@ class Search {
     float value = 1;
     // A short forced win is not left to the policy to find. Self-play seldom offers one, so the
     // policy does not expect it, and a disc-greedy beginner would wipe the network out.
-    if (const int win = forced_win(position); win < 0) {
+    const int win = forced_win(position);
+    if (win < 0) {
       const auto actions = position.legal();
       value = actions.empty() ? seen_by(position.mover(), result(position)) : 0;
       for (const int action : actions) edges_.push_back({.action = action});
@@ -233,6 +243,10 @@ class Search {
       edges_.push_back({.action = win});  // the root still needs its move
     }
     const int edge_count = static_cast<int>(edges_.size()) - first_edge;
+    if (value_count(position) > 1) {
+      results_.push_back(edge_count ? Results{}
+                                    : results_of(win < 0 ? position : position.after(win)));
+    }
     nodes_.push_back(
         {std::move(position), value, first_edge, edge_count, 0, parent, edge_count == 0});
     visited_.emplace_back();
@@ -330,6 +344,9 @@ class Search {
   // Where the rule skips proven moves, the best of them stands in for any value that is worse.
   template <class Selection>
   void back_up(const Selection&, int reached) {
+    if constexpr (HasPlayers<G>) {
+      if (is_max_n()) return back_up_each(reached, Selection::kSkipsProvenMoves);
+    }
     const Node& node = nodes_[reached];
     double for_first_player = seen_by(node.position.mover(), node.value);
     bool proven = node.edge_count == 0;
@@ -355,6 +372,48 @@ class Search {
     solved_ |= proven;
   }
 
+  // The same for max^n (Luckhardt and Irani, 1986): an edge gets the value of whoever chooses it.
+  // Once a node is proven, its results take the place of the network's.
+  void back_up_each(int reached, bool skips_proven) {
+    Results results = results_[reached];
+    bool proven = nodes_[reached].edge_count == 0;
+    for (int child = reached; child != 0; child = nodes_[child].parent) {
+      Node& parent = nodes_[nodes_[child].parent];
+      const bool rolls = is_chance(parent.position);
+      Visited& edge = visited_[child];
+      if (edge.proven()) results = results_[child];
+      const float value = rolls ? 0 : results[parent.position.mover()];
+      parent.visits += 1;
+      edge.visits += 1;
+      edge.value_sum += value;
+      if (proven) results_[child] = results, edge.result = value;
+      if (skips_proven && !rolls) {
+        if (value < parent.at_least) results = proven_results(parent, parent.at_least);
+        if (proven) parent.at_least = std::max(parent.at_least, value);
+      }
+      if (!proven) continue;
+      const auto proof = rolls ? view(parent).expected_proof() : view(parent).proof();
+      if ((proven = proof.has_value())) results = proven_results(parent, *proof);
+    }
+    solved_ |= proven;
+  }
+
+  // The mean of the proven moves that give the mover this result: it has no reason to prefer one.
+  Results proven_results(const Node& node, float own) {
+    const NodeView seen = view(node);
+    std::array<double, kMostPlayers> sums = {};
+    double total = 0;
+    for (int i = 0; i < seen.size(); ++i) {
+      if (seen.result(i) != own) continue;
+      const double weight = is_chance(node.position) ? seen.prior(i) : 1;
+      total += weight;
+      for (int p = 0; p < kMostPlayers; ++p) sums[p] += weight * results_[seen.edges[i].child][p];
+    }
+    Results results;
+    for (int p = 0; p < kMostPlayers; ++p) results[p] = static_cast<float>(sums[p] / total);
+    return results;
+  }
+
   // A loss for whoever chose each edge on the way, of either colour. -1 takes it back.
   void count_as_lost(int leaf, int times) {
     for (int child = leaf; child != 0; child = nodes_[child].parent) {
@@ -370,6 +429,7 @@ class Search {
     constexpr int kDropped = -1;
     for (const Node& node : nodes_) prefetch(node);
     moved_to_.assign(nodes_.size(), kDropped);
+    const bool has_results = is_max_n();
     int nodes = 0, edges = 0;
     for (int old = root; old < static_cast<int>(nodes_.size()); ++old) {
       Node& node = nodes_[old];
@@ -380,14 +440,17 @@ class Search {
       node.visits = 0;
       node.at_least = -1;
       edges += node.edge_count;
+      if (has_results) results_[nodes] = results_[old];
       nodes_[moved_to_[old] = nodes++] = std::move(node);  // the old root is never kept
     }
     nodes_.erase(nodes_.begin() + nodes, nodes_.end());
     edges_.resize(edges);
+    if (has_results) results_.resize(nodes);
     visited_.assign(nodes, {});
     for (Edge& edge : edges_) edge.child = edge.child ? moved_to_[edge.child] : 0;
   }
 
+  bool searches_;
   int simulations_;
   double prior_floor_;
   int width_;
@@ -400,6 +463,7 @@ class Search {
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;
   std::vector<Visited> visited_;  // of the edge into each node
+  std::vector<Results> results_;  // of each node, in max^n
   std::vector<int> leaves_;       // the nodes that wait for the network
   std::vector<int> moved_to_;     // keep_only()'s scratch space
   std::vector<Edge> kept_;        // decide()'s

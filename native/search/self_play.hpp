@@ -36,7 +36,7 @@ class SelfPlay {
   size_t waiting() const { return tables_.size(); }
   const G& leaf(size_t row) const { return tables_[row].search.leaf(); }
 
-  // logits: [waiting(), actions]; values: [waiting()].
+  // logits: [waiting(), actions]; values: [waiting(), value_count()].
   void advance(const float* logits, const float* values, int32_t version) {
     if (std::exchange(version_, version) != version) {
       for (Table& table : tables_) table.outdated = true;
@@ -49,7 +49,8 @@ class SelfPlay {
         table.game.versions.push_back(version);
         table.outdated = false;
       }
-      table.search.resume(logits + row * action_count(starts_.start()), values + row);
+      const G& start = starts_.start();
+      table.search.resume(logits + row * action_count(start), values + row * value_count(start));
       if (play_on(table)) continue;
       table.game.versions.resize(table.game.decisions.size());
       finished_.push_back(std::move(table.game));
@@ -108,7 +109,7 @@ class SelfPlay {
   // Whether the last few searches agree on the winner.
   bool is_decided(const Trajectory<G>& game) const {
     constexpr size_t kSearches = 4;
-    if (game.decisions.size() < kSearches) return false;
+    if (game.decisions.size() < kSearches || !is_duel(game.last)) return false;
     const auto lead = [](const Decision<G>& at) { return seen_by(at.position.mover(), at.value); };
     const float sign = lead(game.decisions.back()) > 0 ? 1 : -1;
     return std::all_of(game.decisions.end() - kSearches, game.decisions.end(),

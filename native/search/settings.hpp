@@ -3,7 +3,8 @@
 
 namespace sparring {
 
-enum class Algorithm { kGumbel, kPuct };
+// With kNone a move is drawn from the policy, which is what Gumbel search does with no simulations.
+enum class Algorithm { kGumbel, kPuct, kNone };
 
 struct SearchSettings {
   Algorithm algorithm = Algorithm::kGumbel;
@@ -32,6 +33,12 @@ struct SearchSettings {
   double root_temperature(int move_number) const {
     return in_opening(move_number) ? opening_temperature : explore ? temperature : 1.0;
   }
+};
+
+// Of a search over sampled states.
+struct Sampling {
+  int simulations, samples;
+  bool trees_apart;  // one for each sample
 };
 
 }  // namespace sparring

@@ -45,6 +45,7 @@ from .evaluator.skipped import evaluate as evaluate
 from .evaluator.tournaments.report import tournament as tournament
 from .games.states import LoadedGame as LoadedGame
 from .games.states import State as State
+from .games.states import View as View
 from .games.states import load_game as load_game
 from .learner.loading import load_network as load_network
 from .play.players.loaded import LoadedPlayer as LoadedPlayer

@@ -73,7 +73,11 @@ class ResNet(Network): ...
 
 class Evaluator:
     def __call__(self, states: _States, /) -> tuple[_Floats, _Floats]:
-        """Policy logits [N, actions], not masked, and values [N] for the mover."""
+        """Policy logits [N, actions], not masked, and values [N, *game.value_shape]."""
+    def sampled_search(
+        self, states: _States, simulations: int, samples: int, trees_apart: bool, seed: int, /
+    ) -> dict[str, Any]:
+        """Over states that each mover cannot tell from its own. As BatchSearch.decisions()."""
     def advance(self, searches: BatchSearch, seconds: float, /) -> bool:
         """For about that long. True once they are done."""
     def play(self, games: SelfPlay, version: int, seconds: float, enough: int, /) -> int:
@@ -184,6 +188,9 @@ class Session:
 
 class Game:
     players: int
+    hides: bool  # whether a player may not know the whole state
+    is_opposed: bool  # whether it has two players, and one wins what the other loses
+    values: int  # that a network gives: the mover's, and unless opposed each later seat's in turn
     actions: int
     words: int
     stored_words: int
@@ -219,13 +226,15 @@ class Game:
     def key(self, states: _States, /) -> NDArray[np.uint64]:
         """A hash of the position. A plugin's is of the moves that led to it."""
     def margin(self, states: _States, /) -> NDArray[np.int16]:
-        """Player 0's lead in finished games."""
+        """Player 0's lead in finished games: over the others' mean, if each has its own score."""
     def result(self, states: _States, /) -> _Floats:
         """What finished games are worth to player 0, from -1 to 1."""
     def returns(self, states: _States, /) -> NDArray[np.float64]:
         """[N, players]: what they are worth to each player, in the game's own units."""
     def observe(self, states: _States, player: int | None = None) -> NDArray[Any]:
         """[N, planes, rows, columns]: what that player is shown, or else the mover."""
+    def possible(self, state: _States, count: int, seed: int, /) -> _States:
+        """Up to so many that the mover cannot tell from it. There are none if none is found."""
     def owners(self, states: _States, /) -> _Floats: ...
     def turned(self, states: _States, symmetries: ArrayLike, /) -> _States: ...
     def count_lines(
@@ -254,6 +263,10 @@ class Game:
         earlier: BatchSearch | None,
         /,
     ) -> BatchSearch: ...
+    def sampled_search(
+        self, states: _States, simulations: int, samples: int, trees_apart: bool, seed: int, /
+    ) -> dict[str, Any]:
+        """As an Evaluator's, with random playouts."""
     def evaluator(self, evaluate: Callable[[_States], tuple[_Floats, _Floats]], /) -> Evaluator: ...
     def sparse(self, packed: bytes, /) -> Lookahead: ...
     def classic(
@@ -299,7 +312,7 @@ class Game:
     # Plugins alone.
     def winning_moves(self, states: _States, /) -> _Ints: ...
     def history(self, state: _States, /) -> list[int]: ...
-    def show(self, state: _States, action: int, /) -> bytes: ...
+    def show(self, state: _States, action: int, player: int, /) -> bytes: ...
     def unwrap(self, state: _States, /) -> Any: ...
     def wrap(self, state: object, key: int, /) -> _States: ...
     def moves_in_call(self) -> list[int] | None:

@@ -67,7 +67,8 @@ class RandomBoards:
         stones = torch.from_numpy(np.random.default_rng(0).integers(-1, 2, (count, 1, 8, 8)))
         planes = torch.cat([stones == each for each in (1, -1, 2, 2)], dim=1).float()
         ones, value = torch.ones(count, 1), self._value(stones.flatten(1).float())
-        return Samples(planes, ones.long(), ones.bool(), ones, value, ones, ones[:, 0], None)
+        legal = ones.bool()
+        return Samples(planes, ones.long(), legal, ones, legal, value, ones, ones[:, 0], None)
 
 
 def found_in(value):

@@ -27,7 +27,7 @@ int main() {
       resnet::Pass pass(network);
       for (size_t i = 0; i < positions.size(); ++i) {
         observe(positions[i], pass.blank_observation());
-        values[i] = pass.evaluate(&logits[i * G::kActions]);
+        pass.evaluate(&logits[i * G::kActions], &values[i]);
       }
     } else {
       const auto network = std::make_shared<pattern::Network>(packed, set.pattern);

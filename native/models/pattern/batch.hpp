@@ -23,7 +23,7 @@ class Batch {
         digits_(network.header.cells) {}
 
   // Calls read(position, rows, inputs) for each, which finds the table's rows and sets the other
-  // inputs that are not 0. logits: [positions, actions]; values: [positions].
+  // inputs that are not 0. logits: [positions, actions]; values: [positions, values].
   template <class Read>
   void run(size_t positions, Read read, float* logits, float* values) {
     const Network::Header& h = network_.header;
@@ -34,7 +34,7 @@ class Batch {
       for (int p = 0; p < count; ++p) {
         read(first + p, rows_.data() + p * h.groups, memory_.as<float>() + p * inputs);
       }
-      forward(count, logits + first * h.actions, values + first);
+      forward(count, logits + first * h.actions, values + first * h.values);
       first += count;
     }
   }
@@ -123,7 +123,7 @@ class Batch {
       } else {
         for (int action = 0; action < h.actions; ++action) *logits++ = ends[slots[action]];
       }
-      values[p] = portable_tanh(ends[slots[h.actions]]);
+      for (int i = 0; i < h.values; ++i) *values++ = portable_tanh(ends[slots[h.actions + i]]);
     }
   }
 

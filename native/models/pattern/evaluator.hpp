@@ -18,9 +18,7 @@ class Evaluator {
  public:
   Evaluator(std::shared_ptr<const Network> network, const G& start)
       : network_(std::move(network)), batch_(*network_), observation_(network_->header.numbers) {
-    int numbers = 1;
-    for (const int size : shape_of(start)) numbers *= size;
-    require_fit(network_->header, numbers, action_count(start));
+    require_fit(network_->header, observation_size(start), action_count(start), value_count(start));
     if constexpr (StoneGame<G>) {
       const int32_t* offsets = network_->group_offsets;
       encoder_ = std::make_shared<Encoder<G>>(
@@ -28,7 +26,7 @@ class Evaluator {
     }
   }
 
-  // logits: [positions, actions]; values: [positions].
+  // logits: [positions, actions]; values: [positions, values].
   void operator()(std::span<const G> positions, float* logits, float* values) {
     const auto each = [&](size_t i, auto... out) { read(positions[i], out...); };
     batch_.run(positions.size(), each, logits, values);

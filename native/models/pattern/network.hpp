@@ -23,8 +23,9 @@ class Network : Packed {
     int32_t groups, embedding, table_rows;
     int32_t run;  // a row's numbers go to the first layer so many at a time, side by side
     int32_t numbers, ramps, actions;  // in an observation, made from it, and in the policy
-    int32_t pieces, cells, longest;   // the planes that patterns read, their size, and a group's
-    float one;                        // what an input of 1 counts as, beside the table's integers
+    int32_t values;
+    int32_t pieces, cells, longest;  // the planes that patterns read, their size, and a group's
+    float one;                       // what an input of 1 counts as, beside the table's integers
   };
 
   Network(std::span<const char> packed, Forward* forward) : Packed(packed), forward(forward) {
@@ -40,7 +41,7 @@ class Network : Packed {
     term_slopes = next<float>(first_terms[h.numbers]);
     ramp_biases = next<float>(h.ramps);
     input_slots = next<int32_t>(h.numbers + h.ramps);
-    output_slots = next<int32_t>(h.actions + 1);
+    output_slots = next<int32_t>(h.actions + h.values);
     for (int i = 0; i < h.blocks + 2; ++i) {
       const int32_t* shape = next<int32_t>(2);
       const size_t outputs = h.parts * shape[1];
@@ -79,7 +80,7 @@ class Network : Packed {
   const float *term_slopes, *ramp_biases;
   // Places among a position's numbers, before the first layer and after the last.
   const int32_t *row_slots, *input_slots;
-  const int32_t* output_slots;  // the actions, and then the value
+  const int32_t* output_slots;  // the actions, and then the values
   std::vector<Layer> layers;    // the stem, the blocks and the heads
 };
 

@@ -16,7 +16,8 @@ class Network : Packed {
  public:
   struct Header {
     char tag[4];
-    int32_t numbers, actions;          // in an observation, and in the policy
+    int32_t numbers, actions;  // in an observation, and in the policy
+    int32_t values;
     int32_t steps, playing_steps;      // all, and those that the policy and the value need
     int32_t floats, bytes;             // of working memory, whose floats start with the observation
     int32_t policy, value, ownership;  // places among the floats
@@ -49,12 +50,11 @@ class Pass {
     return memory_.as<float>();
   }
 
-  // Returns the value.
-  float evaluate(float* logits) {
+  void evaluate(float* logits, float* values) {
     const Network::Header& h = network_.header;
     const float* floats = run(h.playing_steps);
     std::copy_n(floats + h.policy, h.actions, logits);
-    return portable_tanh(floats[h.value]);
+    for (int i = 0; i < h.values; ++i) values[i] = portable_tanh(floats[h.value + i]);
   }
 
   // For each cell, x such that tanh(x) is the mover's expected share. The network must have that
@@ -79,7 +79,7 @@ inline void evaluate(const Network& network, const float* observations, size_t c
   Pass pass(network);
   for (size_t i = 0; i < count; ++i) {
     std::copy_n(observations + i * h.numbers, h.numbers, pass.blank_observation());
-    values[i] = pass.evaluate(logits + i * h.actions);
+    pass.evaluate(logits + i * h.actions, values + i * h.values);
   }
 }
 

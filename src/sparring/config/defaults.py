@@ -10,6 +10,7 @@ from sparring.games.pieces import piece_planes
 WINDOW_BYTES = 500e6
 FIRST_GAMES_SECONDS = 10  # that the rules may take, for all of an actor's games in flight
 EVALUATION_SECONDS = 4  # that they may take in a checkpoint's league games
+FEW_NUMBERS = 64  # in an observation
 RESNET_CELLS = 64  # on a smaller board an MLP gets much further in the same time
 # Found patterns have been shown to beat an MLP only where a table learns from so many images.
 FOUND_SYMMETRIES, FOUND_PIECES = 8, 2
@@ -53,6 +54,7 @@ def fitted(game: Game) -> dict[str, Any]:
 
 def _network(game: Game) -> dict[str, Any]:
     width = 96 if game.actions < 10 and game.has_chance else 192
+    width = 96 if game.hides and game.planes * game.cells <= FEW_NUMBERS else width
     width -= width % game.symmetries
     if game.patterns:
         return {"network.kind": "pattern", "network.width": width}

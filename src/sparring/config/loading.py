@@ -18,7 +18,7 @@ from sparring.games.registry import is_at_hand
 from sparring.games.tables import open_tables
 from sparring.text import read_text, suggestion, user_path
 
-DEFAULT_PRESET = "laptop"
+DEFAULT_PRESET, HIDDEN_PRESET = "laptop", "policy-gradient"
 MAX_FILE_BYTES = 2**18
 PRESETS = {
     path.stem: path for path in sorted((Path(__file__).parents[1] / "configs").glob("*.yaml"))
@@ -78,6 +78,8 @@ def _for_game(values: dict[str, Any], game: GameSpec | None) -> Config:
     rules = named_game(named)
     has_preset = rules.preset in PRESETS
     defaults = _read(str(rules.preset)) if has_preset else flatten(fitted(rules), by_user=False)
+    if rules.hides and not has_preset:
+        defaults |= _read(HIDDEN_PRESET)
     return adjusted(Config(), defaults | values | {"game": rules.id})
 
 

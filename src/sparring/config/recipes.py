@@ -22,6 +22,7 @@ class Recipe:
     kinds: tuple[str, ...]  # the values of `network.kind` that choose it
     actor: str  # a BaseActor, as MODULE:CLASS
     learner: str  # a BaseLearner
+    algorithms: tuple[str, ...] = ("gumbel", "puct", "none")  # the same of `search.algorithm`
     check: Callable[[Config, Game], None] = lambda config, game: None  # raises a UsageError
     presets: tuple[str, ...] = ()  # with its usual settings: for any game, and then for their own
     simulates: bool = False  # whether self-play is the tree search of the `search` section
@@ -30,9 +31,28 @@ class Recipe:
     joins_steps: bool = False  # into one update with a larger batch
     catches_up: bool = False  # whether a run can be resumed with another network
     needs_endings: bool = False  # whether a game that was not played out is of no use
+    needs_own_games: bool = False  # whether it can learn only from what it has just played
 
     def trains(self, network: NetworkConfig) -> bool:
         return network.kind in self.kinds
+
+
+def _check_search(config: Config, game: Game) -> None:
+    if game.hides:
+        raise UsageError(
+            f"config key search.algorithm: {game.name} hides information, and a "
+            f"{config.search.algorithm} search would see it; leave the key at none"
+        )
+
+
+def _check_gradient(config: Config, game: Game) -> None:
+    actors = config.actors
+    for key in ("opening_moves", "lost_starts", "level_starts") if game.hides else ():
+        if getattr(actors, key):
+            raise UsageError(
+                f"config key actors.{key}: in {game.name} it must be 0. In games that start "
+                "elsewhere, the players would learn wrong odds for what they cannot see"
+            )
 
 
 def _check_value(config: Config, game: Game) -> None:
@@ -48,16 +68,30 @@ def _check_value(config: Config, game: Game) -> None:
         raise UsageError(f"config key linear.depth: the most in {game.name} is {game.deepest}")
 
 
+NETWORKS = ("pattern", "found", "mlp", "sparse", "resnet", "custom")
 RECIPES = (
     Recipe(  # search targets, as in AlphaZero
-        kinds=("pattern", "found", "mlp", "sparse", "resnet", "custom"),
+        kinds=NETWORKS,
         actor="sparring.actors.actor:Actor",
         learner="sparring.learner.learner:Learner",
+        algorithms=("gumbel", "puct"),
+        check=_check_search,
         simulates=True,
         uses_gpu=True,
         uses_threads=True,
         joins_steps=True,
         catches_up=True,
+    ),
+    Recipe(  # a policy gradient
+        kinds=NETWORKS,
+        actor="sparring.actors.actor:Actor",
+        learner="sparring.learner.gradient:GradientLearner",
+        algorithms=("none",),
+        check=_check_gradient,
+        uses_gpu=True,
+        uses_threads=True,
+        joins_steps=True,
+        needs_own_games=True,
     ),
     Recipe(  # a value of features, as in the classic programs
         kinds=("linear", "value"),

@@ -95,8 +95,9 @@ class NetworkConfig(Section):
 class SearchConfig(Section):
     """The tree search in self-play."""
 
-    algorithm: Literal["gumbel", "puct"] = "gumbel"
-    """`gumbel` pays at a few dozen simulations, `puct` at hundreds."""
+    algorithm: Literal["gumbel", "puct", "none"] = "gumbel"
+    """`gumbel` pays at a few dozen simulations, `puct` at hundreds. With `none`, moves are drawn
+    from the policy, which learns as the `gradient` section says."""
     simulations: int = Field(64, ge=1, le=MAX_SIMULATIONS)
     """Simulations for each move, before any `growth`, while the learner keeps up."""
     deepen: bool = True
@@ -296,6 +297,22 @@ class LinearConfig(Section):
     """The share of self-play's moves that are random."""
 
 
+class GradientConfig(Section):
+    """The policy gradient, for `search.algorithm: none`. Its weights are in standard deviations of
+    the game's results. See docs/hidden.md."""
+
+    magnet: NonNegative = 0.3
+    """How hard the policy is pulled towards its own running average (`learner.averaging`). With too
+    little it goes round in circles, and with too much it learns slowly."""
+    trust: NonNegative = 1.0
+    """How hard it is pulled towards the policy that played the game being learnt from."""
+    barrier: NonNegative = 0.03
+    """What each legal action is paid for the logarithm of its chance. That keeps poor actions in
+    play, so that the replies to them are learnt too."""
+    barrier_steps: Count = 800
+    """At step t the barrier is divided by 1 + t / barrier_steps."""
+
+
 class PacingConfig(Section):
     """How self-play and training wait for each other."""
 
@@ -456,6 +473,7 @@ class Config(Section):
     learner: LearnerConfig = LearnerConfig()
     growth: GrowthConfig = GrowthConfig()
     linear: LinearConfig = LinearConfig()
+    gradient: GradientConfig = GradientConfig()
     pacing: PacingConfig = PacingConfig()
     checkpoints: CheckpointsConfig = CheckpointsConfig()
     evaluator: EvaluatorConfig = EvaluatorConfig()
@@ -472,7 +490,8 @@ class Config(Section):
 
     @property
     def recipe(self) -> Recipe:
-        return next(recipe for recipe in RECIPES if recipe.trains(self.network))
+        fitting = (each for each in RECIPES if self.search.algorithm in each.algorithms)
+        return next(recipe for recipe in fitting if recipe.trains(self.network))
 
     @property
     def positions_per_step(self) -> float:

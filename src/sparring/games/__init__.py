@@ -7,6 +7,7 @@ from sparring.games.interface import (
     exchanges_players,
     is_decision,
     mover_sign,
+    movers_values,
 )
 from sparring.games.registry import (
     BUILT_IN,
@@ -33,5 +34,6 @@ __all__ = [
     "get_game",
     "is_decision",
     "mover_sign",
+    "movers_values",
     "named_game",
 ]

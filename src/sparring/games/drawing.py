@@ -11,6 +11,7 @@ from sparring.games.core import States
 from sparring.games.diagrams import Diagram, Square
 
 if TYPE_CHECKING:
+    from sparring.games.game import Board as Rows
     from sparring.games.game import Game
 
 STONES = {"X": 0, "O": 1}
@@ -50,16 +51,25 @@ class Drawing:
         return "\n".join(" ".join((cell or ".").rjust(width) for cell in row) for row in self.board)
 
 
-def draw(game: Game, state: States) -> Drawing:
-    """`state` is a single row."""
-    text = _COLOUR.sub("", game.text(state) or "") or None
-    if board := _own_board(game, state):
-        return Drawing(board, text, _discs(game, board))
-    return Drawing(None, text or _bare_facts(game, state))
+def draw(game: Game, state: States, player: int | None = None) -> Drawing:
+    """`state` is a single row. With a `player`, only what that one may see is drawn."""
+    player = player if game.hides else None
+    rows, text = _shown(game, state, player)
+    text = _COLOUR.sub("", text or "") or None
+    if board := _labelled(rows):
+        first = _labelled(_shown(game, game.start(1), player)[0])
+        return Drawing(board, text, _discs(game, board + first))
+    return Drawing(None, text or _bare_facts(game, state, player))
 
 
-def _own_board(game: Game, state: States) -> Board:
-    board = tuple(tuple(map(_label, row)) for row in game.own_board(state) or ())
+def _shown(game: Game, state: States, player: int | None) -> tuple[Rows | None, str | None]:
+    if player is None:
+        return game.own_board(state), game.text(state)
+    return game.seen_by(state, player)
+
+
+def _labelled(rows: Rows | None) -> Board:
+    board = tuple(tuple(map(_label, row)) for row in rows or ())
     return board if any(board) else ()
 
 
@@ -68,7 +78,7 @@ def _label(cell: object) -> str:
 
 
 def _discs(game: Game, board: Board) -> dict[str, int]:
-    labels = {label for row in board + _own_board(game, game.start(1)) for label in row}
+    labels = {label for row in board for label in row}
     for first, second in OTHER_PAIRS:
         if labels <= {first, second, "", *ZEROS}:
             swapped = second.lower() == "w" and game.sides[0].lower() == "white"
@@ -76,14 +86,16 @@ def _discs(game: Game, board: Board) -> dict[str, int]:
     return STONES
 
 
-def _bare_facts(game: Game, state: States) -> str:
+def _bare_facts(game: Game, state: States, player: int | None) -> str:
     """For a game that has no way to show itself."""
-    parts = ["This game has no text() or board()."]
-    if game.legal(state).any():
-        rows = game.observe(state).reshape(-1, game.columns).tolist()
+    is_private, moves = player is not None, game.mover(state)[0] == player
+    parts = [f"This game has no text() or board(){' that takes a player' * is_private}."]
+    if game.legal(state).any() and (not is_private or moves or game.observes_any):
+        rows = game.observe(state, player).reshape(-1, game.columns).tolist()
         lines = [" ".join(f"{number + 0:.3g}" for number in row) for row in rows]
         planes = [lines[first : first + game.rows] for first in range(0, len(lines), game.rows)]
-        parts += ["The mover observes:", *map("  |  ".join, zip(*planes, strict=True))]
-    elif game.source:  # whose states remember them
+        parts += [f"The {'player' if is_private else 'mover'} observes:"]
+        parts += [*map("  |  ".join, zip(*planes, strict=True))]
+    elif game.source and not is_private:  # whose states remember them
         parts.append(f"Its actions so far: {' '.join(map(str, game.history(state))) or 'none'}")
     return "\n".join(textwrap.fill(part, TEXT_WIDTH) for part in parts)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
-from sparring.games.core import CHANCE, States, draw_seed, native
+from sparring.games.core import CHANCE, Floats, States, draw_seed, native
 from sparring.games.diagrams import Diagram, moved
 from sparring.games.drawing import draw
 from sparring.games.solver import Solver
@@ -31,6 +31,13 @@ else:
 
 Moves = tuple[int, ...]  # actions, passes and dice included
 PASS = "pass"
+SAMPLED_POSITIONS = 32
+Board = Sequence[Sequence[object]]
+
+
+def opposed(result: NDArray[Any]) -> Floats:
+    """Both players' results, from player 0's."""
+    return np.stack([result, 0 - result], axis=1, dtype=np.float32)
 
 
 class Game(NativeGame):
@@ -38,7 +45,7 @@ class Game(NativeGame):
 
     # The native core or the user's code describes these.
     name: str
-    sides: tuple[str, str]
+    sides: tuple[str, ...]
     shape: tuple[int, ...]  # of an observation
     max_return: float = 1
     has_chance: bool
@@ -63,6 +70,7 @@ class Game(NativeGame):
     cell_actions: tuple[int, ...] = ()  # the action that puts a stone on each cell, if one does
     counted = False  # whether a margin is a count of stones
 
+    observes_any = True  # whether it has an observation for a player who is not to move
     source: Source | None = None  # of a user's own game
     trusted = True  # whether its rules are tested with Sparring, and need no check before a run
     longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
@@ -122,6 +130,30 @@ class Game(NativeGame):
     def preset(self) -> str | None:
         """The name of the one with its defaults. Without that, they are fitted to its survey."""
         return self.name
+
+    @property
+    def is_duel(self) -> bool:
+        """Whether two opposed players see everything. Minimax and the engine need that."""
+        return self.is_opposed and not self.hides
+
+    @property
+    def value_shape(self) -> tuple[int, ...]:
+        """Of a network's values for one position."""
+        return (self.values,) if self.values > 1 else ()
+
+    def results(self, states: States) -> Floats:
+        """[N, players]: what finished games are worth to each player, from -1 to 1."""
+        if self.is_opposed:
+            return opposed(self.result(states))
+        return (self.returns(states) / self.max_return).astype(np.float32)
+
+    @functools.cached_property
+    def can_be_sampled(self) -> bool:
+        """Whether a search can find the states that a mover cannot tell from the true one."""
+        if not self.hides:
+            return True
+        states = self.random_positions(SAMPLED_POSITIONS, np.random.default_rng(0))
+        return all(len(self.possible(state, 1, 0)) for state in states[:, None])
 
     @property
     def has_features(self) -> bool:
@@ -291,9 +323,13 @@ class Game(NativeGame):
     def text(self, state: States) -> str | None:
         return None
 
-    def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
+    def own_board(self, state: States) -> Board | None:
         """Rows of a label for each cell, if it is a plain grid. X and O are the players' stones."""
         return None
+
+    def seen_by(self, state: States, player: int) -> tuple[Board | None, str | None]:
+        """The board and the text that this player may see. A game that hides must give its own."""
+        return (None, None) if self.hides else (self.own_board(state), self.text(state))
 
     def labelled(self, stones: NDArray[Any]) -> list[list[str]]:
         """From +1 for player 0, -1 for player 1 and 0 for none on each cell."""

@@ -3,13 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games.core import CHANCE, States
+from sparring.games.core import CHANCE, Floats, States
 from sparring.games.game import Game
 
 
 def mover_sign(game: Game, states: States) -> NDArray[np.int8]:
     """+1 where player 0 moves, else -1: turns player 0's view into the mover's, and back."""
     return np.where(game.mover(states) == 0, 1, -1).astype(np.int8)
+
+
+def movers_values(values: Floats) -> Floats:
+    """[N], from a network's values. In some games the other players' come after the mover's."""
+    return values if values.ndim == 1 else values[:, 0]
 
 
 def is_decision(game: Game, states: States) -> NDArray[np.bool_]:

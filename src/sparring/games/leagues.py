@@ -12,7 +12,11 @@ from sparring.games.game import Game
 # The models that may ship. The last has no file, since its weights are the game's textbook ones.
 VETERAN, BUILTIN, HUMAN, DEEP_BLUE = FROZEN = ("veteran", "builtin", "human", "deep-blue")
 UCT_BUDGETS = (16, 64, 256, 1024)
-GENERIC_BOTS = ("random", "greedy", "minimax:depth=2", *(f"uct:sims={n}" for n in UCT_BUDGETS))
+SEARCHES = ("uct", "ismcts")  # a game has one of them
+GENERIC_BOTS = (
+    *("random", "greedy", "minimax:depth=2"),
+    *(f"{search}:sims={n}" for search in SEARCHES for n in UCT_BUDGETS),
+)
 FIRST_UCT_ALLOWANCE = 4  # times SLOWEST_GAME, so that most leagues have one
 SLOWEST_GAME = 0.15  # seconds, that a bot may think in one game and be in a new game's league
 
@@ -46,18 +50,23 @@ def standard_league(game: Game) -> list[str]:
         return list(league_ratings(game.id))
     if game.id.startswith(f"{game.name}(") and is_shipped(game.name):  # with other parameters
         return [each for each in league_ratings(game.name) if not each.startswith(FROZEN)]
-    moves, branching, pace = game.typical_length / 2, game.survey.branching, game.pace
+    moves, branching, pace = game.typical_length / game.players, game.survey.branching, game.pace
     seconds = {
         "random": 0,
         "greedy": branching * pace.action,
         "minimax:depth=2": branching**2 * pace.action,
     }
+    known = (*game.styles, *game.bots)
     quick = [bot for bot, each in seconds.items() if moves * each <= SLOWEST_GAME]
+    quick = [bot for bot in quick if bot.partition(":")[0] in known]
+    search = next(bot for bot in SEARCHES if bot in known)
+    if not game.can_be_sampled:
+        return quick
     # With fewer simulations than moves, UCT is no better than random.
     budgets = [budget for budget in UCT_BUDGETS if budget > branching]
     for budget in budgets:
         allowed = SLOWEST_GAME * (FIRST_UCT_ALLOWANCE if budget == budgets[0] else 1)
-        quick += [f"uct:sims={budget}"] * (moves * budget * pace.simulation <= allowed)
+        quick += [f"{search}:sims={budget}"] * (moves * budget * pace.simulation <= allowed)
     return quick
 
 

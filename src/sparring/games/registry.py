@@ -62,12 +62,6 @@ def named_game(spec: GameSpec) -> Game:
     if game.source and not any(game is known for known in _by_id.values()):
         from sparring.games.plugin.conformance import BRIEF_PLIES, BRIEF_SECONDS, examine_fully
 
-        if _load(game.source).about.hidden:
-            raise UsageError(
-                f"{game.source.path} hides information, and Sparring cannot train or play such a "
-                "game yet: its search would see what the players cannot. `sparring equilibrium` "
-                "solves small games of that kind"
-            )
         examine_fully(game, BRIEF_PLIES, BRIEF_SECONDS)
     _by_id[game.id] = game
     return game

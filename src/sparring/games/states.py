@@ -13,6 +13,7 @@ from sparring.games.drawing import draw
 from sparring.games.game import Game
 from sparring.games.registry import GameSpec, named_game
 from sparring.games.transcripts import Moves, follow, why_not
+from sparring.games.views import Recall, recall, sight
 
 
 class LoadedGame:
@@ -20,6 +21,7 @@ class LoadedGame:
         self.__sparring_game__ = self._rules = rules
         self.name: str = rules.name
         self.actions: int = rules.actions
+        self.players: int = rules.players
 
     def start(self) -> "State":
         return State(self._rules, self._rules.start(1), ())
@@ -57,16 +59,28 @@ class State:
 
     @property
     def mover(self) -> int | Literal["chance"] | None:
-        """0, 1, "chance", or None when the game is over."""
+        """A player's number, "chance", or None when the game is over."""
         if self._rules.over(self._row)[0]:
             return None
         mover = int(self._rules.mover(self._row)[0])
         return "chance" if mover == CHANCE else mover
 
     @property
-    def returns(self) -> float | None:
-        """Player 0's result, or None while the game goes on."""
-        return float(self._rules.returns(self._row)[0, 0]) if self.mover is None else None
+    def returns(self) -> float | tuple[float, ...] | None:
+        """Player 0's result, or each player's if the game lists them. None while it goes on."""
+        if self.mover is not None:
+            return None
+        scores: list[float] = self._rules.returns(self._row)[0].tolist()
+        return tuple(scores) if self._rules.values > 1 else scores[0]
+
+    def view(self, player: int) -> "View":
+        """What that player may know."""
+        if player not in range(self._rules.players):
+            raise UsageError(
+                f"{self._rules.name} has the players 0 to {self._rules.players - 1}, "
+                f"and no player {player!r:.20}"
+            )
+        return View(self, int(player))
 
     @property
     def raw(self) -> Any:
@@ -126,9 +140,74 @@ class State:
         return f"<{self._rules.name} after {len(self._history)} actions>"
 
 
+class View:
+    """A state as one player knows it. Two views are equal if the player cannot tell them apart."""
+
+    def __init__(self, state: State, player: int) -> None:
+        self._state, self._rules, self.player = state, state._rules, player
+
+    @property
+    def mover(self) -> int | Literal["chance"] | None:
+        return self._state.mover
+
+    @property
+    def returns(self) -> float | tuple[float, ...] | None:
+        return self._state.returns
+
+    @property
+    def history(self) -> Moves:
+        """Its own actions so far, or where nothing is hidden, everyone's."""
+        if not self._rules.hides:
+            return self._state.history
+        return tuple(action for _, action in self._recall)
+
+    def moves(self) -> list[str]:
+        """None unless it is to move, since another's moves might show what that one holds."""
+        if self._rules.hides:  # one action at a time, as the next may depend on what it reveals
+            return [*self._rules.move_names(self._state._row)] if self.mover == self.player else []
+        return self._state.moves()
+
+    def observation(self) -> NDArray[np.float32]:
+        rules = self._rules
+        if not rules.hides or self.mover in (None, "chance", self.player):
+            return self._state.observation()
+        if not rules.observes_any:
+            raise UsageError(f"{rules.name} has an observation only for the player who is to move")
+        return rules.observe(self._state._row, self.player).reshape(rules.shape)
+
+    @functools.cached_property
+    def _recall(self) -> Recall:
+        return recall(self._rules, self._state.history, self.player)
+
+    def _key(self) -> tuple[object, ...]:
+        rules, is_own = self._rules, self.mover == self.player
+        if not rules.hides:
+            return self.player, self._state
+        is_seen = is_own or (isinstance(self.mover, int) and rules.observes_any)
+        now = sight(rules, self._state._row, self.player) if is_seen else None
+        return rules.id, self.player, is_own, self._recall, now, self.returns
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __str__(self) -> str:
+        return str(draw(self._rules, self._state._row, self.player))
+
+    def __repr__(self) -> str:
+        return f"<{self._rules.name} as player {self.player} knows it>"
+
+
 def load_game(game: GameSpec) -> LoadedGame:
     """A built-in name, `openspiel:NAME`, `FILE.py[:Class]`, `FILE.hpp`, or a game's class."""
     return LoadedGame(named_game(game))
+
+
+def behind(view: View) -> State:
+    """For Sparring's own players, which read only the mover's part of it."""
+    return view._state
 
 
 def native(state: State) -> tuple[Game, States]:

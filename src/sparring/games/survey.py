@@ -69,7 +69,7 @@ def survey(game: "Game") -> Survey:
             decisions, plies = decisions + len(deciding), plies + len(states)
             choices += len(game.options(deciding)[1])
             states = game.play(states, actions)
-            results = game.result(states).astype(np.float16)
+            results = (game.result if game.is_duel else game.results)(states).astype(np.float16)
             for part in (seen, chances, actions, game.mover(states), results):
                 digest.update((part + 0).tobytes())  # adding 0 makes -0.0 the same as 0.0
     if choices == decisions:

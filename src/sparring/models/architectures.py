@@ -21,7 +21,7 @@ class Heads(NamedTuple, Generic[T]):
     """Raw outputs for the mover. A game without ownership has only the first two."""
 
     policy: T  # [N, actions], logits before masking
-    value: T  # [N, 1], x such that the expected result is tanh(x)
+    value: T  # [N, game.values], x such that the expected result is tanh(x)
     ownership: T | None = None  # [N, cells], x such that the expected final owner is tanh(x)
     margin: T | None = None  # [N, 1], in MARGIN_UNITs
 
@@ -71,7 +71,7 @@ def trace(layers: Layers[T], planes: T, spec: Spec, encoding: Encoding) -> Heads
     x = layers.relu(layers.dense(layers.join(*parts), "stem", network.width))
     for i in range(network.blocks):
         x = layers.add(x, layers.relu(layers.dense(x, f"blocks.{i}", network.width)))
-    sizes = [game.actions, 1, *[game.cells, 1] * layers.has("ownership.weight")]
+    sizes = [game.actions, game.values, *[game.cells, 1] * layers.has("ownership.weight")]
     return Heads(*(layers.dense(x, *head) for head in zip(Heads._fields, sizes, strict=False)))
 
 
@@ -97,7 +97,7 @@ def _resnet(layers: Layers[T], x: T, network: NetworkConfig, game: Game) -> Head
         else:
             for row in range(layers.rows("policy.places")):
                 policy = layers.add(layers.pick(cells, "policy.places", row), policy)
-    value = layers.dense(summary, "value", 1)
+    value = layers.dense(summary, "value", game.values)
     if not layers.has("ownership.weight"):
         return Heads(policy, value)
     ownership = layers.flatten(layers.conv(x, "ownership", 1, 1))

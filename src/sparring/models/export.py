@@ -30,7 +30,7 @@ def to_onnx(spec: Spec, encoding: Encoding, tensors: NamedTensors) -> bytes:
         else trace(graph, planes, spec, encoding)
     )
     graph.output("policy", heads.policy, game.actions)
-    graph.output("value", graph.op("Tanh", heads.value), 1)
+    graph.output("value", graph.op("Tanh", heads.value), game.values)
     if heads.ownership and heads.margin:
         graph.output("ownership", graph.op("Tanh", heads.ownership), game.cells)
         graph.output("margin", graph.op("Mul", heads.margin, MARGIN_UNIT * game.cells), 1)

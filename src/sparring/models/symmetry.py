@@ -102,5 +102,6 @@ def layer_images(
     cells, scalar = game.cell_images[:count], np.zeros((count, 1), np.int64)
     planes, rest = divmod(inputs, game.cells)
     read = [table_images(encoding, cells, embedding)] if encoding.groups else []
-    heads = [game.action_images[:count], scalar, *[cells, scalar] * game.has_ownership]
+    values = scalar + np.arange(game.values)
+    heads = [game.action_images[:count], values, *[cells, scalar] * game.has_ownership]
     return side_by_side(*read, *[cells] * planes, cells[:, :rest]), unit_images(cells, width), heads

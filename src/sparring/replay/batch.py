@@ -108,17 +108,12 @@ def as_batch(game: Game, played: dict[str, Any]) -> GameBatch:
         "probability": played["probability"].astype(np.float16),
         "final_state": game.stored(last) if game.packs_states else no_words,
         "margin": game.margin(last),
-        "results": opposed(game.result(last)),
+        "results": game.results(last),
         "ownership": game.ownership(last),
         "symmetry": zeros,
         "copy": zeros,
     }
     return GameBatch(**{name: derived.get(name, played.get(name)) for name in COLUMNS})  # type: ignore[arg-type]
-
-
-def opposed(result: NDArray[Any]) -> Floats:
-    """Both players' results, from player 0's."""
-    return np.stack([result, 0 - result], axis=1, dtype=np.float32)
 
 
 def by_action(

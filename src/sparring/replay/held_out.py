@@ -28,6 +28,8 @@ def is_held_out(batch: GameBatch, share: float) -> NDArray[np.bool_]:
     The search's values and the weights' version are hashed with the actions. A small game repeats
     its main line, and the actions alone would hold out either every such game or none.
     """
+    if not share:
+        return np.zeros(len(batch.length), bool)
     rows = np.stack([batch.action, batch.version, batch.value], axis=1).astype("<f4")
     digests = b"".join(
         hashlib.blake2b(rows[end - length : end].tobytes(), digest_size=4).digest()

@@ -70,7 +70,8 @@ class _Replay:
         over = game.over(states)
         self._require(rows == ends, states, "a player's move is now a roll")
         self._require(over | (may_be_resigned & (batch.margin == 0)), states, "it now goes on")
-        self._require(~over | (game.result(states) == batch.result), states, "the result differs")
+        same = (game.results(states) == batch.results).all(axis=1)
+        self._require(~over | same, states, "the result differs")
         if game.has_ownership:
             images = game.cell_images[batch.symmetry[over]]
             owned = np.take_along_axis(batch.ownership[over], images, 1)

@@ -8,9 +8,10 @@ import numpy as np
 
 from sparring.errors import UsageError
 from sparring.games import Game, States, is_decision
+from sparring.games.game import opposed
 from sparring.games.records.record import Record
 from sparring.games.transcripts import follow
-from sparring.replay.batch import GameBatch, as_batch, listed, opposed
+from sparring.replay.batch import GameBatch, as_batch, listed
 
 
 def from_records(game: Game, records: Iterable[Record], problems: list[str]) -> Iterator[GameBatch]:

@@ -22,7 +22,8 @@ class Positions:
     legal_count: NDArray[np.int16]  # [N]
     legal: NDArray[np.int16]  # each row's legal actions, row after row
     probability: NDArray[np.float16]  # of each of those
-    value: Floats  # [N], in [-1, 1]
+    action: NDArray[np.int16]  # [N], that was played
+    value: Floats  # [N, *game.value_shape], in [-1, 1]
     ownership: NDArray[np.int8]  # [N, cells or 0], who holds each cell at the end: +1, 0 or -1
     margin: NDArray[np.int16]  # [N]
     skill: Floats | None = None  # [N], of the person who made the move
@@ -35,10 +36,35 @@ class Positions:
             legal_count=batch.legal_count,
             legal=batch.legal,
             probability=batch.probability,
-            value=value_targets(batch, value_lambda),
+            action=batch.action,
+            value=_targets(game, batch, value_lambda),
             ownership=np.repeat(batch.ownership, batch.length, axis=0) * sign[:, None],
             margin=np.repeat(batch.margin, batch.length) * sign,
         )
+
+
+def _targets(game: Game, batch: GameBatch, weight: float) -> Floats:
+    if game.is_duel:
+        return value_targets(batch, weight)
+    seats = (batch.mover[:, None] + np.arange(game.values)) % game.players
+    targets = np.take_along_axis(own_returns(batch, weight), seats, axis=1)
+    return targets.reshape(-1, *game.value_shape)
+
+
+def own_returns(batch: GameBatch, weight: float) -> Floats:
+    """[P, players]: as value_targets(), but each player's sum is over its own turns alone.
+
+    A mover's value says nothing of a third player, nor of an opponent who knows other cards.
+    """
+    following, ends = batch.results.copy(), np.cumsum(batch.length)
+    returns = np.empty((len(batch.value), following.shape[1]), np.float32)
+    for back in range(1, batch.length.max(initial=0) + 1):
+        games = np.flatnonzero(batch.length >= back)
+        rows = ends[games] - back
+        own = games, batch.mover[rows]
+        following[own] = (1 - weight) * batch.value[rows] + weight * following[own]
+        returns[rows] = following[games]
+    return returns
 
 
 def value_targets(batch: GameBatch, weight: float) -> Floats:
@@ -74,11 +100,13 @@ class RowFormat:
     is_uniform: tuple[bool, ...]
     width: int = 0  # room for so many legal actions
     has_skill: bool = False
+    value_shape: tuple[int, ...] = ()
 
     @classmethod
     def narrowest(cls, game: Game) -> "RowFormat":
         every_plane = (True,) * game.planes
-        return cls(game.cells, game.actions, game.has_ownership, every_plane, every_plane)
+        planes = game.has_ownership, every_plane, every_plane
+        return cls(game.cells, game.actions, *planes, value_shape=game.value_shape)
 
     @classmethod
     def likely(cls, game: Game) -> "RowFormat":
@@ -105,9 +133,10 @@ class RowFormat:
     def dtype(self) -> np.dtype[np.void]:
         binary, uniform, plain = map(len, self._kinds)
         fields: list[Any] = [
-            ("value", np.float32, (1,)),
+            ("value", np.float32, self.value_shape),
             ("skill", np.float32, (int(self.has_skill),)),
             ("margin", np.int16, (1,)),
+            ("action", np.int16, (1,)),
             ("legal", np.int16, (self.width,)),
             ("probability", np.float16, (self.width,)),
             ("numbers", np.float16, (uniform + plain * self.cells,)),
@@ -143,7 +172,8 @@ class RowFormat:
         marks = [(_raw(planes) != 0)[:, binary].reshape(count, -1), owners > 0, owners < 0]
         rows["bits"] = np.packbits(np.hstack(marks), axis=1)
         rows["numbers"] = np.hstack([planes[:, uniform, 0], planes[:, plain].reshape(count, -1)])
-        rows["value"][:, 0], rows["margin"][:, 0] = positions.value, positions.margin
+        rows["value"], rows["margin"][:, 0] = positions.value, positions.margin
+        rows["action"][:, 0] = positions.action
         if positions.skill is not None:
             rows["skill"][:, 0] = positions.skill
         used, rows["legal"] = np.arange(self.width) < positions.legal_count[:, None], NO_ACTION
@@ -172,7 +202,8 @@ class RowFormat:
             legal_count=used.sum(axis=1),
             legal=rows["legal"][used],
             probability=rows["probability"][used],
-            value=rows["value"][:, 0],
+            action=rows["action"][:, 0],
+            value=rows["value"],
             ownership=(marks[:, :1] - marks[:, 1:]).reshape(len(rows), -1),
             margin=rows["margin"][:, 0],
             skill=rows["skill"][:, 0] if self.has_skill else None,

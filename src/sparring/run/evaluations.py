@@ -52,6 +52,16 @@ class Halfway:
 
 
 @dataclass(frozen=True)
+class Exploitability:
+    """What a best response gains, in the game's own units, as the mean over the seats."""
+
+    exploitability: float
+    exact: bool  # or else it is an estimate, or a trained exploiter's lower bound
+    low: float  # 95%
+    high: float
+
+
+@dataclass(frozen=True)
 class Evaluation:
     """In all its games the checkpoint is A, and they are keyed by the opponent's name."""
 
@@ -70,6 +80,7 @@ class Evaluation:
     pinned: float | None = None  # its rating, if it joins the league of a game that ships none
     seconds: float | None = None  # that it had trained
     halfway: Halfway | None = None  # these games count in no rating
+    exploitability: Exploitability | None = None  # in a game that hides something
 
     def scores(self) -> dict[str, float]:
         return {name: float(games.pair_scores().mean()) for name, games in self.league.items()}

@@ -89,7 +89,7 @@ class Client:
     def _answer(self, slot: int) -> Answer:
         shared, rows, started = self._slots[slot], self._asked[slot], time.perf_counter()
         values, deadline = shared.values[:rows], awake() + self._patience
-        while values[-1] == UNANSWERED or UNANSWERED in values:
+        while values.flat[-1] == UNANSWERED or UNANSWERED in values:
             if (waited := time.perf_counter() - started) > PATIENT_SECONDS:
                 self._check_server(deadline)
             time.sleep(min(max(SHORTEST_NAP, NAP_SHARE * waited), LONGEST_NAP))

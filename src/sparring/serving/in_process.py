@@ -27,7 +27,7 @@ class ServedNetwork:
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
         lane, planes = self._lane, self._encoding.planes(states)
         logits = np.empty((len(states), self.game.actions), np.float32)
-        values = np.empty(len(states), np.float32)
+        values = np.empty((len(states), *self.game.value_shape), np.float32)
         for first in range(0, len(states), lane.rows):
             parts = (each[first : first + lane.rows] for each in (planes, logits, values))
             with lane.stream.in_turn():

@@ -41,7 +41,7 @@ class Lane:
         planes = np.zeros((self.rows, game.planes, game.rows, game.columns), layout.plane_dtype)
         self._planes = torch.tensor(planes, device=stream.device)
         self._logits = torch.zeros(self.rows, game.actions, device=stream.device)
-        self._values = torch.zeros(self.rows, device=stream.device)
+        self._values = torch.zeros(self.rows, *game.value_shape, device=stream.device)
         self._graphs = Graphs(stream, enabled=False)
 
     def use(self, network: nn.Module, *, graphs: bool) -> None:
@@ -75,7 +75,7 @@ class Lane:
     def _evaluate(self, rows: int) -> None:
         heads = self._network(self._planes[:rows])
         self._logits[:rows] = heads.policy
-        self._values[:rows] = heads.value[:, 0].float().tanh()
+        self._values[:rows] = heads.value.squeeze(1).float().tanh()
 
 
 def open_lanes(device: torch.device, layout: Layout) -> list[Lane]:

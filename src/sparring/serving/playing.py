@@ -30,7 +30,8 @@ class TorchModel:
                 self._device
             )
         )
-        return heads.policy.float().cpu().numpy(), heads.value[:, 0].float().tanh().cpu().numpy()
+        values = heads.value.squeeze(1).float().tanh()
+        return heads.policy.float().cpu().numpy(), values.cpu().numpy()
 
 
 class Freezer:

@@ -31,7 +31,7 @@ CREDENTIALS = struct.Struct("iII")  # a process, its user and its group
 class Slot:
     planes: NDArray[Any]  # [rows, planes, board rows, board columns]
     logits: Floats  # [rows, actions]
-    values: Floats  # [rows]
+    values: Floats  # [rows, *game.value_shape]
     version: NDArray[np.int64]  # [1], of the weights that answered
 
 
@@ -44,7 +44,7 @@ class Layout:
         self.rows = max(FEWEST_ROWS, math.ceil(config.actors.max_games_in_flight / SLOTS))
         fields = [
             ("version", np.int64, (1,)),
-            ("values", np.float32, (self.rows,)),
+            ("values", np.float32, (self.rows, *game.value_shape)),
             ("logits", np.float32, (self.rows, game.actions)),
             ("planes", self.plane_dtype, (self.rows, game.planes, game.rows, game.columns)),
         ]

@@ -20,6 +20,7 @@ from sparring.games.plugin.game import PluginGame
 from sparring.games.plugin.hidden import look_for_hidden_actions
 from sparring.games.plugin.prospects import looks, prospects
 from sparring.games.plugin.python import PythonGame
+from sparring.games.plugin.secrets import look_for_leaks
 from sparring.games.plugin.sides import Wins
 
 QUICK_PLIES, THOROUGH_PLIES = 500, 30_000
@@ -32,19 +33,26 @@ def examine_fully(game: Game, plies: int, seconds: float) -> Counter[int]:
     """examine(), and for a user's own game the searches that take many games."""
     if not (isinstance(game, PluginGame) and game.source):
         return examine(game, plies, seconds)
-    results = examine(game, plies, seconds, (wins := Wins(game)).add)
+    wins = Wins(game)
+    results = examine(game, plies, seconds, wins.add if game.is_duel else _ignore)
     if game.about.hidden is None:
         look_for_hidden_actions(game, plies, time.monotonic() + seconds / 2)
-    if not game.about.one_sided:
+    if game.hides:
+        look_for_leaks(game, plies, time.monotonic() + seconds / 2)
+    if game.is_duel and not game.about.one_sided:
         wins.check()
     return results
+
+
+def _ignore(ends: States, last_movers: np.ndarray) -> None:
+    pass
 
 
 def examine(
     game: Game,
     plies: int,
     seconds: float = math.inf,
-    on_ends: Callable[[States, np.ndarray], None] = lambda *_: None,
+    on_ends: Callable[[States, np.ndarray], None] = _ignore,
 ) -> Counter[int]:
     """Raises the first mistake as a GameError. Counts the games by player 0's result.
 
@@ -102,7 +110,7 @@ class _Examiner:
             self._mirror(rows, states, actions)
         if "winning_move" in game.about.methods:
             self._check_winning_moves(states)
-        for row in np.flatnonzero(is_decision(game, states)).tolist():
+        for row in np.flatnonzero(is_decision(game, states) & game.is_duel).tolist():
             self._check_turn(states[row : row + 1], hash(before[row][-1]))
         game.heuristics(following)
         game.mid_turn(following)
@@ -159,6 +167,8 @@ class _Examiner:
     def _show(self, state: States) -> None:
         self._game.move_names(state)
         self._game.text(state)
+        for player in range(self._game.players * self._game.hides):
+            self._game.seen_by(state, player)
         board = self._game.own_board(state)
         if board is not None and len({len(row) for row in board} - {0}) != 1:
             raise self._fault(state[0], "board() must give rows that are all equally long")
@@ -170,7 +180,7 @@ class _Examiner:
         same = {
             "mover or result": (movers == game.mover(mirrors))
             & (game.over(states) == game.over(mirrors))
-            & (game.result(states) == game.result(mirrors)),
+            & (game.results(states) == game.results(mirrors)).all(axis=1),
             "set of legal moves": (
                 np.take_along_axis(game.legal(mirrors), images, 1) == game.legal(states)
             ).all(axis=1),
@@ -201,7 +211,7 @@ class _Examiner:
         game, claimed = self._game, self._game.winning_moves(states)
         states = states[claimed >= 0]
         ends = game.play(states, claimed[claimed >= 0])
-        if (false := game.result(ends) * (1 - 2 * game.mover(states)) < 1).any():
+        if (false := game.results(ends)[np.arange(len(ends)), game.mover(states)] < 1).any():
             raise self._fault(
                 ends[false.argmax()],
                 "winning_move() gave the last of these moves, which does not win max_return",

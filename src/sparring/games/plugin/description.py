@@ -13,9 +13,13 @@ from sparring.errors import GameError
 MAX_ACTIONS = 32767
 MAX_OBSERVATION = 2**16  # numbers
 MAX_SYMMETRIES = 24
+MAX_PLAYERS = 8
+MAX_RETURN = 10**9
 DEFAULT_MAX_LENGTH, LONGEST = 10_000, 30_000  # actions, dice included
 
 Permutation = tuple[int, ...]
+FOR_DUELS = frozenset({"heuristic", "ownership"})  # which speak for player 0 against player 1
+FOR_OPEN_GAMES = frozenset({"winning_move", "mid_turn"})  # which would tell what is hidden
 
 
 class Description(BaseModel):
@@ -25,9 +29,13 @@ class Description(BaseModel):
     actions: int = Field(ge=1, le=MAX_ACTIONS)
     shape: tuple[Annotated[int, Field(ge=1)], ...] = Field(min_length=1, max_length=3)
     methods: frozenset[str]  # the optional ones that it has
-    sides: tuple[str, str] = ("player 0", "player 1")
+    by_player: frozenset[str] = frozenset()  # the methods that take a player
+    players: int = Field(2, ge=1, le=MAX_PLAYERS)
+    lists_scores: bool = False  # whether returns() gives one for each player
+    shape_without_seats: tuple[int, ...] = ()  # if Sparring adds them
+    sides: tuple[str, ...] = ()
     max_length: int | None = Field(None, ge=1, le=LONGEST)
-    max_return: float = Field(1, gt=0, le=MAX_ACTIONS)
+    max_return: float = Field(1, gt=0, le=MAX_RETURN)
     repetitions: int | None = Field(None, ge=2)
     symmetries: tuple[tuple[Permutation, Permutation], ...] = ()
     pieces: int = Field(2, ge=1, le=32)
@@ -45,9 +53,22 @@ class Description(BaseModel):
             field = problem["loc"][0]
             key = "the shape of an observation" if field == "shape" else field
             why = "use letters, digits, _ and - only" if key == "name" else problem["msg"].lower()
-            if key in ("sides", "repetitions", "symmetries", "pieces", "patterns", "one_sided"):
+            if key in (
+                "players",
+                "sides",
+                "repetitions",
+                "symmetries",
+                "pieces",
+                "patterns",
+                "one_sided",
+            ):
                 why += ". If it means something else in your game, rename it"
             raise GameError(f"{where}: {key} cannot be {problem['input']!r:.60}; {why}") from None
+        if len(about.sides) not in (0, about.players):
+            raise GameError(
+                f"{where}: sides has {len(about.sides)} names for {about.players} players. If it "
+                "means something else in your game, rename it"
+            )
         planes, cells = about.grid[0], about.grid[1] * about.grid[2]
         if (size := math.prod(about.shape)) > MAX_OBSERVATION:
             raise GameError(
@@ -66,12 +87,38 @@ class Description(BaseModel):
                     raise GameError(
                         f"{where}: symmetry {number} must list the {what} 0 to {count - 1}, once"
                     )
-        return about
+        is_duel = about.is_opposed and not about.hidden
+        unused = (frozenset() if is_duel else FOR_DUELS) | (
+            FOR_OPEN_GAMES if about.hidden else {*()}
+        )
+        sides = about.sides or tuple(f"player {seat}" for seat in range(about.players))
+        return about.model_copy(update={"methods": about.methods - unused, "sides": sides})
+
+    @property
+    def is_opposed(self) -> bool:
+        return self.players == 2 and not self.lists_scores
 
     @property
     def grid(self) -> tuple[int, ...]:
         """Planes, rows and columns. A flat observation is one row of one plane."""
         return (1, 1, *self.shape)[-3:]
+
+    def with_seats(self) -> "Description":
+        """A flat observation gains a number for each seat, and any other a plane."""
+        planes, *board = self.grid if len(self.shape) > 1 else self.shape
+        added = () if board else range(planes, planes + self.players)
+        symmetries = tuple(((*cells, *added), actions) for cells, actions in self.symmetries)
+        shapes = {"shape_without_seats": self.shape, "shape": (planes + self.players, *board)}
+        return self.model_copy(update=shapes | {"symmetries": symmetries})
+
+    @property
+    def own_shape(self) -> tuple[int, ...]:
+        return self.shape_without_seats or self.shape
+
+    @property
+    def seat_numbers(self) -> int:
+        """That are 1 for the player's seat, at the end of an observation."""
+        return (math.prod(self.shape) - math.prod(self.own_shape)) // self.players
 
     @property
     def draws_planes(self) -> bool:

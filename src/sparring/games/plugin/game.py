@@ -4,7 +4,7 @@ import functools
 import hashlib
 import signal
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from traceback import FrameSummary
 from typing import ClassVar, NoReturn, TypeVar
 
@@ -38,6 +38,7 @@ class PluginGame(Game):
         own["has_chance"] = "chances" in about.methods
         own["has_ownership"] = "ownership" in about.methods
         self._describe(own)
+        self.observes_any = not about.hidden or "observe" in about.by_player
         self.says_pieces = "pieces" in about.model_fields_set or bool(about.patterns)
 
     @functools.cached_property
@@ -45,7 +46,8 @@ class PluginGame(Game):
         """It covers how the game plays and what shapes its network, and so not its comments."""
         shapes = self.actions, self.about.grid, self.pieces, self.has_ownership
         images = self.cell_images.tolist(), self.action_images.tolist()
-        digest = hashlib.sha256(repr((shapes, images, self.survey.digest)).encode())
+        kind = () if self.is_duel else (self.players, self.values, self.hides)
+        digest = hashlib.sha256(repr((shapes, images, self.survey.digest, *kind)).encode())
         return f"{self.name}#{digest.hexdigest()[:12]}"
 
     def browser_macros(self) -> dict[str, object]:
@@ -61,15 +63,32 @@ class PluginGame(Game):
             *super().facts(),
             f"a game that lasts {about.cap:,} actions ends, {ending}",
             f"optional methods: {', '.join(sorted(about.methods)) or 'none'}",
-            *["it hides information, so it cannot be trained or played yet"] * bool(about.hidden),
+            *self._facts_of_players(),
         ]
+
+    def _facts_of_players(self) -> Iterator[str]:
+        if not self.is_opposed:
+            yield f"{self.players} players, each with a score" if self.players > 1 else "1 player"
+        if self.about.seat_numbers:
+            yield "two players can have the same observation, so the player's seat is added to it"
+        if self.hides:
+            yield "it hides information, so it learns by policy gradient"
+        if self.hides and not self.can_be_sampled:
+            yield "pimc and ismcts cannot guess what is hidden, unless it gets a resample()"
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
         """From the planes that it says hold its pieces. Only a position with a mover has them."""
-        if not (self.about.draws_planes and is_decision(self, state)[0]):
+        if not (self.about.draws_planes and self.is_duel and is_decision(self, state)[0]):
             return None
         own, other = self.observe(state)[0, :2] != 0
         return self.labelled((own.astype(int) - other) * mover_sign(self, state))
+
+    def everyones_text(self, state: States) -> str | None:
+        """All that there is to see, of a game that only tells each player its part."""
+        if not (self.hides and "text" in self.about.by_player):
+            return None
+        texts = (self.seen_by(state, player)[1] for player in range(self.players))
+        return "\n\n".join(f"{side}: {text}" for side, text in zip(self.sides, texts, strict=True))
 
     def move_names(self, state: States) -> dict[str, int]:
         """The legal actions or the outcomes of a roll, each under a different one-word name."""

@@ -19,8 +19,10 @@ from typing import Any, NoReturn
 
 from sparring.errors import GameError, UsageError
 from sparring.games.core import CORE, States
+from sparring.games.game import Board
 from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import Hung, PluginGame, ended_by, located
+from sparring.games.plugin.seats import needs_seats
 from sparring.games.source import Source, cache_folder
 
 NATIVE = Path(__file__).parents[2] / "native"
@@ -36,14 +38,15 @@ _ABANDONED = re.compile(rb"abandoned(?: \d+)+")  # as native/plugin/guard.hpp wo
 
 
 class HeaderGame(PluginGame):
-    def __init__(self, library: Path, source: Source) -> None:
+    def __init__(self, library: Path, source: Source, about: Description | None = None) -> None:
+        """`about` takes the place of what the library says of itself."""
         try:
             loaded = ctypes.CDLL(str(library))
         except OSError as error:
             raise GameError(f"{source.path} compiles, but cannot be loaded: {error}") from None
         loaded.sparring_rules.restype = ctypes.c_void_p
         loaded.sparring_description.restype = ctypes.c_char_p
-        about = Description.of(source.path, _read_json(loaded.sparring_description()))
+        about = about or Description.of(source.path, _read_json(loaded.sparring_description()))
         self._library, self._lines = library, source.text.split("\n")
         super().__init__(loaded.sparring_rules(ctypes.c_double(Hung.seconds)), about, source)
 
@@ -52,6 +55,11 @@ class HeaderGame(PluginGame):
 
     def browser_macros(self) -> dict[str, object]:
         assert self.source
+        if not self.is_duel:
+            raise UsageError(
+                f"a site plays only games of two opposed players who see everything, and "
+                f"{self.name} is not one; `sparring play` serves its page"
+            )
         if not (self.about.draws_planes or {"board", "text"} & {*self.about.methods}):
             raise UsageError(f"{self.where} needs board(), text() or kPieces = 2 for a site")
         copy = cache_folder() / "games" / f"{self.source.digest}.hpp"  # it may come from a run
@@ -64,13 +72,19 @@ class HeaderGame(PluginGame):
         return str(self._shown(state, action)["action_name"])
 
     def text(self, state: States) -> str | None:
-        return self._shown(state, -1).get("text")
+        return self._shown(state, -1).get("text") or self.everyones_text(state)
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
         return self._shown(state, -1).get("board") or super().own_board(state)
 
-    def _shown(self, state: States, action: int) -> dict[str, Any]:
-        return _read_json(self.show(state, action))
+    def seen_by(self, state: States, player: int) -> tuple[Board | None, str | None]:
+        if not self.hides:
+            return super().seen_by(state, player)
+        shown = self._shown(state, -1, player)
+        return shown.get("board"), shown.get("text")
+
+    def _shown(self, state: States, action: int, player: int = -1) -> dict[str, Any]:
+        return _read_json(self.show(state, action, player))
 
     def _blame(self, method: str, moves: list[int], cause: BaseException | bytes | str) -> NoReturn:
         if not (isinstance(cause, bytes) and _ABANDONED.fullmatch(cause)):
@@ -119,7 +133,8 @@ def header_game(source: Source) -> HeaderGame:
                 f"cannot build {source.path}: {error.filename}: {error.strerror}. A header needs a "
                 "C++20 compiler (CXX names one), and a folder to keep it in (XDG_CACHE_HOME)"
             ) from None
-    return HeaderGame(library, source)
+    game = HeaderGame(library, source)
+    return game if not needs_seats(game) else HeaderGame(library, source, game.about.with_seats())
 
 
 def _compile(source: Source, compiler: list[str], folder: Path) -> Path:

@@ -43,7 +43,8 @@ class _Seeker:
         children = self._play(state.repeat(len(actions), 0), actions)
         for _, pair in zip(range(PAIRS), self._lookalikes(children, actor), strict=False):
             ends = self._play_out(pair, actor)
-            if len({*game.margin(ends).tolist()}) > 1 and not game.capped(ends).any():
+            scores = game.margin(ends) if game.is_opposed else game.returns(ends)
+            if np.any(scores[0] != scores[1]) and not game.capped(ends).any():
                 raise self._fault(ends, len(game.history(state)))
 
     def _lookalikes(self, states: States, actor: int) -> Iterator[States]:

@@ -1,7 +1,9 @@
 """A game that is a Python class."""
 
 import hashlib
+import inspect
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -9,9 +11,11 @@ import numpy as np
 
 from sparring.errors import GameError, UsageError
 from sparring.games.core import CHANCE, States
+from sparring.games.game import Board
 from sparring.games.interface import is_decision
 from sparring.games.plugin.description import Description
 from sparring.games.plugin.game import PluginGame, explain
+from sparring.games.plugin.seats import needs_seats
 from sparring.games.plugin.watchdog import watch
 from sparring.games.source import Source
 from sparring.text import suggestion
@@ -19,11 +23,16 @@ from sparring.text import suggestion
 REQUIRED = ("name", "actions", "start", "mover", "legal", "after", "returns", "observe")
 METHODS = (
     *("chances", "returns_at_cap", "mid_turn", "winning_move", "heuristic", "ownership"),
-    *("action_name", "text", "board", "position"),
+    *("action_name", "text", "board", "position", "resample"),
 )
 SETTINGS = (
     *("sides", "max_length", "max_return", "repetitions", "pieces", "symmetries", "patterns"),
     "one_sided",
+)
+BY_PLAYER = ("observe", "text", "board")
+FOR_A_DRAFT = (
+    *("name", "actions", "methods", "by_player", "players", "hidden"),
+    *("max_return", "max_length", "repetitions"),
 )
 PROBE_PLIES = 1000
 
@@ -31,6 +40,7 @@ PROBE_PLIES = 1000
 class PythonGame(PluginGame):
     def __init__(self, rules: Any, about: Description, source: Source | None) -> None:
         self.rules = rules
+        self._plain = {name: _takes(rules, name, 1) for name in BY_PLAYER}
         if source:
             watch(self, (getattr(rules, name, None) for name in (*REQUIRED, *METHODS, "key")))
         super().__init__(rules, about, source)
@@ -39,15 +49,37 @@ class PythonGame(PluginGame):
         return str(self.ask("action_name", state, action))
 
     def text(self, state: States) -> str | None:
-        if "text" in self.about.methods:
-            return str(self.ask("text", state))
+        if self._shows("text"):
+            return str(self.ask("text", state, *self._anyone("text", state)))
+        if everyones := self.everyones_text(state):
+            return everyones
         is_drawn = "board" in self.about.methods or (self.planes == 2 and self.own_board(state))
         return None if is_drawn else str(self.unwrap(state))
 
     def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
-        if "board" not in self.about.methods:
+        if not self._shows("board"):
             return super().own_board(state)
-        return self.calling("board", state, lambda: _rows(self.rules.board(self.unwrap(state))))
+        return self._board(state, *self._anyone("board", state))
+
+    def seen_by(self, state: States, player: int) -> tuple[Board | None, str | None]:
+        if not self.hides:
+            return super().seen_by(state, player)
+        by_player = self.about.by_player
+        board = self._board(state, player) if "board" in by_player else None
+        return board, str(self.ask("text", state, player)) if "text" in by_player else None
+
+    def _shows(self, method: str) -> bool:
+        """Whether that method shows everything."""
+        needs_player = method in self.about.by_player and not self._plain[method]
+        return method in self.about.methods and not (self.hides and needs_player)
+
+    def _anyone(self, method: str, state: States) -> list[int]:
+        """The player to ask for, where all see the same."""
+        return [] if self._plain[method] else [max(0, int(self.mover(state)[0]))]
+
+    def _board(self, state: States, *player: int) -> Board:
+        raw = self.unwrap(state)
+        return self.calling("board", state, lambda: _rows(self.rules.board(raw, *player)))
 
     def raw(self, state: States) -> Any:
         return self.unwrap(state)
@@ -98,12 +130,30 @@ def python_game(source: Source) -> PythonGame:
         values.pop("pieces", None)
     if isinstance(hidden := getattr(rules, "hidden", None), bool):  # or else it is the game's own
         values["hidden"] = hidden
+    if type(players := getattr(rules, "players", None)) is int:  # the same
+        values["players"] = players
     values["methods"] = [name for name in METHODS if callable(getattr(rules, name, None))]
-    bare = {
-        key: values[key] for key in ("name", "actions", "methods", "max_return") if key in values
-    }
-    draft = PythonGame(rules, Description.of(source.path, bare | {"shape": [1]}), source)
-    return PythonGame(rules, Description.of(source.path, values | _probe(draft)), source)
+    values["by_player"] = [
+        name
+        for name in BY_PLAYER
+        if _takes(rules, name, 2) and (values.get("hidden") or not _takes(rules, name, 1))
+    ]
+    bare = {key: value for key, value in values.items() if key in FOR_A_DRAFT}
+    bare |= {"shape": [1], "lists_scores": True}  # with which it takes either kind of returns()
+    draft = PythonGame(rules, Description.of(source.path, bare), source)
+    about = Description.of(source.path, values | _probe(draft))
+    game = PythonGame(rules, about, source)
+    return PythonGame(rules, about.with_seats(), source) if needs_seats(game) else game
+
+
+def _takes(rules: object, method: str, arguments: int) -> bool:
+    try:
+        inspect.signature(getattr(rules, method)).bind(*range(arguments))
+    except (AttributeError, TypeError):
+        return False
+    except ValueError:  # compiled, and with no signature
+        return arguments == 1
+    return True
 
 
 def _choose_class(source: Source, module: ModuleType) -> type:
@@ -149,7 +199,8 @@ def _probe(draft: PythonGame) -> dict[str, Any]:
     state = draft.start(1)
     for ply in range(PROBE_PLIES):
         if "shape" not in found and is_decision(draft, state)[0]:
-            seen = draft.ask("observe", state)
+            player = draft.mover(state).tolist() * ("observe" in draft.about.by_player)
+            seen = draft.ask("observe", state, *player)
             try:
                 found["shape"] = np.asarray(seen, np.float32).shape
             except (TypeError, ValueError):
@@ -170,4 +221,21 @@ def _probe(draft: PythonGame) -> dict[str, Any]:
         raise GameError(
             f"{draft.where}: no player ever gets to move; an empty legal() ends the game"
         )
-    return found
+    return found | {"lists_scores": _lists_scores(draft, found["legal_ends_rolls"])}
+
+
+def _lists_scores(draft: PythonGame, legal_ends_rolls: bool) -> bool:
+    """By how one random game ends. Only with two players is there a choice."""
+    if draft.players != 2:
+        return True
+    about = draft.about.model_copy(update={"legal_ends_rolls": legal_ends_rolls})
+    game, ply = PythonGame(draft.rules, about, draft.source), 0
+    state = game.start(1)
+    while not game.over(state)[0]:
+        state = game.play(state, game.random_moves(state, ply := ply + 1))
+    if game.capped(state)[0]:
+        is_scored = "returns_at_cap" in about.methods
+        return is_scored and isinstance(game.ask("returns_at_cap", state), Iterable)
+    with suppress(GameError):  # if it ended by repetition, it need not have a result
+        return isinstance(game.ask("returns", state), Iterable)
+    return False

@@ -25,7 +25,7 @@ class Kernel:
         self._native = self._network.evaluator(game)
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
-        """Policy logits [N, actions], not masked, and values [N] for the mover."""
+        """Policy logits [N, actions], not masked, and values [N, *game.value_shape]."""
         beat()
         is_observed = states.ndim > 2  # as a plugin's states are stored
         return self._network(states) if is_observed else self._native(states)
@@ -35,6 +35,10 @@ class Kernel:
     def engine(self, threads: int, leaves: int, memory: int) -> Any:
         """As Game.engine(), but one that never calls Python."""
         return self._native.engine(threads, leaves, memory)
+
+    def sampled_search(self, states: States, *settings: Any) -> dict[str, Any]:
+        """As Game.sampled_search(), with this network in place of random games."""
+        return self._native.sampled_search(states, *settings)
 
     def play(self, games: Any, version: int, seconds: float, enough: int) -> int:
         """Without Python, until the time is up or enough games end. Counts the evaluations."""

@@ -58,7 +58,7 @@ class Model(ModelFile):
             shapes = [each.shape for each in session.run(["policy", "value"], blank)]
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise DamagedError(f"ONNX Runtime cannot run {self.name}: {error}") from None
-        if shapes != [(2, self.game.actions), (2, 1)]:
+        if shapes != [(2, self.game.actions), (2, self.game.values)]:
             raise DamagedError(f"the outputs of {self.name} do not fit {self.game.name}")
         return session
 
@@ -120,7 +120,7 @@ class Model(ModelFile):
         """As evaluate(), for a network's observations."""
         given = {} if skill is None else {SKILL: np.array(skill, np.float32)}
         logits, values = self.session.run(["policy", "value"], self._feed(planes) | given)
-        return logits, values[:, 0]
+        return logits, values.reshape(-1, *self.game.value_shape)
 
     def ownership(self, states: States) -> Floats | None:
         """[N, cells], from 1 where player 0 is sure to end up with a cell to -1."""
@@ -130,7 +130,7 @@ class Model(ModelFile):
         return np.asarray(owners * mover_sign(self.game, states)[:, None])
 
     def evaluate(self, states: States, skill: float | None = None) -> tuple[Floats, Floats]:
-        """Policy logits [N, actions], not masked, and values [N] for the mover, as in the file.
+        """Policy logits [N, actions], not masked, and values [N, *game.value_shape].
 
         Only a model that has `levels` takes a skill.
         """

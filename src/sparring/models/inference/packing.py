@@ -69,7 +69,8 @@ def pack(model: ModelFile) -> bytes | None:
     scale, slopes, biases = _input_layer(model)
     numbers, ramps = np.nonzero(slopes)
     cells = encoding.padded(encoding.groups)
-    header += [len(scale), len(biases), game.actions, encoding.pieces, game.cells, cells.shape[1]]
+    header += [len(scale), len(biases), game.actions, game.values]
+    header += [encoding.pieces, game.cells, cells.shape[1]]
     sections = [
         np.array([*header, np.float32(one).view(np.int32)], "<i4"),
         np.rint(table / unit).astype("<i2"),
@@ -95,8 +96,8 @@ def pack(model: ModelFile) -> bytes | None:
 def typical_values(model: ModelFile) -> NDArray[np.float64]:
     """A pattern network's values of the typical positions, before any rounding."""
     weight, bias = _layers(model)[-1]
-    values: NDArray[np.float64] = np.tanh(_typical_inputs(model)[-1] @ weight[-1] + bias[-1])
-    return values
+    heads = _typical_inputs(model)[-1] @ weight[model.game.actions :].T + bias[model.game.actions :]
+    return np.reshape(np.tanh(heads), (-1, *model.game.value_shape))
 
 
 def _layers(model: ModelFile) -> list[Layer]:

@@ -49,7 +49,8 @@ def pack_resnet(model: ModelFile) -> bytes:
     heads = [program.in_order(head).step for head in (policy, value, ownership) if head]
     steps, (places, floats) = program.steps, _allot(program.steps, heads)
     room = max((each.board[0] + 2) * (each.board[1] + 2) * padded(each.inputs) for each in steps)
-    header = [game.planes * game.cells, game.actions, len(steps) - 1, max(heads[:2]), floats, room]
+    header = [game.planes * game.cells, game.actions, game.values]
+    header += [len(steps) - 1, max(heads[:2]), floats, room]
     header += [*(places[head] for head in heads), NOWHERE][:3]
     sections = [np.array([*np.frombuffer(RESNET, "<i4"), *header], "<i4")]
     for step, place in zip(steps[1:], places[1:], strict=True):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.config.schema import NetworkConfig
-from sparring.games import Floats, Game, States, get_game
+from sparring.games import Floats, Game, States, get_game, movers_values
 from sparring.models.inference.kernel import Kernel
 from sparring.models.inference.model import Model
 
@@ -17,7 +17,7 @@ class Evaluates(Protocol):
     def game(self) -> Game: ...
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
-        """Policy logits [N, actions], not masked, and values [N] for the mover."""
+        """Policy logits [N, actions], not masked, and values [N, *game.value_shape]."""
 
 
 Answer = tuple[Floats, Floats, int]  # what evaluate() gives, and the version of the weights
@@ -31,7 +31,7 @@ class Probe:
     states: States  # in the game's stored form
     legal: NDArray[np.bool_]  # [N, actions]
     policy: Floats  # [N, actions], probabilities over the legal moves
-    value: Floats  # [N]
+    value: Floats  # [N], for the mover
 
     @classmethod
     def of(
@@ -43,7 +43,7 @@ class Probe:
         states = model.game.stored(states)
         masked = np.where(legal, logits, -np.inf)
         policy = np.exp(masked - masked.max(axis=1, keepdims=True))
-        return cls(states, legal, policy / policy.sum(axis=1, keepdims=True), value)
+        return cls(states, legal, policy / policy.sum(axis=1, keepdims=True), movers_values(value))
 
     @property
     def is_finite(self) -> bool:

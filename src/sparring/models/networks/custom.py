@@ -54,7 +54,7 @@ class CustomNetwork(Network):
         with self._blaming("forward"):
             outputs = self.module(self.inputs.scaled(planes))
         game, rows = self.encoding.game, planes.shape[0]
-        sizes = [game.actions, 1, *[game.cells, 1] * game.has_ownership]
+        sizes = [game.actions, game.values, *[game.cells, 1] * game.has_ownership]
         is_tensors = isinstance(outputs, tuple | list) and all(map(torch.is_tensor, outputs))
         if not is_tensors or len(outputs) not in (2, len(sizes)):
             more = ", or those and (ownership, margin)" * game.has_ownership

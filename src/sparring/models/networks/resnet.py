@@ -112,7 +112,7 @@ class ResNet(BuiltInNetwork):
             self.sketch = nn.Conv2d(HEAD_CHANNELS, SKETCH_CHANNELS, 1)
             self.places = nn.Linear(SKETCH_CHANNELS * game.cells, SUMMARY_UNITS)
         self.board_policy = nn.Linear(SUMMARY_UNITS, game.actions)
-        self.value = nn.Linear(SUMMARY_UNITS, 1)
+        self.value = nn.Linear(SUMMARY_UNITS, game.values)
         if game.has_ownership:
             self.ownership = nn.Conv2d(HEAD_CHANNELS, 1, 1)
             self.margin = nn.Linear(SUMMARY_UNITS, 1)

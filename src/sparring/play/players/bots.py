@@ -6,6 +6,7 @@ from functools import partial
 from sparring.games import Game, States
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player
+from sparring.play.players.sampled import SEARCHES, SampledSearchPlayer
 from sparring.play.players.styles import MAX_NUMBER, Styles, generate
 
 MAX_FULL_WIDTH_DEPTH = 6
@@ -36,8 +37,10 @@ def style_bot(game: Game, style: Styles) -> Bot:
     return Bot(game, partial(style.moves, game))
 
 
-def make_bot(game: Game, name: str, options: Options) -> Bot:
+def make_bot(game: Game, name: str, options: Options) -> Player:
     """`name` is one of bot_names()."""
+    if name in SEARCHES:
+        return SampledSearchPlayer(game, name, options)
     if name in game.styles:
         return Bot(game, partial(game.bot_moves, name="style", style=name))
     if name == "style":

@@ -12,6 +12,7 @@ from sparring.games import States, mover_sign
 from sparring.models.inference.model import Model
 from sparring.play.analysis import Analysis, SearchInfo, SearchListener, Variation
 from sparring.play.engine import moves_to_come
+from sparring.play.players import sampled
 from sparring.play.players.bots import rave_simulations
 from sparring.play.players.network import (
     LONGEST_MOVE,
@@ -99,8 +100,19 @@ class RavePlayer(Player):
         return self._native.rave_moves(states, seed, self._effort)
 
 
+def _fair_player(model: Model, options: Options) -> Player:
+    """Where something is hidden, a model samples its policy unless it is asked to search."""
+    is_named, search = "search" in options, options.choice("search", sampled.SEARCHES)
+    if is_named or options.peek("sims") not in (None, "1"):
+        return sampled.SampledSearchPlayer(model.game, search, options, model)
+    options.text("sims")
+    return SamplingPlayer(model)
+
+
 def model_player(model: Model, options: Options) -> Player:
     """A classic model, or one of people, gets the tree search only where its options need that."""
+    if model.game.hides:
+        return _fair_player(model, options)
     if levels := model.levels:
         level = options.integer("level", levels.default, 1, len(levels.levels))
         if not ("sims" in options or "seconds" in options):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,20 +19,22 @@ from sparring.games import (
     draw_seed,
     get_game,
 )
-from sparring.games.states import LoadedGame, State, goes_on, native, turns
+from sparring.games.states import LoadedGame, State, View, behind, goes_on, native, turns
 from sparring.games.transcripts import Moves, positions_along
 from sparring.models.classic import POLICY_SHARPNESS
 from sparring.play.players.classic import AlphaBetaPlayer, RavePlayer
 from sparring.play.players.judge import Judge
 from sparring.play.players.network import NetworkPlayer
 from sparring.play.players.player import RESIGN, Actions, Player
+from sparring.play.players.sampled import SampledSearchPlayer
 from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import open_player
 from sparring.play.players.wrappers import Wrapper, unwrapped
 
 LEAST_FOLLOWED = 0.02  # of an action's share; a double can be played in thousands of orders
 
-Chooser = Callable[[State], str | int]
+Chooser = Callable[[Any], str | int]  # takes a State, or where something is hidden a View
+Analyst = NetworkPlayer | SamplingPlayer | SampledSearchPlayer
 PlayerSpec = str | Path | Chooser
 
 
@@ -48,8 +51,9 @@ class LoadedPlayer(AbstractContextManager["LoadedPlayer"]):
         self.spec, self.game = spec, LoadedGame(player.game)
         self._player, self._rng = player, np.random.default_rng(seed)
 
-    def choose(self, state: State) -> str:
+    def choose(self, state: State | View) -> str:
         """One of state.moves(). An outside engine may answer "resign"."""
+        state = _to_move(state)
         game, history = self._player.game, [*state.history]
         row = before = self._row(state)
         while True:
@@ -62,14 +66,14 @@ class LoadedPlayer(AbstractContextManager["LoadedPlayer"]):
             if not goes_on(game, row, row := game.play(row, [action])):
                 return _listed(game, before, history[len(state.history) :])
 
-    def evaluate(self, state: State) -> PositionEvaluation:
-        player, row = unwrapped(self._player), self._row(state)
+    def evaluate(self, state: State | View) -> PositionEvaluation:
+        player, row = unwrapped(self._player), self._row(_to_move(state))
         game, empties = player.game, self._player.solved_empties
         if game.solver and game.solver.empties(row)[0] <= empties and hasattr(player, "model"):
             return _opinion_of_turns(Judge(player.model, 1, empties), row)
         if isinstance(player, AlphaBetaPlayer | RavePlayer) and (judge := Judge.within(player)):
             return _opinion_of_turns(judge, row)
-        if not isinstance(player, NetworkPlayer | SamplingPlayer):
+        if not isinstance(player, Analyst):
             raise UsageError(f"{self.spec} puts no value on positions; load a run or a model")
         return _opinion(player, row)
 
@@ -83,7 +87,7 @@ class LoadedPlayer(AbstractContextManager["LoadedPlayer"]):
     def close(self) -> None:
         self._player.close()
 
-    def __call__(self, state: State) -> str:
+    def __call__(self, state: State | View) -> str:
         return self.choose(state)
 
     def __exit__(self, *_: object) -> None:
@@ -111,6 +115,16 @@ def load_player(spec: str | Path, game: GameSpec | None = None, *, seed: int = 0
     return LoadedPlayer(str(spec), open_player(str(spec), chosen_game(game)), seed)
 
 
+def _to_move(state: State | View) -> State:
+    if not isinstance(state, View):
+        return state
+    if isinstance(state.mover, int) and state.mover != state.player:
+        raise UsageError(
+            f"this is player {state.player}'s view, and player {state.mover} is to move"
+        )
+    return behind(state)
+
+
 def _listed(game: Game, row: States, actions: Sequence[int]) -> str:
     """A turn as state.moves() has it, whatever the order of its actions."""
     names = game.write(actions, row)
@@ -126,7 +140,7 @@ def _opinion_of_turns(judge: Judge, row: States) -> PositionEvaluation:
     return PositionEvaluation(moves[0].value / judge.unit, policy)
 
 
-def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> PositionEvaluation:
+def _opinion(player: Analyst, row: States) -> PositionEvaluation:
     game, (value, shares) = player.game, _shares(player, row)
     names = {actions: " ".join(each) for each, actions in turns(game, row)}
     policy, total = dict.fromkeys(names.values(), 0.0), sum(shares.values())
@@ -135,9 +149,7 @@ def _opinion(player: NetworkPlayer | SamplingPlayer, row: States) -> PositionEva
     return PositionEvaluation(value, policy)
 
 
-def _shares(
-    player: NetworkPlayer | SamplingPlayer, row: States
-) -> tuple[float, dict[Moves, float]]:
+def _shares(player: Analyst, row: States) -> tuple[float, dict[Moves, float]]:
     """The value, and each turn's share, which is the product of its actions'."""
     game, shares = player.game, dict[Moves, float]()
     value, policy = player.analyse(row)
@@ -182,7 +194,8 @@ class Function(Player):
             return waiting[0]
         state = self._start_of_turn(row, history)
         try:
-            line = state.play(self._chooser(state)).history
+            given = state.view(int(self.game.mover(row)[0])) if self.game.hides else state
+            line = state.play(self._chooser(given)).history
         except UsageError as error:
             raise UsageError(f"the player {name_of_player(self._chooser)}: {error}") from error
         for ply in range(len(history) + 1, len(line)):

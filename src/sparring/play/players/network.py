@@ -89,6 +89,8 @@ class NetworkPlayer(Player):
             raise options.error(
                 "threads is not for a game in Python, which only one thread can run"
             )
+        if threads > 1 and not model.game.is_duel:
+            raise options.error("threads is for games of two opposed players")
         asked, int8 = "int8" in options, bool(options.integer("int8", 1, 0, 1))
         if asked and int8 and not model.kernel:
             raise options.error("int8=1 is for a network that the integer kernel can run")
@@ -158,7 +160,7 @@ class NetworkPlayer(Player):
     @property
     def _plays_by_engine(self) -> bool:
         is_limited = bool(self.seconds or self.conditions.clock or self.conditions.depth)
-        return self.threads > 1 or (is_limited and not self.fixed)
+        return self.game.is_duel and (self.threads > 1 or (is_limited and not self.fixed))
 
     @functools.cached_property
     def _engine(self) -> Engine:

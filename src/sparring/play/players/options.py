@@ -25,6 +25,9 @@ class Options:
     def __contains__(self, key: str) -> bool:
         return key in self._given
 
+    def peek(self, key: str) -> str | None:
+        return self._given.get(key)
+
     def text(self, key: str) -> str | None:
         self._known.append(key)
         return self._given.pop(key, None)

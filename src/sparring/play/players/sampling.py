@@ -1,4 +1,4 @@
-"""A model of people, such as `human`, which draws each move from its policy."""
+"""A player that draws each move from its policy: a model of people, or a mixed strategy."""
 
 from collections.abc import Sequence
 
@@ -13,22 +13,24 @@ from sparring.play.players.player import Actions, Player
 
 
 class SamplingPlayer(Player):
-    def __init__(self, model: Model, level: Level) -> None:
+    def __init__(self, model: Model, level: Level | None = None) -> None:
+        """Only a model of people has a `level`."""
         super().__init__(model.game)
         self.model, self._level = model, level
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
-        return self.model.evaluate(states, self._level.skill)
+        return self.model.evaluate(states, self._level.skill if self._level else None)
 
     def analyse(self, state: States) -> tuple[float, Floats]:
-        """The value, and the policy [actions] that it expects of a person of its level."""
+        """The value, and the policy [actions]: with a level, what it expects of such a person."""
         found = Probe.of(self, state)
         return float(found.value[0]), found.policy[0]
 
     def chances(self, states: States) -> Floats:
         """With which it plays each move."""
         logits = np.where(self._considered(states), self.evaluate(states)[0], -np.inf)
-        weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / self._level.temperature)
+        temperature = self._level.temperature if self._level else 1
+        weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / temperature)
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def _considered(self, states: States) -> NDArray[np.bool_]:
@@ -37,6 +39,8 @@ class SamplingPlayer(Player):
         People see a wipe-out coming, but their games hold too few for a policy to learn that.
         """
         game, safe = self.game, (legal := self.game.legal(states)).copy()
+        if not game.is_duel:
+            return legal
         rows, actions = np.nonzero(legal)
         after = game.play(states[rows], actions)
         is_theirs = game.mover(after) != game.mover(states)[rows]

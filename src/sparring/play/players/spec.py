@@ -16,6 +16,7 @@ from sparring.play.players.classic import model_player
 from sparring.play.players.engines import Engine, GtpEngine, NBoardEngine
 from sparring.play.players.options import Options
 from sparring.play.players.player import Player
+from sparring.play.players.sampled import SEARCHES
 from sparring.play.players.uci import UciEngine
 from sparring.play.players.wrappers import WithBlunders, WithBook, WithSolver, WithTables
 from sparring.run.best import find_checkpoint
@@ -45,6 +46,10 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
     folder = options.text("tables")
     if name.lower() in bot_names(played):
         player = make_bot(played, name.lower(), options)
+    elif name.lower() in SEARCHES:
+        raise UsageError(
+            f"{name} is for games that hide something, and {played.name} does not; use uct"
+        )
     elif not is_model(name):
         *first, last = _games_with_bot(name.lower())
         others = f"{', '.join(first)} and {last}" if first else last
@@ -98,7 +103,8 @@ def is_frozen(spec: str) -> bool:
 
 def is_model(spec: str) -> bool:
     """Models say which game they play; bots and engines have to be told."""
-    return not _games_with_bot(bare(spec).lower()) and not is_engine(spec)
+    name = bare(spec).lower()
+    return not (name in SEARCHES or _games_with_bot(name) or is_engine(spec))
 
 
 def read_model(spec: str, game: Game) -> bytes:

@@ -46,7 +46,7 @@ def generate(game: Game, numbers: Iterable[int]) -> Styles:
     images = game.liking_images
     for number in numbers:
         rng = np.random.default_rng(number)
-        mix = rng.dirichlet(np.full(heuristics, 0.5))
+        mix = rng.dirichlet(np.full(heuristics, 0.5)) if heuristics else np.zeros(0)
         mix *= np.where(rng.random(heuristics) < CONTRARY, -1, 1)
         cells = rng.normal(size=len(images[0]))
         if rng.random() < 0.5:  # most people think the same of all four corners
@@ -59,13 +59,15 @@ def generate(game: Game, numbers: Iterable[int]) -> Styles:
 
 
 def deepest(game: Game) -> int:
+    if not game.is_duel:
+        return 1
     return game.style_depth or max(1, int(math.log(game.style_leaves, max(2, _survey(game)[1]))))
 
 
 def describe(game: Game, style: Styles) -> str:
     """Such as "60% greedy, 25% anti-mobility, depth 2"."""
     if len(game.styles) <= 2:  # `random`, and one heuristic that it cannot mix with any other
-        return f"habits in its choice of actions, depth {style.depths[0]}"
+        return "habits in its choice of actions" + f", depth {style.depths[0]}" * game.is_duel
     mix = style.weights[0, : len(game.styles) - 1]
     shares = np.abs(mix) / np.abs(mix).sum()
     parts = [
