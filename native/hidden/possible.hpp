@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <utility>
 #include <vector>
 
 #include "games/positions.hpp"
@@ -18,18 +19,24 @@ template <Game G>
 class Sight {
  public:
   uint64_t operator()(const G& position) {
-    if (numbers_.empty()) numbers_.resize(observation_size(position));
-    std::ranges::fill(numbers_, 0.0f);
+    if (numbers_.empty()) numbers_.resize((observation_size(position) / kBlock + 1) * kBlock);
     observe(position, numbers_.data());
     uint64_t key = position.mover();
-    for (size_t i = 0; i < numbers_.size(); ++i) {
-      if (numbers_[i] != 0) key = joined(key, i << 32 | std::bit_cast<uint32_t>(numbers_[i]));
+    for (size_t first = 0; first < numbers_.size(); first += kBlock) {
+      uint32_t any = 0;  // most blocks are all zeros
+      for (size_t i = 0; i < kBlock; ++i) any |= std::bit_cast<uint32_t>(numbers_[first + i]);
+      for (size_t i = first; any && i < first + kBlock; ++i) {
+        const float number = std::exchange(numbers_[i], 0.0f);
+        if (number != 0) key = 0x9E3779B97F4A7C15 * std::rotl(key, 23) + (i << 32 | std::bit_cast<uint32_t>(number));
+      }
     }
     return key;
   }
 
  private:
-  std::vector<float> numbers_;
+  static constexpr size_t kBlock = 32;
+
+  std::vector<float> numbers_;  // all zeros between calls
 };
 
 // For a game with no resample(): a particle filter. It plays the game again from the start, with
