@@ -34,6 +34,8 @@ from .evaluator.audit.findings import Audit as Audit
 from .evaluator.audit.report import audit as audit
 from .evaluator.comparison.findings import Comparison as Comparison
 from .evaluator.comparison.report import compare as compare
+from .evaluator.exploitability.findings import ExploitabilityResult as ExploitabilityResult
+from .evaluator.exploitability.report import exploitability as exploitability
 from .evaluator.ladder.analysis import Ladder as Ladder
 from .evaluator.ladder.report import ladder as ladder
 from .evaluator.match import match as match

@@ -1,11 +1,13 @@
 """The `equilibrium` command."""
 
+import itertools
 import math
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
+from operator import getitem
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,6 +18,7 @@ from sparring.cli.output import print_json, printable, reporting
 
 ROWS_A_PLAYER = 20
 LONG_NAME = 40
+MOST_COLUMNS, MOST_ROWS = 9, 64  # of payoffs, in text
 CURVE_ROWS = 10
 BAR_FLOOR, MARKS_A_DECADE = 1e-6, 6
 
@@ -25,7 +28,8 @@ def equilibrium(
         str,
         typer.Argument(
             metavar="GAME|FILE.efg",
-            help="coin-toss, half-street-kuhn, an OpenSpiel game such as leduc_poker, or a file.",
+            help="coin-toss, half-street-kuhn, an OpenSpiel game such as leduc_poker, "
+            "FILE.py[:Class], FILE.hpp or a file in Gambit's format.",
         ),
     ],
     method: Annotated[
@@ -46,6 +50,10 @@ def equilibrium(
         Path | None,
         typer.Option(metavar="FILE.csv", help="Write how its strategies fare, for `ladder`."),
     ] = None,
+    normal_form: Annotated[
+        bool,
+        typer.Option("--normal-form", help="Also show a tiny game's table, and what is dominated."),
+    ] = False,
     seed: Annotated[int, typer.Option(help="For the two kinds of UCT.")] = 0,
     as_json: Json = False,
 ) -> None:
@@ -60,6 +68,7 @@ def equilibrium(
             seed=seed,
             plot=plot,
             results=results,
+            normal_form=normal_form,
             on_progress=lambda point: show(f"{point.iterations:,} iterations"),
         )
     describe(found)
@@ -68,13 +77,15 @@ def equilibrium(
 def _describe(game: str, found: "sparring.Equilibrium") -> None:
     how = f"{found.method}, {found.iterations:,} iterations" if found.iterations > 1 else ""
     print(f"{printable(game)}: {found.nodes:,} nodes; {how or found.method or 'a given strategy'}")
-    for line in (*_summary(found), *_strategy(found), *_curve(found)):
+    for line in (*_summary(found), *_strategy(found), *_curve(found), *_normal_form(found)):
         print(printable(line))
 
 
 def _summary(found: "sparring.Equilibrium") -> Iterator[str]:
     yield f"  value           {_signed(found.value)} for the first player"
     yield f"  exploitability  {found.exploitability:.3g}"
+    if found.iterations > 1 and not found.opposed:
+        yield "  which is exact, but need not fall to 0 without two players and a zero sum"
     for player, count in enumerate(found.left_out, start=1):
         if count:
             yield f"  where player {player} plays at random in {count} information sets left out"
@@ -120,6 +131,47 @@ def _curve(found: "sparring.Equilibrium") -> Iterator[str]:
             decades = math.log10(max(point.exploitability / BAR_FLOOR, 1))
             bar = "#" * min(round(MARKS_A_DECADE * decades), 50)
             yield f"  {point.iterations:10,}  {point.exploitability:<9.3g} {bar}".rstrip()
+
+
+def _normal_form(found: "sparring.Equilibrium") -> Iterator[str]:
+    if not (form := found.normal_form):
+        return
+    for player, strategies in form.strategies.items():
+        dominated = sum(bool(each.dominated) for each in strategies)
+        yield ""
+        yield f"Player {player}'s pure strategies, with {dominated} of {len(strategies)} dominated:"
+        sets = list(dict.fromkeys(name for each in strategies for name in each.actions))
+        labels = dict(zip(sets, _shortened(sets), strict=True))
+        plays = [
+            ", ".join(f"{labels[name]}: {action}" for name, action in each.actions.items())
+            for each in strategies
+        ]
+        width = max(map(len, plays))
+        for number, (each, play) in enumerate(zip(strategies, plays, strict=True), start=1):
+            mix = " + ".join(
+                f"{p:.1%} of " * (len(each.by) > 1) + str(n) for n, p in each.by.items()
+            )
+            verdict = f"{each.dominated} dominated by {mix}" if each.dominated else ""
+            yield f"  {number:3}  {play:{width}}  {verdict}".rstrip()
+    yield ""
+    yield from _payoffs(form.payoffs, [len(each) for each in form.strategies.values()])
+
+
+def _payoffs(payoffs: list[Any], counts: list[int]) -> Iterator[str]:
+    """The last player chooses the column, and the others the row."""
+    *others, columns = counts
+    if columns > MOST_COLUMNS or math.prod(others) > MOST_ROWS:
+        yield f"--json gives the table of payoffs, which is {' by '.join(map(str, counts))}."
+        return
+    yield f"Each player's payoff, with a column for each of player {len(counts)}'s strategies:"
+    rows = [["", *map(str, range(1, columns + 1))]]
+    for chosen in itertools.product(*map(range, others)):
+        cells = reduce(getitem, chosen, payoffs)
+        written = (", ".join(f"{round(each, 9) + 0:.3g}" for each in cell) for cell in cells)
+        rows.append([" ".join(str(number + 1) for number in chosen), *written])
+    widths = [max(map(len, column)) + 3 for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True))
 
 
 def _signed(value: float) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from sparring.equilibrium.tree import Decision, Node, Tree, flatten
+from sparring.equilibrium.tree import Decision, Limit, Node, Tree, flatten
 from sparring.errors import UsageError
 from sparring.text import read_text
 
@@ -20,10 +20,10 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+(")?|[{}]|[^\s,{}"]+', re.DOTALL)
 T = TypeVar("T")
 
 
-def read_efg(path: Path) -> Tree:
+def read_efg(path: Path, limit: Limit) -> Tree:
     reader = _Reader(read_text(path, MAX_FILE_BYTES))
     try:
-        tree = flatten(reader.header(), reader.nodes())
+        tree = flatten(reader.header(), reader.nodes(), limit)
         if reader.next:
             raise UsageError(f"the tree is complete, but {reader.take()[:20]!r} follows")
     except UsageError as error:

@@ -108,13 +108,12 @@ class Method:
     run: Callable[[Sequences, Sequence[int], int], Strategies]
     iterations: int | None  # by default; None if it needs but one pass
     hidden: bool  # whether it copes with hidden information
-    general: bool = False  # whether it copes with more than two players, or two who are not opposed
+    general: bool = True  # whether it copes with more than two players, or two who are not opposed
 
 
-NO_METHOD = "with hidden information, the methods need two players and a zero sum"
 METHODS = {
-    "expectiminimax": Method(backward_induction, None, hidden=False),
-    "maxn": Method(backward_induction, None, hidden=False, general=True),
+    "expectiminimax": Method(backward_induction, None, hidden=False, general=False),
+    "maxn": Method(backward_induction, None, hidden=False),
     "cfr+": Method(partial(cfr, plus=True), 3_000, hidden=True),
     "cfr": Method(partial(cfr, plus=False), 3_000, hidden=True),
     "smooth-uct": Method(partial(uct, smooth=True), 500_000, hidden=True),

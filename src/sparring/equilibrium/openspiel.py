@@ -1,25 +1,30 @@
-"""OpenSpiel's games, by name."""
+"""OpenSpiel's games by their bare names, as OpenSpiel itself describes them.
+
+`openspiel:NAME` is a Game, which walk.py reads. This also takes those that cannot be one, for want
+of an observation or for too many players, and it keeps OpenSpiel's own payoffs and action names.
+"""
 
 import random
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from sparring.equilibrium.methods import NO_METHOD
-from sparring.equilibrium.tree import MAX_DEPTH, MAX_NODES, Decision, Node, Tree, flatten
+from sparring.equilibrium.tree import PROBES, Decision, Limit, Node, Tree, flatten
 from sparring.errors import UsageError
+from sparring.games import Game
 from sparring.games.spiel import explained, load_spiel
 
-PROBES = 100
-# The probes' mean is unbiased, so fewer than one in this many games that fit could seem so large.
-HOPELESS = 20
+
+def has_own_recall(game: Game) -> bool:
+    """Whether a player's text is OpenSpiel's information state, which may say more than it observes."""
+    state = game.raw(game.start(1)) if game.hides else None
+    if state is None or not hasattr(state, "information_state_string"):
+        return False
+    return bool(state.get_game().get_type().provides_information_state_string)
 
 
-def load_game(name: str, other_names: Iterable[str] = (), *, to_solve: bool = False) -> Tree:
-    """`name` may have parameters, as in `kuhn_poker(players=3)`.
-
-    With `to_solve`, a game that plainly suits no method is refused before it is read.
-    """
+def load_game(name: str, limit: Limit, other_names: Iterable[str] = ()) -> Tree:
+    """`name` may have parameters, as in `kuhn_poker(players=3)`."""
     try:
         import pyspiel
     except ImportError:
@@ -37,29 +42,18 @@ def load_game(name: str, other_names: Iterable[str] = (), *, to_solve: bool = Fa
         is_open = kind.information == types.Information.PERFECT_INFORMATION
         if kind.dynamics == types.Dynamics.SIMULTANEOUS:
             game, is_open = pyspiel.convert_to_turn_based(game), False
-        _refuse_if_hopeless(game)
-        if to_solve and not is_open and game.num_players() > 2:
-            raise UsageError(
-                f"it hides information and has {game.num_players()} players; {NO_METHOD}"
-            )
+        limit.check_probes(_probes(game))
         if not is_open and not kind.provides_information_state_string:
             raise UsageError("OpenSpiel does not say what its players know")
-        return flatten(game.num_players(), _nodes(game, is_open))
+        return flatten(game.num_players(), _nodes(game, is_open), limit)
 
 
-def _refuse_if_hopeless(game: Any) -> None:
-    """Knuth's estimate: along a random line, the product of the choices stands for a whole ply."""
-    rng, total = random.Random(0), 0
-    for _ in range(PROBES):
-        state, width = game.new_initial_state(), 1
-        for _ in range(MAX_DEPTH):
-            if state.is_terminal():
-                break
-            actions = state.legal_actions()
-            total += (width := width * len(actions))
-            if total > PROBES * HOPELESS * MAX_NODES:
-                raise UsageError(f"it is too large: it has far over {MAX_NODES:,} nodes, the limit")
-            state.apply_action(rng.choice(actions))
+def _probes(game: Any) -> Iterator[float]:
+    rng, lines = random.Random(0), [(game.new_initial_state(), 1) for _ in range(PROBES)]
+    while lines := [(s, n * len(s.legal_actions())) for s, n in lines if not s.is_terminal()]:
+        yield sum(width for _, width in lines)
+        for state, _ in lines:
+            state.apply_action(rng.choice(state.legal_actions()))
 
 
 def _nodes(game: Any, is_open: bool) -> Iterator[Node]:

@@ -9,13 +9,18 @@ from typing import Any
 import numpy as np
 
 from sparring.equilibrium.efg import read_efg
-from sparring.equilibrium.methods import METHODS, NO_METHOD
+from sparring.equilibrium.methods import METHODS
+from sparring.equilibrium.normal_form import MOST_NODES, NormalForm, normal_form_of
 from sparring.equilibrium.openspiel import load_game
 from sparring.equilibrium.plot import plot_curve
 from sparring.equilibrium.sequences import Sequences
 from sparring.equilibrium.tables import Table, from_table, read_table, to_table
-from sparring.equilibrium.tree import Strategy, Tree
+from sparring.equilibrium.tree import MAX_NODES, Limit, Strategy, TooLargeError, Tree
+from sparring.equilibrium.walk import walk
 from sparring.errors import UsageError
+from sparring.games import GameSpec, named_game
+from sparring.games.registry import OPENSPIEL
+from sparring.games.source import names_a_file
 from sparring.signals import Stopped, keeping, nothing_written
 from sparring.text import new_path, suggestion, user_path, write_new
 
@@ -46,11 +51,13 @@ class Equilibrium:
     best_response_values: tuple[float, ...]
     left_out: tuple[int, ...]  # how many of each player's sets a given strategy left to chance
     curve: tuple[Point, ...]
+    opposed: bool  # one player, or two with a zero sum; in other games CFR need not converge
+    normal_form: NormalForm | None  # if it was asked for
 
 
 @keeping(nothing_written)
 def find_equilibrium(
-    game: str | Path,
+    game: GameSpec,
     *,
     method: str | None = None,
     iterations: int | None = None,
@@ -58,10 +65,12 @@ def find_equilibrium(
     seed: int = 0,
     plot: str | Path | None = None,
     results: str | Path | None = None,
+    normal_form: bool = False,
     on_progress: Callable[[Point], None] | None = None,
 ) -> Equilibrium:
-    """Solves a .efg file, an example or an OpenSpiel game, or measures a given `strategy` for it.
+    """Solves a small game, or measures a given `strategy` for it.
 
+    `game` is as for load_game(), or a .efg file, an example or the bare name of an OpenSpiel game.
     `plot` and `results` are new files: the curve as a picture, and a table for `ladder`.
     Ctrl-C writes them up to the curve's last point, and the interrupt carries that `result`.
     """
@@ -72,12 +81,13 @@ def find_equilibrium(
     plot_path, results_path = (new_path(name) if name else None for name in (plot, results))
     if plot_path and results_path and plot_path.resolve() == results_path.resolve():
         raise UsageError(f"the plot and the results cannot both be {plot}")
-    sequences = Sequences(tree := open_game(game, to_solve=strategy is None))
+    name, tree = open_game(game, MOST_NODES if normal_form else MAX_NODES)
+    sequences, form = Sequences(tree), normal_form_of(tree) if normal_form else None
     if results and (tree.players != 2 or not tree.is_zero_sum):
-        raise UsageError(f"{game}: results need two players and a zero sum")
+        raise UsageError(f"{name}: results need two players and a zero sum")
     left_out = (0,) * tree.players
     if strategy is None:
-        method = _suited(str(game), tree, method)
+        method = _suited(name, tree, method)
         stops = _stops(METHODS[method].iterations and (iterations or METHODS[method].iterations))
         found = METHODS[method].run(sequences, stops, seed)
     else:
@@ -92,10 +102,10 @@ def find_equilibrium(
         curve, strategies = zip(*reached, strict=True)
         if plot_path:
             points = [(point.iterations, point.exploitability) for point in curve]
-            write_new(plot_path, plot_curve(points, f"{Path(game).name}: {method or 'given'}"))
+            write_new(plot_path, plot_curve(points, f"{Path(name).name}: {method or 'given'}"))
         if results_path:
-            write_new(results_path, _results(sequences, strategies).encode())
-        return _measured(sequences, strategies[-1], method, left_out, curve)
+            write_new(results_path, _results(sequences, reached).encode())
+        return _measured(sequences, strategies[-1], method, left_out, curve, form)
 
     def stopped() -> Stopped:
         if not reached:
@@ -117,6 +127,7 @@ def _measured(
     method: str | None,
     left_out: tuple[int, ...],
     curve: tuple[Point, ...],
+    form: NormalForm | None,
 ) -> Equilibrium:
     values, (response, gets) = sequences.values(last).tolist(), sequences.best_response(last)
     return Equilibrium(
@@ -131,15 +142,27 @@ def _measured(
         best_response_values=tuple(gets.tolist()),
         left_out=left_out,
         curve=curve,
+        opposed=sequences.tree.is_opposed,
+        normal_form=form,
     )
 
 
-def open_game(game: str | Path, *, to_solve: bool) -> Tree:
-    name, path = str(game), user_path(game)
+def open_game(game: GameSpec, most_nodes: int = MAX_NODES) -> tuple[str, Tree]:
+    """And its name, for messages."""
+    name, limit = str(game), Limit(most_nodes)
+    is_written = isinstance(game, str | Path)
+    if not is_written or names_a_file(name) or name.strip().lower().startswith(OPENSPIEL):
+        rules = named_game(game)
+        name = name if is_written else rules.name
+        try:
+            return name, walk(rules, named=True, most_nodes=most_nodes).tree
+        except TooLargeError as error:
+            raise UsageError(f"{name}: {error}") from None
+    path = user_path(name)
     if (example := EXAMPLES.get(name.lower().replace("_", "-"))) and not path.is_file():
-        return read_efg(example)
+        return name, read_efg(example, limit)
     is_file = path.is_file() or path.suffix.lower() == ".efg" or isinstance(game, Path)
-    return read_efg(path) if is_file else load_game(name, EXAMPLES, to_solve=to_solve)
+    return name, read_efg(path, limit) if is_file else load_game(name, limit, EXAMPLES)
 
 
 def _check(method: str | None, iterations: int | None, strategy: object) -> None:
@@ -153,12 +176,11 @@ def _check(method: str | None, iterations: int | None, strategy: object) -> None
 
 def _suited(name: str, tree: Tree, method: str | None) -> str:
     """The method asked for, or else the first that suits the game."""
-    is_duel = tree.players == 1 or (tree.players == 2 and tree.is_zero_sum)
     crowd = f"has {tree.players} players" if tree.players > 2 else "is not zero-sum"
     hidden = not tree.has_perfect_information
-    suited = [key for key, m in METHODS.items() if m.hidden >= hidden and (m.general or is_duel)]
-    if not suited:
-        raise UsageError(f"{name} hides information and {crowd}; {NO_METHOD}")
+    suited = [
+        key for key, m in METHODS.items() if m.hidden >= hidden and (m.general or tree.is_opposed)
+    ]
     if method and method not in suited:
         why = "hides information" if hidden else crowd
         raise UsageError(f"{method} does not suit {name}, which {why}; use {suited[0]}")
@@ -172,10 +194,12 @@ def _stops(iterations: int | None) -> list[int]:
     return sorted({round(float(stop)) for stop in spread(1, last, CURVE_POINTS)})
 
 
-def _results(game: Sequences, strategies: Sequence[Strategy]) -> str:
+def _results(game: Sequences, reached: Sequence[tuple[Point, Strategy]]) -> str:
     """Every pair's exact value v, as a score of 1/2 + v / (the range of the payoffs)."""
-    rows, spread = ["a,b,wins,draws,losses"], float(np.ptp(game.tree.payoffs[:, 0])) or 1
-    for (i, older), (j, newer) in itertools.combinations(enumerate(strategies, start=1), 2):
+    rows = ["a,b,wins,draws,losses,a_exploitability,b_exploitability"]
+    spread = float(np.ptp(game.tree.payoffs[:, 0])) or 1
+    for (i, (old, older)), (j, (new, newer)) in itertools.combinations(enumerate(reached, 1), 2):
         wins = round(RESULT_GAMES * (0.5 + game.duel(newer, older) / spread))
-        rows.append(f"@{j},@{i},{wins},0,{RESULT_GAMES - wins}")
+        figures = f"{new.exploitability:.6g},{old.exploitability:.6g}"
+        rows.append(f"@{j},@{i},{wins},0,{RESULT_GAMES - wins},{figures}")
     return "\n".join(rows) + "\n"

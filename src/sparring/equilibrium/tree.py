@@ -1,5 +1,6 @@
 """A whole game as arrays."""
 
+import itertools
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -11,11 +12,41 @@ from sparring.errors import UsageError
 MAX_NODES = 1_000_000
 MAX_PLAYERS = 10
 MAX_DEPTH = 1_000
+PROBES = 100
+# The probes' mean is unbiased, so fewer than one in this many games that fit could seem so large.
+HOPELESS = 20
 CHANCE, END = -1, -2  # in the place of a node's information set
 
 Ints = NDArray[np.int64]
 Reals = NDArray[np.float64]
 Strategy = Reals  # [slots]: the chance of each action in each information set, for all the players
+
+
+class TooLargeError(UsageError):
+    """A tree that is over a Limit."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    nodes: int = MAX_NODES
+
+    def check(self, nodes: int, depth: int) -> None:
+        if nodes > self.nodes:
+            raise TooLargeError(f"it is too large: it has over {self.nodes:,} nodes, the limit")
+        if depth > MAX_DEPTH:
+            raise TooLargeError(f"it is too large: it can last over {MAX_DEPTH:,} moves, the limit")
+
+    def check_probes(self, widths: Iterable[float]) -> None:
+        """Knuth's estimate: along a random line, the product of the choices stands for a whole ply.
+
+        `widths` has each ply's, summed over PROBES such lines.
+        """
+        for depth, total in enumerate(itertools.accumulate(widths), start=1):
+            if total > PROBES * HOPELESS * self.nodes:
+                raise TooLargeError(
+                    f"it is too large: it has far over {self.nodes:,} nodes, the limit"
+                )
+            self.check(0, depth)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +104,11 @@ class Tree:
         """Any constant sum will do."""
         return bool(np.ptp(self.payoffs.sum(axis=1)) <= 1e-9 * np.abs(self.payoffs).max())
 
+    @property
+    def is_opposed(self) -> bool:
+        """Whether it has one player, or two of whom one wins what the other loses."""
+        return self.players == 1 or (self.players == 2 and self.is_zero_sum)
+
     def children(self) -> list[list[int]]:
         found: list[list[int]] = [[] for _ in self.parent]
         for node, parent in enumerate(self.parent[1:].tolist(), start=1):
@@ -80,7 +116,7 @@ class Tree:
         return found
 
 
-def flatten(players: int, nodes: Iterable[Node]) -> Tree:
+def flatten(players: int, nodes: Iterable[Node], limit: Limit) -> Tree:
     """It takes no more nodes than the tree has."""
     if not 1 <= players <= MAX_PLAYERS:
         raise UsageError(f"it has {players} players; there must be 1 to {MAX_PLAYERS}")
@@ -105,10 +141,7 @@ def flatten(players: int, nodes: Iterable[Node]) -> Tree:
         if not waiting:
             columns = (*zip(*by_node, strict=True), *zip(*by_end, strict=True))
             return Tree(players, sets.all, sets.slots, *map(np.array, columns))
-        if number + len(waiting) >= MAX_NODES:
-            raise UsageError(f"it is too large: it has over {MAX_NODES:,} nodes, the limit")
-        if depth >= MAX_DEPTH:
-            raise UsageError(f"it is too large: it can last over {MAX_DEPTH:,} moves, the limit")
+        limit.check(number + 1 + len(waiting), depth + 1)
     raise UsageError("it ends before the tree is complete")
 
 

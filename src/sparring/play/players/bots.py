@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from sparring.games import Game, States
+from sparring.games import Floats, Game, States
 from sparring.play.players.options import Options
-from sparring.play.players.player import Actions, Player
+from sparring.play.players.player import Actions, Player, even_chances
 from sparring.play.players.sampled import SEARCHES, SampledSearchPlayer
 from sparring.play.players.styles import MAX_NUMBER, Styles, generate
 
@@ -25,6 +25,14 @@ class Bot(Player):
         return self._chooser(states, seed)
 
 
+class RandomBot(Bot):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game, partial(game.bot_moves, name="style", style="random"))
+
+    def chances(self, states: States) -> Floats:
+        return even_chances(self.game, states)
+
+
 def bot_names(game: Game) -> list[str]:
     return [*game.styles, *game.bots, "style"]
 
@@ -41,6 +49,8 @@ def make_bot(game: Game, name: str, options: Options) -> Player:
     """`name` is one of bot_names()."""
     if name in SEARCHES:
         return SampledSearchPlayer(game, name, options)
+    if name == "random":
+        return RandomBot(game)
     if name in game.styles:
         return Bot(game, partial(game.bot_moves, name="style", style=name))
     if name == "style":

@@ -16,6 +16,8 @@ class WithFriendlyPass(Wrapper):
     alive. Where only a count without them would give it the game, it captures them first.
     """
 
+    overrules = True
+
     def __init__(self, inner: Player) -> None:
         super().__init__(inner)
         assert inner.game.scorer

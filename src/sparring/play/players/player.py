@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games import Game, States
+from sparring.games import Floats, Game, States
 from sparring.play.analysis import SearchListener
 from sparring.play.clocks import Clock
 
@@ -28,6 +28,12 @@ class Conditions:
     is_disputed: bool = False  # whether a Go engine has to capture the stones that it calls dead
 
 
+def even_chances(game: Game, states: States) -> Floats:
+    """[N, actions], of a move at random."""
+    legal = game.legal(states)
+    return np.asarray(legal / legal.sum(axis=1, keepdims=True), np.float32)
+
+
 class Player(AbstractContextManager["Player"]):
     one_game_at_a_time = False  # whether it thinks better when it is not moved between games
     timed = False  # whether its moves depend on how fast the machine is, with no clock too
@@ -43,6 +49,10 @@ class Player(AbstractContextManager["Player"]):
     @abstractmethod
     def choose(self, states: States, histories: Sequence[Sequence[int]], seed: int) -> Actions:
         """A legal action or RESIGN in each; histories[i] is the moves that led to states[i]."""
+
+    def chances(self, states: States) -> Floats | None:
+        """[N, actions]: with which choose() gives each move, if it can state them exactly."""
+        return None
 
     def equip(self, threads: int, megabytes: int) -> None:
         """As its `threads` and `memory` options, for which a bot has no use."""

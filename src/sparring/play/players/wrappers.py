@@ -5,15 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from sparring.games import States
+from sparring.games import Floats, States
 from sparring.games.tables import open_tables
 from sparring.play.book import Book
-from sparring.play.players.player import Actions, Player
+from sparring.play.players.player import Actions, Player, even_chances
 
 OPEN = -1  # in place of an action, where the choice is left to the inner player
 
 
 class Wrapper(Player):
+    overrules = False  # whether it makes moves of its own, for which it can state no chances
+
     def __init__(self, inner: Player, *files: Path) -> None:
         super().__init__(inner.game)
         self.inner, self.conditions, self._files = inner, inner.conditions, files
@@ -29,6 +31,9 @@ class Wrapper(Player):
 
     def outside_cpu_seconds(self) -> float:
         return self.inner.outside_cpu_seconds()
+
+    def chances(self, states: States) -> Floats | None:
+        return None if self.overrules else self.inner.chances(states)
 
     def _own_moves(self, states: States, seed: int) -> Actions:
         """An action or OPEN in each position."""
@@ -53,6 +58,8 @@ def unwrapped(player: Player) -> Player:
 class WithSolver(Wrapper):
     """Plays perfectly when this many cells or fewer are empty."""
 
+    overrules = True
+
     def __init__(self, inner: Player, empties: int) -> None:
         super().__init__(inner)
         assert self.game.solver
@@ -67,6 +74,8 @@ class WithSolver(Wrapper):
 
 class WithTables(Wrapper):
     """Overrules any move that the endgame tables know to be worse than another."""
+
+    overrules = True
 
     def __init__(self, inner: Player, folder: Path) -> None:
         super().__init__(inner, folder)
@@ -85,6 +94,8 @@ class WithTables(Wrapper):
 class WithBook(Wrapper):
     """Plays from an opening book for as long as the game stays in it."""
 
+    overrules = True
+
     def __init__(self, inner: Player, path: Path) -> None:
         super().__init__(inner, path)
         self._book = Book.read(self.game, path)
@@ -101,6 +112,11 @@ class WithBlunders(Wrapper):
     def __init__(self, inner: Player, share: float) -> None:
         super().__init__(inner)
         self._share = share
+
+    def chances(self, states: States) -> Floats | None:
+        if (careful := self.inner.chances(states)) is None:
+            return None
+        return careful + np.float32(self._share) * (even_chances(self.game, states) - careful)
 
     def _own_moves(self, states: States, seed: int) -> Actions:
         actions = np.full(len(states), OPEN)
