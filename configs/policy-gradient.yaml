@@ -1,4 +1,5 @@
 # Self-play with no search, which is how a game that hides something learns by default.
+gradient: {exact: false}
 search: {algorithm: none, simulations: 1, opening_plies: 0, temperature: 1, decided_value: 1}
 # Every game starts at the start, or the players would learn wrong odds for what they cannot see.
 actors: {opening_moves: 0, lost_starts: 0, level_starts: 0}
@@ -8,11 +9,10 @@ replay: {window_positions: 30_000, window_fraction: 0.1, min_positions: 2_000, h
 pacing: {reuse: 1, publish_steps: 32, max_lag_steps: 32}
 learner:
   batch_size: 512
-  learning_rate: 1.0e-3
-  decay_steps: 4_000
+  learning_rate: 2.0e-3
+  decay_steps: 2_000
   weight_decay: 0
-  muon: false
-  averaging: 0.03
+  averaging: 0.1
   max_averaging_steps: 1_000_000
   value_lambda: 0.8
   value_weight: 1

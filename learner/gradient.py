@@ -7,11 +7,14 @@ actors play the newest weights, and a checkpoint plays the average.
 """
 
 import copy
+import functools
 
 import torch
 from torch import Tensor
 
 from sparring.config.schema import Config
+from sparring.equilibrium.walk import Walk, walk
+from sparring.learner.exact import ExactTrainer
 from sparring.learner.learner import Learner
 from sparring.learner.losses import MASKED_LOGIT
 from sparring.learner.precision import DTYPES
@@ -28,6 +31,8 @@ class GradientTrainer(Trainer):
     def __init__(self, network: Network, config: Config) -> None:
         super().__init__(network, config.learner)
         self._gradient, self._acting = config.gradient, copy.deepcopy(self.averaged)
+        game = network.encoding.game
+        self._turns = max(1, game.typical_length / game.players)  # of one player
         self._barrier = torch.zeros((), device=self.device)
 
     def acting(self) -> Network:
@@ -36,8 +41,7 @@ class GradientTrainer(Trainer):
 
     def _prepare(self, window: Window, joined: int) -> None:
         super()._prepare(window, joined)
-        config = self._gradient
-        self._barrier.fill_(config.barrier / (1 + self.steps / config.barrier_steps))
+        self._barrier.fill_(self._gradient.barrier_at(self.steps) / self._turns)
 
     def _losses(self, network: Network, samples: Samples) -> Tensor:
         """The policy's has the gradient of the objective, and the value of the policy's entropy."""
@@ -59,9 +63,8 @@ class GradientTrainer(Trainer):
             policy, played = log_policy.exp() * legal, samples.policy.clamp(min=LEAST_CHANCE)
             gain = samples.taken * errors[:, :1] * (policy / played).clamp(max=MOST_RATIO)
             pull = config.magnet * (log_magnet - log_policy)
-            pull += config.trust * (played.log() - log_policy)
             pull -= (policy * pull).sum(dim=1, keepdim=True)
-            weights = gain + policy * pull + self._barrier
+            weights = gain + policy * pull + self._barrier / legal.sum(dim=1, keepdim=True)
             entropy = -(policy * log_policy).sum(dim=1).mean()
         objective = (weights * log_policy).sum(dim=1).mean()
         return torch.stack([entropy + objective.detach() - objective, errors.square().mean() / 2])
@@ -69,4 +72,10 @@ class GradientTrainer(Trainer):
 
 class GradientLearner(Learner):
     def _new_trainer(self, network: Network) -> Trainer:
+        if self._config.gradient.exact:
+            return ExactTrainer(network, self._config, self._walk)
         return GradientTrainer(network, self._config)
+
+    @functools.cached_property
+    def _walk(self) -> Walk:
+        return walk(self._game)

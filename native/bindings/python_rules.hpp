@@ -100,8 +100,8 @@ class PythonRules final : public plugin::Rules {
 
   uint64_t hash(State state) override { return py::hash(key(state)); }
   bool same(State first, State second) override { return key(first).equal(key(second)); }
-  void play_out(State state, uint32_t seed, double* scores) override {
-    listed(game_.attr("play_out")(at(state), seed), scores);
+  void play_out(State state, uint32_t seed, bool goes_on, double* scores) override {
+    listed(game_.attr("play_out")(at(state), seed, goes_on), scores);
   }
 
  private:

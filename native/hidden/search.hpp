@@ -7,6 +7,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <unordered_map>
 
 #include "hidden/possible.hpp"
@@ -28,7 +29,8 @@ class Search {
   // If no state is found that fits what the mover has seen, nothing is visited.
   Decision<G> decide(const G& position, Random& random, void (*poll)()) {
     constexpr int kPollSimulations = 1024;
-    nodes_.clear(), edges_.clear(), known_.clear();
+    nodes_.clear(), edges_.clear(), known_.clear(), met_.clear();
+    has_played_out_ = false;
     mean_ = squares_ = 0, finished_ = 0;
     const int wanted = std::min(settings_.samples, settings_.simulations);
     const std::vector<G> samples = possible_states(start_, position, wanted, random);
@@ -44,6 +46,7 @@ class Search {
   // Both are in standard deviations of the results, since a game may use little of its range.
   static constexpr double kUctExploration = 1.0, kPuctExploration = 2.0;
   static constexpr double kLeastSpread = 0.02, kPriorFloor = 0.05;
+  static constexpr size_t kMostMet = 10'000;
 
   struct Node {
     int first_edge, edges, mover;
@@ -58,14 +61,32 @@ class Search {
     float result_sum = 0;
   };
 
-  void simulate(G at, int sample, Random& random) {
-    const bool shared = hides(at) && !settings_.trees_apart;
-    const int searcher = at.mover();
+  // Samples are used again, and a user's rules are slow, so the positions on the way are kept.
+  struct Met {
+    G position;
+    uint64_t line;  // a key of the sample and the actions since
+    std::optional<uint64_t> sight = {};
+  };
+
+  Met* after(const Met& from, int action) {
+    const uint64_t line = joined(from.line, action);
+    auto found = met_.find(line);
+    if (found == met_.end()) found = met_.emplace(line, Met{from.position.after(action), line}).first;
+    return &found->second;
+  }
+
+  void simulate(const G& start, int sample, Random& random) {
+    const bool shared = hides(start) && !settings_.trees_apart;
+    const int searcher = start.mover();
+    if (met_.size() > kMostMet) met_.clear();
     // A key for each player's own moves and sights on the way, or in an open tree one for all.
     std::array<uint64_t, kMostPlayers> keys;
     keys.fill(settings_.trees_apart ? sample : 0);
     Results results;
-    for (path_.clear();;) {
+    path_.clear();
+    Met root{start, joined(0, sample)};
+    for (Met* met = &root;;) {
+      const G& at = met->position;
       if (is_over(at)) {
         results = results_of(at);
         break;
@@ -74,10 +95,13 @@ class Search {
       if (is_chance(at)) {
         const int outcome = random_action(at, at.legal(), random);
         if (!shared) key = joined(key, outcome);
-        at = at.after(outcome);
+        met = after(*met, outcome);
         continue;
       }
-      if (shared && !path_.empty()) key = joined(key, sight_(at));
+      if (shared && !path_.empty()) {
+        if (!met->sight) met->sight = sight_(at);
+        key = joined(key, *met->sight);
+      }
       for (const int action : at.legal()) key = 31 * key + action;  // a node's edges must be legal
       const auto [entry, is_new] = known_.try_emplace(key, nodes_.size());
       if (is_new) {
@@ -88,7 +112,7 @@ class Search {
       const int edge = select(nodes_[entry->second]);
       path_.emplace_back(entry->second, edge);
       key = joined(key, edges_[edge].action);
-      at = at.after(edges_[edge].action);
+      met = after(*met, edges_[edge].action);
     }
     for (const auto& [node, edge] : path_) {
       nodes_[node].visits += 1;
@@ -127,9 +151,9 @@ class Search {
     return by_seat(at, values.data());
   }
 
-  static Results play_out(G at, Random& random) {
+  Results play_out(G at, Random& random) {
     if constexpr (requires { at.play_out(random); }) {
-      if (const auto results = at.play_out(random)) return *results;
+      if (const auto results = at.play_out(random, std::exchange(has_played_out_, true))) return *results;
     }
     while (!is_over(at)) at = at.after(random_action(at, at.legal(), random));
     return results_of(at);
@@ -184,7 +208,9 @@ class Search {
   std::vector<Edge> edges_;
   std::unordered_map<uint64_t, int> known_;  // the nodes, by key
   std::vector<std::pair<int, int>> path_;    // the nodes and edges of a simulation
+  std::unordered_map<uint64_t, Met> met_;
   std::vector<float> logits_;
+  bool has_played_out_ = false;
   double mean_ = 0, squares_ = 0;  // of the searcher's results
   int finished_ = 0;
 };

@@ -188,11 +188,11 @@ class Position final : public Recycled<Position> {
   std::string action_name(int action) const { return std::to_string(action); }
 
   // A random game's results, where the game has a faster way to them.
-  std::optional<Results> play_out(Random& random) const {
+  std::optional<Results> play_out(Random& random, bool goes_on = false) const {
     if (!game().play_out || legal().empty()) return std::nullopt;
     const auto seed = static_cast<uint32_t>(random.bits() >> 34);
     Scores scores = {};
-    guarded("play_out", [&] { rules().play_out(state(), seed, scores.data()); });
+    guarded("play_out", [&] { rules().play_out(state(), seed, goes_on, scores.data()); });
     Results results;
     for (int i = 0; i < kMostPlayers; ++i) results[i] = scores[i] / game().max_return;
     return results;

@@ -35,7 +35,8 @@ class Rules {
   virtual void ownership(State state, float* zeros) = 0;
   virtual uint64_t hash(State state) = 0;
   virtual bool same(State first, State second) = 0;
-  virtual void play_out(State /*state*/, uint32_t /*seed*/, double* /*scores*/) {}
+  // With `goes_on`, it may go on with the random numbers of its last call, which is quicker.
+  virtual void play_out(State /*state*/, uint32_t /*seed*/, bool /*goes_on*/, double* /*scores*/) {}
   // JSON that lasts until the next call: the state's text and board as a player sees them, or as
   // -1 does, who sees all. With an action, it is that action's name.
   virtual const char* show(State /*state*/, int /*action*/, int /*player*/) { return "null"; }

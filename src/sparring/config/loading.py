@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from sparring.config.defaults import fitted
 from sparring.config.keys import KEYS, SECTIONS, explain_unknown, value_of
 from sparring.config.schema import Config, NetworkConfig
+from sparring.equilibrium.size import is_small
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, GameSpec, get_game, named_game
 from sparring.games.encoding import Encoding
@@ -18,7 +19,7 @@ from sparring.games.registry import is_at_hand
 from sparring.games.tables import open_tables
 from sparring.text import read_text, suggestion, user_path
 
-DEFAULT_PRESET, HIDDEN_PRESET = "laptop", "policy-gradient"
+DEFAULT_PRESET = "laptop"
 MAX_FILE_BYTES = 2**18
 PRESETS = {
     path.stem: path for path in sorted((Path(__file__).parents[1] / "configs").glob("*.yaml"))
@@ -79,7 +80,8 @@ def _for_game(values: dict[str, Any], game: GameSpec | None) -> Config:
     has_preset = rules.preset in PRESETS
     defaults = _read(str(rules.preset)) if has_preset else flatten(fitted(rules), by_user=False)
     if rules.hides and not has_preset:
-        defaults |= _read(HIDDEN_PRESET)
+        is_exact = values["gradient.exact"] if "gradient.exact" in values else is_small(rules)
+        defaults |= _read("exact-gradient" if is_exact else "policy-gradient")
     return adjusted(Config(), defaults | values | {"game": rules.id})
 
 

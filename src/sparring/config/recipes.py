@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from sparring.equilibrium.size import MOST_NODES, is_small
 from sparring.errors import UsageError
 from sparring.games import Game
 
@@ -47,6 +48,18 @@ def _check_search(config: Config, game: Game) -> None:
 
 def _check_gradient(config: Config, game: Game) -> None:
     actors = config.actors
+    if config.gradient.exact:
+        if not is_small(game):
+            raise UsageError(
+                f"config key gradient.exact: the tree of {game.name} is too large to be walked; "
+                f"the limit is {MOST_NODES:,} nodes, or fewer with a large observation"
+            )
+        return  # and it does not matter how its games go
+    if config.search.prior_floor and game.hides:
+        raise UsageError(
+            "config key search.prior_floor: without gradient.exact it must be 0, or the policy "
+            "would learn to play against opponents who stray"
+        )
     for key in ("opening_moves", "lost_starts", "level_starts") if game.hides else ():
         if getattr(actors, key):
             raise UsageError(

@@ -1,5 +1,6 @@
 """Every config key, beside its default. docs/config.md is generated from this file."""
 
+import math
 import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, get_origin
@@ -301,16 +302,20 @@ class GradientConfig(Section):
     """The policy gradient, for `search.algorithm: none`. Its weights are in standard deviations of
     the game's results. See docs/hidden.md."""
 
-    magnet: NonNegative = 0.3
-    """How hard the policy is pulled towards its own running average (`learner.averaging`). With too
-    little it goes round in circles, and with too much it learns slowly."""
-    trust: NonNegative = 1.0
-    """How hard it is pulled towards the policy that played the game being learnt from."""
-    barrier: NonNegative = 0.03
-    """What each legal action is paid for the logarithm of its chance. That keeps poor actions in
-    play, so that the replies to them are learnt too."""
-    barrier_steps: Count = 800
-    """At step t the barrier is divided by 1 + t / barrier_steps."""
+    exact: bool = False
+    """Compute the gradient from the game's whole tree, instead of from the games' results. It is
+    the default where the tree is small enough, and brings other defaults for many keys."""
+    magnet: NonNegative = 0.1
+    """How hard the policy is pulled towards its own running average (`learner.averaging`), or with
+    `exact` towards the network. With too little it goes round in circles, and with too much it learns slowly."""
+    barrier: NonNegative = 0.3
+    """How hard it is pulled towards random play, which is also about what that costs a player in a
+    game. It keeps poor actions in play, so that the replies to them are learnt too."""
+    barrier_steps: Count = 200
+    """At step t the barrier is divided by sqrt(1 + t / barrier_steps)."""
+
+    def barrier_at(self, step: int) -> float:
+        return self.barrier / math.sqrt(1 + step / self.barrier_steps)
 
 
 class PacingConfig(Section):

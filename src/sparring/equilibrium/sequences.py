@@ -75,20 +75,39 @@ class Sequences:
 
     def regrets(self, player: int, strategy: Strategy, plan: Reals) -> Reals:
         """What each of its slots would gain over its set, weighted by the others' reach."""
-        worth, regrets = self._at_the_ends(player, plan), np.zeros(len(plan))
-        for level in reversed(self._levels[player]):
-            own = worth[level.slots]
-            expected = np.add.reduceat(own * strategy[level.slots], level.starts)
-            regrets[level.slots] = own - expected[level.owner]
-            np.add.at(worth, level.previous, expected)
-        return regrets
+        stakes = self._times_the_others(player, plan, self._stakes[player])
+        worth = self._backed_up(player, strategy, stakes)
+        return worth - self.means(strategy, worth)
+
+    def action_values(self, strategy: Strategy) -> tuple[Reals, Reals]:
+        """What each slot is worth to its player, and how often chance and the others lead there.
+
+        Every action must have some chance.
+        """
+        plan, values, reach = self.plan(strategy), np.zeros(len(strategy)), np.ones(len(strategy))
+        for player, own in enumerate(self.owned):
+            odds = self._times_the_others(player, plan, self.tree.luck)
+            worth, met = (
+                self._backed_up(player, strategy, each)[own.slots]
+                for each in (odds * self.tree.payoffs[:, player], odds)
+            )
+            values[own.slots], reach[own.slots] = worth / np.maximum(met, 1e-300), met
+        return values, reach
+
+    def means(self, strategy: Strategy, values: Reals) -> Reals:
+        """For each slot, the mean of these over its information set."""
+        means = values.copy()
+        for own in self.owned:
+            means[own.slots] = np.bincount(own.owner, (strategy * values)[own.slots])[own.owner]
+        return means
 
     def best_response(self, strategy: Strategy) -> tuple[Strategy, Reals]:
         """Each player's against the others as they are, and what it gets. Ties go to the first."""
         plan, response, values = self.plan(strategy), np.zeros(len(strategy)), []
         response[0] = 1
         for player, levels in enumerate(self._levels):
-            worth = self._at_the_ends(player, plan)
+            stakes = self._times_the_others(player, plan, self._stakes[player])
+            worth = self._by_last_slot(player, stakes)
             for level in reversed(levels):
                 own = worth[level.slots]
                 best = np.maximum.reduceat(own, level.starts)
@@ -108,10 +127,20 @@ class Sequences:
         ahead = self.values(np.where(first, a, b)), -self.values(np.where(first, b, a))
         return float(sum(own - other for own, other in ahead)) / 4
 
-    def _at_the_ends(self, player: int, plan: Reals) -> Reals:
-        """For each slot, what the ends are worth at which it is this player's last."""
-        stakes = self._stakes[player]
+    def _backed_up(self, player: int, strategy: Strategy, stakes: Reals) -> Reals:
+        """For each of its slots, what the stakes of the ends come to if it plays on from there."""
+        worth = self._by_last_slot(player, stakes)
+        for level in reversed(self._levels[player]):
+            expected = np.add.reduceat(worth[level.slots] * strategy[level.slots], level.starts)
+            np.add.at(worth, level.previous, expected)
+        return worth
+
+    def _times_the_others(self, player: int, plan: Reals, stakes: Reals) -> Reals:
+        """For each end, times the chance that the other players go there."""
         for other, last in enumerate(self._last):
             if other != player:
                 stakes = stakes * plan[last]
-        return np.asarray(np.bincount(self._last[player], stakes, len(plan)), np.float64)
+        return stakes
+
+    def _by_last_slot(self, player: int, stakes: Reals) -> Reals:
+        return np.asarray(np.bincount(self._last[player], stakes, self.tree.slots), np.float64)

@@ -29,7 +29,7 @@ class Walk:
 def walk(game: Game, *, named: bool = False, most_nodes: int = MAX_NODES) -> Walk:
     """Sets and actions are only numbered unless it is `named`. It raises TooLargeError."""
     limit = Limit(most_nodes)
-    limit.check_probes(_probes(game))
+    limit.check_probes(probes(game))
     walker = _Walker(game, limit)
     turns = walker.turns
     nodes = [Node(each) for each in decisions(game, turns, named=named)]
@@ -44,7 +44,7 @@ def walk(game: Game, *, named: bool = False, most_nodes: int = MAX_NODES) -> Wal
     )
 
 
-def _probes(game: Game) -> Iterator[float]:
+def probes(game: Game) -> Iterator[float]:
     rng, states, widths = np.random.default_rng(0), game.start(PROBES), np.ones(PROBES)
     while (alive := ~game.over(states)).any():
         rows, actions = game.options(states := states[alive])

@@ -57,9 +57,11 @@ class Adapter:
     def resample(self, state: Any, player: int, random: Random) -> Any:
         return state.resample_from_infostate(player, random.random)
 
-    def play_out(self, state: Any, seed: int) -> Any:
-        bots = [self._spiel.make_uniform_random_bot(p, seed + p) for p in range(self.players)]
-        scores = self._spiel.evaluate_bots(state.clone(), bots, seed + self.players)
+    def play_out(self, state: Any, seed: int, goes_on: bool) -> Any:
+        if not goes_on:
+            make = self._spiel.make_uniform_random_bot
+            self._bots = [make(player, seed + player) for player in range(self.players)]
+        scores = self._spiel.evaluate_bots(state.clone(), self._bots, seed + self.players)
         return scores[0] - self._even if self.is_opposed else scores
 
     def action_name(self, state: Any, action: int) -> str:
