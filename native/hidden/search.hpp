@@ -31,7 +31,7 @@ class Search {
     constexpr int kPollSimulations = 1024;
     nodes_.clear(), edges_.clear(), known_.clear(), met_.clear();
     has_played_out_ = false;
-    mean_ = squares_ = 0, finished_ = 0;
+    mean_ = squares_ = 0, lowest_ = 1, highest_ = -1, finished_ = 0;
     const int wanted = std::min(settings_.samples, settings_.simulations);
     const std::vector<G> samples = possible_states(start_, position, wanted, random);
     for (int i = 0; i < settings_.simulations && !samples.empty(); ++i) {
@@ -45,7 +45,8 @@ class Search {
  private:
   // Both are in standard deviations of the results, since a game may use little of its range.
   static constexpr double kUctExploration = 1.0, kPuctExploration = 2.0;
-  static constexpr double kLeastSpread = 0.02, kPriorFloor = 0.05;
+  static constexpr double kPriorFloor = 0.05;
+  static constexpr double kDoubts = 2;  // imagined results of the widest spread
   static constexpr size_t kMostMet = 10'000;
 
   struct Node {
@@ -122,6 +123,8 @@ class Search {
     const double change = results[searcher] - mean_;  // Welford's running variance
     mean_ += change / ++finished_;
     squares_ += change * (results[searcher] - mean_);
+    lowest_ = std::min<double>(lowest_, results[searcher]);
+    highest_ = std::max<double>(highest_, results[searcher]);
   }
 
   // Its edges are in a random order, which is the order that they are first tried in.
@@ -162,7 +165,9 @@ class Search {
   int select(const Node& node) const {
     const Edge* edges = &edges_[node.first_edge];
     if (!network_ && node.visits < node.edges) return node.first_edge + node.visits;
-    const double spread = std::max(kLeastSpread, std::sqrt(squares_ / std::max(1, finished_)));
+    // One safe move, played again and again, must not make the results seem to have no spread.
+    const double deviation = std::sqrt((squares_ + kDoubts) / (finished_ + kDoubts));
+    const double spread = std::max(deviation, (highest_ - lowest_) / 4);
     const double scale = network_ ? kPuctExploration * spread * std::sqrt(1.0 + node.visits)
                                   : kUctExploration * spread * std::sqrt(portable_log(node.visits));
     return node.first_edge + argmax(node.edges, [&](int i) {
@@ -211,7 +216,7 @@ class Search {
   std::unordered_map<uint64_t, Met> met_;
   std::vector<float> logits_;
   bool has_played_out_ = false;
-  double mean_ = 0, squares_ = 0;  // of the searcher's results
+  double mean_ = 0, squares_ = 0, lowest_ = 1, highest_ = -1;  // of the searcher's results
   int finished_ = 0;
 };
 

@@ -259,16 +259,16 @@ def test_a_move_that_is_not_seen_and_changes_the_result_is_refused(secret):
     assert {game.position(line).returns for line in lines} == {1, -1}
 
 
-def test_a_game_that_says_whether_it_hides_anything_passes_but_trains_only_if_it_does_not(tmp_path):
+def test_a_game_that_says_whether_it_hides_anything_passes_and_one_that_does_not_is_refused(tmp_path):
     secret, plain = (variant(Pennies, hidden=value) for value in (True, False))
     assert sparring.check(secret).ok
     assert sparring.check(plain).ok
     assert sparring.load_config(game=plain).game == unchecked_game(Pennies).id
-    for game, words in ((secret, "cannot train or play"), (Pennies, "hidden = False")):
-        with pytest.raises(sparring.UsageError, match=words):
-            sparring.train(game=game, run=tmp_path / "run", games=1)
-        with pytest.raises(sparring.UsageError, match=words):
-            sparring.match("greedy", "random", game=game, games=2)
+    assert sparring.load_config(game=secret).search.algorithm == "none"
+    with pytest.raises(sparring.UsageError, match="hidden = False"):
+        sparring.train(game=Pennies, run=tmp_path / "run", games=1)
+    with pytest.raises(sparring.UsageError, match="hidden = False"):
+        sparring.match("greedy", "random", game=Pennies, games=2)
 
 
 def test_an_unseen_move_that_changes_nothing_is_no_secret():

@@ -18,14 +18,17 @@ from sparring.replay.batch import by_action
 
 SEARCHES = ("ismcts", "pimc")
 SIMULATIONS = 1000
-SHARED_SAMPLES, SIMULATIONS_FOR_A_TREE = 250, 50
+SHARED_SAMPLES = 64  # at least
+SIMULATIONS_FOR_A_SAMPLE = {"ismcts": 16, "pimc": 50}
 MAX_SAMPLES = 10_000
 
 
 class SampledSearchPlayer(Player):
     """With no `model` it values a leaf by a random game."""
 
-    def __init__(self, game: Game, search: str, options: Options, model: Model | None = None):
+    def __init__(
+        self, game: Game, search: str, options: Options, model: Model | None = None
+    ) -> None:
         super().__init__(game)
         if not game.can_be_sampled:
             raise options.error(
@@ -34,8 +37,9 @@ class SampledSearchPlayer(Player):
             )
         self._apart = search == "pimc"
         self.simulations = options.integer("sims", SIMULATIONS, 1, MAX_SIMULATIONS)
-        usual = self.simulations // SIMULATIONS_FOR_A_TREE if self._apart else SHARED_SAMPLES
-        self._samples = options.integer("samples", min(max(1, usual), MAX_SAMPLES), 1, MAX_SAMPLES)
+        usual = self.simulations // SIMULATIONS_FOR_A_SAMPLE[search]
+        usual = min(max(usual, 1 if self._apart else SHARED_SAMPLES), MAX_SAMPLES)
+        self._samples = options.integer("samples", usual, 1, MAX_SAMPLES)
         self._searcher: Any = game
         if model:
             self.model, self._searcher = model, model.kernel or game.evaluator(model.evaluate)

@@ -47,9 +47,7 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
     if name.lower() in bot_names(played):
         player = make_bot(played, name.lower(), options)
     elif name.lower() in SEARCHES:
-        raise UsageError(
-            f"{name} is for games that hide something, and {played.name} does not; use uct"
-        )
+        raise UsageError(f"{name} is for games that hide something; in {played.name}, use uct")
     elif not is_model(name):
         *first, last = _games_with_bot(name.lower())
         others = f"{', '.join(first)} and {last}" if first else last
