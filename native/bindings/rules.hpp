@@ -143,6 +143,9 @@ inline void bind_notation(py::class_<Game>& game) {
         });
       },
       py::arg("layout"), py::arg("instead_of") = py::none());
+  game.def("own_text", [](Self self, Given state, int player) {
+    return self.text(States(self, state).first(), player);
+  });
   game.def("action_name", [](Self self, Given state, int action) {
     return self.action_name(States(self, state).first(), action);
   });

@@ -132,6 +132,12 @@ class Compiled : public Typed<G> {
     Packing<G>::pack(made, out);
   }
 
+  std::string text([[maybe_unused]] Row row, [[maybe_unused]] int player) const override {
+    if constexpr (requires { G::kName; } && requires { first.text(player); })
+      return at(row).text(player);
+    return {};
+  }
+
   std::string action_name(Row row, int action) const override {
     const G position = at(row);
     return position.action_name(checked(position, action));

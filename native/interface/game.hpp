@@ -228,6 +228,8 @@ struct Game {
   virtual std::vector<int> layout(Row row) const = 0;
   virtual void arrange(std::span<const int> layout, Row instead_of, NewRow out) const = 0;
 
+  // What `player` may see, or with -1 everything. Empty unless a built-in game has text(player).
+  virtual std::string text(Row row, int player) const = 0;
   virtual std::string action_name(Row row, int action) const = 0;
   // Of a legal roll, a turn, or the beginning of one, as people write it.
   virtual std::string turn_name(Row row, std::span<const int> actions) const = 0;

@@ -246,6 +246,8 @@ class Game:
         """The whole position as numbers, if the game has a way to set one up."""
     def arranged(self, layout: Sequence[int], instead_of: _States | None = None) -> _States:
         """In Go it keeps the history of the state that it stands in for, and with that the ko."""
+    def own_text(self, state: _States, player: int, /) -> str:
+        """What that player may see, or with -1 everything. Empty if its C++ has no text(player)."""
     def action_name(self, state: _States, action: int, /) -> str: ...
     def turn_name(self, state: _States, actions: Sequence[int], /) -> str: ...
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
+from sparring.games.charts import Charter
 from sparring.games.core import CHANCE, Floats, States, draw_seed, native
 from sparring.games.diagrams import Diagram, moved
 from sparring.games.drawing import draw
@@ -32,6 +33,7 @@ else:
 Moves = tuple[int, ...]  # actions, passes and dice included
 PASS = "pass"
 SAMPLED_POSITIONS = 32
+EVERYONE = -1  # in place of a player: one who sees all that is hidden
 Board = Sequence[Sequence[object]]
 
 
@@ -75,6 +77,7 @@ class Game(NativeGame):
     trusted = True  # whether its rules are tested with Sparring, and need no check before a run
     longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
     scorer: Scorer | None = None  # if people take dead stones off before they count
+    charter: Charter | None = None  # if it values any strategy exactly, and shows it as a table
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often
     rolls_every_turn = False
@@ -321,7 +324,7 @@ class Game(NativeGame):
         return self.format.resumed(state)
 
     def text(self, state: States) -> str | None:
-        return None
+        return self.own_text(state, EVERYONE) or None
 
     def own_board(self, state: States) -> Board | None:
         """Rows of a label for each cell, if it is a plain grid. X and O are the players' stones."""
@@ -329,7 +332,9 @@ class Game(NativeGame):
 
     def seen_by(self, state: States, player: int) -> tuple[Board | None, str | None]:
         """The board and the text that this player may see. A game that hides must give its own."""
-        return (None, None) if self.hides else (self.own_board(state), self.text(state))
+        if self.hides:
+            return None, self.own_text(state, player) or None
+        return self.own_board(state), self.text(state)
 
     def labelled(self, stones: NDArray[Any]) -> list[list[str]]:
         """From +1 for player 0, -1 for player 1 and 0 for none on each cell."""
