@@ -75,7 +75,9 @@ class Compiled : public Typed<G> {
   std::vector<float> chances([[maybe_unused]] Row row) const override {
     if constexpr (HasChance<G>) {
       const G position = at(row);
-      if (is_chance(position)) return {position.chances().begin(), position.chances().end()};
+      if (!is_chance(position)) return {};
+      const auto shares = position.chances();
+      return {shares.begin(), shares.end()};
     }
     return {};
   }

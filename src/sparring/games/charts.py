@@ -22,5 +22,8 @@ class Charter(Protocol):
 
     def chart(self, chances: Chances) -> Chart: ...
 
+    def exploitability(self, chances: Chances) -> float:
+        """How much more the best strategy returns, in the game's units."""
+
     def best(self, states: States) -> Floats:
         """The best strategy's chances."""

@@ -7,14 +7,14 @@ from __future__ import annotations
 
 import functools
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
-from sparring.games.charts import Charter
+from sparring.games.charts import Chances, Charter
 from sparring.games.core import CHANCE, Floats, States, draw_seed, native
 from sparring.games.diagrams import Diagram, moved
 from sparring.games.drawing import draw
@@ -78,6 +78,7 @@ class Game(NativeGame):
     longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
     scorer: Scorer | None = None  # if people take dead stones off before they count
     charter: Charter | None = None  # if it values any strategy exactly, and shows it as a table
+    strategies: Mapping[str, Chances] = {}  # bots that follow a fixed rule, weakest first
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often
     rolls_every_turn = False

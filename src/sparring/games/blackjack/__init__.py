@@ -11,7 +11,9 @@ class Blackjack(Game):
 
     def __init__(self, name: str, house: House) -> None:
         super().__init__(name, house.layout())
-        self._house, self.charter = house, BasicStrategy(self, house)
+        self._house = house
+        self.charter = basic = BasicStrategy(self, house)
+        self.strategies = {"dealer": basic.as_dealer, "basic": basic.best}
 
     @classmethod
     def with_parameters(cls, name: str, parameters: str) -> "Blackjack":

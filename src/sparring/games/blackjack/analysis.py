@@ -72,6 +72,7 @@ class Analysis:
             self._tree(hands, some, outcomes[part])
             for hands, some, part in zip(self.hands, shoes, parts, strict=True)
         ]
+        self._split_trees = self._trees[1:]  # by the rank that was split
 
     def best(self) -> Valued:
         """A split hand is played as is best when just two cards of its rank have gone."""
@@ -107,10 +108,10 @@ class Analysis:
 
     def _valued(self, given: list[Doubles | None]) -> Valued:
         """With None, the best moves are chosen."""
-        (tree, *others), splits, played = self._trees, np.zeros((RANKS, RANKS)), []
-        for card, (other, its) in enumerate(zip(others, given[1:], strict=True)):
-            splits[card], its = self._after_split(other, its)
-            played.append(its)
+        tree, splits, played = self._trees[0], np.zeros((RANKS, RANKS)), []
+        for card, its_chances in enumerate(given[1:]):
+            splits[card], chances = self._after_split(card, its_chances)
+            played.append(chances)
         first, second = tree.hands.dealt.T
         values, chances = _backed_up(tree, given[0], splits[first])
         back, clear = values[tree.hands.levels[0], :, 0], tree.clear[tree.hands.levels[0], :, 0]
@@ -121,23 +122,24 @@ class Analysis:
         upcards = drawing(self.shoe - ONE_CARD[first] - ONE_CARD[second])
         return Valued(float(dealing @ (upcards * back).sum(axis=1)) - 1, [chances, *played])
 
-    def _after_split(self, tree: _Tree, given: Doubles | None) -> tuple[Doubles, Doubles]:
+    def _after_split(self, card: int, given: Doubles | None) -> tuple[Doubles, Doubles]:
         """[upcards]: what splitting wins. And the chances with which the hands are played."""
+        tree = self._split_trees[card]
         values, chances = _backed_up(tree, given, None)
         won = (values - tree.clear)[tree.hands.levels[0]]
-        card, resplits = tree.hands.card, chances[tree.hands.card, :, SPLIT]
+        resplits = chances[card, :, SPLIT]
         if given is not None:
-            return self._split(tree, won, resplits), chances
-        without = self._split(tree, won, resplits)
+            return self._split(card, won, resplits), chances
+        without = self._split(card, won, resplits)
         won[card] = 0
-        again = self._split(tree, won, np.ones(RANKS))
+        again = self._split(card, won, np.ones(RANKS))
         is_better = tree.legal[card, :, SPLIT] & (again > without)
         chances[card, is_better] = np.arange(self._game.actions) == SPLIT
         return np.where(is_better, again, without), chances
 
-    def _split(self, tree: _Tree, won: Doubles, resplits: Doubles) -> Doubles:
+    def _split(self, card: int, won: Doubles, resplits: Doubles) -> Doubles:
         """`won` is by each hand of two cards, and leaves out the times that it is split again."""
-        card, seconds = tree.hands.card, drawing(tree.shoes)
+        seconds = drawing(self._split_trees[card].shoes - ONE_CARD[card])
         kept = np.einsum("usc,cus->us", seconds, won[:LAST_PAIR])
         last = kept + seconds[..., card] * (won[LAST_PAIR] - won[card])
         most = 2 if card == ACE else self._house.split_hands
@@ -149,12 +151,16 @@ class Analysis:
             again = seconds[:, gone, card] * resplits
             # The deals in which this hand is not split are all deals, less those in which it is.
             if_not = rest(hands, waiting - 1, gone) - again * rest(hands, waiting - 1, gone + 1)
-            return np.asarray(kept[:, gone] + if_not + again * rest(hands + 1, waiting + 1, gone + 1))
+            return np.asarray(
+                kept[:, gone] + if_not + again * rest(hands + 1, waiting + 1, gone + 1)
+            )
 
         return rest(2, 2, 0)
 
 
-def _backed_up(tree: _Tree, given: Doubles | None, splits: Doubles | None) -> tuple[Doubles, Doubles]:
+def _backed_up(
+    tree: _Tree, given: Doubles | None, splits: Doubles | None
+) -> tuple[Doubles, Doubles]:
     """What each hand brings back, and the chances of its moves, from the longest hands down.
 
     `splits` [rows of two cards, upcards] is what splitting wins. Without it a split counts as

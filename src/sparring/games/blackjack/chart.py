@@ -5,16 +5,16 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games.blackjack.analysis import Analysis
+from sparring.games.blackjack import dealer
+from sparring.games.blackjack.analysis import Analysis, Valued
 from sparring.games.blackjack.cards import (
     ACE,
     DOUBLE,
     HIT,
-    ONE_CARD,
     RANK_NAMES,
     RANKS,
     STAND,
-    Doubles,
+    Counts,
     is_soft,
     total,
 )
@@ -46,19 +46,27 @@ class BasicStrategy:
         return Analysis(self._game, self._house)
 
     def best(self, states: States) -> Floats:
-        keys, chances = self._best_by_key
-        return np.asarray(chances[np.searchsorted(keys, self._keys(states))])
+        return self._best_chances[self._places(states)]
+
+    def as_dealer(self, states: States) -> Floats:
+        """By the dealer's own rule, with no doubling or splitting."""
+        hits = dealer.draws(self._counts[self._places(states)], self._house.hit_soft_17)
+        return np.eye(self._game.actions, dtype=np.float32)[np.where(hits, HIT, STAND)]
+
+    def exploitability(self, chances: Chances) -> float:
+        return self._best.value - self.analysis.of(chances).value
 
     def chart(self, chances: Chances) -> Chart:
         valued, hands = self.analysis.of(chances), self.analysis.hands[0].counts
         totals, soft, sizes = total(hands), is_soft(hands), hands.sum(axis=1)
         is_pair = (sizes == 2) & (hands.max(axis=1) == 2)
-        weighted = valued.chances[0] * self._frequencies()[..., None]
+        played = valued.chances[0] * self.analysis.hands[0].decides[..., None]
 
         def row(chosen: NDArray[np.bool_]) -> tuple[str, ...]:
-            """The likeliest move of these hands. If they may not double, what longer ones do."""
+            """The move of most of these hands. What follows "or else" is that of three cards."""
             like = (totals == totals[chosen][0]) & (soft == soft[chosen][0]) & (sizes == 3)
-            moves, longer = weighted[chosen].sum(axis=0).argmax(axis=1), weighted[like].sum(axis=0)
+            votes, longer = played[chosen].sum(axis=0), played[like].sum(axis=0)
+            moves = len(MARKS) - 1 - votes[:, ::-1].argmax(axis=1)  # the later of two that tie
             stands = (moves == DOUBLE) & (longer[:, STAND] > longer[:, HIT])
             return tuple("Ds" if stands[up] else MARKS[moves[up]] for up in ACE_LAST)
 
@@ -73,20 +81,28 @@ class BasicStrategy:
         }
         return Chart(valued.value, tuple(RANK_NAMES[up] for up in ACE_LAST), sections, LEGEND)
 
-    def _frequencies(self) -> Doubles:
-        """[rows, upcards]: the ways to pick each unsplit hand's cards from the shoe."""
-        from scipy.special import comb  # slow to load
-
-        hands = self.analysis.hands[0]
-        return np.asarray(comb(hands.shoe - ONE_CARD, hands.counts[:, None]).prod(axis=2))
+    @functools.cached_property
+    def _best(self) -> Valued:
+        return self.analysis.best()
 
     @functools.cached_property
-    def _best_by_key(self) -> tuple[NDArray[np.int64], Floats]:
-        every = zip(self.analysis.hands, self.analysis.best().chances, strict=True)
-        parts = [(self._keys(hands.states), chances[hands.decides]) for hands, chances in every]
-        keys, chances = map(np.concatenate, zip(*parts, strict=True))
-        order = np.argsort(keys)
-        return keys[order], chances[order].astype(np.float32)
+    def _best_chances(self) -> Floats:
+        every = zip(self.analysis.hands, self._best.chances, strict=True)
+        return np.concatenate([its[hands.decides] for hands, its in every], dtype=np.float32)
+
+    @functools.cached_property
+    def _counts(self) -> Counts:
+        return np.concatenate([it.counts[it.decides.nonzero()[0]] for it in self.analysis.hands])
+
+    def _places(self, states: States) -> NDArray[np.intp]:
+        """Among all the analysed decisions, of those that look the same to the player."""
+        keys, order = self._index
+        return np.asarray(order[np.searchsorted(keys, self._keys(states))])
+
+    @functools.cached_property
+    def _index(self) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+        keys = np.concatenate([self._keys(hands.states) for hands in self.analysis.hands])
+        return np.unique(keys, return_index=True)
 
     def _keys(self, states: States) -> NDArray[np.int64]:
         """Hashes of what the player observes."""

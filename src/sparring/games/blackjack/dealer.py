@@ -1,6 +1,7 @@
 """How the dealer's hand ends, exactly, for any cards that are left in the shoe."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sparring.games.blackjack.cards import (
     BEST,
@@ -21,8 +22,12 @@ SHOES_AT_ONCE = 256  # which keeps their chances of every hand in the cache
 NEVER = -100.0  # the logarithm of a count of 0
 
 
+def draws(hands: Counts, hits_soft_17: bool) -> NDArray[np.bool_]:
+    return np.asarray(total(hands) < STANDS + (hits_soft_17 & is_soft(hands)))
+
+
 def outcomes(shoes: Counts, hits_soft_17: bool) -> Doubles:
-    """[shoes, upcards, TOTALS]. Each shoe still has the upcard. What is missing from 1 is a natural.
+    """[shoes, upcards, TOTALS]. Each shoe still has the upcard. A natural makes up the rest of 1.
 
     Every order of the same cards is equally likely, so a hand's chance is that of one order, times
     the number of orders in which the dealer can draw it.
@@ -49,11 +54,11 @@ def _final_hands(hits_soft_17: bool) -> tuple[Counts, Doubles]:
         firsts, kinds = distinct(grown)
         hands, summed = grown[firsts], np.zeros((len(firsts), RANKS))
         np.add.at(summed, kinds, orders.repeat(RANKS, axis=0))
-        draws = total(hands) < STANDS + (hits_soft_17 & is_soft(hands))
-        is_end = ~draws & ~is_ace_and_ten(hands)
+        goes_on = draws(hands, hits_soft_17)
+        is_end = ~goes_on & ~is_ace_and_ten(hands)
         ends.append(hands[is_end])
         their_orders.append(summed[is_end])
-        hands, orders = hands[draws], summed[draws]
+        hands, orders = hands[goes_on], summed[goes_on]
     final = np.concatenate(ends)
     outcome = np.where(total(final) > BEST, 0, total(final))[:, None, None] == TOTALS
     return final, (np.concatenate(their_orders)[:, :, None] * outcome).reshape(len(final), -1)
