@@ -19,6 +19,8 @@ from .commands.solve import Solution as Solution
 from .commands.solve import solve as solve
 from .commands.status import Status as Status
 from .commands.status import status as status
+from .commands.strategy import Strategy as Strategy
+from .commands.strategy import strategy as strategy
 from .commands.tables import BuiltTables as BuiltTables
 from .commands.tables import tables as tables
 from .commands.train import resume as resume

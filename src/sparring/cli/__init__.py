@@ -32,6 +32,7 @@ from sparring.cli import (
     play,
     runs,
     solve,
+    strategy,
     tables,
     tournament,
 )
@@ -47,6 +48,7 @@ JOBS: dict[str, tuple[Callable[..., None], ...]] = {
         ladder.evaluate,
         compare.compare,
         audit.audit,
+        strategy.strategy,
         match.match,
         tournament.tournament,
         bench.bench,
