@@ -1,4 +1,4 @@
-"""Self-play's leaves a second on one core, with observations but no network, in each built-in game.
+"""Self-play's leaves a second on one core, with observations but no network, in each built-in duel.
 
 The games take turns, so that each share of Othello's rate is from the same minutes.
 """
@@ -32,8 +32,9 @@ def batches(name: str) -> Iterator[int]:
 
 
 if __name__ == "__main__":
-    playing, leaves = {name: batches(name) for name in BUILT_IN}, Counter[str]()
-    for name in ROUNDS * BUILT_IN:
+    duels = [name for name in BUILT_IN if get_game(name).is_duel]
+    playing, leaves = {name: batches(name) for name in duels}, Counter[str]()
+    for name in ROUNDS * duels:
         end = time.thread_time() + SECONDS
         while time.thread_time() < end:
             leaves[name] += next(playing[name])

@@ -29,7 +29,8 @@ from sparring.run.folder import RunFolder
 
 OTHELLO = get_game("othello")
 GAMES = {name: game for name in BUILT_IN if (game := get_game(name)).has_bit_planes}  # of stones
-WITH_PLAYER = [name for name in BUILT_IN if ships_network(name, BUILTIN)]
+DUELS = [name for name in BUILT_IN if get_game(name).is_duel]
+WITH_PLAYER = [name for name in DUELS if ships_network(name, BUILTIN)]
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
 # The GPU's own code is tested only where there is one.

@@ -23,6 +23,7 @@ from sparring.games.leagues import (
 )
 from sparring.games.transcripts import format_moves, parse_moves, positions_along
 from sparring.models.classic import Classic
+from sparring.play.players.sampled import SEARCHES
 from sparring.play.players.spec import open_player
 from sparring.play.search import Searcher
 from sparring.replay.batch import as_batch
@@ -35,6 +36,11 @@ from support import new_learner, small_config
 @pytest.fixture(params=BUILT_IN)
 def game(request):
     return get_game(request.param)
+
+
+def searching(game, **keys):
+    """A game that hides something plays itself with no search."""
+    return SearchConfig(algorithm="none" if game.hides else "gumbel", **keys)
 
 
 def random_line(game, seed=0):
@@ -63,8 +69,8 @@ def test_a_game_ends_where_nothing_is_legal_and_what_one_wins_the_other_loses(ga
         states = positions_along(game, random_line(game, seed))
         assert np.array_equal(np.unique(game.options(states)[0]), np.arange(len(states) - 1))
         assert np.array_equal(game.legal(states).any(axis=1), is_decision(game, states))
-        (first, second), end = game.returns(states[-1:])[0], states[-1:]
-        assert first == -second
+        (first, *others), end = game.returns(states[-1:])[0], states[-1:]
+        assert others == [-first] or not game.is_opposed
         assert np.sign(first) == np.sign(game.result(end)[0]) == np.sign(game.margin(end)[0])
         assert abs(game.result(end)[0]) <= 1 <= game.max_return >= abs(first)
         for state in states[game.mover(states) == CHANCE][:, None]:
@@ -75,7 +81,7 @@ def test_both_builds_play_the_same_games(game):
     played = []
     for build in ("sparring._core", CORE):
         its = importlib.import_module(build).Game(game.name, [])
-        games = its.self_play(SearchConfig(simulations=4), its.starts(4), 1)
+        games = its.self_play(searching(game, simulations=4), its.starts(4), 1)
         games.set_games_in_flight(1)
         while not games.finished():
             seen = its.observe(games.leaves()).reshape(1, -1)
@@ -108,10 +114,25 @@ def test_a_damaged_row_is_refused_or_is_a_position_of_its_own(game):
 
 
 def test_nothing_is_hidden_from_either_player(game):
+    if game.hides:
+        pytest.skip("it says that it hides")
     states = positions(game)
     for player in range(game.players):
         assert np.array_equal(game.observe(states, player), game.observe(states))
     assert len(np.unique(game.observe(states), axis=0)) > len(states) / 2
+
+
+def test_a_mover_cannot_tell_a_resampled_state_from_the_true_one(game):
+    if not game.hides:
+        pytest.skip("it hides nothing")
+    for state in positions(game, 30)[:, None]:
+        mover, samples = int(game.mover(state)[0]), game.possible(state, 20, 0)
+        assert len({game.text(each) for each in samples[:, None]}) > 1
+        assert {game.seen_by(each, mover) for each in samples[:, None]} == {
+            game.seen_by(state, mover)
+        }
+        for ask in (game.observe, game.legal, game.mover):
+            assert (ask(samples) == ask(state)).all()
 
 
 def test_a_key_is_of_the_position_and_not_of_the_moves_to_it(game):
@@ -167,6 +188,8 @@ def test_every_symmetry_commutes_with_the_rules_and_the_observation(game):
 
 
 def test_the_search_takes_a_win_that_is_one_move_away(game):
+    if game.hides:
+        pytest.skip("no search may see its true state")
     found = []
     for seed in range(60):
         before, end = positions_along(game, random_line(game, seed))[-2:, None]
@@ -180,14 +203,15 @@ def test_the_search_takes_a_win_that_is_one_move_away(game):
 
 
 def test_its_games_are_stored_as_packed_states_with_a_result_for_each_player(game):
-    games = game.self_play(SearchConfig(simulations=2), game.starts(), 0)
+    games = game.self_play(searching(game, simulations=2), game.starts(), 0)
     games.set_games_in_flight(4)
     while games.finished() < 4:
         games.advance(*flat(game)(games.leaves()))
     arrays = to_arrays(as_batch(game, games.take(4)))
     batch = from_arrays(arrays, REPLAY_FORMAT)
     assert not {"observation", "policy"} & arrays.keys()
-    assert np.array_equal(batch.results.T, [result := game.result(batch.final_state), -result])
+    result = game.result(batch.final_state)
+    assert np.array_equal(batch.results.T, [result, -result] if game.is_opposed else [result])
     assert game.over(batch.final_state).all()
     assert np.array_equal(game.legal(batch.state), batch.legal_mask(game.actions))
     public = sparring.load_game(game.id)
@@ -216,7 +240,10 @@ def test_every_bot_plays_legal_moves(game):
         *(("style", each) for each in game.styles),
         *((each, "random") for each in game.bots),
     ]:
-        actions = game.bot_moves(states, 0, name, 1, style)
+        if name in SEARCHES:
+            actions = open_player(f"{name}:sims=8", game).choose(states, [()] * len(states), 0)
+        else:
+            actions = game.bot_moves(states, 0, name, 1, style)
         assert game.legal(states)[range(len(states)), actions].all()
 
 
@@ -238,7 +265,10 @@ def test_its_shipped_player_wins_and_is_refused_by_name_in_another_game(game, tm
     if not ships_network(game.name, BUILTIN):
         pytest.skip("it ships no player")
     path = sparring.export(BUILTIN, tmp_path / "model.onnx", game=game.name)
-    assert sparring.match(f"{path}:sims=2", "random", games=10).score > 0.8
+    if game.charter:
+        assert sparring.strategy(path).gap < 0.001
+    else:
+        assert sparring.match(f"{path}:sims=2", "random", games=10).score > 0.8
     other = next(name for name in BUILT_IN if name != game.name)
     with pytest.raises(sparring.UsageError, match=f"plays {game.name}, not {other}$"):
         sparring.match(str(path), "random", game=other)

@@ -16,6 +16,7 @@ from sparring.games import BUILT_IN, get_game
 from sparring.learner.base import new_learner
 from sparring.learner.precision import on_threads
 from sparring.run.checkpoints import MODEL_FILE
+from support import DUELS
 
 pytestmark = pytest.mark.slow
 
@@ -78,7 +79,7 @@ def foreseen(games):
     return (for_first_player * games.result > 0)[decided].mean()
 
 
-@pytest.mark.parametrize("game", BUILT_IN)
+@pytest.mark.parametrize("game", DUELS)
 def test_its_network_gets_stronger(game, tmp_path):
     """Both sides search and see a mate in one, so even in chess many games are decided.
 
@@ -89,11 +90,19 @@ def test_its_network_gets_stronger(game, tmp_path):
     assert match(tmp_path, "sims=16").score_low > BETTER
 
 
+@pytest.mark.parametrize("game", [name for name in BUILT_IN if get_game(name).charter])
+def test_its_policy_comes_near_to_the_exact_one(game, tmp_path):
+    keys = {"seed": SEED, "actors.game_seconds": 1e9, "learner.device": "cpu"}
+    train(resolve(load_config(overrides=keys, game=game)), tmp_path, ROUNDS, STEPS)
+    before, after = (sparring.strategy(tmp_path / name).gap for name in ("before", "after"))
+    assert after < before / 5
+
+
 def test_a_network_whose_value_target_is_flipped_gets_weaker(tmp_path):
     def flipped(games):
         return replace(games, value=-games.value, results=-games.results)
 
-    train_network(BUILT_IN[0], tmp_path, taught=flipped)
+    train_network(DUELS[0], tmp_path, taught=flipped)
     assert match(tmp_path, "sims=16").score_high < 0.5
 
 

@@ -28,6 +28,7 @@ void poll() {}
 bool has(const std::string& ability) {
   return game->description().find('"' + ability + '"') != std::string::npos;
 }
+bool is_duel() { return game->is_opposed && !game->hides; }
 bool rolls(Row row) { return game->ask(row, Fact::kMover) == kChance; }
 
 std::vector<int> legal(Row row) {
@@ -66,8 +67,11 @@ std::vector<Position> random_game() {
 
 // A few from all through a game.
 std::vector<Position> decisions(size_t count) {
-  std::vector<Position> all = random_game(), some;
-  std::erase_if(all, [](Row row) { return rolls(row) || game->ask(row, Fact::kOver); });
+  std::vector<Position> all, some;
+  while (all.empty()) {  // a deal may settle a game by itself
+    all = random_game();
+    std::erase_if(all, [](Row row) { return rolls(row) || game->ask(row, Fact::kOver); });
+  }
   for (size_t i = 0; i < count; ++i) some.push_back(all[i * (all.size() - 1) / (count - 1)]);
   return some;
 }
@@ -76,7 +80,7 @@ void answer(std::span<const uint64_t> rows, float* logits, float* values) {
   for (size_t first = 0; first < rows.size(); first += game->stored_words) {
     Random random(game->key(rows.subspan(first, game->stored_words)));
     for (int action = 0; action < game->actions; ++action) *logits++ = random.uniform() * 4;
-    *values++ = random.uniform() * 2 - 1;
+    for (int i = 0; i < game->values; ++i) *values++ = random.uniform() * 2 - 1;
   }
 }
 
@@ -94,9 +98,10 @@ void check_rules() {
       if (luck.below(20) == 0) REQUIRE(game->turns(row, name).size() == 1);
     }
   }
-  double returns[2];
+  double returns[kMostPlayers];
   game->returns(line.back(), returns);
-  REQUIRE(returns[0] == -returns[1] && returns[0] * game->ask(line.back(), Fact::kResult) >= 0);
+  REQUIRE(!game->is_opposed || returns[0] == -returns[1]);
+  REQUIRE(returns[0] * game->ask(line.back(), Fact::kResult) >= 0);
 }
 
 // A stored row comes from a file. It may be refused, but must not lead outside any array.
@@ -107,7 +112,7 @@ void check_damaged_rows() {
       row[luck.below(row.size())] ^= uint64_t{1} << luck.below(64);
     }
     try {
-      observed(row);
+      observed(row), game->text(row, 0);
       for (const int action : legal(row)) game->ask(after(row, action), Fact::kResult);
     } catch (const std::invalid_argument&) {
     }
@@ -123,7 +128,8 @@ void check_self_play(Algorithm algorithm) {
   games->set_games_in_flight(2);
   for (int step = 0; games->finished() < 2; ++step) {
     Position rows(games->waiting() * game->stored_words);
-    std::vector<float> logits(games->waiting() * game->actions), values(games->waiting());
+    std::vector<float> logits(games->waiting() * game->actions),
+        values(games->waiting() * game->values);
     games->write_leaves(rows.data());
     answer(rows, logits.data(), values.data());
     games->advance(logits.data(), values.data(), step / 100);
@@ -138,6 +144,7 @@ void check_bots() {
   for (const char* name : {"minimax", "alphabeta", "expectimax", "rave"}) {
     if (has(name)) bots.push_back({name, 1 + !has("rave"), "random"});
   }
+  if (!is_duel()) bots = {{"style", 0, "random"}, {"uct", 10}};
   const int cells = game->grid[1] * game->grid[2];
   std::vector<float> weights(game->styles - 1 + (game->has_bit_planes ? cells : game->actions));
   for (float& weight : weights) weight = luck.normal();
@@ -164,6 +171,7 @@ void check_classic_learning() {
 
 // Its moves depend on how the threads meet, so they are not noted.
 void check_engine(size_t bytes) {
+  if (!is_duel()) return;
   constexpr double kNever = std::numeric_limits<double>::infinity();
   const auto network = game->evaluator([](size_t count, auto& write, float* logits, float* values) {
     Position rows(count * game->stored_words);
@@ -196,7 +204,10 @@ int main(int count, char** arguments) {
   if (count == 2) {
     for (int i = 0; i < 3; ++i) check_rules();
     check_damaged_rows();
-    for (const Algorithm each : {Algorithm::kGumbel, Algorithm::kPuct}) check_self_play(each);
+    if (game->hides) check_self_play(Algorithm::kNone);
+    for (const Algorithm each : {Algorithm::kGumbel, Algorithm::kPuct}) {
+      if (!game->hides) check_self_play(each);
+    }
     check_bots();
     check_classic_learning();
   }

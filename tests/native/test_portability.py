@@ -11,7 +11,7 @@ import pytest
 
 from sparring.games import BUILT_IN, DEFAULT_GAME
 from sparring.models.inference.weights import load_checked
-from support import OTHELLO, ROOT, new_learner, small_config
+from support import DUELS, OTHELLO, ROOT, new_learner, small_config
 
 pytestmark = [pytest.mark.slow, pytest.mark.builds]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="cross-checks run from x86-64")
@@ -92,11 +92,11 @@ def test_sanitizers_find_no_leak_overflow_or_undefined_behaviour(conformance, ga
     assert conformance([game], BUILT_IN, "c++", *SANITIZERS)
 
 
-@pytest.mark.parametrize("game", BUILT_IN)
+@pytest.mark.parametrize("game", DUELS)
 def test_sanitizers_find_no_race_among_the_engines_threads(conformance, game):
     # ThreadSanitizer cannot start under the wider address randomisation of newer kernels.
     flags, through = ["-fsanitize=thread"], ["setarch", "-R"]
-    assert conformance([game, "engine"], BUILT_IN, "c++", *flags, through=through) == 0
+    assert conformance([game, "engine"], tuple(DUELS), "c++", *flags, through=through) == 0
 
 
 def test_the_manuals_game_needs_no_more_than_it_shows(conformance, tmp_path):

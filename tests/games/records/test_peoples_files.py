@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 import sparring
 from sparring.evaluator.openings import balanced_openings, read_openings
-from sparring.games import BUILT_IN, get_game
+from sparring.games import get_game
 from sparring.games.records import game_in, parse_records, read_records
 from sparring.games.records.played import Heading, Played, write_record
 from sparring.games.transcripts import follow
 from sparring.replay.records import from_record
+from support import DUELS
 
 CHESS, GO = get_game("chess"), get_game("go")
 HEAD = '[White "Ann"]\n[Black "Bo"]\n\n'
@@ -288,7 +289,7 @@ def test_a_file_with_no_move_is_an_error(tmp_path, text):
         sparring.analyze(saved(tmp_path, "a.pgn", text))
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", DUELS)
 def test_a_saved_match_says_which_moves_its_players_were_given(tmp_path, name):
     game = get_game(name)
     path = tmp_path / f"games{game.format.suffix}"
@@ -335,7 +336,7 @@ def test_in_a_list_of_openings_each_line_is_one_if_it_can_be(tmp_path, name, tex
     assert [len(each.moves) for each in found] == lengths
 
 
-@given(st.sampled_from(BUILT_IN), st.text(st.characters(categories=["L", "P", "S"]), min_size=2))
+@given(st.sampled_from(DUELS), st.text(st.characters(categories=["L", "P", "S"]), min_size=2))
 def test_no_name_changes_the_game_that_is_read_back(name, person):
     game = get_game(name)
     moves = balanced_openings(game)[0]
