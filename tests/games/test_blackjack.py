@@ -211,7 +211,7 @@ def test_the_exact_table_is_the_one_that_players_know():
 
 
 def test_the_command_marks_where_a_model_differs_from_the_exact_table(tmp_path):
-    learner = new_learner(resolve(load_config(game=ONE_DECK)))
+    learner = new_learner(resolve(load_config(overrides={"seed": 1}, game=ONE_DECK)))
     (path := tmp_path / "model.onnx").write_bytes(learner.checkpoint()[MODEL_FILE])
     found = json.loads(CliRunner().invoke(app, ["strategy", str(path), "--json"]).stdout)
     assert found["game"] == ONE_DECK

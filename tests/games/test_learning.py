@@ -93,7 +93,7 @@ def test_its_network_gets_stronger(game, tmp_path):
 @pytest.mark.parametrize("game", [name for name in BUILT_IN if get_game(name).charter])
 def test_its_policy_comes_near_to_the_exact_one(game, tmp_path):
     keys = {"seed": SEED, "actors.game_seconds": 1e9, "learner.device": "cpu"}
-    train(resolve(load_config(overrides=keys, game=game)), tmp_path, ROUNDS, STEPS)
+    train(resolve(load_config(overrides=keys, game=game)), tmp_path, ROUNDS // 3, STEPS)
     before, after = (sparring.strategy(tmp_path / name).gap for name in ("before", "after"))
     assert after < before / 5
 

@@ -1,11 +1,13 @@
 """A player's strategy as the table that people learn, beside the exact one."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sparring.errors import UsageError
-from sparring.games import BUILT_IN, GameSpec, chosen_game, get_game
-from sparring.games.charts import Chart
+from sparring.games import BUILT_IN, Floats, Game, GameSpec, States, chosen_game, get_game
+from sparring.games.charts import Chart, Charter
+from sparring.play.players.player import Player
 from sparring.play.players.spec import is_frozen, is_model, open_player
 
 
@@ -30,24 +32,15 @@ class Strategy:
 
 def strategy(player: str | Path | None = None, *, game: GameSpec | None = None) -> Strategy:
     """With no player it has the exact table alone. The game is a model's own, or blackjack."""
-    usual = next(each for each in map(get_game, BUILT_IN) if each.charter)
-    rules, chances, spec = chosen_game(game), None, str(player)
-    if player is not None:
-        names_its_game = is_model(spec) and not is_frozen(spec)
-        with open_player(spec, rules or (None if names_its_game else usual)) as opened:
-            rules, chances = opened.game, getattr(opened, "chances", None)
-    rules = rules or usual
-    if not (charter := rules.charter):
-        raise UsageError(f"{rules.name} has no table of its strategy, as {usual.name} has")
-    if player is not None and chances is None:
-        raise UsageError(
-            f"{spec} does not say how likely each of its moves is; name a run or a model, with no "
-            "option that searches or changes its moves"
-        )
+    rules, spec = chosen_game(game), str(player)
+    if player is None:
+        charter = _charter(rules := rules or _usual_game())
+        return Strategy(rules.id, charter.chart(charter.best))
+    names_its_game = is_model(spec) and not is_frozen(spec)
+    with open_player(spec, rules or (None if names_its_game else _usual_game())) as opened:
+        charter = _charter(rules := opened.game)
+        played = charter.chart(partial(_stated, spec, opened))
     exact = charter.chart(charter.best)
-    if chances is None:
-        return Strategy(rules.id, exact)
-    played = charter.chart(chances)
     differences = tuple(
         Difference(section, row, column, its, best)
         for section, rows in played.sections.items()
@@ -58,3 +51,22 @@ def strategy(player: str | Path | None = None, *, game: GameSpec | None = None) 
         if its != best
     )
     return Strategy(rules.id, exact, spec, played, exact.value - played.value, differences)
+
+
+def _usual_game() -> Game:
+    return next(each for each in map(get_game, BUILT_IN) if each.charter)
+
+
+def _charter(game: Game) -> Charter:
+    if not game.charter:
+        raise UsageError(f"{game.name} has no table of its strategy, as {_usual_game().name} has")
+    return game.charter
+
+
+def _stated(spec: str, player: Player, states: States) -> Floats:
+    if (chances := player.chances(states)) is None:
+        raise UsageError(
+            f"{spec} does not say how likely each of its moves is; name a run or a model, with no "
+            "option that makes it search"
+        )
+    return chances
