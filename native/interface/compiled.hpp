@@ -75,7 +75,9 @@ class Compiled : public Typed<G> {
   std::vector<float> chances([[maybe_unused]] Row row) const override {
     if constexpr (HasChance<G>) {
       const G position = at(row);
-      if (is_chance(position)) return {position.chances().begin(), position.chances().end()};
+      if (!is_chance(position)) return {};
+      const auto shares = position.chances();
+      return {shares.begin(), shares.end()};
     }
     return {};
   }
@@ -130,6 +132,12 @@ class Compiled : public Typed<G> {
       if (!instead_of.empty()) made.take_history(at(instead_of));
     }
     Packing<G>::pack(made, out);
+  }
+
+  std::string text([[maybe_unused]] Row row, [[maybe_unused]] int player) const override {
+    if constexpr (requires { G::kName; } && requires { first.text(player); })
+      return at(row).text(player);
+    return {};
   }
 
   std::string action_name(Row row, int action) const override {

@@ -33,6 +33,7 @@ from sparring.cli import (
     play,
     runs,
     solve,
+    strategy,
     tables,
     tournament,
 )
@@ -48,6 +49,7 @@ JOBS: dict[str, tuple[Callable[..., None], ...]] = {
         ladder.evaluate,
         compare.compare,
         audit.audit,
+        strategy.strategy,
         exploitability.exploitability,
         match.match,
         tournament.tournament,
