@@ -4,3 +4,6 @@ game: blackjack
 network: {kind: mlp, width: 96}
 # After a split the next hand does not show how the last one ended, so its value is no target.
 learner: {value_lambda: 1}
+# Alone at the table, the policy cannot go round in circles.
+gradient: {magnet: 0, barrier: 0.05}
+evaluator: {league: [random, dealer, basic]}

@@ -48,7 +48,8 @@ class GradientTrainer(Trainer):
         config, legal = self._gradient, samples.legal
         with in_precision(self.device, DTYPES[self.precision]):
             heads = network.for_actions(samples.planes, samples.actions)
-            with torch.no_grad():
+            magnet = heads.policy.detach()
+            if config.magnet:
                 magnet = self.averaged.for_actions(samples.planes, samples.actions).policy
         log_policy, log_magnet = (
             each.float().masked_fill(~legal, MASKED_LOGIT).log_softmax(dim=1) * legal

@@ -198,8 +198,13 @@ def test_the_gain_from_splitting_again_at_random_is_what_a_walk_of_the_tree_give
 
 
 def test_playing_as_the_dealer_does_loses_five_and_a_half_percent():
-    game = get_game("blackjack")
-    assert game.charter.chart(game.strategies["dealer"]).value == pytest.approx(-0.056, abs=0.002)
+    assert sparring.strategy("dealer").played.value == pytest.approx(-0.056, abs=0.002)
+
+
+def test_the_basic_bot_plays_the_exact_strategy_and_so_cannot_be_bettered():
+    assert sparring.load_player("basic", "blackjack").choose(after("8 10 8 5")) == "split"
+    found = sparring.exploitability("basic", game="blackjack")
+    assert (found.exact, found.exploitability) == (True, pytest.approx(0, abs=1e-12))
 
 
 def test_the_exact_table_is_the_one_that_players_know():

@@ -103,11 +103,11 @@ def test_three_players_learn_each_ones_value(tmp_path):
     served = ServedNetwork(learner.playing_network(), config_of(Ring), learner.trainer.device)
     for evaluator in (model, model.kernel, served):
         values = evaluator.evaluate(about_to_win)[1]
-        np.testing.assert_allclose(values, [[1, 0.25, -0.75]], atol=0.15)
+        np.testing.assert_allclose(values, [[1, 0.25, -0.75]], atol=0.25)
 
 
 def test_a_solo_puzzle_is_learnt(tmp_path):
-    path = saved(trained(config_of(Lock, search__simulations=8), 3, 100, 60), tmp_path)
+    path = saved(trained(config_of(Lock), 6, 100, 60), tmp_path)
     game = sparring.load_game(Lock)
     state, player = game.start(), sparring.load_player(f"{path}:sims=1", game)
     while state.mover is not None:

@@ -18,8 +18,7 @@ PLAYER_HELP = (
 )
 GAME_HELP = (
     "othello, othello6, connect4, hex, checkers, backgammon, chess, go, go(size=N,komi=K), "
-    "openspiel:NAME, FILE.py[:Class] or "
-    "FILE.hpp."
+    "blackjack, openspiel:NAME, FILE.py[:Class] or FILE.hpp."
 )
 GameName = Annotated[
     str | None, typer.Option(help=f"{GAME_HELP} [default: a model's own, or othello]")

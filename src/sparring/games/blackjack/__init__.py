@@ -7,7 +7,7 @@ from sparring.games.game import Game
 
 class Blackjack(Game):
     in_points = True
-    good_bot = "ismcts:sims=1000"
+    good_bot = "basic"
 
     def __init__(self, name: str, house: House) -> None:
         super().__init__(name, house.layout())

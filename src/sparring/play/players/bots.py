@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from sparring.games import Floats, Game, States
+from sparring.games.charts import Chances
 from sparring.play.players.options import Options
 from sparring.play.players.player import Actions, Player, even_chances
 from sparring.play.players.sampled import SEARCHES, SampledSearchPlayer
@@ -33,8 +34,19 @@ class RandomBot(Bot):
         return even_chances(self.game, states)
 
 
+class RuleBot(Bot):
+    """Follows one of the game's own `strategies`, which leave nothing to chance."""
+
+    def __init__(self, game: Game, rule: Chances) -> None:
+        super().__init__(game, lambda states, seed: rule(states).argmax(axis=1))
+        self._rule = rule
+
+    def chances(self, states: States) -> Floats:
+        return self._rule(states)
+
+
 def bot_names(game: Game) -> list[str]:
-    return [*game.styles, *game.bots, "style"]
+    return [*game.styles, *game.strategies, *game.bots, "style"]
 
 
 def rave_simulations(options: Options) -> int:
@@ -51,6 +63,8 @@ def make_bot(game: Game, name: str, options: Options) -> Player:
         return SampledSearchPlayer(game, name, options)
     if name == "random":
         return RandomBot(game)
+    if name in game.strategies:
+        return RuleBot(game, game.strategies[name])
     if name in game.styles:
         return Bot(game, partial(game.bot_moves, name="style", style=name))
     if name == "style":
