@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sparring.evaluator.ladder.results import History, Pairing, name_of
 from sparring.games.leagues import FROZEN
-from sparring.run.evaluations import Evaluation
+from sparring.run.evaluations import Evaluation, Exploitability
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Scored:
     pairings: dict[str, list[Pairing]]  # by the part of the evaluation
     seconds: float | None
     halfway: tuple[Pairing, float] | None  # as in a History
+    exploitability: Exploitability | None
 
     @classmethod
     def of(cls, each: Evaluation) -> "Scored":
@@ -36,7 +37,7 @@ class Scored:
         if each.seconds and (met := each.halfway):
             pairing = Pairing.of_pairs(name, name_of(met.checkpoint), met.games)
             halfway = pairing, math.log2(each.seconds / met.seconds)
-        return cls(each.checkpoint, *facts, pairings, each.seconds, halfway)
+        return cls(each.checkpoint, *facts, pairings, each.seconds, halfway, each.exploitability)
 
 
 def from_evaluations(evaluations: Sequence[Evaluation]) -> History:
@@ -91,4 +92,5 @@ def from_scored(evaluations: Sequence[Scored], ancestors: Sequence[int] | None =
         rematches=pairings("rematches"),
         seconds={each.checkpoint: each.seconds for each in evaluations if each.seconds},
         halfway={each.checkpoint: each.halfway for each in evaluations if each.halfway},
+        exploitability={e.checkpoint: e.exploitability for e in evaluations if e.exploitability},
     )

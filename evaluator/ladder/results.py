@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sparring.evaluator.scores import coin_flips, evidence
-from sparring.run.evaluations import Games
+from sparring.run.evaluations import Exploitability, Games
 
 ANCHOR = "random"  # the player whose rating is 0
 
@@ -78,6 +78,7 @@ class History:
     seconds: dict[int, float] = field(default_factory=dict)  # that each checkpoint had trained
     # Each one's match against the one with about half its training, and the doublings between them.
     halfway: dict[int, tuple[Pairing, float]] = field(default_factory=dict)
+    exploitability: dict[int, Exploitability] = field(default_factory=dict)
 
     def with_rematches(self) -> "History":
         pooled: dict[frozenset[str], Pairing] = {}
