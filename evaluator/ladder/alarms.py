@@ -1,4 +1,4 @@
-"""The five ways in which a run is caught playing worse than it seems to."""
+"""The six ways in which a run is caught playing worse than it seems to."""
 
 import itertools
 import math
@@ -10,6 +10,7 @@ from sparring.evaluator.ladder.cycles import closed_rings
 from sparring.evaluator.ladder.falls import fall_alarms
 from sparring.evaluator.ladder.ratings import Fit
 from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of, number_of
+from sparring.evaluator.ladder.rises import rises
 from sparring.evaluator.ladder.upsets import Series, all_series, upsets
 from sparring.run.verdict import Alarm
 
@@ -22,7 +23,12 @@ def find_alarms(history: History, league: Fit, series: list[Series] | None = Non
     pooled, series = history.with_rematches(), series or all_series(history, league)
     rings = _rings(pooled)
     upset = {(each.opponent, n) for each in series if not each.policy_only for n in each.upsets}
-    found = [*hollow_climbs(history, league), *upsets(series), *_collapses(history)]
+    found = [
+        *hollow_climbs(history, league),
+        *upsets(series),
+        *_collapses(history),
+        *rises(history),
+    ]
     alarms: list[Alarm] = []
     latest: dict[tuple[str, str], int] = {}
     for alarm in sorted(found, key=lambda alarm: place[alarm.checkpoint]):

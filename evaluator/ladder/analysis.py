@@ -12,12 +12,13 @@ from sparring.evaluator.ladder.doubling import last_doubling
 from sparring.evaluator.ladder.humans import HumanLevel, human_levels
 from sparring.evaluator.ladder.leads import Lead, find_lead
 from sparring.evaluator.ladder.nash import nash_shares
-from sparring.evaluator.ladder.preference import Weakness, rank, weaknesses
+from sparring.evaluator.ladder.preference import Weakness, least_exploitable_first, rank, weaknesses
 from sparring.evaluator.ladder.ratings import Fit, Rating, fit
 from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of, players_of
 from sparring.evaluator.ladder.trends import Trend, trends
 from sparring.evaluator.ladder.upsets import all_series
 from sparring.run.best import choose_best
+from sparring.run.evaluations import Exploitability
 from sparring.run.stopping import Doubling, Standing
 from sparring.run.verdict import Alarm
 
@@ -48,6 +49,7 @@ class Point:
     endgame_error: float | None
     abandoned: bool  # not an ancestor of the newest checkpoint
     seconds: float | None  # that it had trained
+    exploitability: Exploitability | None = None  # if it is not exact, it is a lower bound
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Ladder:
     alarms: tuple[Alarm, ...]
     checkpoints: tuple[Point, ...]
     trend: Trend | None  # over the newer half of the checkpoints, or since a clear peak
-    preference: tuple[int, ...]  # checkpoints, best first, by league games and upsets
+    preference: tuple[int, ...]  # checkpoints, best first
     best: int | None
     league_outgrown: bool
     anchor: str | None  # the player rated 0; with none, the mean is 0
@@ -88,7 +90,7 @@ def analyse(history: History, kept: Collection[int] = (), game: str | None = Non
     alarms, line, kept = find_alarms(history, league, series), set(history.line), set(kept)
     if abandoned := sorted(scores.keys() - line):
         series += all_series(replace(history, line=abandoned), league)
-    ranked = rank(league, series)
+    ranked = least_exploitable_first(rank(league, series), history.exploitability)
     preference = [number for number in ranked if number in kept] or ranked
     whole, lately = trends(history.line, league, overall)
     points = [
@@ -101,6 +103,7 @@ def analyse(history: History, kept: Collection[int] = (), game: str | None = Non
             history.endgame_error.get(number),
             abandoned=number not in line,
             seconds=history.seconds.get(number),
+            exploitability=history.exploitability.get(number),
         )
         for number in sorted({*history.line, *scores})
     ]

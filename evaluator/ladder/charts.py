@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import matplotlib
@@ -27,6 +27,7 @@ MAX_POINTS = 400
 MAX_MARKERS = 40
 LEAST_ROOM = 700  # Elo, above and below the league curve
 WIDE, NARROW, SMALL = (9.6, 4.4), (3.6, 3.9), (3.9, 2.5)  # inches; a phone is about 3.6 across
+FLATTER = 0.75  # of those heights, for a chart with one curve
 LABELS_ACROSS_AN_INCH = 1.3
 STYLE: Any = {
     "svg.fonttype": "none",
@@ -88,6 +89,35 @@ def elo_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart | None:
         _label_times(axes, {p.checkpoint: p.seconds for p in points if p.seconds}, inches)
         columns = 5 if inches == WIDE else 1
         axes.figure.legend(loc="outside lower center", ncols=columns, columnspacing=1.2)
+    return chart
+
+
+def exploitability_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart | None:
+    found = {p.checkpoint: p.exploitability for p in ladder.checkpoints if p.exploitability}
+    points = [p for p in ladder.checkpoints if p.checkpoint in found and not p.abandoned]
+    if not points:
+        return None
+    numbers = [point.checkpoint for point in points]
+    middle, exact, low, high = np.transpose([astuple(found[number]) for number in numbers])
+    gain = "gains against each checkpoint in a game, as the mean over the seats."
+    chart = Chart("Exploitability", f"What a best response {gain} It is exact. Lower is better.")
+    if not exact.all():
+        caveat = "The band is 95% for that gain, and the true exploitability may be far higher."
+        chart = Chart("Exploitability: a lower bound", f"What a trained exploiter {gain} {caveat}")
+    with drawing(chart, (inches[0], FLATTER * inches[1]), "checkpoint") as axes:
+        axes.plot(numbers, middle, color=GREEN, **_marks(len(numbers)))
+        axes.fill_between(numbers, low, high, color=GREEN, alpha=0.15, linewidth=0)
+        if ladder.best in numbers:
+            best = middle[numbers.index(ladder.best)]
+            axes.plot(ladder.best, best, "*", color=GREEN, markersize=14, label="best")
+            axes.legend()
+        if high.max() > 10 * low.min() > 0:
+            axes.set_yscale("log")
+            axes.yaxis.set_major_formatter("{x:g}")
+        else:
+            axes.set_ylim(bottom=0)
+        _mark_alarms(axes, ladder, {"exploitable"})
+        _label_times(axes, {p.checkpoint: p.seconds for p in points if p.seconds}, inches)
     return chart
 
 

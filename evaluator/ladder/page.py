@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.evaluator.ladder import charts, words
 from sparring.evaluator.ladder.analysis import Ladder
-from sparring.evaluator.ladder.charts import NARROW, WIDE, elo_chart
+from sparring.evaluator.ladder.charts import NARROW, WIDE, elo_chart, exploitability_chart
 from sparring.evaluator.ladder.results import History, both_ways, name_of, number_of
 from sparring.evaluator.pages import render
 from sparring.run.exploration import read_raises
@@ -44,7 +44,11 @@ def render_page(
         holding=holding,
         cleared=cleared,
         is_folded=len(cleared) > MOST_CLEARED,
-        elo={"roomy": elo_chart(ladder, WIDE), "narrow": elo_chart(ladder, NARROW)},
+        curves=[
+            (width, draw(ladder, inches))
+            for draw in (exploitability_chart, elo_chart)
+            for width, inches in (("roomy", WIDE), ("narrow", NARROW))
+        ],
         charts=[*charts.checkpoint_charts(ladder), *charts.progress_charts(progress)],
         rungs=[rung for rung in rungs if rung.name in listed],
         rows=fixed[:MAX_OPPONENTS][::-1] + near if ladder.checkpoints else columns,

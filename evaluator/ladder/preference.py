@@ -1,10 +1,13 @@
 """Which rated checkpoint is best, and whom it is weak against."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sparring.evaluator.ladder.ratings import Fit
 from sparring.evaluator.ladder.results import name_of, number_of
 from sparring.evaluator.ladder.upsets import WINDOWS, Record, Series
+from sparring.run.evaluations import Exploitability
 
 # In standard errors. It is high because the comparison is with the luckiest of many checkpoints.
 CLEARLY_WORSE = 2.5
@@ -43,6 +46,12 @@ def rank(league: Fit, series: list[Series]) -> list[int]:
         return contender, number if contender else -behind
 
     return sorted(rated, key=place, reverse=True)
+
+
+def least_exploitable_first(ranked: list[int], figures: Mapping[int, Exploitability]) -> list[int]:
+    """An exact figure has no luck in it. A low lower bound may only mean a weak exploiter."""
+    exact = {number: each.exploitability for number, each in figures.items() if each.exact}
+    return sorted(ranked, key=lambda number: exact.get(number, math.inf))
 
 
 def weaknesses(league: Fit, series: list[Series], number: int) -> tuple[Weakness, ...]:

@@ -51,6 +51,9 @@ def review(run: RunFolder, *, live: bool, known: dict[int, Scored] | None = None
         league_outgrown=result.league_outgrown,
         doubling=result.doubling,
         standing=result.standing,
+        exploitability={
+            p.checkpoint: p.exploitability for p in result.checkpoints if p.exploitability
+        },
     )
     write_verdict(run.storage, verdict)
     page = draw_page(run.name, history, result, run, live=live)

@@ -2,14 +2,17 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.evaluator.ladder.results import ANCHOR, History, Pairing, name_of, number_of
+from sparring.run.evaluations import Exploitability
 from sparring.text import read_text
 
 COLUMNS = ("a", "b", "wins", "draws", "losses")
@@ -23,11 +26,16 @@ def from_file(path: Path) -> History:
     """Rows for the same two players add up, whichever way round they are written."""
     counts: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
     spellings: dict[str, str] = {}
+    figures: dict[int, Exploitability] = {}
     for line, cells in _rows(path):
         where = f"{path}, line {line}"
         a, b = (_player(cells[column], spellings, where) for column in COLUMNS[:2])
         if a == b:
             raise UsageError(f"{where}: {a} plays itself")
+        for side, name in zip("ab", (a, b), strict=True):
+            text = cells.get(column := f"{side}_exploitability")
+            if text and (number := number_of(name)) is not None:
+                figures[number] = _exploitability(text, column, where)
         row = [_count(cells.get(column, "0"), column, where) for column in COLUMNS[2:]]
         key, row = ((b, a), row[::-1]) if (b, a) in counts else ((a, b), row)
         counts[key] = [old + new for old, new in zip(counts[key], row, strict=True)]
@@ -36,7 +44,7 @@ def from_file(path: Path) -> History:
         raise UsageError(f"{path} holds no games")
     numbers = {number_of(name) for pairing in pairings for name in (pairing.a, pairing.b)}
     order = sorted(number for number in numbers if number is not None)
-    return History(pairings, order, {spellings.get(ANCHOR, ANCHOR): 0.0})
+    return History(pairings, order, {spellings.get(ANCHOR, ANCHOR): 0.0}, exploitability=figures)
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
@@ -93,6 +101,13 @@ def _player(text: str, spellings: dict[str, str], where: str) -> str:
     if len(spellings) > MAX_PLAYERS:
         raise UsageError(f"{where}: more players than the limit of {MAX_PLAYERS:,}")
     return name
+
+
+def _exploitability(text: str, column: str, where: str) -> Exploitability:
+    with suppress(ValueError):
+        if 0 <= (figure := float(text.replace(",", "."))) < math.inf:
+            return Exploitability(figure, True, figure, figure)
+    raise UsageError(f"{where}: {column} must be a number from 0 up, not {text[:20]!r}")
 
 
 def _count(text: str, column: str, where: str) -> int:

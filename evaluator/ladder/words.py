@@ -1,12 +1,16 @@
 """What a ladder says, in sentences that the page and the terminal share."""
 
+import math
 from dataclasses import replace
 
 from sparring.evaluator.ladder.analysis import Ladder, Rung, strongest_first
 from sparring.evaluator.ladder.humans import against_humans
 from sparring.evaluator.ladder.trends import Trend
 from sparring.evaluator.pages.phrases import MOST_NAMED, counted, elo_gap, in_unit, named
+from sparring.run.evaluations import Exploitability
 from sparring.run.verdict import Alarm
+
+SAME_EXPLOITABILITY = 0.1  # as a share of the greater
 
 
 def subject(ladder: Ladder) -> str:
@@ -52,6 +56,8 @@ def headline(ladder: Ladder) -> str:
         hold = "alarm holds" if len(alarms) == 1 else "alarms hold"
         holds = f"The {kinds} {hold} at the {newest} checkpoint, {alarms[0].until}."
         return f"Getting weaker. {holds}" if lately < 0 else holds
+    if change := _exact_change(ladder):
+        return change
     if ladder.league_outgrown:
         return (
             "League outgrown: no opponent is left to lose to, so league Elo can no longer show "
@@ -68,6 +74,32 @@ def headline(ladder: Ladder) -> str:
     return "Stronger than it began." if whole else "No clear change."
 
 
+def _measured(ladder: Ladder) -> dict[int, Exploitability]:
+    line = (point for point in ladder.checkpoints if not point.abandoned)
+    return {point.checkpoint: point.exploitability for point in line if point.exploitability}
+
+
+def _exact_change(ladder: Ladder) -> str | None:
+    """An exact exploitability outranks Elo, which need not rise on the way to an equilibrium."""
+    figures = [each.exploitability for each in _measured(ladder).values() if each.exact]
+    if len(figures) < 2:
+        return None
+    first, last = figures[0], figures[-1]
+    if math.isclose(first, last, rel_tol=SAME_EXPLOITABILITY, abs_tol=1e-9):
+        return "About as exploitable as it began."
+    return f"{'Less' if last < first else 'More'} exploitable than it began."
+
+
+def _exploitability(figures: dict[int, Exploitability]) -> str:
+    first, last = min(figures), max(figures)
+    text = f"{figures[last].exploitability:.3g} at checkpoint {last}"
+    if first != last:
+        text += f", from {figures[first].exploitability:.3g} at checkpoint {first}"
+    if figures[last].exact:
+        return f"Exactly {text}."
+    return f"At least {text}. A trained exploiter gains that, and the truth may be far higher."
+
+
 def summary(ladder: Ladder) -> dict[str, str]:
     """Sentences, by their headings."""
     parts = {}
@@ -76,6 +108,8 @@ def summary(ladder: Ladder) -> dict[str, str]:
         parts["Lead"] = f"{lead.leader} is {gap} ahead of {lead.runner_up}."
     if lead and (betters := _beaten_by(ladder, lead.leader)):
         parts["Cycle"] = f"{lead.leader} is rated highest, but clearly lost to {named(betters)}."
+    if figures := _measured(ladder):
+        parts["Exploitability"] = _exploitability(figures)
     if ladder.overall and ladder.trend:
         parts["Over the run"] = _change(ladder.overall)
         parts["Now"] = _change(ladder.trend)
@@ -119,7 +153,12 @@ def _best(ladder: Ladder) -> str:
     if ladder.best is None or ladder.best not in rated:
         return f"Checkpoint {ladder.best}, only because it is the newest."
     best, newest = rated[ladder.best], max(rated)
-    when = _after(next(p.seconds for p in ladder.checkpoints if p.checkpoint == ladder.best))
+    point = next(p for p in ladder.checkpoints if p.checkpoint == ladder.best)
+    when = _after(point.seconds)
+    if (figure := point.exploitability) and figure.exact and ladder.best == ladder.preference[0]:
+        return (
+            f"Checkpoint {ladder.best}, the least exploitable at {figure.exploitability:.3g}{when}."
+        )
     rating = f"{round(best.elo)} ± {best.high - best.elo:.0f} league Elo"
     text = f"Checkpoint {ladder.best}, at {rating}{when}."
     if newest != ladder.best:

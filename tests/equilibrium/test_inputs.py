@@ -6,8 +6,7 @@ import sys
 import pytest
 
 import sparring
-from sparring.equilibrium import tree
-from sparring.equilibrium.report import EXAMPLES
+from sparring.equilibrium.report import EXAMPLES, open_game
 from support import sparring as command
 from support import sparring_json
 
@@ -78,7 +77,6 @@ def test_payoffs_add_up_along_the_way_and_descriptions_need_not_be_repeated(tmp_
         (COIN.rsplit("t ", 1)[0], "it ends before the tree is complete"),
         (COIN + 't "" 0', "line 15: the tree is complete, but 't' follows"),
         (COIN.replace('"" 2 1 "play"', '"" 1 3 "play"'), "line 12: it has imperfect recall"),
-        (COIN.replace("0.5, -0.5", "0.5, 0"), "hides information and is not zero-sum"),
         (HEADER + 'c "" 1 "" { "x" 1 } 0\n' * 2000, "it can last over 1,000 moves"),
     ],
     ids=lambda value: value[-30:],
@@ -93,12 +91,14 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, message):
     [
         ("chess", {}, "chess: it is too large: it has far over 1,000,000 nodes"),
         ("liars_dice_ir(dice_sides=4)", {}, "it has imperfect recall"),
-        ("kuhn_poker(players=3)", {}, "hides information and has 3 players"),
+        ("openspiel:oh_hell", {}, "openspiel:oh_hell: it is too large: it has far over"),
+        ("liars_dice", {"normal_form": True}, "over 20,000 nodes"),
+        ("leduc_poker", {"normal_form": True}, "its normal form is too large: it has 10^"),
         ("kuhn_poker(player=3)", {}, "Unknown parameter 'player'"),
         ("kuhn_pocker", {}, "did you mean kuhn_poker?"),
         ("missing.efg", {}, "cannot read missing.efg"),
         ("kuhn_poker", {"method": "maxn"}, "which hides information; use cfr+"),
-        ("pig(players=3,winscore=2,horizon=4)", {"method": "cfr"}, "has 3 players; use maxn"),
+        ("pig(players=3,winscore=2,horizon=4)", {"method": "expectiminimax"}, "players; use maxn"),
         ("coin-toss", {"method": "cfr-"}, "no method named 'cfr-'"),
         ("coin-toss", {"iterations": 0}, "iterations must be from 1"),
         ("coin-toss", {"results": __file__}, "exists; choose another"),
@@ -114,12 +114,11 @@ def test_what_cannot_be_done_is_refused_with_the_reason(game, options, message, 
     assert not capfd.readouterr().err
 
 
-def test_a_game_just_over_the_limit_is_refused_as_it_is_read(monkeypatch):
-    monkeypatch.setattr(tree, "MAX_NODES", 58)
-    assert solve("kuhn_poker", iterations=1).nodes == 58
-    monkeypatch.setattr(tree, "MAX_NODES", 57)
-    with pytest.raises(sparring.UsageError, match="over 57 nodes"):
-        solve("kuhn_poker")
+@pytest.mark.parametrize("game", ["kuhn_poker", "openspiel:kuhn_poker"])
+def test_a_game_just_over_the_limit_is_refused_as_it_is_read(game):
+    assert len(open_game(game, 58)[1].parent) == 58
+    with pytest.raises(sparring.UsageError, match="has over 57 nodes"):
+        open_game(game, 57)
 
 
 def test_only_games_by_name_need_openspiel(monkeypatch):

@@ -108,6 +108,18 @@ def test_with_three_players_each_takes_what_is_best_for_itself(tmp_path):
     assert found.strategy["2"]["left"] == {"kind": 0, "selfish": 1}
 
 
+def test_cfr_runs_with_three_players_who_hide_cards_and_reports_the_true_exploitability():
+    game = pyspiel.load_game("kuhn_poker(players=3)")
+    theirs = pyspiel.CFRPlusSolver(game)
+    for _ in range(30):
+        theirs.evaluate_and_update_policy()
+    found = solve("kuhn_poker(players=3)", iterations=30)
+    assert (found.method, found.opposed) == ("cfr+", False)
+    assert found.exploitability == pytest.approx(
+        pyspiel.nash_conv(game, theirs.average_policy()) / 3
+    )
+
+
 def test_smooth_uct_ends_less_exploitable_than_plain_uct():
     smooth, plain = (
         solve("kuhn_poker", method=method, iterations=200_000).exploitability
@@ -117,7 +129,7 @@ def test_smooth_uct_ends_less_exploitable_than_plain_uct():
 
 
 @pytest.mark.parametrize("method", ["best-response", "cfr"])
-def test_only_iterated_best_response_sets_off_the_cycle_alarm(tmp_path, method):
+def test_only_iterated_best_response_sets_off_the_alarms(tmp_path, method):
     found = solve("kuhn_poker", method=method, iterations=20, results=tmp_path / "results.csv")
     kinds = {alarm.kind for alarm in sparring.ladder(tmp_path / "results.csv").alarms}
     rows = [row.split(",") for row in (tmp_path / "results.csv").read_text().split()[1:]]
@@ -126,7 +138,7 @@ def test_only_iterated_best_response_sets_off_the_cycle_alarm(tmp_path, method):
         assert not kinds
         assert found.exploitability < 0.05
     else:
-        assert kinds == {"cycle"}
+        assert kinds == {"cycle", "exploitable"}
         assert min(steps) > 500
         assert min(point.exploitability for point in found.curve) > 0.1
 

@@ -61,7 +61,7 @@ def full():
     hardware = {"gpus": GPUS, "bottleneck": "server", "served_actors": 12}
     tally = ActorTally(3, "10.0.0.2", 5, 300, 9000)
     exporter(progress(**losses, **speed, **hardware, by_actor=(tally,)))
-    exporter(Evaluated(4, 900, {ODD_NAME: 0.25}, 0.9, 0.2, ("fall",), 3, 950))
+    exporter(Evaluated(4, 900, {ODD_NAME: 0.25}, 0.9, 0.2, ("fall",), 3, 950, 0.125, False))
     exporter(Restarted("learner", 0, "hung", ""))
     with serving(exporter, PrometheusConfig(port=0), pytest.fail) as endpoint:
         yield endpoint
@@ -75,6 +75,9 @@ def test_events_become_metrics_on_loopback(full):
         ("sparring_learner_held_out_loss", "policy"): 1.75,
         ("sparring_score", ODD_NAME): 0.25,
         ("sparring_best_league_elo",): 950,
+        ("sparring_exploitability",): 0.125,
+        ("sparring_exploitability_exact",): 0,
+        ("sparring_alarm_active", "exploitable"): 0,
         ("sparring_alarm_active", "fall"): 1,
         ("sparring_alarm_active", "cycle"): 0,
         ("sparring_restarts_total", "hung", "learner"): 1,
@@ -190,6 +193,7 @@ def test_every_other_dashboard_query_has_data_on_a_live_run(tmp_path, need, monk
 
             def without_data():
                 filled = queries(dashboard, of_gpus=False)
+                del filled['sparring_exploitability{run="demo"}']  # Othello hides nothing
                 return [query for query in filled if not api("query", query=query)["result"]]
 
             wait_until(lambda: not without_data())

@@ -8,6 +8,7 @@ import typer
 import sparring
 from sparring.cli.arguments import Json, Run, RunsGame
 from sparring.cli.output import (
+    exploitable_by,
     plain_console,
     print_json,
     print_summary,
@@ -107,6 +108,10 @@ def _show_checkpoints(result: "sparring.Ladder") -> None:
 
     columns = {
         "trained": [short_duration(p.seconds) if p.seconds else "" for p in points],
+        "exploitability": [
+            exploitable_by(found.exploitability, found.exact) if found else ""
+            for found in (p.exploitability for p in points)
+        ],
         "league Elo": [elo(p.league) for p in points],
         "gain between\ncheckpoints": [elo(p.direct, start, "+") for p in points],
         "variety": [_share(p.variety) for p in points],

@@ -103,6 +103,11 @@ def listed(values: dict[str, float]) -> str:
     )
 
 
+def exploitable_by(figure: float, exact: bool | None) -> str:
+    """A checkpoint's exploitability, which is a lower bound unless it is exact."""
+    return f"{'' if exact else 'at least '}{figure:.3g}"
+
+
 def printable(text: str) -> str:
     """Without the control characters by which a name in someone's file could drive a terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)

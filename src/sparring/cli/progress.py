@@ -9,7 +9,14 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from sparring.cli.output import LINE_SECONDS, clock, listed, plain_console, printable
+from sparring.cli.output import (
+    LINE_SECONDS,
+    clock,
+    exploitable_by,
+    listed,
+    plain_console,
+    printable,
+)
 from sparring.run.events import (
     Alarmed,
     Evaluated,
@@ -47,6 +54,9 @@ def describe(
             return f"checkpoint {event.checkpoint} saved at step {event.step:,}"
         case Evaluated():
             elo = "" if event.league_elo is None else f"league Elo {event.league_elo:.0f}, "
+            if event.exploitability is not None:
+                figure = exploitable_by(event.exploitability, event.exploitability_exact)
+                elo = f"exploitability {figure}, {elo}"
             # The league is long, and lopsided scores are no news.
             closest = sorted(event.scores, key=lambda name: abs(event.scores[name] - 0.5))[:3]
             scores = listed({name: s for name, s in event.scores.items() if name in closest})

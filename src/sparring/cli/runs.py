@@ -8,7 +8,7 @@ import typer
 
 import sparring
 from sparring.cli.arguments import Assignments, Json, NewGame, Run, RunsGame, overrides_of
-from sparring.cli.output import clock, listed, print_json
+from sparring.cli.output import clock, exploitable_by, listed, print_json
 
 LIMIT = r"limit\.\w+"  # as the cause of a finished run names it
 
@@ -150,6 +150,8 @@ def _show(
     if result.best is not None:
         elo = result.best_league_elo
         rated = "" if elo is None else f", league Elo {elo:.0f}"
+        if found := result.best_exploitability:
+            rated += f", exploitability {exploitable_by(found.exploitability, found.exact)}"
         print(f"  best        checkpoint {result.best}{rated}")
         unknown = "What the last doubling of training bought has not been measured."
         print(f"  gain        {result.doubling or unknown}")

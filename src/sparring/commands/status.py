@@ -10,6 +10,7 @@ from sparring.replay.segments import Segments
 from sparring.run.best import best_checkpoint
 from sparring.run.changes import Change, changes
 from sparring.run.checkpoints import Counters, found_patterns
+from sparring.run.evaluations import Exploitability
 from sparring.run.folder import RunFolder
 from sparring.run.metrics import read_metrics
 from sparring.run.stopping import Doubling
@@ -39,6 +40,7 @@ class Status:
     changes: tuple[Change, ...] = ()  # that the run has made to its config by itself
     doubling: Doubling | None = None  # what the last doubling of training bought, if it is known
     found_patterns: tuple[str, ...] = ()  # by the time of the newest checkpoint
+    best_exploitability: Exploitability | None = None
 
 
 def status(run: str | Path) -> Status:
@@ -85,4 +87,5 @@ def status(run: str | Path) -> Status:
         newest_rated=max([*verdict.league_elo, *(a.until for a in verdict.alarms)], default=None),
         changes=changed,
         doubling=verdict.doubling,
+        best_exploitability=verdict.exploitability.get(best or 0),
     )

@@ -16,7 +16,7 @@ from sparring.games.spiel import explained, load_spiel
 
 
 def has_own_recall(game: Game) -> bool:
-    """Whether a player's text is OpenSpiel's information state, which may say more than it observes."""
+    """Whether a player's text is OpenSpiel's information state. Its tensor may say less."""
     state = game.raw(game.start(1)) if game.hides else None
     if state is None or not hasattr(state, "information_state_string"):
         return False

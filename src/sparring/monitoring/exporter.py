@@ -49,6 +49,8 @@ EVALUATED_GAUGES = {
     "league_elo": "Its Elo against the fixed league.",
     "variety": "The share of its games that differ at move 10.",
     "endgame_error": "The share of solved endgames that it spoils.",
+    "exploitability": "What a best response gains against it, in the game's own units.",
+    "exploitability_exact": "1 if that is exact, and 0 if it is a lower bound.",
     "best": "The checkpoint that the run's name stands for.",
     "best_league_elo": "Its Elo against the fixed league.",
 }

@@ -120,6 +120,8 @@ class Evaluated(_Named):
     alarms: tuple[str, ...]  # the kinds that hold at this checkpoint
     best: int | None
     best_league_elo: float | None
+    exploitability: float | None = None
+    exploitability_exact: bool | None = None  # or else it is a lower bound
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from sparring.run.checkpoints import Warn
-from sparring.run.evaluations import Evaluation
+from sparring.run.evaluations import Evaluation, Exploitability
 from sparring.run.events import Evaluated
 from sparring.run.stopping import Doubling, Standing
 from sparring.storage.records import encode_record, read_optional
@@ -11,7 +11,7 @@ from sparring.storage.storage import Storage
 from sparring.versions import RUN_FORMAT
 
 VERDICT_FILE = "verdict.json"
-ALARM_KINDS = ("hollow_climb", "fall", "cycle", "collapse", "upset")
+ALARM_KINDS = ("hollow_climb", "fall", "cycle", "collapse", "upset", "exploitable")
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,11 @@ class Verdict:
     league_outgrown: bool = False
     doubling: Doubling | None = None
     standing: Standing = field(default_factory=Standing)
+    exploitability: dict[int, Exploitability] = field(default_factory=dict)
 
     def announcing(self, evaluation: Evaluation) -> Evaluated:
         number, best = evaluation.checkpoint, next(iter(self.preference), None)
+        found = evaluation.exploitability
         return Evaluated(
             checkpoint=number,
             league_elo=self.league_elo.get(number),
@@ -43,6 +45,8 @@ class Verdict:
             alarms=tuple(sorted({alarm.kind for alarm in self.alarms if alarm.until == number})),
             best=best,
             best_league_elo=self.league_elo.get(best or 0),
+            exploitability=found.exploitability if found else None,
+            exploitability_exact=found.exact if found else None,
         )
 
 

@@ -120,6 +120,7 @@ class WithBlunders(Wrapper):
 
     def _own_moves(self, states: States, seed: int) -> Actions:
         actions = np.full(len(states), OPEN)
-        careless = np.random.default_rng(seed).random(len(states)) < self._share
+        # Not the draws that the inner player makes from this seed, or its chances would be skewed.
+        careless = np.random.default_rng([seed, 1]).random(len(states)) < self._share
         actions[careless] = self.game.bot_moves(states[careless], seed, "style", style="random")
         return actions
