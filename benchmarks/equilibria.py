@@ -14,6 +14,7 @@ import sparring
 from sparring.equilibrium.methods import METHODS
 from sparring.equilibrium.report import open_game
 from sparring.equilibrium.sequences import Sequences
+from sparring.equilibrium.tree import Limit
 
 TURNS, THEIR_ITERATIONS, OUR_ITERATIONS = 5, 40, 2000
 SEEDS = 3
@@ -21,7 +22,7 @@ SEEDS = 3
 
 def race() -> None:
     stops = [OUR_ITERATIONS * (turn + 1) for turn in range(TURNS)]
-    ours = METHODS["cfr+"].run(Sequences(open_game("leduc_poker")[1]), stops, 0)
+    ours = METHODS["cfr+"].run(Sequences(open_game("leduc_poker", Limit())[1]), stops, 0)
     theirs, spent = pyspiel.CFRPlusSolver(pyspiel.load_game("leduc_poker")), np.zeros(2)
     for _ in stops:
         started = time.process_time()

@@ -13,6 +13,7 @@ import typer
 
 from sparring.equilibrium.report import open_game
 from sparring.equilibrium.sequences import Sequences
+from sparring.equilibrium.tree import Limit
 from sparring.evaluator.ladder.results import History, Pairing, name_of
 from sparring.evaluator.ladder.rises import rises
 from sparring.run.evaluations import Exploitability
@@ -44,7 +45,7 @@ def healthy(rng: Rng) -> Truth:
 
 @functools.cache
 def _sequences(name: str) -> Sequences:
-    return Sequences(open_game(name)[1])
+    return Sequences(open_game(name, Limit())[1])
 
 
 def best_responses(name: str, rng: Rng) -> Truth:

@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, PercentFormatter
 
 from sparring.evaluator.ladder.alarms import COLLAPSED_VARIETY
 from sparring.evaluator.ladder.analysis import Ladder
@@ -111,9 +111,11 @@ def exploitability_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart |
             best = middle[numbers.index(ladder.best)]
             axes.plot(ladder.best, best, "*", color=GREEN, markersize=14, label="best")
             axes.legend()
-        if high.max() > 10 * low.min() > 0:
+        if middle.max() > 10 * middle.min() and low.min() > 0:
             axes.set_yscale("log")
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
             axes.yaxis.set_major_formatter("{x:g}")
+            axes.minorticks_off()
         else:
             axes.set_ylim(bottom=0)
         _mark_alarms(axes, ladder, {"exploitable"})

@@ -7,6 +7,7 @@ import pytest
 
 import sparring
 from sparring.equilibrium.report import EXAMPLES, open_game
+from sparring.equilibrium.tree import Limit
 from support import sparring as command
 from support import sparring_json
 
@@ -92,7 +93,7 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, message):
         ("chess", {}, "chess: it is too large: it has far over 1,000,000 nodes"),
         ("liars_dice_ir(dice_sides=4)", {}, "it has imperfect recall"),
         ("openspiel:oh_hell", {}, "openspiel:oh_hell: it is too large: it has far over"),
-        ("liars_dice", {"normal_form": True}, "over 20,000 nodes"),
+        ("liars_dice", {"normal_form": True}, "over 20,000 nodes, the limit for a normal form"),
         ("leduc_poker", {"normal_form": True}, "its normal form is too large: it has 10^"),
         ("kuhn_poker(player=3)", {}, "Unknown parameter 'player'"),
         ("kuhn_pocker", {}, "did you mean kuhn_poker?"),
@@ -116,9 +117,9 @@ def test_what_cannot_be_done_is_refused_with_the_reason(game, options, message, 
 
 @pytest.mark.parametrize("game", ["kuhn_poker", "openspiel:kuhn_poker"])
 def test_a_game_just_over_the_limit_is_refused_as_it_is_read(game):
-    assert len(open_game(game, 58)[1].parent) == 58
+    assert len(open_game(game, Limit(58))[1].parent) == 58
     with pytest.raises(sparring.UsageError, match="has over 57 nodes"):
-        open_game(game, 57)
+        open_game(game, Limit(57))
 
 
 def test_only_games_by_name_need_openspiel(monkeypatch):

@@ -116,9 +116,9 @@ def _shortened(names: list[str]) -> list[str]:
     if max(map(len, names), default=0) <= LONG_NAME:
         return names
     words = [re.findall(r"\[[^\[\]]*\]|\S+ ?", name) for name in names]
-    while all(words) and len({each[0] for each in words}) == 1:
+    while min(map(len, words)) > 1 and len({each[0] for each in words}) == 1:
         words = [each[1:] for each in words]
-    while all(words) and len({each[-1] for each in words}) == 1:
+    while min(map(len, words)) > 1 and len({each[-1] for each in words}) == 1:
         words = [each[:-1] for each in words]
     return ["".join(each).strip() for each in words]
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from sparring.equilibrium.tree import InformationSet, Reals, Tree
+from sparring.equilibrium.tree import InformationSet, Limit, Reals, Tree
 from sparring.errors import UsageError
 
-MOST_NODES = 20_000
+TINY = Limit(20_000, "the limit for a normal form")
 MOST_STRATEGIES, MOST_CELLS = 256, 20_000  # of one player, and in the whole table
 TOLERANCE = 1e-7  # of the range of a player's payoffs
 

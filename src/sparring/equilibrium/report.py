@@ -10,12 +10,12 @@ import numpy as np
 
 from sparring.equilibrium.efg import read_efg
 from sparring.equilibrium.methods import METHODS
-from sparring.equilibrium.normal_form import MOST_NODES, NormalForm, normal_form_of
+from sparring.equilibrium.normal_form import TINY, NormalForm, normal_form_of
 from sparring.equilibrium.openspiel import load_game
 from sparring.equilibrium.plot import plot_curve
 from sparring.equilibrium.sequences import Sequences
 from sparring.equilibrium.tables import Table, from_table, read_table, to_table
-from sparring.equilibrium.tree import MAX_NODES, Limit, Strategy, TooLargeError, Tree
+from sparring.equilibrium.tree import Limit, Strategy, TooLargeError, Tree
 from sparring.equilibrium.walk import walk
 from sparring.errors import UsageError
 from sparring.games import GameSpec, named_game
@@ -81,7 +81,7 @@ def find_equilibrium(
     plot_path, results_path = (new_path(name) if name else None for name in (plot, results))
     if plot_path and results_path and plot_path.resolve() == results_path.resolve():
         raise UsageError(f"the plot and the results cannot both be {plot}")
-    name, tree = open_game(game, MOST_NODES if normal_form else MAX_NODES)
+    name, tree = open_game(game, TINY if normal_form else Limit())
     sequences, form = Sequences(tree), normal_form_of(tree) if normal_form else None
     if results and (tree.players != 2 or not tree.is_zero_sum):
         raise UsageError(f"{name}: results need two players and a zero sum")
@@ -147,15 +147,14 @@ def _measured(
     )
 
 
-def open_game(game: GameSpec, most_nodes: int = MAX_NODES) -> tuple[str, Tree]:
+def open_game(game: GameSpec, limit: Limit) -> tuple[str, Tree]:
     """And its name, for messages."""
-    name, limit = str(game), Limit(most_nodes)
-    is_written = isinstance(game, str | Path)
+    name, is_written = str(game), isinstance(game, str | Path)
     if not is_written or names_a_file(name) or name.strip().lower().startswith(OPENSPIEL):
         rules = named_game(game)
         name = name if is_written else rules.name
         try:
-            return name, walk(rules, named=True, most_nodes=most_nodes).tree
+            return name, walk(rules, limit, named=True).tree
         except TooLargeError as error:
             raise UsageError(f"{name}: {error}") from None
     path = user_path(name)

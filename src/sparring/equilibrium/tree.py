@@ -29,10 +29,11 @@ class TooLargeError(UsageError):
 @dataclass(frozen=True)
 class Limit:
     nodes: int = MAX_NODES
+    name: str = "the limit"
 
     def check(self, nodes: int, depth: int) -> None:
         if nodes > self.nodes:
-            raise TooLargeError(f"it is too large: it has over {self.nodes:,} nodes, the limit")
+            raise TooLargeError(f"it is too large: it has over {self.nodes:,} nodes, {self.name}")
         if depth > MAX_DEPTH:
             raise TooLargeError(f"it is too large: it can last over {MAX_DEPTH:,} moves, the limit")
 
@@ -44,7 +45,7 @@ class Limit:
         for depth, total in enumerate(itertools.accumulate(widths), start=1):
             if total > PROBES * HOPELESS * self.nodes:
                 raise TooLargeError(
-                    f"it is too large: it has far over {self.nodes:,} nodes, the limit"
+                    f"it is too large: it has far over {self.nodes:,} nodes, {self.name}"
                 )
             self.check(0, depth)
 

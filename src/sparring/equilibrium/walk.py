@@ -7,7 +7,7 @@ import numpy as np
 
 from sparring.equilibrium.names import Turn, decisions
 from sparring.equilibrium.openspiel import has_own_recall
-from sparring.equilibrium.tree import MAX_NODES, PROBES, Ints, Limit, Node, Tree, flatten
+from sparring.equilibrium.tree import PROBES, Ints, Limit, Node, Tree, flatten
 from sparring.games import CHANCE, Game, States
 from sparring.games.transcripts import Moves
 from sparring.heartbeat import beat
@@ -26,9 +26,8 @@ class Walk:
     action_of_slot: Ints
 
 
-def walk(game: Game, *, named: bool = False, most_nodes: int = MAX_NODES) -> Walk:
+def walk(game: Game, limit: Limit, *, named: bool = False) -> Walk:
     """Sets and actions are only numbered unless it is `named`. It raises TooLargeError."""
-    limit = Limit(most_nodes)
     limit.check_probes(_probes(game))
     walker = _Walker(game, limit)
     turns = walker.turns
