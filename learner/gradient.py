@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from sparring.config.schema import Config
+from sparring.equilibrium.tree import Limit
 from sparring.equilibrium.walk import Walk, walk
 from sparring.learner.exact import ExactTrainer
 from sparring.learner.learner import Learner
@@ -79,4 +80,4 @@ class GradientLearner(Learner):
 
     @functools.cached_property
     def _walk(self) -> Walk:
-        return walk(self._game)
+        return walk(self._game, Limit())

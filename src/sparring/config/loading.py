@@ -11,7 +11,6 @@ from pydantic import ValidationError
 from sparring.config.defaults import fitted
 from sparring.config.keys import KEYS, SECTIONS, explain_unknown, value_of
 from sparring.config.schema import Config, NetworkConfig
-from sparring.equilibrium.size import is_small
 from sparring.errors import UsageError
 from sparring.games import DEFAULT_GAME, GameSpec, get_game, named_game
 from sparring.games.encoding import Encoding
@@ -80,6 +79,8 @@ def _for_game(values: dict[str, Any], game: GameSpec | None) -> Config:
     has_preset = rules.preset in PRESETS
     defaults = _read(str(rules.preset)) if has_preset else flatten(fitted(rules), by_user=False)
     if rules.hides and not has_preset:
+        from sparring.equilibrium.size import is_small  # a duel starts sooner without
+
         is_exact = values["gradient.exact"] if "gradient.exact" in values else is_small(rules)
         defaults |= _read("exact-gradient" if is_exact else "policy-gradient")
     return adjusted(Config(), defaults | values | {"game": rules.id})

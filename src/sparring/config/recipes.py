@@ -10,7 +10,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sparring.equilibrium.size import MOST_NODES, is_small
 from sparring.errors import UsageError
 from sparring.games import Game
 
@@ -32,6 +31,7 @@ class Recipe:
     joins_steps: bool = False  # into one update with a larger batch
     catches_up: bool = False  # whether a run can be resumed with another network
     needs_endings: bool = False  # whether a game that was not played out is of no use
+    plays_quickly: bool = False  # whether a move takes one evaluation of a network
     needs_own_games: bool = False  # whether it can learn only from what it has just played
 
     def trains(self, network: NetworkConfig) -> bool:
@@ -49,6 +49,8 @@ def _check_search(config: Config, game: Game) -> None:
 def _check_gradient(config: Config, game: Game) -> None:
     actors = config.actors
     if config.gradient.exact:
+        from sparring.equilibrium.size import MOST_NODES, is_small  # a duel starts sooner without
+
         if not is_small(game):
             raise UsageError(
                 f"config key gradient.exact: the tree of {game.name} is too large to be walked; "
@@ -104,6 +106,7 @@ RECIPES = (
         uses_gpu=True,
         uses_threads=True,
         joins_steps=True,
+        plays_quickly=True,
         needs_own_games=True,
     ),
     Recipe(  # a value of features, as in the classic programs

@@ -188,12 +188,14 @@ class Actors:
         # Those about to start count too, or the first to do so would take everyone's games.
         share = max(1, in_all // max(count, min(self.room, len(self.slots))))
         seconds = min(max(CALL_SECONDS, count / CALLS_PER_SECOND), MAX_CALL_SECONDS)
+        # With no search, so few games would take less time than the call.
+        in_a_call = math.inf if self.config.recipe.plays_quickly else most
         self._time()
         for slot in list(self._idle.values()):
             if (unassigned := min(games_wanted, in_all) - self._assigned) <= 0:
                 break
             if source := self._servers.source_for(slot):
-                quota = math.ceil(min(games_wanted / count, share / 2, most, unassigned))
+                quota = math.ceil(min(games_wanted / count, share / 2, in_a_call, unassigned))
                 target = min(share, most if isinstance(source, Served) else self._most_alone)
                 ramp = math.ceil(FIRST_SHARE * target + RAMP * slot.moves / self.game_length)
                 effort = Effort(simulations, min(target, ramp))
