@@ -8,6 +8,9 @@ import numpy as np
 
 from sparring.config.schema import Config, EvaluatorConfig
 from sparring.evaluator.ladder.results import History, name_of
+from sparring.play.players.player import Player
+from sparring.play.players.sampled import SampledSearchPlayer
+from sparring.play.players.wrappers import unwrapped
 
 MIN_PAIRS = 2  # against everyone
 LOOK_BACK = 3  # evaluations
@@ -16,6 +19,7 @@ BEATEN_SHARE = 1 / 12  # of `league_pairs`, for each opponent so weak that a los
 # Besides the two before it, a checkpoint meets one further back, which can close a longer cycle.
 STEPS_BACK = (3, 5)
 HALFWAY_WITHIN = 0.6  # doublings
+USUAL_EFFORT = 16  # simulations of a search that guesses what is hidden
 
 
 def schedule(
@@ -29,6 +33,20 @@ def schedule(
             pairs[name] = max(pairs[name], round(BEATEN_SHARE * config.league_pairs))
     for i, number in enumerate(rivals):
         pairs[name_of(number)] = -(-config.direct_pairs // (2 if i else 1))
+    return pairs
+
+
+def dealt_pairs(config: EvaluatorConfig, opponent: Player, pairs: int) -> int:
+    """In a game that hides something, where a deal costs little but for an opponent's search."""
+    if isinstance(unwrapped(opponent), SampledSearchPlayer):
+        return within_effort(opponent, pairs)
+    return max(pairs, config.direct_pairs // 2)
+
+
+def within_effort(opponent: Player, pairs: int) -> int:
+    """Fewer against a deep search of hidden states, so that it takes no longer than a usual one."""
+    if isinstance(inner := unwrapped(opponent), SampledSearchPlayer):
+        return min(pairs, max(MIN_PAIRS, pairs * USUAL_EFFORT // inner.simulations))
     return pairs
 
 

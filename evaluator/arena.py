@@ -1,4 +1,8 @@
-"""Plays two players against each other, many games at a time."""
+"""Plays two players against each other, many games at a time.
+
+A *pair* is the games that share an opening and its dice: two in a duel. In other games it is called
+a deal, and stakes.py says who sits where.
+"""
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +14,7 @@ from numpy.typing import NDArray
 
 from sparring.errors import EngineError
 from sparring.evaluator.openings import Opening
+from sparring.evaluator.stakes import Lineup, stakes_of
 from sparring.games import Game, States, draw_seed
 from sparring.games.records.played import Played
 from sparring.games.transcripts import Moves, positions_after, to_record
@@ -26,43 +31,58 @@ Fixture = tuple[Player, Sequence[Moves]]  # an opponent, and the openings to pla
 class Seating:
     """One game to be played."""
 
-    sides: tuple[int, int]  # among the arena's players: player 0, and player 1
+    sides: Lineup  # among the arena's players
     opening: Moves
     dice: int = 0  # games with the same number get the same stream of rolls
     start: tuple[int, ...] = ()  # the layout before the opening, unless that is the usual one
 
 
 def play_pairs(a: Player, b: Player, openings: Sequence[Moves], rng: np.random.Generator) -> Games:
-    """Each opening twice, with A on either side. Forced moves are played without asking."""
+    """Each opening with A in every seat. Forced moves are played without asking."""
     return play_fixtures(a, [(b, openings)], rng)[0]
 
 
-def play_fixtures(a: Player, fixtures: Sequence[Fixture], rng: np.random.Generator) -> list[Games]:
-    """Several opponents at once, so that all of A's games share its batches."""
+def play_fixtures(
+    a: Player, fixtures: Sequence[Fixture], rng: np.random.Generator, *, hosting: bool = False
+) -> list[Games]:
+    """Several opponents at once, so that all of A's games share its batches.
+
+    With `hosting`, each opponent plays among copies of A. The results are still A's.
+    """
+    turned = hosting and not a.game.is_opposed
     tables = [
-        seat_pairs(a.game, (0, i), [*map(Opening, lines)], rng)
+        seat_pairs(a.game, (i, 0) if turned else (0, i), [*map(Opening, lines)], rng)
         for i, (_, lines) in enumerate(fixtures, 1)
     ]
     arena = Arena([a, *(opponent for opponent, _ in fixtures)])
     played = dict(arena.play([seating for table in tables for seating in table], rng))
     in_order = (played[number] for number in sorted(played))
-    return [as_games(a.game, [next(in_order) for _ in table]) for table in tables]
+    results = [as_games(a.game, [next(in_order) for _ in table]) for table in tables]
+    if turned:
+        return [Games((), (), each.deals and each.deals.turned()) for each in results]
+    return results
 
 
 def seat_pairs(
     game: Game, players: tuple[int, int], openings: Sequence[Opening], rng: np.random.Generator
 ) -> list[Seating]:
-    """Both games of a pair get the same dice, so that much of the luck cancels out."""
+    """All games of a pair get the same dice, so that much of the luck cancels out.
+
+    A game's nth roll takes the nth random number, however many moves came before it.
+    """
+    lineups = stakes_of(game).lineups(*players)
     dice = rng.integers(2**62, size=len(openings)).tolist() if game.has_chance else None
     return [
         Seating(sides, line.moves, dice[i] if dice else 0, line.start)
         for i, line in enumerate(openings)
-        for sides in (players, players[::-1])
+        for sides in lineups
     ]
 
 
 def as_games(game: Game, pairs: Sequence[Played]) -> Games:
     """For the player who is player 0 in the first game of each pair."""
+    if pairs and not game.is_duel:
+        return Games((), (), stakes_of(game).tally(pairs))
     return Games(
         tuple(_transcript(game, each) for each in pairs),
         tuple(each.margin * (1 - 2 * (i % 2)) for i, each in enumerate(pairs)),
@@ -93,8 +113,10 @@ class Arena:
         self, seatings: Sequence[Seating], rng: np.random.Generator
     ) -> Iterator[tuple[int, Played]]:
         """Each game as it ends, with its place among the seatings."""
-        alone = [self._clock or each.one_game_at_a_time for each in self._players]
-        together = [i for i, each in enumerate(seatings) if not any(alone[p] for p in each.sides)]
+        alone = {
+            i for i, each in enumerate(self._players) if self._clock or each.one_game_at_a_time
+        }
+        together = [i for i, each in enumerate(seatings) if alone.isdisjoint(each.sides)]
         singly = ([i] for i in sorted({*range(len(seatings))} - {*together}))
         for group in filter(None, (together, *singly)):
             for row, played in self._play_together([seatings[i] for i in group], rng):
@@ -111,7 +133,7 @@ class Arena:
             choices, actions = legal.sum(axis=1) * going, legal.argmax(axis=1)
             if (rolling := going & (choices == 0)).any():
                 actions[rolling] = boards.roll(rolling)
-            to_move = np.where(game.mover(states) == 0, *boards.sides.T)
+            to_move = boards.sides[np.arange(len(states)), game.mover(states)]
             for player in np.unique(to_move[choices > 1]).tolist():
                 asked = (to_move == player) & (choices > 1)
                 for group in (asked & ~boards.disputed, asked & boards.disputed):
@@ -123,6 +145,9 @@ class Arena:
 
     def _finished(self, boards: "_Boards") -> Iterator[tuple[int, Played]]:
         """The games that have just ended. One with dead stones in dispute goes on instead."""
+        if not self._game.is_duel:
+            yield from boards.pay_out()
+            return
         scorer = self._game.scorer
         for row in boards.ended():
             claims = []
@@ -153,7 +178,7 @@ class Arena:
             boards.give_up(rows, "forfeit", side)
 
     def _ask(self, number: int, boards: "_Boards", rows: NDArray[np.intp], seed: int) -> Actions:
-        player, lines = self._players[number], [boards.lines[row] for row in rows]
+        player, lines = self._players[number], [boards.lines[row] for row in rows.tolist()]
         states = boards.states[rows]
         conditions, is_disputed = player.conditions, bool(boards.disputed[rows[0]])
         conditions.clock, conditions.is_disputed = boards.movers_clock(), is_disputed
@@ -233,6 +258,15 @@ class _Boards:
         over = self._game.over(self.states).tolist()
         going = np.flatnonzero(self.going).tolist()
         return [row for row in going if over[row] or row in self.endings]
+
+    def pay_out(self) -> Iterator[tuple[int, Played]]:
+        """Finishes all the games that have ended, each with every player's return."""
+        rows = np.flatnonzero(self.going & self._game.over(self.states))
+        self.going[rows], ends = False, self.states[rows]
+        results = self._game.margin(ends).tolist(), self._game.returns(ends).tolist()
+        for row, margin, returns in zip(rows.tolist(), *results, strict=True):
+            given = len(self._seatings[row].opening), self._seatings[row].start
+            yield row, Played(tuple(self.lines[row]), margin, None, (), *given, tuple(returns))
 
     def finish(self, row: int, margin: int | None = None) -> Played:
         """With no margin given, the rules or the side that gave up decide it."""

@@ -6,11 +6,13 @@ import itertools
 import numpy as np
 
 from sparring.evaluator.openings import canonical
+from sparring.evaluator.stakes import stakes_of
 from sparring.games import CHANCE, Floats, Game, States, draw_seed, is_decision
 from sparring.play.search import Evaluate
 
 VARIETY_GAMES = 512
 VARIETY_PLIES = 10
+FEWEST_LINES = 64
 
 ENDGAME_GAMES = 1500  # of which in Othello about 500 give a position where the move matters
 ENDGAME_BLUNDERS = (0.2, 0.6, 1.0)  # the first at which most games last long enough
@@ -25,6 +27,13 @@ def variety(game: Game, evaluate: Evaluate, rng: np.random.Generator) -> float:
     the share is of as many positions as random moves reach.
     """
     return min(1.0, max(1, _positions_reached(game, evaluate, rng)) / _reached_at_random(game))
+
+
+def needs_variety(game: Game) -> bool:
+    """A puzzle may have one solution, and a tiny game one sound line among its few."""
+    if game.is_duel:
+        return True
+    return stakes_of(game).has_openings and _reached_at_random(game) >= FEWEST_LINES
 
 
 @functools.cache

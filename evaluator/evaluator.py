@@ -8,23 +8,26 @@ import numpy as np
 
 from sparring.config.schema import Config
 from sparring.errors import SparringError
-from sparring.evaluator.allocation import halfway_pairs, schedule
+from sparring.evaluator.allocation import dealt_pairs, halfway_pairs, schedule, within_effort
 from sparring.evaluator.arena import play_fixtures, play_pairs
 from sparring.evaluator.assignment import Assignment, Rival
-from sparring.evaluator.diagnostics import Endgames, variety
+from sparring.evaluator.diagnostics import Endgames, needs_variety, variety
 from sparring.evaluator.ladder.evaluations import from_evaluations
 from sparring.evaluator.ladder.results import Pairing, name_of
 from sparring.evaluator.league import PINNED, anchors_after, anchors_of, pinned_rating
 from sparring.evaluator.openings import balanced_openings, draw, fold_images, unplayed
 from sparring.evaluator.policy_only import policy_schedule, without_search
 from sparring.evaluator.rematches import play_rematches
+from sparring.evaluator.stakes import stakes_of
 from sparring.games import get_game
 from sparring.games.leagues import is_shipped, standard_league
+from sparring.games.transcripts import Moves
 from sparring.models.inference.model import Model
 from sparring.models.inference.quantise import quantise
 from sparring.models.inference.weights import Probe, Weights, load_checked
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
+from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import bare, is_engine, is_model, open_player, read_model
 from sparring.run.evaluations import Evaluation, Games, Halfway, Match, games_between
 
@@ -52,6 +55,7 @@ class Evaluator:
         self._game = get_game(config.game)
         self._league = league
         self._openings = balanced_openings(self._game)
+        self._has_luck = stakes_of(self._game).has_luck
         self._positions = self._game.random_positions(512, np.random.default_rng(0))
         self._endgames = Endgames(self._game) if self._game.solver else None
 
@@ -60,22 +64,21 @@ class Evaluator:
         rng = np.random.default_rng([self._config.seed or 0, job.checkpoint])
         model = self._quickened(job.model)
         rivals = {name_of(number): self._quickened(data) for number, data in job.rivals.items()}
-        player = NetworkPlayer(model, playing(config.simulations))
+        player = self._player(model)
 
         pinned = {f"{PINNED}{n}": self._quickened(data) for n, data in job.pinned.items()}
         league, anchors = [*self._league, *pinned], self._anchors(job)
 
         pairs = schedule(config, league, list(job.rivals), from_evaluations(job.earlier))
-        most = max(len(self._openings), FEWEST_OPENINGS)
-        openings = {name: draw(self._openings, min(n, most), rng) for name, n in pairs.items()}
-        opponents: dict[str, Player] = {
-            name: NetworkPlayer(each, player.search) for name, each in (rivals | pinned).items()
-        }
+        opponents = {name: self._player(each) for name, each in (rivals | pinned).items()}
         games, problems, load = {}, [], functools.cache(Model)
         for name, data in self._league.items():
             if not is_engine(name):
                 opponents[name] = open_player(name, self._game, load(data) if data else None)
-                continue
+        if self._game.hides:
+            pairs = {name: dealt_pairs(config, opponents[name], n) for name, n in pairs.items()}
+        openings = {name: self._drawn(n, rng) for name, n in pairs.items()}
+        for name in filter(is_engine, self._league):
             try:  # in an arena of its own, so that its failure costs no other result
                 with open_player(name, self._game) as engine:
                     games[name] = play_pairs(player, engine, openings[name], rng)
@@ -85,7 +88,7 @@ class Evaluator:
         games |= zip(opponents, play_fixtures(player, fixtures, rng), strict=True)
 
         home = {}
-        for name in list(rivals)[:1]:
+        for name in list(rivals)[:1] if self._game.is_duel else ():
             a, b = (NetworkPlayer(each, self_play, explore=True) for each in (model, rivals[name]))
             from_start = play_pairs(a, b, [()] * config.direct_pairs, rng)
             home[name] = fold_images(self._game, from_start, {})
@@ -104,10 +107,21 @@ class Evaluator:
             policy_only=self._policy_only(player, opponents, anchors, rng),
             seconds=job.seconds,
             halfway=self._halfway(player, job.halfway, rng) if job.halfway else None,
+            needs_variety=needs_variety(self._game),
         )
         evaluation = replace(evaluation, pinned=pinned_rating(self._game, evaluation))
         players = {name_of(job.checkpoint): player, **opponents}
         return self._with_rematches(evaluation, job.earlier, players, rng)
+
+    def _player(self, model: Model) -> Player:
+        """Of a checkpoint. Where something is hidden, what it has learnt is its mixed strategy."""
+        if self._game.hides:
+            return SamplingPlayer(model)
+        return NetworkPlayer(model, playing(self._config.evaluator.simulations))
+
+    def _drawn(self, pairs: int, rng: np.random.Generator) -> list[Moves]:
+        most = pairs if self._has_luck else max(len(self._openings), FEWEST_OPENINGS)
+        return draw(self._openings, min(pairs, most), rng)
 
     def _anchors(self, job: Assignment) -> dict[str, float]:
         """A league that is the run's own is rated once, and then handed down."""
@@ -115,10 +129,9 @@ class Evaluator:
             return anchors_after(job.earlier[-1])
         return anchors_of(self._game, list(self._league))
 
-    def _halfway(self, player: NetworkPlayer, rival: Rival, rng: np.random.Generator) -> Halfway:
-        pairs = min(halfway_pairs(self._config), max(len(self._openings), FEWEST_OPENINGS))
-        opponent = NetworkPlayer(self._quickened(rival.model), player.search)
-        games = play_pairs(player, opponent, draw(self._openings, pairs, rng), rng)
+    def _halfway(self, player: Player, rival: Rival, rng: np.random.Generator) -> Halfway:
+        opponent = self._player(self._quickened(rival.model))
+        games = play_pairs(player, opponent, self._drawn(halfway_pairs(self._config), rng), rng)
         return Halfway(rival.checkpoint, rival.seconds, games)
 
     def _policy_only(
@@ -146,10 +159,14 @@ class Evaluator:
 
         def play(a: str, b: str, pairs: int) -> Pairing | None:
             nonlocal evaluation
-            played = games_between([*earlier, evaluation], a, b)
-            if not (fresh := unplayed(self._game, self._openings, played)):
+            if self._game.is_duel:
+                played = games_between([*earlier, evaluation], a, b)
+                fresh = unplayed(self._game, self._openings, played)
+                openings = draw(fresh, min(pairs, len(fresh)), rng)
+            else:  # its games are not kept, so only luck can make new ones
+                openings = self._drawn(self._has_luck * within_effort(players[b], pairs), rng)
+            if not openings:
                 return None
-            openings = draw(fresh, min(pairs, len(fresh)), rng)
             games = play_pairs(players[a], players[b], openings, rng)
             rematches = (*evaluation.rematches, Match(a, b, games))
             evaluation = replace(evaluation, rematches=rematches)

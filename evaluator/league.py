@@ -38,8 +38,9 @@ def _rated(game: Game, bots: tuple[str, ...]) -> dict[str, float]:
     for turn in range(MOST_ROUNDS):
         if turn and time.process_time() > deadline:
             break
+        pairs = ROUND_PAIRS * (1 if game.is_duel else turn + 1)  # deals are noisier, and quicker
         for a, b in meetings:
-            openings = draw(balanced_openings(game), ROUND_PAIRS, rng)
+            openings = draw(balanced_openings(game), pairs, rng)
             met = Pairing.of_pairs(a, b, play_pairs(players[a], players[b], openings, rng))
             results[a, b] = results[a, b] + met if turn else met
     fitted = fit(list(results.values()), {ANCHOR: 0})

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from sparring.errors import UsageError
+from sparring.evaluator.stakes import stakes_of
 from sparring.games import CHANCE, Game, States, are_same, draw_seed
 from sparring.games.leagues import league_file
 from sparring.games.records import MAX_FILE_BYTES, parse_records, read_records, record_text
@@ -35,6 +36,8 @@ class Opening(NamedTuple):
 @functools.cache
 def balanced_openings(game: Game) -> list[Moves]:
     """The league's: random lines that its frozen network finds level. A new game has short ones."""
+    if not stakes_of(game).has_openings:
+        return [()]
     if not (path := league_file(game.id, "openings.txt")).is_file():
         return short_openings(game)
     return [each.moves for each in read_openings(game, path)]
@@ -87,7 +90,7 @@ def fold_images(game: Game, games: Games, seen: dict[Moves, str]) -> Games:
     """
     starts = game.start(game.symmetries)
     # An observation does not say who is to move, and a roll has no image.
-    if game.symmetries == 1 or not game.packs_states or game.has_chance:
+    if game.symmetries == 1 or not game.packs_states or game.has_chance or games.deals:
         return games
     turned = game.transform(starts, np.arange(game.symmetries))
     images = game.action_images[(turned == game.stored(starts)).all(axis=1)]

@@ -69,7 +69,8 @@ def _undecided(results: dict[int, Pairing], opponents: int, league: Fit) -> Iter
         if inherited or UPSET_FROM < found.sigmas < found.limit + SAFELY:
             yield min(1, found.sigmas / found.limit), newest.a, newest.b, ROUNDS
     if len(numbers) > 1:
-        found = fall_test(newest.b, numbers, running_sums(list(results.values())), opponents)
+        sums = running_sums(list(results.values()))
+        found = fall_test(newest.b, numbers, sums, opponents, newest.is_loose)
         if FALL_FROM < found.sigmas < found.limit + SAFELY:
             yield found.sigmas / found.limit, newest.a, newest.b, MOST_ROUNDS
 

@@ -76,7 +76,7 @@ def styles_like(game: Game, evaluation: Evaluation, opponent: str) -> tuple[int,
     They stand in for it, since a league's bot would measure nothing once it had been trained on.
     Nothing stands in for `human`, so that self-play owes nothing to people's games.
     """
-    if opponent.partition(":")[0].lower() == HUMAN:
+    if opponent.partition(":")[0].lower() == HUMAN or not game.is_duel:  # whose games are not kept
         return ()
     matches = [match.games for match in evaluation.matches() if match.b == opponent]
     matches += [games for name, games in evaluation.policy_only.items() if name == opponent]

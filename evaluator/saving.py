@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sparring.errors import UsageError
+from sparring.evaluator.stakes import Lineup
 from sparring.games import Game
 from sparring.games.records.played import Heading, Played, Standing, write_record
 from sparring.play.clocks import Clock
@@ -36,15 +37,19 @@ class SavedGames:
         self._begun: set[Pair] = set()
         self._clock = (clock.left, clock.increment) if clock else None
 
-    def text(self, sides: Pair, played: Played) -> bytes:
+    def text(self, sides: Lineup, played: Played) -> bytes:
         """Of the file's next game."""
+        names = tuple(" ".join(self._names[each].split()) for each in sides)
+        if played.returns:
+            return write_record(self._game, played, Heading(names)).encode()
         (first, second), pair = sides, (min(sides), max(sides))
         self._games[pair] += 1
         points = self._points[first, second], self._points[second, first]
         standing = Standing(self._games[pair], points, is_swapped=first > second)
-        self._points[sides if played.margin > 0 else (second, first)] += abs(played.margin)
-        own, other = (" ".join(self._names[each].split()) for each in sides)
-        records, heading = self._game.format, Heading((own, other), self._clock, standing)
+        self._points[(first, second) if played.margin > 0 else (second, first)] += abs(
+            played.margin
+        )
+        records, heading = self._game.format, Heading(names, self._clock, standing)
         text = write_record(self._game, played, heading).encode()
         header = records.match_header.encode() * (standing.number == 1)
         if records.match_header and len(self._names) > 2:
@@ -52,7 +57,7 @@ class SavedGames:
             return text
         return header + text
 
-    def add(self, sides: Pair, played: Played) -> None:
+    def add(self, sides: Lineup, played: Played) -> None:
         append_to(self.path, self.text(sides, played))
         folder = self.path.with_name(self.path.name + PAIRS_SUFFIX)
         while self._unwritten:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sparring.evaluator.sprt import Sprt, sprt
+from sparring.run.deals import Deals, Mean
 from sparring.run.evaluations import Games
 
 Z95 = 1.959964
@@ -42,6 +43,9 @@ class MatchResult:
     points: float | None = None  # won in a game on average, where a win may count for more than 1
     points_low: float | None = None
     points_high: float | None = None
+    lead: float | None = None  # those points less what B makes in A's place, unless it is a duel
+    lead_low: float | None = None
+    lead_high: float | None = None
 
 
 def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> MatchResult:
@@ -66,6 +70,47 @@ def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> Ma
     )
 
 
+def summarise_deals(
+    games: Games, distinct: int, max_return: float, hypotheses: tuple[float, float] | None = None
+) -> MatchResult:
+    """`distinct` counts A's games that differ, which the deals do not know."""
+    deals = games.deals
+    assert deals
+    points, points_low, points_high = mean_interval(deals, deals.points)
+    lead, lead_low, lead_high = mean_interval(deals, deals.lead)
+    score, low, high = map(deals.score, (lead, lead_low, lead_high))
+    counted = deals.samples * games.count // games.pairs
+    return MatchResult(
+        games=games.count,
+        distinct_games=distinct,
+        wins=deals.wins,
+        draws=deals.draws,
+        losses=deals.losses,
+        score=score,
+        score_low=low,
+        score_high=high,
+        elo=elo(score, counted),
+        low=elo(low, counted),
+        high=elo(high, counted),
+        sprt=sprt(*evidence(games), *hypotheses) if hypotheses else None,
+        points=points,
+        points_low=max(-max_return, points_low),
+        points_high=min(max_return, points_high),
+        lead=lead,
+        lead_low=lead_low,
+        lead_high=lead_high,
+    )
+
+
+def mean_interval(deals: Deals, values: Mean) -> tuple[float, float, float]:
+    """The mean of the deals' points or lead, and its bounds."""
+    count = deals.samples
+    variance = (count * values.variance + PRIOR_FLIPS * deals.unit**2) / count
+    student = Z95 * (1 + (Z95**2 + 1) / (4 * count))  # his t, to the first order
+    half = student * math.sqrt(variance / count)
+    return values.mean, max(-deals.most, values.mean - half), min(deals.most, values.mean + half)
+
+
 def with_points(result: MatchResult, games: Games) -> MatchResult:
     """The two games of a pair have the same dice, so they count as one sample."""
     pairs = np.reshape(games.margins, (-1, 2)).mean(axis=1)
@@ -76,6 +121,8 @@ def with_points(result: MatchResult, games: Games) -> MatchResult:
 
 def evidence(games: Games) -> tuple[float, float]:
     """A's score with each repeat of a game left out, and how many coin flips that is worth."""
+    if deals := games.deals:
+        return games.score(), coin_flips(games.score(), deals.score_variance(), deals.samples)
     firsts = games.firsts().reshape(-1, 2)
     scores = (1 + np.sign(games.margins).reshape(-1, 2)) / 2
     shares = firsts.mean(axis=1)  # how much of each pair is new

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from sparring.evaluator.audit.losses import LostGame
+from sparring.evaluator.audit.table import Table
 from sparring.evaluator.ladder.humans import HumanLevel
 from sparring.evaluator.ladder.ratings import Rating
-from sparring.evaluator.ladder.results import Pairing
 from sparring.evaluator.scores import score_interval
 
 
@@ -26,15 +26,22 @@ class Opponent:
     low: float
     high: float
     expected_score: float
+    lead: float | None = None  # its mean, in the game's own units, unless that is a duel
 
     @classmethod
     def of(
-        cls, met: Pairing, expected: float, elo: float, style: str | None, policy_only: bool = False
+        cls,
+        table: Table,
+        name: str,
+        expected: float,
+        elo: float,
+        style: str | None,
+        policy_only: bool = False,
     ) -> "Opponent":
-        """The player is A in the pairing."""
+        met, deals = table.pairing(name), table.games[name].deals
         facts = met.b, met.distinct, met.losses, expected, elo, style, policy_only
         scores = met.score, *score_interval(met.score, met.weight), 1 - expected / met.distinct
-        return cls(*facts, met.wins, met.draws, *scores)
+        return cls(*facts, met.wins, met.draws, *scores, deals.lead.mean if deals else None)
 
 
 @dataclass(frozen=True)
@@ -65,3 +72,4 @@ class Audit:
     exploiter: Exploited
     lost_games: tuple[LostGame, ...]  # the most surprising ones
     human_levels: tuple[HumanLevel, ...] = ()
+    by_points: bool = False  # whether scores come from leads, and not from wins and losses

@@ -55,7 +55,12 @@ class LostGame:
 def lost_games(
     table: Table, opponents: Sequence[str], most: int, policy_only: bool = False
 ) -> list[LostGame]:
-    """One for each of these opponents in turn, and then a second, and so on."""
+    """One for each of these opponents in turn, and then a second, and so on.
+
+    There are none where the game is no duel, since the best play loses single games there too.
+    """
+    if not table.player.game.is_duel:
+        return []
     game, judge = table.player.game, judge_for(table.player)
 
     def lost_to(name: str) -> Iterator[tuple[str, int]]:

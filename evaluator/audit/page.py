@@ -2,7 +2,14 @@
 
 from sparring.evaluator.audit.findings import Audit
 from sparring.evaluator.audit.losses import LostGame
-from sparring.evaluator.audit.words import describe_loss, headline, subject, summary, with_what
+from sparring.evaluator.audit.words import (
+    about_scores,
+    describe_loss,
+    headline,
+    subject,
+    summary,
+    with_what,
+)
 from sparring.evaluator.pages import render
 from sparring.evaluator.pages.boards import Picture, picture, picture_before
 from sparring.games import Game
@@ -18,6 +25,7 @@ def render_page(game: Game, audit: Audit) -> str:
         headline=headline(audit),
         summary=summary(audit),
         audit=audit,
+        about_scores=about_scores(audit),
         with_what=with_what,
         game=game,
         is_shipped=bool(frozen_networks(game.id)),

@@ -12,6 +12,7 @@ from sparring.evaluator.audit.findings import Audit, Exploited, Opponent
 from sparring.evaluator.audit.losses import lost_games
 from sparring.evaluator.audit.page import render_page
 from sparring.evaluator.audit.policy import policy_upsets
+from sparring.evaluator.audit.screening import Screening
 from sparring.evaluator.audit.survey import Survey
 from sparring.evaluator.audit.table import PLAYER, Progress, Table
 from sparring.evaluator.ladder.humans import human_levels
@@ -50,10 +51,10 @@ def audit(
     """
     if not 0 <= minutes <= MAX_MINUTES:
         raise UsageError(f"minutes must be from 0 to {MAX_MINUTES:,}, not {minutes:g}")
-    if games is not None:
-        check_games(games)
     check_seed(seed)
     with open_any(player, chosen_game(game)) as audited:
+        if games is not None:
+            check_games(games, audited.game)
         if html is not None:
             check_page_path(user_path(html))
         table = Table(audited, np.random.default_rng(seed))
@@ -72,7 +73,8 @@ def audit(
 
 
 def _audit(name: str, table: Table, seconds: float, games: int | None, say: Progress) -> Audit:
-    game, survey = table.player.game, Survey(table, say)
+    game = table.player.game
+    survey = (Survey if game.is_duel else Screening)(table, say)
     survey.run(max(SHORTEST_SURVEY, SURVEY_SHARE * seconds), games)
     style, training_games = train_exploiter(table, seconds, say)
     exploiter = style_bot(game, style)
@@ -94,7 +96,7 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
         if opponent in survey.styles:
             style = describe(game, generate(game, [survey.styles[opponent]]))
         elo = survey.rating(opponent).elo
-        opponents.append(Opponent.of(table.pairing(opponent), record.expected, elo, style))
+        opponents.append(Opponent.of(table, opponent, record.expected, elo, style))
     opponents.sort(key=lambda each: each.elo)
     upsets = [each for each in opponents if survey.is_upset(each.opponent)]
     upsets.sort(key=lambda each: records[each.opponent].chance())
@@ -102,14 +104,17 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
     surprises = [each for each in winners if each.expected < SURPRISING * each.games]
     shown = [*upsets, *surprises] or winners[: math.ceil(len(winners) / 4)]
 
-    styles = [table.pairing(style) for style in survey.styles]
+    styles = survey.against_styles()
+    others = [table.pairing(name) for name in table.games if name not in survey.styles]
+    # A mixed strategy that cannot lose may still win less than its rating promises.
+    due = max(survey.most_expected(EXPLOITER), 0 if game.is_duel else 0.5)
     trial = next(each for each in opponents if each.opponent == EXPLOITER)
     return Audit(
         player=name,
         game=game.name,
         rating=survey.rating(PLAYER),
-        games=sum(table.pairing(opponent).distinct for opponent in table.games),
-        styles=len(styles),
+        games=sum(pairing.distinct for pairing in (*styles, *others)),
+        styles=len(survey.styles),
         style_games=sum(pairing.distinct for pairing in styles),
         style_losses=sum(pairing.losses for pairing in styles),
         style_draws=sum(pairing.draws for pairing in styles),
@@ -122,10 +127,11 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
             games=trial.games,
             training_games=training,
             expected_score=1 - trial.expected_score,
-            above_rating=1 - trial.high > survey.most_expected(EXPLOITER),
+            above_rating=1 - trial.high > due,
         ),
         lost_games=tuple(lost_games(table, [each.opponent for each in shown], MOST_LOST_GAMES)),
         human_levels=human_levels(map(table.pairing, records)),
+        by_points=not game.is_duel,
     )
 
 

@@ -3,13 +3,13 @@
 import functools
 import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 from scipy import special
 
-from sparring.evaluator.allocation import allocate
+from sparring.evaluator.allocation import allocate, within_effort
 from sparring.evaluator.arena import play_fixtures
 from sparring.evaluator.audit.table import MOST_PAIRS, PLAYER, Progress, Table
 from sparring.evaluator.ladder.ratings import ELO, Rating, fit
@@ -18,6 +18,7 @@ from sparring.evaluator.ladder.upsets import ALLOWED_FACTOR, Record
 from sparring.evaluator.league import anchors_of
 from sparring.evaluator.openings import balanced_openings, draw
 from sparring.evaluator.scores import Z95
+from sparring.evaluator.stakes import stakes_of
 from sparring.games.leagues import human_level
 from sparring.play.players.player import Player
 from sparring.play.players.spec import is_model, open_player
@@ -52,21 +53,31 @@ class Survey:
         self._fit = fit([], self._anchors)
         self._winners: list[str] = []  # styles that have beaten the player
         self.styles: dict[str, int] = {}  # their numbers, by name
+        self._rating_pairs = STYLE_RATING_PAIRS
 
-    def run(self, seconds: float, games: int | None) -> None:
-        """For so many games if they are given, and otherwise for so long."""
-        table, started = self._table, time.monotonic()
+    @property
+    def played(self) -> int:
+        return self._table.played
+
+    def _timetable(self, seconds: float, games: int | None) -> Callable[[float], Iterator[int]]:
+        """It gives the rounds until a share of those games or seconds is spent."""
+        table, started, seats = self._table, time.monotonic(), stakes_of(self._game).seats
 
         def rounds(share: float) -> Iterator[int]:
             """The pairs to play in each. There is always one round."""
             for turn in itertools.count():
-                left = MOST_PAIRS if games is None else int(share * games - table.played) // 2
+                left = MOST_PAIRS if games is None else int(share * games - self.played) // seats
                 late = games is None and time.monotonic() - started > share * seconds
                 if turn and (late or left <= 0 or table.stop.is_set()):
                     return
                 # A count of games gives the same rounds, and so the same games, on any machine.
                 yield max(1, min(left, table.pairs_a_round if games is None else MOST_PAIRS // 2))
 
+        return rounds
+
+    def run(self, seconds: float, games: int | None) -> None:
+        """For so many games if they are given, and otherwise for so long."""
+        table, rounds = self._table, self._timetable(seconds, games)
         for pairs in rounds(RATING_SHARE):
             self._say(f"rating it against the league: {table.played:,} games")
             self._play_for_rating(min(pairs, RATING_PAIRS // 2))
@@ -87,10 +98,16 @@ class Survey:
     def rate(self, name: str, player: Player) -> None:
         """On its games against the league's bots, so that its rating owes nothing to the player."""
         bots = [bot for bot in self._anchors if not is_model(bot)][:RATING_BOTS]
-        lines = draw(self._openings, STYLE_RATING_PAIRS, self._rng)
-        played = play_fixtures(player, [(self._player(bot), lines) for bot in bots], self._rng)
+        lines = draw(self._openings, self._rating_pairs, self._rng)
+        fixtures = [
+            (bot, lines[: within_effort(bot, len(lines))]) for bot in map(self._player, bots)
+        ]
+        played = play_fixtures(player, fixtures, self._rng)
         self._others += map(Pairing.of_pairs, itertools.repeat(name), bots, played)
         self._refit()
+
+    def against_styles(self) -> list[Pairing]:
+        return [*map(self._table.pairing, self.styles)]
 
     def rated(self) -> list[str]:
         """The opponents that have met the player and have a rating."""
@@ -111,10 +128,8 @@ class Survey:
         bots = [elo for bot, elo in self._anchors.items() if not is_model(bot)]
         elo = self.rating(name).elo if name in self._fit.index else float(np.median(bots))
         expected = float(special.expit((elo - self.rating(PLAYER).elo) / ELO))
-        allowed = min(1, SURE_FACTOR * expected + SURE_EXTRA)
-        pairing = self._table.pairing(name)
-        games = pairing.distinct
-        return Record(games, pairing.losses, games * expected, games * allowed)
+        allowed = SURE_FACTOR * expected + SURE_EXTRA
+        return Record.by_shares(self._table.pairing(name), expected, allowed)
 
     def is_upset(self, name: str) -> bool:
         record, tests = self.record(name), len(self._anchors) if name in self._anchors else 1
@@ -140,12 +155,12 @@ class Survey:
     def _play_for_rating(self, pairs: int) -> None:
         expected = {}
         for name, games in self._rating_games.items():
-            expected[name] = (games.pair_scores().sum() + 0.25) / (len(games.pair_scores()) + 0.5)
+            expected[name] = (games.score() * games.pairs + 0.25) / (games.pairs + 0.5)
         shares = allocate(list(self._anchors), expected, pairs, least=int(not expected))
+        shares = {name: within_effort(self._player(name), n) for name, n in shares.items() if n}
         fixtures = {
             name: (self._player(name), draw(self._openings, count, self._rng))
             for name, count in shares.items()
-            if count
         }
         for name, games in self._table.play(fixtures).items():
             self._rating_games[name] = self._rating_games.get(name, Games((), ())) + games

@@ -35,11 +35,14 @@ class Table:
 
     @property
     def played(self) -> int:
-        return sum(len(games.margins) for games in self.games.values())
+        return sum(games.count for games in self.games.values())
 
-    def play(self, fixtures: Mapping[str, tuple[Player, Sequence[Moves]]]) -> dict[str, Games]:
+    def play(
+        self, fixtures: Mapping[str, tuple[Player, Sequence[Moves]]], *, hosting: bool = False
+    ) -> dict[str, Games]:
+        """With `hosting`, each opponent plays among copies of the player."""
         started = time.monotonic()
-        played = play_fixtures(self.player, list(fixtures.values()), self.rng)
+        played = play_fixtures(self.player, list(fixtures.values()), self.rng, hosting=hosting)
         pairs = sum(len(openings) for _, openings in fixtures.values())
         self.pairs_a_round = max(self._fewest, round_size(pairs, time.monotonic() - started))
         for (name, (_, openings)), games in zip(fixtures.items(), played, strict=True):

@@ -8,6 +8,10 @@ from sparring.evaluator.audit.losses import LostGame
 from sparring.evaluator.ladder.humans import against_humans
 from sparring.evaluator.pages.phrases import counted, named, percent
 
+# Half-widths of a 95% interval. An equilibrium may tie with every opponent, so that each of them
+# is another chance of a false verdict.
+CLEARLY_BY_POINTS = 1.5
+
 
 def subject(audit: Audit) -> str:
     return f"An audit of {audit.player} in {counted(audit.games, 'game')} of {audit.game}."
@@ -16,11 +20,12 @@ def subject(audit: Audit) -> str:
 def headline(audit: Audit) -> str:
     """An exploiter that wins comes first: it is no upset if it is simply the stronger player."""
     trial, met, found = audit.exploiter, _exploiter(audit), []
-    if trial.low > 0.5:
-        found.append(f"The exploiter beat the player, winning {met.losses:,} of {_games(met)}.")
+    if _outcome(met) < 0:
+        how = f"winning {met.losses:,} of" if met.lead is None else f"by {-met.lead:.3f} a game in"
+        found.append(f"The exploiter beat the player, {how} {_games(met)}.")
     if audit.upsets:
         found.append(_blind_spot(audit.upsets))
-    elif trial.above_rating:
+    elif trial.above_rating and (found or not audit.by_points):
         who = "It" if found else f"No upset in {audit.games:,} games, but the exploiter"
         found.append(
             f"{who} scored {percent(trial.score)}, clearly more than the "
@@ -35,13 +40,21 @@ def headline(audit: Audit) -> str:
     return " ".join(found) or quiet
 
 
+def _outcome(met: Opponent) -> int:
+    """1 if the player clearly beat this opponent, -1 if it clearly lost, and otherwise 0."""
+    wider = 0 if met.lead is None else CLEARLY_BY_POINTS - 1
+    low, high = (end + wider * (end - met.score) for end in (met.low, met.high))
+    return (low > 0.5) - (high < 0.5)
+
+
 def _blind_spot(upsets: Sequence[Opponent]) -> str:
     worst, others = upsets[0], len(upsets) - 1
     more = f" It has {counted(others, 'more upset')}." * bool(others)
     what = "The player has a blind spot:"
     if worst.policy_only:
         what = "The player's network has a blind spot: with no search"
-    lost = f"it lost {worst.losses:,} of {_games(worst)} to {worst.opponent}"
+    how = f"{worst.losses:,} of" if worst.lead is None else f"{-worst.lead:.3f} a game in"
+    lost = f"it lost {how} {_games(worst)} to {worst.opponent}"
     return f"{what} {lost}, and {_against_expected(worst)}.{more}"
 
 
@@ -49,9 +62,9 @@ def summary(audit: Audit) -> dict[str, str]:
     rating, levels = audit.rating, audit.human_levels
     parts = {"Rating": f"{round(rating.elo)} ± {rating.high - rating.elo:.0f} league Elo."}
     searching = [each for each in audit.opponents if not each.policy_only]
-    if beaten := [each.opponent for each in reversed(searching) if each.low > 0.5]:
+    if beaten := [each.opponent for each in reversed(searching) if _outcome(each) > 0]:
         parts["Clearly beats"] = f"{named(beaten)}{', strongest first' * (len(beaten) > 1)}."
-    if betters := [each.opponent for each in searching if each.high < 0.5]:
+    if betters := [each.opponent for each in searching if _outcome(each) < 0]:
         parts["Clearly loses to"] = f"{named(betters)}{', weakest first' * (len(betters) > 1)}."
     if held := [each for each in searching if _is_held_to_draws(each)]:
         worst = max(held, key=lambda each: each.expected_score - each.high)
@@ -62,10 +75,12 @@ def summary(audit: Audit) -> dict[str, str]:
     if levels:
         parts["Human-like play"] = against_humans("The player", levels)
     wins = audit.style_games - audit.style_draws - audit.style_losses
+    more = "Styles that won were given more games."
+    if audit.by_points:
+        more = "The best of them then got fresh deals, which the table shows."
     parts["Generated styles"] = (
         f"Against {counted(audit.styles, 'style')}, the player "
-        f"{_results(wins, audit.style_draws, audit.style_losses)}. "
-        "Styles that won were given more games."
+        f"{_results(wins, audit.style_draws, audit.style_losses)}. {more}"
     )
     return parts | {"Exploiter": _trial(audit)}
 
@@ -73,14 +88,14 @@ def summary(audit: Audit) -> dict[str, str]:
 def _trial(audit: Audit) -> str:
     trial, met = audit.exploiter, _exploiter(audit)
     outcome = "Neither side clearly won."
-    if trial.low > 0.5:
+    if _outcome(met) < 0:
         outcome = "The exploiter beat the player."
-    elif trial.high < 0.5:
+    elif _outcome(met) > 0:
         outcome = "The player beat the exploiter."
     return (
         f"{outcome} After training against the player for {counted(trial.training_games, 'game')}, "
         f"the exploiter {_results(met.losses, met.draws, met.wins)} "
-        f"from other openings. It scored {percent(trial.score)} (95%: {percent(trial.low)} to "
+        f"{'on fresh deals' if audit.by_points else 'from other openings'}. It scored {percent(trial.score)} (95%: {percent(trial.low)} to "
         f"{percent(trial.high)}), where the ratings expect {percent(trial.expected_score)}."
     )
 
@@ -91,7 +106,7 @@ def _exploiter(audit: Audit) -> Opponent:
 
 def _is_held_to_draws(met: Opponent) -> bool:
     """Whether the player's score is clearly short, and draws cost it more than losses did."""
-    return met.high < met.expected_score and met.draws / 2 > met.losses
+    return met.lead is None and met.high < met.expected_score and met.draws / 2 > met.losses
 
 
 def _games(met: Opponent) -> str:
@@ -104,6 +119,15 @@ def _results(wins: int, draws: int, losses: int) -> str:
 
 def _against_expected(met: Opponent) -> str:
     return f"scored {percent(met.score)} where the ratings expect {percent(met.expected_score)}"
+
+
+def about_scores(audit: Audit) -> str:
+    if not audit.by_points:
+        return "Its score counts a draw as half a win."
+    return (
+        "Its lead is what it makes in a game, less what the opponent would make in its place. "
+        "Its score follows from the lead, and not from the number of games won."
+    )
 
 
 def with_what(played: Opponent | LostGame) -> str:

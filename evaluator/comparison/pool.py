@@ -15,6 +15,7 @@ from sparring.evaluator.ladder.ratings import Fit, fit
 from sparring.evaluator.ladder.results import Pairing
 from sparring.evaluator.league import anchors_of
 from sparring.evaluator.openings import balanced_openings, draw
+from sparring.evaluator.stakes import stakes_of
 from sparring.games import Game
 from sparring.play.players.player import Player
 from sparring.play.players.spec import open_player
@@ -66,9 +67,9 @@ class Pool:
                 self._play(name, {rival: each * share for rival, share in other.items()})
 
     def _play(self, name: str, games: Mapping[str, float]) -> None:
-        openings = balanced_openings(self._game)
+        openings, seats = balanced_openings(self._game), stakes_of(self._game).seats
         fixtures = [
-            (self._player(opponent), draw(openings, math.ceil(count / 2), self._rng))
+            (self._player(opponent), draw(openings, math.ceil(count / seats), self._rng))
             for opponent, count in games.items()
         ]
         played = play_fixtures(self._player(name), fixtures, self._rng)

@@ -53,6 +53,7 @@ def compare(
     Runs of one config form a group, and each group is compared with the first. Each run plays
     about `games` games at that time. Every checkpoint gets `seconds` for a move, by default what
     the slowest needs for 16 simulations, unless `simulations` are made equal instead.
+    In a game that hides something, each plays its policy unless it is given `simulations`.
     """
     locations = [run for each in runs for run in ([each] if isinstance(each, str | Path) else each)]
     if not locations:
@@ -104,6 +105,12 @@ def _searches(
     game: Game, places: dict[str, Place], simulations: int | None, seconds: float | None
 ) -> tuple[str, dict[str, str]]:
     """What is equal, and the options that each checkpoint plays with."""
+    if game.hides:  # where what a run has learnt is its policy, which a search would replace
+        if seconds:
+            raise UsageError(
+                f"{game.name} hides something, so its players take --sims, not --seconds"
+            )
+        simulations = simulations or 1
     if simulations:
         return (search := f"sims={simulations}"), dict.fromkeys(places, search)
     kinds, models = dict[str, Hashable](), dict[Hashable, Model]()
@@ -252,7 +259,7 @@ def _notes(entrants: Sequence[Entrant], game: Game, budget: float, search: str) 
         (each.config.network, *(c.reached for c in each.changes if c.key.startswith("network.")))
         for each in entrants
     }
-    if len(networks) > 1 and search.startswith("sims"):
+    if len(networks) > 1 and search.startswith("sims") and not game.hides:
         yield "The networks differ, and --sims favours a slower one. Without it, time is equal."
     if not is_shipped(game.id):
         yield "This game's bots were rated just now, so the scale holds for this comparison only."

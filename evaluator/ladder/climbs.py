@@ -22,7 +22,12 @@ def has_outgrown(league_results: Collection[Pairing]) -> bool:
 
 
 def hollow_climbs(history: History, league: Fit) -> Iterator[Alarm]:
-    """Chained wins over predecessors that the league does not confirm."""
+    """Chained wins over predecessors that the league does not confirm.
+
+    A flat league curve proves nothing in a game that is no duel: see Pairing.is_loose.
+    """
+    if any(pairing.is_loose for pairing in history.pairings):
+        return
     line, scores = history.line, history.league_scores()
     # Where every league score is near 0 or 1, a flat league curve says nothing.
     measured = np.array(

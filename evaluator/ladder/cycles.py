@@ -16,6 +16,8 @@ MAX_EDGE_RISK = 0.005
 # If each pairing wrongly looks clear with chance p, and the table's largest eigenvalue is d, false
 # rings of k are expected about (p d)^k / k times. This holds p d down as the table fills.
 MAX_BRANCHING = 0.15
+# Of a score from points. Thousands of deals show even the wobble of a healthy mixed strategy.
+SMALLEST_EDGE = 0.03
 
 
 def find_cycles(pairings: list[Pairing]) -> list[list[str]]:
@@ -74,6 +76,8 @@ def _clear_wins(pairings: list[Pairing], names: list[str]) -> sparse.csr_array:
     index = {name: i for i, name in enumerate(names)}
     ends = np.array([(index[p.a], index[p.b]) for p in pairings]).T
     sigmas = np.array([pairing.sigmas() for pairing in pairings])
+    slight = [p.by_points and abs(p.score - 0.5) < SMALLEST_EDGE for p in pairings]
+    sigmas[slight] = 0
     ends, sigmas = np.hstack([ends, ends[::-1]]), np.append(sigmas, -sigmas)
     shape = (len(names), len(names))
     played = sparse.csr_array((np.ones(len(sigmas)), tuple(ends)), shape)

@@ -17,7 +17,7 @@ class Scored:
     ancestors: tuple[int, ...]
     simulations: int
     anchors: dict[str, float]
-    variety: float
+    variety: float | None  # None where little of it is no fault
     endgame_error: float | None
     pairings: dict[str, list[Pairing]]  # by the part of the evaluation
     seconds: float | None
@@ -31,7 +31,8 @@ class Scored:
             for part in ("league", "direct", "home", "policy_only")
         }
         pairings["rematches"] = [Pairing.of_pairs(m.a, m.b, m.games) for m in each.rematches]
-        facts = each.ancestors, each.simulations, each.anchors, each.variety, each.endgame_error
+        variety = each.variety if each.needs_variety else None
+        facts = each.ancestors, each.simulations, each.anchors, variety, each.endgame_error
         halfway = None
         if each.seconds and (met := each.halfway):
             pairing = Pairing.of_pairs(name, name_of(met.checkpoint), met.games)
@@ -86,7 +87,7 @@ def from_scored(evaluations: Sequence[Scored], ancestors: Sequence[int] | None =
         anchors=anchors,
         home_pairings=pairings("home"),
         policy_pairings=pairings("policy_only"),
-        variety={each.checkpoint: each.variety for each in evaluations},
+        variety={each.checkpoint: each.variety for each in evaluations if each.variety is not None},
         endgame_error={each.checkpoint: each.endgame_error for each in evaluations},
         rematches=pairings("rematches"),
         seconds={each.checkpoint: each.seconds for each in evaluations if each.seconds},

@@ -93,7 +93,7 @@ def _falls(results: Mapping[str, Mapping[int, Pairing]]) -> Iterator[Fall]:
         for number in numbers[1:]:
             beat()
             seen.append(number)
-            found = fall_test(opponent, seen, sums, len(results))
+            found = fall_test(opponent, seen, sums, len(results), met[0].is_loose)
             if found.alarming:
                 yield found
 
@@ -102,15 +102,24 @@ def running_sums(met: Sequence[Pairing]) -> Vector:
     return np.cumsum([(0, 0, 0), *((p.weight, p.weight * p.score, p.distinct) for p in met)], 0)
 
 
-def fall_test(opponent: str, numbers: Sequence[int], sums: Vector, opponents: int) -> Fall:
-    """The last few checkpoints' score against one opponent, compared with any earlier stretch."""
+def fall_test(
+    opponent: str, numbers: Sequence[int], sums: Vector, opponents: int, is_loose: bool = False
+) -> Fall:
+    """The last few checkpoints' score against one opponent, compared with any earlier stretch.
+
+    In a loose pairing, the part of a fall that lies above an even score does not count.
+    """
     end = len(numbers)
     first, last, start = _stretches(end).T
     n0, won0, games0 = (sums[last] - sums[first]).T
     n1, won1, games1 = (sums[end] - sums[start]).T
-    drop = ELO * (special.logit((won0 + 0.5) / (n0 + 1)) - special.logit((won1 + 0.5) / (n1 + 1)))
-    ratio = _likelihood(won0, n0) + _likelihood(won1, n1) - _likelihood(won0 + won1, n0 + n1)
-    sigmas = np.sqrt(2 * np.maximum(ratio, 0)) * (drop >= SMALLEST_FALL)
+    owed = np.minimum(won0, n0 / 2) if is_loose else won0
+    then, least, now = (
+        special.logit((won + 0.5) / (n + 1)) for won, n in ((won0, n0), (owed, n0), (won1, n1))
+    )
+    drop = ELO * (then - now)
+    ratio = _likelihood(owed, n0) + _likelihood(won1, n1) - _likelihood(owed + won1, n0 + n1)
+    sigmas = np.sqrt(2 * np.maximum(ratio, 0)) * (ELO * (least - now) >= SMALLEST_FALL)
     i = int(sigmas.argmax())
     earlier = sorted({numbers[first[i]], numbers[last[i] - 1]})
     message = (

@@ -23,6 +23,10 @@ class Pairing:
     wins: int  # these three leave out repeats of a game, as `score` and `weight` do
     draws: int
     losses: int
+    by_points: bool = False  # whether the score comes from returns, and not from those counts
+    # Whether they met at one table, in a game that is no duel. The best strategy there is sure
+    # only not to lose: it may win less from a given opponent than a worse one does.
+    is_loose: bool = False
 
     @classmethod
     def of_counts(cls, a: str, b: str, wins: int, draws: int, losses: int) -> "Pairing":
@@ -34,6 +38,9 @@ class Pairing:
 
     @classmethod
     def of_pairs(cls, a: str, b: str, games: Games) -> "Pairing":
+        if deals := games.deals:
+            counts = deals.wins, deals.draws, deals.losses
+            return cls(a, b, games.count, *evidence(games), *counts, True, deals.is_contest)
         results = np.sign(games.margins)[games.firsts()]
         wins, draws, losses = (int((results == result).sum()) for result in (1, 0, -1))
         return cls(a, b, len(games.margins), *evidence(games), wins, draws, losses)
@@ -47,11 +54,12 @@ class Pairing:
         weight = self.weight + more.weight
         score = (self.score * self.weight + more.score * more.weight) / weight
         counts = self.wins + more.wins, self.draws + more.draws, self.losses + more.losses
-        return Pairing(self.a, self.b, self.games + more.games, score, weight, *counts)
+        games, kind = self.games + more.games, (self.by_points, self.is_loose)
+        return Pairing(self.a, self.b, games, score, weight, *counts, *kind)
 
     def turned(self) -> "Pairing":
-        counts = self.losses, self.draws, self.wins
-        return Pairing(self.b, self.a, self.games, 1 - self.score, self.weight, *counts)
+        counts, kind = (self.losses, self.draws, self.wins), (self.by_points, self.is_loose)
+        return Pairing(self.b, self.a, self.games, 1 - self.score, self.weight, *counts, *kind)
 
     def sigmas(self) -> float:
         """How far A's score is above a half, in standard errors."""
@@ -80,11 +88,7 @@ class History:
     halfway: dict[int, tuple[Pairing, float]] = field(default_factory=dict)
 
     def with_rematches(self) -> "History":
-        pooled: dict[frozenset[str], Pairing] = {}
-        for pairing in (*self.pairings, *self.rematches):
-            players = frozenset((pairing.a, pairing.b))
-            pooled[players] = pooled[players] + pairing if players in pooled else pairing
-        return replace(self, pairings=list(pooled.values()), rematches=[])
+        return replace(self, pairings=pooled([*self.pairings, *self.rematches]), rematches=[])
 
     def results_by_opponent(self) -> dict[str, dict[int, Pairing]]:
         """For each fixed opponent, the checkpoints of the line that met it, oldest first."""
@@ -118,6 +122,15 @@ def name_of(checkpoint: int) -> str:
 @functools.lru_cache(2**16)
 def number_of(player: str) -> int | None:
     return int(player[1:]) if re.fullmatch(r"@[0-9]{1,9}", player) else None
+
+
+def pooled(pairings: list[Pairing]) -> list[Pairing]:
+    """One for any two players."""
+    found: dict[frozenset[str], Pairing] = {}
+    for pairing in pairings:
+        players = frozenset((pairing.a, pairing.b))
+        found[players] = found[players] + pairing if players in found else pairing
+    return list(found.values())
 
 
 def both_ways(pairings: list[Pairing]) -> dict[tuple[str, str], Pairing]:

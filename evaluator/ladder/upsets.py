@@ -22,12 +22,16 @@ CLEARING_RISK = 0.1
 
 @dataclass(frozen=True)
 class Record:
-    """Distinct games against one opponent, by one checkpoint or several."""
+    """Distinct games against one opponent, by one checkpoint or several.
+
+    Where the score comes from points, the `losses` are those that would give the same score.
+    """
 
     games: int
     losses: int
     expected: float  # losses, by the ratings
     allowed: float
+    weight: float = 0  # of a score from points, as a Pairing has it
 
     @classmethod
     def of(cls, pairing: Pairing, league: Fit) -> "Record":
@@ -37,9 +41,16 @@ class Record:
     def given(cls, pairing: Pairing, lead: float, error: float, extra: float) -> "Record":
         """`lead` is the first player's, in Elo, and `error` its standard error."""
         expected, at_most = (float(special.expit(x / ELO)) for x in (-lead, 2 * error - lead))
-        allowed = min(1, ALLOWED_FACTOR * at_most + extra)
-        games = pairing.distinct
-        return cls(games, pairing.losses, games * expected, games * allowed)
+        return cls.by_shares(pairing, expected, ALLOWED_FACTOR * at_most + extra)
+
+    @classmethod
+    def by_shares(cls, pairing: Pairing, expected: float, allowed: float) -> "Record":
+        """Of the games. By points, only an opponent that is ahead on average can be an upset."""
+        games, allowed = pairing.distinct, min(1, allowed)
+        if not pairing.by_points:
+            return cls(games, pairing.losses, games * expected, games * allowed)
+        losses = round(games * (1 - pairing.score))
+        return cls(games, losses, games * expected, games * max(0.5, allowed), pairing.weight)
 
     def __add__(self, more: "Record") -> "Record":
         return Record(
@@ -47,14 +58,16 @@ class Record:
             self.losses + more.losses,
             self.expected + more.expected,
             self.allowed + more.allowed,
+            self.weight + more.weight,
         )
 
     def chance(self) -> float:
         """Of losing so many or more, for a player that loses as often as is allowed."""
         if self.losses <= self.allowed:
             return 0.5
-        rest = self.games - self.losses + 1
-        return float(special.betainc(self.losses, rest, self.allowed / self.games))
+        worth = self.weight / self.games or 1  # of one game
+        rest = worth * (self.games - self.losses) + 1
+        return float(special.betainc(worth * self.losses, rest, self.allowed / self.games))
 
 
 @dataclass(frozen=True)
@@ -136,10 +149,15 @@ def upset_test(
         together = sum((met[number] for number in numbers[-size:-1]), own)
         if together.chance() < worst.chance() and not _cleared(own, together):
             worst, window = together, numbers[-size:]
+    result = f"lost {worst.losses} of {worst.games} games"
+    due = f"{worst.expected:.1f}"
+    if worst.weight:
+        result = f"scored {1 - worst.losses / worst.games:.2f} in {worst.games} games"
+        due = f"{1 - worst.expected / worst.games:.2f}"
     message = (
         f"{'With no search, against' if policy_only else 'Against'} {opponent}, "
-        f"{name_range(window)} lost {worst.losses} of {worst.games} games, where the ratings "
-        f"expect {worst.expected:.1f}. `sparring audit` shows how."
+        f"{name_range(window)} {result}, where the ratings expect {due}. "
+        "`sparring audit` shows how."
     )
     limit = threshold(UPSET_RISK, len(numbers), len(WINDOWS) * opponents)
     return Finding(-special.ndtri(worst.chance()), limit, message)

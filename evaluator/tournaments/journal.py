@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from sparring.errors import DamagedError, UsageError
 from sparring.evaluator.saving import SavedGames
+from sparring.evaluator.stakes import Lineup
 from sparring.games.records.played import Played
 from sparring.storage.records import encode_record, parse_record
 from sparring.text import append_to, new_path, read_bytes, write_new, writing
@@ -21,7 +22,7 @@ SUFFIX = ".journal"
 MAX_BYTES = 2**30
 COMMAND = ("game", "players", "clock", "openings", "seed")  # the terms that tell it from another
 
-Slot = tuple[tuple[int, int], int]  # of a game in the schedule: its sides and its round
+Slot = tuple[Lineup, int]  # of a game in the schedule: its sides and its round
 
 _log = logging.getLogger("sparring")
 
@@ -43,8 +44,8 @@ class Terms:
 
 @dataclass(frozen=True)
 class Entry:
-    sides: tuple[int, int]
-    round: int  # which opening
+    sides: Lineup
+    round: int  # which opening or deal
     played: Played
 
 

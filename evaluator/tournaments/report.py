@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
@@ -16,16 +16,26 @@ from sparring.errors import EngineError, UsageError
 from sparring.evaluator.arena import as_games, seat_pairs
 from sparring.evaluator.ladder.analysis import Ladder, analyse
 from sparring.evaluator.ladder.report import draw_page
-from sparring.evaluator.ladder.results import History, Pairing
-from sparring.evaluator.match import DEFAULT_GAMES, check_games, check_seed, open_all, opening_lines
+from sparring.evaluator.ladder.results import History, Pairing, pooled
+from sparring.evaluator.match import (
+    DEFAULT_GAMES,
+    check_clock,
+    check_games,
+    check_seed,
+    open_all,
+    opening_lines,
+    pairs_in,
+)
 from sparring.evaluator.openings import Opening, draw
 from sparring.evaluator.pages import check_page_path, write_page
 from sparring.evaluator.saving import SavedGames
+from sparring.evaluator.stakes import stakes_of
 from sparring.evaluator.tournaments import journal
 from sparring.evaluator.tournaments.identity import digest, parts_of
 from sparring.evaluator.tournaments.journal import Entry, Slot, Terms
 from sparring.evaluator.tournaments.tables import Job, Outcome, play_here, play_in_workers
 from sparring.games import Game, GameSpec
+from sparring.games.records.played import Played
 from sparring.games.registry import title
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import PlayerSpec, name_of_player
@@ -75,6 +85,8 @@ def tournament(
     with ExitStack() as stack:
         opened = open_all(specs, game, stack)
         rules, threads = opened[0].game, max(each.threads for each in opened)
+        check_games(games, rules)
+        check_clock(rules, control)
         lines = opening_lines(rules, openings)
         terms = _terms(rules, names, specs, control, lines, seed)
         path = user_path(save or Path(FOLDER, digest(terms)[:8] + rules.format.suffix))
@@ -85,7 +97,8 @@ def tournament(
         raise UsageError(f"the page would overwrite {html}; give --html another name")
     if html:
         check_page_path(user_path(html))
-    schedule = dict(_schedule(rules, len(specs), lines, games // 2, seed))
+    rounds = pairs_in(rules, games)
+    schedule = dict(_schedule(rules, len(specs), lines, rounds, seed))
 
     setting = specs, game or rules.id, control
     jobs = jobs or usable_cpus() // threads
@@ -110,10 +123,7 @@ def tournament(
                 report(Progress(path, endings.total(), len(schedule), endings["time"]))
                 _count_forfeits(forfeits, outcome, names)
 
-    pairings = []
-    for a, b in itertools.combinations(range(len(names)), 2):
-        pairs = [played[sides, i] for i in range(games // 2) for sides in ((a, b), (b, a))]
-        pairings.append(Pairing.of_pairs(names[a], names[b], as_games(rules, pairs)))
+    pairings = _pairings(rules, names, rounds, played)
     result = analyse(history := History(pairings, []), game=title(rules.id))
     if html:
         write_page(user_path(html), draw_page(f"Tournament: {path.name}", history, result, None))
@@ -122,7 +132,6 @@ def tournament(
 
 def _checked(players: Sequence[PlayerSpec], games: int, seed: int, jobs: int | None) -> list[str]:
     """The players' names."""
-    check_games(games)
     check_seed(seed)
     names = [name_of_player(each).strip() for each in players]
     if not 2 <= len(names) <= MAX_PLAYERS:
@@ -172,15 +181,41 @@ def _schedule(
     """Round by round, each with one opening. More rounds leave the earlier ones as they were."""
     for number, line in enumerate(draw(lines, rounds, np.random.default_rng(seed))):
         rng = np.random.default_rng([seed, number])
-        for pair in itertools.combinations(range(players), 2):
+        for pair, deal in _meetings(game, players, number):
             for seating in seat_pairs(game, pair, [line], rng):
-                yield (seating.sides, number), Job(seating, number, int(rng.integers(2**62)))
+                yield (seating.sides, deal), Job(seating, deal, int(rng.integers(2**62)))
+
+
+def _meetings(game: Game, players: int, number: int) -> Iterator[tuple[tuple[int, int], int]]:
+    """Every two players of a round, and the round that the journal gives their games.
+
+    Unless they are simply opposed, they take turns at playing among the other's copies. A game of
+    one player's copies alone then does not show whom it was for, so each meeting gets a number.
+    """
+    pairs = [*itertools.combinations(range(players), 2)]
+    for i, (a, b) in enumerate(pairs):
+        if game.is_opposed:
+            yield (a, b), number
+        else:
+            yield (b, a) if number % 2 else (a, b), number * len(pairs) + i
+
+
+def _pairings(
+    game: Game, names: list[str], rounds: int, played: dict[Slot, Played]
+) -> list[Pairing]:
+    games = defaultdict[tuple[int, int], list[Played]](list)
+    for number in range(rounds):
+        for pair, deal in _meetings(game, len(names), number):
+            games[pair] += [played[sides, deal] for sides in stakes_of(game).lineups(*pair)]
+    met = [Pairing.of_pairs(names[a], names[b], as_games(game, games[a, b])) for a, b in games]
+    return pooled(met)
 
 
 def _count_forfeits(in_a_row: Counter[int], outcome: Outcome, names: list[str]) -> None:
     sides = outcome.job.seating.sides
     if not outcome.failure:
-        in_a_row[sides[0]] = in_a_row[sides[1]] = 0
+        for each in sides:
+            in_a_row[each] = 0
         return
     in_a_row[loser := sides[outcome.played.margin > 0]] += 1
     if in_a_row[loser] >= MOST_FORFEITS:

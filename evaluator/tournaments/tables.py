@@ -46,11 +46,11 @@ class Table:
         self._players: dict[int, Player] = {}
 
     def play(self, job: Job) -> Outcome:
-        sides = job.seating.sides
+        sides = [*dict.fromkeys(job.seating.sides)]
         for number in (each for each in sides if each not in self._players):
             self._players[number] = open_any(self._specs[number], self._game)
         arena = Arena([self._players[number] for number in sides], self._clock, forgiving=True)
-        seating = replace(job.seating, sides=(0, 1))
+        seating = replace(job.seating, sides=tuple(map(sides.index, job.seating.sides)))
         ((_, played),) = arena.play([seating], np.random.default_rng(job.seed))
         for side in arena.failures:
             self._players.pop(sides[side]).close()

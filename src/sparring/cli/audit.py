@@ -46,18 +46,27 @@ def audit(
 
 
 def show_audit(result: "sparring.Audit") -> None:
-    from sparring.evaluator.audit.words import describe_loss, headline, subject, summary, with_what
+    from sparring.evaluator.audit.words import (
+        about_scores,
+        describe_loss,
+        headline,
+        subject,
+        summary,
+        with_what,
+    )
     from sparring.evaluator.pages.phrases import percent
 
-    rows = table("opponent", "Elo", "won", "drawn", "lost", "score", "expected", "")
+    results = ["lead"] if result.by_points else ["won", "drawn", "lost"]
+    rows = table("opponent", "Elo", *results, "score", "expected", "")
     for each in result.opponents:
         name = f"{each.opponent} ({each.style})" if each.style else each.opponent
         name += with_what(each)
-        counts = map(str, (round(each.elo), each.wins, each.draws, each.losses))
+        counts = map(str, (each.wins, each.draws, each.losses))
+        shown = counts if each.lead is None else [f"{each.lead:+.3f}"]
         scores = map(percent, (each.score, each.expected_score))
-        rows.add_row(name, *counts, *scores, "UPSET" * (each in result.upsets))
+        rows.add_row(name, str(round(each.elo)), *shown, *scores, "UPSET" * (each in result.upsets))
     plain_console().print(rows)
-    say("The results are the player's. Its score counts a draw as half a win.")
+    say(f"The results are the player's. {about_scores(result)}")
     for lost in result.lost_games[:GAMES_SHOWN]:
         print(f"Lost as {lost.side} to {lost.opponent}{with_what(lost)}. {describe_loss(lost)}")
         print(f"  {lost.moves}")

@@ -1,5 +1,6 @@
 """The `match` command."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +19,10 @@ def match(
     b: Annotated[str, typer.Argument(metavar="B", help="The opponent, written the same way.")],
     game: GameName = None,
     games: Annotated[
-        int | None, typer.Option(help="Two for each opening [default: 100, or all with --sprt].")
+        int | None,
+        typer.Option(
+            help="A's: one in each seat for each opening [default: 100, or all with --sprt]."
+        ),
     ] = None,
     openings: Openings = None,
     sprt: Annotated[
@@ -34,7 +38,7 @@ def match(
     seed: MatchSeed = 0,
     as_json: Json = False,
 ) -> None:
-    """Play A against B, each opening from both sides, and report A's result."""
+    """Play A against B, each opening or deal from every seat, and report A's result."""
 
     def present(result: "sparring.MatchResult") -> None:
         if as_json:
@@ -84,15 +88,24 @@ def elo_interval(result: "sparring.MatchResult") -> str:
 
 
 def describe_match(result: "sparring.MatchResult") -> str:
+    # Where B makes nothing among its copies, as in poker, the lead is the points again.
+    points, lead = result.points or 0, result.lead
+    compares = lead is not None and not math.isclose(points, lead, abs_tol=1e-6)
+    counts = "ahead in {}, level in {}, behind in {}" if compares else "won {}, drew {}, lost {}"
     lines = [
         f"games  {result.games} ({result.distinct_games} distinct)",
-        f"won {result.wins}, drew {result.draws}, lost {result.losses}",
+        counts.format(result.wins, result.draws, result.losses),
         f"score  {result.score:.3f} (95%: {result.score_low:.3f} to {result.score_high:.3f})",
         f"Elo    {result.elo:+.0f} {elo_interval(result)}",
     ]
     if result.points is not None:
         interval = f"{result.points_low:+.3f} to {result.points_high:+.3f}"
         lines.append(f"points {result.points:+.3f} a game (95%: {interval})")
+    if compares and lead is not None:
+        interval = f"{result.lead_low:+.3f} to {result.lead_high:+.3f}"
+        lines.append(
+            f"lead   {lead:+.3f} (95%: {interval}) over B's {points - lead:+.3f} in its place"
+        )
     if result.efforts:
         a, b = (1000 * each.cpu_seconds / max(1, each.moves) for each in result.efforts)
         lines.append(f"CPU    {a:.1f} ms a move, against {b:.1f}")

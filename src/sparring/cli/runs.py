@@ -170,13 +170,14 @@ def _show(
     for warning in result.warnings:
         print(f"  warning     {warning}")
     if advice:
-        from sparring.games import BUILT_IN, Game, get_game
+        from sparring.games import get_game
+        from sparring.games.leagues import unmet_bot
         from sparring.games.source import names_a_file
+        from sparring.run.folder import RunFolder
 
         run = shlex.quote(result.run)
         named = f" --game {shlex.quote(game)}" if game and names_a_file(game) else ""
-        is_known = not named and result.game.partition("(")[0] in BUILT_IN
-        bot = (get_game(result.game) if is_known else Game).good_bot
+        bot = unmet_bot(get_game(RunFolder.existing(result.run).config().game))
         print("\nWhat to try next:")
         print(f"  sparring ladder {run}    # is it really getting stronger? Also in ladder.html")
         print(f"  sparring audit {run}{named}    # how can it be beaten?")

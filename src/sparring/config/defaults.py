@@ -4,12 +4,14 @@ from typing import Any
 
 from sparring.config.schema import GrowthConfig
 from sparring.games import Game
-from sparring.games.leagues import standard_league
+from sparring.games.leagues import UCT_BUDGETS, standard_league
 from sparring.games.pieces import piece_planes
 
 WINDOW_BYTES = 500e6
 FIRST_GAMES_SECONDS = 10  # that the rules may take, for all of an actor's games in flight
 EVALUATION_SECONDS = 4  # that they may take in a checkpoint's league games
+ARENA_MOVE_SECONDS = 20e-6  # that the arena and a small network add to a move with no search
+MOST_DEALS = 4096
 FEW_NUMBERS = 64  # in an observation
 RESNET_CELLS = 64  # on a smaller board an MLP gets much further in the same time
 # Found patterns have been shown to beat an MLP only where a table learns from so many images.
@@ -21,7 +23,7 @@ def fitted(game: Game) -> dict[str, Any]:
     simulations = _power_of_two(5 * branching, 8, 32) if game.has_chance else 32
     seconds = length * (game.pace.action + game.pace.observation)  # of one simulation at each move
     in_flight = _power_of_two(FIRST_GAMES_SECONDS / (simulations * seconds), 4, 128)
-    pairs = _power_of_two(EVALUATION_SECONDS / (16 * seconds), 8, 128)
+    league_pairs, direct_pairs = _pairs(game, seconds)
     row_bytes = 2 * game.planes * game.cells + 12 * branching
     values = _network(game) | {
         "search.simulations": simulations,
@@ -39,8 +41,8 @@ def fitted(game: Game) -> dict[str, Any]:
         # In a long game the result has further to travel back to the first moves.
         "learner.value_lambda": round(min(0.95, max(0.85, 1 - 9 / length)), 2),
         "evaluator.league": standard_league(game),
-        "evaluator.league_pairs": pairs,
-        "evaluator.direct_pairs": pairs // 4,
+        "evaluator.league_pairs": league_pairs,
+        "evaluator.direct_pairs": direct_pairs,
     }
     if game.has_chance:  # dice vary the openings by themselves, and make every target noisy
         values |= {
@@ -50,6 +52,20 @@ def fitted(game: Game) -> dict[str, Any]:
             "pacing.reuse": 2,
         }
     return values
+
+
+def _pairs(game: Game, seconds: float) -> tuple[int, int]:
+    """Against the league, and against the checkpoint before. `seconds` are as in fitted()."""
+    seats, length = max(2, game.players), game.typical_length
+    if not game.hides:
+        pairs = _power_of_two(EVALUATION_SECONDS / (8 * seats * seconds), 8, 128)
+        return pairs, pairs // 4
+    # The checkpoint does not search, so the league's games take as long as its bots do.
+    searching = (seats - 1) * length * UCT_BUDGETS[0] * game.pace.simulation
+    sampling = seats * (seconds + length * ARENA_MOVE_SECONDS)
+    league = EVALUATION_SECONDS / 2 / max(sampling, searching * game.can_be_sampled)
+    direct = EVALUATION_SECONDS / 8 / sampling
+    return _power_of_two(league, 8, MOST_DEALS), _power_of_two(direct, 8, MOST_DEALS)
 
 
 def _network(game: Game) -> dict[str, Any]:

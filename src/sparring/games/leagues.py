@@ -17,6 +17,7 @@ GENERIC_BOTS = (
     *("random", "greedy", "minimax:depth=2"),
     *(f"{search}:sims={n}" for search in SEARCHES for n in UCT_BUDGETS),
 )
+MOST_SAMPLED = 256  # simulations; with hidden cards it takes hundreds of games to rate a bot
 FIRST_UCT_ALLOWANCE = 4  # times SLOWEST_GAME, so that most leagues have one
 SLOWEST_GAME = 0.15  # seconds, that a bot may think in one game and be in a new game's league
 
@@ -64,10 +65,19 @@ def standard_league(game: Game) -> list[str]:
         return quick
     # With fewer simulations than moves, UCT is no better than random.
     budgets = [budget for budget in UCT_BUDGETS if budget > branching]
+    if game.hides:
+        budgets = [budget for budget in budgets if budget <= MOST_SAMPLED]
     for budget in budgets:
         allowed = SLOWEST_GAME * (FIRST_UCT_ALLOWANCE if budget == budgets[0] else 1)
         quick += [f"{search}:sims={budget}"] * (moves * budget * pace.simulation <= allowed)
     return quick
+
+
+def unmet_bot(game: Game) -> str:
+    """A good one for a first match, which is not in the standard league."""
+    if game.good_bot.partition(":")[0] in game.bots:
+        return game.good_bot
+    return "ismcts:sims=1000" if game.can_be_sampled else "style:number=1"
 
 
 def league_ratings(game: str) -> dict[str, float]:

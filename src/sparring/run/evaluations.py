@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sparring.errors import DamagedError
 from sparring.heartbeat import beat
 from sparring.run.checkpoints import Warn
+from sparring.run.deals import Deals
 from sparring.storage.records import encode_record, read_record
 from sparring.storage.storage import Storage
 from sparring.versions import ARENA_FORMAT
@@ -16,13 +17,34 @@ from sparring.versions import ARENA_FORMAT
 
 @dataclass(frozen=True)
 class Games:
-    """A's games against B. Games 2i and 2i + 1 share an opening: A is player 0, then player 1."""
+    """A's games against B. Games 2i and 2i + 1 share an opening: A is player 0, then player 1.
+
+    In a game that is no duel, there are only the `deals`.
+    """
 
     transcripts: tuple[str, ...]  # from the start position; a plugin's are action numbers
     margins: tuple[int, ...]  # A's final lead
+    deals: Deals | None = None
 
     def __add__(self, more: "Games") -> "Games":
-        return Games(self.transcripts + more.transcripts, self.margins + more.margins)
+        deals = self.deals + more.deals if self.deals and more.deals else self.deals or more.deals
+        return Games(self.transcripts + more.transcripts, self.margins + more.margins, deals)
+
+    @property
+    def count(self) -> int:
+        """Of A's games."""
+        deals = self.deals
+        return deals.wins + deals.draws + deals.losses if deals else len(self.margins)
+
+    @property
+    def pairs(self) -> int:
+        """Or deals."""
+        return self.deals.lead.count if self.deals else len(self.margins) // 2
+
+    def score(self) -> float:
+        """A's, from 0 to 1."""
+        deals = self.deals
+        return deals.score(deals.lead.mean) if deals else float(self.pair_scores().mean())
 
     def pair_scores(self) -> NDArray[np.float64]:
         """A's score in each pair, from 0 to 1."""
@@ -81,9 +103,10 @@ class Evaluation:
     seconds: float | None = None  # that it had trained
     halfway: Halfway | None = None  # these games count in no rating
     exploitability: Exploitability | None = None  # in a game that hides something
+    needs_variety: bool = True  # or else a policy that keeps to a few lines may be the best one
 
     def scores(self) -> dict[str, float]:
-        return {name: float(games.pair_scores().mean()) for name, games in self.league.items()}
+        return {name: games.score() for name, games in self.league.items()}
 
     def matches(self) -> list[Match]:
         """Those that are played with a search from openings, each with both players' names."""

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 from sparring.games import Game
-from sparring.games.transcripts import Moves
+from sparring.games.transcripts import Moves, format_moves
 from sparring.text import as_utf8
 
 
@@ -15,6 +15,7 @@ class Played:
     seconds: tuple[float | None, ...] = ()  # of each move that was made on a clock
     opening: int = 0  # the first so many moves were given to the players
     start: tuple[int, ...] = ()  # the layout before the moves, unless that is the usual one
+    returns: tuple[float, ...] = ()  # each player's, in a game that is no duel
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,18 @@ class Standing:
 
 @dataclass(frozen=True)
 class Heading:
-    names: tuple[str, str]  # player 0's and player 1's, each on one line
+    names: tuple[str, ...]  # by seat, each on one line
     clock: tuple[float, float] | None = None  # the base time and the increment
     standing: Standing = field(default_factory=Standing)
 
 
 def write_record(game: Game, played: Played, heading: Heading, *, is_over: bool = True) -> str:
     """Whole lines, which the reader takes back."""
+    if played.returns:
+        scores = (
+            f"{name}: {each:+g}" for name, each in zip(heading.names, played.returns, strict=True)
+        )
+        return f"# {as_utf8('; '.join(scores)).decode()}\n{format_moves(game, played.moves)}\n"
     told = {"names": [*map(as_utf8, heading.names)], "clock": heading.clock}
     fields = vars(played) | asdict(heading.standing) | told
     return game.format.write(
