@@ -133,7 +133,7 @@ class Arena:
             choices, actions = legal.sum(axis=1) * going, legal.argmax(axis=1)
             if (rolling := going & (choices == 0)).any():
                 actions[rolling] = boards.roll(rolling)
-            to_move = boards.sides[np.arange(len(states)), game.mover(states)]
+            to_move = boards.sides[np.arange(len(states)), game.mover(states).clip(0)]
             for player in np.unique(to_move[choices > 1]).tolist():
                 asked = (to_move == player) & (choices > 1)
                 for group in (asked & ~boards.disputed, asked & boards.disputed):

@@ -16,6 +16,7 @@ from sparring.play.players.styles import HELD_OUT
 RATING_SHARE, SCREENING_SHARE = 0.45, 0.3  # of the survey
 FIRST_DEALS = 8  # for each new style
 FINALISTS = 3
+RATING_BOTS = 3  # the weakest, since so many deals against a deep search would take minutes
 RATING_PLIES, RATING_DEALS = 2000, (12, 400)  # of a style against each bot; the least and the most
 
 
@@ -25,6 +26,7 @@ class Screening(Survey):
         self._heats = Table(table.player, table.rng)
         plies = self._game.survey.plies * stakes_of(self._game).seats
         self._rating_pairs = int(np.clip(RATING_PLIES // plies, *RATING_DEALS))
+        self._rating_bots = RATING_BOTS
 
     @property
     def played(self) -> int:

@@ -53,7 +53,7 @@ class Survey:
         self._fit = fit([], self._anchors)
         self._winners: list[str] = []  # styles that have beaten the player
         self.styles: dict[str, int] = {}  # their numbers, by name
-        self._rating_pairs = STYLE_RATING_PAIRS
+        self._rating_pairs, self._rating_bots = STYLE_RATING_PAIRS, RATING_BOTS
 
     @property
     def played(self) -> int:
@@ -97,7 +97,7 @@ class Survey:
 
     def rate(self, name: str, player: Player) -> None:
         """On its games against the league's bots, so that its rating owes nothing to the player."""
-        bots = [bot for bot in self._anchors if not is_model(bot)][:RATING_BOTS]
+        bots = [bot for bot in self._anchors if not is_model(bot)][: self._rating_bots]
         lines = draw(self._openings, self._rating_pairs, self._rng)
         fixtures = [
             (bot, lines[: within_effort(bot, len(lines))]) for bot in map(self._player, bots)

@@ -74,19 +74,28 @@ def summary(audit: Audit) -> dict[str, str]:
         )
     if levels:
         parts["Human-like play"] = against_humans("The player", levels)
-    wins = audit.style_games - audit.style_draws - audit.style_losses
-    more = "Styles that won were given more games."
+    return parts | {"Generated styles": _styles(audit), "Exploiter": _trial(audit)}
+
+
+def _styles(audit: Audit) -> str:
+    styles = counted(audit.styles, "style")
     if audit.by_points:
-        more = "The best of them then got fresh deals, which the table shows."
-    parts["Generated styles"] = (
-        f"Against {counted(audit.styles, 'style')}, the player "
-        f"{_results(wins, audit.style_draws, audit.style_losses)}. {more}"
+        return (
+            f"The player met {styles} in {counted(audit.style_games, 'game')}. "
+            "The table has the best of them, each on fresh deals."
+        )
+    wins = audit.style_games - audit.style_draws - audit.style_losses
+    return (
+        f"Against {styles}, the player {_results(wins, audit.style_draws, audit.style_losses)}. "
+        "Styles that won were given more games."
     )
-    return parts | {"Exploiter": _trial(audit)}
 
 
 def _trial(audit: Audit) -> str:
     trial, met = audit.exploiter, _exploiter(audit)
+    result = f"{_results(met.losses, met.draws, met.wins)} from other openings"
+    if met.lead is not None:
+        result = f"had a lead of {-met.lead:+.3f} in {counted(met.games, 'fresh game')}"
     outcome = "Neither side clearly won."
     if _outcome(met) < 0:
         outcome = "The exploiter beat the player."
@@ -94,8 +103,7 @@ def _trial(audit: Audit) -> str:
         outcome = "The player beat the exploiter."
     return (
         f"{outcome} After training against the player for {counted(trial.training_games, 'game')}, "
-        f"the exploiter {_results(met.losses, met.draws, met.wins)} "
-        f"{'on fresh deals' if audit.by_points else 'from other openings'}. It scored {percent(trial.score)} (95%: {percent(trial.low)} to "
+        f"the exploiter {result}. It scored {percent(trial.score)} (95%: {percent(trial.low)} to "
         f"{percent(trial.high)}), where the ratings expect {percent(trial.expected_score)}."
     )
 

@@ -63,7 +63,7 @@ def _pairs(game: Game, seconds: float) -> tuple[int, int]:
     # The checkpoint does not search, so the league's games take as long as its bots do.
     searching = (seats - 1) * length * UCT_BUDGETS[0] * game.pace.simulation
     sampling = seats * (seconds + length * ARENA_MOVE_SECONDS)
-    league = EVALUATION_SECONDS / 2 / max(sampling, searching * game.can_be_sampled)
+    league = EVALUATION_SECONDS / max(sampling, searching * game.can_be_sampled)
     direct = EVALUATION_SECONDS / 8 / sampling
     return _power_of_two(league, 8, MOST_DEALS), _power_of_two(direct, 8, MOST_DEALS)
 

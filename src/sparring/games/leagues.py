@@ -4,6 +4,7 @@ benchmarks/league.py makes these files. They are fixed points, so that runs can 
 """
 
 import json
+import math
 import re
 from pathlib import Path
 
@@ -17,7 +18,7 @@ GENERIC_BOTS = (
     *("random", "greedy", "minimax:depth=2"),
     *(f"{search}:sims={n}" for search in SEARCHES for n in UCT_BUDGETS),
 )
-MOST_SAMPLED = 256  # simulations; with hidden cards it takes hundreds of games to rate a bot
+MOST_SAMPLED, HIDDEN_COST = 256, 4  # simulations of ismcts; and how much dearer its time counts
 FIRST_UCT_ALLOWANCE = 4  # times SLOWEST_GAME, so that most leagues have one
 SLOWEST_GAME = 0.15  # seconds, that a bot may think in one game and be in a new game's league
 
@@ -65,11 +66,12 @@ def standard_league(game: Game) -> list[str]:
         return quick
     # With fewer simulations than moves, UCT is no better than random.
     budgets = [budget for budget in UCT_BUDGETS if budget > branching]
-    if game.hides:
-        budgets = [budget for budget in budgets if budget <= MOST_SAMPLED]
+    cost = moves * pace.simulation * max(1, math.comb(game.players, 2))  # copies play every seat
+    if game.hides:  # where it takes many more games to rate a bot
+        budgets, cost = [each for each in budgets if each <= MOST_SAMPLED], HIDDEN_COST * cost
     for budget in budgets:
         allowed = SLOWEST_GAME * (FIRST_UCT_ALLOWANCE if budget == budgets[0] else 1)
-        quick += [f"{search}:sims={budget}"] * (moves * budget * pace.simulation <= allowed)
+        quick += [f"{search}:sims={budget}"] * (budget * cost <= allowed)
     return quick
 
 
