@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from sparring.evaluator.audit.losses import LostGame
-from sparring.evaluator.audit.table import Table
 from sparring.evaluator.ladder.humans import HumanLevel
 from sparring.evaluator.ladder.ratings import Rating
+from sparring.evaluator.ladder.results import Pairing
 from sparring.evaluator.scores import score_interval
+from sparring.run.deals import Deals
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,14 @@ class Opponent:
     @classmethod
     def of(
         cls,
-        table: Table,
-        name: str,
+        met: Pairing,
         expected: float,
         elo: float,
         style: str | None,
         policy_only: bool = False,
+        deals: Deals | None = None,
     ) -> "Opponent":
-        met, deals = table.pairing(name), table.games[name].deals
+        """The player is A in the pairing."""
         facts = met.b, met.distinct, met.losses, expected, elo, style, policy_only
         scores = met.score, *score_interval(met.score, met.weight), 1 - expected / met.distinct
         return cls(*facts, met.wins, met.draws, *scores, deals.lead.mean if deals else None)

@@ -23,7 +23,9 @@ def policy_upsets(policy: Player, rng: np.random.Generator) -> tuple[Table, list
         table.play({n: (open_player(n, game), draw(openings, pairs[n], rng)) for n in pairs})
     records = policy_records({name: table.pairing(name) for name in pairs}, anchors)
     return table, [
-        Opponent.of(table, name, each.expected, anchors[name], None, policy_only=True)
+        Opponent.of(
+            table.pairing(name), each.expected, anchors[name], None, True, table.games[name].deals
+        )
         for name, each in sorted(records.items(), key=lambda entry: entry[1].chance())
         if each.chance() < FALSE_UPSET_RISK / len(records)
     ]

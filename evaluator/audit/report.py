@@ -96,7 +96,8 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
         if opponent in survey.styles:
             style = describe(game, generate(game, [survey.styles[opponent]]))
         elo = survey.rating(opponent).elo
-        opponents.append(Opponent.of(table, opponent, record.expected, elo, style))
+        met, deals = table.pairing(opponent), table.games[opponent].deals
+        opponents.append(Opponent.of(met, record.expected, elo, style, deals=deals))
     opponents.sort(key=lambda each: each.elo)
     upsets = [each for each in opponents if survey.is_upset(each.opponent)]
     upsets.sort(key=lambda each: records[each.opponent].chance())
