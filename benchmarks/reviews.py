@@ -20,7 +20,6 @@ import chess.engine
 import chess.pgn
 
 import sparring
-from sparring.evaluator.review.findings import MISTAKE
 
 DEPTH = 16
 LOGIT_A_CENTIPAWN, MATE_CENTIPAWNS = 0.00368208, 100_000
@@ -73,7 +72,7 @@ def agreement(reviews: Sequence[sparring.Review], scores: Sequence[list[int]]) -
                 turning_points_agreed=is_turning and lost >= AGREED_LOSS,
                 large_losses=is_large,
                 large_losses_as_turning_points=is_large and is_turning,
-                large_losses_as_mistakes=is_large and move.loss >= MISTAKE,
+                large_losses_as_mistakes=is_large and move.is_mistake,
             )
     return {key: int(count) for key, count in counts.items()}
 

@@ -11,6 +11,11 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+// Only a change is written, since a screen reader reads out whatever is.
+export function say(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 // Fills `root` with rows of these lengths, and gives the cells' buttons. The keyboard's focus stays in the grid.
 export function buildGrid(root, lengths, onPick) {
   const [cells, focused] = [[], [...root.querySelectorAll(".cell")].indexOf(document.activeElement)];

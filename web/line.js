@@ -1,7 +1,7 @@
 // A game is an array of positions. Each has the `moves` that led to it, passes included, from the board `start` if
 // that is not the usual one, and the keys that native/session/session.hpp lists. judge.js adds more later.
 
-const CHANCE = -1;
+export const CHANCE = -1;
 
 export const isOver = (position) => position.legal.length === 0;
 export const isRoll = (position) => position.mover === CHANCE && !isOver(position);

@@ -1,6 +1,7 @@
 // Starts the page, and wires its controls to the session.
 import { connect, fetchJson } from "./backend.js";
-import { byId, element } from "./board.js";
+import { byId } from "./board.js";
+import { MAX_PASTED, copy, download, note, onClicks, onSubmit, openPage } from "./controls.js";
 import { Board, Rules } from "./games/view.js";
 import { isChoice } from "./line.js";
 import { Menus } from "./menus.js";
@@ -9,10 +10,6 @@ import { finalMargin, result } from "./result.js";
 import { Session, YOU, resignedBy } from "./session.js";
 import { movesMade } from "./turns.js";
 import { View } from "./view.js";
-
-const REFRESH = 5000; // ms between looks for a training run's new checkpoints
-const DOWNLOAD_TIME = 60_000; // ms for which a file stays on offer
-const MAX_PASTED = 100_000; // characters
 
 const catalog = await fetchJson("catalog.json");
 const rules = new Rules(catalog, connect(catalog));
@@ -61,18 +58,6 @@ function show(line, settings, game) {
   view.board.reveal();
 }
 
-function onSubmit(id, action) {
-  byId(id).addEventListener("submit", (event) => {
-    event.preventDefault();
-    action();
-  });
-}
-
-async function note(id, work) {
-  for (const each of document.querySelectorAll(".note")) each.textContent = "";
-  byId(id).textContent = await work().catch((error) => error.message);
-}
-
 async function load() {
   const text = byId("pasted").value;
   if (text.length > MAX_PASTED) return "That is too long to load: paste one game.";
@@ -84,31 +69,12 @@ async function load() {
   return count > 1 ? `Loaded the first of ${count} games.` : "Loaded.";
 }
 
+const names = () => [0, 1].map((player) => session.nameOf(player));
+
 // The game as a file in its usual format.
 function written() {
   const [{ moves, start }, { ending, opening }] = [session.last, session.record];
-  const names = [0, 1].map((player) => session.nameOf(player));
-  return rules.ask("write", { moves, start, names, margin: finalMargin(session), ending, opening });
-}
-
-async function copy() {
-  const text = await written();
-  if (navigator.clipboard) await navigator.clipboard.writeText(text);
-  else {
-    // There is no clipboard object on a site served over plain HTTP.
-    byId("pasted").value = text;
-    byId("pasted").select();
-    document.execCommand("copy");
-  }
-  return "Copied.";
-}
-
-async function download() {
-  const href = URL.createObjectURL(new Blob([await written()], { type: "application/octet-stream" }));
-  const words = `${session.nameOf(0)} ${session.nameOf(1)} ${new Date().toLocaleDateString("sv")}`.match(/[\p{L}\p{N}]+/gu);
-  element("a", { href, download: words.join("-") + catalog.suffix }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIME);
-  return "";
+  return rules.ask("write", { moves, start, names: names(), margin: finalMargin(session), ending, opening });
 }
 
 function toggle(name, value = !view[name]) {
@@ -116,13 +82,13 @@ function toggle(name, value = !view[name]) {
   view.draw();
 }
 
-const clicks = {
+onClicks({
   undo: () => session.undo(),
   back: () => session.look(session.cursor - 1),
   forward: () => session.look(session.cursor + 1),
   retry: () => session.carryOn(),
-  copy: () => note("moves-note", copy),
-  download: () => note("moves-note", download),
+  copy: () => note("moves-note", async () => copy(await written())),
+  download: () => note("moves-note", async () => download(await written(), names(), catalog.suffix)),
   hints: () => toggle("hints"),
   flip: () => view.board.flips && toggle("flipped"),
   resign() {
@@ -133,13 +99,6 @@ const clicks = {
     view.board.focus(); // this button is about to go
     session.playFromCursor(menus.read());
   },
-};
-const keys = { u: clicks.undo, h: clicks.hints, f: clicks.flip, ",": clicks.back, ".": clicks.forward };
-
-for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
-document.addEventListener("keydown", (event) => {
-  const typing = event.target.matches("textarea, select");
-  if (!typing && !event.ctrlKey && !event.metaKey && !event.altKey) keys[event.key.toLowerCase()]?.();
 });
 byId("setup").addEventListener("change", settingsChanged);
 byId("resign").addEventListener("blur", () => toggle("resigning", false));
@@ -151,10 +110,5 @@ onSubmit("setup", () => {
 });
 onSubmit("record", () => note("record-note", load));
 
-if (catalog.thinks === "server") {
-  // A failure here is let go: the next move reports it.
-  setInterval(() => fetchJson("catalog.json").then((fresh) => menus.offer(fresh.opponents), () => {}), REFRESH);
-}
-byId("loading").hidden = true;
-document.querySelector("main").hidden = false;
+openPage(catalog, menus);
 reopen(recent.current()).catch(() => session.restart(menus.read()));

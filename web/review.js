@@ -12,8 +12,10 @@ const seenBy = (mover, value) => (mover ? 0 - value : value);
 // The chance of winning, or in a game of points the equity.
 export const outlook = (value, game) => (game.in_points ? signed(value.toFixed(2)) : `${Math.round(50 * (1 + value))}%`);
 
-// The final lead where that is known and people count it, and otherwise the chance of winning.
-export function figure({ value, margin }, game) {
+// The final lead where that is known and people count it, and otherwise the chance of winning. In a mixed strategy it
+// is the move's `share`.
+export function figure({ value, margin, share = null }, game) {
+  if (share !== null) return `${Math.round(100 * share)}%`;
   return margin === null || !game.counted ? outlook(value, game) : signed(margin);
 }
 

@@ -1,5 +1,5 @@
 // Draws a session, in words as well as on the board.
-import { byId, element } from "./board.js";
+import { byId, element, say } from "./board.js";
 import { Graph } from "./graph.js";
 import { isChoice, isOver, isRoll, lastAction, mustPass } from "./line.js";
 import { MoveList } from "./moves.js";
@@ -8,11 +8,6 @@ import { figure, outlook } from "./review.js";
 
 const MOST_TOLD = 85; // characters of news in the status line
 const NO_JUDGE = "There are no hints or win chances without a network. Train one for this game, and play its run.";
-
-// Only a change is written, since a screen reader reads out whatever is.
-function say(node, text) {
-  if (node.textContent !== text) node.textContent = text;
-}
 
 export class View {
   hints = false;

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-MISTAKE = 0.1  # a loss that makes a move one, as from a win chance of 50% to 45%
+from sparring.play.players.judge import MISTAKE
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,17 @@ class ReviewedMove:
     # of playing any that loses at least half as much.
     human_same: float | None = None
     human_errs: float | None = None
-    in_points: bool = False  # as in backgammon, where `value` and `loss` run to 3
+    in_points: bool = False  # whether `value` and `loss` are in the game's own units
     given: bool = False  # as part of a match's opening
     label: str | None = None  # "15." or "15...", where both sides' moves share a number
     dice: str | None = None  # that it was played with, where every turn has a roll
     luck: float | None = None  # what chance has added to `value` since the move before
+    scale: float = 1  # of its losses; in a game that is no duel, how far apart scores usually lie
+    share: float | None = None  # where something is hidden, how often the judge plays this move
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.loss >= MISTAKE * self.scale
 
     def left_for(self, side: str) -> float:
         """That side's expected result after this move."""
@@ -65,6 +71,8 @@ class Review:
     turning_points: tuple[int, ...]  # the numbers of the costliest moves
     error: str | None
     recorded_ending: str | None = None  # "resignation" or "time", if the file says so
-    summaries: tuple[PlayerSummary, ...] = ()  # the first player's, and the other's
+    summaries: tuple[PlayerSummary, ...] = ()  # of each player, in their order
     area_lead: float | None = None  # in a finished game of Go: Black's, komi included
     komi: float | None = None  # in Go
+    names: tuple[str | None, ...] = ()  # of each player, in their order
+    returns: tuple[float, ...] | None = None  # of each, once a game that is no duel is over

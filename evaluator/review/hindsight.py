@@ -8,10 +8,9 @@ breaks this chain, since what the dice brought says nothing of the move before t
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sparring.evaluator.review.findings import MISTAKE
 from sparring.games import CHANCE, Game, States, mover_sign
 from sparring.games.transcripts import Line, Moves
-from sparring.play.players.judge import TURNING_LOSS, Appraisal, Judge
+from sparring.play.players.judge import MISTAKE, TURNING_LOSS, Appraisal, Judge
 
 # A loss of so much is believed only after searches with so many times the usual effort.
 CHECKS = ((MISTAKE, 4), (TURNING_LOSS, 16))

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from sparring.evaluator.pages import render
-from sparring.evaluator.pages.boards import Picture, picture_before
+from sparring.evaluator.pages.boards import Picture, picture, picture_before
 from sparring.evaluator.review import words
 from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review, ReviewedMove
 from sparring.games import Game
+from sparring.games.drawing import draw
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.records.record import Record
 from sparring.games.transcripts import numbered_moves
@@ -23,7 +25,12 @@ def render_page(
 
     def board(mistake: Mistake) -> Picture:
         line, move = records[mistake.game].line(game), mistake.move
-        return picture_before(game, line, numbered_moves(game, line)[move.number], move.best)
+        plies = numbered_moves(game, line)[move.number]
+        if not game.hides:
+            return picture_before(game, line, plies, move.best)
+        state = line.states[[plies.start]]
+        seen = draw(game, state, int(game.mover(state)[0])).diagram()
+        return replace(picture(game, state), diagram=seen)
 
     only = reviews[0] if len(reviews) == 1 else None
     if only:
@@ -44,7 +51,7 @@ def render_page(
         left_out=len(reviews[MOST_GAMES:]),
         words=words,
         in_points=game.in_points,
-        is_marked=bool(game.diagram(game.start(1)).squares),
+        is_marked=not game.hides and bool(game.diagram(game.start(1)).squares),
         has_opening=any(move.given for review in reviews for move in review.moves),
         has_human=ships_network(game.id, HUMAN),
         board=board,

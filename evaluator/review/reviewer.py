@@ -1,22 +1,24 @@
 """Judges every move of a recorded game."""
 
 import functools
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from sparring.evaluator.review.findings import MISTAKE, Review, ReviewedMove
+from sparring.evaluator.review.findings import Review, ReviewedMove
 from sparring.evaluator.review.hindsight import Verdict, verdicts
 from sparring.evaluator.review.numbering import dice, label
 from sparring.evaluator.review.summaries import summarise
 from sparring.games import Game, States, is_decision
 from sparring.games.leagues import HUMAN, ships_network
 from sparring.games.people import PHASES, phases
-from sparring.games.records.record import Record, in_turn_order
+from sparring.games.records.record import Record
 from sparring.games.transcripts import Line, numbered_moves
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
+from sparring.play.players.advisers import Adviser, score_scale
 from sparring.play.players.judge import DECISIVE_LOSS, MAX_TURNING_POINTS, TURNING_LOSS, Judge
 from sparring.play.players.spec import read_model
 
@@ -32,20 +34,20 @@ def final_score(game: Game, last: States) -> tuple[int | None, float | None]:
 
 
 def turning_points(moves: Sequence[ReviewedMove]) -> tuple[int, ...]:
-    costly = sorted((m for m in moves if m.loss >= TURNING_LOSS), key=lambda move: -move.loss)
-    decisive = sum(move.loss >= DECISIVE_LOSS for move in costly)
+    costly = sorted((m for m in moves if m.loss >= TURNING_LOSS * m.scale), key=lambda m: -m.loss)
+    decisive = sum(move.loss >= DECISIVE_LOSS * move.scale for move in costly)
     return tuple(sorted(move.number for move in costly[: max(MAX_TURNING_POINTS, decisive)]))
 
 
-class Reviewer:
-    def __init__(self, judge: Judge) -> None:
-        self.game, self._judge = judge.game, judge
+class BaseReviewer(ABC):
+    game: Game
 
     def review(self, number: int, record: Record) -> Review:
         game, line = self.game, record.line(self.game)
         moves = () if record.problem else self._moves(line, record.opening)
         problem = record.problem or line.problem
         result, area_lead = (None, None) if record.problem else final_score(game, line.states[-1:])
+        is_scored = result is not None and not game.is_duel
         return Review(
             number=number,
             game=game.id,
@@ -63,17 +65,65 @@ class Reviewer:
                 summarise(
                     name or side.capitalize(), {number: [m for m in moves if m.colour == side]}
                 )
-                for side, name in zip(
-                    game.sides, in_turn_order(game, record.black, record.white), strict=True
-                )
+                for side, name in zip(game.sides, record.names(game), strict=True)
             ),
+            names=record.names(game),
+            returns=tuple(game.returns(line.states[-1:])[0].tolist()) if is_scored else None,
         )
+
+    @abstractmethod
+    def _moves(self, line: Line, opening: int) -> tuple[ReviewedMove, ...]:
+        """The first `opening` plies were given to the players."""
+
+    def _phases(self, line: Line, plies: list[int]) -> list[str]:
+        decisions = np.cumsum(is_decision(self.game, line.states)) - 1
+        return [PHASES[each] for each in phases(self.game, line.states[plies], decisions[plies])]
+
+
+class ViewReviewer(BaseReviewer):
+    """For a game that is no duel: each move by itself, from what its mover knew then."""
+
+    def __init__(self, adviser: Adviser) -> None:
+        self.game, self._adviser = adviser.game, adviser
 
     def _moves(self, line: Line, opening: int) -> tuple[ReviewedMove, ...]:
         game, turns, moves = self.game, numbered_moves(self.game, line), list[ReviewedMove]()
         firsts = [each.start for each in turns.values()]
-        decisions = np.cumsum(is_decision(game, line.states)) - 1
-        thirds = phases(game, line.states[firsts], decisions[firsts])
+        for number, ply, phase in zip(turns, firsts, self._phases(line, firsts), strict=True):
+            state, action, is_given = line.states[[ply]], line.moves[ply], ply < opening
+            advice = self._adviser.advise(state, line.moves[:ply], None if is_given else action)
+            loss = round(advice.loss, 3)
+            share = next((each.share for each in advice.hints if each.action == action), None)
+            move = ReviewedMove(
+                number=number,
+                colour=game.sides[game.mover(state)[0]],
+                move=game.turn_name(state, [action]),
+                best=game.turn_name(state, [advice.hints[0].action if loss else action]),
+                value=round(advice.value, 3) + 0,
+                loss=loss,
+                margin=None,
+                margin_loss=None,
+                phase=phase,
+                forced=is_given or len(advice.hints) == 1,
+                in_points=True,
+                given=is_given,
+                scale=score_scale(game),
+                share=None if share is None else round(share, 3),
+            )
+            moves.append(move)
+        return tuple(moves)
+
+
+class Reviewer(BaseReviewer):
+    """For a duel: from its end backwards, as hindsight.py explains."""
+
+    def __init__(self, judge: Judge) -> None:
+        self.game, self._judge = judge.game, judge
+
+    def _moves(self, line: Line, opening: int) -> tuple[ReviewedMove, ...]:
+        game, turns, moves = self.game, numbered_moves(self.game, line), list[ReviewedMove]()
+        firsts = [each.start for each in turns.values()]
+        thirds = self._phases(line, firsts)
         judged = verdicts(self._judge, line, [*turns.values()], opening)
         for number, ply, verdict, third in zip(turns, firsts, judged, thirds, strict=True):
             state, best, played = line.states[[ply]], verdict.best, verdict.played
@@ -90,7 +140,7 @@ class Reviewer:
                 loss=loss,
                 margin=best.margin,
                 margin_loss=margin_loss,
-                phase=PHASES[third],
+                phase=third,
                 forced=not verdict.rivals,
                 in_points=game.in_points,
                 given=ply < opening,
@@ -104,7 +154,7 @@ class Reviewer:
 
     def _with_people(self, move: ReviewedMove, state: States, verdict: Verdict) -> ReviewedMove:
         """With how many people would make this mistake."""
-        if move.loss < MISTAKE or self._human is None:
+        if not move.is_mistake or self._human is None:
             return move
         best, action, loss = verdict.best, verdict.played.action, move.loss
         chances = Probe.of(self._human, state).policy[0]

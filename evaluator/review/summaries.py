@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from sparring.evaluator.review.findings import (
-    MISTAKE,
     Mistake,
     PlayerSummary,
     Review,
@@ -11,7 +10,7 @@ from sparring.evaluator.review.findings import (
 )
 from sparring.games import get_game
 from sparring.games.people import PHASES, nobody_named, person
-from sparring.games.records.record import in_turn_order
+from sparring.play.players.judge import MISTAKE
 
 WORST_IN_A_GAME, WORST_IN_MANY = 3, 6
 
@@ -23,9 +22,9 @@ def summarise(name: str, games: Mapping[int, Sequence[ReviewedMove]]) -> PlayerS
         Mistake(number, move)
         for number, moves in games.items()
         for move in moves
-        if not move.forced and (move.in_points or 1 + move.value >= MISTAKE or move.loss >= MISTAKE)
+        if not move.forced and (move.in_points or 1 + move.value >= MISTAKE or move.is_mistake)
     ]
-    mistakes = [each for each in choices if each.move.loss >= MISTAKE]
+    mistakes = [each for each in choices if each.move.is_mistake]
     mistakes.sort(key=lambda each: -each.move.loss)
     lost = {
         phase: round(sum((m.move.loss for m in mistakes if m.move.phase == phase), 0.0), 3)
@@ -50,10 +49,10 @@ def player_summary(reviews: Sequence[Review], name: str) -> PlayerSummary:
     games, spelt = {}, name
     for review in reviews:
         game = get_game(review.game)
-        names = zip(game.sides, in_turn_order(game, review.black, review.white), strict=True)
+        names = zip(game.sides, review.names, strict=True)
         if own := {side: each for side, each in names if each and person(each) == person(name)}:
             games[review.number] = [move for move in review.moves if move.colour in own]
             spelt = next(iter(own.values()))
     if not games or not person(name):
-        raise nobody_named(name, (n for review in reviews for n in (review.black, review.white)))
+        raise nobody_named(name, (n for review in reviews for n in review.names))
     return summarise(spelt, games)

@@ -1,6 +1,6 @@
 """What a review says, in sentences that the page and the terminal share."""
 
-from sparring.evaluator.review.findings import MISTAKE, Mistake, PlayerSummary, Review, ReviewedMove
+from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review, ReviewedMove
 from sparring.games import Game
 
 TEXT_COLUMNS = ("#", "side", "move", "best")  # of the table; the others hold figures
@@ -13,6 +13,9 @@ def title(review: Review) -> str:
 
 def outcome(game: Game, review: Review) -> str:
     """The file's own result stands. The board's is added where it says something else."""
+    if review.returns is not None:
+        scores = zip(game.sides, review.returns, strict=True)
+        return ", ".join(f"{side} {score:+.6g}" if score else f"{side} 0" for side, score in scores)
     seen = None if review.result is None else _won(game, review, review.result)
     ending = ENDINGS.get(review.recorded_ending or "")
     if review.recorded_result is None:
@@ -56,19 +59,20 @@ def named(move: ReviewedMove) -> str:
 
 def table(game: Game, review: Review) -> tuple[list[str], list[list[str]]]:
     """The headings, and a row for each move. A loss that rounds to nothing is left out."""
-    rows = []
+    rows, has_luck = [], game.has_chance and game.is_duel
     for move in review.moves:
         outlook, cost = _outlook_and_cost(game, move)
-        luck = [_luck(move)] * game.has_chance
+        luck = [_luck(move)] * has_luck + [f"{move.share or 0:.0%}"] * game.hides
         best = move.best if cost else ""
         rows.append([number(move), move.colour, play(move), best, *luck, outlook, cost])
-    return ["#", "side", "move", "best", *["luck"] * game.has_chance, "at best", "lost"], rows
+    more = ["luck"] * has_luck + ["how often"] * game.hides
+    return ["#", "side", "move", "best", *more, "at best", "lost"], rows
 
 
 def remark(review: Review, move: ReviewedMove) -> str:
     if move.number in review.turning_points:
         return "turning point"
-    return "given" if move.given else "mistake" * (move.loss >= MISTAKE)
+    return "given" if move.given else "mistake" * move.is_mistake
 
 
 def _outlook_and_cost(game: Game, move: ReviewedMove) -> tuple[str, str]:
@@ -82,10 +86,11 @@ def _luck(move: ReviewedMove) -> str:
     return _change(move, round(move.value - move.luck, 3), move.value) if move.luck else ""
 
 
-def turning_point(move: ReviewedMove) -> str:
+def turning_point(move: ReviewedMove, is_duel: bool = True) -> str:
+    worth = ("equity" if move.in_points else "chance") if is_duel else "expected score"
     return (
         f"Turning point: {'at ' * (not move.label)}{named(move)} instead of {move.best} took "
-        f"{move.colour.capitalize()}'s {'equity' if move.in_points else 'chance'} {_fall(move)}."
+        f"{move.colour.capitalize()}'s {worth} {_fall(move)}."
     )
 
 

@@ -40,12 +40,14 @@ py::tuple as_tuple(const Format& format, const Record& record) {
   py::tuple moves(record.moves.size());
   for (size_t i = 0; i < record.moves.size(); ++i)
     moves[i] = record.moves[i].empty() ? py::str() : as_text(record.moves[i]);
+  py::tuple others(record.others.size());
+  for (size_t i = 0; i < record.others.size(); ++i) others[i] = as_text(record.others[i]);
   const bool is_sound = record.problem.empty();
   return py::make_tuple(moves, as_start(format, is_sound ? record.start : Layout()),
                         py::make_tuple(as_text(record.names[0]), as_text(record.names[1])),
                         record.margin, as_text(record.problem), as_text(record.ending),
                         is_sound ? opening_plies(format, record) : 0,
-                        py::tuple(py::cast(record.implied)));
+                        py::tuple(py::cast(record.implied)), others);
 }
 
 void bind_moves(py::class_<Format>& format) {
@@ -126,6 +128,8 @@ void bind_files(py::module_& module, py::class_<Format>& format) {
             fill(played.seconds, "seconds"), fill(played.clock, "clock");
         fill(played.number, "number"), fill(played.points, "points"),
             fill(played.is_swapped, "is_swapped");
+        if (std::ssize(played.names) < std::min(2, self.game.players))
+          throw std::invalid_argument("a record needs its players' names");
         return self.write(played);
       });
 }

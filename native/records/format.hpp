@@ -74,11 +74,13 @@ class Format {
 
   // Whole lines, which read() takes back.
   virtual std::string write(const Played& played) const {
-    std::string text = "# " + joined(played.names, kAgainst) + ": " + played.result();
+    const std::vector<Written> turns = written(played);
+    const std::string result = scores(turns).value_or(played.result());
+    std::string text = "# " + joined(played.names, kAgainst) + ": " + result;
     if (!played.ending.empty()) text += " by " + played.ending;
     if (played.opening) text += std::string(kBook) + std::to_string(played.opening);
     Words moves;
-    for (const Written& turn : written(played)) moves.push_back(turn.name);
+    for (const Written& turn : turns) moves.push_back(turn.name);
     return text + "\n" + joined(moves, action_named("1") ? "" : " ") + "\n";
   }
 
@@ -153,12 +155,18 @@ class Format {
   }
 
   // What write() says of a game, in the comment above it.
-  static Record headed(Text line) {
-    const size_t colon = line.rfind(": "), middle = line.find(kAgainst);
-    if (colon == kNone || middle > colon || !take(line, "# ")) return {};
-    Record record;
-    record.names[0] = take(line, middle - 2);
-    record.names[1] = take(line, colon - middle).substr(kAgainst.size());
+  Record headed(Text line) const {
+    if (!take(line, "# ") || line.rfind(": ") == kNone) return {};
+    Text listed = take(line, line.rfind(": "));
+    Words names;
+    while (std::ssize(names) + 1 < game.players && listed.find(kAgainst) != kNone) {
+      names.emplace_back(take(listed, listed.find(kAgainst)));
+      take(listed, kAgainst);
+    }
+    if (names.empty() && game.players > 1) return {};
+    names.emplace_back(listed);
+    names.resize(std::max(2, game.players));
+    Record record{.names = {names[0], names[1]}, .others = {names.begin() + 2, names.end()}};
     if (const size_t book = line.find(kBook); book != kNone)
       record.book_moves = as_number(line.substr(book + kBook.size())).value_or(0);
     for (const auto& [result, margin] : {std::pair{": 1-0", 1}, {": 0-1", -1}, {": 1/2-1/2", 0}}) {
@@ -167,11 +175,29 @@ class Format {
     for (const Text ending : {kResignation, kTime}) {
       if (line.starts_with(" by " + std::string(ending))) record.ending = ending;
     }
-    return record.margin || line.starts_with(": *") ? record : Record{};
+    const bool is_scored = take(line, ": ") && (line.starts_with('*') || line.starts_with(kScores));
+    return record.margin || is_scored ? record : Record{};
   }
 
  private:
-  static constexpr Text kAgainst = " against ", kBook = ", book ";
+  static constexpr Text kAgainst = " against ", kBook = ", book ", kScores = "scores";
+
+  // Each player's, if the game is over and is no duel, for which 1-0 says enough.
+  std::optional<std::string> scores(const std::vector<Written>& turns) const {
+    if (turns.empty() || (game.is_opposed && !game.hides)) return {};
+    State last = turns.back().before;
+    for (const int action : turns.back().actions) last = last.after(action);
+    if (!last.over()) return {};
+    std::vector<double> returns(game.players);
+    game.returns(last, returns.data());
+    std::string text(kScores);
+    for (const double each : returns) {
+      char number[32];
+      std::snprintf(number, sizeof number, " %.7g", each + 0.0);
+      text += number;
+    }
+    return text;
+  }
 
   Namer namer_;
 };

@@ -29,6 +29,7 @@ struct Record {
   std::string problem = {};               // why it cannot be played at all
   size_t book_moves = 0;                  // the first so many were given to the players
   std::vector<int> implied = {};          // which moves are passes that the file leaves out
+  Words others = {};                      // the names from player 2 on
 
   void start_from(Position position) {
     start = std::move(position.layout);
@@ -50,7 +51,7 @@ inline std::string other_game(Text name, Text own) {
 struct Played {
   std::vector<int> moves;
   Layout start = {};
-  std::array<std::string, 2> names = {};
+  Words names = Words(2);          // of each player
   std::optional<int> margin = {};  // player 0's lead, unless it is unfinished
   std::string ending = {};         // kResignation, kTime or kForfeit, if it was not played out
   size_t opening = 0;              // the first so many moves were given to the players

@@ -86,8 +86,8 @@ class Session {
                     const std::string& ending, size_t opening) const {
     records::Played played{
         {moves_.begin(), moves_.begin() + length_}, layout_, {}, margin, ending, opening};
-    for (const int player : {0, 1})
-      played.names[player] = records::joined(records::words_in(names[player]), " ");
+    for (const std::string& name : names)
+      played.names.push_back(records::joined(records::words_in(name), " "));
     return std::string(format_.match_header()) + format_.write(played);
   }
 

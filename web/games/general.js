@@ -24,6 +24,7 @@ export class Rules extends AnyRules {
   // As clicksOf() takes them. sparring/games/drawing.py says which labels are discs.
   contents(drawing) {
     const labels = labelsOf(drawing);
+    if (this.sides.length !== 2) return labels;
     const isBlank = (label) => /^(-?0(\.0)?)?$/.test(label);
     const all = [...labels, ...labelsOf({ board: this.game.first_board })].filter((label) => !isBlank(label));
     const pair = this.game.disc_pairs.find((each) => all.every((label) => each.includes(label)));
@@ -31,11 +32,16 @@ export class Rules extends AnyRules {
     return labels.map((label) => (discs.includes(label) ? discs.indexOf(label) : pair ? "" : label));
   }
 
+  // The drawing after each legal move.
+  following({ moves, start }) {
+    return this.ask("following", { moves, start });
+  }
+
   // Finds each legal move's `clicks`, from what it does to the board.
   async complete(position) {
-    const { moves, start, mover, drawing, clicks } = position;
+    const { mover, drawing, clicks } = position;
     if (clicks || !isChoice(position) || !labelsOf(drawing).length) return false;
-    const following = await this.ask("following", { moves, start });
+    const following = await this.following(position);
     const found = following.map((after) => clicksOf(this.contents(drawing), this.contents(after), mover));
     // Where most moves do more, as in Pentago, one that looks simple only happens to.
     position.clicks = 2 * found.filter((cells) => cells.length).length >= found.length ? found : [];

@@ -76,7 +76,11 @@ def _described(review: "sparring.Review") -> str:
             for cell, width, heading in zip(row, widths, headings, strict=True)
         )
         lines.append("  ".join(["", *cells, remark]).rstrip())
-    lines += [words.turning_point(m) for m in review.moves if m.number in review.turning_points]
+    lines += [
+        words.turning_point(m, game.is_duel)
+        for m in review.moves
+        if m.number in review.turning_points
+    ]
     return "\n".join([*map(printable, lines), *map(_summed_up, review.summaries), ""])
 
 

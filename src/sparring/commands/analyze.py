@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sparring.errors import UsageError
 from sparring.evaluator.review.findings import Review
-from sparring.evaluator.review.reviewer import Reviewer
+from sparring.evaluator.review.reviewer import BaseReviewer, Reviewer, ViewReviewer
 from sparring.evaluator.review.summaries import player_summary
 from sparring.games import DEFAULT_GAME, Game, GameSpec, chosen_game, get_game
 from sparring.games.leagues import BUILTIN
@@ -13,15 +13,21 @@ from sparring.games.people import nobody_named, person
 from sparring.games.records import game_in, read_records
 from sparring.games.records.record import Record
 from sparring.models.inference.model import Model
-from sparring.play.players.judge import Judge
+from sparring.play.players.advisers import Adviser, adviser_of
+from sparring.play.players.judge import SIMULATIONS, Judge
+from sparring.play.players.network import NetworkPlayer
+from sparring.play.players.player import Player
+from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import (
     CHOOSING_OPTIONS,
+    bare,
     is_frozen,
     is_model,
     open_player,
     read_model,
     refuse_options,
 )
+from sparring.play.players.wrappers import unwrapped
 from sparring.signals import Stopped, keeping, nothing_written
 from sparring.text import user_path
 
@@ -40,7 +46,7 @@ def analyze(
     With `name`, only that person's games are. `html` is a page to write.
     """
     names_no_game = not player or is_frozen(str(player))
-    judge = _judge(
+    reviewer = _reviewer(
         player, chosen_game(game or (game_in(user_path(file)) if names_no_game else None))
     )
     if html is not None:
@@ -48,17 +54,17 @@ def analyze(
         from sparring.evaluator.review.page import render_page
 
         check_page_path(user_path(html))
-    found = [*read_records(judge.game, user_path(file))]
+    found = [*read_records(reviewer.game, user_path(file))]
     if not any(each.moves or each.problem for each in found):
         raise UsageError(
-            f"{file} holds no games of {judge.game.name}; write their moves, or see --game"
+            f"{file} holds no games of {reviewer.game.name}; write their moves, or see --game"
         )
-    reviewer, reviews, records, names = Reviewer(judge), list[Review](), dict[int, Record](), set()
+    reviews, records, names = list[Review](), dict[int, Record](), set()
 
     def write() -> None:
         if html is not None:
             over = player_summary(reviews, name) if name else None
-            write_page(user_path(html), render_page(judge.game, reviews, records, over))
+            write_page(user_path(html), render_page(reviewer.game, reviews, records, over))
 
     def stopped() -> Stopped:
         if not reviews:
@@ -68,8 +74,8 @@ def analyze(
 
     with keeping(stopped):
         for number, record in enumerate(found, start=1):
-            names |= (pair := {record.black, record.white})
-            if name is None or person(name) in filter(None, map(person, pair)):
+            names |= (own := {*record.names(reviewer.game)})
+            if name is None or person(name) in filter(None, map(person, own)):
                 records[number] = record
                 reviews.append(reviewer.review(number, record))
                 if on_reviewed:
@@ -80,11 +86,27 @@ def analyze(
     return reviews
 
 
-def _judge(player: str | Path | None, game: Game | None) -> Judge:
+def _reviewer(player: str | Path | None, game: Game | None) -> BaseReviewer:
     if not player:
         game = game or get_game(DEFAULT_GAME)
-        return Judge(Model(read_model(BUILTIN, game), BUILTIN, game))
-    if not is_model(spec := str(player)) or not (judge := Judge.within(open_player(spec, game))):
-        raise UsageError(f"{player} puts no value on moves; name a run, a model or {BUILTIN}")
+        model = Model(read_model(BUILTIN, game), BUILTIN, game)
+        return Reviewer(Judge(model)) if game.is_duel else ViewReviewer(adviser_of(model))
+    valueless = UsageError(f"{player} puts no value on moves; name a run, a model or {BUILTIN}")
+    if not is_model(spec := str(player)):
+        raise valueless
+    opened = open_player(spec, game)
     refuse_options(spec, CHOOSING_OPTIONS, "a review looks for the best move")
-    return judge
+    if not opened.game.is_duel:
+        return ViewReviewer(_adviser(spec, unwrapped(opened)))
+    if not (judge := Judge.within(opened)):
+        raise valueless
+    return Reviewer(judge)
+
+
+def _adviser(spec: str, player: Player) -> Adviser:
+    if isinstance(player, NetworkPlayer):
+        refuse_options(spec, ["seconds"], "a review of this game counts simulations")
+        return adviser_of(player.model, player.search.simulations if player.fixed else SIMULATIONS)
+    if not isinstance(player, SamplingPlayer):
+        raise UsageError(f"a review of {player.game.name} asks the model itself; name {bare(spec)}")
+    return adviser_of(player.model)

@@ -33,7 +33,7 @@ class Drawing:
     @property
     def cells(self) -> list[str]:
         """Row by row. Among discs, a zero is an empty cell."""
-        blanks = ZEROS if self.discs != STONES else ()
+        blanks = ZEROS if self.discs not in (STONES, {}) else ()
         return ["" if label in blanks else label for row in self.board or () for label in row]
 
     def diagram(self) -> Diagram:
@@ -78,6 +78,8 @@ def _label(cell: object) -> str:
 
 
 def _discs(game: Game, board: Board) -> dict[str, int]:
+    if game.players != 2:
+        return {}
     labels = {label for row in board for label in row}
     for first, second in OTHER_PAIRS:
         if labels <= {first, second, "", *ZEROS}:

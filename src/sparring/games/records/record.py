@@ -20,6 +20,12 @@ class Record:
     ending: str | None = None  # "resignation" or "time", if the file says that it ended so
     opening: int = 0  # the first so many plies of its line were given to the players, as in a match
     implied: tuple[int, ...] = ()  # which moves are passes that the file leaves out
+    others: tuple[str | None, ...] = ()  # the names from player 2 on
+
+    def names(self, game: Game) -> tuple[str | None, ...]:
+        """One for each player, in their order."""
+        named = *in_turn_order(game, self.black, self.white), *self.others
+        return (*named, *[None] * game.players)[: game.players]
 
     def line(self, game: Game) -> Line:
         """As far as its moves are legal."""

@@ -17,6 +17,7 @@ from sparring.games import Game, States, get_game
 from sparring.games.registry import install
 from sparring.games.transcripts import positions_after
 from sparring.play.browser.thinker import Thinker
+from sparring.play.players.advisers import Advice
 from sparring.play.players.judge import Appraisal
 
 
@@ -40,6 +41,10 @@ class ThinkerApart(Thinker):
         self, state: States, moves: list[int], spec: str, seconds: float
     ) -> list[Appraisal]:
         return list(self._ask("appraise", moves, spec, seconds))
+
+    def advise(self, state: States, moves: list[int], spec: str, played: int | None) -> Advice:
+        advice: Advice = self._ask("advise", moves, spec, played)
+        return advice
 
     def close(self) -> None:
         super().close()

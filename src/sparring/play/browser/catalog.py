@@ -3,10 +3,18 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from sparring.errors import UsageError
 from sparring.games import Game
 from sparring.games.drawing import OTHER_PAIRS, draw
-from sparring.games.leagues import UCT_BUDGETS, human_level, league_ratings, standard_league
+from sparring.games.leagues import (
+    SEARCHES,
+    UCT_BUDGETS,
+    human_level,
+    league_ratings,
+    standard_league,
+)
 from sparring.models.inference.model import Model
+from sparring.play.browser.cells import cells_of_actions
 from sparring.play.players import judge
 
 VARIED_MOVES = 6
@@ -16,6 +24,7 @@ CLASSIC_BLUNDERS = (0.7, 0.3, 0.08, 0, 0, 0)
 RAVE_LEVELS = (10, 30, 100, 400, 3000, 20_000)  # simulations
 BOT_SECONDS = 0.5  # for a move of the bot that stands in for `builtin`
 JUDGE_SECONDS = 0.06  # after a search for hints that took longer, no deeper one is tried
+MAX_PASTED = 100_000  # letters, as in web/main.js
 ABOUT = (
     *("id", "name", "sides", "counted", "in_points", "rows", "columns"),
     *("pass_action", "cell_names", "cell_actions", "action_names"),  # for web/stones.js
@@ -102,9 +111,14 @@ def levels_of(model: Model, spec: str, name: str) -> list[Opponent]:
 def first_bot(game: Game) -> str:
     """The opponent where there is no network. A person can wait longer for it than a league can."""
     quick = [budget for budget in UCT_BUDGETS if budget * game.pace.simulation <= BOT_SECONDS]
-    if quick and quick[-1] > game.survey.branching:
-        return f"uct:sims={quick[-1]}"
+    if quick and quick[-1] > game.survey.branching and game.can_be_sampled:
+        return f"{next(bot for bot in SEARCHES if bot in game.bots)}:sims={quick[-1]}"
     return standard_league(game)[-1]
+
+
+def check_pasted(text: str) -> None:
+    if len(text) > MAX_PASTED:
+        raise UsageError("that is too long to load: paste one game")
 
 
 def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any]:
@@ -125,10 +139,14 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
 
 
 def _about(game: Game) -> dict[str, Any]:
-    first, second = (side.lower() for side in game.sides)
-    return {key: getattr(game, key) for key in ABOUT} | {
+    sides = [side.lower() for side in game.sides]
+    about = {key: getattr(game, key) for key in ABOUT} | {
         "plies": game.usual_plies,
-        "white_first": first == "white" or second == "black",
-        "first_board": draw(game, game.start(1)).board,
+        "white_first": sides[0] == "white" or sides[1:2] == ["black"],
+        "first_board": None if game.hides else draw(game, game.start(1)).board,
         "disc_pairs": OTHER_PAIRS,
     }
+    if game.is_duel:
+        return about
+    cells = cells_of_actions(game) if game.hides else None
+    return about | {"in_points": True, "hides": game.hides, "cells": cells}

@@ -26,6 +26,12 @@ def page_files(game: Game) -> dict[str, bytes]:
     """A view that is not to look like Othello's has a style sheet too."""
     files = {path.name: path.read_bytes() for path in PAGE.iterdir() if path.suffix in TYPES}
     own = {f"games/view{p.suffix}": p.read_bytes() for p in PAGE.glob(f"games/{view_of(game)}.*")}
+    if not game.is_duel:
+        own |= {f"dealt/{path.name}": path.read_bytes() for path in PAGE.glob("dealt/*.js")}
+        own["main.js"] = b'import "./dealt/main.js";\n'
+        own["games/view.css"] = (
+            own.get("games/view.css", b"") + (PAGE / "dealt/style.css").read_bytes()
+        )
     script = files["index.html"].partition(b"<script>")[2].partition(b"</script>")[0]
     allowed = b"sha256-" + base64.b64encode(hashlib.sha256(script).digest())
     files["index.html"] = files["index.html"].replace(b"START_HASH", allowed)

@@ -2,8 +2,8 @@
 
 import json
 import logging
-import secrets
 import threading
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
@@ -19,18 +19,22 @@ from sparring.games.leagues import (
     standard_league,
 )
 from sparring.games.registry import mismatch
+from sparring.games.transcripts import Moves
 from sparring.play.browser.apart import ThinkerApart, thinks_apart
 from sparring.play.browser.catalog import (
     JUDGE_SECONDS,
     LEVELS,
     Opponent,
     catalog,
+    check_pasted,
     first_bot,
     human_opponents,
     levels_of,
 )
+from sparring.play.browser.dealer import Consultant, Dealer, Replier, roll
 from sparring.play.browser.files import GENERAL, view_of
 from sparring.play.browser.thinker import Thinker
+from sparring.play.players.advisers import Advice
 from sparring.play.players.player import Player
 from sparring.play.players.sampling import SamplingPlayer
 from sparring.play.players.spec import (
@@ -45,7 +49,6 @@ from sparring.play.players.spec import (
 from sparring.run.verdict import read_verdict
 from sparring.text import as_utf8
 
-MAX_PASTED = 100_000  # letters, as in web/main.js
 _log = logging.getLogger("sparring")
 
 
@@ -73,7 +76,8 @@ class Host:
         is_apart = thinks_apart(self.game)
         self._thinker = (ThinkerApart if is_apart else Thinker)(self.game)
         self._model = self._thinker.model
-        tunable = is_model(self._player) and bare(self._player) == self._player
+        is_plain = is_model(self._player) and bare(self._player) == self._player
+        tunable = is_plain and not self.game.hides  # a mixed strategy has no levels
         self._given = [Opponent(self._player, self._player, "", tunable)]
         if tunable and isinstance(opened, SamplingPlayer):
             self._given = levels_of(self._model(self._player), self._player, self._player)
@@ -87,7 +91,15 @@ class Host:
         # A game's Python code need not be thread-safe, so one request at a time may run it.
         self._game_lock = self._session_lock if self.game.most_threads == 1 else nullcontext()
         self._search_lock = nullcontext() if is_apart else self._game_lock
+        self._dealer = None if self.game.is_duel else Dealer(self.game, self, self._game_lock)
         self.catalog()  # what it learns from a user's game is kept, so later calls run none
+
+    @property
+    def calls(self) -> tuple[Callable[..., Any], ...]:
+        """Those that the page may make. In a duel it keeps the game, and sends it with each."""
+        if self._dealer:
+            return self._dealer.calls
+        return self.line, self.following, self.write, self.read, self.move, self.roll, self.appraise
 
     def catalog(self) -> dict[str, Any]:
         others = (*self._checkpoints(), *human_opponents(self.game), *self._league())
@@ -112,8 +124,9 @@ class Host:
 
     def read(self, text: str, number: int = 0) -> Any:
         """One of the games in a record, or a position."""
-        if len(text) > MAX_PASTED or number < 0:
-            raise UsageError("that is too long to load: paste one game")
+        check_pasted(text)
+        if number < 0:
+            raise UsageError("a record's games are numbered from 0")
         with self._session_lock:
             return json.loads(self._session.read(as_utf8(text), number))
 
@@ -136,17 +149,38 @@ class Host:
             state = self._after(moves, start)
             if self.game.over(state)[0] or self.game.mover(state)[0] != CHANCE:
                 raise UsageError("there are no dice to roll here")
-            return int(self.game.random_moves(state, secrets.randbits(62))[0])
+            return roll(self.game, state)
 
     def move(self, moves: list[int], opponent: str, level: int, start: str | None = None) -> int:
         with self._game_lock:
-            state, found = self._going_on(moves, start), self._opponent(opponent)
-            if not is_decision(self.game, state)[0] or not 0 <= level < len(LEVELS):
-                raise UsageError("no player is to move, or there is no such level")
+            state, reply = self._going_on(moves, start), self.replier(opponent, level)
+            if not is_decision(self.game, state)[0]:
+                raise UsageError("no player is to move")
+        return reply(state, tuple(moves))
+
+    def replier(self, opponent: str, level: int) -> Replier:
+        found = self._opponent(opponent)
+        if not 0 <= level < len(LEVELS):
+            raise UsageError("there is no such level")
+
+        def reply(state: States, moves: Moves) -> int:
             if is_engine(spec := found.id):
-                return self._engines_move(spec, state, moves)
-        with self._search_lock:
-            return self._thinker.move(state, moves, spec, level if found.levels else None)
+                with self._game_lock:
+                    return self._engines_move(spec, state, [*moves])
+            with self._search_lock:
+                return self._thinker.move(state, [*moves], spec, level if found.levels else None)
+
+        return reply
+
+    def consultant(self, opponent: str) -> Consultant | None:
+        if (name := self._adviser(self._opponent(opponent).id)) is None:
+            return None
+
+        def consult(state: States, moves: Moves, played: int | None) -> Advice:
+            with self._search_lock:
+                return self._thinker.advise(state, [*moves], name, played)
+
+        return consult
 
     def appraise(
         self, moves: list[int], opponent: str, start: str | None = None
@@ -223,19 +257,20 @@ class Host:
         if self._run is None:
             return []
         verdict, found = read_verdict(self._run.storage, _log.warning), []
+        has_levels = not self.game.hides
         for number in reversed(self._run.checkpoints.numbers()):
             notes = ["best"] * (verdict.preference[:1] == (number,))
             if number in verdict.league_elo:
                 notes.append(f"Elo {verdict.league_elo[number]:.0f}")
             name, spec = f"Checkpoint {number}", f"{self._folder}@{number}"
-            found.append(Opponent(spec, name, self._run.name, True, ", ".join(notes)))
+            found.append(Opponent(spec, name, self._run.name, has_levels, ", ".join(notes)))
         return found
 
     def _league(self) -> list[Opponent]:
         notes = {name: f"Elo {elo:.0f}" for name, elo in league_ratings(self.game.id).items()}
         notes = notes if len(notes) > 1 else {}  # a rating alone compares with nothing
         frozen = frozen_networks(self.game.id)
-        networks = [Opponent(name, name, "Networks", levels=True) for name in frozen]
+        networks = [Opponent(name, name, "Networks", not self.game.hides) for name in frozen]
         return networks + [
             Opponent(name, name, "Bots", levels=False, note=notes.get(name, ""))
             for name in self._bots

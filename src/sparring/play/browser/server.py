@@ -29,16 +29,7 @@ class Server(socketserver.ThreadingTCPServer):
         self.host, self.files = host, page_files(host.game)
         super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
-        calls = (
-            host.line,
-            host.following,
-            host.write,
-            host.read,
-            host.move,
-            host.roll,
-            host.appraise,
-        )
-        self.calls = {f"/api/{call.__name__}": validate_call(call) for call in calls}
+        self.calls = {f"/api/{call.__name__}": validate_call(call) for call in host.calls}
 
     def server_close(self) -> None:
         super().server_close()

@@ -7,6 +7,7 @@ import time
 from sparring.games import Game, States
 from sparring.models.inference.model import Model
 from sparring.play.browser.catalog import levels
+from sparring.play.players.advisers import Advice, adviser_of
 from sparring.play.players.judge import SIMULATIONS, Appraisal, Judge
 from sparring.play.players.passing import facing_people
 from sparring.play.players.spec import bare, is_model, open_player, read_model
@@ -40,6 +41,11 @@ class Thinker:
             if time.thread_time() - started > seconds:
                 break
         return found
+
+    def advise(self, state: States, moves: list[int], spec: str, played: int | None) -> Advice:
+        """In place of appraise(), in a game that is no duel."""
+        model = self.model(bare(spec)).at_level()
+        return adviser_of(model).advise(state, tuple(moves), played)
 
     def close(self) -> None:
         self.model.cache_clear()

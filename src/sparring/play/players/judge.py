@@ -28,6 +28,7 @@ LIKELIEST, GLANCES = 8, 16  # moves; and how many first looks cost as much as a 
 RIVALS = 2  # of the moves that were valued one by one, that get a closer look
 GLANCE_PLIES = 2  # by which alpha-beta's first look is shorter
 THREADED_SECONDS = (0.001, 1)  # for a position; a shorter one gains nothing, and a longer is deaf
+MISTAKE = 0.1  # a loss that makes a move one, as from a win chance of 50% to 45%
 TURNING_LOSS = 0.3  # makes a move a turning point, as from a win chance of 50% to 35%
 MAX_TURNING_POINTS = 3  # but a move that loses DECISIVE_LOSS is always one
 DECISIVE_LOSS = 0.6

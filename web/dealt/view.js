@@ -1,0 +1,209 @@
+// Draws a game that the server keeps: the seats, the position, what has happened, and the scores.
+import { byId, element, say } from "../board.js";
+import { CHANCE } from "../line.js";
+import { MoveList } from "../moves.js";
+import { YOU } from "../session.js";
+
+const MOST_TOLD = 110; // characters of news in the status line
+const UNSEEN = "hidden";
+const NO_ADVISER = "There are no hints without a network. Train one for this game, and play its run.";
+
+// To four figures, with its sign.
+const signed = (score) => `${score > 0 ? "+" : ""}${Number(score.toPrecision(Math.max(4, `${Math.round(score)}`.length)))}`.replace("-", "\u2212");
+const rounded = (value) => signed(Number(value.toFixed(2)));
+const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+// A single line of [fields][like these] is easier to read as a list.
+const listed = (text) => (/^(\[[^\][\n]*\]){3,}$/.test(text) ? text.slice(1, -1).replaceAll("][", "\n") : text);
+
+// Each of the events, but with chance's outcomes in a row as one.
+function grouped(news) {
+  const groups = [];
+  for (const { mover, name } of news) {
+    if (mover === CHANCE && groups.at(-1)?.mover === CHANCE) groups.at(-1).name += `, ${name ?? UNSEEN}`;
+    else groups.push({ mover, name: mover === CHANCE ? (name ?? UNSEEN) : name });
+  }
+  return groups;
+}
+
+export class View {
+  flipped = false;
+  #reviewed = "";
+
+  constructor(catalog, session, Board) {
+    const { rules } = session;
+    Object.assign(this, { session, rules, game: catalog.game });
+    this.board = new Board(byId("board"), rules, (...move) => this.#play(...move));
+    this.moves = new MoveList(byId("moves"), rules, (frame) => this.#revisit(frame));
+    this.cards = rules.sides.map((side, player) => {
+      const chip = element("span", { className: `chip ${["black", "white"][player]}`, hidden: true });
+      const parts = ["who", "count"].map((className) => element("span", { className }));
+      return element("div", { className: "player", id: `player-${player}` }, element("b", {}, chip, side), ...parts);
+    });
+    document.querySelector(".players").replaceChildren(...this.cards);
+    document.documentElement.classList.toggle("white-first", Boolean(this.game.white_first));
+    byId("game-name").textContent = this.game.name;
+    byId("hints").title = this.game.hides ? "Show how often the model plays each move (H)" : "Show the score to expect after each move (H)";
+    byId("extras").append(byId("no-hints")); // last, so that the moves' buttons stay in their place
+    byId("pasted").placeholder = "Paste a record, or moves";
+    const isSolo = rules.sides.length === 1;
+    if (isSolo) document.querySelector("[for=opponent]").textContent = "Hints from";
+    byId("colour").parentNode.hidden = isSolo;
+    byId("level").parentNode.hidden = isSolo || this.game.hides;
+    byId("undo").hidden = this.game.hides;
+    byId("resign").hidden = byId("graph").parentNode.hidden = true;
+  }
+
+  draw() {
+    const { session } = this;
+    const { game, shown, cursor, atEnd, reviewing } = session;
+    byId("problem").hidden = !session.problem;
+    say(byId("problem").firstChild, `Something went wrong: ${session.problem}.`);
+    if (!shown) return;
+    const advice = session.hints || (reviewing && !atEnd) ? shown.advice : null;
+    this.#drawBoard(advice);
+    this.#drawPlayers();
+    this.#drawStatus();
+    this.#drawMoves();
+    this.#drawReview();
+    this.#drawTotal();
+    say(byId("no-hints"), advice ? this.#explained(advice) : session.hints && !session.hasNetwork ? NO_ADVISER : "");
+    say(byId("result"), game.returns ? this.#result() : "");
+    byId("flip").hidden = !this.board.flips;
+    byId("hints").ariaPressed = session.hints;
+    byId("undo").ariaDisabled = !session.canUndo;
+    byId("back").ariaDisabled = cursor === 0;
+    byId("forward").ariaDisabled = atEnd;
+    byId("download").ariaDisabled = byId("copy").ariaDisabled = game.is_secret;
+    byId("resume").hidden = this.game.hides || (atEnd && (Boolean(game.returns) || !reviewing));
+    const hadFocus = document.activeElement === document.body || byId("choices").contains(document.activeElement);
+    const appears = byId("again").hidden && game.returns;
+    byId("again").hidden = !game.returns;
+    if (appears && hadFocus) byId("again").focus({ preventScroll: true });
+  }
+
+  #play(action, picked) {
+    const { game, shown, atEnd } = this.session;
+    if (!atEnd || !game.is_your_turn) return;
+    if (shown.legal.includes(action)) this.session.play(action);
+    else say(byId("spoken"), `${picked} is not a legal move.`);
+  }
+
+  #nameOf(player) {
+    const { game, names } = this.session;
+    if (player === CHANCE) return "Chance";
+    return game.names || player === game.seat ? names[player] : this.rules.sides[player];
+  }
+
+  #drawBoard(advice) {
+    const { frames, cursor, shown, atEnd, game } = this.session;
+    shown.drawing.text &&= listed(shown.drawing.text);
+    this.board.show({
+      position: shown,
+      before: frames[cursor - 1] ?? shown,
+      flipped: this.flipped,
+      legal: !atEnd || game.is_your_turn ? shown.legal : [],
+      playable: atEnd && game.is_your_turn,
+      hints: (advice?.hints ?? []).map(({ action, value, share }) => ({ action, share, value: value ?? share, margin: null })),
+      next: frames[cursor + 1]?.reply_to ?? null,
+    });
+  }
+
+  #drawPlayers() {
+    const { game, shown, names } = this.session;
+    this.cards.forEach((card, player) => {
+      card.classList.toggle("to-move", shown.mover === player);
+      card.title = names[player];
+      card.querySelector(".chip").hidden = this.cards.length !== 2 || !shown.drawing.board;
+      say(card.querySelector(".who"), names[player] === this.rules.sides[player] ? "" : names[player]);
+      say(card.querySelector(".count"), game.returns ? signed(game.returns[player]) : "");
+    });
+  }
+
+  #drawStatus() {
+    const { game, shown, atEnd } = this.session;
+    const text = atEnd ? [...this.#news(), this.#turn()].join(" ") : `Next: ${this.#judged(shown)}`;
+    say(byId("status"), text);
+    byId("status").classList.toggle("notable", atEnd && Boolean(game.returns));
+    say(byId("spoken"), atEnd && game.is_your_turn ? `${text} Your moves: ${shown.names.join(", ")}.` : text);
+  }
+
+  // Since the person's own last move.
+  #news() {
+    const { frames, game } = this.session;
+    const told = [];
+    for (const event of grouped(frames.flatMap(({ news }) => news)).toReversed()) {
+      const isOwn = event.mover === game.seat;
+      if ((isOwn && told.length) || [this.#told(event), ...told].join(" ").length > MOST_TOLD) break;
+      told.unshift(this.#told(event));
+      if (isOwn) break;
+    }
+    return told;
+  }
+
+  #told({ mover, name }) {
+    if (mover === CHANCE) return `Chance: ${name}.`;
+    return `${this.#nameOf(mover)} ${name === null ? "made a hidden move" : `played ${name}`}.`;
+  }
+
+  #turn() {
+    const { game, shown } = this.session;
+    if (game.returns) return `Game over: ${this.#result()}.`;
+    if (game.names) return shown.mover === null ? "The record ends here." : `${this.#nameOf(shown.mover)} to move.`;
+    if (game.is_your_turn) return "Your turn.";
+    return game.is_secret ? "The others are to move." : `${this.#nameOf(shown.mover)} is thinking\u2026`;
+  }
+
+  #result() {
+    const { returns, names, seat } = this.session.game;
+    return names ? returns.map((score, player) => `${this.#nameOf(player)} ${signed(score)}`).join(", ") : `${YOU} scored ${signed(returns[seat])}`;
+  }
+
+  #explained({ value }) {
+    if (!this.game.hides) return "Each figure is the score that the mover can expect after that move.";
+    return `Each figure is how often the model plays that move. It expects a score of ${rounded(value)} here.`;
+  }
+
+  // The move that was played in this frame, beside the adviser's.
+  #judged(frame) {
+    const { mover, advice } = frame;
+    const action = this.session.frames[frame.frame + 1].reply_to;
+    const move = `${this.#nameOf(mover)} played ${this.rules.name(action, frame)}`;
+    if (!advice?.is_mistake) return `${move}.`;
+    return `${move} (${rounded(advice.value - advice.loss)}) instead of ${this.rules.name(advice.hints[0].action, frame)} (${rounded(advice.value)}).`;
+  }
+
+  #drawMoves() {
+    const { frames, cursor } = this.session;
+    const turns = frames.flatMap(({ news }, end) => grouped(news).map(({ mover, name }, i) => {
+      const label = `${this.#nameOf(mover)}: ${name ?? UNSEEN}`;
+      return { first: end - 1, end, name: label, label, isChoice: end > 0 && i === 0 };
+    }));
+    const mistakes = turns.filter(({ first, isChoice }) => isChoice && frames[first].advice?.is_mistake);
+    this.moves.show(turns, cursor, mistakes.map((turn) => ({ turn })));
+  }
+
+  #drawReview() {
+    const [card, { reviewed, hasNetwork }] = [byId("review"), this.session];
+    const [left, mistakes] = [reviewed.filter(({ advice }) => !advice).length, reviewed.filter(({ advice }) => advice?.is_mistake)];
+    card.hidden = !reviewed.length || !hasNetwork;
+    const summary = mistakes.length ? "By what the player knew then, these were mistakes:" : "The model finds no mistake.";
+    say(card.querySelector("p"), left ? `Judging, ${left} to go\u2026` : summary);
+    const texts = mistakes.map((frame) => this.#judged(frame));
+    if (this.#reviewed === (this.#reviewed = JSON.stringify([texts, mistakes.map(({ frame }) => frame)]))) return;
+    const items = mistakes.map(({ frame }, i) => element("li", {}, element("button", { onclick: () => this.#revisit(frame) }, texts[i])));
+    card.querySelector("ul").replaceChildren(...items);
+  }
+
+  #drawTotal() {
+    const { run } = this.session;
+    const total = run.reduce((sum, score) => sum + score, 0);
+    const mean = run.length > 1 ? `, or ${rounded(total / run.length)} a game` : "";
+    byId("total").hidden = !run.length;
+    say(byId("total"), `Your total: ${rounded(total)} in ${counted(run.length, "game")}${mean}.`);
+  }
+
+  #revisit(frame) {
+    this.session.look(frame);
+    this.board.reveal();
+  }
+}
