@@ -135,7 +135,7 @@ class Classic(Lookahead):
 class Games:
     def __len__(self) -> int: ...
     def __getitem__(self, number: int, /) -> tuple[Any, ...]:
-        """The fields of a Record, with both names as a pair in turn order."""
+        """The fields of a Record, with the first two names as a pair in turn order."""
 
 class Format:
     """How people write a game. native/records/format.hpp explains it. Texts are given in UTF-8."""

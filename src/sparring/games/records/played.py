@@ -28,7 +28,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Heading:
-    names: tuple[str, ...]  # of each player, on one line
+    names: tuple[str, ...]  # by seat, each on one line
     clock: tuple[float, float] | None = None  # the base time and the increment
     standing: Standing = field(default_factory=Standing)
 

@@ -81,7 +81,7 @@ class Host:
         self._given = [Opponent(self._player, self._player, "", tunable)]
         if tunable and isinstance(opened, SamplingPlayer):
             self._given = levels_of(self._model(self._player), self._player, self._player)
-        self._bots = standard_league(self.game)
+        self._bots = standard_league(self.game) if self.game.players > 1 else []
         self._session = native.Session(
             self.game.format,
             self._drawing if view_of(self.game) == GENERAL else None,
