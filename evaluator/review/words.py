@@ -15,7 +15,7 @@ def outcome(game: Game, review: Review) -> str:
     """The file's own result stands. The board's is added where it says something else."""
     if review.returns is not None:
         scores = zip(game.sides, review.returns, strict=True)
-        return ", ".join(f"{side} {score:+.6g}" if score else f"{side} 0" for side, score in scores)
+        return ", ".join(f"{side} scored {score + 0:.6g}" for side, score in scores)
     seen = None if review.result is None else _won(game, review, review.result)
     ending = ENDINGS.get(review.recorded_ending or "")
     if review.recorded_result is None:

@@ -69,7 +69,7 @@ def test_the_page_draws_a_mistake_as_its_player_saw_it():
     game, text = named_game(Poker), "# Ann against Bob: scores 1 -1\njack king bet pass"
     review = reviewed(text)
     page = render_page(game, [review], {1: next(parse_records(game, text))}, None)
-    assert "Player 0 +1, player 1 -1." in page
+    assert "Player 0 scored 1, player 1 scored -1." in page
     assert "&lt;b&gt;card: king" in page
     assert "jack" not in page
     assert words.table(game, review)[1][1] == [

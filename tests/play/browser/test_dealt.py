@@ -191,3 +191,18 @@ def test_a_person_plays_hands_of_poker_and_hunts_on_a_board(serve, visit, rig, p
     expect(page.locator(".label")).to_have_text(["", "", "", "-"])
     page.click(".cell >> nth=1")
     expect(page.locator("#result")).to_have_text("You scored +1")
+
+
+def test_among_three_a_person_takes_a_move_back_and_plays_on_in_a_loaded_game(serve, visit, rig):
+    rig(replies=[1, 1, 0, 0])
+    page = visit(serve("random", Count))
+    page.click("#choices button:has-text('two')")
+    expect(page.locator(".count")).to_have_text(["\u22121", "\u22121", "+2"])
+    page.click("#undo")
+    expect(page.locator("#status")).to_have_text("Your turn.")
+    page.fill("#pasted", "# Ann against <i>Bob against Cy: *\ntwo two")
+    page.click("#record button")
+    expect(page.locator(".who")).to_have_text(["Ann", "<i>Bob", "Cy"])
+    page.click("#resume")
+    page.click("#choices button[aria-disabled=false]:has-text('two')")
+    expect(page.locator("#result")).to_have_text("You scored +2")
