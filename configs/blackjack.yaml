@@ -6,4 +6,4 @@ network: {kind: mlp, width: 96}
 learner: {value_lambda: 1}
 # Alone at the table, the policy cannot go round in circles.
 gradient: {magnet: 0, barrier: 0.05}
-evaluator: {league: [random, dealer, basic]}
+evaluator: {league: [random, dealer, basic], league_pairs: 4096, direct_pairs: 4096}

@@ -12,6 +12,7 @@ from sparring.evaluator.allocation import dealt_pairs, halfway_pairs, schedule, 
 from sparring.evaluator.arena import play_fixtures, play_pairs
 from sparring.evaluator.assignment import Assignment, Rival
 from sparring.evaluator.diagnostics import Endgames, needs_variety, variety
+from sparring.evaluator.exploitability.gauge import Gauge
 from sparring.evaluator.ladder.evaluations import from_evaluations
 from sparring.evaluator.ladder.results import Pairing, name_of
 from sparring.evaluator.league import PINNED, anchors_after, anchors_of, pinned_rating
@@ -58,6 +59,7 @@ class Evaluator:
         self._has_luck = stakes_of(self._game).has_luck
         self._positions = self._game.random_positions(512, np.random.default_rng(0))
         self._endgames = Endgames(self._game) if self._game.solver else None
+        self._gauge = Gauge(self._game) if self._game.hides else None
 
     def evaluate(self, job: Assignment) -> Evaluation:
         config, self_play = self._config.evaluator, self._config.search
@@ -107,6 +109,7 @@ class Evaluator:
             policy_only=self._policy_only(player, opponents, anchors, rng),
             seconds=job.seconds,
             halfway=self._halfway(player, job.halfway, rng) if job.halfway else None,
+            exploitability=self._gauge.measure(player, rng) if self._gauge else None,
             needs_variety=needs_variety(self._game),
         )
         evaluation = replace(evaluation, pinned=pinned_rating(self._game, evaluation))

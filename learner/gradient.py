@@ -1,9 +1,10 @@
 """The learner for games that hide something: a policy gradient with a moving magnet.
 
-Plain self-play goes round in circles there, each policy a reply to the last. Magnetic mirror descent
-(Sokota et al. 2023) damps that by pulling the policy towards a *magnet*. Here the magnet is the
-running average of the weights, so the pull fades as the two come to rest at an equilibrium. The
-actors play the newest weights, and a checkpoint plays the average.
+Plain self-play goes round in circles there, each policy a reply to the last. Magnetic mirror
+descent (Sokota et al. 2023) damps that by pulling the policy towards a *magnet*. Here there are two
+pulls. One is towards the running average of the weights, and fades as they come to rest. The other,
+the barrier, is towards random play, and is lowered as the run goes on. The actors play the newest
+weights, and a checkpoint plays the average.
 """
 
 import copy

@@ -90,7 +90,9 @@ def analyse(history: History, kept: Collection[int] = (), game: str | None = Non
     alarms, line, kept = find_alarms(history, league, series), set(history.line), set(kept)
     if abandoned := sorted(scores.keys() - line):
         series += all_series(replace(history, line=abandoned), league)
-    ranked = least_exploitable_first(rank(league, series), history.exploitability)
+    # On the way to an equilibrium, a player may come to win a little less from the bots.
+    tolerance = SMALLEST_FALL * any(pairing.is_loose for pairing in history.pairings)
+    ranked = least_exploitable_first(rank(league, series, tolerance), history.exploitability)
     preference = [number for number in ranked if number in kept] or ranked
     whole, lately = trends(history.line, league, overall)
     points = [

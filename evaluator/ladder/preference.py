@@ -27,9 +27,9 @@ class Weakness:
     policy_only: bool  # these games were played with no search; they are listed only for an upset
 
 
-def rank(league: Fit, series: list[Series]) -> list[int]:
+def rank(league: Fit, series: list[Series], tolerance: float = 0) -> list[int]:
     """Those not clearly below the top come first, newest first: a longer run is usually better, and
-    the top score is usually luck. The rest follow by their Elo.
+    the top score is usually luck. The rest follow by their Elo. A gap within `tolerance` never counts.
     """
     prone = {number for each in series for number in _prone_to_upsets(each)}
     rated = [number for number in map(number_of, league.index) if number is not None]
@@ -42,7 +42,7 @@ def rank(league: Fit, series: list[Series]) -> list[int]:
 
     def place(number: int) -> tuple[bool, float]:
         behind, error = lead(top, number)
-        contender = behind <= CLEARLY_WORSE * error
+        contender = behind <= max(CLEARLY_WORSE * error, tolerance)
         return contender, number if contender else -behind
 
     return sorted(rated, key=place, reverse=True)

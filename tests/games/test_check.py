@@ -259,7 +259,9 @@ def test_a_move_that_is_not_seen_and_changes_the_result_is_refused(secret):
     assert {game.position(line).returns for line in lines} == {1, -1}
 
 
-def test_a_game_that_says_whether_it_hides_anything_passes_and_one_that_does_not_is_refused(tmp_path):
+def test_a_game_that_says_whether_it_hides_anything_passes_and_a_silent_one_is_refused(
+    tmp_path,
+):
     secret, plain = (variant(Pennies, hidden=value) for value in (True, False))
     assert sparring.check(secret).ok
     assert sparring.check(plain).ok

@@ -18,6 +18,7 @@ from sparring.evaluator.evaluator import Evaluator, gather_league
 from sparring.evaluator.league import pins_after
 from sparring.games import get_game, named_game
 from sparring.games.encoding import Encoding
+from sparring.games.plugin.conformance import examine
 from sparring.games.registry import unchecked_game
 from sparring.games.transcripts import from_record, positions_after
 from sparring.learner.inheriting import from_model
@@ -28,7 +29,7 @@ from sparring.play.search import Searcher
 from sparring.replay.store import ReplayStore, read_segment
 from sparring.run.checkpoints import MODEL_FILE
 from sparring.storage.disk import Disk
-from support import ROOT
+from support import ROOT, new_learner
 
 UR, FOUR = ROOT / "examples/ur.py", ROOT / "benchmarks/own/connect4.hpp"
 OWNED = variant(Noughts, ownership=lambda _, state: state, patterns=((0, 1, 2), (0, 4, 8)))
@@ -37,7 +38,6 @@ SIGNED = variant(
     symmetries=(),
     observe=lambda self, s: [*Noughts.observe(self, s), np.full((3, 3), 1 - 2 * sum(s))],
 )
-REFUSED = {"yacht": "7,776 outcomes"}  # docs/own-game.md says so
 
 
 def config_of(game, **overrides):
@@ -48,7 +48,7 @@ def config_of(game, **overrides):
 
 
 def self_played(config, games):
-    learner = Learner(config)
+    learner = new_learner(config)
     return learner, Actor(config, learner.weights(0), np.random.SeedSequence(0)).play(60, games)[1]
 
 
@@ -166,30 +166,28 @@ def test_a_broken_header_is_explained(tmp_path, old, new, words):
         sparring.load_game(path)
 
 
-def suitable(kind):
-    types = pyspiel.GameType
-    return (
-        kind.default_loadable
-        and not kind.short_name.startswith("python_")  # demos, which only an import registers
-        and kind.dynamics == types.Dynamics.SEQUENTIAL
-        and kind.information == types.Information.PERFECT_INFORMATION
-        and kind.utility in (types.Utility.ZERO_SUM, types.Utility.CONSTANT_SUM)
-        and kind.min_num_players <= 2 <= kind.max_num_players
-    )
+NAMES = [name for name in pyspiel.registered_names() if not name.startswith("python_")]  # demos
+TRAINED, REFUSED = (
+    {*re.findall(r"\w+", part)} & {*NAMES}
+    for part in re.findall(
+        r"## OpenSpiel(.*)The rest are refused(.*)Sparring adds the mover",
+        (ROOT / "docs/own-game.md").read_text(),
+        re.DOTALL,
+    )[0]
+)
 
 
-NAMES = [kind.short_name for kind in pyspiel.registered_games() if suitable(kind)]
+def test_the_docs_list_every_openspiel_game_once():
+    assert {*NAMES} == TRAINED ^ REFUSED
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sorted({*NAMES} - {*REFUSED}))
-def test_every_suitable_openspiel_game_passes_the_check_and_trains(name, monkeypatch):
-    monkeypatch.setattr("sparring.games.plugin.conformance.THOROUGH_PLIES", 100)
-    assert sparring.check(f"openspiel:{name}").mistakes == ()
+@pytest.mark.parametrize("name", sorted(TRAINED - {"bridge"}))  # which solves each hand, slowly
+def test_every_listed_openspiel_game_passes_the_check_and_trains(name):
+    examine(get_game(f"openspiel:{name}"), 100)
     small = {"search__simulations": 1, "actors__int8": False, "actors__max_games_in_flight": 1}
-    learner, batch = self_played(
-        config_of(f"openspiel:{name}", network__width=8, learner__batch_size=8, **small), 1
-    )
+    small |= {"network__width": 8, "learner__batch_size": 8, "gradient__exact": False}
+    learner, batch = self_played(config_of(f"openspiel:{name}", **small), 1)
     learner.window.add(batch)
     assert np.isfinite(learner.train(1).losses["value"])
 
@@ -197,11 +195,10 @@ def test_every_suitable_openspiel_game_passes_the_check_and_trains(name, monkeyp
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        *REFUSED.items(),
-        ("kuhn_poker", "hidden information"),
-        ("goofspiel", "at the same time"),
-        ("pig(players=3)", "for 3 players"),
-        ("2048", "for 1 player"),
+        *((name, name) for name in sorted(REFUSED)),
+        ("yacht", "7,776 outcomes"),
+        ("tarok", "does not list its chances"),
+        ("pig(players=9)", "for 9 players"),
         ("efg_game(filename=/etc/passwd)", "reads a file"),
         ("tic-tac-to", "did you mean .*tic_tac_toe"),
         ("breakthrough(row=6)", "Unknown parameter 'row'"),
@@ -210,11 +207,6 @@ def test_every_suitable_openspiel_game_passes_the_check_and_trains(name, monkeyp
 def test_any_other_openspiel_game_is_refused_with_the_reason(name, reason):
     with pytest.raises(sparring.UsageError, match=reason):
         sparring.load_game(f"openspiel:{name}")
-
-
-def test_the_docs_list_every_suitable_openspiel_game():
-    words = re.findall(r"\w+", (ROOT / "docs/own-game.md").read_text().partition("## OpenSpiel")[2])
-    assert {*NAMES} <= {*words}
 
 
 def test_an_openspiel_game_has_one_name_however_it_is_written():

@@ -103,11 +103,7 @@ def _judge(spec: str, game: GameSpec | None) -> Judge:
     if is_model(spec):
         refuse_options(spec, (*CHOOSING_OPTIONS, "solve"), "a book is built by the search alone")
         player = unwrapped(open_player(spec, chosen_game(game)))
-        if not player.game.is_duel:
-            raise UsageError(
-                "a book is for games of two opposed players with nothing hidden, and "
-                f"{player.game.name} is not one"
-            )
+        player.game.require_duel("a book")
         if isinstance(player, AlphaBetaPlayer):
             refuse_options(spec, ["seconds"], "alpha-beta builds a book at a fixed depth")
         elif hasattr(player, "model"):

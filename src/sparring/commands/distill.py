@@ -100,6 +100,7 @@ def distill(
         raise UsageError(f"a network teaches with no options; name {bare(spec)} alone")
     rules = chosen_game(game)
     with open_player(spec, rules) as teacher:
+        teacher.game.require_duel("distill")
         model = (
             Model(read_model(spec, teacher.game), spec, teacher.game) if is_model(spec) else None
         )

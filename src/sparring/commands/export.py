@@ -26,11 +26,8 @@ def export(
     rules = named_game(game or DEFAULT_GAME)
     data = read_model(spec := pinned(spec), rules)
     model = Model(data, spec, rules if game else None)
-    if web and not model.game.is_duel:
-        raise UsageError(
-            "a site is for games of two opposed players with nothing hidden, and "
-            f"{model.game.name} is not one; `sparring play` serves its page"
-        )
+    if web:
+        model.game.require_duel("a site")
     path = new_path(out, empty_folder=web)
     if not web:
         write_new(path, model.data)

@@ -112,6 +112,7 @@ def imitate(
     on_progress, path = on_progress or (lambda _: None), new_path(out)
     given = None if start is None else _model(str(start), chosen_game(game))
     rules = given.game if given else chosen_game(game) or get_game(DEFAULT_GAME)
+    rules.require_duel("imitate")
     overrides = _checked(overrides or {}, rules)
 
     reader = PeopleReader(rules, name, on_progress)

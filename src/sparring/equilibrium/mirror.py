@@ -1,4 +1,4 @@
-"""Magnetic mirror descent (Sokota et al. 2023) with exact gradients, on a table of all the slots."""
+"""Magnetic mirror descent (Sokota et al. 2023) with exact gradients, on a table of the slots."""
 
 import numpy as np
 

@@ -140,6 +140,13 @@ class Game(NativeGame):
         """Whether two opposed players see everything. Minimax and the engine need that."""
         return self.is_opposed and not self.hides
 
+    def require_duel(self, what: str) -> None:
+        if not self.is_duel:
+            raise UsageError(
+                f"{what} is for games of two opposed players who see everything, and {self.name} "
+                "is not one"
+            )
+
     @property
     def value_shape(self) -> tuple[int, ...]:
         """Of a network's values for one position."""

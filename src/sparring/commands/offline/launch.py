@@ -11,6 +11,7 @@ import torch
 from sparring.cluster.footprint import check_memory
 from sparring.cluster.placement import learner_threads
 from sparring.commands.offline.loop import OfflineLoop
+from sparring.errors import UsageError
 from sparring.evaluator.assignment import assign
 from sparring.evaluator.evaluator import Evaluator
 from sparring.evaluator.ladder.report import review
@@ -32,6 +33,11 @@ from sparring.signals import stopping_on_signals
 def launch_offline(launch: Launch, sources: Sequence[str | Path]) -> None:
     run, config, stop = launch.run, launch.config, launch.stop
     game = get_game(config.game)
+    if config.recipe.needs_own_games and not config.gradient.exact:
+        raise UsageError(
+            "a policy gradient learns only from the games that it has just played, so it cannot "
+            "use --replay; go on from a run with --from"
+        )
     with ExitStack() as stack:
         stack.enter_context(stopping_on_signals(stop))
         games = StoredGames(game, sources, finished_only=config.recipe.needs_endings)

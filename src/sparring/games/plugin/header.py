@@ -55,11 +55,6 @@ class HeaderGame(PluginGame):
 
     def browser_macros(self) -> dict[str, object]:
         assert self.source
-        if not self.is_duel:
-            raise UsageError(
-                f"a site plays only games of two opposed players who see everything, and "
-                f"{self.name} is not one; `sparring play` serves its page"
-            )
         if not (self.about.draws_planes or {"board", "text"} & {*self.about.methods}):
             raise UsageError(f"{self.where} needs board(), text() or kPieces = 2 for a site")
         copy = cache_folder() / "games" / f"{self.source.digest}.hpp"  # it may come from a run

@@ -20,7 +20,7 @@ TRIED_GAMES, TRIED_PLIES = 2, 120
 
 
 class Adapter:
-    """Its observation is OpenSpiel's, and where something is hidden, all that the player recalls."""
+    """Where something is hidden, its observation is the information state, if there is one."""
 
     def __init__(self, game: Any) -> None:
         self._spiel = spiel = pyspiel_module()

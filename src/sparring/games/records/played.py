@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 from sparring.games import Game
-from sparring.games.transcripts import Moves, format_moves
+from sparring.games.transcripts import Moves
 from sparring.text import as_utf8
 
 
@@ -36,11 +36,6 @@ class Heading:
 
 def write_record(game: Game, played: Played, heading: Heading, *, is_over: bool = True) -> str:
     """Whole lines, which the reader takes back."""
-    if played.returns:
-        scores = (
-            f"{name}: {each:+g}" for name, each in zip(heading.names, played.returns, strict=True)
-        )
-        return f"# {as_utf8('; '.join(scores)).decode()}\n{format_moves(game, played.moves)}\n"
     told = {"names": [*map(as_utf8, heading.names)], "clock": heading.clock}
     fields = vars(played) | asdict(heading.standing) | told
     return game.format.write(
