@@ -67,7 +67,7 @@ def deep_cfr(name: str, minutes: str) -> None:
 
 
 def ismcts(name: str, deals: str) -> None:
-    """Our bot takes each seat of each deal. Both bots are timed in the positions that ours meets."""
+    """Our bot takes each seat of each deal. Both are timed in the positions that ours meets."""
     game = sparring.load_game(f"openspiel:{name}")
     spiel = game.start().raw.get_game()
     weight = EXPLORATION * (spiel.max_utility() - spiel.min_utility())

@@ -9,10 +9,10 @@ replay: {window_positions: 30_000, window_fraction: 0.1, min_positions: 2_000, h
 pacing: {reuse: 1, publish_steps: 32, max_lag_steps: 32, max_staleness_steps: 128}
 learner:
   batch_size: 512
-  learning_rate: 2.0e-3
+  learning_rate: 3.0e-3
   decay_steps: 2_000
   weight_decay: 0
-  averaging: 0.1
+  averaging: 0.3
   max_averaging_steps: 1_000_000
   value_lambda: 0.8
   value_weight: 1

@@ -29,7 +29,7 @@ class Weakness:
 
 def rank(league: Fit, series: list[Series], tolerance: float = 0) -> list[int]:
     """Those not clearly below the top come first, newest first: a longer run is usually better, and
-    the top score is usually luck. The rest follow by their Elo. A gap within `tolerance` never counts.
+    the top score is usually luck. The rest follow by their Elo. Within `tolerance`, none is below.
     """
     prone = {number for each in series for number in _prone_to_upsets(each)}
     rated = [number for number in map(number_of, league.index) if number is not None]

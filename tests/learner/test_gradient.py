@@ -60,7 +60,7 @@ def test_exact_gradients_find_an_equilibrium_and_a_resume_keeps_it(device, tmp_p
 def test_sampled_gradients_find_each_seats_mixture(device, tmp_path):
     """Best replies would go round in circles here, and a network that knew no seats could not."""
     rules = type("Uneven", (Inspection,), {"returns": lambda _, s: (3, 1, 0, 2)[2 * s[0] + s[1]]})
-    fresh = {"replay__window_positions": 2000, "learner__averaging": 0.3, "gradient__magnet": 0.3}
+    fresh = {"replay__window_positions": 2000, "gradient__magnet": 1}
     config = config_of(rules, gradient__exact=False, learner__device=device, **fresh)
     path, game = saved(trained(config, 40, 1000, 16), tmp_path), sparring.load_game(rules)
     player = sparring.load_player(path, game)

@@ -305,9 +305,10 @@ class GradientConfig(Section):
     exact: bool = False
     """Compute the gradient from the game's whole tree, instead of from the games' results. It is
     the default where the tree is small enough, and brings other defaults for many keys."""
-    magnet: NonNegative = 0.1
+    magnet: NonNegative = 0.3
     """How hard the policy is pulled towards its own running average (`learner.averaging`), or with
-    `exact` towards the network. With too little it goes round in circles, and with too much it learns slowly."""
+    `exact` towards the network. With too little it goes round in circles, and with too much it
+    learns slowly."""
     barrier: NonNegative = 0.3
     """How hard it is pulled towards random play, which is also about what that costs a player in a
     game. It keeps poor actions in play, so that the replies to them are learnt too."""

@@ -22,6 +22,7 @@ class InputLayer(nn.Module):
     range (Gorishniy et al. 2022). A layer can then tell 5 seeds from 6 at once. A count that comes
     one-hot, such as a score, gets ramps too, so that what is learnt of 50 carries over to 51.
     If it is long its own numbers are made faint, or the network would learn games by heart.
+    But in a game that hides something it is likely to be a card, each of which matters.
     """
 
     scale: Tensor | None  # [planes, rows, columns]
@@ -38,7 +39,7 @@ class InputLayer(nn.Module):
                 plain = game.symmetries == 1 and not game.has_grid
                 blocks = _one_hot_blocks(seen.reshape(len(seen), -1)) if plain else []
                 slopes, offsets = _ramps(game, seen, blocks)
-                for first, end in blocks:
+                for first, end in () if game.hides else blocks:
                     scale.flat[first:end] = min(1, (RAMPS / (end - first)) ** 2)
             scale = None if (scale == 1).all() else scale
         for name, array in (("scale", scale), ("slopes", slopes), ("offsets", offsets)):
