@@ -6,7 +6,7 @@ actors: {opening_moves: 0, lost_starts: 0, level_starts: 0}
 response: {enabled: false}
 # Only the newest games say how the policy plays now.
 replay: {window_positions: 30_000, window_fraction: 0.1, min_positions: 2_000, held_out: 0}
-pacing: {reuse: 1, publish_steps: 32, max_lag_steps: 32, max_staleness_steps: 128}
+pacing: {reuse: 1, publish_steps: 32, max_lag_steps: 32}
 learner:
   batch_size: 512
   learning_rate: 3.0e-3

@@ -17,7 +17,7 @@ from sparring.run.events import Restarted
 from support import ROOT
 
 pytestmark = pytest.mark.slow
-PAGE = (ROOT / "docs/tutorial.md").read_text()
+PAGE, CARDS = (ROOT / "docs/tutorial.md").read_text().split("## A card game")
 SMALL = {
     "actors.count": 1,
     "replay.min_positions": 200,
@@ -27,22 +27,27 @@ SMALL = {
 }
 
 
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+def blocks(language, page=PAGE):
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+
+
+def follow_commands(page, monkeypatch, minutes, instead):
+    monkeypatch.setattr("sparring.commands.check.SECONDS", 0.2)
+    monkeypatch.setattr("sparring.commands.train.CHECK_SECONDS", 0.2)
+    script = "".join(blocks("sh", page)).replace(f"--minutes {minutes}", shlex.join(instead))
+    for command in script.splitlines():
+        if not command.startswith("sparring play"):
+            done = CliRunner().invoke(app, shlex.split(command)[1:], catch_exceptions=False)
+            assert done.exit_code == 0, done.output
 
 
 def test_the_tutorial_goes_from_an_empty_file_to_a_move(tmp_path, monkeypatch, shared_ray, capsys):
     *parts, program = blocks("python")
     assert all(part in (ROOT / "examples/ur.py").read_text() for part in parts)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sparring.commands.check.SECONDS", 0.2)
-    monkeypatch.setattr("sparring.commands.train.CHECK_SECONDS", 0.2)
     (tmp_path / "ur.py").write_text("\n".join(parts))
-    brief = shlex.join(["--games=40", *(f"--set={key}={value}" for key, value in SMALL.items())])
-    for command in "".join(blocks("sh")).replace("--minutes 3", brief).splitlines():
-        if not command.startswith("sparring play"):
-            done = CliRunner().invoke(app, shlex.split(command)[1:], catch_exceptions=False)
-            assert done.exit_code == 0, done.output
+    brief = ["--games=40", *(f"--set={key}={value}" for key, value in SMALL.items())]
+    follow_commands(PAGE, monkeypatch, 3, brief)
     status = sparring.status("runs/ur")
     assert (status.game, status.games, status.best_league_elo is not None) == ("ur", 40, True)
     [kept] = (tmp_path / "runs/ur/game").iterdir()
@@ -52,6 +57,25 @@ def test_the_tutorial_goes_from_an_empty_file_to_a_move(tmp_path, monkeypatch, s
     (tmp_path / "program.py").write_text(program)
     runpy.run_path("program.py")
     assert capsys.readouterr().out.startswith("['0'] 0 ")
+
+
+def test_the_tutorials_card_game_trains_until_it_is_hard_to_exploit(
+    tmp_path, monkeypatch, shared_ray
+):
+    text = "\n".join(blocks("python", CARDS))
+    assert text in (ROOT / "examples/bluff.py").read_text()
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bluff.py").write_text(text)
+    few = [f"--set=evaluator.{key}_pairs=8" for key in ("league", "direct")]
+    page = CARDS.replace("ismcts:sims=100", "ismcts:sims=100 --minutes 0.02")
+    follow_commands(
+        page, monkeypatch, 1, ["--games=12000", "--set=evaluator.league=[random]", *few]
+    )
+    measured = sparring.exploitability("runs/bluff", game="bluff.py").exploitability
+    assert sparring.status("runs/bluff").best_exploitability.exploitability == pytest.approx(
+        measured
+    )
+    assert measured < 0.03
 
 
 def test_the_example_header_trains(tmp_path, shared_ray):

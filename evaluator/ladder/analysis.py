@@ -9,10 +9,10 @@ from sparring.evaluator.ladder.alarms import find_alarms
 from sparring.evaluator.ladder.climbs import has_outgrown
 from sparring.evaluator.ladder.cycles import find_cycles
 from sparring.evaluator.ladder.doubling import last_doubling
+from sparring.evaluator.ladder.falls import SMALLEST_FALL
 from sparring.evaluator.ladder.humans import HumanLevel, human_levels
 from sparring.evaluator.ladder.leads import Lead, find_lead
 from sparring.evaluator.ladder.nash import nash_shares
-from sparring.evaluator.ladder.falls import SMALLEST_FALL
 from sparring.evaluator.ladder.preference import Weakness, least_exploitable_first, rank, weaknesses
 from sparring.evaluator.ladder.ratings import Fit, Rating, fit
 from sparring.evaluator.ladder.results import History, Pairing, both_ways, name_of, players_of

@@ -85,6 +85,12 @@ def test_an_h100_gets_a_server_and_a_network_that_it_keeps_up_with(
     assert config.growth.width == load_config(preset).growth.width
 
 
+def test_a_policy_gradient_is_sized_for_a_gpu_too(fit):
+    made = fit(*new_sizing("blackjack"), H100, Timings(300e3, 200e3, 1, (2, 96), 10e6, 5e6))
+    assert made.plan.served
+    assert made.config.pacing.publish_steps > load_config("blackjack").pacing.publish_steps
+
+
 def test_few_cores_get_a_smaller_network_and_very_many_do_better_without_the_server(fit):
     few, many = (fit(*new_sizing(), [Node(cpus, 1, 500e9)]) for cpus in (4, 128))
     assert (few.plan.served, few.config.network.title) == (True, "pattern 2x768")

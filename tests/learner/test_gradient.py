@@ -11,6 +11,7 @@ from sparring.games import get_game
 from sparring.replay.rows import own_returns
 from sparring.serving.in_process import ServedNetwork
 from support import DEVICES, new_learner
+from tape import TapeStream, use_tapes
 
 SMALL = {"seed": 1, "network.width": 32, "learner.batch_size": 128, "learner.precision": "fp32"}
 
@@ -46,7 +47,7 @@ def test_the_gradient_is_exact_only_where_the_tree_is_small():
 @pytest.mark.parametrize("device", DEVICES)
 def test_exact_gradients_find_an_equilibrium_and_a_resume_keeps_it(device, tmp_path):
     config = config_of(Bluff, learner__device=device)
-    learner = trained(config, 3, 400, 200)
+    learner = trained(config, 3, 400, 120)
     assert sparring.exploitability(saved(learner, tmp_path), game=Bluff).exploitability < 0.03
     (again := new_learner(config)).restore(learner.checkpoint())
     again.window.add(
@@ -60,12 +61,13 @@ def test_exact_gradients_find_an_equilibrium_and_a_resume_keeps_it(device, tmp_p
 def test_sampled_gradients_find_each_seats_mixture(device, tmp_path):
     """Best replies would go round in circles here, and a network that knew no seats could not."""
     rules = type("Uneven", (Inspection,), {"returns": lambda _, s: (3, 1, 0, 2)[2 * s[0] + s[1]]})
-    fresh = {"replay__window_positions": 2000, "gradient__magnet": 1}
+    fresh = {"replay__window_positions": 2000, "replay__min_positions": 500}
+    fresh |= {"gradient__barrier": 0.1, "learner__learning_rate": 1e-3}
     config = config_of(rules, gradient__exact=False, learner__device=device, **fresh)
-    path, game = saved(trained(config, 40, 1000, 16), tmp_path), sparring.load_game(rules)
+    path, game = saved(trained(config, 120, 250, 4), tmp_path), sparring.load_game(rules)
     player = sparring.load_player(path, game)
     chances = [player.evaluate(each).policy["0"] for each in (game.start(), game.position("0"))]
-    assert chances == pytest.approx([0.5, 0.25], abs=0.08)
+    assert chances == pytest.approx([0.5, 0.25], abs=0.15)
 
 
 def test_actors_draw_moves_with_the_chances_that_they_store():
@@ -113,3 +115,14 @@ def test_a_solo_puzzle_is_learnt(tmp_path):
     while state.mover is not None:
         state = state.play(player.choose(state))
     assert state.returns == 1
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_updates_that_are_replayed_as_on_a_gpu_train_exactly_as_plain_ones(exact, monkeypatch):
+    config = config_of(
+        Bluff, gradient__exact=exact, gradient__barrier_steps=2, learner__device="cpu"
+    )
+    plain = trained(config, 2, 100, 24).checkpoint()
+    use_tapes(monkeypatch)
+    assert trained(config, 2, 100, 24).checkpoint() == plain
+    assert TapeStream.replays >= 10

@@ -188,8 +188,10 @@ class Actors:
         # Those about to start count too, or the first to do so would take everyone's games.
         share = max(1, in_all // max(count, min(self.room, len(self.slots))))
         seconds = min(max(CALL_SECONDS, count / CALLS_PER_SECOND), MAX_CALL_SECONDS)
-        # With no search, so few games would take less time than the call.
-        in_a_call = math.inf if self.config.recipe.plays_quickly else most
+        in_a_call = most
+        if self.config.recipe.plays_quickly:  # so few games would take less time than the call
+            positions = self.config.pacing.publish_steps * self.config.positions_per_step
+            in_a_call = max(most, int(positions / 2 / self.game_length))
         self._time()
         for slot in list(self._idle.values()):
             if (unassigned := min(games_wanted, in_all) - self._assigned) <= 0:
