@@ -27,7 +27,9 @@ class Sight {
       for (size_t i = 0; i < kBlock; ++i) any |= std::bit_cast<uint32_t>(numbers_[first + i]);
       for (size_t i = first; any && i < first + kBlock; ++i) {
         const float number = std::exchange(numbers_[i], 0.0f);
-        if (number != 0) key = 0x9E3779B97F4A7C15 * std::rotl(key, 23) + (i << 32 | std::bit_cast<uint32_t>(number));
+        if (number != 0)
+          key =
+              0x9E3779B97F4A7C15 * std::rotl(key, 23) + (i << 32 | std::bit_cast<uint32_t>(number));
       }
     }
     return key;

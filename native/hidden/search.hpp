@@ -72,7 +72,8 @@ class Search {
   Met* after(const Met& from, int action) {
     const uint64_t line = joined(from.line, action);
     auto found = met_.find(line);
-    if (found == met_.end()) found = met_.emplace(line, Met{from.position.after(action), line}).first;
+    if (found == met_.end())
+      found = met_.emplace(line, Met{from.position.after(action), line}).first;
     return &found->second;
   }
 
@@ -156,7 +157,8 @@ class Search {
 
   Results play_out(G at, Random& random) {
     if constexpr (requires { at.play_out(random); }) {
-      if (const auto results = at.play_out(random, std::exchange(has_played_out_, true))) return *results;
+      if (const auto results = at.play_out(random, std::exchange(has_played_out_, true)))
+        return *results;
     }
     while (!is_over(at)) at = at.after(random_action(at, at.legal(), random));
     return results_of(at);

@@ -23,7 +23,8 @@ def bench(
     if as_json:
         print_json(speed)
         return
-    print(f"{source}, on one core in {'int8' if speed.int8 else 'float'}, batch {speed.batch_size}")
+    how = f" in {'int8' if speed.int8 else 'float'}, batch {speed.batch_size}"
+    print(f"{source}, on one core{'' if speed.ratio is None else how}")
     if speed.ratio is not None:
         print(f"  network    {speed.network_evals_per_second:,.0f} evaluations/s")
         print(f"  search     {speed.search_leaves_per_second:,.0f} leaves/s")

@@ -96,7 +96,7 @@ def describe_match(result: "sparring.MatchResult") -> str:
         f"games  {result.games} ({result.distinct_games} distinct)",
         counts.format(result.wins, result.draws, result.losses),
         f"score  {result.score:.3f} (95%: {result.score_low:.3f} to {result.score_high:.3f})",
-        f"Elo    {result.elo:+.0f} {elo_interval(result)}",
+        f"Elo    {result.elo:+z.0f} {elo_interval(result)}",
     ]
     if result.points is not None:
         interval = f"{result.points_low:+.3f} to {result.points_high:+.3f}"

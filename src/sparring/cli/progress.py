@@ -53,7 +53,7 @@ def describe(
         case Saved():
             return f"checkpoint {event.checkpoint} saved at step {event.step:,}"
         case Evaluated():
-            elo = "" if event.league_elo is None else f"league Elo {event.league_elo:.0f}, "
+            elo = "" if event.league_elo is None else f"league Elo {event.league_elo:z.0f}, "
             if event.exploitability is not None:
                 figure = exploitable_by(event.exploitability, event.exploitability_exact)
                 elo = f"exploitability {figure}, {elo}"

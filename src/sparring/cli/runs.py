@@ -149,7 +149,7 @@ def _show(
         print(f"  held out    {listed(result.held_out_losses)}")
     if result.best is not None:
         elo = result.best_league_elo
-        rated = "" if elo is None else f", league Elo {elo:.0f}"
+        rated = "" if elo is None else f", league Elo {elo:z.0f}"
         if found := result.best_exploitability:
             rated += f", exploitability {exploitable_by(found.exploitability, found.exact)}"
         print(f"  best        checkpoint {result.best}{rated}")

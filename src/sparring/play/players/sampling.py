@@ -31,9 +31,8 @@ class SamplingPlayer(Player):
         logits = np.where(self._considered(states), self.evaluate(states)[0], -np.inf)
         temperature = self._level.temperature if self._level else 1
         if self.game.players == 1:  # alone, it has nobody to keep guessing
-            return (np.arange(self.game.actions) == logits.argmax(axis=1)[:, None]).astype(
-                np.float32
-            )
+            best = np.arange(self.game.actions) == logits.argmax(axis=1)[:, None]
+            return np.asarray(best, np.float32)
         weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / temperature)
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 

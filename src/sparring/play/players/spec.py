@@ -51,7 +51,8 @@ def open_player(spec: str, game: Game | None, model: bytes | Model | None = None
     elif not is_model(name):
         *first, last = _games_with_bot(name.lower())
         others = f"{', '.join(first)} and {last}" if first else last
-        raise UsageError(f"{name} is a bot for {others}, not for {played.name}")
+        own = ", ".join(bot_names(played))
+        raise UsageError(f"{name} is a bot for {others}, not for {played.name}, which has {own}")
     else:
         stored = model or read_model(spec, played)
         loaded = stored if isinstance(stored, Model) else Model(stored, name, game)
