@@ -17,6 +17,7 @@ from sparring.games.spiel import explained, load_spiel, pyspiel_module
 MOVERS: dict[int, int | str] = {-1: "chance"} | {seat: seat for seat in range(MAX_PLAYERS)}
 MOST_OUTCOMES = 4096
 TRIED_GAMES, TRIED_PLIES = 2, 120
+PREFIX = r"^\d+ - |^chance outcome \d+ |^Chance outcome:"  # of an action's name
 
 
 class Adapter:
@@ -65,7 +66,7 @@ class Adapter:
         return scores[0] - self._even if self.is_opposed else scores
 
     def action_name(self, state: Any, action: int) -> str:
-        return re.sub(r"^\d+ - |^chance outcome \d+ ", "", state.action_to_string(action))
+        return re.sub(PREFIX, "", state.action_to_string(action))
 
     def text(self, state: Any, player: int | None = None) -> str:
         if player is None:
