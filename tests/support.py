@@ -31,6 +31,7 @@ OTHELLO = get_game("othello")
 GAMES = {name: game for name in BUILT_IN if (game := get_game(name)).has_bit_planes}  # of stones
 DUELS = [name for name in BUILT_IN if get_game(name).is_duel]
 WITH_PLAYER = [name for name in DUELS if ships_network(name, BUILTIN)]
+PRESET_GAMES = {"exact-gradient": "openspiel:kuhn_poker"}  # where the default game does not suit
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
 # The GPU's own code is tested only where there is one.

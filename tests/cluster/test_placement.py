@@ -3,6 +3,7 @@ import pytest
 from sparring.cluster.placement import Node, capacity, plan
 from sparring.config.loading import PRESETS, load_config
 from sparring.errors import UsageError
+from support import PRESET_GAMES
 
 LAPTOP = [Node(cpus=2, gpus=0, memory=5e9)]
 
@@ -10,7 +11,8 @@ LAPTOP = [Node(cpus=2, gpus=0, memory=5e9)]
 @pytest.mark.parametrize("preset", sorted(set(PRESETS)))
 @pytest.mark.parametrize("cpus", [1, 2, 8, 64])
 def test_every_preset_fits_without_asking_for_more_cpus_than_there_are(preset, cpus):
-    made = plan(load_config(preset), [Node(cpus, 0, 3e9 + 1e9 * cpus)])
+    config = load_config(preset, game=PRESET_GAMES.get(preset))
+    made = plan(config, [Node(cpus, 0, 3e9 + 1e9 * cpus)])
     assert 1 <= made.actors <= cpus - made.kept_cpus
 
 

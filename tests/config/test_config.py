@@ -6,7 +6,7 @@ from sparring.config.keys import KEYS
 from sparring.config.loading import PRESETS, load_config, parse_assignments, resolve
 from sparring.config.manual import commented_yaml, markdown_tables
 from sparring.errors import UsageError
-from support import ROOT
+from support import PRESET_GAMES, ROOT
 
 CLEAN = "preset: smoke\nsearch:\n  algorithm: puct\nlearner.learning_rate: 1e-3\n"
 
@@ -19,7 +19,7 @@ def test_the_presets_are_what_they_say():
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_printed_config_reads_back_the_same(tmp_path, preset):
-    config = resolve(load_config(preset))
+    config = resolve(load_config(preset, game=PRESET_GAMES.get(preset)))
     (tmp_path / "mine.yaml").write_text(commented_yaml(config))
     assert load_config(tmp_path / "mine.yaml") == config
 

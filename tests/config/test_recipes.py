@@ -87,8 +87,10 @@ def test_each_way_of_asking_is_noticed(line):
     assert list(questions(line)) == [1]
 
 
-def test_every_kind_has_an_architecture_and_one_recipe():
-    assert sorted(KINDS) == sorted(ARCHITECTURES) == sorted(k for r in RECIPES for k in r.kinds)
+def test_every_kind_has_an_architecture_and_one_recipe_for_each_algorithm():
+    pairs = [(kind, each) for r in RECIPES for kind in r.kinds for each in r.algorithms]
+    assert {*KINDS} == {*ARCHITECTURES} == {kind for kind, _ in pairs}
+    assert len(pairs) == len({*pairs})
 
 
 def test_no_recipes_actor_loads_torch_or_ray():

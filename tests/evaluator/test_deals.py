@@ -1,6 +1,7 @@
 """Matches, ladders and audits of games that are no duel."""
 
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -219,7 +220,8 @@ def test_saved_games_are_read_back_with_each_seats_return(tmp_path):
     sparring.match("greedy", "random", game=Race, games=3, save="a.txt")
     game, path = named_game(Race), tmp_path / "a.txt"
     assert [game.over(each.line(game).states)[-1] for each in read_records(game, path)] == [1] * 3
-    assert path.read_text().count("greedy: ") == path.read_text().count(": +1") == 3
+    scores = re.findall(r"scores (\S+) (\S+) (\S+),", path.read_text())
+    assert [sorted(map(float, each)) for each in scores] == [[-0.5, -0.5, 1]] * 3
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ MISTAKES = {
     "raise max_return": variant(Bet, max_return=1),
     "must be 0, 1 or": variant(Race, mover=lambda _, s: 1 + s[1]),
     "does not win": variant(Race, winning_move=lambda *_: 0),
-    "one number was expected": variant(Race, returns=lambda *_: [1, -1]),
+    "one number was expected": variant(Race, returns=lambda *_: [1, None]),
     "SystemExit: 3": variant(Race, text=lambda *_: sys.exit(3)),
     "equally long": variant(Race, board=lambda _, s: [[1], [1] * s[0]]),
 }

@@ -1,5 +1,6 @@
 """Games that are not built in go through the same search, replay, learner and evaluator."""
 
+import os
 import re
 
 import numpy as np
@@ -166,7 +167,12 @@ def test_a_broken_header_is_explained(tmp_path, old, new, words):
         sparring.load_game(path)
 
 
-NAMES = [name for name in pyspiel.registered_names() if not name.startswith("python_")]  # demos
+DEMOS = ("python_", "chat_game")  # which exist only once OpenSpiel's Python games are imported
+NAMES = [name for name in pyspiel.registered_names() if not name.startswith(DEMOS)]
+# Together these take minutes, so they are tried only with EVERY_GAME=1.
+LENGTHY = {"battleship", "bridge", "capture_the_flag", "crazy_eights", "dark_chess", "dou_dizhu"}
+LENGTHY |= {"go_fish", "hanabi", "kriegspiel", "laser_tag", "markov_soccer", "phantom_go", "rbc"}
+LENGTHY |= {"skat", "solitaire", "spades"}
 TRAINED, REFUSED = (
     {*re.findall(r"\w+", part)} & {*NAMES}
     for part in re.findall(
@@ -182,7 +188,7 @@ def test_the_docs_list_every_openspiel_game_once():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sorted(TRAINED - {"bridge"}))  # which solves each hand, slowly
+@pytest.mark.parametrize("name", sorted(TRAINED if os.getenv("EVERY_GAME") else TRAINED - LENGTHY))
 def test_every_listed_openspiel_game_passes_the_check_and_trains(name):
     examine(get_game(f"openspiel:{name}"), 100)
     small = {"search__simulations": 1, "actors__int8": False, "actors__max_games_in_flight": 1}

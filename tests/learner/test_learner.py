@@ -69,10 +69,8 @@ def test_precision_suits_the_hardware():
 def test_illegal_moves_get_no_gradient_however_extreme_their_logits(batch):
     samples = fed(batch).window.training.sample(64, np.random.default_rng(0))
     legal = torch.zeros(64, 65).scatter_add(1, samples.actions, samples.legal.float()) > 0
-    logits, zeros = torch.where(legal, 0.0, 1e30).requires_grad_(), torch.zeros(64, 64)
-    loss = head_losses(
-        Heads(logits.gather(1, samples.actions), zeros, zeros, zeros), samples
-    ).policy
+    logits, zeros = torch.where(legal, 0.0, 1e30).requires_grad_(), torch.zeros(64, 1)
+    loss = head_losses(Heads(logits.gather(1, samples.actions), zeros), samples).policy
     loss.backward()
     assert loss.item() == pytest.approx(legal.sum(dim=1).log().mean().item(), rel=1e-3)
     assert logits.grad[legal].any()

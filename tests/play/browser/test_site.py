@@ -90,7 +90,10 @@ def game(request, tmp_path):
     return {"dice": str(dice), "gomoku": GOMOKU}.get(request.param, request.param)
 
 
-@pytest.mark.parametrize("game", [*WITH_PLAYER, "gomoku", "dice"], indirect=True)
+# Each game's site takes long to compile, and othello6 has the code of othello.
+@pytest.mark.parametrize(
+    "game", [*sorted({*WITH_PLAYER} - {"othello6"}), "gomoku", "dice"], indirect=True
+)
 def test_the_site_and_the_server_agree(visit, publish, game, tmp_path, monkeypatch):
     monkeypatch.setattr(host_module, "JUDGE_SECONDS", math.inf)
     player = "builtin" if game in BUILT_IN else untrained(tmp_path, game, "mlp")
