@@ -5,6 +5,7 @@ There the share of games won is no measure: a poker player who folds well wins f
 """
 
 import functools
+import itertools
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games import Game, draw_seed
+from sparring.games.interface import random_returns
 from sparring.games.records.played import Played
 from sparring.run.deals import Deals, Mean
 
@@ -75,7 +77,9 @@ def stakes_of(game: Game) -> Stakes:
     """From random games, which are the same on every machine."""
     if game.is_duel:
         return Stakes(2, False, True, 1, 1, has_openings=True, has_luck=False)
-    returns, largest = _random_returns(game), float(game.max_return)
+    count = min(MOST_GAMES, max(FEWEST_GAMES, SURVEY_PLIES // game.survey.plies))
+    seeds = map(draw_seed, itertools.repeat(np.random.default_rng(0)))
+    returns, largest = random_returns(game, count, seeds), float(game.max_return)
     sums_differ = _levelled(returns.mean(axis=1) - returns[0].mean(), largest).any()
     seats_differ = _levelled(returns - returns[:, :1], largest).any()
     # Where random games all end alike they show nothing, and the general case is always fair.
@@ -89,17 +93,6 @@ def stakes_of(game: Game) -> Stakes:
     most = largest if game.is_opposed else 2 * largest
     has_luck = game.has_chance or not has_openings
     return Stakes(game.players, is_team, is_constant_sum, unit, most, has_openings, has_luck)
-
-
-def _random_returns(game: Game) -> NDArray[np.float64]:
-    """[games, players]"""
-    rng, ended = np.random.default_rng(0), []
-    states = game.start(min(MOST_GAMES, max(FEWEST_GAMES, SURVEY_PLIES // game.survey.plies)))
-    while len(states):
-        states = game.play(states, game.random_moves(states, draw_seed(rng)))
-        ended.append(game.returns(states[over := game.over(states)]))
-        states = states[~over]
-    return np.concatenate(ended, dtype=np.float64)
 
 
 def _levelled(differences: NDArray[np.float64], largest: float) -> NDArray[np.float64]:

@@ -10,6 +10,7 @@ from sparring.equilibrium.openspiel import has_own_recall
 from sparring.equilibrium.tree import PROBES, Ints, Limit, Node, Tree, flatten
 from sparring.games import CHANCE, Game, States
 from sparring.games.transcripts import Moves
+from sparring.games.views import sights
 from sparring.heartbeat import beat
 
 AT_ONCE = 2048  # states
@@ -130,11 +131,11 @@ class _Walker:
         game = self._game
         if not game.hides:
             return [object() for _ in range(len(states))]
-        sights: list[Hashable] = [hash(seen.tobytes()) for seen in game.observe(states) + 0]
+        hashes: list[Hashable] = [*map(hash, sights(game, states))]
         if self._reads_text:
-            rows = zip(sights, states[:, None], game.mover(states).tolist(), strict=True)
+            rows = zip(hashes, states[:, None], game.mover(states).tolist(), strict=True)
             return [(sight, game.seen_by(state, mover)[1]) for sight, state, mover in rows]
-        return sights
+        return hashes
 
     def _turn(self, part: _Part, row: int, mover: int, legal: Moves, sight: Hashable) -> int:
         before, action = part.recalled[row, mover].tolist()

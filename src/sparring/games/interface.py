@@ -1,5 +1,7 @@
 """Questions about arrays of a game's states."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,6 +17,16 @@ def mover_sign(game: Game, states: States) -> NDArray[np.int8]:
 def movers_values(values: Floats) -> Floats:
     """[N], from a network's values. In some games the other players' come after the mover's."""
     return values if values.ndim == 1 else values[:, 0]
+
+
+def random_returns(game: Game, count: int, seeds: Iterator[int]) -> NDArray[np.float64]:
+    """[count, players], of random games in the order that they end. Each ply takes a seed."""
+    states, ended = game.start(count), []
+    while len(states):
+        states = game.play(states, game.random_moves(states, next(seeds)))
+        ended.append(game.returns(states[over := game.over(states)]))
+        states = states[~over]
+    return np.concatenate(ended, dtype=np.float64)
 
 
 def is_decision(game: Game, states: States) -> NDArray[np.bool_]:

@@ -10,9 +10,13 @@ from sparring.games.transcripts import Moves, positions_along
 Recall = tuple[tuple[bytes, int], ...]
 
 
+def sights(game: Game, states: States, player: int | None = None) -> list[bytes]:
+    """Observations, in a form that can be compared. Adding 0 makes -0.0 the same as 0.0."""
+    return [seen.tobytes() for seen in game.observe(states, player) + 0]
+
+
 def sight(game: Game, state: States, player: int | None = None) -> bytes:
-    """An observation, in a form that can be compared."""
-    return bytes((game.observe(state, player) + 0).tobytes())  # adding 0 makes -0.0 the same as 0.0
+    return sights(game, state, player)[0]
 
 
 def recall(game: Game, history: Moves, player: int) -> Recall:

@@ -10,7 +10,7 @@ from typing import ClassVar, NoReturn, TypeVar
 
 from sparring.errors import GameError, UsageError
 from sparring.games.core import States, native
-from sparring.games.game import Game
+from sparring.games.game import Board, Game
 from sparring.games.interface import is_decision, mover_sign
 from sparring.games.plugin.description import Description
 from sparring.games.source import Source
@@ -76,7 +76,7 @@ class PluginGame(Game):
         if self.hides and not self.can_be_sampled:
             yield "pimc and ismcts cannot guess what is hidden, unless it gets a resample()"
 
-    def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
+    def own_board(self, state: States) -> Board | None:
         """From the planes that it says hold its pieces. Only a position with a mover has them."""
         if not (self.about.draws_planes and self.is_duel and is_decision(self, state)[0]):
             return None

@@ -12,7 +12,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from traceback import FrameSummary
 from typing import Any, NoReturn
@@ -69,7 +68,7 @@ class HeaderGame(PluginGame):
     def text(self, state: States) -> str | None:
         return self._shown(state, -1).get("text") or self.everyones_text(state)
 
-    def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
+    def own_board(self, state: States) -> Board | None:
         return self._shown(state, -1).get("board") or super().own_board(state)
 
     def seen_by(self, state: States, player: int) -> tuple[Board | None, str | None]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
@@ -56,7 +56,7 @@ class PythonGame(PluginGame):
         is_drawn = "board" in self.about.methods or (self.planes == 2 and self.own_board(state))
         return None if is_drawn else str(self.unwrap(state))
 
-    def own_board(self, state: States) -> Sequence[Sequence[object]] | None:
+    def own_board(self, state: States) -> Board | None:
         if not self._shows("board"):
             return super().own_board(state)
         return self._board(state, *self._anyone("board", state))

@@ -5,6 +5,7 @@ import numpy as np
 from sparring.games.core import draw_seed
 from sparring.games.game import Game
 from sparring.games.interface import is_decision
+from sparring.games.views import sights
 
 GAMES, MOST_PLIES = 256, 4000
 
@@ -20,8 +21,8 @@ def needs_seats(game: Game) -> bool:
     movers: dict[bytes, int] = {}
     while len(states := states[~game.over(states)]):
         deciding = states[is_decision(game, states)]
-        seats = zip(game.observe(deciding) + 0, game.mover(deciding).tolist(), strict=True)
-        if any(movers.setdefault(seen.tobytes(), mover) != mover for seen, mover in seats):
+        seats = zip(sights(game, deciding), game.mover(deciding).tolist(), strict=True)
+        if any(movers.setdefault(seen, mover) != mover for seen, mover in seats):
             return True
         plies += len(states)
         states = states[: 4 if plies > MOST_PLIES else None]  # a few go on to their ends

@@ -5,6 +5,7 @@ mover's own score, in the game's units.
 """
 
 import functools
+import itertools
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games import Game, States, movers_values
+from sparring.games.interface import random_returns
 from sparring.games.transcripts import Moves
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
@@ -127,12 +129,8 @@ def adviser_of(model: Model, simulations: int = SIMULATIONS) -> Adviser:
 @functools.cache
 def score_scale(game: Game) -> float:
     """How far apart its scores usually lie, by which a loss is small or large."""
-    states, ply, scores = game.start(SCALE_GAMES), 0, []
-    while len(states):
-        scores.append(game.returns(states[is_over := game.over(states)]))
-        states = states[~is_over]
-        states = game.play(states, game.random_moves(states, ply := ply + 1))
-    return round(float(np.concatenate(scores).std()), 3) or game.max_return
+    scores = random_returns(game, SCALE_GAMES, itertools.count(1))
+    return round(float(scores.std()), 3) or game.max_return
 
 
 def _by_policy(probe: Probe) -> tuple[Hint, ...]:

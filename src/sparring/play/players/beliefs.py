@@ -4,7 +4,7 @@ import numpy as np
 
 from sparring.games import CHANCE, States, draw_seed
 from sparring.games.transcripts import Moves
-from sparring.games.views import Recall, recall, sight
+from sparring.games.views import Recall, recall, sight, sights
 from sparring.models.inference.model import Model
 from sparring.play.players.player import Player
 from sparring.play.players.sampling import SamplingPlayer
@@ -69,7 +69,7 @@ class Beliefs:
             starts = before[rng.integers(len(before), size=LINES_AT_ONCE)]
             reached = until_turn_of(seat, starts, self._others, rng)
             reached = reached[~game.over(reached)]
-            fits = [each.tobytes() == seen for each in game.observe(reached) + 0]
+            fits = [each == seen for each in sights(game, reached)]
             found = np.concatenate([found, reached[np.array(fits, bool)]])
             if len(found) >= ENOUGH or len(found) * MOST_TRIES < FEWEST * tries / 4:
                 break
