@@ -1,6 +1,7 @@
 #include "bindings/classic.hpp"
 #include "bindings/plugin.hpp"
 #include "bindings/records.hpp"
+#include "bindings/tabular.hpp"
 #include "games/encoder.hpp"
 
 namespace sparring::bindings {
@@ -40,6 +41,7 @@ void bind(py::module_& module) {
   bind_classic(module, game);
   bind_plugin(game);
   bind_records(module);
+  bind_tabular(module);
 }
 
 }  // namespace

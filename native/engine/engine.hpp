@@ -45,6 +45,9 @@ class Engine {
       }
     }
     if (!solved) search(root, limits, seed);
+    if constexpr (requires { G::kQuietPlies; }) {  // a short search may have missed a repetition
+      while (!root.proven() && threads_[0].add_endings(root, *best_edge(root))) continue;
+    }
     SearchResult thought = conclusion(root, position);
     thought.simulations = root.visits.get() - earlier;
     thought.variations = variations(root, position, analysis.lines);

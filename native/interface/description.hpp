@@ -78,6 +78,7 @@ std::string describe(const G& start, const Game& game) {
     all.add("position_bytes", sizeof(G));
     all.add("deepest", ValueSearch<B>::kDeepest);
     if constexpr (requires { G::kMaxReturn; }) all.add("max_return", G::kMaxReturn);
+    if constexpr (requires { start.max_return(); }) all.add("max_return", start.max_return());
     if constexpr (requires { Features<B>::kCount; })
       all.add("feature_count", int{Features<B>::kCount});
     if constexpr (requires { Features<B>::textbook(); })

@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,7 +21,12 @@ if TYPE_CHECKING:
 else:
     native = importlib.import_module(CORE)
 
-__all__ = ["CHANCE", "CORE", "Floats", "States", "draw_seed", "native"]
+__all__ = ["CHANCE", "CORE", "Floats", "States", "draw_seed", "native", "own_module"]
+
+
+def own_module(game: str) -> ModuleType:
+    """That of a game's bindings.cpp, in the same build."""
+    return importlib.import_module(CORE.replace("_core", f"_{game}"))
 
 
 def draw_seed(rng: np.random.Generator) -> int:

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparring.errors import UsageError
+from sparring.games.abstraction import Abstractor, Responder
 from sparring.games.charts import Chances, Charter
 from sparring.games.core import CHANCE, Floats, States, draw_seed, native
 from sparring.games.diagrams import Diagram, moved
@@ -78,6 +79,9 @@ class Game(NativeGame):
     longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
     scorer: Scorer | None = None  # if people take dead stones off before they count
     charter: Charter | None = None  # if it values any strategy exactly, and shows it as a table
+    abstractor: Abstractor | None = None  # if it can be shrunk to fit a table
+    responder: Responder | None = None  # if it has a best response of its own
+    big_blind = 0  # if people count what they win in thousandths of one, or mbb
     strategies: Mapping[str, Chances] = {}  # bots that follow a fixed rule, weakest first
     max_length: int | None = None  # in actions
     in_points = False  # whether people count what is won, and not how often

@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 from sparring.games.game import Game
+from sparring.games.registry import name_and_parameters
 
 # The models that may ship. The last has no file, since its weights are the game's textbook ones.
 VETERAN, BUILTIN, HUMAN, DEEP_BLUE = FROZEN = ("veteran", "builtin", "human", "deep-blue")
@@ -24,7 +25,8 @@ SLOWEST_GAME = 0.15  # seconds, that a bot may think in one game and be in a new
 
 
 def league_file(game: str, name: str) -> Path:
-    return Path(__file__).parent / game / name
+    """A game with parameters has a folder inside the plain game's, such as holdem/players=3."""
+    return Path(__file__).parent.joinpath(*name_and_parameters(game), name)
 
 
 def frozen_networks(game: str) -> list[str]:

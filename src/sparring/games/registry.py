@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 # A GAME as on the command line, what load_game() returned, or a Python game's class or instance.
 GameSpec = str | Path | object
 BUILT_IN = native.BUILT_IN  # each has a folder here, whose class is named after it
+VARIANTS = {"flop-holdem": "holdem(rounds=2)"}  # those with a name of their own
 DEFAULT_GAME = "othello"
 OPENSPIEL = "openspiel:"
 
@@ -33,12 +34,18 @@ _by_id: dict[str, Game] = {}
 _by_source: dict[Source, PluginGame] = {}
 
 
+def name_and_parameters(name: str) -> tuple[str, str]:
+    parts = _BUILT_IN.fullmatch(VARIANTS.get(name.lower(), name.lower()))
+    return (parts[1], parts[2] or "") if parts else (name, "")
+
+
 def get_game(name: str) -> Game:
     if found := _by_id.get(name):
         return found
-    if (parts := _BUILT_IN.fullmatch(name.lower())) and (known := parts[1]) in BUILT_IN:
+    known, parameters = name_and_parameters(name)
+    if known in BUILT_IN:
         module = importlib.import_module(f"sparring.games.{known}")
-        made = getattr(module, known.title()).with_parameters(known, parts[2] or "")
+        made = getattr(module, known.title()).with_parameters(known, parameters)
         return _by_id.setdefault(name, _by_id.setdefault(made.id, made))
     if name.lower().startswith(OPENSPIEL):
         from sparring.games.plugin.openspiel import open_spiel_game
@@ -51,7 +58,7 @@ def get_game(name: str) -> Game:
             "--game FILE. A run keeps a copy of the file in its folder game/"
         )
     raise UsageError(
-        f"unknown game {name!r}; {suggestion(name, BUILT_IN)}"
+        f"unknown game {name!r}; {suggestion(name, (*BUILT_IN, *VARIANTS))}"
         f" (any other game is openspiel:NAME, FILE.py or FILE.hpp)"
     )
 

@@ -1,0 +1,3 @@
+# Limit hold'em for three. They have far too many ways to bet for a table to recall them.
+preset: holdem
+game: holdem(players=3)

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "games/holdem/rules.hpp"
+
+namespace sparring::holdem {
+using Type = Holdem;
+}

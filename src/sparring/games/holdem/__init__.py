@@ -1,0 +1,35 @@
+"""Fixed-limit Texas hold'em: `holdem`, `holdem(players=3)` and `flop-holdem`."""
+
+from sparring.errors import UsageError
+from sparring.games.game import Game
+from sparring.games.holdem.limit import BIG_BLIND, Limit
+
+FLOP = "flop-holdem"
+LIMITS = {"": Limit(2, 4), "players=2": Limit(2, 4), "players=3": Limit(3, 4), "rounds=2": Limit(2, 2)}
+
+
+class Holdem(Game):
+    in_points = True
+    big_blind = BIG_BLIND
+
+    def __init__(self, name: str, limit: Limit) -> None:
+        super().__init__(name, [limit.players, limit.rounds])
+        self.limit, self.sides = limit, limit.seats
+        self.name = FLOP if limit.rounds == 2 else name
+
+    @classmethod
+    def with_parameters(cls, name: str, parameters: str) -> "Holdem":
+        if (limit := LIMITS.get("".join(parameters.split()))) is None:
+            raise UsageError(
+                f"there is no holdem({parameters:.40}); there are holdem, holdem(players=3) "
+                f"and {FLOP}"
+            )
+        return cls(name, limit)
+
+    @property
+    def id(self) -> str:
+        return self.name if self.players == 2 else f"{self.name}(players={self.players})"
+
+    @property
+    def preset(self) -> str:
+        return self.name if self.players == 2 else f"{self.name}{self.players}"
