@@ -184,7 +184,7 @@ class Evaluator:
         """In int8, as the actors play it and on the same condition. That doubles the games."""
         config, (calibration, probe) = self._config.actors, np.split(self._positions, 2)
         model = Model(data)
-        if model.linear:
+        if not model.spec.is_network:
             return model
         if not config.int8 or model.kernel:
             kernel = model.kernel if config.int8 else None

@@ -30,6 +30,8 @@ def inherit(config: Config, spec: str) -> tuple[NetworkConfig, Files]:
         raise UsageError(f"--from takes a run, RUN@N, a model file or builtin, not {spec!r}")
     data = read_model(spec, get_game(game.name) if game.has_sizes else game)
     model = Model(data, spec, None if game.has_sizes else game)  # refuses another game's
+    if model.table:
+        raise UsageError(f"{spec} is a table, which only `resume` can train further")
     if model.game.id != game.id:
         return from_model(config, resized(model, game), spec)
     if run := run_of(spec):

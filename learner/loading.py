@@ -30,8 +30,9 @@ def load_network(
         raise UsageError(f"load_network takes a run, RUN@N, a model file or builtin, not {spec!r}")
     given = chosen_game(game)
     model = Model(read_model(spec, given or get_game(DEFAULT_GAME)), spec, given)
-    if model.linear:
-        raise UsageError(f"{spec} is a classic model, and has no neural network")
+    if not model.spec.is_network:
+        kind = "table" if model.table else "classic model"
+        raise UsageError(f"{spec} is a {kind}, and has no neural network")
     if model.spec.network.architecture.needs_module != bool(module):
         raise UsageError(
             f"{spec} is a built-in network, so leave out module="

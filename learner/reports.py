@@ -24,4 +24,5 @@ class LearnerReport:
     catching_up: bool = False  # then `steps` says nothing of its speed
     set_up: bool = False  # whether it also warmed up or grew, which is no part of its speed
     batch_size: int | None = None  # of an update
+    games: int = 0  # that it played by itself
     window_room: int | None = None  # in positions, if the window has had to shrink

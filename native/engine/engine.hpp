@@ -1,6 +1,8 @@
 // Finds one move against the clock, on any number of threads, and remembers its work for the next.
 #pragma once
 
+#include <sched.h>
+
 #include <optional>
 #include <tuple>
 
@@ -45,9 +47,6 @@ class Engine {
       }
     }
     if (!solved) search(root, limits, seed);
-    if constexpr (requires { G::kQuietPlies; }) {  // a short search may have missed a repetition
-      while (!root.proven() && threads_[0].add_endings(root, *best_edge(root))) continue;
-    }
     SearchResult thought = conclusion(root, position);
     thought.simulations = root.visits.get() - earlier;
     thought.variations = variations(root, position, analysis.lines);
@@ -102,8 +101,19 @@ class Engine {
         const int done = root.visits.get() - earlier;
         if (done >= limits.simulations || done + earlier > kMostVisits) return;
         if (thread == 0 && is_enough(root, limits, done, started, team_.seconds())) return;
+        if (threads_[thread].was_idle()) await_evaluation(root, thread);
       }
     });
+  }
+
+  // Visits to known ends cost nothing, so they could use up a search while the network is at work.
+  void await_evaluation(Node<G>& root, int thread) {
+    const auto is_busy = [](const Edge& edge) { return edge.in_flight.get() > 0; };
+    const size_t bytes = graph_.bytes();
+    while (graph_.bytes() == bytes && std::ranges::any_of(root.edges(), is_busy) &&
+           !team_.stopped(thread)) {
+      if constexpr (!kInBrowser) sched_yield();
+    }
   }
 
   bool is_enough(Node<G>& root, const Limits& limits, int done, double started, double now) {

@@ -57,20 +57,8 @@ class Simulations {
     return graph_.add_evaluated(position, actions, logits_.data(), values_[0]);
   }
 
-  // Adds the replies to this move that end the game, however little the policy likes them. False if
-  // there was none left to add.
-  bool add_endings(Node<G>& root, const Edge& move) {
-    if (!move.child.get()) return false;
-    Node<G>& node = graph_[move.child.get()];
-    bool added = false;
-    for (Edge& reply : node.edges()) {
-      if (reply.child.get()) continue;
-      const G next = node.position.after(reply.action);
-      if (is_over(next)) added |= link(reply, node_for(next));
-    }
-    if (added && !node.proven()) update(node), update(root);
-    return added;
-  }
+  // Whether the last batch met only positions that were known.
+  bool was_idle() const { return leaves_.empty(); }
 
  private:
   struct Step {

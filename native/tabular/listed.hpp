@@ -61,8 +61,14 @@ class ListedCfr {
   };
 
   ListedCfr(const ListedTree& tree, std::vector<Set> sets, size_t slots)
-      : average(slots), tree_(tree), sets_(std::move(sets)), regrets_(slots), gains_(slots),
-        strategy_(slots), plan_(slots, 1), spare_(tree.mover.size()) {
+      : average(slots),
+        tree_(tree),
+        sets_(std::move(sets)),
+        regrets_(slots),
+        gains_(slots),
+        strategy_(slots),
+        plan_(slots, 1),
+        spare_(tree.mover.size()) {
     for (const Set& set : sets_) match(set);
   }
 
@@ -97,7 +103,8 @@ class ListedCfr {
   }
 
   void split(int node, const double* reach, double* parts) const {
-    for (int a = 0; a < actions(node); ++a) parts[a] = *reach * strategy_[tree_.first_slot[node] + a];
+    for (int a = 0; a < actions(node); ++a)
+      parts[a] = *reach * strategy_[tree_.first_slot[node] + a];
   }
 
   void choose(int node, const double* parts, double* value) {

@@ -10,8 +10,8 @@ namespace sparring::tabular {
 inline constexpr int kEnd = -2;  // the mover where the game is over
 
 // Discounted CFR (Brown and Sandholm 2019). After iteration t, positive regrets are multiplied by
-// t^alpha / (t^alpha + 1), negative ones likewise with beta, and the average by (t / (t + 1))^gamma.
-// Infinite powers give plain CFR, and CFR+.
+// t^alpha / (t^alpha + 1), negative ones likewise with beta, and the average by (t / (t +
+// 1))^gamma. Infinite powers give plain CFR, and CFR+.
 struct Powers {
   double alpha, beta, gamma;
 };

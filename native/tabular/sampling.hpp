@@ -25,7 +25,8 @@ struct Cell {
 
 inline float read(float& number) { return std::atomic_ref(number).load(std::memory_order_relaxed); }
 
-// Rounds up or down at random, so that a step far below a float's precision still counts on average.
+// Rounds up or down at random, so that a step far below a float's precision still counts on
+// average.
 inline void add(float& number, double step, uint64_t noise) {
   constexpr uint64_t kLost = (1 << 29) - 1;  // the bits of a double that a float lacks
   const uint64_t bits = std::bit_cast<uint64_t>(read(number) + step) + (noise & kLost);
@@ -135,7 +136,8 @@ class SmoothUct {
     for (int a = 0; a < actions; ++a) is_new |= !(visits[a] = read(cells[a].weight));
     for (int a = 0; a < actions; ++a) total += visits[a] = is_new ? !visits[a] : visits[a];
     const uint64_t noise = random_.bits();
-    const float follows = std::max(smoothing_.least, kFirst / (1 + smoothing_.decay * std::sqrt(total)));
+    const float follows =
+        std::max(smoothing_.least, kFirst / (1 + smoothing_.decay * std::sqrt(total)));
     if (is_new || fraction(noise << 24) >= follows)
       return action_at(visits, actions, total * fraction(noise));
     const float doubt = smoothing_.exploration * episode.spread(node), log = std::log(total);

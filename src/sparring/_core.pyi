@@ -326,6 +326,41 @@ class Game:
     def expect_watchdog(seconds: float, /) -> None:
         """Unless this is called again by then, a game that keeps the GIL gets SIGURG."""
 
+class ListedTree:
+    """native/tabular/listed.hpp. `cells` is [slots, 2]: a regret or a mean, and a weight."""
+
+    def __init__(
+        self,
+        players: int,
+        spread: float,
+        mover: ArrayLike,
+        first_child: ArrayLike,
+        children: ArrayLike,
+        first_slot: ArrayLike,
+        chance: ArrayLike,
+        payoffs: ArrayLike,
+        /,
+    ) -> None: ...
+    def monte_carlo_cfr(
+        self, cells: NDArray[np.float32], done: int, stop: int, seed: int, /
+    ) -> None: ...
+    def smooth_uct(
+        self,
+        cells: NDArray[np.float32],
+        games: int,
+        seed: int,
+        exploration: float,
+        least: float,
+        decay: float,
+        /,
+    ) -> None: ...
+
+class ListedCfr:
+    def __init__(self, tree: ListedTree, sets: ArrayLike, slots: int, /) -> None:
+        """Each set is its player, first slot, actions and previous slot."""
+    def iterate(self, alpha: float, beta: float, gamma: float, /) -> None: ...
+    def average(self) -> NDArray[np.float64]: ...
+
 BUILT_IN: tuple[str, ...]
 INSTRUCTION_SETS: tuple[str, ...]
 MAX_PATTERN_CELLS: int

@@ -34,7 +34,9 @@ def nearest(centres: _Features, points: _Features, /) -> _Ints:
 class Buckets:
     rows: int
     boards: int
-    def __init__(self, rounds: int, round: int, means_only: bool, centres: _Features, /) -> None: ...
+    def __init__(
+        self, rounds: int, round: int, means_only: bool, centres: _Features, /
+    ) -> None: ...
     def fill(self, first_board: int, end: int, /) -> None: ...
     def table(self) -> NDArray[np.uint16]:
         """[boards, hands], as far as it has been filled."""

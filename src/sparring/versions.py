@@ -12,6 +12,7 @@ METRICS_FORMAT = 1
 BOOK_FORMAT = 1
 TOURNAMENT_FORMAT = 1
 TABLES_FORMAT = 1
+ABSTRACTION_FORMAT = 1  # of the cache of buckets
 
 
 def check_format(name: object, found: object, known: int) -> None:

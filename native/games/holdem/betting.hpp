@@ -91,7 +91,9 @@ struct Betting {
 struct History {
   bool operator==(const History&) const = default;
 
-  int size() const { return (std::bit_width(words[0]) + 1) / 2 + (std::bit_width(words[1]) + 1) / 2; }
+  int size() const {
+    return (std::bit_width(words[0]) + 1) / 2 + (std::bit_width(words[1]) + 1) / 2;
+  }
   int operator[](int i) const { return static_cast<int>(words[i / 32] >> i % 32 * 2 & 3) - 1; }
   History then(int move) const {
     History longer = *this;

@@ -10,12 +10,13 @@
 
 namespace sparring::holdem {
 
-// Finds the nearest of some centres, which are in the order of their sums. Two features are at least
-// as far apart as their sums, so the search goes outwards from there, and stops early.
+// Finds the nearest of some centres, which are in the order of their sums. Two features are at
+// least as far apart as their sums, so the search goes outwards from there, and stops early.
 class Centres {
  public:
   explicit Centres(std::span<const int16_t> numbers)
-      : count(static_cast<int>(numbers.size() / kFeatures)), blocks_((count + kBlock - 1) / kBlock) {
+      : count(static_cast<int>(numbers.size() / kFeatures)),
+        blocks_((count + kBlock - 1) / kBlock) {
     for (int i = 0; i < std::ssize(blocks_) * kBlock; ++i) {
       const auto centre = numbers.subspan(std::min(i, count - 1) * kFeatures, kFeatures);
       for (int f = 0; f < kFeatures; ++f) blocks_[i / kBlock][f][i % kBlock] = centre[f];
@@ -60,9 +61,12 @@ class Centres {
   // Each step folds the lanes in half.
   static int least_of(Feature x) {
     const auto lower = [](Feature a, Feature b) { return a < b ? a : b; };
-    x = lower(x, __builtin_shufflevector(x, x, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7));
-    x = lower(x, __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11));
-    x = lower(x, __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13));
+    x = lower(x,
+              __builtin_shufflevector(x, x, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7));
+    x = lower(x,
+              __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11));
+    x = lower(x,
+              __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13));
     return std::min(x[0], x[1]);
   }
 
@@ -82,8 +86,13 @@ class Buckets {
   };
 
   Buckets(int rounds, int round, bool means_only, std::span<const int16_t> centres)
-      : boards(Boards::of(round)), rounds_(rounds), round_(round), means_only_(means_only),
-        centres_(centres), rows_(centres_.count), table_(boards.size(), kHands) {
+      : boards(Boards::of(round)),
+        rounds_(rounds),
+        round_(round),
+        means_only_(means_only),
+        centres_(centres),
+        rows_(centres_.count),
+        table_(boards.size(), kHands) {
     for (int board = 0; is_lossless() && board < boards.size(); ++board) {
       firsts_.push_back(rows_);
       rows_ += distinct_hands(boards.canonical[board]);
@@ -141,7 +150,8 @@ class Buckets {
         return std::bit_cast<std::array<uint64_t, 4>>(features[distinct.list[i].number]);
       };
       const bool repeats = hand.row && bits(hand.row) == bits(hand.row - 1);
-      found[hand.row] = repeats ? found[hand.row - 1] : centres_.nearest(features[hand.number]).first;
+      found[hand.row] =
+          repeats ? found[hand.row - 1] : centres_.nearest(features[hand.number]).first;
     }
     for (int hand = 0; hand < kHands; ++hand) out[hand] = found[distinct.place[hand]];
   }

@@ -60,7 +60,8 @@ inline void distribution(int rounds, int round, Cards board, HandFeatures& featu
   static const auto steps = [] {
     std::array<Feature, 256> all;
     for (int i = 0; i < 256 * kFeatures; ++i)
-      all[i / kFeatures][i % kFeatures] = std::clamp(i / kFeatures - i % kFeatures * kStep, 0, kStep);
+      all[i / kFeatures][i % kFeatures] =
+          std::clamp(i / kFeatures - i % kFeatures * kStep, 0, kStep);
     return all;
   }();
   const Boards& last = Boards::of(rounds - 1);
@@ -97,7 +98,8 @@ inline void strengths_by_opponent(Cards board, HandFeatures& features) {
   hands.add_fold(range.data(), Feature{} + 1, met.data());
   std::copy_n(met.begin(), hands.size(), lead.begin());
   hands.add_showdown(range.data(), Feature{} + 1, lead.data());
-  for (const Hand& hand : hands.list) features[hand.number] = scaled(lead[hand.row], 2 * met[hand.row]);
+  for (const Hand& hand : hands.list)
+    features[hand.number] = scaled(lead[hand.row], 2 * met[hand.row]);
 }
 
 inline int sum_of(Feature feature) {

@@ -14,8 +14,8 @@ struct Sheet {
   size_t rows;
 };
 
-// A player's regrets are updated on its own pass, and its average on the other's. Where boards share
-// rows, the changes are gathered in `pending`, and take effect when the pass is over.
+// A player's regrets are updated on its own pass, and its average on the other's. Where boards
+// share rows, the changes are gathered in `pending`, and take effect when the pass is over.
 class CfrVisitor : public RangeVisitor {
  public:
   using RangeVisitor::sweep_flop, RangeVisitor::sweep_preflop;
@@ -26,7 +26,8 @@ class CfrVisitor : public RangeVisitor {
 
   void split(const LaneNode* node, const Lanes* reach, Lanes* parts) const {
     Lanes* const average = averages.at(node);
-    each_hand(node, [=, discounts = discounts, hands = hands()](auto actions, int i, const Lanes* strategy, auto change) {
+    each_hand(node, [=, discounts = discounts, hands = hands()](
+                        auto actions, int i, const Lanes* strategy, auto change) {
       for (int a = 0; a < actions; ++a) {
         const Lanes played = parts[a * hands + i] = reach[i] * strategy[a];
         change(average, a, played, [&](Lanes before) { return discounts.average(before, played); });
@@ -36,7 +37,8 @@ class CfrVisitor : public RangeVisitor {
 
   void choose(const LaneNode* node, const Lanes* parts, Lanes* values) const {
     Lanes* const regret = regrets.at(node);
-    each_hand(node, [=, discounts = discounts, hands = hands()](auto actions, int i, const Lanes* strategy, auto change) {
+    each_hand(node, [=, discounts = discounts, hands = hands()](
+                        auto actions, int i, const Lanes* strategy, auto change) {
       Lanes mean = {};
       for (int a = 0; a < actions; ++a) mean += strategy[a] * parts[a * hands + i];
       values[i] += mean;
@@ -70,11 +72,14 @@ class CfrVisitor : public RangeVisitor {
     };
     with_actions(node, [&](auto actions) {
       if (pending) {
-        go(actions, [&, steps = pending + node->slot * rows](Lanes*, int i, size_t at, Lanes step, auto) {
-          steps[at] += step * (copies * on->copies_of(i));
-        });
+        go(actions,
+           [&, steps = pending + node->slot * rows](Lanes*, int i, size_t at, Lanes step, auto) {
+             steps[at] += step * (copies * on->copies_of(i));
+           });
       } else {
-        go(actions, [](Lanes* sheet, int, size_t at, Lanes, auto updated) { sheet[at] = updated(sheet[at]); });
+        go(actions, [](Lanes* sheet, int, size_t at, Lanes, auto updated) {
+          sheet[at] = updated(sheet[at]);
+        });
       }
     });
   }
@@ -83,8 +88,12 @@ class CfrVisitor : public RangeVisitor {
 class FullWidthSolver : public Solver {
  public:
   FullWidthSolver(const Abstraction& abstraction, int threads, const tabular::Powers& powers)
-      : Solver(abstraction, threads), powers_(powers), tree_(abstraction.start()),
-        flops_(*abstraction.buckets[1]), numbers_(2 * (size(0) + size(1))), visitors_(threads),
+      : Solver(abstraction, threads),
+        powers_(powers),
+        tree_(abstraction.start()),
+        flops_(*abstraction.buckets[1]),
+        numbers_(2 * (size(0) + size(1))),
+        visitors_(threads),
         pending_(!flops_.is_lossless() * size(1) * threads) {
     if (abstraction.start().rounds != 2) throw std::invalid_argument("that takes flop hold'em");
     for (const Cards board : flops_.boards.canonical) hands_.push_back(flops_.hands(board, true));
@@ -95,7 +104,8 @@ class FullWidthSolver : public Solver {
   }
 
   void run(int64_t done, int64_t count, uint64_t) override {
-    for (int64_t i = 0; i < 2 * count; ++i) pass(i % 2, {powers_, static_cast<double>(done + i / 2)});
+    for (int64_t i = 0; i < 2 * count; ++i)
+      pass(i % 2, {powers_, static_cast<double>(done + i / 2)});
   }
 
   void write(int round, Entry* out) override {
@@ -114,9 +124,12 @@ class FullWidthSolver : public Solver {
   }
 
  private:
-  size_t size(int round) const { return size_t{abstraction.buckets[round]->rows()} * tree_.slots[round]; }
+  size_t size(int round) const {
+    return size_t{abstraction.buckets[round]->rows()} * tree_.slots[round];
+  }
   Sheet sheet(int round, bool is_average) const {
-    return {numbers_.data() + round * 2 * size(0) + is_average * size(round), abstraction.buckets[round]->rows()};
+    return {numbers_.data() + round * 2 * size(0) + is_average * size(round),
+            abstraction.buckets[round]->rows()};
   }
 
   // The betting before the flop is gone over twice: for the ranges that reach the flop, with the
@@ -136,11 +149,13 @@ class FullWidthSolver : public Solver {
     }
     in_parallel(hands_.size(), [&](int thread, int64_t board) {
       CfrVisitor& visitor = visitors_[thread];
-      CfrVisitor::sweep_flop(visitor, tree_, hands_[board], visitor.copies = flops_.boards.copies[board]);
+      CfrVisitor::sweep_flop(visitor, tree_, hands_[board],
+                             visitor.copies = flops_.boards.copies[board]);
     });
     if (pending_.size()) apply_pending(player, discounts);
     for (size_t i = 1; i < visitors_.size(); ++i) {
-      for (int hand = 0; hand < kStartingHands; ++hand) first.flops[hand] += visitors_[i].flops[hand];
+      for (int hand = 0; hand < kStartingHands; ++hand)
+        first.flops[hand] += visitors_[i].flops[hand];
     }
     ready(first, 0, nullptr);
     CfrVisitor::sweep_preflop(first, tree_);
@@ -152,7 +167,8 @@ class FullWidthSolver : public Solver {
       const Sheet own = sheet(1, node->mover != player);
       for (size_t at = node->slot * own.rows; at < (node->slot + node->actions) * own.rows; ++at) {
         Lanes step = {}, &sum = own.numbers[at];
-        for (const CfrVisitor& visitor : visitors_) step += std::exchange(visitor.pending[at], Lanes{});
+        for (const CfrVisitor& visitor : visitors_)
+          step += std::exchange(visitor.pending[at], Lanes{});
         sum = node->mover == player ? discounts.regret(sum, step) : discounts.average(sum, step);
       }
     });

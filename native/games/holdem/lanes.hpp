@@ -1,5 +1,5 @@
-// The heads-up tree for passes over all hands at once. The seven ways to reach the flop are followed
-// by the same betting, so each is a lane of a vector, and they are all worked on together.
+// The heads-up tree for passes over all hands at once. The seven ways to reach the flop are
+// followed by the same betting, so each is a lane of a vector, and they are all worked on together.
 #pragma once
 
 #include <deque>
@@ -93,7 +93,9 @@ class RangeVisitor {
 
   void settle_end(const LaneNode* node, const Lanes* reach, Lanes* values) const {
     if (node->betting.is_showdown()) return on->add_showdown(reach, node->spent[0], values);
-    on->add_fold(reach, node->betting.is_in(player) ? node->spent[1 - player] : -node->spent[player], values);
+    on->add_fold(reach,
+                 node->betting.is_in(player) ? node->spent[1 - player] : -node->spent[player],
+                 values);
   }
 
   // Before the flop, each line notes how it is reached, and is worth what `flops` says.
@@ -127,14 +129,16 @@ class RangeVisitor {
     tabular::sweep(visitor, tree.flop, reach, values, values + kHands);
     for (int i = 0; i < hands.size(); ++i) {
       const int kind = start.place[hands.list[i].number];
-      visitor.flops[kind] += values[i] * (copies * hands.copies_of(i) / start.copies_of(kind) / kFlopsForTwoHands);
+      visitor.flops[kind] +=
+          values[i] * (copies * hands.copies_of(i) / start.copies_of(kind) / kFlopsForTwoHands);
     }
   }
 
   // Calls work(actions) with the number as a constant, so that loops over them are unrolled.
   template <class Work>
   static void with_actions(const LaneNode* node, Work work) {
-    node->actions == 2 ? work(std::integral_constant<int, 2>()) : work(std::integral_constant<int, 3>());
+    node->actions == 2 ? work(std::integral_constant<int, 2>())
+                       : work(std::integral_constant<int, 3>());
   }
 
  public:

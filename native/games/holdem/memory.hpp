@@ -16,7 +16,8 @@ class Zeros {
  public:
   // Huge pages make random reads quicker, in a table that is going to be filled.
   explicit Zeros(size_t size, [[maybe_unused]] bool huge = true) : size_(size) {
-    void* start = mmap(nullptr, bytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* start =
+        mmap(nullptr, bytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc();
 #ifdef __linux__
     if (huge) madvise(start, bytes(), MADV_HUGEPAGE);

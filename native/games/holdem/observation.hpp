@@ -12,8 +12,8 @@ class Observation {
 
  public:
   static constexpr int kSize = kMostRounds * kDeck + 2 * kPerHoleCard + 2 + 2 * kMaking +
-                               kMostRounds * kPerRound + 2 * kMostSeats + kMostRounds + kMostRaises +
-                               1 + 2;
+                               kMostRounds * kPerRound + 2 * kMostSeats + kMostRounds +
+                               kMostRaises + 1 + 2;
 
   explicit Observation(float* zeros) : next_(zeros) {}
 
@@ -24,7 +24,8 @@ class Observation {
     for (int round = 1; round < kMostRounds; ++round)
       plane(deal.board(now.players, round) ^ deal.board(now.players, round - 1));
     if (std::popcount(own) == 2) {
-      const int low = std::min(deal.card(0), deal.card(1)), high = deal.card(0) + deal.card(1) - low;
+      const int low = std::min(deal.card(0), deal.card(1)),
+                high = deal.card(0) + deal.card(1) - low;
       hole_card(high, board);
       hole_card(low, board);
       *next_++ = rank_of(high) == rank_of(low);

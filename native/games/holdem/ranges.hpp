@@ -46,7 +46,8 @@ class Hands {
     sort(kept);
     if (symmetries.size() == 1) return;
     std::array<int, kDeck> card_copies = {}, first_card;
-    for (int card = 0; card < kDeck; ++card) ++card_copies[first_card[card] = least(pairs.card_images, card)];
+    for (int card = 0; card < kDeck; ++card)
+      ++card_copies[first_card[card] = least(pairs.card_images, card)];
     for (Hand& hand : list) {
       const float count = hand_copies[hand.number];
       hand.low = first_card[hand.low], hand.high = first_card[hand.high];
@@ -84,7 +85,7 @@ class Hands {
 
   Cards board;
   std::vector<Hand> list;
-  std::vector<Copies> copies;              // unless each stands for itself alone
+  std::vector<Copies> copies;               // unless each stands for itself alone
   std::array<uint16_t, kHands> place = {};  // in the list, of each hand or of what stands for it
 
  private:
@@ -131,7 +132,8 @@ class Hands {
     }
     std::ranges::sort(met);
     int end = 0;
-    for (const uint64_t each : met) ends_.push_back(end += std::exchange(counts[each % kSlots], end));
+    for (const uint64_t each : met)
+      ends_.push_back(end += std::exchange(counts[each % kSlots], end));
     list.resize(end);
     for (const int hand : hands) {
       const uint16_t i = place[hand] = counts[slots[hand]]++;

@@ -29,8 +29,9 @@ class Response {
     }
   }
 
-  // What each seat's starting hands are worth on this flop, as a share of all flops. Before the round
-  // `first` it plays as the other does, and the board is the given one. From there it responds.
+  // What each seat's starting hands are worth on this flop, as a share of all flops. Before the
+  // round `first` it plays as the other does, and the board is the given one. From there it
+  // responds.
   BySeat on_flop(const std::vector<int>& board, int first) const {
     const Hands hands(only(board.at(0)) | only(board.at(1)) | only(board.at(2)), rounds_ == 2);
     const std::vector<Lanes> sheet = sheet_of(hands, 1);
@@ -63,7 +64,8 @@ class Response {
    public:
     using RangeVisitor::sweep_flop, RangeVisitor::sweep_preflop;
 
-    Visitor(const Response& response, int first, std::vector<int> board, const std::vector<Lanes>* flop)
+    Visitor(const Response& response, int first, std::vector<int> board,
+            const std::vector<Lanes>* flop)
         : response_(response), first_(first), board_(std::move(board)), flop_(flop) {}
 
     void settle(const LaneNode* node, const Lanes* reach, Lanes* values, Lanes* spare) {
@@ -72,7 +74,8 @@ class Response {
       if (round == 1) return settle_line(node, reach, values);
       const int before = kBoardCards[round - 1];
       const float share = 1.0f / (kDeck - before - 4);  // both hands leave so many cards
-      if (round <= first_) return deal(node, board_.at(before), share * (kDeck - before), reach, values, spare);
+      if (round <= first_)
+        return deal(node, board_.at(before), share * (kDeck - before), reach, values, spare);
       for (int card = 0; card < kDeck && !response_.stopped; ++card) {
         if (!(on->board & only(card))) deal(node, card, share, reach, values, spare);
       }
@@ -83,7 +86,8 @@ class Response {
       const Hand* const list = on->list.data();
       with_actions(node, [=, count = hands()](auto actions) {
         for (int i = 0; i < count; ++i) {
-          for (int a = 0; a < actions; ++a) parts[a * count + i] = reach[i] * chances[a * rows + list[i].row];
+          for (int a = 0; a < actions; ++a)
+            parts[a * count + i] = reach[i] * chances[a * rows + list[i].row];
         }
       });
     }
@@ -94,14 +98,16 @@ class Response {
         return with_actions(node, [=](auto actions) {
           for (int i = 0; i < count; ++i) {
             Lanes best = parts[i];
-            for (int a = 1; a < actions; ++a) best = best > parts[a * count + i] ? best : parts[a * count + i];
+            for (int a = 1; a < actions; ++a)
+              best = best > parts[a * count + i] ? best : parts[a * count + i];
             values[i] += best;
           }
         });
       }
       const auto [chances, rows] = chances_at(node);
       for (int a = 0; a < node->actions; ++a) {
-        for (int i = 0; i < count; ++i) values[i] += parts[a * count + i] * chances[a * rows + on->list[i].row];
+        for (int i = 0; i < count; ++i)
+          values[i] += parts[a * count + i] * chances[a * rows + on->list[i].row];
       }
     }
 
@@ -113,17 +119,20 @@ class Response {
       return {sheet.data() + node->slot * rows, rows};
     }
 
-    void deal(const LaneNode* node, int card, float weight, const Lanes* reach, Lanes* values, Lanes* spare) {
+    void deal(const LaneNode* node, int card, float weight, const Lanes* reach, Lanes* values,
+              Lanes* spare) {
       const Hands& before = *on;
       const Cards board = before.board | only(card);
       if (!boards_.contains(board))
-        boards_.emplace(board, response_.strategy_->abstraction.buckets[node->betting.round]->hands(board, false));
+        boards_.emplace(board, response_.strategy_->abstraction.buckets[node->betting.round]->hands(
+                                   board, false));
       const Hands& next = *(on = &boards_.at(board));
       Lanes *next_reach = spare, *next_values = spare + next.size();
       for (const Hand& hand : next.list) *spare++ = reach[before.place[hand.number]];
       spare = std::fill_n(spare, next.size(), Lanes{});
       tabular::sweep(*this, node->children[0], next_reach, next_values, spare);
-      for (const Hand& hand : next.list) values[before.place[hand.number]] += weight * *next_values++;
+      for (const Hand& hand : next.list)
+        values[before.place[hand.number]] += weight * *next_values++;
       on = &before;
     }
 
@@ -152,7 +161,8 @@ class Response {
       const int first = node->betting.first_move();
       for (size_t row = 0; row < rows; ++row) {
         const Mix mix = mix_of(row);
-        for (int a = 0; a < node->actions; ++a) sheet[(node->slot + a) * rows + row][lane] = mix[first + a];
+        for (int a = 0; a < node->actions; ++a)
+          sheet[(node->slot + a) * rows + row][lane] = mix[first + a];
       }
     });
     return sheet;
@@ -160,7 +170,9 @@ class Response {
 
   std::vector<Lanes> from_table(const std::vector<uint32_t>& rows, int round) const {
     return filled(round, rows.size(), [&](size_t, const History& history) {
-      return [&, node = strategy_->abstraction.tree.at(history)](size_t i) { return strategy_->mix(node, rows[i]); };
+      return [&, node = strategy_->abstraction.tree.at(history)](size_t i) {
+        return strategy_->mix(node, rows[i]);
+      };
     });
   }
 
@@ -174,16 +186,18 @@ class Response {
     }
     std::vector<Packed> positions;
     for (const Hand& hand : hands.list) {
-      const std::array deals = {deal_for(0, hand.number, hands.board), deal_for(1, hand.number, hands.board)};
+      const std::array deals = {deal_for(0, hand.number, hands.board),
+                                deal_for(1, hand.number, hands.board)};
       each_turn(round, [&](const LaneNode* node, int lane) {
         positions.push_back({deals[node->mover], node->histories[lane]});
       });
     }
     std::vector<Mix> mixes(positions.size());
     ask_(positions, mixes.data());
-    return filled(round, hands.size(), [&, turns = mixes.size() / hands.size()](size_t turn, const History&) {
-      return [&, turn, turns](size_t i) { return mixes[i * turns + turn]; };
-    });
+    return filled(round, hands.size(),
+                  [&, turns = mixes.size() / hands.size()](size_t turn, const History&) {
+                    return [&, turn, turns](size_t i) { return mixes[i * turns + turn]; };
+                  });
   }
 
   // The other seat gets any cards.

@@ -23,7 +23,9 @@ struct Episode {
     return shares[seat][end.folded] * end.pot() - end.spent[seat];
   }
   float spread(Node node) const { return node->spread; }
-  tabular::Cell* cells(Node node) const { return rows[node->betting.round][node->mover] + node->slot; }
+  tabular::Cell* cells(Node node) const {
+    return rows[node->betting.round][node->mover] + node->slot;
+  }
   Mix scratch(Node) const { return {}; }
   void foresee(Node node) const {
     for (int a = kCall - node->first_move; a < node->actions; ++a) {
@@ -39,8 +41,11 @@ struct Episode {
 class SampledSolver : public Solver {
  public:
   // Without a smoothing it is Monte Carlo CFR.
-  SampledSolver(const Abstraction& abstraction, int threads, std::optional<tabular::Smoothing> smoothing)
-      : Solver(abstraction, threads), smoothing_(smoothing), cells_(first_cell(abstraction.start().rounds)) {}
+  SampledSolver(const Abstraction& abstraction, int threads,
+                std::optional<tabular::Smoothing> smoothing)
+      : Solver(abstraction, threads),
+        smoothing_(smoothing),
+        cells_(first_cell(abstraction.start().rounds)) {}
 
   std::span<float> numbers() override {
     return {reinterpret_cast<float*>(cells_.data()), 2 * cells_.size()};
@@ -66,7 +71,8 @@ class SampledSolver : public Solver {
     each_row(round, [&, first = first_cell(round)](size_t row) {
       tree.each_column(round, [&](const Tree::Node& node) {
         const tabular::Cell* cells = cells_.data() + first + row * tree.slots[round] + node.slot;
-        out[row * tree.columns[round] + node.column] = Entry::of(node, [&](int a) { return cells[a].weight; });
+        out[row * tree.columns[round] + node.column] =
+            Entry::of(node, [&](int a) { return cells[a].weight; });
       });
     });
   }
@@ -78,7 +84,8 @@ class SampledSolver : public Solver {
 
   size_t first_cell(int round) const {
     size_t cells = 0;
-    while (round--) cells += size_t{abstraction.buckets[round]->rows()} * abstraction.tree.slots[round];
+    while (round--)
+      cells += size_t{abstraction.buckets[round]->rows()} * abstraction.tree.slots[round];
     return cells;
   }
 
@@ -100,7 +107,8 @@ class SampledSolver : public Solver {
         const int card = draw(used, random), hand = hand_of(card, draw(used, random));
         worths[seat] = worth_of(board | Pairs::all().cards[hand]);
         for (int round = 0; round < start.rounds; ++round)
-          episode.rows[round][seat] = tables[round] + size_t{rows[round][hand]} * abstraction.tree.slots[round];
+          episode.rows[round][seat] =
+              tables[round] + size_t{rows[round][hand]} * abstraction.tree.slots[round];
       }
       for (Betting end = start; end.in_hand(); ++end.folded) {
         for (int seat = 0; seat < start.players; ++seat)

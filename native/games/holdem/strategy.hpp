@@ -35,7 +35,8 @@ struct Entry {
   // Whatever its bytes are, these add up to 1 over the legal moves.
   Mix mix(const Tree::Node& node) const {
     const int folds = node.first_move == kFold ? fold : 0;
-    const int raises = node.first_move + node.actions == kMoves ? std::min<int>(raise, 255 - folds) : 0;
+    const int raises =
+        node.first_move + node.actions == kMoves ? std::min<int>(raise, 255 - folds) : 0;
     constexpr float kUnit = 1.0f / 255;
     return {folds * kUnit, (255 - folds - raises) * kUnit, raises * kUnit};
   }
@@ -52,7 +53,8 @@ struct Strategy {
 
   Mix mix(const Tree::Node& node, const Deal& deal) const {
     const Betting& betting = node.betting;
-    const auto rows = abstraction.buckets[betting.round]->on(deal.board(betting.players, betting.round));
+    const auto rows =
+        abstraction.buckets[betting.round]->on(deal.board(betting.players, betting.round));
     return mix(node, rows[hand_of(deal.card(2 * node.mover), deal.card(2 * node.mover + 1))]);
   }
 
@@ -70,11 +72,13 @@ struct Strategy {
       const Deal guess = position.deal().as_guessed_by(position.side(), end.players, random);
       const Tree::Node* node = &abstraction.tree.root();
       double weight = 1;
-      for (int ply = 0; ply < history.size(); node = &abstraction.tree.after_move(*node, history[ply++])) {
+      for (int ply = 0; ply < history.size();
+           node = &abstraction.tree.after_move(*node, history[ply++])) {
         if (node->mover != position.side()) weight *= mix(*node, guess)[history[ply]] + kSlip;
       }
       const Worths worths = guess.completed(end, random).worths(end.players);
-      for (int seat = 0; seat < end.players; ++seat) sums[seat] += weight * end.payoff(seat, worths);
+      for (int seat = 0; seat < end.players; ++seat)
+        sums[seat] += weight * end.payoff(seat, worths);
       weights += weight;
     }
     for (double& sum : sums) sum /= weights;

@@ -26,7 +26,7 @@ from sparring.errors import SparringError, TrainingError
 from sparring.games import get_game
 from sparring.learner.reports import LearnerReport
 from sparring.play.players.spec import pinned_in
-from sparring.run.checkpoints import Checkpoint
+from sparring.run.checkpoints import Checkpoint, Counters
 from sparring.run.events import Notice, Observer, Saved, Started
 from sparring.run.launching import Launch
 from sparring.run.sizing import Sizing, write_sizing
@@ -99,6 +99,7 @@ class Coordinator:
         meter, learner, checkpointer = self._meter, self._learner, self._checkpointer
         while not (self._stop.is_set() or meter.out_of_time or self._watch.reached):
             checkpointer.restore()
+            learner.pacer.games_wanted = meter.games_wanted
             if learner.restored and not learner.busy:
                 done = meter.games_wanted <= 0 and not learner.pacer.steps_owed
                 if done and not checkpointer.unsaved:
@@ -107,7 +108,7 @@ class Coordinator:
                     checkpointer.save(meter.counters())
             self._servers.dispatch()
             self._dispatch_actors()
-            learner.dispatch(last=meter.games_wanted <= 0)
+            learner.dispatch()
             self._store.dispatch()
             self._evaluators.dispatch(self._config.evaluator.cpu_share * self._scaler.cpu_seconds)
             self._supervisor.settle()
@@ -139,9 +140,9 @@ class Coordinator:
             self._supervisor.settle()
         assert self._first and learner.hardware and learner.node
         checkpoint, simulates = self._first.checkpoint, self._depth.simulates
-        self._meter.start(
-            self._first.totals.games, checkpoint.counters.seconds if checkpoint else 0
-        )
+        saved = checkpoint.counters if checkpoint else Counters()
+        games = self._first.totals.games if self._plan.has_actors else saved.games
+        self._meter.start(games, saved.seconds)
         self._scaler.start()
         started = Started(
             run=self._run.location,

@@ -41,6 +41,7 @@ class Meter:
     def trained(self, report: LearnerReport) -> None:
         self._report = report
         self.steps += report.steps
+        self.games += report.games
 
     def progress(self, counters: Counters, owed: int, committed: int, disk_bytes: int) -> Progress:
         """With so many steps `owed` and games `committed`. Its rates are over the whole launch."""

@@ -1,5 +1,7 @@
 """Keeps training and self-play in step."""
 
+import math
+
 from sparring.config.schema import Config
 
 FIRST_PUBLISH_STEPS = 10
@@ -15,6 +17,8 @@ class Pacer:
 
     The learner never takes a step that is not earned, and actors wait while it owes too many.
     """
+
+    games_wanted = math.inf  # before the launch's limit
 
     def __init__(self, config: Config, positions: int, positions_used: float, held: int) -> None:
         """`held` is how many of the run's positions the learner's window has been given."""
@@ -58,6 +62,18 @@ class Pacer:
         return step < min(YOUNG_STEPS, self._config.pacing.publish_steps / PUBLISH_GROWTH)
 
 
+class FreePacer(Pacer):
+    """For a learner that plays its own games, and so never waits for any."""
+
+    def trained(self, steps: int) -> None:
+        """No position is used up."""
+
+    @property
+    def steps_owed(self) -> int:
+        steps = self.games_wanted / self._config.learner.batch_size
+        return max(0, math.ceil(min(steps, self._config.pacing.max_lag_steps)))
+
+
 def most_games_in_flight(config: Config, game_length: float) -> int:
     """Over all actors, for staleness to stay within its limit."""
     steps = IN_FLIGHT_SHARE * (config.pacing.staleness_limit - config.pacing.publish_steps)
@@ -66,6 +82,8 @@ def most_games_in_flight(config: Config, game_length: float) -> int:
 
 def why_no_step(config: Config, positions: int) -> str:
     least = config.replay.min_positions
+    if not config.recipe.actor:
+        return "no training step was made. Resume it for longer"
     if positions < least:
         why = (
             f"the learner waits for {least:,} positions (replay.min_positions), "

@@ -26,6 +26,7 @@ class Plan:
     kept_cpus: int = 0  # from the actors, on the coordinator's machine
     learner_gpus: int = 0
     can_grow: bool = False
+    has_actors: bool = True  # or else the learner plays for itself
     served: bool = False  # whether each GPU has an inference server
     learner_serves: bool = False
     graphs: bool = True  # whether CUDA graphs work
@@ -36,7 +37,9 @@ class Plan:
         """A GPU that Ray did not grant is not the learner's, even if torch can see it."""
         device = config.learner.device if self.learner_gpus else "cpu"
         graphs = config.learner.cuda_graphs and self.graphs
-        return override(config, {"learner.device": device, "learner.cuda_graphs": graphs})
+        keys = {"learner.device": device, "learner.cuda_graphs": graphs}
+        own = {} if config.recipe.actor else {"learner.threads": self.learner_threads}
+        return override(config, keys | own)
 
 
 def require_gpu(config: Config, why_none: str) -> None:
@@ -67,9 +70,14 @@ def plan(
     home = min(gpu_nodes, key=lambda node: node.memory) if on_gpu else nodes[0]
 
     threads = learner_threads(config, round(home.cpus / 3), on_gpu=on_gpu)
+    if not config.recipe.actor:
+        threads = config.learner.threads or max(1, home.cpus)
     if threads > max(1, home.cpus):
         raise UsageError(f"learner.threads is {threads}, but its machine has {home.cpus} CPUs free")
     room, count = sum(node.cpus for node in nodes), config.actors.count
+    if not config.recipe.actor:
+        check_memory(config, home.memory, 0, on_gpu=False)
+        return Plan(0, threads, kept_cpus=min(threads, home.cpus), has_actors=False, cpus=room)
     if not can_grow and (count or 1) > room:
         raise UsageError(
             f"actors.count is {count or 'null'}, but each actor needs a CPU, "
@@ -99,4 +107,4 @@ def plan(
 
 def capacity(made: Plan, nodes: Sequence[Node]) -> int:
     """How many actors these machines have room for."""
-    return max(0, sum(node.cpus for node in nodes) - made.kept_cpus)
+    return made.has_actors * max(0, sum(node.cpus for node in nodes) - made.kept_cpus)

@@ -71,7 +71,7 @@ def status(run: str | Path) -> Status:
         cause=state.cause,
         metrics_url=state.metrics_address and f"http://{state.metrics_address}/metrics",
         game=title(game),
-        games=totals.games,
+        games=totals.games if folder.config().recipe.actor else counters.games,
         positions=totals.positions,
         step=counters.step,
         seconds=counters.seconds,

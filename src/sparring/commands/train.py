@@ -43,7 +43,7 @@ from sparring.run.rollback import roll_back
 from sparring.run.sizing import Sizing, read_sizing
 from sparring.text import user_path
 
-FIXED_FOR_LIFE = ("game", "seed")
+FIXED_FOR_LIFE = ("game", "seed", "abstraction", "solver.method")
 CHECK_SECONDS = 3
 
 

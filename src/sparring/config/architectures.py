@@ -179,6 +179,12 @@ class Value(Linear):
             )
 
 
+class Lookup(Architecture):
+    """A table over an abstraction, whose size the recipe checks."""
+
+    quantises = False
+
+
 ARCHITECTURES = {
     "pattern": Pattern,
     "found": Found,
@@ -187,5 +193,6 @@ ARCHITECTURES = {
     "resnet": Convolutional,
     "linear": Linear,
     "value": Value,
+    "table": Lookup,
     "custom": Custom,
 }

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Container, Hashable, Iterable, Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -118,7 +119,7 @@ def adjusted(config: Config, flat: Mapping[str, Any], fixed: Iterable[str] = ())
         values["game"] = named_game(values["game"]).id
     changed = _typed(values)
     for key in fixed:
-        if getattr(changed, key) != getattr(config, key):
+        if attrgetter(key)(changed) != attrgetter(key)(config):
             raise UsageError(f"a run's {key} cannot change; start a new run with `train`")
     return _fitting(changed)
 

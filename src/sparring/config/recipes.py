@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from sparring.errors import UsageError
 from sparring.games import Game
+from sparring.games.abstraction import Abstractor, Show
 
 if TYPE_CHECKING:
     from sparring.config.schema import Config, NetworkConfig
@@ -20,10 +21,13 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Recipe:
     kinds: tuple[str, ...]  # the values of `network.kind` that choose it
-    actor: str  # a BaseActor, as MODULE:CLASS
+    actor: str | None  # a BaseActor, as MODULE:CLASS. With none, the learner plays for itself
     learner: str  # a BaseLearner
     algorithms: tuple[str, ...] = ("gumbel", "puct", "none")  # the same of `search.algorithm`
     check: Callable[[Config, Game], None] = lambda config, game: None  # raises a UsageError
+    # What is done once on the coordinator's machine, with so many threads, before a launch.
+    prepare: Callable[[Config, Game, int, Show], None] = lambda config, game, threads, show: None
+    table_bytes: Callable[[Config, Game], int] = lambda config, game: 0  # that its learner holds
     presets: tuple[str, ...] = ()  # with its usual settings: for any game, and then for their own
     simulates: bool = False  # whether self-play is the tree search of the `search` section
     uses_gpu: bool = False  # where there is one: to train, and in an inference server
@@ -83,6 +87,39 @@ def _check_value(config: Config, game: Game) -> None:
         raise UsageError(f"config key linear.depth: the most in {game.name} is {game.deepest}")
 
 
+def _abstractor(game: Game) -> Abstractor:
+    if game.abstractor is None:
+        raise UsageError(
+            f"config key network.kind: {game.name} has no abstraction for a table, as holdem has. "
+            "`sparring equilibrium` solves a small game by the same methods"
+        )
+    return game.abstractor
+
+
+def _table_bytes(config: Config, game: Game) -> int:
+    return _abstractor(game).bytes_needed(config.abstraction, config.solver)
+
+
+def _prepare_table(config: Config, game: Game, threads: int, show: Show) -> None:
+    _abstractor(game).prepare(config.abstraction, threads, show)
+
+
+def _check_table(config: Config, game: Game) -> None:
+    if (needed := _table_bytes(config, game) / 1e9) > config.solver.memory_gb:
+        raise UsageError(
+            f"config key solver.memory_gb: the table would take {needed:,.3g} GB, and the budget "
+            f"is {config.solver.memory_gb:g}; raise that, or shrink the abstraction"
+        )
+    if needed > MOST_TABLE_GB:
+        raise UsageError(
+            f"the table would take {needed:,.3g} GB, and the limit is {MOST_TABLE_GB}; lower the "
+            "abstraction's buckets or recall"
+        )
+    if config.actors.count:
+        raise UsageError("config key actors.count: a table has no actors; set learner.threads")
+
+
+MOST_TABLE_GB = 8  # its model is about a tenth of that, and a model's limit is 1 GiB
 NETWORKS = ("pattern", "found", "mlp", "sparse", "resnet", "custom")
 RECIPES = (
     Recipe(  # search targets, as in AlphaZero
@@ -116,5 +153,15 @@ RECIPES = (
         check=_check_value,
         presets=("td-lambda", "chinook", "td-gammon", "knightcap", "mogo"),
         needs_endings=True,
+    ),
+    Recipe(  # a table over an abstraction
+        kinds=("table",),
+        actor=None,
+        learner="sparring.learner.table_learner:TableLearner",
+        check=_check_table,
+        prepare=_prepare_table,
+        table_bytes=_table_bytes,
+        presets=("polaris",),
+        uses_threads=True,
     ),
 )

@@ -14,6 +14,7 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
 Count = Annotated[int, Field(ge=1, le=10**12)]
+Buckets = Annotated[int, Field(ge=1, le=20_000)]
 
 MAX_SIMULATIONS = 1_000_000
 MAX_OPENING_MOVES = 40
@@ -52,15 +53,16 @@ class Section(BaseModel):
 class NetworkConfig(Section):
     """The policy and value network. A run may be resumed with another, which catches up first."""
 
-    kind: Literal["pattern", "found", "mlp", "sparse", "resnet", "linear", "value", "custom"] = (
-        "pattern"
-    )
+    kind: Literal[
+        "pattern", "found", "mlp", "sparse", "resnet", "linear", "value", "table", "custom"
+    ] = "pattern"
     """`pattern` looks up groups of cells in tables, and learns fastest on a CPU. `mlp` is
     the same without the tables. `sparse` has one layer over the pieces on their squares, and plays
     chess or checkers by alpha-beta. `resnet` is convolutional, with global pooling. `linear` only
     adds up the tables' entries, or a built-in game's own features if it has any, and `value` puts
     one hidden layer over those. These two learn as the `linear` section says. `custom` is `module`.
     `found` starts as `mlp`, and becomes `pattern` with groups that it finds in the run's games.
+    `table` is no network: it has a row for each bucket of the `abstraction`, which `solver` fills.
     """
     module: str | None = None
     """Your own `torch.nn.Module`, as `FILE.py:CLASS`. Setting it makes the kind `custom`."""
@@ -226,9 +228,10 @@ class LearnerConfig(Section):
     """`auto` is bf16 where the hardware has it, fp16 with loss scaling on older GPUs such as the
     T4, and otherwise fp32."""
     threads: Count | None = None
-    """CPU threads. Null is one beside a GPU, and otherwise a third of the CPUs, up to 8."""
+    """CPU threads. Null is one beside a GPU, and otherwise a third of the CPUs, up to 8. A table
+    takes all of its machine's."""
     batch_size: int = Field(512, ge=2, le=65536)
-    """Positions in each step."""
+    """Positions in each step, or for a table, deals."""
     max_joined_steps: int = Field(4, ge=1, le=64)
     """Up to this many steps are joined into one update with a larger batch, which is quicker and
     steadier. At step t it joins sqrt(1 + 16 t / decay_steps), or if that is more, a 64th of the
@@ -317,6 +320,40 @@ class GradientConfig(Section):
 
     def barrier_at(self, step: int) -> float:
         return self.barrier / math.sqrt(1 + step / self.barrier_steps)
+
+
+class AbstractionConfig(Section):
+    """How hold'em is shrunk, for `network.kind: table`. It cannot change on a resume. See
+    docs/poker.md."""
+
+    method: Literal["distribution", "strength"] = "distribution"
+    """`strength` buckets hands by their expected hand strength. `distribution` does so by the earth
+    mover's distance between the distributions of that strength."""
+    flop: Buckets | None = 1000
+    """Buckets on the flop. Null merges only hands that differ in the names of their suits."""
+    turn: Buckets = 1000
+    """Buckets on the turn."""
+    river: Buckets = 1000
+    """Buckets on the river."""
+    recall: Annotated[int, Field(ge=0, le=3)] | None = None
+    """Null remembers all the betting. With a number, a player knows of the earlier rounds only who
+    is still in, about how large the pot is, and who raised last in that many of them."""
+
+    @property
+    def buckets(self) -> tuple[int | None, ...]:
+        return self.flop, self.turn, self.river
+
+
+class SolverConfig(Section):
+    """How a table is filled."""
+
+    method: Literal["cfr", "mccfr", "smooth-uct", "uct"] = "cfr"
+    """`cfr` is discounted CFR over every hand at once in `flop-holdem`, and elsewhere `mccfr`,
+    which is Monte Carlo CFR. It cannot change on a resume."""
+    exploration: Positive = 1.0
+    """UCT: UCB's constant is this times the pot plus half of what may still be bet."""
+    memory_gb: Positive = 2.0
+    """The budget for the table. A config that needs more is refused."""
 
 
 class PacingConfig(Section):
@@ -480,6 +517,8 @@ class Config(Section):
     growth: GrowthConfig = GrowthConfig()
     linear: LinearConfig = LinearConfig()
     gradient: GradientConfig = GradientConfig()
+    abstraction: AbstractionConfig = AbstractionConfig()
+    solver: SolverConfig = SolverConfig()
     pacing: PacingConfig = PacingConfig()
     checkpoints: CheckpointsConfig = CheckpointsConfig()
     evaluator: EvaluatorConfig = EvaluatorConfig()

@@ -2,21 +2,26 @@
 
 import itertools
 import math
-import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sparring.equilibrium.sequences import Sequences
-from sparring.equilibrium.tree import CHANCE, END, Strategy
+from sparring.equilibrium.tree import CHANCE, END, Strategy, Tree
+from sparring.games.abstraction import DISCOUNTED, LEAST_UCB, Powers
+from sparring.games.core import draw_seed, native
+
+if TYPE_CHECKING:
+    from sparring._core import ListedTree
 
 Strategies = Iterator[Strategy]
 
-# Smooth UCT follows UCB with chance max(LEAST, FIRST / (1 + DECAY sqrt(visits))).
-UCB_FIRST, UCB_LEAST, UCB_DECAY = 0.9, 0.1, 0.001
+UCB_DECAY = 0.001  # native/tabular/sampling.hpp explains it
 EXPLORATION = 0.5  # times the range of the payoffs
+GAMES_AT_ONCE = 1000  # between which Ctrl-C is heard
 
 
 def backward_induction(game: Sequences, stops: Sequence[int], seed: int) -> Strategies:
@@ -40,21 +45,47 @@ def backward_induction(game: Sequences, stops: Sequence[int], seed: int) -> Stra
     yield strategy
 
 
-def cfr(game: Sequences, stops: Sequence[int], seed: int, *, plus: bool) -> Strategies:
-    """Counterfactual regret minimisation (Zinkevich et al. 2007), the players updating in turn.
+def _listed(tree: Tree, scale: float = 1) -> "ListedTree":
+    """For the solvers of native/tabular, with its payoffs divided by `scale`."""
+    rows = [(each.player, each.first_slot) for each in tree.sets] + [(END, 0), (CHANCE, 0)]
+    movers, firsts = np.array(rows)[tree.set_of].T
+    firsts[tree.set_of == END] = np.arange(len(tree.payoffs))
+    children = 1 + tree.parent[1:].argsort(kind="stable")
+    starts = np.searchsorted(tree.parent[children], np.arange(len(movers) + 1))
+    payoffs = tree.payoffs / scale
+    columns = movers, starts, children, firsts, tree.chance, payoffs.ravel()
+    spread = float(np.ptp(payoffs, axis=0).max())
+    return native.ListedTree(tree.players, spread, *(each.tolist() for each in columns))
 
-    CFR+ (Tammelin 2014) forgets negative regret, and counts iteration t's strategy t times.
-    """
-    regrets, played = np.zeros((2, game.tree.slots))
-    strategy = game.normalised(regrets)
+
+def _scale(tree: Tree) -> float:
+    """A power of two, by which a division rounds nothing."""
+    return math.ldexp(0.5, math.frexp(np.abs(tree.payoffs).max())[1])
+
+
+def cfr(game: Sequences, stops: Sequence[int], seed: int, *, powers: Powers) -> Strategies:
+    """Counterfactual regret minimisation over the whole tree, the players updating in turn."""
+    tree = game.tree
+    sets = [(s.player, s.first_slot, len(s.actions), s.previous_slot) for s in tree.sets]
+    solver = native.ListedCfr(_listed(tree, _scale(tree)), sets, tree.slots)
     for done, stop in itertools.pairwise([0, *stops]):
-        for t, (player, own) in itertools.product(range(done, stop), enumerate(game.owned)):
-            plan = game.plan(strategy)
-            played[own.slots] += (t + 1 if plus else 1) * plan[own.slots]
-            regrets += game.regrets(player, strategy, plan)
-            positive = np.maximum(regrets, 0, out=regrets if plus else None)
-            strategy[own.slots] = own.in_proportion(positive)
-        yield game.normalised(played)
+        for _ in range(done, stop):
+            solver.iterate(*powers)
+        yield game.normalised(solver.average())
+
+
+def sampled(game: Sequences, stops: Sequence[int], seed: int, *, least: float | None) -> Strategies:
+    """Monte Carlo CFR, or Smooth UCT if it is given the `least` chance of following UCB."""
+    tree, rng = _listed(game.tree, _scale(game.tree)), np.random.default_rng(abs(seed))
+    cells = np.zeros((game.tree.slots, 2), np.float32)
+    for done, stop in itertools.pairwise([0, *stops]):
+        for first in range(done, stop, GAMES_AT_ONCE):
+            end = min(stop, first + GAMES_AT_ONCE)
+            if least is None:
+                tree.monte_carlo_cfr(cells, first, end, draw_seed(rng))
+            else:
+                tree.smooth_uct(cells, end - first, draw_seed(rng), EXPLORATION, least, UCB_DECAY)
+        yield game.normalised(cells[:, 1].astype(float))
 
 
 def best_responses(game: Sequences, stops: Sequence[int], seed: int) -> Strategies:
@@ -64,43 +95,6 @@ def best_responses(game: Sequences, stops: Sequence[int], seed: int) -> Strategi
         for _ in range(done, stop):
             strategy = game.best_response(strategy)[0]
         yield strategy
-
-
-def uct(game: Sequences, stops: Sequence[int], seed: int, *, smooth: bool) -> Strategies:
-    """Self-play with a bandit in each information set. The strategy is what has been played.
-
-    Smooth UCT (Heinrich and Silver 2015) more and more often repeats its own average instead.
-    """
-    tree, rng = game.tree, random.Random(seed)
-    children, set_of, chance = tree.children(), tree.set_of.tolist(), tree.chance.tolist()
-    payoffs = dict(zip(np.flatnonzero(tree.set_of == END), tree.payoffs.tolist(), strict=True))
-    exploration = EXPLORATION * float(np.ptp(tree.payoffs, axis=0).max())
-    counts, means = [0] * tree.slots, [0.0] * tree.slots
-
-    def choose(visits: list[int], values: list[float]) -> int:
-        total = sum(visits)
-        if 0 in visits:
-            return rng.choice([action for action, n in enumerate(visits) if not n])
-        if smooth and rng.random() > max(UCB_LEAST, UCB_FIRST / (1 + UCB_DECAY * total**0.5)):
-            return rng.choices(range(len(visits)), visits)[0]
-        doubt = exploration * math.sqrt(math.log(total))
-        return max(range(len(visits)), key=lambda a: values[a] + doubt / visits[a] ** 0.5)
-
-    for done, stop in itertools.pairwise([0, *stops]):
-        for _ in range(done, stop):
-            node, taken = 0, []
-            while (kind := set_of[node]) != END:
-                if kind == CHANCE:
-                    node = rng.choices(children[node], [chance[c] for c in children[node]])[0]
-                    continue
-                seen = tree.sets[kind]
-                action = choose(counts[seen.slots], means[seen.slots])
-                taken.append((seen.first_slot + action, seen.player))
-                node = children[node][action]
-            for slot, player in taken:
-                counts[slot] += 1
-                means[slot] += (payoffs[node][player] - means[slot]) / counts[slot]
-        yield game.normalised(np.array(counts, float))
 
 
 @dataclass(frozen=True)
@@ -114,9 +108,11 @@ class Method:
 METHODS = {
     "expectiminimax": Method(backward_induction, None, hidden=False, general=False),
     "maxn": Method(backward_induction, None, hidden=False),
-    "cfr+": Method(partial(cfr, plus=True), 3_000, hidden=True),
-    "cfr": Method(partial(cfr, plus=False), 3_000, hidden=True),
-    "smooth-uct": Method(partial(uct, smooth=True), 500_000, hidden=True),
-    "uct": Method(partial(uct, smooth=False), 500_000, hidden=True),
+    "cfr+": Method(partial(cfr, powers=(math.inf, -math.inf, 1)), 3_000, hidden=True),
+    "dcfr": Method(partial(cfr, powers=DISCOUNTED), 3_000, hidden=True),
+    "cfr": Method(partial(cfr, powers=(math.inf, math.inf, 0)), 3_000, hidden=True),
+    "mccfr": Method(partial(sampled, least=None), 500_000, hidden=True),
+    "smooth-uct": Method(partial(sampled, least=LEAST_UCB), 500_000, hidden=True),
+    "uct": Method(partial(sampled, least=1), 500_000, hidden=True),
     "best-response": Method(best_responses, 20, hidden=True),
 }

@@ -73,12 +73,6 @@ class Sequences:
         """[players]"""
         return np.asarray(self._stakes @ self.plan(strategy)[self._last].prod(axis=0))
 
-    def regrets(self, player: int, strategy: Strategy, plan: Reals) -> Reals:
-        """What each of its slots would gain over its set, weighted by the others' reach."""
-        stakes = self._times_the_others(player, plan, self._stakes[player])
-        worth = self._backed_up(player, strategy, stakes)
-        return worth - self.means(strategy, worth)
-
     def action_values(self, strategy: Strategy) -> tuple[Reals, Reals]:
         """What each slot is worth to its player, and how often chance and the others lead there.
 

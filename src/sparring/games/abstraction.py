@@ -12,6 +12,11 @@ from sparring.games.core import Floats, States
 
 Tensors = Mapping[str, NDArray[Any]]
 Show = Callable[[str], None]
+Powers = tuple[float, float, float]
+
+# The settings that `equilibrium` shares with the tables. native/tabular explains them.
+DISCOUNTED: Powers = (1.5, 0, 6)
+LEAST_UCB = 0.1
 
 
 class Shrinking(Protocol):

@@ -21,6 +21,9 @@ def to_onnx(spec: Spec, encoding: Encoding, tensors: NamedTensors) -> bytes:
         score = _classic_score(graph, spec.network.stages, spec.network.architecture.hidden)
         graph.output("value", graph.op("Tanh", score), 1)
         return graph.serialise(spec.metadata())
+    if spec.is_table:
+        _look_up_rows(graph)
+        return graph.serialise(spec.metadata())
     planes = graph.planes(graph.input(OBSERVATION, game.shape))
     if spec.levels:
         graph.optional_input(SKILL, 0)
@@ -115,6 +118,16 @@ class _Layers(Graph):
 
     def join(self, *parts: str) -> str:
         return self.op("Concat", *parts, axis=1) if len(parts) > 1 else parts[0]
+
+
+def _look_up_rows(graph: Graph) -> None:
+    """A table's graph takes a bucket for each round, and gives those rows of its strategy."""
+    names = [name for name in graph.tensors if name.endswith(".strategy")]
+    buckets = graph.cast(graph.input("buckets", [len(names)]), np.int32)
+    for number, name in enumerate(names):
+        rows = graph.op("Flatten", graph.op("Gather", name, graph.take(buckets, [number])))
+        chances = graph.op("Div", graph.cast(rows), 255)
+        graph.output(name.partition(".")[0], chances, graph.tensors[name][0].size)
 
 
 def _classic_score(graph: _Layers, stages: int, hidden: int) -> str:

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from sparring.errors import DamagedError, UsageError
 from sparring.games import Game, get_game
+from sparring.games.abstraction import TableStrategy
 from sparring.games.encoding import Encoding
 from sparring.games.registry import mismatch
 from sparring.migrations import inputs as inputs_1
@@ -23,6 +24,7 @@ class ModelFile:
     spec: Spec
     tensors: NamedTensors  # in float32, however they are stored
     data: bytes  # in today's format
+    table: TableStrategy | None = None
 
     def __init__(self, data: bytes, name: str = "the model", game: Game | None = None) -> None:
         """With a `game`, a model of any other is refused."""
@@ -66,6 +68,10 @@ class ModelFile:
         self.tensors = _widened(stored)
         if spec.is_classic:
             self._check_classic()
+        elif spec.is_table:
+            if not (spec.abstraction and self.game.abstractor):
+                raise ValueError("a table needs an abstraction")
+            self.table = self.game.abstractor.strategy(spec.abstraction, self.tensors)
         elif not is_custom:
             check_shapes(spec, self.encoding, self.tensors)
         if is_custom and is_old:

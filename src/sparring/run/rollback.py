@@ -19,7 +19,7 @@ def roll_back(run: RunFolder, number: int, games: int, positions: int, warn: War
     counters = replace(
         newest.counters,
         step=old.counters.step,
-        games=games,
+        games=max(games, old.counters.games),  # a table's are not stored
         positions=positions,
         positions_used=positions,
     )

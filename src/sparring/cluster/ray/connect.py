@@ -35,15 +35,18 @@ LOCAL_ENVIRONMENT = {
 
 
 @contextmanager
-def connected(address: str | None) -> Iterator[None]:
-    """With no address, uses the Ray that the caller has initialised, or else starts one."""
+def connected(address: str | None, table_bytes: int = 0) -> Iterator[None]:
+    """With no address, uses the Ray that the caller has initialised, or else starts one.
+
+    That has room for the checkpoints of a table of so many bytes.
+    """
     if ray.is_initialized():
         if address:
             raise UsageError("this process is already connected to Ray, so leave the address out")
         yield
         return
     with ExitStack() as stack:
-        address = address or stack.enter_context(_local_instance())
+        address = address or stack.enter_context(_local_instance(table_bytes))
         # Whatever log_to_driver says, Ray reports each death on standard output, where JSON goes.
         stack.enter_context(mock.patch("ray._private.worker._worker_logs_enabled", False))
         stack.callback(ray.shutdown)
@@ -55,7 +58,7 @@ def connected(address: str | None) -> Iterator[None]:
 
 
 @contextmanager
-def _local_instance() -> Iterator[str]:
+def _local_instance(table_bytes: int) -> Iterator[str]:
     with ExitStack() as stack:
         parent = None if len(tempfile.gettempdir()) <= MAX_TEMP_PATH else "/tmp"
         folder = Path(tempfile.mkdtemp(prefix="sparring", dir=parent))
@@ -75,7 +78,7 @@ def _local_instance() -> Iterator[str]:
         home = {"HOME": str(folder), "TMPDIR": str(folder), "PYTHONUSERBASE": site.getuserbase()}
         log = folder / "start.log"
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", start.__name__, str(folder)],
+            [sys.executable, "-P", "-m", start.__name__, str(folder), str(table_bytes)],
             stdin=subprocess.PIPE,
             stdout=stack.enter_context(log.open("wb")),
             stderr=subprocess.STDOUT,

@@ -1,4 +1,4 @@
-"""The process that owns a local Ray instance: `python -m sparring.cluster.ray.start FOLDER`.
+"""The process that owns a local Ray instance: `python -m sparring.cluster.ray.start DIR BYTES`.
 
 It leads a session of its own, so a terminal's Ctrl-C reaches the coordinator and not Ray. When its
 standard input closes, which happens however the coordinator ends, it ends the whole session.
@@ -49,7 +49,7 @@ def _end_with_coordinator(folder: Path) -> None:
     os._exit(0)
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, table_bytes: int) -> None:
     watcher = threading.Thread(target=_end_with_coordinator, args=(folder,), daemon=True)
     watcher.start()
     from sparring.cluster.ray.node import bare_node
@@ -58,7 +58,7 @@ def main(folder: Path) -> None:
         head=True,
         no_monitor=True,  # the autoscaler
         num_cpus=usable_cpus(),  # Ray's own count ignores affinity and Slurm
-        object_store_memory=OBJECT_STORE_BYTES,
+        object_store_memory=OBJECT_STORE_BYTES + 2 * table_bytes,
         resources={PRIVATE: 1},
         temp_dir=str(folder),
     )
@@ -68,4 +68,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), int(sys.argv[2]))

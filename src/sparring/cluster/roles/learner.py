@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from sparring.clock import awake
-from sparring.cluster.pacing import Pacer
+from sparring.cluster.pacing import FreePacer, Pacer
 from sparring.cluster.placement import Plan
 from sparring.cluster.rates import Rate
 from sparring.cluster.ray.machines import beside_coordinator
@@ -32,6 +32,7 @@ class LearnerActor(HostActor):
 
         from sparring.learner.base import new_learner
 
+        self._has_actors = bool(config.recipe.actor)
         torch.set_num_threads(threads)
         self._learner = learner = new_learner(config)
         self.device = torch.device((hardware := learner.hardware()).device)
@@ -67,7 +68,7 @@ class LearnerActor(HostActor):
                 published = replace(published, notices=tuple(self.server.load(network, version)))
             if network and servers:
                 published = replace(published, tensors=learner.tensors(version))
-            if network and not actors:
+            if not actors and (network or not self._has_actors):
                 return published
             snapshot = learner.snapshot(version)
 
@@ -103,12 +104,13 @@ class LearnerRole(HostRole):
         self._config, self._on_trained = plan.for_role(config), on_trained
         self._inbox: list[Packed] = []  # games that the learner has yet to see
         self._inbox_positions = self._inbox_bytes = 0
-        self.broadcasts = Broadcasts(served=plan.served)
+        self.broadcasts = Broadcasts(served=plan.served or not plan.has_actors)
         self._asked = False  # for the version that is being made, since the last training
         self._furthest = 0  # the highest step so far: repeating lost steps is no progress
         self._idle_since: float | None = None
         self._arrivals, self._received_at = Rate(), awake()  # of the steps that games earn
-        self.pacer = Pacer(config, 0, 0, 0)
+        self._new_pacer = Pacer if plan.has_actors else FreePacer
+        self.pacer = self._new_pacer(config, 0, 0, 0)
         self.restored = False  # whether it has been given a checkpoint and a window
         self.losses: list[str] = []  # why each earlier actor was lost
         self.hardware: Hardware | None = None
@@ -142,14 +144,14 @@ class LearnerRole(HostRole):
 
     def carry_on(self, step: int, version: int, stored: int, used: float, held: int) -> None:
         """From a checkpoint, with `held` of the `stored` positions in its window."""
-        self.pacer = Pacer(self._config, stored, used, held)
+        self.pacer = self._new_pacer(self._config, stored, used, held)
         self.pacer.played(self._inbox_positions)
         self.step, self._furthest = step, max(self._furthest, step)
         self.broadcasts.carry_on(step, version)
         self.restored = True
 
-    def dispatch(self, *, last: bool = False) -> None:
-        """Steps wait for enough to make a whole update, unless they are the `last`."""
+    def dispatch(self) -> None:
+        """Steps wait for enough to make a whole update, unless no more games are wanted."""
         if self.busy or not self.restored:
             return
         now = awake()
@@ -158,7 +160,7 @@ class LearnerRole(HostRole):
         if self.poll():
             return
         broadcasts, rate = self.broadcasts, self._arrivals.per_second
-        owed = self.pacer.steps_owed if last else self._whole_updates(rate)
+        owed = self.pacer.steps_owed if self.pacer.games_wanted <= 0 else self._whole_updates(rate)
         if broadcasts.is_due(self.step, behind=bool(owed)):
             latest = self.step + self._config.pacing.publish_steps
             broadcasts.begin(self.steps_taken, self.pacer.next_publish(self.step), latest)

@@ -33,6 +33,8 @@ from sparring.signals import stopping_on_signals
 def launch_offline(launch: Launch, sources: Sequence[str | Path]) -> None:
     run, config, stop = launch.run, launch.config, launch.stop
     game = get_game(config.game)
+    if not config.recipe.actor:
+        raise UsageError("a table learns from no stored games, so it cannot use --replay")
     if config.recipe.needs_own_games and not config.gradient.exact:
         raise UsageError(
             "a policy gradient learns only from the games that it has just played, so it cannot "

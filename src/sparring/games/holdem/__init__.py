@@ -3,9 +3,16 @@
 from sparring.errors import UsageError
 from sparring.games.game import Game
 from sparring.games.holdem.limit import BIG_BLIND, Limit
+from sparring.games.holdem.response import HeadsUp
+from sparring.games.holdem.tables import Tables
 
 FLOP = "flop-holdem"
-LIMITS = {"": Limit(2, 4), "players=2": Limit(2, 4), "players=3": Limit(3, 4), "rounds=2": Limit(2, 2)}
+LIMITS = {
+    "": Limit(2, 4),
+    "players=2": Limit(2, 4),
+    "players=3": Limit(3, 4),
+    "rounds=2": Limit(2, 2),
+}
 
 
 class Holdem(Game):
@@ -16,6 +23,8 @@ class Holdem(Game):
         super().__init__(name, [limit.players, limit.rounds])
         self.limit, self.sides = limit, limit.seats
         self.name = FLOP if limit.rounds == 2 else name
+        self.abstractor = Tables(limit, self.max_return)
+        self.responder = HeadsUp(limit) if limit.players == 2 else None
 
     @classmethod
     def with_parameters(cls, name: str, parameters: str) -> "Holdem":

@@ -24,6 +24,7 @@ from sparring.models.spec import CLASSIC_WEIGHTS, OBSERVATION
 if TYPE_CHECKING:
     from sparring._core import Lookahead
 
+_NEVER = np.float32(1e-12)  # in place of a chance of 0, whose logit would be infinite
 _FATAL_ONLY = 4  # errors reach us as exceptions, and need not be printed as well
 
 
@@ -39,7 +40,7 @@ class Model(ModelFile):
         if self.spec.is_classic:
             self.linear = Classic(self.encoding, network.stages, network.architecture.hidden)
             self.linear.weights[:] = self.tensors[CLASSIC_WEIGHTS]
-        elif not (self.spec.is_dense or self.spec.is_sparse):
+        elif not (self.spec.is_dense or self.spec.is_sparse or self.table):
             _ = self.session  # which it cannot play without, so a damaged graph is refused here
 
     @functools.cached_property
@@ -52,7 +53,7 @@ class Model(ModelFile):
         options.log_severity_level = _FATAL_ONLY
         try:
             session = onnxruntime.InferenceSession(self.data, options, ["CPUExecutionProvider"])
-            if self.linear:
+            if not self.spec.is_network:
                 return session
             blank = {OBSERVATION: np.zeros((2, *self.game.shape), np.float32)}
             shapes = [each.shape for each in session.run(["policy", "value"], blank)]
@@ -124,7 +125,9 @@ class Model(ModelFile):
 
     def ownership(self, states: States) -> Floats | None:
         """[N, cells], from 1 where player 0 is sure to end up with a cell to -1."""
-        if self.linear or "ownership" not in (each.name for each in self.session.get_outputs()):
+        if not self.spec.is_network:
+            return None
+        if "ownership" not in (each.name for each in self.session.get_outputs()):
             return None
         (owners,) = self.session.run(["ownership"], self.feed(states))
         return np.asarray(owners * mover_sign(self.game, states)[:, None])
@@ -137,6 +140,8 @@ class Model(ModelFile):
         beat()
         if self.linear:
             logits, values = self.linear.evaluate(states)
+        elif self.table:
+            logits, values = np.log(self.table.chances(states) + _NEVER), self.table.values(states)
         else:
             logits, values = self.evaluate_planes(self.encoding.planes(states), skill)
         return self.tables.inform(states, logits, values) if self.tables else (logits, values)

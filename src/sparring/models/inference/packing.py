@@ -43,7 +43,7 @@ class _Images:
 def pack(model: ModelFile) -> bytes | None:
     """None for a network that the kernel cannot run."""
     game, encoding = model.game, model.encoding
-    if model.spec.is_classic or model.spec.network.architecture.needs_module:
+    if not model.spec.is_network or model.spec.network.architecture.needs_module:
         return None
     if not all(np.isfinite(each).all() for each in model.tensors.values()):
         return None

@@ -206,6 +206,10 @@ class Function(Player):
 class Borrowed(Wrapper):
     """A loaded player, which whoever loaded it will close."""
 
+    def __init__(self, player: Player) -> None:
+        super().__init__(player)
+        self.table = player.table
+
 
 def open_any(spec: PlayerSpec, game: Game | None) -> Player:
     if isinstance(spec, LoadedPlayer):

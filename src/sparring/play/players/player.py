@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.games import Floats, Game, States
+from sparring.games.abstraction import TableStrategy
 from sparring.play.analysis import SearchListener
 from sparring.play.clocks import Clock
 
@@ -40,6 +41,7 @@ class Player(AbstractContextManager["Player"]):
     is_outside = False  # whether it is another program
     threads = megabytes = 1  # that its search may use
     counts_visits = False  # whether it tells a listener of a tree search
+    table: TableStrategy | None = None  # if it plays just as one says
     solved_empties = 0  # what its `solve` option says
 
     def __init__(self, game: Game) -> None:

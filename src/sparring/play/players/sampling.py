@@ -16,7 +16,7 @@ class SamplingPlayer(Player):
     def __init__(self, model: Model, level: Level | None = None) -> None:
         """Only a model of people has a `level`."""
         super().__init__(model.game)
-        self.model, self._level = model, level
+        self.model, self._level, self.table = model, level, model.table
 
     def evaluate(self, states: States) -> tuple[Floats, Floats]:
         return self.model.evaluate(states, self._level.skill if self._level else None)
@@ -28,6 +28,8 @@ class SamplingPlayer(Player):
 
     def chances(self, states: States) -> Floats:
         """With which it plays each move."""
+        if self.table:
+            return self.table.chances(states)
         logits = np.where(self._considered(states), self.evaluate(states)[0], -np.inf)
         temperature = self._level.temperature if self._level else 1
         if self.game.players == 1:  # alone, it has nobody to keep guessing

@@ -1,0 +1,3 @@
+# Limit hold'em by Smooth UCT over the same abstraction. `solver.method: uct` is plain UCT.
+preset: polaris
+solver: {method: smooth-uct}
