@@ -1,5 +1,6 @@
 // The module sparring._holdem, which _holdem.pyi describes.
 #include "bindings/arrays.hpp"
+#include "games/holdem/by_boards.hpp"
 #include "games/holdem/full_width.hpp"
 #include "games/holdem/response.hpp"
 #include "games/holdem/sampled.hpp"
@@ -184,6 +185,9 @@ void bind_solvers(py::module_& module) {
                                                  tabular::Powers{alpha, beta, gamma});
       },
       py::keep_alive<0, 1>());
+  module.def("board_cfr", [](const Abstraction& game, int threads) -> Made {
+        return std::make_unique<BoardSolver>(game, threads);
+      }, py::keep_alive<0, 1>());
   module.def(
       "monte_carlo_cfr",
       [](const Abstraction& game, int threads) -> Made {

@@ -85,12 +85,11 @@ class CfrVisitor : public RangeVisitor {
   }
 };
 
-class FullWidthSolver : public Solver {
+class FullWidthSolver : public LaneSolver {
  public:
   FullWidthSolver(const Abstraction& abstraction, int threads, const tabular::Powers& powers)
-      : Solver(abstraction, threads),
+      : LaneSolver(abstraction, threads),
         powers_(powers),
-        tree_(abstraction.start()),
         flops_(*abstraction.buckets[1]),
         numbers_(2 * (size(0) + size(1))),
         visitors_(threads),
@@ -99,33 +98,21 @@ class FullWidthSolver : public Solver {
     for (const Cards board : flops_.boards.canonical) hands_.push_back(flops_.hands(board, true));
   }
 
-  std::span<float> numbers() override {
-    return {reinterpret_cast<float*>(numbers_.data()), kLanes * numbers_.size()};
-  }
+  std::span<float> numbers() override { return floats_of(numbers_); }
 
   void run(int64_t done, int64_t count, uint64_t) override {
     for (int64_t i = 0; i < 2 * count; ++i)
       pass(i % 2, {powers_, static_cast<double>(done + i / 2)});
   }
 
-  void write(int round, Entry* out) override {
-    std::vector<std::tuple<const Lanes*, const Tree::Node*, int>> columns;
-    const Sheet averages = sheet(round, true);
-    for (const LaneNode* node : tree_.decisions[round]) {
-      for (int lane = 0; lane < (round ? kLines : 1); ++lane)
-        columns.emplace_back(averages.at(node), &abstraction.tree.at(node->histories[lane]), lane);
-    }
-    each_row(round, [&](size_t row) {
-      for (const auto& [average, node, lane] : columns) {
-        const auto weight = [&](int a) { return average[a * averages.rows + row][lane]; };
-        out[row * columns.size() + node->column] = Entry::of(*node, weight);
-      }
-    });
+ private:
+  Averages averages(const LaneNode* node) const override {
+    const Sheet own = sheet(node->betting.round, true);
+    return {own.at(node), 1, own.rows};
   }
 
- private:
   size_t size(int round) const {
-    return size_t{abstraction.buckets[round]->rows()} * tree_.slots[round];
+    return size_t{abstraction.buckets[round]->rows()} * tree.slots[round];
   }
   Sheet sheet(int round, bool is_average) const {
     return {numbers_.data() + round * 2 * size(0) + is_average * size(round),
@@ -142,14 +129,14 @@ class FullWidthSolver : public Solver {
       visitor.regrets = sheet(round, false), visitor.averages = sheet(round, true);
     };
     ready(first, 0, unused.data());
-    CfrVisitor::sweep_preflop(first, tree_);
+    CfrVisitor::sweep_preflop(first, tree);
     for (size_t i = 0; i < visitors_.size(); ++i) {
       ready(visitors_[i], 1, pending_.size() ? pending_.data() + i * size(1) : nullptr);
       visitors_[i].at_flop = first.at_flop, visitors_[i].flops = {};
     }
     in_parallel(hands_.size(), [&](int thread, int64_t board) {
       CfrVisitor& visitor = visitors_[thread];
-      CfrVisitor::sweep_flop(visitor, tree_, hands_[board],
+      CfrVisitor::sweep_flop(visitor, tree, hands_[board],
                              visitor.copies = flops_.boards.copies[board]);
     });
     if (pending_.size()) apply_pending(player, discounts);
@@ -158,12 +145,12 @@ class FullWidthSolver : public Solver {
         first.flops[hand] += visitors_[i].flops[hand];
     }
     ready(first, 0, nullptr);
-    CfrVisitor::sweep_preflop(first, tree_);
+    CfrVisitor::sweep_preflop(first, tree);
   }
 
   void apply_pending(int player, const tabular::Discounts<float>& discounts) {
-    in_parallel(tree_.decisions[1].size(), [&](int, int64_t number) {
-      const LaneNode* node = tree_.decisions[1][number];
+    in_parallel(tree.decisions[1].size(), [&](int, int64_t number) {
+      const LaneNode* node = tree.decisions[1][number];
       const Sheet own = sheet(1, node->mover != player);
       for (size_t at = node->slot * own.rows; at < (node->slot + node->actions) * own.rows; ++at) {
         Lanes step = {}, &sum = own.numbers[at];
@@ -175,7 +162,6 @@ class FullWidthSolver : public Solver {
   }
 
   tabular::Powers powers_;
-  LaneTree tree_;
   const Buckets& flops_;
   Zeros<Lanes> numbers_;
   std::vector<CfrVisitor> visitors_;  // one for each thread

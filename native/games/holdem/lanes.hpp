@@ -7,7 +7,7 @@
 #include "games/game.hpp"
 #include "games/holdem/memory.hpp"
 #include "games/holdem/ranges.hpp"
-#include "games/holdem/tree.hpp"
+#include "games/holdem/solver.hpp"
 
 namespace sparring::holdem {
 
@@ -16,7 +16,7 @@ inline constexpr int kStartingHands = 169;
 inline constexpr float kFlopsForTwoHands = 48 * 47 * 46 / 6;
 
 using Lanes = float __attribute__((vector_size(4 * kLanes)));
-using Preflop = std::array<Lanes, kStartingHands>;  // a lane for each line to the flop
+using Preflop = std::array<Lanes, kStartingHands>;
 
 struct LaneNode {
   Betting betting;                        // of the first lane
@@ -38,6 +38,14 @@ class LaneTree {
     flop = add(entries_, false);
   }
   LaneTree(const LaneTree&) = delete;
+
+  // Calls visit(node, lane) for each different line of betting.
+  template <class Visit>
+  void each_turn(int round, Visit visit) const {
+    for (const LaneNode* node : decisions[round]) {
+      for (int lane = 0; lane < (round ? kLines : 1); ++lane) visit(node, lane);
+    }
+  }
 
   const LaneNode *root, *flop;
   std::array<int, kMostRounds> slots = {};  // by round
@@ -84,6 +92,7 @@ class RangeVisitor {
 
   int player = 0;
   const Hands* on = nullptr;
+  std::array<Lanes, kHands> at_flop = {}, flops = {};  // a lane for each line to the flop
 
  protected:
   static const Hands& starting_hands() {
@@ -100,7 +109,7 @@ class RangeVisitor {
 
   // Before the flop, each line notes how it is reached, and is worth what `flops` says.
   void settle_line(const LaneNode* node, const Lanes* reach, Lanes* values) {
-    for (int i = 0; i < kStartingHands; ++i) {
+    for (int i = 0; i < hands(); ++i) {
       at_flop[i][node->line] = reach[i][0];
       values[i] += flops[i][node->line];
     }
@@ -141,12 +150,39 @@ class RangeVisitor {
                        : work(std::integral_constant<int, 3>());
   }
 
- public:
-  Preflop at_flop = {}, flops = {};
+  Lanes* spare() const { return spare_.data(); }
 
  private:
   static constexpr int kMostParts = 64;  // along any line after the flop
   Zeros<Lanes> spare_{kMostParts * kHands, false};
+};
+
+// One whose numbers are in lanes.
+class LaneSolver : public Solver {
+ public:
+  LaneSolver(const Abstraction& abstraction, int threads) : Solver(abstraction, threads), tree(abstraction.start()) {}
+
+  void write(int round, Entry* out) override {
+    std::vector<std::tuple<Averages, const Tree::Node*, int>> columns;
+    tree.each_turn(round, [&](const LaneNode* node, int lane) {
+      columns.emplace_back(averages(node), &abstraction.tree.at(node->histories[lane]), lane);
+    });
+    each_row(round, [&](size_t row) {
+      for (const auto& [own, node, lane] : columns) {
+        const auto weight = [&](int a) { return own.first[row * own.by_row + a * own.by_action][lane]; };
+        out[row * columns.size() + node->column] = Entry::of(*node, weight);
+      }
+    });
+  }
+
+ protected:
+  struct Averages {
+    const Lanes* first;
+    size_t by_row, by_action;
+  };
+  virtual Averages averages(const LaneNode* node) const = 0;
+
+  const LaneTree tree;
 };
 
 }  // namespace sparring::holdem

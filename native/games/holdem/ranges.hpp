@@ -23,7 +23,11 @@ struct Copies {
 // earlier hand, and a range must then treat them alike. Stored tables rely on this order.
 class Hands {
  public:
-  Hands(Cards shared, bool merged) : board(shared) {
+  Hands(Cards shared, bool merged) : Hands(shared, merged, [] { return true; }) {}
+
+  // With only those for which keeps() is true.
+  template <class Keeps>
+  Hands(Cards shared, bool merged, Keeps keeps) : board(shared) {
     const Pairs& pairs = Pairs::all();
     std::vector<int> symmetries = {0};
     for (int r = 1; merged && r < kRenamings; ++r) {
@@ -41,7 +45,7 @@ class Hands {
       if (pairs.cards[hand] & board) continue;
       first[hand] = hand;
       for (const int r : symmetries) first[hand] = std::min(first[hand], pairs.images[r][hand]);
-      if (!hand_copies[first[hand]]++) kept.push_back(hand);
+      if (!hand_copies[first[hand]]++ && keeps()) kept.push_back(hand);
     }
     sort(kept);
     if (symmetries.size() == 1) return;

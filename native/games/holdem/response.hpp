@@ -41,7 +41,7 @@ class Response {
       Visitor::sweep_preflop(visitor, tree_);
       visitor.flops = {};
       Visitor::sweep_flop(visitor, tree_, hands, 1);
-      values[visitor.player] = visitor.flops;
+      std::copy_n(visitor.flops.begin(), kStartingHands, values[visitor.player].begin());
     }
     return values;
   }
@@ -51,7 +51,7 @@ class Response {
     Visitor visitor(*this, first, {}, nullptr);
     std::array<double, 2> means;
     for (visitor.player = 0; visitor.player < 2; ++visitor.player) {
-      visitor.flops = flops[visitor.player];
+      std::ranges::copy(flops[visitor.player], visitor.flops.begin());
       means[visitor.player] = Visitor::sweep_preflop(visitor, tree_);
     }
     return means;
@@ -143,20 +143,12 @@ class Response {
     std::unordered_map<Cards, Hands> boards_;
   };
 
-  // Calls visit(node, lane) for each different line of betting.
-  template <class Visit>
-  void each_turn(int round, Visit visit) const {
-    for (const LaneNode* node : tree_.decisions[round]) {
-      for (int lane = 0; lane < (round ? kLines : 1); ++lane) visit(node, lane);
-    }
-  }
-
   // [slots, rows], from mix(turn, row) with the turns in that order.
   template <class MixAt>
   std::vector<Lanes> filled(int round, size_t rows, MixAt mix_at) const {
     std::vector<Lanes> sheet(tree_.slots[round] * rows);
     size_t turn = 0;
-    each_turn(round, [&](const LaneNode* node, int lane) {
+    tree_.each_turn(round, [&](const LaneNode* node, int lane) {
       const auto mix_of = mix_at(turn++, node->histories[lane]);
       const int first = node->betting.first_move();
       for (size_t row = 0; row < rows; ++row) {
@@ -188,7 +180,7 @@ class Response {
     for (const Hand& hand : hands.list) {
       const std::array deals = {deal_for(0, hand.number, hands.board),
                                 deal_for(1, hand.number, hands.board)};
-      each_turn(round, [&](const LaneNode* node, int lane) {
+      tree_.each_turn(round, [&](const LaneNode* node, int lane) {
         positions.push_back({deals[node->mover], node->histories[lane]});
       });
     }

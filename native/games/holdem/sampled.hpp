@@ -48,7 +48,7 @@ class SampledSolver : public Solver {
         cells_(first_cell(abstraction.start().rounds)) {}
 
   std::span<float> numbers() override {
-    return {reinterpret_cast<float*>(cells_.data()), 2 * cells_.size()};
+    return floats_of(cells_);
   }
 
   void run(int64_t done, int64_t count, uint64_t seed) override {

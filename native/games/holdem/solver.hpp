@@ -16,7 +16,7 @@ class Solver {
 
   // All that it has learnt, for a checkpoint.
   virtual std::span<float> numbers() = 0;
-  // Goes on from so many iterations, each a deal or a pass over all the flops.
+  // Goes on from so many iterations, each a deal, a board or a pass over all flops.
   virtual void run(int64_t done, int64_t count, uint64_t seed) = 0;
   // The average strategy of a round, [rows, columns].
   virtual void write(int round, Entry* out) = 0;
@@ -24,6 +24,11 @@ class Solver {
   const Abstraction& abstraction;
 
  protected:
+  template <class T>
+  static std::span<float> floats_of(const Zeros<T>& table) {
+    return {reinterpret_cast<float*>(table.data()), table.size() * sizeof(T) / sizeof(float)};
+  }
+
   // Calls work(thread, i) for each i below `count`.
   template <class Work>
   void in_parallel(int64_t count, Work work) {

@@ -22,6 +22,7 @@ class SelfPlayMeter(Meter):
     def __init__(self, launch: Launch, learner: LearnerRole) -> None:
         super().__init__(launch)
         self._learner, self._games_before, self._seconds_before = learner, 0, 0.0
+        self._has_actors = bool(launch.config.recipe.actor)
         self._sums: Counter[str] = Counter()
         self._history: deque[tuple[float, Counter[str]]] = deque([(0.0, Counter())])
 
@@ -66,13 +67,14 @@ class SelfPlayMeter(Meter):
         reports, positions = [slot.last for slot in slots if slot.last], recent["positions"]
         errors = [each.int8_error for each in reports if each.int8_error is not None]
         waiting = (recent["idle_ms"] + recent["server_ms"]) / max(1, recent["actor_ms"])
-        owed = learner.pacer.steps_owed
+        owed = learner.pacer.steps_owed * self._has_actors
+        samples = recent["steps"] * self._batch_size if self._has_actors else recent["games"]
         return replace(
             self.progress(self.counters(), owed, store.totals.games, store.disk_bytes),
             games_per_second=recent["games"] / span,
             evals_per_second=recent["evaluations"] / span,
             steps_per_second=recent["steps"] / span,
-            samples_per_second=recent["steps"] * self._batch_size / span,
+            samples_per_second=samples / span,
             staleness_versions=recent["age"] / positions if positions else None,
             staleness_steps=recent["age_steps"] / positions if positions else None,
             games_in_flight=sum(each.games_in_flight for each in reports),
@@ -85,7 +87,7 @@ class SelfPlayMeter(Meter):
             simulations=depth.simulations if depth.simulates else None,
             actor_idle_share=min(1.0, waiting),
             served_actors=actors.served,
-            bottleneck=_bottleneck(recent),
+            bottleneck=_bottleneck(recent) if self._has_actors else None,
         )
 
     def _recent(self, actors: Actors) -> tuple[Counter[str], float]:

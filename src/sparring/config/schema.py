@@ -348,8 +348,8 @@ class SolverConfig(Section):
     """How a table is filled."""
 
     method: Literal["cfr", "mccfr", "smooth-uct", "uct"] = "cfr"
-    """`cfr` is discounted CFR over every hand at once in `flop-holdem`, and elsewhere `mccfr`,
-    which is Monte Carlo CFR. It cannot change on a resume."""
+    """`cfr` is the quickest form of CFR for the game. `mccfr` is Monte Carlo CFR by external
+    sampling, which suits any. It cannot change on a resume."""
     exploration: Positive = 1.0
     """UCT: UCB's constant is this times the pot plus half of what may still be bet."""
     memory_gb: Positive = 2.0

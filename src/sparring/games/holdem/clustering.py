@@ -31,7 +31,9 @@ def centres(
         hands = native.features(rounds, round_number, means_only, board)
         return hands[(places * len(hands)).astype(int)]
 
-    return k_means(np.concatenate([*threads.map(sample, boards, picks)]), count, rng, threads)
+    return k_means(
+        np.concatenate(list(threads.map(sample, boards, list(picks)))), count, rng, threads
+    )
 
 
 def k_means(points: Features, count: int, rng: np.random.Generator, threads: Executor) -> Features:

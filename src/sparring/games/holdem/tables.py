@@ -11,6 +11,7 @@ from sparring.games.holdem.native import native
 
 LOSSLESS_ROWS = (169, 1_286_792)
 FLOPS = 1755
+DEALS_FOR_A_BOARD = 256  # that take about as long
 UCB_DECAY = 5e-5  # of Smooth UCT, as in SmooCT
 VALUE_DEALS = 256
 
@@ -39,10 +40,14 @@ class TableSolver:
         self, limit: Limit, shrinking: Shrinking, solving: Solving, threads: int, centres: Tensors
     ) -> None:
         self._rounds, self._centres = limit.rounds, centres
-        self._is_full_width = _is_full_width(limit, shrinking, solving)
+        in_lanes = _is_in_lanes(limit, shrinking, solving)
+        self._is_full_width = in_lanes and limit.rounds == 2
+        self._deals_for_a_game = DEALS_FOR_A_BOARD if in_lanes else 1
         game = buckets.abstraction_of(limit, shrinking, centres)
         if self._is_full_width:
             self._native = native.discounted_cfr(game, threads, *DISCOUNTED)
+        elif in_lanes:
+            self._native = native.board_cfr(game, threads)
         elif solving.method in ("cfr", "mccfr"):
             self._native = native.monte_carlo_cfr(game, threads)
         else:
@@ -51,12 +56,12 @@ class TableSolver:
         self.numbers = self._native.numbers()
 
     def step(self, done: int, deals: int, seed: int) -> int:
-        count = 1 if self._is_full_width else deals
+        count = 1 if self._is_full_width else max(1, deals // self._deals_for_a_game)
         self._native.run(done * count, count, seed)
-        return FLOPS if self._is_full_width else deals
+        return FLOPS if self._is_full_width else count
 
     def opening(self) -> Floats:
-        return self._native.table(0) / np.float32(255)
+        return self._native.table(0).astype(np.float32) / np.float32(255)
 
     def tensors(self) -> Tensors:
         tables = {table_name(number): self._native.table(number) for number in range(self._rounds)}
@@ -79,7 +84,7 @@ class Tables:
         rows = [count or LOSSLESS_ROWS[i] for i, count in enumerate((None, *shrinking.buckets))]
         cells = sum(each * count for each, count in zip(slots, rows, strict=True))
         # Two floats each. Vectors have eight lanes for the seven ways to the flop.
-        return 8 * cells * (8 if _is_full_width(limit, shrinking, solving) else 7) // 7
+        return 8 * cells * (8 if _is_in_lanes(limit, shrinking, solving) else 7) // 7
 
     def prepare(self, shrinking: Shrinking, threads: int, show: Show) -> None:
         buckets.build(self._limit, shrinking, threads, show)
@@ -94,5 +99,6 @@ class Tables:
         return Table(self._limit, shrinking, model, self._stake)
 
 
-def _is_full_width(limit: Limit, shrinking: Shrinking, solving: Solving) -> bool:
-    return solving.method == "cfr" and limit == Limit(2, 2) and shrinking.recall is None
+def _is_in_lanes(limit: Limit, shrinking: Shrinking, solving: Solving) -> bool:
+    """Whether it goes over many hands at once, and not over one deal at a time."""
+    return solving.method == "cfr" and limit.players == 2 and shrinking.recall is None
