@@ -1,5 +1,6 @@
 """The file that a match's games are saved in."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,11 +8,11 @@ from pathlib import Path
 from sparring.errors import UsageError
 from sparring.evaluator.stakes import Lineup
 from sparring.games import Game
-from sparring.games.records.played import Heading, Played, Standing, write_record
+from sparring.games.records.played import Heading, Played, Standing, file_suffix, write_record
 from sparring.play.clocks import Clock
 from sparring.text import append_to, write_over
 
-OTHER_FORMATS = (".ggf", ".sgf", ".pgn", ".wtb", ".json", ".csv", ".pdn", ".mat")
+OTHER_FORMATS = (".ggf", ".sgf", ".pgn", ".wtb", ".json", ".csv", ".pdn", ".mat", ".phh", ".phhs")
 PAIRS_SUFFIX = ".pairs"  # of the folder beside a .mat file of more than two players
 
 Pair = tuple[int, int]
@@ -25,12 +26,13 @@ class SavedGames:
     """
 
     def __init__(self, path: Path, game: Game, names: Sequence[str], clock: Clock | None) -> None:
-        if path.suffix.lower() in OTHER_FORMATS and path.suffix.lower() != game.format.suffix:
+        if path.suffix.lower() in OTHER_FORMATS and path.suffix.lower() != file_suffix(game):
             raise UsageError(
                 f"games of {game.name} are not saved as {path.suffix}; "
-                f"name the file {path.with_suffix(game.format.suffix)}"
+                f"name the file {path.with_suffix(file_suffix(game))}"
             )
         self.path, self._game, self._names = path, game, names
+        self._numbers = itertools.count(1)
         self._games: Counter[Pair] = Counter()
         self._points: Counter[Pair] = Counter()  # that the first has won from the second
         self._unwritten: defaultdict[Pair, bytes] = defaultdict(bytes)  # of the pairs' own files
@@ -40,6 +42,9 @@ class SavedGames:
     def text(self, sides: Lineup, played: Played) -> bytes:
         """Of the file's next game."""
         names = tuple(" ".join(self._names[each].split()) for each in sides)
+        if recorder := self._game.recorder:
+            number, opening = next(self._numbers), played.opening
+            return recorder.write(played.moves, names, number=number, opening=opening).encode()
         if played.returns:
             return write_record(self._game, played, Heading(names)).encode()
         (first, second), pair = sides, (min(sides), max(sides))

@@ -35,7 +35,7 @@ from sparring.evaluator.tournaments.identity import digest, parts_of
 from sparring.evaluator.tournaments.journal import Entry, Slot, Terms
 from sparring.evaluator.tournaments.tables import Job, Outcome, play_here, play_in_workers
 from sparring.games import Game, GameSpec
-from sparring.games.records.played import Played
+from sparring.games.records.played import Played, file_suffix
 from sparring.games.registry import title
 from sparring.play.clocks import Clock
 from sparring.play.players.loaded import PlayerSpec, name_of_player
@@ -89,7 +89,7 @@ def tournament(
         check_clock(rules, control)
         lines = opening_lines(rules, openings)
         terms = _terms(rules, names, specs, control, lines, seed)
-        path = user_path(save or Path(FOLDER, digest(terms)[:8] + rules.format.suffix))
+        path = user_path(save or Path(FOLDER, digest(terms)[:8] + file_suffix(rules)))
         terms = _with_parts(terms, opened, games, path, user_path(html) if html else None)
     if path.is_dir():
         raise UsageError(f"{path} is a folder; give --save the name of a file")

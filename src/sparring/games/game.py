@@ -26,6 +26,7 @@ from sparring.text import as_utf8
 if TYPE_CHECKING:
     from sparring._core import Game as NativeGame
     from sparring.games.go.territory import Scorer
+    from sparring.games.recorder import Recorder
     from sparring.games.source import Source
     from sparring.models.graph import Features, Graph
 else:
@@ -78,6 +79,7 @@ class Game(NativeGame):
     trusted = True  # whether its rules are tested with Sparring, and need no check before a run
     longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
     scorer: Scorer | None = None  # if people take dead stones off before they count
+    recorder: Recorder | None = None  # if its records can leave out what a player never saw
     charter: Charter | None = None  # if it values any strategy exactly, and shows it as a table
     abstractor: Abstractor | None = None  # if it can be shrunk to fit a table
     responder: Responder | None = None  # if it has a best response of its own

@@ -3,6 +3,7 @@
 from sparring.errors import UsageError
 from sparring.games.game import Game
 from sparring.games.holdem.limit import BIG_BLIND, Limit
+from sparring.games.holdem.phh import HandHistories
 from sparring.games.holdem.response import HeadsUp
 from sparring.games.holdem.tables import Tables
 
@@ -23,6 +24,7 @@ class Holdem(Game):
         super().__init__(name, [limit.players, limit.rounds])
         self.limit, self.sides = limit, limit.seats
         self.name = FLOP if limit.rounds == 2 else name
+        self.recorder = HandHistories(self, limit)
         self.abstractor = Tables(limit, self.max_return)
         self.responder = HeadsUp(limit) if limit.players == 2 else None
 

@@ -1,7 +1,7 @@
-"""Reads people's games: transcripts, links, PGN, EPD, PDN, GGF, SGF, JSON, WTHOR and .mat.
+"""Reads people's games: transcripts, links, PGN, EPD, PDN, GGF, SGF, JSON, WTHOR, PHH and .mat.
 
 The readers of text are in native/records and in each game's folder there, so a static page runs
-the same ones.
+the same ones. A game with a `recorder` has one more of its own.
 """
 
 import codecs
@@ -9,6 +9,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from sparring.errors import UsageError
@@ -21,6 +22,7 @@ from sparring.text import as_utf8, decode, read_bytes
 MAX_FILE_BYTES = 2**25
 GLANCE = 2**16  # letters, in which a file must show its game
 IF_NO_OTHER, SURE = 1, 2  # as Claim in native/records/format.hpp
+UNKNOWN_CARDS = "some of its cards are unknown, so only `sparring analyze` can use it"
 
 # An SGF game's start, up to its encoding if it names one. Files of several may have been joined.
 _START = rb"\(\s*(?:;|(?=[A-Z]+\[))"
@@ -37,7 +39,13 @@ _SUPERSETS = {
 }
 
 
-def parse_records(game: Game, text: str) -> Iterator[Record]:
+def parse_records(game: Game, text: str, *, allow_unknown: bool = False) -> Iterator[Record]:
+    """A caller that gives `allow_unknown` must not take a record's stand-ins for real cards."""
+    if game.recorder and (own := game.recorder.read(text)):
+        for record in own:
+            is_refused = record.unknown and not allow_unknown
+            yield replace(record, problem=UNKNOWN_CARDS) if is_refused else record
+        return
     found = game.format.read(as_utf8(text))
     if len(found) > native.MOST_GAMES:
         raise UsageError(f"that is more than the limit of {native.MOST_GAMES:,} games in a file")
@@ -46,13 +54,13 @@ def parse_records(game: Game, text: str) -> Iterator[Record]:
         yield Record(moves, start, *in_turn_order(game, *names), *rest)
 
 
-def read_records(game: Game, path: Path) -> Iterator[Record]:
+def read_records(game: Game, path: Path, *, allow_unknown: bool = False) -> Iterator[Record]:
     data = read_bytes(path, MAX_FILE_BYTES)
     if path.suffix.lower() == ".wtb" or wthor.is_wthor(data):
         return wthor.read(game, path, data)
     if "\0" in (text := record_text(data)):
         raise UsageError(f"{path} is neither text nor a WTHOR file of games (.wtb)")
-    return parse_records(game, text)
+    return parse_records(game, text, allow_unknown=allow_unknown)
 
 
 def record_text(data: bytes) -> str:
@@ -81,6 +89,9 @@ def game_in(path: Path) -> str | None:
     """The game that a file shows itself to be of, if that is not the default one."""
     data = read_bytes(path, MAX_FILE_BYTES)
     text = "" if wthor.is_wthor(data) else record_text(data)[:GLANCE]
+    for recorder in (get_game(name).recorder for name in BUILT_IN):
+        if recorder and (found := recorder.game_in(text)):
+            return found
     suffix = as_utf8(path.suffix.lower())
     claims = {name: get_game(name).format.claim(suffix, as_utf8(text)) for name in BUILT_IN}
     name = max(claims, key=claims.__getitem__)

@@ -34,6 +34,11 @@ class Heading:
     standing: Standing = field(default_factory=Standing)
 
 
+def file_suffix(game: Game) -> str:
+    """Of a file of several games."""
+    return game.recorder.suffix_of_many if game.recorder else game.format.suffix
+
+
 def write_record(game: Game, played: Played, heading: Heading, *, is_over: bool = True) -> str:
     """Whole lines, which the reader takes back."""
     told = {"names": [*map(as_utf8, heading.names)], "clock": heading.clock}

@@ -21,6 +21,8 @@ class Record:
     opening: int = 0  # the first so many plies of its line were given to the players, as in a match
     implied: tuple[int, ...] = ()  # which moves are passes that the file leaves out
     others: tuple[str | None, ...] = ()  # the names from player 2 on
+    unknown: tuple[int, ...] = ()  # the seats whose cards it does not give; `moves` has stand-ins
+    returns: tuple[float, ...] | None = None  # of each player, if the file shows them
 
     def names(self, game: Game) -> tuple[str | None, ...]:
         """One for each player, in their order."""
