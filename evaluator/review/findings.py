@@ -30,6 +30,7 @@ class ReviewedMove:
     luck: float | None = None  # what chance has added to `value` since the move before
     scale: float = 1  # of its losses; in a game that is no duel, how far apart scores usually lie
     share: float | None = None  # where something is hidden, how often the judge plays this move
+    holding: str | None = None  # the cards that its player could see, in poker
 
     @property
     def is_mistake(self) -> bool:
@@ -38,6 +39,15 @@ class ReviewedMove:
     def left_for(self, side: str) -> float:
         """That side's expected result after this move."""
         return round(self.value - self.loss, 3) * (1 if side == self.colour else -1) + 0
+
+
+@dataclass(frozen=True)
+class SkippedMove:
+    """It cannot be judged, since the file does not give its player's cards."""
+
+    number: int
+    colour: str
+    move: str
 
 
 @dataclass(frozen=True)
@@ -76,3 +86,4 @@ class Review:
     komi: float | None = None  # in Go
     names: tuple[str | None, ...] = ()  # of each player, in their order
     returns: tuple[float, ...] | None = None  # of each, once a game that is no duel is over
+    skipped: tuple[SkippedMove, ...] = ()

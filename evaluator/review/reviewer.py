@@ -2,12 +2,12 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from sparring.evaluator.review.findings import Review, ReviewedMove
+from sparring.evaluator.review.findings import Review, ReviewedMove, SkippedMove
 from sparring.evaluator.review.hindsight import Verdict, verdicts
 from sparring.evaluator.review.numbering import dice, label
 from sparring.evaluator.review.summaries import summarise
@@ -21,6 +21,8 @@ from sparring.models.inference.weights import Probe
 from sparring.play.players.advisers import Adviser, score_scale
 from sparring.play.players.judge import DECISIVE_LOSS, MAX_TURNING_POINTS, TURNING_LOSS, Judge
 from sparring.play.players.spec import read_model
+
+Turns = Mapping[int, slice]  # the plies of each move, by its number
 
 
 def final_score(game: Game, last: States) -> tuple[int | None, float | None]:
@@ -39,15 +41,34 @@ def turning_points(moves: Sequence[ReviewedMove]) -> tuple[int, ...]:
     return tuple(sorted(move.number for move in costly[: max(MAX_TURNING_POINTS, decisive)]))
 
 
+def _skipped(game: Game, line: Line, turns: Turns, seats: Sequence[int]) -> tuple[SkippedMove, ...]:
+    movers = game.mover(line.states)
+    return tuple(
+        SkippedMove(number, game.sides[seat], game.turn_name(line.states[t][:1], line.moves[t]))
+        for number, t in turns.items()
+        if (seat := movers[t.start]) in seats
+    )
+
+
 class BaseReviewer(ABC):
     game: Game
 
     def review(self, number: int, record: Record) -> Review:
         game, line = self.game, record.line(self.game)
-        moves = () if record.problem else self._moves(line, record.opening)
+        turns = {} if record.problem else numbered_moves(game, line)
+        skipped = _skipped(game, line, turns, record.unknown)
+        for each in skipped:
+            del turns[each.number]
+        moves = () if record.problem else self._moves(line, turns, record.opening)
         problem = record.problem or line.problem
         result, area_lead = (None, None) if record.problem else final_score(game, line.states[-1:])
-        is_scored = result is not None and not game.is_duel
+        returns = record.returns
+        if returns is not None:
+            result = round(returns[0])
+        elif record.unknown:  # stand-ins would decide it
+            result = None
+        elif result is not None and not game.is_duel:
+            returns = tuple(game.returns(line.states[-1:])[0].tolist())
         return Review(
             number=number,
             game=game.id,
@@ -68,11 +89,12 @@ class BaseReviewer(ABC):
                 for side, name in zip(game.sides, record.names(game), strict=True)
             ),
             names=record.names(game),
-            returns=tuple(game.returns(line.states[-1:])[0].tolist()) if is_scored else None,
+            returns=returns,
+            skipped=skipped,
         )
 
     @abstractmethod
-    def _moves(self, line: Line, opening: int) -> tuple[ReviewedMove, ...]:
+    def _moves(self, line: Line, turns: Turns, opening: int) -> tuple[ReviewedMove, ...]:
         """The first `opening` plies were given to the players."""
 
     def _phases(self, line: Line, plies: list[int]) -> list[str]:
@@ -86,8 +108,8 @@ class ViewReviewer(BaseReviewer):
     def __init__(self, adviser: Adviser) -> None:
         self.game, self._adviser = adviser.game, adviser
 
-    def _moves(self, line: Line, opening: int) -> tuple[ReviewedMove, ...]:
-        game, turns, moves = self.game, numbered_moves(self.game, line), list[ReviewedMove]()
+    def _moves(self, line: Line, turns: Turns, opening: int) -> tuple[ReviewedMove, ...]:
+        game, moves = self.game, list[ReviewedMove]()
         firsts = [each.start for each in turns.values()]
         for number, ply, phase in zip(turns, firsts, self._phases(line, firsts), strict=True):
             state, action, is_given = line.states[[ply]], line.moves[ply], ply < opening
@@ -109,6 +131,7 @@ class ViewReviewer(BaseReviewer):
                 given=is_given,
                 scale=score_scale(game),
                 share=None if share is None else round(share, 3),
+                holding=game.holding(state),
             )
             moves.append(move)
         return tuple(moves)
@@ -120,8 +143,8 @@ class Reviewer(BaseReviewer):
     def __init__(self, judge: Judge) -> None:
         self.game, self._judge = judge.game, judge
 
-    def _moves(self, line: Line, opening: int) -> tuple[ReviewedMove, ...]:
-        game, turns, moves = self.game, numbered_moves(self.game, line), list[ReviewedMove]()
+    def _moves(self, line: Line, turns: Turns, opening: int) -> tuple[ReviewedMove, ...]:
+        game, moves = self.game, list[ReviewedMove]()
         firsts = [each.start for each in turns.values()]
         thirds = self._phases(line, firsts)
         judged = verdicts(self._judge, line, [*turns.values()], opening)

@@ -1,9 +1,15 @@
 """What a review says, in sentences that the page and the terminal share."""
 
-from sparring.evaluator.review.findings import Mistake, PlayerSummary, Review, ReviewedMove
+from sparring.evaluator.review.findings import (
+    Mistake,
+    PlayerSummary,
+    Review,
+    ReviewedMove,
+    SkippedMove,
+)
 from sparring.games import Game
 
-TEXT_COLUMNS = ("#", "side", "move", "best")  # of the table; the others hold figures
+TEXT_COLUMNS = ("#", "side", "cards", "move", "best")  # of the table; the others hold figures
 ENDINGS = {"resignation": "by resignation", "time": "on time"}
 
 
@@ -16,6 +22,8 @@ def outcome(game: Game, review: Review) -> str:
     if review.returns is not None:
         scores = zip(game.sides, review.returns, strict=True)
         return ", ".join(f"{side} scored {score + 0:.6g}" for side, score in scores)
+    if review.skipped:
+        return "the file does not show who won"
     seen = None if review.result is None else _won(game, review, review.result)
     ending = ENDINGS.get(review.recorded_ending or "")
     if review.recorded_result is None:
@@ -57,19 +65,33 @@ def named(move: ReviewedMove) -> str:
     return f"{move.label} {play(move)}" if move.label else f"move {move.number}, {play(move)}"
 
 
+def listed(review: Review) -> list[ReviewedMove | SkippedMove]:
+    """In the order of the table's rows."""
+    moves: list[ReviewedMove | SkippedMove] = [*review.moves, *review.skipped]
+    return sorted(moves, key=lambda move: move.number)
+
+
 def table(game: Game, review: Review) -> tuple[list[str], list[list[str]]]:
     """The headings, and a row for each move. A loss that rounds to nothing is left out."""
     rows, has_luck = [], game.has_chance and game.is_duel
-    for move in review.moves:
+    has_cards = any(move.holding for move in review.moves)
+    more = ["luck"] * has_luck + ["how often"] * game.hides
+    headings = ["#", "side", *["cards"] * has_cards, "move", "best", *more, "at best", "lost"]
+    for move in listed(review):
+        if isinstance(move, SkippedMove):
+            row = [str(move.number), move.colour, *["????"] * has_cards, move.move]
+            rows.append(row + [""] * (len(headings) - len(row)))
+            continue
         outlook, cost = _outlook_and_cost(game, move)
         luck = [_luck(move)] * has_luck + [f"{move.share or 0:.0%}"] * game.hides
-        best = move.best if cost else ""
-        rows.append([number(move), move.colour, play(move), best, *luck, outlook, cost])
-    more = ["luck"] * has_luck + ["how often"] * game.hides
-    return ["#", "side", "move", "best", *more, "at best", "lost"], rows
+        best, cards = move.best if cost else "", [move.holding or ""] * has_cards
+        rows.append([number(move), move.colour, *cards, play(move), best, *luck, outlook, cost])
+    return headings, rows
 
 
-def remark(review: Review, move: ReviewedMove) -> str:
+def remark(review: Review, move: ReviewedMove | SkippedMove) -> str:
+    if isinstance(move, SkippedMove):
+        return "not judged"
     if move.number in review.turning_points:
         return "turning point"
     return "given" if move.given else "mistake" * move.is_mistake
@@ -113,7 +135,8 @@ def describe_player(summary: PlayerSummary) -> str:
 def mistake(summary: PlayerSummary, each: Mistake) -> str:
     move = each.move
     text = f"Game {each.game}, " * (summary.games > 1) + named(move)
-    text = f"{text[0].upper()}{text[1:]} instead of {move.best}, {_fall(move)}."
+    cards = f" with {move.holding.replace(' ', ' on ')}" if move.holding else ""
+    text = f"{text[0].upper()}{text[1:]} instead of {move.best}{cards}, {_fall(move)}."
     if (move.human_same or 0) > 0.5:
         return f"{text} Most people would play it too."
     if (move.human_errs or 0) > 0.5:

@@ -16,7 +16,7 @@ def analyze(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="Transcripts, links, PGN, GGF, SGF, WTHOR, PDN or .mat."
+            metavar="FILE", help="Transcripts, links, PGN, GGF, SGF, WTHOR, PDN, PHH or .mat."
         ),
     ],
     player: Annotated[
@@ -69,7 +69,7 @@ def _described(review: "sparring.Review") -> str:
     lines = [f"Game {review.number}: {words.title(review)}, {words.outcome(game, review)}"]
     headings, rows = words.table(game, review)
     widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    remarks = ["", *(words.remark(review, move) for move in review.moves)]
+    remarks = ["", *(words.remark(review, move) for move in words.listed(review))]
     for row, remark in zip([headings, *rows], remarks, strict=True):
         cells = (
             cell.ljust(width) if heading in words.TEXT_COLUMNS else cell.rjust(width)

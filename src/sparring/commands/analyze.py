@@ -54,7 +54,7 @@ def analyze(
         from sparring.evaluator.review.page import render_page
 
         check_page_path(user_path(html))
-    found = [*read_records(reviewer.game, user_path(file))]
+    found = [*read_records(reviewer.game, user_path(file), allow_unknown=True)]
     if not any(each.moves or each.problem for each in found):
         raise UsageError(
             f"{file} holds no games of {reviewer.game.name}; write their moves, or see --game"

@@ -350,6 +350,17 @@ class Game(NativeGame):
             return None, self.own_text(state, player) or None
         return self.own_board(state), self.text(state)
 
+    def holding(self, state: States) -> str | None:
+        """The cards that the mover can see, if they fit in a column of a review."""
+        return None
+
+    def lines_to(self, states: States, moves: Moves) -> NDArray[np.int64] | None:
+        """[N, plies]: the moves to each of the possible() states, from those to the true one.
+
+        Only a game in which everyone sees all the players' moves can give them.
+        """
+        return None
+
     def labelled(self, stones: NDArray[Any]) -> list[list[str]]:
         """From +1 for player 0, -1 for player 1 and 0 for none on each cell."""
         rows = stones.reshape(self.rows, self.columns).tolist()

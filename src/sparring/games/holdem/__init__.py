@@ -1,7 +1,12 @@
 """Fixed-limit Texas hold'em: `holdem`, `holdem(players=3)` and `flop-holdem`."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sparring.errors import UsageError
-from sparring.games.game import Game
+from sparring.games.core import States
+from sparring.games.game import Game, Moves
+from sparring.games.holdem.hands import spelt
 from sparring.games.holdem.limit import BIG_BLIND, Limit
 from sparring.games.holdem.phh import HandHistories
 from sparring.games.holdem.response import HeadsUp
@@ -44,3 +49,13 @@ class Holdem(Game):
     @property
     def preset(self) -> str:
         return self.name if self.players == 2 else f"{self.name}{self.players}"
+
+    def holding(self, state: States) -> str:
+        cards, first = self.limit.cards(state)[0], 2 * self.mover(state)[0]
+        board = [card for card in cards[2 * self.players :] if card >= 0]
+        return f"{spelt(cards[first : first + 2].tolist())} {spelt(board)}".strip()
+
+    def lines_to(self, states: States, moves: Moves) -> NDArray[np.int64]:
+        lines, holes = np.tile(np.array(moves, np.int64), (len(states), 1)), 2 * self.players
+        lines[:, :holes] = self.limit.cards(states)[:, :holes]
+        return lines

@@ -17,7 +17,7 @@ from sparring.games.interface import random_returns
 from sparring.games.transcripts import Moves
 from sparring.models.inference.model import Model
 from sparring.models.inference.weights import Probe
-from sparring.play.players.beliefs import Beliefs, until_turn_of
+from sparring.play.players.beliefs import NOBODY, Beliefs, until_turn_of
 from sparring.play.players.judge import LIKELIEST, MISTAKE, ROLLS, SIMULATIONS
 from sparring.play.players.network import NetworkPlayer, playing
 from sparring.play.players.player import Player
@@ -46,6 +46,8 @@ class Advice:
 
 
 class Adviser(ABC):
+    _plays_out = False  # whether a move is valued by the end of the game, and not by an estimate
+
     def __init__(self, model: Model) -> None:
         self.game, self._model = model.game, model
 
@@ -61,7 +63,8 @@ class Adviser(ABC):
         """What each state is worth at the mover's next turn. Each action gets the same luck."""
         game, seat = self.game, int(self.game.mover(states)[0])
         after = game.play(states, np.full(len(states), action))
-        after = until_turn_of(seat, after, others, np.random.default_rng(0))
+        until = NOBODY if self._plays_out else seat
+        after = until_turn_of(until, after, others, np.random.default_rng(0))
         values, is_over = np.zeros(len(after)), game.over(after)
         values[is_over] = game.returns(after[is_over])[:, seat]
         if not is_over.all():
@@ -108,14 +111,21 @@ class MixedAdviser(Adviser):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self._beliefs, self._others = Beliefs(model), SamplingPlayer(model)
+        self._plays_out = model.table is not None  # its values leave out the betting to come
 
     def advise(self, state: States, moves: Moves, played: int | None = None) -> Advice:
         probe = Probe.of(self._model, state)
         hints, policy = _by_policy(probe), probe.policy[0]
         is_odd = played is not None and policy[played] < IN_THE_MIX * policy.max()
-        if played is None or not is_odd or not len(states := self._beliefs.states(state, moves)):
+        is_sampled = is_odd or self._plays_out
+        if (
+            played is None
+            or not is_sampled
+            or not len(states := self._beliefs.states(state, moves))
+        ):
             return Advice(hints, self.game.max_return * float(probe.value[0]))
-        best, own = (self._samples(states, a, self._others) for a in (hints[0].action, played))
+        best = self._samples(states, hints[0].action, self._others)
+        own = self._samples(states, played, self._others) if is_odd else best
         return self._verdict(hints, best, own)
 
     def _estimates(self, states: States) -> NDArray[np.float64]:
