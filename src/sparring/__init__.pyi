@@ -12,6 +12,8 @@ from .commands.distill import distill as distill
 from .commands.doctor import Check as Check
 from .commands.doctor import Checkup as Checkup
 from .commands.doctor import doctor as doctor
+from .commands.engine import AcpcResult as AcpcResult
+from .commands.engine import play_acpc as play_acpc
 from .commands.export import export as export
 from .commands.imitate import Imitation as Imitation
 from .commands.imitate import imitate as imitate

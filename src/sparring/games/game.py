@@ -19,6 +19,7 @@ from sparring.games.charts import Chances, Charter
 from sparring.games.core import CHANCE, Floats, States, draw_seed, native
 from sparring.games.diagrams import Diagram, moved
 from sparring.games.drawing import draw
+from sparring.games.match_states import MatchStateReader
 from sparring.games.solver import Solver
 from sparring.games.survey import Pace, Survey, measure_pace, survey
 from sparring.text import as_utf8
@@ -80,6 +81,7 @@ class Game(NativeGame):
     longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
     scorer: Scorer | None = None  # if people take dead stones off before they count
     recorder: Recorder | None = None  # if its records can leave out what a player never saw
+    read_match_state: MatchStateReader | None = None  # if the ACPC's dealer can deal it
     charter: Charter | None = None  # if it values any strategy exactly, and shows it as a table
     abstractor: Abstractor | None = None  # if it can be shrunk to fit a table
     responder: Responder | None = None  # if it has a best response of its own

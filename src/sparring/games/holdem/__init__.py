@@ -1,11 +1,14 @@
 """Fixed-limit Texas hold'em: `holdem`, `holdem(players=3)` and `flop-holdem`."""
 
+import functools
+
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import UsageError
 from sparring.games.core import States
 from sparring.games.game import Game, Moves
+from sparring.games.holdem.acpc import read_match_state
 from sparring.games.holdem.hands import spelt
 from sparring.games.holdem.limit import BIG_BLIND, Limit
 from sparring.games.holdem.phh import HandHistories
@@ -30,6 +33,7 @@ class Holdem(Game):
         self.limit, self.sides = limit, limit.seats
         self.name = FLOP if limit.rounds == 2 else name
         self.recorder = HandHistories(self, limit)
+        self.read_match_state = functools.partial(read_match_state, self, limit)
         self.abstractor = Tables(limit, self.max_return)
         self.responder = HeadsUp(limit) if limit.players == 2 else None
 

@@ -25,6 +25,8 @@ def serve(
 ) -> None:
     """Until `quit` or the end of input. With no protocol named, the first line shows which."""
     game, speaker, lock = player.game, None, threading.Lock()
+    if game.read_match_state:
+        raise UsageError(f"{game.name} is played by --protocol acpc, with --dealer HOST:PORT")
     if not (spoken := game.protocols):
         raise UsageError(f"no engine protocol is for {game.name}")
     if protocol and protocol not in spoken:
