@@ -104,7 +104,8 @@ def fold_images(game: Game, games: Games, seen: dict[Moves, str]) -> Games:
 def read_openings(game: Game, path: Path) -> list[Opening]:
     """Records of any kind. In a plain list each line is one, although two may also make a game."""
     text = record_text(read_bytes(path, MAX_FILE_BYTES))
-    if "\0" not in text and not _IS_NO_LIST.search(text):
+    is_recorded = game.recorder and game.recorder.game_in(text)
+    if "\0" not in text and not _IS_NO_LIST.search(text) and not is_recorded:
         lines = enumerate(text.split("\n"), start=1)
         listed = [(f"line {n}", each) for n, line in lines for each in parse_records(game, line)]
         if all(record.start is None for _, record in listed):  # or moves may follow a position

@@ -19,6 +19,8 @@ from sparring.play.players.advisers import adviser_of
 class Equilibrium:
     """Stands in for a model of Poker."""
 
+    table = None
+
     # How often it bets or calls with each card: first, after a pass, after a bet, and after both.
     BETS = np.array([[0.2, 1 / 3, 0, 0], [0, 0, 1 / 3, 8 / 15], [0.6, 1, 1, 1]]).clip(
         1e-4, 1 - 1e-4

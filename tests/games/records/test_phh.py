@@ -96,6 +96,15 @@ def test_a_match_saves_hands_that_read_back(game, tmp_path):
         sparring.match("random", "random", game=game.id, games=6, save=tmp_path / "b.phh")
 
 
+def test_an_unfinished_hand_serves_as_an_opening(tmp_path):
+    moves = parse_moves(HEADS_UP, "2c 3c 4d 5d raise raise")
+    (file := tmp_path / "start.phh").write_text(HEADS_UP.recorder.write(moves, "AB"))
+    saved = tmp_path / "a.phhs"
+    sparring.match("random", "random", game="holdem", games=2, openings=file, save=saved)
+    for record in read(saved.read_text()):
+        assert record.line(HEADS_UP).moves[: record.opening] == moves
+
+
 def test_a_seats_record_has_only_the_cards_that_it_saw():
     moves = parse_moves(THREE, "2c 3c 4d 5d 6h 7h call fold check As Ks Qs c c 9d c c 9h c c")
     before, after = (THREE.recorder.write(each, "ABC", 1) for each in (moves[:-1], moves))
@@ -130,7 +139,7 @@ def test_a_persons_hand_is_read_in_the_games_own_chips(old, new, unknown, won):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"FT"', '"NT"', r"in hand \[b\], its variant is NT"),
+        ('"FT"', '"NT"', r"in hand \[b\], its variant is 'NT'"),
         ("antes = [0, 0]", "antes = [0, 0.01]", "it has antes"),
         ("inf]", "1, 1, 1]", "it has 4 players"),
         ("inf]", "1, 1]", r"it is a game of holdem\(players=3\)"),
@@ -155,5 +164,6 @@ def test_a_bad_hand_names_its_cause_and_loses_no_other(old, new, cause):
         raise UsageError(bad.problem)
 
 
-def test_files_that_were_joined_are_read_whole():
+def test_files_that_were_joined_or_pasted_are_read_whole():
+    assert read(f"```toml\n{HAND}```\n") == read(HAND)
     assert read(f"[1]\n{HAND}" * 2) == read(HAND) * 2

@@ -22,6 +22,7 @@ from sparring.text import as_utf8
 STACK = 1000  # more than a hand can cost
 
 _IS_PHH = re.compile(r"""(?m)^[ \t]*["']?(variant|actions)["']?[ \t]*=""")
+_FENCE = re.compile(r"(?m)^```\w*$")  # round a hand that was copied from a forum or a chat
 _HEADER = re.compile(r"(?m)^(?=[ \t]*\[[^\[\],.\n]+\][ \t]*(?:#.*)?$)")
 
 
@@ -108,6 +109,7 @@ class HandHistories:
 
 def _hands(text: str) -> Iterator[tuple[str, dict[str, Any] | str]]:
     """Each one's label, and its fields or why it has none. A slip in one spoils no other."""
+    text = _FENCE.sub("", text)
     with suppress(ValueError, RecursionError):
         yield from _tables(tomllib.loads(text))
         return

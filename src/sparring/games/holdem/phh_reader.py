@@ -53,7 +53,7 @@ def game_of(fields: Fields) -> str:
         raise UsageError("it names no variant")
     if str(fields["variant"]).strip().upper() != "FT":
         raise UsageError(
-            f"its variant is {fields['variant']!s:.20}, and only FT, fixed-limit Texas hold'em, "
+            f"its variant is {fields['variant']!r:.20}, and only FT, fixed-limit Texas hold'em, "
             "can be read"
         )
     players, rounds = len(_amounts(fields, "starting_stacks")), fields.get(ROUNDS_KEY, 4)

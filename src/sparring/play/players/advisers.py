@@ -25,6 +25,7 @@ from sparring.play.players.sampling import SamplingPlayer
 
 IN_THE_MIX = 0.1  # of the likeliest move's chance, from which a move is part of a mixed strategy
 STANDARD_ERRORS = 2  # that a loss must exceed, where it is a mean over samples
+THINNING = 4  # of the states, for a value on which no verdict rests
 SCALE_GAMES = 64
 
 Samples = NDArray[np.float64]  # of a move's value
@@ -117,15 +118,13 @@ class MixedAdviser(Adviser):
         probe = Probe.of(self._model, state)
         hints, policy = _by_policy(probe), probe.policy[0]
         is_odd = played is not None and policy[played] < IN_THE_MIX * policy.max()
-        is_sampled = is_odd or self._plays_out
-        if (
-            played is None
-            or not is_sampled
-            or not len(states := self._beliefs.states(state, moves))
-        ):
+        is_sampled = played is not None and (is_odd or self._plays_out)
+        if not is_sampled or not len(states := self._beliefs.states(state, moves)):
             return Advice(hints, self.game.max_return * float(probe.value[0]))
-        best = self._samples(states, hints[0].action, self._others)
-        own = self._samples(states, played, self._others) if is_odd else best
+        if played is None or not is_odd:
+            rough = self._samples(states[::THINNING], hints[0].action, self._others)
+            return Advice(hints, float(rough.mean()))
+        best, own = (self._samples(states, a, self._others) for a in (hints[0].action, played))
         return self._verdict(hints, best, own)
 
     def _estimates(self, states: States) -> NDArray[np.float64]:

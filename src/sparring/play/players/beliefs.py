@@ -60,7 +60,8 @@ class Beliefs:
         lines = np.asarray(self._game.lines_to(states, moves))
         totals = self._likelihoods(lines, int(self._game.mover(state)[0])).cumsum()
         # Evenly spaced draws add less noise than random ones.
-        return states[totals.searchsorted((np.arange(DRAWN) + 0.5) / DRAWN * totals[-1])]
+        drawn = totals.searchsorted((np.arange(DRAWN) + 0.5) / DRAWN * totals[-1])
+        return np.asarray(states[drawn])
 
     def _likelihoods(self, lines: NDArray[np.int64], seat: int) -> NDArray[np.float64]:
         """Of the others' moves in each line."""
