@@ -19,6 +19,7 @@ from sparring.games.charts import Chances, Charter
 from sparring.games.core import CHANCE, Floats, States, draw_seed, native
 from sparring.games.diagrams import Diagram, moved
 from sparring.games.drawing import draw
+from sparring.games.match_states import MatchStateReader
 from sparring.games.solver import Solver
 from sparring.games.survey import Pace, Survey, measure_pace, survey
 from sparring.text import as_utf8
@@ -26,6 +27,7 @@ from sparring.text import as_utf8
 if TYPE_CHECKING:
     from sparring._core import Game as NativeGame
     from sparring.games.go.territory import Scorer
+    from sparring.games.recorder import Recorder
     from sparring.games.source import Source
     from sparring.models.graph import Features, Graph
 else:
@@ -78,6 +80,8 @@ class Game(NativeGame):
     trusted = True  # whether its rules are tested with Sparring, and need no check before a run
     longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
     scorer: Scorer | None = None  # if people take dead stones off before they count
+    recorder: Recorder | None = None  # if its records can leave out what a player never saw
+    read_match_state: MatchStateReader | None = None  # if the ACPC's dealer can deal it
     charter: Charter | None = None  # if it values any strategy exactly, and shows it as a table
     abstractor: Abstractor | None = None  # if it can be shrunk to fit a table
     responder: Responder | None = None  # if it has a best response of its own
@@ -347,6 +351,17 @@ class Game(NativeGame):
         if self.hides:
             return None, self.own_text(state, player) or None
         return self.own_board(state), self.text(state)
+
+    def holding(self, state: States) -> str | None:
+        """The cards that the mover can see, if they fit in a column of a review."""
+        return None
+
+    def lines_to(self, states: States, moves: Moves) -> NDArray[np.int64] | None:
+        """[N, plies]: the moves to each of the possible() states, from those to the true one.
+
+        Only a game in which everyone sees all the players' moves can give them.
+        """
+        return None
 
     def labelled(self, stones: NDArray[Any]) -> list[list[str]]:
         """From +1 for player 0, -1 for player 1 and 0 for none on each cell."""

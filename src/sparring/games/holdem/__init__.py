@@ -1,8 +1,17 @@
 """Fixed-limit Texas hold'em: `holdem`, `holdem(players=3)` and `flop-holdem`."""
 
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
 from sparring.errors import UsageError
-from sparring.games.game import Game
+from sparring.games.core import States
+from sparring.games.game import Game, Moves
+from sparring.games.holdem.acpc import read_match_state
+from sparring.games.holdem.hands import spelt
 from sparring.games.holdem.limit import BIG_BLIND, Limit
+from sparring.games.holdem.phh import HandHistories
 from sparring.games.holdem.response import HeadsUp
 from sparring.games.holdem.tables import Tables
 
@@ -23,6 +32,8 @@ class Holdem(Game):
         super().__init__(name, [limit.players, limit.rounds])
         self.limit, self.sides = limit, limit.seats
         self.name = FLOP if limit.rounds == 2 else name
+        self.recorder = HandHistories(self, limit)
+        self.read_match_state = functools.partial(read_match_state, self, limit)
         self.abstractor = Tables(limit, self.max_return)
         self.responder = HeadsUp(limit) if limit.players == 2 else None
 
@@ -42,3 +53,13 @@ class Holdem(Game):
     @property
     def preset(self) -> str:
         return self.name if self.players == 2 else f"{self.name}{self.players}"
+
+    def holding(self, state: States) -> str:
+        cards, first = self.limit.cards(state)[0], 2 * self.mover(state)[0]
+        board = [card for card in cards[2 * self.players :] if card >= 0]
+        return f"{spelt(cards[first : first + 2].tolist())} {spelt(board)}".strip()
+
+    def lines_to(self, states: States, moves: Moves) -> NDArray[np.int64]:
+        lines, holes = np.tile(np.array(moves, np.int64), (len(states), 1)), 2 * self.players
+        lines[:, :holes] = self.limit.cards(states)[:, :holes]
+        return lines
