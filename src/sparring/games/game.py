@@ -19,6 +19,7 @@ from sparring.games.charts import Chances, Charter
 from sparring.games.core import CHANCE, Floats, States, draw_seed, native
 from sparring.games.diagrams import Diagram, moved
 from sparring.games.drawing import draw
+from sparring.games.presenting import Presenter
 from sparring.games.solver import Solver
 from sparring.games.survey import Pace, Survey, measure_pace, survey
 from sparring.text import as_utf8
@@ -77,6 +78,7 @@ class Game(NativeGame):
     source: Source | None = None  # of a user's own game
     trusted = True  # whether its rules are tested with Sparring, and need no check before a run
     longest_call = 0.0  # seconds, after which a call into its rules is given up as hung
+    presenter: Presenter | None = None  # if it shows its moves, and keeps secrets past its end
     scorer: Scorer | None = None  # if people take dead stones off before they count
     charter: Charter | None = None  # if it values any strategy exactly, and shows it as a table
     abstractor: Abstractor | None = None  # if it can be shrunk to fit a table

@@ -5,6 +5,7 @@ from sparring.games.game import Game
 from sparring.games.holdem.limit import BIG_BLIND, Limit
 from sparring.games.holdem.response import HeadsUp
 from sparring.games.holdem.tables import Tables
+from sparring.games.holdem.view import HandPresenter
 
 FLOP = "flop-holdem"
 LIMITS = {
@@ -23,6 +24,7 @@ class Holdem(Game):
         super().__init__(name, [limit.players, limit.rounds])
         self.limit, self.sides = limit, limit.seats
         self.name = FLOP if limit.rounds == 2 else name
+        self.presenter = HandPresenter(self, limit)
         self.abstractor = Tables(limit, self.max_return)
         self.responder = HeadsUp(limit) if limit.players == 2 else None
 
