@@ -19,6 +19,7 @@ export function isThirdRepetition(line, size) {
 export class Rules {
   keepsDice = false; // whether taking back a move brings the same dice
   pairsTurns = false; // whether a turn and its reply share a number
+  beat = 350; // ms before a reply shows in a game that is no duel, so that each move can be seen to land
 
   constructor({ game }, ask) {
     Object.assign(this, { game, ask });
@@ -27,6 +28,15 @@ export class Rules {
 
   name(action, position) {
     return position.names[position.legal.indexOf(action)];
+  }
+
+  // In a game that is no duel: the person's seat in the next game, and who sits so many places after the person.
+  seatAfter(seat) {
+    return (seat + 1) % this.sides.length;
+  }
+
+  opponentName(name, place) {
+    return name;
   }
 
   firstNumber(start) {

@@ -2,12 +2,13 @@
 import { connect, fetchJson } from "../backend.js";
 import { byId } from "../board.js";
 import { MAX_PASTED, copy, download, note, onClicks, onSubmit, openPage } from "../controls.js";
-import { Board, Rules as ViewRules } from "../games/view.js";
+import * as own from "../games/view.js";
 import { Menus } from "../menus.js";
 import { Session } from "./session.js";
 import { View } from "./view.js";
+import { Wording } from "./wording.js";
 
-class Rules extends ViewRules {
+class Rules extends own.Rules {
   following({ key, frame }) {
     return this.ask("following", { key, frame });
   }
@@ -19,12 +20,12 @@ const players = rules.sides.length;
 // The choice after the last seat takes each in turn, which a running total needs if it is to be fair.
 const menus = new Menus(catalog, players > 1 ? [...rules.sides, "Each in turn"] : rules.sides);
 const session = new Session(rules, `${location.pathname.replace(/index\.html$/, "")} ${catalog.game.id} dealt`, () => view.draw());
-const view = new View(catalog, session, Board);
+const view = new View(catalog, session, own.Board, own.Wording ?? Wording);
 
 function deal() {
   const settings = menus.read();
   note("record-note", async () => "");
-  return session.deal(settings, settings.human < players ? settings.human : ((session.game?.seat ?? -1) + 1) % players);
+  return session.deal(settings, settings.human < players ? settings.human : session.game ? rules.seatAfter(session.game.seat) : 0);
 }
 
 // Another seat shows what that player holds, so where something is hidden it comes with a new deal.

@@ -1,8 +1,7 @@
 // The page's side of a game that the server keeps. It knows only the frames that it is sent.
 import { YOU } from "../session.js";
 
-const BEAT = 350; // ms before a reply shows, so that each move can be seen to land
-const pause = () => new Promise((resolve) => setTimeout(resolve, BEAT));
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const hasEnded = (game) => Boolean(game?.returns || game?.names); // or was loaded
 const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].join("-");
 
@@ -46,7 +45,9 @@ export class Session {
 
   get names() {
     const { seat, names } = this.game;
-    return this.rules.sides.map((side, player) => (names ? (names[player] ?? side) : player === seat ? YOU : this.settings.name));
+    const { sides } = this.rules;
+    const nameAt = (place) => (place ? this.rules.opponentName(this.settings.name, place) : YOU);
+    return sides.map((side, player) => (names ? (names[player] ?? side) : nameAt((player - seat + sides.length) % sides.length)));
   }
 
   get canUndo() {
@@ -136,7 +137,7 @@ export class Session {
       for (let follows = true; epoch === this.#epoch; follows = this.atEnd) {
         this.#take(key, game, follows);
         if (!game.is_waiting) break;
-        await pause();
+        await pause(this.rules.beat);
         if (epoch === this.#epoch) game = await this.rules.ask("advance", { key, ...this.#opponent() });
       }
     } catch (error) {
@@ -204,7 +205,7 @@ export class Session {
 
   #due() {
     const { shown, game } = this;
-    const isAsked = shown && shown.mover !== null && (this.reviewing || (this.hints && shown.mover === game.seat));
+    const isAsked = shown && shown.mover !== null && (shown.mover === game.seat ? this.reviewing || this.hints : this.reviewing && !game.is_secret);
     return [...(isAsked ? [shown] : []), ...this.reviewed].find(({ adviser }) => adviser !== this.settings.opponent);
   }
 

@@ -1,37 +1,21 @@
 // Draws a game that the server keeps: the seats, the position, what has happened, and the scores.
 import { byId, element, say } from "../board.js";
-import { CHANCE } from "../line.js";
 import { MoveList } from "../moves.js";
-import { YOU } from "../session.js";
+import { rounded, signed } from "./wording.js";
 
 const MOST_TOLD = 110; // characters of news in the status line
-const UNSEEN = "hidden";
 const NO_ADVISER = "There are no hints without a network. Train one for this game, and play its run.";
 
-// To four figures, with its sign.
-const signed = (score) => `${score > 0 ? "+" : ""}${Number(score.toPrecision(Math.max(4, `${Math.round(score)}`.length)))}`.replace("-", "\u2212");
-const rounded = (value) => signed(Number(value.toFixed(2)));
-const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 // A single line of [fields][like these] is easier to read as a list.
 const listed = (text) => (/^(\[[^\][\n]*\]){3,}$/.test(text) ? text.slice(1, -1).replaceAll("][", "\n") : text);
-
-// Each of the events, but with chance's outcomes in a row as one.
-function grouped(news) {
-  const groups = [];
-  for (const { mover, name } of news) {
-    if (mover === CHANCE && groups.at(-1)?.mover === CHANCE) groups.at(-1).name += `, ${name ?? UNSEEN}`;
-    else groups.push({ mover, name: mover === CHANCE ? (name ?? UNSEEN) : name });
-  }
-  return groups;
-}
 
 export class View {
   flipped = false;
   #reviewed = "";
 
-  constructor(catalog, session, Board) {
+  constructor(catalog, session, Board, Wording) {
     const { rules } = session;
-    Object.assign(this, { session, rules, game: catalog.game });
+    Object.assign(this, { session, rules, game: catalog.game, words: new Wording(session) });
     this.board = new Board(byId("board"), rules, (...move) => this.#play(...move));
     this.moves = new MoveList(byId("moves"), rules, (frame) => this.#revisit(frame));
     this.cards = rules.sides.map((side, player) => {
@@ -67,13 +51,13 @@ export class View {
     this.#drawReview();
     this.#drawTotal();
     say(byId("no-hints"), advice ? this.#explained(advice) : session.hints && !session.hasNetwork ? NO_ADVISER : "");
-    say(byId("result"), game.returns ? this.#result() : "");
+    say(byId("result"), game.returns ? this.words.result() : "");
     byId("flip").hidden = !this.board.flips;
     byId("hints").ariaPressed = session.hints;
     byId("undo").ariaDisabled = !session.canUndo;
     byId("back").ariaDisabled = cursor === 0;
     byId("forward").ariaDisabled = atEnd;
-    byId("download").ariaDisabled = byId("copy").ariaDisabled = game.is_secret;
+    byId("download").ariaDisabled = byId("copy").ariaDisabled = game.is_secret && !game.returns;
     byId("resume").hidden = this.game.hides || (atEnd && (Boolean(game.returns) || !reviewing));
     const hadFocus = document.activeElement === document.body || byId("choices").contains(document.activeElement);
     const appears = byId("again").hidden && game.returns;
@@ -88,14 +72,9 @@ export class View {
     else say(byId("spoken"), `${picked} is not a legal move.`);
   }
 
-  #nameOf(player) {
-    const { game, names } = this.session;
-    if (player === CHANCE) return "Chance";
-    return game.names || player === game.seat ? names[player] : this.rules.sides[player];
-  }
-
   #drawBoard(advice) {
     const { frames, cursor, shown, atEnd, game } = this.session;
+    const { seat, returns } = game;
     shown.drawing.text &&= listed(shown.drawing.text);
     this.board.show({
       position: shown,
@@ -105,6 +84,9 @@ export class View {
       playable: atEnd && game.is_your_turn,
       hints: (advice?.hints ?? []).map(({ action, value, share }) => ({ action, share, value: value ?? share, margin: null })),
       next: frames[cursor + 1]?.reply_to ?? null,
+      names: this.session.names,
+      seat,
+      returns,
     });
   }
 
@@ -124,38 +106,27 @@ export class View {
     const text = atEnd ? [...this.#news(), this.#turn()].join(" ") : `Next: ${this.#judged(shown)}`;
     say(byId("status"), text);
     byId("status").classList.toggle("notable", atEnd && Boolean(game.returns));
-    say(byId("spoken"), atEnd && game.is_your_turn ? `${text} Your moves: ${shown.names.join(", ")}.` : text);
+    say(byId("spoken"), atEnd && game.is_your_turn ? `${text} ${this.words.offer()}` : text);
   }
 
   // Since the person's own last move.
   #news() {
     const { frames, game } = this.session;
     const told = [];
-    for (const event of grouped(frames.flatMap(({ news }) => news)).toReversed()) {
+    for (const event of frames.flatMap((frame) => this.words.events(frame)).toReversed()) {
       const isOwn = event.mover === game.seat;
-      if ((isOwn && told.length) || [this.#told(event), ...told].join(" ").length > MOST_TOLD) break;
-      told.unshift(this.#told(event));
+      if ((isOwn && told.length) || [this.words.told(event), ...told].join(" ").length > MOST_TOLD) break;
+      told.unshift(this.words.told(event));
       if (isOwn) break;
     }
     return told;
   }
 
-  #told({ mover, name }) {
-    if (mover === CHANCE) return `Chance: ${name}.`;
-    return `${this.#nameOf(mover)} ${name === null ? "made a hidden move" : `played ${name}`}.`;
-  }
-
   #turn() {
     const { game, shown } = this.session;
-    if (game.returns) return `Game over: ${this.#result()}.`;
-    if (game.names) return shown.mover === null ? "The record ends here." : `${this.#nameOf(shown.mover)} to move.`;
-    if (game.is_your_turn) return "Your turn.";
-    return game.is_secret ? "The others are to move." : `${this.#nameOf(shown.mover)} is thinking\u2026`;
-  }
-
-  #result() {
-    const { returns, names, seat } = this.session.game;
-    return names ? returns.map((score, player) => `${this.#nameOf(player)} ${signed(score)}`).join(", ") : `${YOU} scored ${signed(returns[seat])}`;
+    if (game.returns) return this.words.ending();
+    if (game.names) return shown.mover === null ? "The record ends here." : `${this.words.nameOf(shown.mover)} to move.`;
+    return game.is_your_turn ? "Your turn." : this.words.waiting();
   }
 
   #explained({ value }) {
@@ -167,15 +138,15 @@ export class View {
   #judged(frame) {
     const { mover, advice } = frame;
     const action = this.session.frames[frame.frame + 1].reply_to;
-    const move = `${this.#nameOf(mover)} played ${this.rules.name(action, frame)}`;
+    const move = `${this.words.nameOf(mover)} ${this.words.played(this.rules.name(action, frame), mover)}`;
     if (!advice?.is_mistake) return `${move}.`;
     return `${move} (${rounded(advice.value - advice.loss)}) instead of ${this.rules.name(advice.hints[0].action, frame)} (${rounded(advice.value)}).`;
   }
 
   #drawMoves() {
     const { frames, cursor } = this.session;
-    const turns = frames.flatMap(({ news }, end) => grouped(news).map(({ mover, name }, i) => {
-      const label = `${this.#nameOf(mover)}: ${name ?? UNSEEN}`;
+    const turns = frames.flatMap((frame, end) => this.words.events(frame).map((event, i) => {
+      const label = this.words.listed(event);
       return { first: end - 1, end, name: label, label, isChoice: end > 0 && i === 0 };
     }));
     const mistakes = turns.filter(({ first, isChoice }) => isChoice && frames[first].advice?.is_mistake);
@@ -196,10 +167,8 @@ export class View {
 
   #drawTotal() {
     const { run } = this.session;
-    const total = run.reduce((sum, score) => sum + score, 0);
-    const mean = run.length > 1 ? `, or ${rounded(total / run.length)} a game` : "";
     byId("total").hidden = !run.length;
-    say(byId("total"), `Your total: ${rounded(total)} in ${counted(run.length, "game")}${mean}.`);
+    say(byId("total"), this.words.total(run.reduce((sum, score) => sum + score, 0), run.length));
   }
 
   #revisit(frame) {

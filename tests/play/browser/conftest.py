@@ -6,11 +6,14 @@ import socketserver
 import threading
 
 import pytest
+from play.browser.test_server import ask
 from playwright.sync_api import sync_playwright
 
 import sparring
+from sparring.play.browser import dealer
 from sparring.play.browser.host import Host
 from sparring.play.browser.server import open_server
+from sparring.play.browser.thinker import Thinker
 
 ONLY_LOOPBACK = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 
@@ -30,6 +33,29 @@ def serve():
         yield lambda player, game=None: stack.enter_context(
             running(open_server(Host(player, game), 0))
         )
+
+
+@pytest.fixture
+def rig(monkeypatch):
+    """Fixes the next outcomes of chance, and the next moves of the others."""
+
+    def fix(*, deal=(), replies=()):
+        cards, moves = iter(deal), iter(replies)
+        monkeypatch.setattr(dealer, "roll", lambda *_: next(cards))
+        monkeypatch.setattr(Thinker, "move", lambda *_: next(moves))
+
+    return fix
+
+
+@pytest.fixture
+def api(serve):
+    """Serves a game, and gives call(method, **request), which answers as the browser gets it."""
+
+    def start(player, game):
+        url = serve(player, game)
+        return lambda method, **request: ask(url, f"/api/{method}", {"key": "k"} | request)[1]
+
+    return start
 
 
 @pytest.fixture(scope="session")

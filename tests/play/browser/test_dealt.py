@@ -5,7 +5,6 @@ from contextlib import closing
 
 import pytest
 from dealt_games import Alone, Count, Hunt, Poker, untrained_run
-from play.browser.test_server import ask
 from playwright.sync_api import expect
 
 import sparring
@@ -13,7 +12,6 @@ from sparring.errors import SparringError, UsageError
 from sparring.games import named_game
 from sparring.play.browser import dealer
 from sparring.play.browser.host import Host
-from sparring.play.browser.thinker import Thinker
 
 JACK, QUEEN, KING = range(3)
 PASS, BET = range(2)
@@ -23,29 +21,6 @@ RANDOM = {"opponent": "random", "level": 0}
 @pytest.fixture(scope="module")
 def poker_run(tmp_path_factory):
     return untrained_run(tmp_path_factory.mktemp("poker"), named_game(Poker).id)
-
-
-@pytest.fixture
-def rig(monkeypatch):
-    """Fixes the next outcomes of chance, and the next moves of the others."""
-
-    def fix(*, deal=(), replies=()):
-        cards, moves = iter(deal), iter(replies)
-        monkeypatch.setattr(dealer, "roll", lambda *_: next(cards))
-        monkeypatch.setattr(Thinker, "move", lambda *_: next(moves))
-
-    return fix
-
-
-@pytest.fixture
-def api(serve):
-    """Serves a game, and gives call(method, **request), which answers as the browser gets it."""
-
-    def start(player, game):
-        url = serve(player, game)
-        return lambda method, **request: ask(url, f"/api/{method}", {"key": "k"} | request)[1]
-
-    return start
 
 
 def news(view):

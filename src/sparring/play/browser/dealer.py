@@ -22,6 +22,7 @@ from sparring.games.records import parse_records
 from sparring.games.records.played import Heading, Played, write_record
 from sparring.games.transcripts import Moves
 from sparring.play.browser.catalog import check_pasted
+from sparring.play.browser.presented import PresentedSitting
 from sparring.play.browser.sitting import Frame, Sitting, for_page
 from sparring.play.players.advisers import Advice
 
@@ -52,6 +53,7 @@ class Dealer:
     ) -> None:
         self._game, self._opponents, self._game_lock = game, opponents, game_lock
         self._sittings, self._lock = OrderedDict[str, Sitting](), threading.Lock()
+        self._kind = PresentedSitting if game.presenter else Sitting
 
     @property
     def calls(self) -> tuple[Callable[..., Any], ...]:
@@ -62,7 +64,7 @@ class Dealer:
         """A new game, in which the opponent has all the other seats."""
         reply = self._opponents.replier(opponent, level)
         with self._game_lock:
-            self._keep(key, Sitting(self._game, self._checked(seat)))
+            self._keep(key, self._kind(self._game, self._checked(seat)))
         with self._sitting(key) as sitting:
             return self._go_on(sitting, reply, replies=0)
 
@@ -109,8 +111,10 @@ class Dealer:
         """From the view of that frame's mover, and with a verdict once the game has ended."""
         consult = self._opponents.consultant(opponent)
         with self._sitting(key) as sitting, self._game_lock:
-            if self._frame(sitting, frame).mover is None:
+            if (mover := self._frame(sitting, frame).mover) is None:
                 raise UsageError("no player is to move there")
+            if sitting.is_secret and mover != sitting.seat:
+                raise UsageError("advice for another player would show what that player holds")
             state, moves = sitting.before(frame)
             has_ended = sitting.mover is None or sitting.names is not None
             played = next(iter(sitting.moves[len(moves) :]), None) if has_ended else None
@@ -128,7 +132,7 @@ class Dealer:
                 raise UsageError(record.problem)
             line, names = record.line(self._game).checked(), record.names(self._game)
             seat = names.index(YOU) if YOU in names else 0
-            self._keep(key, Sitting.loaded(self._game, seat, line, names))
+            self._keep(key, self._kind.loaded(self._game, seat, line, names))
         return self.look(key)
 
     def write(self, key: Key, names: list[str]) -> str:
@@ -151,7 +155,7 @@ class Dealer:
                 if sitting.mover == CHANCE:
                     sitting.play(roll(self._game, sitting.state))
                     continue
-            if not sitting.is_secret and (replies := replies - 1) < 0:
+            if not sitting.hides_moves and (replies := replies - 1) < 0:
                 break
             with _discreet(sitting):
                 action = reply(sitting.state, sitting.moves)

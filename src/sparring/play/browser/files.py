@@ -18,6 +18,8 @@ TYPES = {
 
 def view_of(game: Game) -> str:
     """By its id without any parameters, since a user's game may have a built-in one's name."""
+    if game.presenter:
+        return game.presenter.view
     name = game.id.partition("(")[0]
     return name if name in (path.stem for path in PAGE.glob("games/*.js")) else GENERAL
 

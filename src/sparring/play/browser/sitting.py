@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sparring.games import CHANCE, Game, States, is_decision
 from sparring.games.drawing import Board, Drawing, draw
@@ -16,7 +17,7 @@ class Frame:
     mover: int | None  # None unless a player is to move
     legal: list[int]
     names: list[str]  # of those
-    drawing: dict[str, Board | str | None]
+    drawing: dict[str, Any]  # a board and a text, or a presenter's scene
     news: list[Event]  # since the frame before
     reply_to: int | None  # the action that was played in the frame before
 
@@ -53,8 +54,13 @@ class Sitting:
         return None if self.game.over(self.state)[0] else int(self.game.mover(self.state)[0])
 
     @property
-    def is_secret(self) -> bool:
+    def hides_moves(self) -> bool:
         return self._news is not None
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether it holds anything that the person may not know."""
+        return self.hides_moves
 
     @property
     def waits_for_others(self) -> bool:
