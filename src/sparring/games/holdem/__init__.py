@@ -3,6 +3,7 @@
 from sparring.errors import UsageError
 from sparring.games.game import Game
 from sparring.games.holdem.limit import BIG_BLIND, Limit
+from sparring.games.holdem.phh import HandHistories
 from sparring.games.holdem.response import HeadsUp
 from sparring.games.holdem.tables import Tables
 from sparring.games.holdem.view import HandPresenter
@@ -25,6 +26,7 @@ class Holdem(Game):
         self.limit, self.sides = limit, limit.seats
         self.name = FLOP if limit.rounds == 2 else name
         self.presenter = HandPresenter(self, limit)
+        self.recorder = HandHistories(self, limit)
         self.abstractor = Tables(limit, self.max_return)
         self.responder = HeadsUp(limit) if limit.players == 2 else None
 
