@@ -19,7 +19,8 @@ const rules = new Rules(catalog, connect(catalog));
 const players = rules.sides.length;
 // The choice after the last seat takes each in turn, which a running total needs if it is to be fair.
 const menus = new Menus(catalog, players > 1 ? [...rules.sides, "Each in turn"] : rules.sides);
-const session = new Session(rules, `${location.pathname.replace(/index\.html$/, "")} ${catalog.game.id} dealt`, () => view.draw());
+const storage = `${location.pathname.replace(/index\.html$/, "")} ${catalog.game.id} dealt`;
+const session = new Session(rules, storage, Boolean(catalog.suffix_of_many), () => view.draw());
 const view = new View(catalog, session, own.Board, own.Wording ?? Wording);
 
 function deal() {
@@ -55,6 +56,7 @@ onClicks({
   retry: () => (session.game ? session.carryOn() : deal()),
   copy: () => note("moves-note", async () => copy(await session.written())),
   download: () => note("moves-note", async () => download(await session.written(), [...new Set(session.names)], catalog.suffix)),
+  "download-all": () => note("moves-note", async () => download(session.records, [catalog.game.name], catalog.suffix_of_many)),
   hints: () => session.toggleHints(),
   flip: toggleFlip,
   again: () => session.game?.returns && deal().then(() => view.board.focus()),

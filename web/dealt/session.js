@@ -14,14 +14,14 @@ export class Session {
   hasNetwork = true;
   key = null; // by which the server knows the game
   settings = null; // as the menus give them
-  scores = []; // of this tab's finished games: each has its `key`, `against` and `score`
+  scores = []; // of this tab's finished games: each has its `key`, `against`, `score` and perhaps `record`
   #storage;
   #epoch = 0; // moves on with each request that changes the game, so that late answers are dropped
   #advising = false;
 
-  // What it keeps under the name `storage` outlasts a reload.
-  constructor(rules, storage, onChange) {
-    Object.assign(this, { rules, onChange });
+  // What it keeps under the name `storage` outlasts a reload. If it `keepsRecords`, a file can hold all its games.
+  constructor(rules, storage, keepsRecords, onChange) {
+    Object.assign(this, { rules, keepsRecords, onChange });
     this.#storage = storage;
     try {
       const { key, settings, scores, hints } = JSON.parse(sessionStorage.getItem(storage));
@@ -59,10 +59,16 @@ export class Session {
     return this.scores.filter(({ against }) => against === this.#against()).map(({ score }) => score);
   }
 
+  // Of all this tab's finished games, as one file.
+  get records() {
+    return this.scores.map(({ record }) => record ?? "").join("");
+  }
+
   // The frames whose moves are judged once the game has ended: one's own, or in a loaded game everyone's.
   get reviewed() {
     const { seat, names } = this.game;
-    return this.reviewing ? this.frames.slice(0, -1).filter(({ mover, legal }) => legal.length > 1 && (names || mover === seat)) : [];
+    const isJudged = (frame) => frame.legal.length > 1 && this.#isOpen(frame) && (names || frame.mover === seat);
+    return this.reviewing ? this.frames.slice(0, -1).filter(isJudged) : [];
   }
 
   deal(settings, seat) {
@@ -102,8 +108,8 @@ export class Session {
     return this.#run("look", {});
   }
 
-  written() {
-    return this.rules.ask("write", { key: this.key, names: this.names });
+  written(number = null) {
+    return this.rules.ask("write", { key: this.key, names: this.names, number });
   }
 
   look(frame) {
@@ -114,6 +120,11 @@ export class Session {
   toggleHints() {
     this.hints = !this.hints;
     this.#show();
+  }
+
+  // Whether a player is to move there, whose view the person may have.
+  #isOpen({ mover }) {
+    return mover !== null && !this.game.closed_seats.includes(mover);
   }
 
   #opponent() {
@@ -159,7 +170,14 @@ export class Session {
     // A game counts as it first ended, whatever is then taken back.
     if (game.returns && !game.names && !this.scores.some((each) => each.key === key)) {
       this.scores.push({ key, against: this.#against(), score: game.returns[game.seat] });
+      if (this.keepsRecords) this.#record(this.scores.at(-1)).catch((error) => this.#fail(error));
     }
+    this.#show();
+  }
+
+  // At once, since the server does not keep a game for ever.
+  async #record(finished) {
+    finished.record = await this.written(this.scores.length);
     this.#show();
   }
 
@@ -205,7 +223,7 @@ export class Session {
 
   #due() {
     const { shown, game } = this;
-    const isAsked = shown && shown.mover !== null && (shown.mover === game.seat ? this.reviewing || this.hints : this.reviewing && !game.is_secret);
+    const isAsked = shown && this.#isOpen(shown) && (this.reviewing || (this.hints && shown.mover === game.seat));
     return [...(isAsked ? [shown] : []), ...this.reviewed].find(({ adviser }) => adviser !== this.settings.opponent);
   }
 

@@ -58,6 +58,7 @@ export class View {
     byId("back").ariaDisabled = cursor === 0;
     byId("forward").ariaDisabled = atEnd;
     byId("download").ariaDisabled = byId("copy").ariaDisabled = game.is_secret && !game.returns;
+    byId("download-all").hidden = !session.scores.some(({ record }) => record);
     byId("resume").hidden = this.game.hides || (atEnd && (Boolean(game.returns) || !reviewing));
     const hadFocus = document.activeElement === document.body || byId("choices").contains(document.activeElement);
     const appears = byId("again").hidden && game.returns;

@@ -1,6 +1,7 @@
 """The poker table, where some cards stay secret after the hand."""
 
 import json
+import tomllib
 
 import pytest
 from dealt_games import untrained_run
@@ -63,6 +64,11 @@ def test_nothing_sent_depends_on_cards_that_are_never_shown(
         sent.append(json.dumps(answers))
     assert sent[0] == sent[1]
     assert '"share"' in sent[0]
+    record = call("write", names=["You", "a", "b"][:players])
+    assert (record.count("????"), "p1 AhQh" in record) == (1, True)
+    loaded = call("read", key="other", text=record)
+    assert loaded["returns"] == view["returns"]
+    assert loaded["frames"][-1] == view["frames"][-1]
     seats = view["frames"][-1]["drawing"]["seats"]
     assert [card for each in seats for card in each["cards"] if card] == ["Ah", "Qh", *seen]
 
@@ -87,6 +93,18 @@ def test_nothing_sent_before_a_showdown_depends_on_the_cards_shown_there(api, ri
         ("three kings", 80),
     ]
     assert [each["prize"] for each in split[-1]["drawing"]["seats"]] == [40, 40]
+
+
+def test_cards_that_a_loaded_hand_leaves_out_are_not_made_up(api, rig):
+    call = api("random", "holdem")
+    rig(deal=cards(f"Ac Qc Kd Ks {BOARD}"), replies=[CALL] * 4)
+    [*played(call, RANDOM, [CALL] * 4)]
+    loaded = call("read", text=call("write", names=["a", "b"]).replace("AcQc", "????"))
+    assert (loaded["seat"], loaded["returns"]) == (1, None)
+    unknown = loaded["frames"][-1]["drawing"]["seats"][0]
+    assert (unknown["cards"], unknown["hand"], unknown["prize"]) == ([None, None], None, 0)
+    assert "another player" in call("advise", frame=1, opponent="random")["error"]
+    assert "leaves cards out" in call("write", names=["a", "b"])["error"]
 
 
 def test_a_person_plays_two_hands_at_a_table_for_three_on_a_phone(serve, visit, rig):
@@ -121,3 +139,13 @@ def test_a_person_plays_two_hands_at_a_table_for_three_on_a_phone(serve, visit, 
     press("r", "6♦\ufe0e.")
     expect(status).to_contain_text("You win the pot of 35 without a showdown.")
     expect(page.locator("#total")).to_have_text("Your total: +65 chips in 2 hands.")
+    page.wait_for_function("() => JSON.stringify(sessionStorage).includes('[2]')")
+    page.reload()
+    with page.expect_download() as saved:
+        page.click("#download-all")
+    assert saved.value.suggested_filename.endswith(".phhs")
+    hands = tomllib.loads(saved.value.path().read_text()).values()
+    assert [each["actions"][:3] for each in hands] == [
+        ["d dh p1 AhQh", "d dh p2 KdKs", "d dh p3 ????"],
+        ["d dh p1 ????", "d dh p2 ????", "d dh p3 6c6d"],
+    ]

@@ -12,18 +12,17 @@ from sparring.games.holdem.limit import BOARD_CARDS, CARDS, ROUNDS, Limit
 
 
 class HandPresenter:
-    """A hand begins with two plies for each seat's cards."""
-
     view = "holdem"
 
     def __init__(self, game: Game, limit: Limit) -> None:
         self._game, self._limit = game, limit
 
-    def secrets(self, states: States, seat: int) -> set[int]:
-        betting = self._limit.betting(states[-1:])
-        is_shown = ~betting.folded[0] & (betting.round[0] == self._limit.rounds)
-        is_shown[seat] = True
-        return {ply for ply in range(2 * self._limit.players) if not is_shown[ply // 2]}
+    def private_plies(self, seat: int) -> range:
+        return range(2 * seat, 2 * seat + 2)
+
+    def has_shown(self, state: States, seat: int) -> bool:
+        betting = self._limit.betting(state)
+        return bool(betting.round[0] == self._limit.rounds and not betting.folded[0, seat])
 
     def caption(self, state: States, action: int) -> str:
         name, mover = self._game.action_name(state, action), self._game.mover(state)[0]
@@ -37,7 +36,9 @@ class HandPresenter:
         size = after - betting.spent[0].max()
         return f"raise to {size * (betting.raises[1] + (betting.round[0] == 0))}"
 
-    def scene(self, states: States, known: Sequence[int | None]) -> dict[str, Any]:
+    def scene(
+        self, states: States, known: Sequence[int | None], returns: Sequence[float] | None
+    ) -> dict[str, Any]:
         game, limit = self._game, self._limit
         betting, movers = limit.betting(states), game.mover(states)[:-1].tolist()
         dealt = [card for card, mover in zip(known, movers, strict=True) if mover == CHANCE]
@@ -46,7 +47,7 @@ class HandPresenter:
         # Each player who is still in has matched the stake of the earlier rounds.
         earlier = betting.spent[betting.round == now][0].max() if now else 0
         bets = np.maximum(spent - earlier, 0) * (not is_over)
-        prizes = (game.returns(states[-1:])[0] + spent) * is_over
+        prizes = spent + returns if returns else np.zeros(limit.players)
 
         def at(seat: int) -> dict[str, Any]:
             hole = [*dealt[2 * seat : 2 * seat + 2], None, None][:2]

@@ -134,7 +134,8 @@ def catalog(game: Game, opponents: list[Opponent], thinks: str) -> dict[str, Any
             "most": judge.MAX_TURNING_POINTS,
             "decisive": judge.DECISIVE_LOSS,
         },
-        "suffix": game.format.suffix,
+        "suffix": (game.recorder or game.format).suffix,
+        "suffix_of_many": game.recorder and game.recorder.suffix_of_many,
     }
 
 

@@ -113,7 +113,7 @@ class Dealer:
         with self._sitting(key) as sitting, self._game_lock:
             if (mover := self._frame(sitting, frame).mover) is None:
                 raise UsageError("no player is to move there")
-            if sitting.is_secret and mover != sitting.seat:
+            if mover in sitting.closed_seats:
                 raise UsageError("advice for another player would show what that player holds")
             state, moves = sitting.before(frame)
             has_ended = sitting.mover is None or sitting.names is not None
@@ -125,24 +125,32 @@ class Dealer:
         """The first game of a record, to look through."""
         check_pasted(text)
         with self._game_lock:
-            record = next((each for each in parse_records(self._game, text) if each.moves), None)
-            if record is None:
+            records = [*parse_records(self._game, text, allow_unknown=bool(self._game.presenter))]
+            # A file's hand that breaks the rules has no moves, but says why.
+            usable = [each for each in records if each.moves] or [e for e in records if e.problem]
+            if (record := next(iter(usable), None)) is None:
                 raise UsageError(f"there are no moves of {self._game.name} to load")
             if record.problem:
                 raise UsageError(record.problem)
-            line, names = record.line(self._game).checked(), record.names(self._game)
-            seat = names.index(YOU) if YOU in names else 0
-            self._keep(key, self._kind.loaded(self._game, seat, line, names))
+            names = record.names(self._game)
+            known = (seat for seat in range(len(names)) if seat not in record.unknown)
+            seat = names.index(YOU) if YOU in names else next(known, 0)
+            self._keep(key, self._kind.loaded(self._game, seat, record))
         return self.look(key)
 
-    def write(self, key: Key, names: list[str]) -> str:
-        """The game as a file."""
+    def write(self, key: Key, names: list[str], number: int | None = None) -> str:
+        """The game as a file, or with a `number` as a part of a file of many."""
         if len(names) != self._game.players:
             raise UsageError("give a name for each player")
         with self._sitting(key) as sitting, self._game_lock:
+            heading = Heading(tuple(" ".join(each.split()) for each in names))
+            if sitting.names and sitting.closed_seats:
+                raise UsageError("the record that you loaded leaves cards out, so keep that one")
+            if (recorder := self._game.recorder) and (sitting.names or sitting.mover is None):
+                seen_by = sitting.seat if sitting.is_secret else None
+                return recorder.write(sitting.moves, heading.names, seen_by, number=number)
             if sitting.is_secret:
                 raise UsageError("the record shows what is hidden, so finish the game first")
-            heading = Heading(tuple(" ".join(each.split()) for each in names))
             # The writer finds the scores of a finished game itself.
             return write_record(self._game, Played(sitting.moves, 0), heading, is_over=False)
 
@@ -165,14 +173,14 @@ class Dealer:
 
     def _view(self, sitting: Sitting) -> dict[str, Any]:
         with self._game_lock, _discreet(sitting):
-            is_over = sitting.mover is None
             return {
                 "seat": sitting.seat,
                 "names": sitting.names,
                 "is_secret": sitting.is_secret,
+                "closed_seats": sitting.closed_seats,
                 "is_waiting": sitting.waits_for_others,
                 "is_your_turn": sitting.names is None and sitting.mover == sitting.seat,
-                "returns": self._game.returns(sitting.state)[0].tolist() if is_over else None,
+                "returns": sitting.returns,
                 "frames": [
                     vars(each) | {"news": [*map(vars, each.news)]} for each in sitting.frames()
                 ],

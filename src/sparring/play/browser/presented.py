@@ -1,7 +1,5 @@
 """A sitting of a game that says itself what each player may see."""
 
-from collections.abc import Set
-
 import numpy as np
 
 from sparring.games import Game, is_decision
@@ -28,7 +26,12 @@ class PresentedSitting(Sitting):
     def _frame(self, last: int | None, ply: int) -> Frame:
         game, presenter = self.game, self._presenter
         states, state = np.concatenate(self._states[: ply + 1]), self._states[ply]
-        secrets: Set[int] = presenter.secrets(states, self.seat) if self.is_secret else set()
+        secrets = {
+            at
+            for seat in self.closed_seats
+            if seat in self._unknown or not presenter.has_shown(state, seat)
+            for at in presenter.private_plies(seat)
+        }
         known = [None if at in secrets else action for at, action in enumerate(self.moves[:ply])]
         mover = int(game.mover(state)[0]) if is_decision(game, state)[0] else None
         legal = [] if mover is None else game.options(state)[1].tolist()
@@ -36,7 +39,9 @@ class PresentedSitting(Sitting):
             mover,
             legal,
             names=[presenter.caption(state, action) for action in legal],
-            drawing=presenter.scene(states, known),
+            drawing=presenter.scene(
+                states, known, self.returns if ply == len(self.moves) else None
+            ),
             news=[self._told(at, known[at]) for at in range(last or 0, ply)],
             reply_to=None if last is None else known[last],
         )

@@ -6,7 +6,8 @@ from typing import Any
 
 from sparring.games import CHANCE, Game, States, is_decision
 from sparring.games.drawing import Board, Drawing, draw
-from sparring.games.transcripts import Line, Moves
+from sparring.games.records.record import Record
+from sparring.games.transcripts import Moves
 from sparring.play.browser.news import Event, News, shown_to
 
 
@@ -35,12 +36,15 @@ class Sitting:
         self._states = [game.start(1)]
         self._frames: dict[int, Frame] = {}  # by ply
         self._news = News(game, seat) if game.hides else None
+        self._unknown: tuple[int, ...] = ()  # the seats whose cards its record left out
+        self._recorded_returns: tuple[float, ...] | None = None
 
     @classmethod
-    def loaded(cls, game: Game, seat: int, line: Line, names: tuple[str | None, ...]) -> "Sitting":
+    def loaded(cls, game: Game, seat: int, record: Record) -> "Sitting":
         """The person has the record, so nothing in it is a secret."""
-        sitting = cls(game, seat)
-        sitting.names, sitting._news = names, None
+        sitting, line = cls(game, seat), record.line(game).checked()
+        sitting.names, sitting._news = record.names(game), None
+        sitting._unknown, sitting._recorded_returns = record.unknown, record.returns
         sitting.moves, sitting._states = line.moves, [*line.states[:, None]]
         return sitting
 
@@ -61,6 +65,19 @@ class Sitting:
     def is_secret(self) -> bool:
         """Whether it holds anything that the person may not know."""
         return self.hides_moves
+
+    @property
+    def closed_seats(self) -> tuple[int, ...]:
+        """Those from which the person cannot see the game."""
+        others = tuple(seat for seat in range(self.game.players) if seat != self.seat)
+        return others if self.is_secret else self._unknown
+
+    @property
+    def returns(self) -> list[float] | None:
+        """Where a record left cards out, the state has stand-ins, which must not decide."""
+        if self._recorded_returns or self._unknown:
+            return [*self._recorded_returns] if self._recorded_returns else None
+        return self.game.returns(self.state)[0].tolist() if self.mover is None else None
 
     @property
     def waits_for_others(self) -> bool:
