@@ -1,8 +1,7 @@
 // The page's side of a game that the server keeps. It knows only the frames that it is sent.
 import { YOU } from "../session.js";
 
-const BEAT = 350; // ms before a reply shows, so that each move can be seen to land
-const pause = () => new Promise((resolve) => setTimeout(resolve, BEAT));
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const hasEnded = (game) => Boolean(game?.returns || game?.names); // or was loaded
 const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].join("-");
 
@@ -15,14 +14,14 @@ export class Session {
   hasNetwork = true;
   key = null; // by which the server knows the game
   settings = null; // as the menus give them
-  scores = []; // of this tab's finished games: each has its `key`, `against` and `score`
+  scores = []; // of this tab's finished games: each has its `key`, `against`, `score` and perhaps `record`
   #storage;
   #epoch = 0; // moves on with each request that changes the game, so that late answers are dropped
   #advising = false;
 
-  // What it keeps under the name `storage` outlasts a reload.
-  constructor(rules, storage, onChange) {
-    Object.assign(this, { rules, onChange });
+  // What it keeps under the name `storage` outlasts a reload. If it `keepsRecords`, a file can hold all its games.
+  constructor(rules, storage, keepsRecords, onChange) {
+    Object.assign(this, { rules, keepsRecords, onChange });
     this.#storage = storage;
     try {
       const { key, settings, scores, hints } = JSON.parse(sessionStorage.getItem(storage));
@@ -46,7 +45,9 @@ export class Session {
 
   get names() {
     const { seat, names } = this.game;
-    return this.rules.sides.map((side, player) => (names ? (names[player] ?? side) : player === seat ? YOU : this.settings.name));
+    const { sides } = this.rules;
+    const nameAt = (place) => (place ? this.rules.opponentName(this.settings.name, place) : YOU);
+    return sides.map((side, player) => (names ? (names[player] ?? side) : nameAt((player - seat + sides.length) % sides.length)));
   }
 
   get canUndo() {
@@ -58,10 +59,16 @@ export class Session {
     return this.scores.filter(({ against }) => against === this.#against()).map(({ score }) => score);
   }
 
+  // Of all this tab's finished games, as one file.
+  get records() {
+    return this.scores.map(({ record }) => record ?? "").join("");
+  }
+
   // The frames whose moves are judged once the game has ended: one's own, or in a loaded game everyone's.
   get reviewed() {
     const { seat, names } = this.game;
-    return this.reviewing ? this.frames.slice(0, -1).filter(({ mover, legal }) => legal.length > 1 && (names || mover === seat)) : [];
+    const isJudged = (frame) => frame.legal.length > 1 && this.#isOpen(frame) && (names || frame.mover === seat);
+    return this.reviewing ? this.frames.slice(0, -1).filter(isJudged) : [];
   }
 
   deal(settings, seat) {
@@ -101,8 +108,8 @@ export class Session {
     return this.#run("look", {});
   }
 
-  written() {
-    return this.rules.ask("write", { key: this.key, names: this.names });
+  written(number = null) {
+    return this.rules.ask("write", { key: this.key, names: this.names, number });
   }
 
   look(frame) {
@@ -113,6 +120,11 @@ export class Session {
   toggleHints() {
     this.hints = !this.hints;
     this.#show();
+  }
+
+  // Whether a player is to move there, whose view the person may have.
+  #isOpen({ mover }) {
+    return mover !== null && !this.game.closed_seats.includes(mover);
   }
 
   #opponent() {
@@ -136,7 +148,7 @@ export class Session {
       for (let follows = true; epoch === this.#epoch; follows = this.atEnd) {
         this.#take(key, game, follows);
         if (!game.is_waiting) break;
-        await pause();
+        await pause(this.rules.beat);
         if (epoch === this.#epoch) game = await this.rules.ask("advance", { key, ...this.#opponent() });
       }
     } catch (error) {
@@ -158,7 +170,14 @@ export class Session {
     // A game counts as it first ended, whatever is then taken back.
     if (game.returns && !game.names && !this.scores.some((each) => each.key === key)) {
       this.scores.push({ key, against: this.#against(), score: game.returns[game.seat] });
+      if (this.keepsRecords) this.#record(this.scores.at(-1)).catch((error) => this.#fail(error));
     }
+    this.#show();
+  }
+
+  // At once, since the server does not keep a game for ever.
+  async #record(finished) {
+    finished.record = await this.written(this.scores.length);
     this.#show();
   }
 
@@ -204,7 +223,7 @@ export class Session {
 
   #due() {
     const { shown, game } = this;
-    const isAsked = shown && shown.mover !== null && (this.reviewing || (this.hints && shown.mover === game.seat));
+    const isAsked = shown && this.#isOpen(shown) && (this.reviewing || (this.hints && shown.mover === game.seat));
     return [...(isAsked ? [shown] : []), ...this.reviewed].find(({ adviser }) => adviser !== this.settings.opponent);
   }
 

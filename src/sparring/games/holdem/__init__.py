@@ -14,6 +14,7 @@ from sparring.games.holdem.limit import BIG_BLIND, Limit
 from sparring.games.holdem.phh import HandHistories
 from sparring.games.holdem.response import HeadsUp
 from sparring.games.holdem.tables import Tables
+from sparring.games.holdem.view import HandPresenter
 
 FLOP = "flop-holdem"
 LIMITS = {
@@ -32,6 +33,7 @@ class Holdem(Game):
         super().__init__(name, [limit.players, limit.rounds])
         self.limit, self.sides = limit, limit.seats
         self.name = FLOP if limit.rounds == 2 else name
+        self.presenter = HandPresenter(self, limit)
         self.recorder = HandHistories(self, limit)
         self.read_match_state = functools.partial(read_match_state, self, limit)
         self.abstractor = Tables(limit, self.max_return)

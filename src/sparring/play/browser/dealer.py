@@ -22,6 +22,7 @@ from sparring.games.records import parse_records
 from sparring.games.records.played import Heading, Played, write_record
 from sparring.games.transcripts import Moves
 from sparring.play.browser.catalog import check_pasted
+from sparring.play.browser.presented import PresentedSitting
 from sparring.play.browser.sitting import Frame, Sitting, for_page
 from sparring.play.players.advisers import Advice
 
@@ -52,6 +53,7 @@ class Dealer:
     ) -> None:
         self._game, self._opponents, self._game_lock = game, opponents, game_lock
         self._sittings, self._lock = OrderedDict[str, Sitting](), threading.Lock()
+        self._kind = PresentedSitting if game.presenter else Sitting
 
     @property
     def calls(self) -> tuple[Callable[..., Any], ...]:
@@ -62,7 +64,7 @@ class Dealer:
         """A new game, in which the opponent has all the other seats."""
         reply = self._opponents.replier(opponent, level)
         with self._game_lock:
-            self._keep(key, Sitting(self._game, self._checked(seat)))
+            self._keep(key, self._kind(self._game, self._checked(seat)))
         with self._sitting(key) as sitting:
             return self._go_on(sitting, reply, replies=0)
 
@@ -109,8 +111,10 @@ class Dealer:
         """From the view of that frame's mover, and with a verdict once the game has ended."""
         consult = self._opponents.consultant(opponent)
         with self._sitting(key) as sitting, self._game_lock:
-            if self._frame(sitting, frame).mover is None:
+            if (mover := self._frame(sitting, frame).mover) is None:
                 raise UsageError("no player is to move there")
+            if mover in sitting.closed_seats:
+                raise UsageError("advice for another player would show what that player holds")
             state, moves = sitting.before(frame)
             has_ended = sitting.mover is None or sitting.names is not None
             played = next(iter(sitting.moves[len(moves) :]), None) if has_ended else None
@@ -121,24 +125,32 @@ class Dealer:
         """The first game of a record, to look through."""
         check_pasted(text)
         with self._game_lock:
-            record = next((each for each in parse_records(self._game, text) if each.moves), None)
-            if record is None:
+            records = [*parse_records(self._game, text, allow_unknown=bool(self._game.presenter))]
+            # A file's hand that breaks the rules has no moves, but says why.
+            usable = [each for each in records if each.moves] or [e for e in records if e.problem]
+            if (record := next(iter(usable), None)) is None:
                 raise UsageError(f"there are no moves of {self._game.name} to load")
             if record.problem:
                 raise UsageError(record.problem)
-            line, names = record.line(self._game).checked(), record.names(self._game)
-            seat = names.index(YOU) if YOU in names else 0
-            self._keep(key, Sitting.loaded(self._game, seat, line, names))
+            names = record.names(self._game)
+            known = (seat for seat in range(len(names)) if seat not in record.unknown)
+            seat = names.index(YOU) if YOU in names else next(known, 0)
+            self._keep(key, self._kind.loaded(self._game, seat, record))
         return self.look(key)
 
-    def write(self, key: Key, names: list[str]) -> str:
-        """The game as a file."""
+    def write(self, key: Key, names: list[str], number: int | None = None) -> str:
+        """The game as a file, or with a `number` as a part of a file of many."""
         if len(names) != self._game.players:
             raise UsageError("give a name for each player")
         with self._sitting(key) as sitting, self._game_lock:
+            heading = Heading(tuple(" ".join(each.split()) for each in names))
+            if sitting.names and sitting.closed_seats:
+                raise UsageError("the record that you loaded leaves cards out, so keep that one")
+            if (recorder := self._game.recorder) and (sitting.names or sitting.mover is None):
+                seen_by = sitting.seat if sitting.is_secret else None
+                return recorder.write(sitting.moves, heading.names, seen_by, number=number)
             if sitting.is_secret:
                 raise UsageError("the record shows what is hidden, so finish the game first")
-            heading = Heading(tuple(" ".join(each.split()) for each in names))
             # The writer finds the scores of a finished game itself.
             return write_record(self._game, Played(sitting.moves, 0), heading, is_over=False)
 
@@ -151,7 +163,7 @@ class Dealer:
                 if sitting.mover == CHANCE:
                     sitting.play(roll(self._game, sitting.state))
                     continue
-            if not sitting.is_secret and (replies := replies - 1) < 0:
+            if not sitting.hides_moves and (replies := replies - 1) < 0:
                 break
             with _discreet(sitting):
                 action = reply(sitting.state, sitting.moves)
@@ -161,14 +173,14 @@ class Dealer:
 
     def _view(self, sitting: Sitting) -> dict[str, Any]:
         with self._game_lock, _discreet(sitting):
-            is_over = sitting.mover is None
             return {
                 "seat": sitting.seat,
                 "names": sitting.names,
                 "is_secret": sitting.is_secret,
+                "closed_seats": sitting.closed_seats,
                 "is_waiting": sitting.waits_for_others,
                 "is_your_turn": sitting.names is None and sitting.mover == sitting.seat,
-                "returns": self._game.returns(sitting.state)[0].tolist() if is_over else None,
+                "returns": sitting.returns,
                 "frames": [
                     vars(each) | {"news": [*map(vars, each.news)]} for each in sitting.frames()
                 ],
