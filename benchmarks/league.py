@@ -4,7 +4,7 @@ python benchmarks/league.py GAME ship RUN@CHECKPOINT    # builtin.onnx, in 16 bi
 python benchmarks/league.py GAME freeze RUN@CHECKPOINT  # veteran.onnx, if there is to be one
 python benchmarks/league.py GAME openings               # openings.txt, judged by the older network
 python benchmarks/league.py GAME rate [PLAYER...]       # league.json, from its members' games
-python benchmarks/league.py GAME rerate                 # the networks alone, after a new builtin
+python benchmarks/league.py GAME rerate [NETWORK...]    # the networks alone, after a new builtin
 python benchmarks/league.py GAME humans                 # the levels of human.onnx alone
 """
 
@@ -49,14 +49,15 @@ class Sizes:
 
 # Eight random moves spoil a game of these, and their players are slower.
 SIZES = {"go": Sizes(3, 6_000, 600, 24, 30, 4), "chess": Sizes(4, 6_000, 1_000, 16, 50, 4)}
+DEALT = Sizes(pairs=10_000)  # where something is hidden, a deal is mostly luck
 
 
 def sizes(game: Game) -> Sizes:
-    return SIZES.get(game.name, Sizes())
+    return SIZES.get(game.name, DEALT if game.hides else Sizes())
 
 
 def ship(game: Game, player: str) -> None:
-    league_file(game.name, f"{BUILTIN}.onnx").write_bytes(halve(read_model(player, game)))
+    league_file(game.id, f"{BUILTIN}.onnx").write_bytes(halve(read_model(player, game)))
 
 
 def freeze(game: Game, player: str) -> None:
@@ -65,7 +66,7 @@ def freeze(game: Game, player: str) -> None:
         seen.append(states)
         states = game.play(states, game.bot_moves(states, draw_seed(rng), "club", 1, blunders=0.3))
     model = quantise(read_model(player, game), np.concatenate(seen))
-    league_file(game.name, f"{VETERAN}.onnx").write_bytes(model)
+    league_file(game.id, f"{VETERAN}.onnx").write_bytes(model)
 
 
 def random_openings(game: Game, count: int, rng: np.random.Generator) -> list[tuple[int, ...]]:
@@ -90,7 +91,7 @@ def openings(game: Game) -> None:
     """Of many random lines, those that the frozen network's search finds most level."""
     lines = random_openings(game, sizes(game).candidates, np.random.default_rng(0))
     judge, config = (
-        Model(read_model(frozen_networks(game.name)[0], game)),
+        Model(read_model(frozen_networks(game.id)[0], game)),
         playing(sizes(game).simulations),
     )
     parts = np.array_split(positions_after(game, lines), len(lines) // 250)
@@ -102,24 +103,24 @@ def openings(game: Game) -> None:
     kept = np.argsort(tilt, kind="stable")[: sizes(game).openings]
     print(f"values within {tilt[kept].max():.3f}; the candidates' mean is {tilt.mean():.3f}")
     text = "".join(sorted(format_moves(game, lines[i]) + "\n" for i in kept))
-    league_file(game.name, "openings.txt").write_text(text)
+    league_file(game.id, "openings.txt").write_text(text)
 
 
 def rate(game: Game, *members: str) -> None:
     """`members`, roughly weakest first, replace the present ones."""
-    _rate(game, list(members or league_ratings(game.name)), {ANCHOR: 0})
+    _rate(game, list(members or league_ratings(game.id)), {ANCHOR: 0})
 
 
-def rerate(game: Game) -> None:
+def rerate(game: Game, *joining: str) -> None:
     """The bots keep their ratings, so that league Elo still compares with that of older runs."""
-    ratings = league_ratings(game.name)
+    ratings = league_ratings(game.id)
     kept = {name: elo for name, elo in ratings.items() if human_level(name) or not is_model(name)}
-    _rate(game, list(ratings), kept)
+    _rate(game, list(dict.fromkeys([*ratings, *joining])), kept)
 
 
 def humans(game: Game) -> None:
     """Each level meets every other member, and all of those keep their ratings."""
-    kept = {name: elo for name, elo in league_ratings(game.name).items() if not human_level(name)}
+    kept = {name: elo for name, elo in league_ratings(game.id).items() if not human_level(name)}
     levels = Model(read_model(HUMAN, game)).levels
     assert levels
     names = [*kept, *(f"{HUMAN}:level={number}" for number in levels.numbers)]
@@ -142,7 +143,8 @@ def _rate(game: Game, names: list[str], anchors: dict[str, float], neighbours: i
     rated = anchors | {name: ELO * fitted.ratings[i] for name, i in fitted.index.items()}
     elo = sorted((round(rating), name) for name, rating in rated.items())
     stored = {"format": 1, "elo": {name: rating for rating, name in elo}}
-    league_file(game.name, "league.json").write_text(json.dumps(stored, indent=2) + "\n")
+    (path := league_file(game.id, "league.json")).parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(stored, indent=2) + "\n")
 
 
 if __name__ == "__main__":

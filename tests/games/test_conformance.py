@@ -257,8 +257,11 @@ def test_its_rated_league_has_every_style(game):
     if not is_shipped(game.name):
         pytest.skip("it ships no league")
     elo = league_ratings(game.name)
-    assert elo["random"] == 0 < elo["club"] < max(elo[each] for each in elo if BUILTIN in each)
-    assert {*game.styles} <= {*elo}
+    ordinary = "club" if "club" in game.bots else game.good_bot
+    assert elo["random"] == 0 < elo[ordinary]
+    if ships_network(game.name, BUILTIN) and game.is_duel:
+        assert elo[ordinary] < max(elo[each] for each in elo if BUILTIN in each)
+    assert {*game.styles, *game.strategies} <= {*elo}
 
 
 def test_its_shipped_player_wins_and_is_refused_by_name_in_another_game(game, tmp_path):

@@ -179,11 +179,13 @@ def _show(
 
         run = shlex.quote(result.run)
         named = f" --game {shlex.quote(game)}" if game and names_a_file(game) else ""
-        bot = unmet_bot(get_game(RunFolder.existing(result.run).config().game))
+        rules = get_game(RunFolder.existing(result.run).config().game)
+        bot = unmet_bot(rules)
+        why = "a good bot" if bot in rules.strategies else "a bot that it has not met"
         print("\nWhat to try next:")
         print(f"  sparring ladder {run}    # is it really getting stronger? Also in ladder.html")
         print(f"  sparring audit {run}{named}    # how can it be beaten?")
-        print(f"  sparring match {run} {bot}{named}    # a bot that it has not met")
+        print(f"  sparring match {run} {bot}{named}    # {why}")
         back = " --from best" * any(alarm.until > (result.best or 0) for alarm in result.alarms)
         lifted = "".join(f" --set {key}=null" for key in re.findall(LIMIT, result.cause or "")[:1])
         print(f"  sparring resume {run}{named}{back}{lifted} --minutes 10")

@@ -78,8 +78,8 @@ def standard_league(game: Game) -> list[str]:
 
 
 def unmet_bot(game: Game) -> str:
-    """A good one for a first match, which is not in the standard league."""
-    if game.good_bot.partition(":")[0] in game.bots:
+    """A good one for a first match. If it searches, it is not in the standard league."""
+    if game.good_bot.partition(":")[0] in (*game.bots, *game.strategies):
         return game.good_bot
     return "ismcts:sims=1000" if game.can_be_sampled else "style:number=1"
 

@@ -4,6 +4,7 @@ from sparring.errors import UsageError
 from sparring.games.game import Game
 from sparring.games.holdem.limit import BIG_BLIND, Limit
 from sparring.games.holdem.response import HeadsUp
+from sparring.games.holdem.styles import styles
 from sparring.games.holdem.tables import Tables
 
 FLOP = "flop-holdem"
@@ -18,6 +19,7 @@ LIMITS = {
 class Holdem(Game):
     in_points = True
     big_blind = BIG_BLIND
+    good_bot = "strength"
 
     def __init__(self, name: str, limit: Limit) -> None:
         super().__init__(name, [limit.players, limit.rounds])
@@ -25,6 +27,7 @@ class Holdem(Game):
         self.name = FLOP if limit.rounds == 2 else name
         self.abstractor = Tables(limit, self.max_return)
         self.responder = HeadsUp(limit) if limit.players == 2 else None
+        self.strategies = styles(self, limit)
 
     @classmethod
     def with_parameters(cls, name: str, parameters: str) -> "Holdem":
