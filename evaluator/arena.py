@@ -127,18 +127,20 @@ class Arena:
     ) -> Iterator[tuple[int, Played]]:
         game, boards = self._game, _Boards(self._game, seatings, self._clock)
         yield from self._finished(boards)
-        while (going := boards.going).any():
-            states = boards.states
+        while len(going := np.flatnonzero(boards.going)):
+            states = boards.states[going]
             legal = game.legal(states)
-            choices, actions = legal.sum(axis=1) * going, legal.argmax(axis=1)
-            if (rolling := going & (choices == 0)).any():
-                actions[rolling] = boards.roll(rolling)
-            to_move = boards.sides[np.arange(len(states)), game.mover(states).clip(0)]
-            for player in np.unique(to_move[choices > 1]).tolist():
-                asked = (to_move == player) & (choices > 1)
-                for group in (asked & ~boards.disputed, asked & boards.disputed):
-                    if len(rows := np.flatnonzero(group)):
-                        actions[rows] = self._ask(player, boards, rows, draw_seed(rng))
+            choices, actions = legal.sum(axis=1), legal.argmax(axis=1)
+            if (rolling := choices == 0).any():
+                actions[rolling] = boards.roll(going[rolling])
+            to_move, disputed = np.full(len(going), -1), boards.disputed[going]
+            if (choosing := choices > 1).any():
+                to_move[choosing] = boards.sides[going[choosing], game.mover(states[choosing])]
+            for player in np.unique(to_move[choosing]).tolist():
+                asked = to_move == player
+                for group in (asked & ~disputed, asked & disputed):
+                    if len(rows := going[group]):
+                        actions[group] = self._ask(player, boards, rows, draw_seed(rng))
                 beat()
             boards.play(actions)
             yield from self._finished(boards)
@@ -218,7 +220,7 @@ class _Boards:
         self._clocks = [clock, clock]
         self._seconds: dict[int, float] = {}  # by ply
 
-    def roll(self, rolling: NDArray[np.bool_]) -> Actions:
+    def roll(self, rolling: NDArray[np.intp]) -> Actions:
         self._dice[rolling] += 1
         return self._game.roll(self.states[rolling], self._dice[rolling])
 
@@ -242,10 +244,13 @@ class _Boards:
     def play(self, actions: Actions) -> None:
         """One action in each game that goes on."""
         rows = np.flatnonzero(self.going)
-        moving = rows[~np.isin(rows, [*self.endings])] if self.endings else rows
-        self.states[moving] = self._game.play(self.states[moving], actions[moving])
-        for row, action in zip(moving.tolist(), actions[moving].tolist(), strict=True):
-            self.lines[row].append(action)
+        if self.endings:
+            moving = ~np.isin(rows, [*self.endings])
+            rows, actions = rows[moving], actions[moving]
+        self.states[rows] = self._game.play(self.states[rows], actions)
+        lines = self.lines
+        for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
+            lines[row].append(action)
 
     def dispute(self, row: int) -> None:
         """Takes back the two passes, so that the moves stay a legal game."""
@@ -261,7 +266,8 @@ class _Boards:
 
     def pay_out(self) -> Iterator[tuple[int, Played]]:
         """Finishes all the games that have ended, each with every player's return."""
-        rows = np.flatnonzero(self.going & self._game.over(self.states))
+        rows = np.flatnonzero(self.going)
+        rows = rows[self._game.over(self.states[rows])]
         self.going[rows], ends = False, self.states[rows]
         results = self._game.margin(ends).tolist(), self._game.returns(ends).tolist()
         for row, margin, returns in zip(rows.tolist(), *results, strict=True):

@@ -11,7 +11,14 @@ from sparring.errors import UsageError
 from sparring.evaluator.arena import Arena, as_games, seat_pairs
 from sparring.evaluator.openings import Opening, balanced_openings, draw, read_openings
 from sparring.evaluator.saving import SavedGames
-from sparring.evaluator.scores import Effort, MatchResult, summarise, summarise_deals, with_points
+from sparring.evaluator.scores import (
+    Effort,
+    MatchResult,
+    summarise,
+    summarise_deals,
+    with_mbb,
+    with_points,
+)
 from sparring.evaluator.sprt import check_hypotheses
 from sparring.evaluator.stakes import stakes_of
 from sparring.games import Game, GameSpec, chosen_game
@@ -91,6 +98,7 @@ def match(
                 own = (one for row, one in ended.items() if 0 in seatings[row].sides)
                 distinct.update(hash((one.start, one.moves)) for one in own)
                 result = summarise_deals(played, len(distinct), rules.max_return, sprt)
+                result = with_mbb(result, rules.big_blind)
             if on_progress:
                 on_progress(result)
             if result.sprt and result.sprt.accepted:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sparring.evaluator.sprt import Sprt, sprt
+from sparring.run.blinds import mbb
 from sparring.run.deals import Deals, Mean
 from sparring.run.evaluations import Games
 
@@ -46,6 +47,9 @@ class MatchResult:
     lead: float | None = None  # those points less what B makes in A's place, unless it is a duel
     lead_low: float | None = None
     lead_high: float | None = None
+    mbb_per_game: float | None = None  # the points in thousandths of a big blind, if there is one
+    mbb_low: float | None = None
+    mbb_high: float | None = None
 
 
 def summarise(games: Games, hypotheses: tuple[float, float] | None = None) -> MatchResult:
@@ -117,6 +121,12 @@ def with_points(result: MatchResult, games: Games) -> MatchResult:
     variance = (len(pairs) * pairs.var() + PRIOR_FLIPS) / len(pairs)
     mean, half = float(pairs.mean()), Z95 * math.sqrt(variance / len(pairs))
     return replace(result, points=mean, points_low=mean - half, points_high=mean + half)
+
+
+def with_mbb(result: MatchResult, big_blind: int) -> MatchResult:
+    points = result.points, result.points_low, result.points_high
+    mean, low, high = (mbb(each, big_blind) for each in points)
+    return replace(result, mbb_per_game=mean, mbb_low=low, mbb_high=high)
 
 
 def evidence(games: Games) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from sparring.evaluator.ladder.humans import HumanLevel
 from sparring.evaluator.ladder.ratings import Rating
 from sparring.evaluator.ladder.results import Pairing
 from sparring.evaluator.scores import score_interval
+from sparring.run.blinds import mbb, written_mbb
 from sparring.run.deals import Deals
 
 
@@ -28,6 +29,13 @@ class Opponent:
     high: float
     expected_score: float
     lead: float | None = None  # its mean, in the game's own units, unless that is a duel
+    mbb_per_game: float | None = None  # the same, in a game that has blinds
+
+    def written_lead(self, side: int = 1, sign: str = "+") -> str:
+        """The player's, or with a `side` of -1 the opponent's."""
+        if self.mbb_per_game is None:
+            return f"{side * (self.lead or 0):{sign}.3f}"
+        return f"{written_mbb(side * self.mbb_per_game, sign)} mbb"
 
     @classmethod
     def of(
@@ -38,11 +46,13 @@ class Opponent:
         style: str | None,
         policy_only: bool = False,
         deals: Deals | None = None,
+        big_blind: int = 0,
     ) -> "Opponent":
         """The player is A in the pairing."""
         facts = met.b, met.distinct, met.losses, expected, elo, style, policy_only
         scores = met.score, *score_interval(met.score, met.weight), 1 - expected / met.distinct
-        return cls(*facts, met.wins, met.draws, *scores, deals.lead.mean if deals else None)
+        lead = deals.lead.mean if deals else None
+        return cls(*facts, met.wins, met.draws, *scores, lead, mbb(lead, big_blind))
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,9 @@ def _findings(name: str, table: Table, survey: Survey, exploiter: str, training:
             style = describe(game, generate(game, [survey.styles[opponent]]))
         elo = survey.rating(opponent).elo
         met, deals = table.pairing(opponent), table.games[opponent].deals
-        opponents.append(Opponent.of(met, record.expected, elo, style, deals=deals))
+        opponents.append(
+            Opponent.of(met, record.expected, elo, style, deals=deals, big_blind=game.big_blind)
+        )
     opponents.sort(key=lambda each: each.elo)
     upsets = [each for each in opponents if survey.is_upset(each.opponent)]
     upsets.sort(key=lambda each: records[each.opponent].chance())

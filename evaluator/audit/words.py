@@ -21,7 +21,8 @@ def headline(audit: Audit) -> str:
     """An exploiter that wins comes first: it is no upset if it is simply the stronger player."""
     trial, met, found = audit.exploiter, _exploiter(audit), []
     if _outcome(met) < 0:
-        how = f"winning {met.losses:,} of" if met.lead is None else f"by {-met.lead:.3f} a game in"
+        lead = met.written_lead(-1, "")
+        how = f"winning {met.losses:,} of" if met.lead is None else f"by {lead} a game in"
         found.append(f"The exploiter beat the player, {how} {_games(met)}.")
     if audit.upsets:
         found.append(_blind_spot(audit.upsets))
@@ -53,7 +54,8 @@ def _blind_spot(upsets: Sequence[Opponent]) -> str:
     what = "The player has a blind spot:"
     if worst.policy_only:
         what = "The player's network has a blind spot: with no search"
-    how = f"{worst.losses:,} of" if worst.lead is None else f"{-worst.lead:.3f} a game in"
+    lead = worst.written_lead(-1, "")
+    how = f"{worst.losses:,} of" if worst.lead is None else f"{lead} a game in"
     lost = f"it lost {how} {_games(worst)} to {worst.opponent}"
     return f"{what} {lost}, and {_against_expected(worst)}.{more}"
 
@@ -95,7 +97,7 @@ def _trial(audit: Audit) -> str:
     trial, met = audit.exploiter, _exploiter(audit)
     result = f"{_results(met.losses, met.draws, met.wins)} from other openings"
     if met.lead is not None:
-        result = f"had a lead of {-met.lead:+.3f} in {counted(met.games, 'fresh game')}"
+        result = f"had a lead of {met.written_lead(-1)} in {counted(met.games, 'fresh game')}"
     outcome = "Neither side clearly won."
     if _outcome(met) < 0:
         outcome = "The exploiter beat the player."

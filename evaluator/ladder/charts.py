@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
@@ -98,12 +98,13 @@ def exploitability_chart(ladder: Ladder, inches: tuple[float, float]) -> Chart |
     if not points:
         return None
     numbers = [point.checkpoint for point in points]
-    middle, exact, low, high = np.transpose([astuple(found[number]) for number in numbers])
-    gain = "gains against each checkpoint in a game, as the mean over the seats."
+    middle, low, high = np.transpose([found[number].as_counted() for number in numbers])
+    unit = "in a game" if found[numbers[0]].mbb_per_game is None else "in mbb a game"
+    gain = f"gains against each checkpoint {unit}, as the mean over the seats."
     chart = Chart("Exploitability", f"What a best response {gain} It is exact. Lower is better.")
-    if not exact.all():
+    if not all(found[number].exact for number in numbers):
         caveat = "The band is 95% for that gain, and the true exploitability may be far higher."
-        chart = Chart("Exploitability: a lower bound", f"What a trained exploiter {gain} {caveat}")
+        chart = Chart("Exploitability: a lower bound", f"What an exploiter {gain} {caveat}")
     with drawing(chart, (inches[0], FLATTER * inches[1]), "checkpoint") as axes:
         axes.plot(numbers, middle, color=GREEN, **_marks(len(numbers)))
         axes.fill_between(numbers, low, high, color=GREEN, alpha=0.15, linewidth=0)

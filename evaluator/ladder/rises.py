@@ -42,8 +42,8 @@ def rises(history: History) -> Iterator[Alarm]:
         if is_up := wins is not None:
             what = "Exploitability" if is_exact else "An exploiter's lower bound on exploitability"
             message = (
-                f"{what} rose from {then.exploitability:.3g} at checkpoint {numbers[lowest]} to a "
-                f"mean of {fmean(each.exploitability for each in lately):.3g} at "
+                f"{what} rose from {then.written()} at checkpoint {numbers[lowest]} to a "
+                f"mean of {lately[-1].written(fmean(each.as_counted()[0] for each in lately))} at "
                 f"{name_range(numbers[end - LATELY + 1 : end + 1])}, while {wins}. The run is "
                 "learning to beat itself, and growing easier for others to beat."
             )

@@ -92,12 +92,12 @@ def _exact_change(ladder: Ladder) -> str | None:
 
 def _exploitability(figures: dict[int, Exploitability]) -> str:
     first, last = min(figures), max(figures)
-    text = f"{figures[last].exploitability:.3g} at checkpoint {last}"
+    text = f"{figures[last].written()} at checkpoint {last}"
     if first != last:
-        text += f", from {figures[first].exploitability:.3g} at checkpoint {first}"
+        text += f", from {figures[first].written()} at checkpoint {first}"
     if figures[last].exact:
         return f"Exactly {text}."
-    return f"At least {text}. A trained exploiter gains that, and the truth may be far higher."
+    return f"At least {text}. An exploiter gains that, and the truth may be far higher."
 
 
 def summary(ladder: Ladder) -> dict[str, str]:
@@ -156,9 +156,7 @@ def _best(ladder: Ladder) -> str:
     point = next(p for p in ladder.checkpoints if p.checkpoint == ladder.best)
     when = _after(point.seconds)
     if (figure := point.exploitability) and figure.exact and ladder.best == ladder.preference[0]:
-        return (
-            f"Checkpoint {ladder.best}, the least exploitable at {figure.exploitability:.3g}{when}."
-        )
+        return f"Checkpoint {ladder.best}, the least exploitable at {figure.written()}{when}."
     rating = f"{round(best.elo)} ± {best.high - best.elo:.0f} league Elo"
     text = f"Checkpoint {ladder.best}, at {rating}{when}."
     if newest != ladder.best:

@@ -62,7 +62,7 @@ def show_audit(result: "sparring.Audit") -> None:
         name = f"{each.opponent} ({each.style})" if each.style else each.opponent
         name += with_what(each)
         counts = map(str, (each.wins, each.draws, each.losses))
-        shown = counts if each.lead is None else [f"{each.lead:+.3f}"]
+        shown = counts if each.lead is None else [each.written_lead()]
         scores = map(percent, (each.score, each.expected_score))
         rows.add_row(name, str(round(each.elo)), *shown, *scores, "UPSET" * (each in result.upsets))
     plain_console().print(rows)

@@ -109,7 +109,7 @@ def _show_checkpoints(result: "sparring.Ladder") -> None:
     columns = {
         "trained": [short_duration(p.seconds) if p.seconds else "" for p in points],
         "exploitability": [
-            exploitable_by(found.exploitability, found.exact) if found else ""
+            exploitable_by(found.exploitability, found.exact, found.mbb_per_game) if found else ""
             for found in (p.exploitability for p in points)
         ],
         "league Elo": [elo(p.league) for p in points],

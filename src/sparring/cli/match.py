@@ -11,6 +11,7 @@ from sparring.cli.arguments import PLAYER_HELP, GameName, Json, MatchSeed, Openi
 from sparring.cli.endings import showing_what_was_kept
 from sparring.cli.output import print_json, reporting
 from sparring.errors import EngineError, UsageError
+from sparring.run.blinds import written_mbb
 from sparring.signals import Stopped, keeping
 
 
@@ -51,7 +52,8 @@ def match(
     def report(so_far: "sparring.MatchResult") -> None:
         nonlocal last
         last = so_far
-        show(f"{so_far.games} games, score {so_far.score:.2f}")
+        standing = f"score {so_far.score:.2f}" if so_far.mbb_per_game is None else _mbb(so_far)
+        show(f"{so_far.games} games, {standing}")
 
     def stopped() -> Stopped:
         counted = f"the result is of the first {last.games:,} games" if last else "no result yet"
@@ -101,6 +103,8 @@ def describe_match(result: "sparring.MatchResult") -> str:
     if result.points is not None:
         interval = f"{result.points_low:+.3f} to {result.points_high:+.3f}"
         lines.append(f"points {result.points:+.3f} a game (95%: {interval})")
+    if result.mbb_per_game is not None:
+        lines.append(f"       {_mbb(result)}")
     if compares and lead is not None:
         interval = f"{result.lead_low:+.3f} to {result.lead_high:+.3f}"
         lines.append(
@@ -121,6 +125,12 @@ def describe_match(result: "sparring.MatchResult") -> str:
         bounds = f"LLR {test.llr:.2f}, bounds ±{test.bound:.2f}"
         lines.append(f"SPRT   {verdicts[test.accepted]} ({bounds})")
     return "\n".join(f"  {line}" for line in lines)
+
+
+def _mbb(result: "sparring.MatchResult") -> str:
+    figures = result.mbb_per_game, result.mbb_low, result.mbb_high
+    mean, low, high = (written_mbb(each or 0, "+") for each in figures)
+    return f"{mean} mbb a game (95%: {low} to {high})"
 
 
 def _two_numbers(text: str) -> tuple[float, float]:

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, TextIO
 
+from sparring.run.blinds import written_mbb
+
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
@@ -103,9 +105,10 @@ def listed(values: dict[str, float]) -> str:
     )
 
 
-def exploitable_by(figure: float, exact: bool | None) -> str:
+def exploitable_by(figure: float, exact: bool | None, mbb: float | None = None) -> str:
     """A checkpoint's exploitability, which is a lower bound unless it is exact."""
-    return f"{'' if exact else 'at least '}{figure:.3g}"
+    size = f"{figure:.3g}" if mbb is None else f"{written_mbb(mbb)} mbb"
+    return size if exact else f"at least {size}"
 
 
 def printable(text: str) -> str:

@@ -151,7 +151,8 @@ def _show(
         elo = result.best_league_elo
         rated = "" if elo is None else f", league Elo {elo:z.0f}"
         if found := result.best_exploitability:
-            rated += f", exploitability {exploitable_by(found.exploitability, found.exact)}"
+            figure = exploitable_by(found.exploitability, found.exact, found.mbb_per_game)
+            rated += f", exploitability {figure}"
         print(f"  best        checkpoint {result.best}{rated}")
         unknown = "What the last doubling of training bought has not been measured."
         print(f"  gain        {result.doubling or unknown}")

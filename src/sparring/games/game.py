@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import functools
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,6 +36,8 @@ PASS = "pass"
 SAMPLED_POSITIONS = 32
 EVERYONE = -1  # in place of a player: one who sees all that is hidden
 Board = Sequence[Sequence[object]]
+# From a player and a number of deals to an unbiased figure, for each, of what it gains.
+LocalResponse = Callable[[Chances, int, np.random.Generator], NDArray[np.float64]]
 
 
 def opposed(result: NDArray[Any]) -> Floats:
@@ -81,6 +83,7 @@ class Game(NativeGame):
     charter: Charter | None = None  # if it values any strategy exactly, and shows it as a table
     abstractor: Abstractor | None = None  # if it can be shrunk to fit a table
     responder: Responder | None = None  # if it has a best response of its own
+    local_response: LocalResponse | None = None  # a greedy opponent that knows the strategy
     big_blind = 0  # if people count what they win in thousandths of one, or mbb
     strategies: Mapping[str, Chances] = {}  # bots that follow a fixed rule, weakest first
     max_length: int | None = None  # in actions

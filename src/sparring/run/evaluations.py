@@ -1,13 +1,15 @@
 """The evaluator's games as stored: one file for each checkpoint."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.errors import DamagedError
 from sparring.heartbeat import beat
+from sparring.run.blinds import mbb, written_mbb
 from sparring.run.checkpoints import Warn
 from sparring.run.deals import Deals
 from sparring.storage.records import encode_record, read_record
@@ -78,9 +80,28 @@ class Exploitability:
     """What a best response gains, in the game's own units, as the mean over the seats."""
 
     exploitability: float
-    exact: bool  # or else it is an estimate, or a trained exploiter's lower bound
+    exact: bool  # or else it is an estimate, or a lower bound
     low: float  # 95%
     high: float
+    _: KW_ONLY
+    mbb_per_game: float | None = None  # the same three, in a game that has blinds
+    mbb_low: float | None = None
+    mbb_high: float | None = None
+
+    def with_mbb(self, big_blind: int) -> Self:
+        figure, low, high = (mbb(x, big_blind) for x in (self.exploitability, self.low, self.high))
+        return replace(self, mbb_per_game=figure, mbb_low=low, mbb_high=high)
+
+    def as_counted(self) -> tuple[float, float, float]:
+        """The figure and its interval, in mbb if it has them."""
+        if self.mbb_per_game is None:
+            return self.exploitability, self.low, self.high
+        return self.mbb_per_game, self.mbb_low or 0, self.mbb_high or 0
+
+    def written(self, figure: float | None = None) -> str:
+        """Its figure with its unit, or another that is counted in the same way."""
+        figure = self.as_counted()[0] if figure is None else figure
+        return f"{figure:.3g}" if self.mbb_per_game is None else f"{written_mbb(figure)} mbb"
 
 
 @dataclass(frozen=True)

@@ -122,6 +122,7 @@ class Evaluated(_Named):
     best_league_elo: float | None
     exploitability: float | None = None
     exploitability_exact: bool | None = None  # or else it is a lower bound
+    exploitability_mbb: float | None = None  # in a game that has blinds
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ class Verdict:
             best_league_elo=self.league_elo.get(best or 0),
             exploitability=found.exploitability if found else None,
             exploitability_exact=found.exact if found else None,
+            exploitability_mbb=found.mbb_per_game if found else None,
         )
 
 

@@ -1,8 +1,11 @@
 """Fixed-limit Texas hold'em: `holdem`, `holdem(players=3)` and `flop-holdem`."""
 
+from functools import partial
+
 from sparring.errors import UsageError
 from sparring.games.game import Game
 from sparring.games.holdem.limit import BIG_BLIND, Limit
+from sparring.games.holdem.local import local_gains
 from sparring.games.holdem.response import HeadsUp
 from sparring.games.holdem.styles import styles
 from sparring.games.holdem.tables import Tables
@@ -28,6 +31,7 @@ class Holdem(Game):
         self.abstractor = Tables(limit, self.max_return)
         self.responder = HeadsUp(limit) if limit.players == 2 else None
         self.strategies = styles(self, limit)
+        self.local_response = partial(local_gains, self, limit)
 
     @classmethod
     def with_parameters(cls, name: str, parameters: str) -> "Holdem":

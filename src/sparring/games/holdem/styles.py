@@ -31,7 +31,7 @@ def maniac(game: Game, limit: Limit, states: States) -> Floats:
 
 
 def rock(game: Game, limit: Limit, states: States) -> Floats:
-    """Pays to see a flop with one hand in seven: a pair from sevens up, or two cards from tens up."""
+    """Pays for a flop with one hand in six: a pair from sevens up, or two cards from tens up."""
     places = 2 * game.mover(states)[:, None] + np.arange(2)
     low, high = np.sort(np.take_along_axis(limit.cards(states), places, axis=1) // 4).T
     stays = low >= np.where(low == high, SEVEN, TEN)
