@@ -151,7 +151,8 @@ def _show(
         elo = result.best_league_elo
         rated = "" if elo is None else f", league Elo {elo:z.0f}"
         if found := result.best_exploitability:
-            rated += f", exploitability {exploitable_by(found.exploitability, found.exact)}"
+            figure = exploitable_by(found.exploitability, found.exact, found.mbb_per_game)
+            rated += f", exploitability {figure}"
         print(f"  best        checkpoint {result.best}{rated}")
         unknown = "What the last doubling of training bought has not been measured."
         print(f"  gain        {result.doubling or unknown}")
@@ -179,11 +180,13 @@ def _show(
 
         run = shlex.quote(result.run)
         named = f" --game {shlex.quote(game)}" if game and names_a_file(game) else ""
-        bot = unmet_bot(get_game(RunFolder.existing(result.run).config().game))
+        rules = get_game(RunFolder.existing(result.run).config().game)
+        bot = unmet_bot(rules)
+        why = "a good bot" if bot in rules.strategies else "a bot that it has not met"
         print("\nWhat to try next:")
         print(f"  sparring ladder {run}    # is it really getting stronger? Also in ladder.html")
         print(f"  sparring audit {run}{named}    # how can it be beaten?")
-        print(f"  sparring match {run} {bot}{named}    # a bot that it has not met")
+        print(f"  sparring match {run} {bot}{named}    # {why}")
         back = " --from best" * any(alarm.until > (result.best or 0) for alarm in result.alarms)
         lifted = "".join(f" --set {key}=null" for key in re.findall(LIMIT, result.cause or "")[:1])
         print(f"  sparring resume {run}{named}{back}{lifted} --minutes 10")

@@ -11,8 +11,10 @@ from sparring.games.game import Game, Moves
 from sparring.games.holdem.acpc import read_match_state
 from sparring.games.holdem.hands import spelt
 from sparring.games.holdem.limit import BIG_BLIND, Limit
+from sparring.games.holdem.local import local_gains
 from sparring.games.holdem.phh import HandHistories
 from sparring.games.holdem.response import HeadsUp
+from sparring.games.holdem.styles import styles
 from sparring.games.holdem.tables import Tables
 from sparring.games.holdem.view import HandPresenter
 
@@ -28,6 +30,7 @@ LIMITS = {
 class Holdem(Game):
     in_points = True
     big_blind = BIG_BLIND
+    good_bot = "strength"
 
     def __init__(self, name: str, limit: Limit) -> None:
         super().__init__(name, [limit.players, limit.rounds])
@@ -38,6 +41,8 @@ class Holdem(Game):
         self.read_match_state = functools.partial(read_match_state, self, limit)
         self.abstractor = Tables(limit, self.max_return)
         self.responder = HeadsUp(limit) if limit.players == 2 else None
+        self.strategies = styles(self, limit)
+        self.local_response = functools.partial(local_gains, self, limit)
 
     @classmethod
     def with_parameters(cls, name: str, parameters: str) -> "Holdem":
