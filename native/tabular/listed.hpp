@@ -66,6 +66,7 @@ class ListedCfr {
         sets_(std::move(sets)),
         regrets_(slots),
         gains_(slots),
+        sizes_(slots),
         strategy_(slots),
         plan_(slots, 1),
         spare_(tree.mover.size()) {
@@ -83,6 +84,8 @@ class ListedCfr {
           plan_[slot] = plan_[set.previous_slot] * strategy_[slot];
           average[slot] = discounts.average(average[slot], plan_[slot]);
           regrets_[slot] = discounts.regret(regrets_[slot], std::exchange(gains_[slot], 0));
+          // What rounding leaves of a tie would otherwise decide the whole strategy.
+          if (std::abs(regrets_[slot]) < 1e-14 * std::exchange(sizes_[slot], 0)) regrets_[slot] = 0;
         }
         match(set);
       }
@@ -112,6 +115,8 @@ class ListedCfr {
     double mean = 0;
     for (int a = 0; a < actions(node); ++a) mean += strategy_[first + a] * parts[a];
     for (int a = 0; a < actions(node); ++a) gains_[first + a] += parts[a] - mean;
+    for (int a = 0; a < actions(node); ++a)
+      sizes_[first + a] += std::abs(parts[a]) + std::abs(mean);
     *value += mean;
   }
 
@@ -126,7 +131,7 @@ class ListedCfr {
 
   const ListedTree& tree_;
   std::vector<Set> sets_;
-  std::vector<double> regrets_, gains_, strategy_, plan_, spare_;
+  std::vector<double> regrets_, gains_, sizes_, strategy_, plan_, spare_;
   double done_ = 0;
 };
 

@@ -185,9 +185,12 @@ void bind_solvers(py::module_& module) {
                                                  tabular::Powers{alpha, beta, gamma});
       },
       py::keep_alive<0, 1>());
-  module.def("board_cfr", [](const Abstraction& game, int threads) -> Made {
+  module.def(
+      "board_cfr",
+      [](const Abstraction& game, int threads) -> Made {
         return std::make_unique<BoardSolver>(game, threads);
-      }, py::keep_alive<0, 1>());
+      },
+      py::keep_alive<0, 1>());
   module.def(
       "monte_carlo_cfr",
       [](const Abstraction& game, int threads) -> Made {

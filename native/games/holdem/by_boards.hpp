@@ -10,7 +10,8 @@ namespace sparring::holdem {
 // For each turn and each row, its actions' regrets and then their weights in the average.
 class LaneTable {
  public:
-  LaneTable(const Abstraction& abstraction, const LaneTree& tree) : numbers(measure(abstraction, tree)) {}
+  LaneTable(const Abstraction& abstraction, const LaneTree& tree)
+      : numbers(measure(abstraction, tree)) {}
 
   Lanes* at(const LaneNode* node, size_t row) const {
     const int round = node->betting.round;
@@ -84,7 +85,8 @@ class BoardVisitor : public RangeVisitor {
         for (int a = 0; a < actions; ++a) parts[a * count + i] = own * tally.strategy[a];
       }
       for (size_t j = 0; j < rows.size() && average_weight_; ++j) {
-        Lanes *average = table_.at(node, rows[j]) + actions, weight = average_weight_ * tallies[j].sums[0];
+        Lanes *average = table_.at(node, rows[j]) + actions,
+              weight = average_weight_ * tallies[j].sums[0];
         for (int a = 0; a < actions; ++a) average[a] += weight * tallies[j].strategy[a];
       }
     });
@@ -125,7 +127,8 @@ class BoardVisitor : public RangeVisitor {
   void find_rows(int round, const Buckets::OnBoard& buckets) {
     auto& [rows, places] = rounds_[round];
     std::vector<uint64_t> keyed;
-    for (const Hand& hand : on->list) keyed.push_back(uint64_t{buckets[hand.number]} << 16 | hand.row);
+    for (const Hand& hand : on->list)
+      keyed.push_back(uint64_t{buckets[hand.number]} << 16 | hand.row);
     std::ranges::sort(keyed);
     rows.clear();
     for (const uint64_t each : keyed) {
@@ -155,14 +158,17 @@ class BoardVisitor : public RangeVisitor {
 
 class BoardSolver : public LaneSolver {
  public:
-  BoardSolver(const Abstraction& abstraction, int threads) : LaneSolver(abstraction, threads), table_(abstraction, tree) {
+  BoardSolver(const Abstraction& abstraction, int threads)
+      : LaneSolver(abstraction, threads), table_(abstraction, tree) {
     while (std::ssize(visitors_) < threads) visitors_.emplace_back(abstraction, tree, table_);
   }
 
   std::span<float> numbers() override { return floats_of(table_.numbers); }
 
   void run(int64_t done, int64_t count, uint64_t seed) override {
-    in_parallel(count, [&](int thread, int64_t i) { visitors_[thread].run(done + i, Random(seed + i).bits()); });
+    in_parallel(count, [&](int thread, int64_t i) {
+      visitors_[thread].run(done + i, Random(seed + i).bits());
+    });
   }
 
  private:

@@ -160,7 +160,8 @@ class RangeVisitor {
 // One whose numbers are in lanes.
 class LaneSolver : public Solver {
  public:
-  LaneSolver(const Abstraction& abstraction, int threads) : Solver(abstraction, threads), tree(abstraction.start()) {}
+  LaneSolver(const Abstraction& abstraction, int threads)
+      : Solver(abstraction, threads), tree(abstraction.start()) {}
 
   void write(int round, Entry* out) override {
     std::vector<std::tuple<Averages, const Tree::Node*, int>> columns;
@@ -169,7 +170,9 @@ class LaneSolver : public Solver {
     });
     each_row(round, [&](size_t row) {
       for (const auto& [own, node, lane] : columns) {
-        const auto weight = [&](int a) { return own.first[row * own.by_row + a * own.by_action][lane]; };
+        const auto weight = [&](int a) {
+          return own.first[row * own.by_row + a * own.by_action][lane];
+        };
         out[row * columns.size() + node->column] = Entry::of(*node, weight);
       }
     });

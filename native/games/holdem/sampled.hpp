@@ -47,9 +47,7 @@ class SampledSolver : public Solver {
         smoothing_(smoothing),
         cells_(first_cell(abstraction.start().rounds)) {}
 
-  std::span<float> numbers() override {
-    return floats_of(cells_);
-  }
+  std::span<float> numbers() override { return floats_of(cells_); }
 
   void run(int64_t done, int64_t count, uint64_t seed) override {
     constexpr int64_t kAtOnce = 1024;
@@ -57,10 +55,10 @@ class SampledSolver : public Solver {
       Random random(Random(seed + part).bits());
       tabular::SmoothUct<Episode> uct(smoothing_.value_or(tabular::Smoothing{}), random);
       const int64_t end = std::min(count, (part + 1) * kAtOnce);
-      Episodes episodes;
+      std::vector<Episode> episodes(smoothing_ ? kUctDeals : kCfrDeals);
       for (int64_t i = part * kAtOnce; i < end; ++i) {
-        if (i % kOnABoard == 0) deal(random, episodes);
-        const Episode& episode = episodes[i % kOnABoard];
+        if (i % episodes.size() == 0) deal(random, episodes);
+        const Episode& episode = episodes[i % episodes.size()];
         smoothing_ ? uct.run(episode) : tabular::MonteCarloCfr(episode, done + i, random).run();
       }
     });
@@ -79,8 +77,7 @@ class SampledSolver : public Solver {
 
  private:
   // Finding a board's buckets misses the cache, so several deals share one.
-  static constexpr int kOnABoard = 8;
-  using Episodes = std::array<Episode, kOnABoard>;
+  static constexpr int kUctDeals = 32, kCfrDeals = 4;
 
   size_t first_cell(int round) const {
     size_t cells = 0;
@@ -89,7 +86,7 @@ class SampledSolver : public Solver {
     return cells;
   }
 
-  void deal(Random& random, Episodes& episodes) const {
+  void deal(Random& random, std::vector<Episode>& episodes) const {
     const Betting& start = abstraction.start();
     Cards board = 0;
     std::array<Buckets::OnBoard, kMostRounds> rows;
@@ -97,6 +94,8 @@ class SampledSolver : public Solver {
     for (int round = 0; round < start.rounds; ++round) {
       while (std::popcount(board) < kBoardCards[round]) draw(board, random);
       rows[round] = abstraction.buckets[round]->on(board);
+      for (int hand = 0; hand < kHands && smoothing_; hand += 32)  // a line of the cache each
+        __builtin_prefetch(rows[round].numbers + hand);
       tables[round] = cells_.data() + first_cell(round);
     }
     for (Episode& episode : episodes) {

@@ -350,7 +350,7 @@ class SolverConfig(Section):
     method: Literal["cfr", "mccfr", "smooth-uct", "uct"] = "cfr"
     """`cfr` is the quickest form of CFR for the game. `mccfr` is Monte Carlo CFR by external
     sampling, which suits any. It cannot change on a resume."""
-    exploration: Positive = 1.0
+    exploration: Positive = 0.2
     """UCT: UCB's constant is this times the pot plus half of what may still be bet."""
     memory_gb: Positive = 2.0
     """The budget for the table. A config that needs more is refused."""
