@@ -21,7 +21,10 @@ from sparring.models.inference.model import Model
 FLOP = "flop-holdem"
 ITERATIONS = (10, 20, 40, 80, 160, 320)
 BUCKETS, BUCKET_ITERATIONS = (10, 100, 1000, 10_000), 150
-METHODS = {"strength": "expected hand strength", "distribution": "strength against 16 kinds of hand"}
+METHODS = {
+    "strength": "expected hand strength",
+    "distribution": "strength against 16 kinds of hand",
+}
 
 
 def learner_of(preset: str, game: str, keys: dict[str, Any]) -> BaseLearner[Any]:

@@ -69,6 +69,8 @@ class Simulations {
   enum class End { kKnown, kLeaf, kBlocked };
 
   static constexpr float kCPuct = 0.7f, kFpuReduction = 0.08f;
+  // Moves that turn out far worse than the network thought say little about the untried ones.
+  static constexpr float kMostDisappointment = 0.5f;
   // A node explores more where the values below it differ more, as in KataGo. This share of kCPuct
   // is in proportion to their deviation, which starts from the usual one, held for so many visits.
   static constexpr float kByDeviation = 0.6f, kUsualDeviation = 0.2f, kUsualVisits = 2;
@@ -160,7 +162,8 @@ class Simulations {
       best = &edge;
     }
     if (!untried) return best;
-    const float urgency = node.mean.get() - kFpuReduction * std::sqrt(tried);
+    const float hope = std::max(node.mean.get(), node.estimate - kMostDisappointment);
+    const float urgency = hope - kFpuReduction * std::sqrt(tried);
     return urgency + scale * untried->prior > highest ? untried : best;
   }
 

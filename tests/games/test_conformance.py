@@ -270,6 +270,8 @@ def test_its_shipped_player_wins_and_is_refused_by_name_in_another_game(game, tm
     path = sparring.export(BUILTIN, tmp_path / "model.onnx", game=game.name)
     if game.charter:
         assert sparring.strategy(path).gap < 0.001
+    elif game.hides:
+        assert sparring.match(str(path), "random", games=400).lead_low > 0
     else:
         assert sparring.match(f"{path}:sims=2", "random", games=10).score > 0.8
     other = next(name for name in BUILT_IN if name != game.name)

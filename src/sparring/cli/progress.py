@@ -55,7 +55,9 @@ def describe(
         case Evaluated():
             elo = "" if event.league_elo is None else f"league Elo {event.league_elo:z.0f}, "
             if event.exploitability is not None:
-                figure = exploitable_by(event.exploitability, event.exploitability_exact)
+                figure = exploitable_by(
+                    event.exploitability, event.exploitability_exact, event.exploitability_mbb
+                )
                 elo = f"exploitability {figure}, {elo}"
             # The league is long, and lopsided scores are no news.
             closest = sorted(event.scores, key=lambda name: abs(event.scores[name] - 0.5))[:3]
@@ -90,6 +92,8 @@ def _plan(event: Started, self_play: bool) -> str:
         f"on {event.device} in {event.precision}",
         event.learner_threads > 1 and f"with {event.learner_threads} threads",
     )
+    if event.is_own_actor:
+        return f"{opening}: {learning}. Ctrl-C saves and stops."
     return (
         f"{opening}: {playing if self_play else 'no self-play'}; {learning}. "
         "Ctrl-C saves and stops."
@@ -153,7 +157,7 @@ class Lines:
         return _joined(
             " | ",
             f"{clock(event.seconds)}  {event.games:,} games ({event.games_per_second:.1f}/s)",
-            playing if self._self_play else "no self-play",
+            None if event.is_own_actor else playing if self._self_play else "no self-play",
             f"step {event.step:,}, {_compact(event.samples_per_second)} samples/s",
             *(f"{heading} {_gpu_use(gpus)}" for heading, gpus in _gpus(event.gpus, GPUS_IN_LINE)),
             event.bottleneck and f"bottleneck: {event.bottleneck}",
@@ -192,7 +196,9 @@ class Panel:
         table.add_row()
         table.add_row("time", timing)
         games = f"{progress.games:,} games, {progress.games_per_second:.1f} games/s"
-        if self._self_play:
+        if progress.is_own_actor:
+            table.add_row("self-play", games)
+        elif self._self_play:
             served = f" ({progress.served_actors:,} served)" if progress.served_actors else ""
             table.add_row("self-play", f"{games}, {_counted(progress.actors, 'actor')}{served}")
             depth = (
@@ -210,7 +216,8 @@ class Panel:
             progress.batch_size and f"batch of {progress.batch_size:,}",
         )
         table.add_row("learner", learning)
-        table.add_row("window", f"{progress.window_positions:,} positions")
+        if not progress.is_own_actor:
+            table.add_row("window", f"{progress.window_positions:,} positions")
         for heading, gpus in _gpus(progress.gpus, GPUS_IN_PANEL):
             names = ", ".join(sorted({gpu.name for gpu in gpus}))
             table.add_row(heading, f"{_gpu_use(gpus)}, {names}")

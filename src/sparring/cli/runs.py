@@ -139,7 +139,8 @@ def _show(
         print_json(result)
         return
     print(f"{result.run}: {result.state}" + (f" ({result.cause})" if result.cause else ""))
-    print(f"  played      {result.games:,} games of {result.game}, {result.positions:,} positions")
+    stored = f", {result.positions:,} positions" * bool(result.positions or not result.games)
+    print(f"  played      {result.games:,} games of {result.game}{stored}")
     if result.checkpoint is not None:
         when = f"at step {result.step:,}, after {clock(result.seconds)} of training"
         print(f"  checkpoint  {result.checkpoint}, {when}")

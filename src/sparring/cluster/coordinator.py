@@ -154,6 +154,7 @@ class Coordinator:
             simulations=self._depth.base if simulates else None,
             games_in_flight=self._config.actors.max_games_in_flight if simulates else None,
             inference="server" if self._plan.served else "local",
+            is_own_actor=not self._plan.has_actors,
             **vars(learner.hardware),
         )
         self._emit(started)

@@ -87,6 +87,7 @@ class SelfPlayMeter(Meter):
             simulations=depth.simulations if depth.simulates else None,
             actor_idle_share=min(1.0, waiting),
             served_actors=actors.served,
+            is_own_actor=not self._has_actors,
             bottleneck=_bottleneck(recent) if self._has_actors else None,
         )
 

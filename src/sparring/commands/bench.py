@@ -71,6 +71,11 @@ def bench(
     if not 0 < seconds <= MAX_SECONDS:
         raise UsageError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}")
     config, weights = config_and_weights(source, overrides or {}, game)
+    if not config.recipe.actor:
+        alone = override(config, {"learner.threads": config.learner.threads or 1})
+        learner, started = new_learner(alone), time.perf_counter()
+        rate = learner.train(sys.maxsize, seconds).games / (time.perf_counter() - started)
+        return Speed(None, None, rate, None, 1, False, None, rate, learner.hardware().device)
     with on_threads(learner_threads(config, 1)):
         learner = dry_run(config)
         learning = learner_speed(learner, config, APART_SHARE * seconds), learner.hardware().device

@@ -33,6 +33,7 @@ class Started(_Named):
     simulations: int | None = None  # the fewest; a linear run and one with no self-play have none
     games_in_flight: int | None = None  # the most, for each actor
     inference: str = "local"  # or "server"
+    is_own_actor: bool = False  # whether the learner plays its own games, as a table's does
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ class Progress(_Named):
     served_actors: int = 0  # those whose leaves an inference server evaluates
     bottleneck: str | None = None  # one of BOTTLENECKS: the role that limits the games a second
     gpus: tuple[GpuUse, ...] = ()
+    is_own_actor: bool = False  # as in Started
 
 
 @dataclass(frozen=True)

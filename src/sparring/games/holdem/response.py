@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 PREFLOP, FLOP, TURN, NEVER = 0, 1, 2, 4  # the first round in which a player responds
 ALL_FLOPS = 22_100
 FEWEST_BOARDS = 4
-FLOP_SECONDS = 20  # that it takes to respond to all the turns and rivers of a few flops at once
+FLOP_SECONDS = 25  # that one core takes over all the turns and rivers of a flop
 TRIAL_FLOPS = 16  # after which it knows how long all would take
 
 
@@ -62,8 +63,9 @@ class HeadsUp:
         """
         if not (response := self._response(player)):
             return None
-        first = FLOP if self._limit.rounds == 2 or seconds >= FLOP_SECONDS else TURN
-        deadline, found = time.monotonic() + seconds, list[Floats]()
+        needed = FLOP_SECONDS * (self._limit.rounds > 2)
+        first = FLOP if seconds >= needed * math.ceil(FEWEST_BOARDS / usable_cpus()) else TURN
+        deadline, found = time.monotonic() + seconds - needed * (first == FLOP), list[Floats]()
 
         def boards() -> Iterator[list[int]]:
             for drawn in itertools.count():

@@ -11,6 +11,7 @@ from sparring.games.holdem.native import native
 
 LOSSLESS_ROWS = (169, 1_286_792)
 FLOPS = 1755
+CELL_BYTES, LANES, LINES_TO_THE_FLOP = 8, 8, 7
 DEALS_FOR_A_BOARD = 256  # that take about as long
 UCB_DECAY = 5e-5  # of Smooth UCT, as in SmooCT
 VALUE_DEALS = 256
@@ -82,9 +83,10 @@ class Tables:
             )
         slots = limit.native.table_shape(buckets.whole_recall_as_number(shrinking))[1]
         rows = [count or LOSSLESS_ROWS[i] for i, count in enumerate((None, *shrinking.buckets))]
-        cells = sum(each * count for each, count in zip(slots, rows, strict=True))
-        # Two floats each. Vectors have eight lanes for the seven ways to the flop.
-        return 8 * cells * (8 if _is_in_lanes(limit, shrinking, solving) else 7) // 7
+        first, *later = (each * count for each, count in zip(slots, rows, strict=True))
+        if _is_in_lanes(limit, shrinking, solving):
+            return CELL_BYTES * LANES * (first + sum(later) // LINES_TO_THE_FLOP)
+        return CELL_BYTES * (first + sum(later))
 
     def prepare(self, shrinking: Shrinking, threads: int, show: Show) -> None:
         buckets.build(self._limit, shrinking, threads, show)
