@@ -39,7 +39,7 @@ def plot(out: str) -> None:
     figure = Figure(figsize=(7, 3.8), layout="constrained")
     axes = figure.subplots()
     for name in (name for name, method in METHODS.items() if method.hidden):
-        seeds = range(SEEDS if "uct" in name else 1)
+        seeds = range(SEEDS if "uct" in name or name == "mccfr" else 1)
         runs = [sparring.find_equilibrium("kuhn_poker", method=name, seed=s) for s in seeds]
         print(name, runs[0].iterations, [f"{run.exploitability:.2g}" for run in runs])
         axes.loglog(

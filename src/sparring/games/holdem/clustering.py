@@ -29,7 +29,7 @@ def centres(
     def sample(board: int, places: NDArray[np.float64]) -> Features:
         beat()
         hands = native.features(rounds, round_number, means_only, board)
-        return hands[(places * len(hands)).astype(int)]
+        return hands.take((places * len(hands)).astype(int), axis=0)
 
     return k_means(
         np.concatenate(list(threads.map(sample, boards, list(picks)))), count, rng, threads
@@ -46,7 +46,7 @@ def k_means(points: Features, count: int, rng: np.random.Generator, threads: Exe
     found = points[:1]
     for wanted in np.geomspace(1, count, SEEDING_ROUNDS + 1)[1:].round().tolist() + [count] * 3:
         odds = nearest(found)[1].astype(float) ** 2
-        if more := min(int(wanted) - len(found), np.count_nonzero(odds)):
+        if more := min(int(wanted) - len(found), int(np.count_nonzero(odds))):
             drawn = rng.choice(len(points), more, replace=False, p=odds / odds.sum())
             found = _in_order(np.concatenate([found, points[drawn]]))
     columns = np.ascontiguousarray(points.T, float)
