@@ -33,7 +33,7 @@ class TableLearner(BaseLearner[GameWindow]):
     No game is stored, so its window stays empty.
     """
 
-    steps = 0
+    steps = _games = 0
     held_out_updates = 1
 
     def hardware(self) -> Hardware:
@@ -58,13 +58,13 @@ class TableLearner(BaseLearner[GameWindow]):
         return GameWindow(self._game, part)
 
     def _train(self, steps: int, seconds: float, steps_per_second: float) -> LearnerReport:
-        before, first, deals = self._solver.opening(), self.steps, 0
+        before, first, games = self._solver.opening(), self.steps, self._games
         for _ in beating(steps, seconds):
             size, seed = self._config.learner.batch_size, draw_seed(self._rng)
-            deals += self._solver.step(self.steps, size, seed)
+            self._games += self._solver.step(self._games, size, seed)
             self.steps += 1
         change = float(np.abs(self._solver.opening() - before).mean())
-        return LearnerReport(self.steps - first, {"change": change}, games=deals)
+        return LearnerReport(self.steps - first, {"change": change}, games=self._games - games)
 
     def _measure(self, window: GameWindow, rng: np.random.Generator) -> Losses:
         return {}
@@ -72,7 +72,8 @@ class TableLearner(BaseLearner[GameWindow]):
     def _save(self) -> tuple[bytes, dict[str, Any]]:
         rounded = self._solver.numbers.astype(ml_dtypes.bfloat16).view(np.uint16)
         beat()
-        return safetensors.numpy.save({NUMBERS: rounded}), {"trainer": {"steps": self.steps}}
+        counts = {"steps": self.steps, "games": self._games}
+        return safetensors.numpy.save({NUMBERS: rounded}), {"trainer": counts}
 
     def _restore(self, files: Files, state: dict[str, Any]) -> None:
         """With the checkpoint's own buckets, which another machine might not have found."""
@@ -80,7 +81,5 @@ class TableLearner(BaseLearner[GameWindow]):
         stored = safetensors.numpy.load(files[TENSORS_FILE])[NUMBERS]
         if stored.shape != self._solver.numbers.shape:
             raise DamagedError("the checkpoint's table does not fit the run's abstraction")
-        self._solver.numbers[:], self.steps = (
-            stored.view(ml_dtypes.bfloat16),
-            state["trainer"]["steps"],
-        )
+        self._solver.numbers[:] = stored.view(ml_dtypes.bfloat16)
+        self.steps, self._games = state["trainer"]["steps"], state["trainer"]["games"]

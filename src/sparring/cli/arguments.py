@@ -18,7 +18,8 @@ PLAYER_HELP = (
 )
 GAME_HELP = (
     "othello, othello6, connect4, hex, checkers, backgammon, chess, go, go(size=N,komi=K), "
-    "blackjack, openspiel:NAME, FILE.py[:Class] or FILE.hpp."
+    "blackjack, holdem, holdem(players=3), flop-holdem, openspiel:NAME, "
+    "FILE.py[:Class] or FILE.hpp."
 )
 GameName = Annotated[
     str | None, typer.Option(help=f"{GAME_HELP} [default: a model's own, or othello]")

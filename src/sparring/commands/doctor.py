@@ -21,7 +21,7 @@ from sparring.config.loading import DEFAULT_PRESET, Overrides, load_config, over
 from sparring.config.schema import Config
 from sparring.cpus import usable_cpus
 from sparring.errors import SparringError
-from sparring.games import GameSpec
+from sparring.games import GameSpec, get_game
 from sparring.gpu.device import choose_device, driver_version, why_no_gpu
 from sparring.learner.dry_run import dry_run, gist
 from sparring.models.inference.weights import load_checked
@@ -29,6 +29,7 @@ from sparring.serving.timing import try_server
 from sparring.storage import is_remote, open_storage
 from sparring.text import user_path
 
+TABLES_ON_DISK = 6  # about ten checkpoints, of 0.6 times the table each
 PROGRAM_SECONDS = 25
 CPP20 = "#include <bit>\n#include <span>\ntemplate <class T> concept Any = true;"
 
@@ -92,9 +93,8 @@ def _memory(config: Config) -> str:
     free, actors = psutil.virtual_memory().available, usable_cpus()
     on_gpu = config.learner.device != "cpu" and choose_device("auto").type == "cuda"
     needed = check_memory(config, free, actors, on_gpu=on_gpu)
-    return (
-        f"{free / 1e9:,.1f} GB are free, and the window, network and trees take {needed / 1e9:,.1f}"
-    )
+    parts = "window, network and trees" if config.recipe.actor else "table and its buckets"
+    return f"{free / 1e9:,.1f} GB are free, and the {parts} take {needed / 1e9:,.1f}"
 
 
 def _disk(config: Config, run: str | Path) -> str:
@@ -103,9 +103,13 @@ def _disk(config: Config, run: str | Path) -> str:
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise SparringError(f"cannot write in {folder}; choose another --run")
     free = shutil.disk_usage(folder).free / 1e9
-    detail = f"{free:,.1f} GB are free in {folder}, and the replay grows to {budget:g}"
+    need, remedy = f"the replay grows to {budget:g}", "lower replay.disk_budget_gb"
+    if table := config.recipe.table_bytes(config, get_game(config.game)):
+        budget = TABLES_ON_DISK * table / 1e9
+        need, remedy = f"the checkpoints grow to about {budget:.1f}", "shrink the abstraction"
+    detail = f"{free:,.1f} GB are free in {folder}, and {need}"
     if free < budget:
-        raise SparringError(f"{detail}; lower replay.disk_budget_gb, or choose another --run")
+        raise SparringError(f"{detail}; {remedy}, or choose another --run")
     return detail
 
 

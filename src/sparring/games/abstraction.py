@@ -43,7 +43,7 @@ class Solver(Protocol):
     numbers: Floats  # all that it has learnt, which may be written to
 
     def step(self, done: int, deals: int, seed: int) -> int:
-        """After `done` steps, each the work of so many deals. Returns its deals or boards."""
+        """The work of so many deals, after `done` games. Returns its games: deals, or boards."""
 
     def opening(self) -> Floats:
         """Some chances of the average strategy, from which to see how fast it changes."""

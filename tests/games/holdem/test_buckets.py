@@ -83,7 +83,7 @@ def test_the_cache_spares_the_work_and_a_damaged_file_is_built_again(tmp_path, m
     settings = AbstractionConfig(method="strength", flop=7)
 
     def build():
-        buckets._round_buckets.cache_clear()
+        buckets.forget()
         centres = buckets.build(FLOP_GAME, settings, 2, (shown := []).append)
         return shown, buckets.buckets_of(FLOP_GAME, settings, centres)[1].native.table().copy()
 
@@ -93,7 +93,7 @@ def test_the_cache_spares_the_work_and_a_damaged_file_is_built_again(tmp_path, m
     assert np.array_equal(cached, table)
     largest = max(tmp_path.rglob("*.npy"), key=lambda path: path.stat().st_size)
     whole = largest.read_bytes()
-    for damaged in (whole[:-999] + b"\1" * 999, whole[:-999], b""):
+    for damaged in (whole[:-999] + b"\1" * 999, whole[:-999], whole.replace(b"}", b"(", 1), b""):
         largest.write_bytes(damaged)
         again, rebuilt = build()
         assert again

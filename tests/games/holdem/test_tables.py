@@ -158,6 +158,17 @@ def test_a_restored_learner_has_the_same_strategy_within_its_stated_memory(metho
     assert 4 * learner.hardware().parameters == stated
 
 
+def test_later_deals_count_for_more_whatever_the_batch_of_a_resume():
+    saved, grown = trained("mccfr", 6).checkpoint(), []
+    for size in (65536, 4096):
+        learner = new_learner(config_of(**{"solver.method": "mccfr", "learner.batch_size": size}))
+        learner.restore(saved)
+        before = learner._solver.numbers[1::2].sum()
+        learner.train(65536 // size)
+        grown.append(learner._solver.numbers[1::2].sum() / before)
+    assert grown == pytest.approx([(7 / 6) ** 3] * 2, rel=0.05)
+
+
 @pytest.mark.parametrize(
     ("game", "keys", "cause"),
     [

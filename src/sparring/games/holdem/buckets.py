@@ -63,6 +63,7 @@ class RoundBuckets:
 
 # The checkpoints of a run share theirs.
 _round_buckets = functools.lru_cache(maxsize=16)(RoundBuckets)
+forget = _round_buckets.cache_clear
 
 
 def buckets_of(limit: Limit, shrinking: Shrinking, model: Tensors) -> list[RoundBuckets]:

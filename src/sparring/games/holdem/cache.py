@@ -27,7 +27,7 @@ def _checksum(array: NDArray[Any]) -> str:
 def recall(name: str) -> NDArray[Any] | None:
     """Mapped into memory. A file that does not match the checksum in its name is deleted."""
     for path in _folder().glob(f"{name}.*.npy"):
-        with suppress(OSError, ValueError, EOFError):
+        with suppress(Exception):  # NumPy passes on whatever its parser finds in a damaged header
             array: NDArray[Any] = np.load(path, mmap_mode="r")
             if path.name == f"{name}.{_checksum(array)}.npy":
                 with suppress(OSError):

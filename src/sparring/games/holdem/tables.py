@@ -58,7 +58,7 @@ class TableSolver:
 
     def step(self, done: int, deals: int, seed: int) -> int:
         count = 1 if self._is_full_width else max(1, deals // self._deals_for_a_game)
-        self._native.run(done * count, count, seed)
+        self._native.run(done // FLOPS if self._is_full_width else done, count, seed)
         return FLOPS if self._is_full_width else count
 
     def opening(self) -> Floats:
@@ -90,6 +90,7 @@ class Tables:
 
     def prepare(self, shrinking: Shrinking, threads: int, show: Show) -> None:
         buckets.build(self._limit, shrinking, threads, show)
+        buckets.forget()  # the learner maps them from the cache
 
     def solver(
         self, shrinking: Shrinking, solving: Solving, threads: int, model: Tensors | None

@@ -144,7 +144,7 @@ class Dealer:
             raise UsageError("give a name for each player")
         with self._sitting(key) as sitting, self._game_lock:
             heading = Heading(tuple(" ".join(each.split()) for each in names))
-            if sitting.names and sitting.closed_seats:
+            if sitting.names and (sitting.closed_seats or sitting.was_conceded):
                 raise UsageError("the record that you loaded leaves cards out, so keep that one")
             if (recorder := self._game.recorder) and (sitting.names or sitting.mover is None):
                 seen_by = sitting.seat if sitting.is_secret else None

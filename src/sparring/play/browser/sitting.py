@@ -4,6 +4,8 @@ import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from sparring.games import CHANCE, Game, States, is_decision
 from sparring.games.drawing import Board, Drawing, draw
 from sparring.games.records.record import Record
@@ -78,6 +80,14 @@ class Sitting:
         if self._recorded_returns or self._unknown:
             return [*self._recorded_returns] if self._recorded_returns else None
         return self.game.returns(self.state)[0].tolist() if self.mover is None else None
+
+    @property
+    def was_conceded(self) -> bool:
+        """Whether its record gave the pot to a worse hand, since the better was never shown."""
+        if not self._recorded_returns or self.mover is not None:
+            return False
+        by_rules = self.game.returns(self.state)[0]
+        return bool((np.sign(by_rules) != np.sign(self._recorded_returns)).any())
 
     @property
     def waits_for_others(self) -> bool:
