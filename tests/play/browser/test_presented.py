@@ -107,6 +107,16 @@ def test_cards_that_a_loaded_hand_leaves_out_are_not_made_up(api, rig):
     assert "leaves cards out" in call("write", names=["a", "b"])["error"]
 
 
+def test_a_loaded_hand_whose_better_cards_were_mucked_is_not_written_with_another_winner(api, rig):
+    call = api("random", "holdem")
+    rig(deal=cards(f"Kd Ks Ac Qc {BOARD}"), replies=[CALL] * 4)
+    [*played(call, RANDOM, [CALL] * 4)]
+    record = call("write", names=["a", "b"]).replace("p1 sm KdKs", "p1 sm")
+    loaded = call("read", text=record.partition("finishing_stacks")[0])
+    assert loaded["returns"] == [-10, 10]
+    assert "keep that one" in call("write", names=["a", "b"])["error"]
+
+
 def test_a_person_plays_two_hands_at_a_table_for_three_on_a_phone(serve, visit, rig):
     deal = cards(f"Ah Qh Kd Ks 4c 5d {BOARD} Jc Jd 8c 8d 6c 6d")
     rig(deal=deal, replies=[FOLD, CALL, RAISE, CALL, CALL, CALL, FOLD, FOLD])
