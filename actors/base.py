@@ -94,6 +94,6 @@ class BaseActor(ABC):
 def new_actor(
     config: Config, source: Weights | Inference, seed: np.random.SeedSequence
 ) -> BaseActor:
-    assert config.recipe.actor is not None
+    assert config.recipe.actor
     actor: BaseActor = resolve_name(config.recipe.actor)(config, source, seed)
     return actor

@@ -201,7 +201,7 @@ def fetch(url):
 def progress(**fields):
     """A Progress event with a 7 for whatever is not given."""
     empty = {"losses": {}, "held_out_losses": {}, "node_games": {}, "by_actor": ()}
-    empty |= {"gpus": (), "bottleneck": "actors"}
+    empty |= {"gpus": (), "bottleneck": "actors", "is_own_actor": False}
     return Progress(**dict.fromkeys(Progress.__dataclass_fields__, 7) | empty | fields)
 
 

@@ -13,7 +13,8 @@ LAPTOP = [Node(cpus=2, gpus=0, memory=5e9)]
 def test_every_preset_fits_without_asking_for_more_cpus_than_there_are(preset, cpus):
     config = load_config(preset, game=PRESET_GAMES.get(preset))
     made = plan(config, [Node(cpus, 0, 3e9 + 1e9 * cpus)])
-    assert 1 <= made.actors <= cpus - made.kept_cpus
+    assert made.has_actors <= made.actors <= cpus - made.kept_cpus
+    assert made.has_actors or made.learner_threads == cpus
 
 
 def shares(made):

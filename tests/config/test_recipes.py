@@ -18,10 +18,13 @@ from sparring.learner.dry_run import dry_run
 from support import ROOT, new_learner, small_config
 
 KINDS = get_args(NetworkConfig.model_fields["kind"].annotation)
-CLASSES = {name.partition(":")[2] for each in RECIPES for name in (each.actor, each.learner)}
+ROLES = [name for each in RECIPES for name in (each.actor, each.learner) if name]
+CLASSES = {name.partition(":")[2] for name in ROLES}
 # These choose a recipe or an architecture, or build and read the models themselves.
 MAY_ASK = ("config/recipes.py", "config/architectures.py", "models/", "migrations/")
-each_recipe = pytest.mark.parametrize("kind", [recipe.kinds[0] for recipe in RECIPES])
+each_recipe = pytest.mark.parametrize(
+    "kind", [recipe.kinds[0] for recipe in RECIPES if recipe.actor]
+)
 
 
 def questions(source):
@@ -96,7 +99,7 @@ def test_every_kind_has_an_architecture_and_one_recipe_for_each_algorithm():
 def test_no_recipes_actor_loads_torch_or_ray():
     code = (
         "import pkgutil, sys; from sparring.config.recipes import RECIPES;"
-        "[pkgutil.resolve_name(recipe.actor) for recipe in RECIPES];"
+        "[pkgutil.resolve_name(recipe.actor) for recipe in RECIPES if recipe.actor];"
         "print({'torch', 'ray'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -143,7 +143,7 @@ def test_a_key_is_of_the_position_and_not_of_the_moves_to_it(game):
         for ask in (game.mover, game.ownership, lambda each: game.options(each)[1]):
             assert np.array_equal(ask(states[first][which]), ask(states))
         repeats += len(states) - len(first)
-    assert repeats
+    assert repeats or game.hides  # whose players may remember every move
 
 
 def test_a_layout_sets_up_the_same_position(game):

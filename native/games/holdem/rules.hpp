@@ -79,12 +79,12 @@ class Holdem {
 
   Holdem resample(int seat, Random& random) const {
     Holdem guess = *this;
-    if (!betting_.is_showdown()) guess.deal_ = deal_.as_guessed_by(seat, players(), random);
+    if (!betting_.is_showdown()) guess.deal_ = deal_.as_guessed_by(viewer(seat), players(), random);
     return guess;
   }
 
   void observe(float* zeros, int seat) const {
-    Observation(zeros).write(deal_, history_, betting_, seat);
+    Observation(zeros).write(deal_, history_, betting_, viewer(seat));
   }
 
   std::string action_name(int action) const {
@@ -145,6 +145,8 @@ class Holdem {
     if (!is_sound) throw std::invalid_argument("that is no position of holdem");
   }
 
+  // While a card is being dealt, the mover is nobody, and the next to act stands in.
+  int viewer(int seat) const { return seat == kChance ? side() : seat; }
   Betting start() const { return {betting_.players, betting_.rounds}; }
   int cards_due() const {
     return 2 * players() + kBoardCards[std::min<int>(betting_.round, betting_.rounds - 1)];

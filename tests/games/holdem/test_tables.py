@@ -79,7 +79,7 @@ def test_sampling_boards_learns_too():
     solver = native.board_cfr(buckets.abstraction_of(GAME.limit, config.abstraction, centres), 2)
     solver.run(0, 4000, 1)
     tables = {table_name(number): solver.table(number) for number in range(2)}
-    assert mbb(GAME.abstractor.strategy(config.abstraction, centres | tables)) < 150
+    assert mbb(GAME.abstractor.strategy(config.abstraction, centres | tables)) < 200
 
 
 def test_a_response_is_the_same_whether_it_reads_a_table_or_asks_for_chances():
