@@ -50,14 +50,14 @@ def _arguments(name, function):
                 yield f"arguments {name}", str(place)
 
 
-def _fields(kind, prefix=""):
+def _fields(kind, prefix="", outer=()):
     """A result's fields, which are also its JSON keys, and theirs in turn."""
-    if dataclasses.is_dataclass(kind):
+    if dataclasses.is_dataclass(kind) and kind not in outer:
         for name, inner in typing.get_type_hints(kind).items():
             yield prefix + name
-            yield from _fields(inner, f"{prefix}{name}.")
+            yield from _fields(inner, f"{prefix}{name}.", (*outer, kind))
     for inner in typing.get_args(kind):
-        yield from _fields(inner, prefix)
+        yield from _fields(inner, prefix, outer)
 
 
 def _commands():
