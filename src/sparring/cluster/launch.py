@@ -3,17 +3,13 @@
 from contextlib import ExitStack
 from dataclasses import replace
 
-import psutil
-
 from sparring.cluster.coordinator import Coordinator
 from sparring.cluster.fitting import fit
-from sparring.cluster.footprint import check_memory
+from sparring.cluster.placement import prepare_here
 from sparring.cluster.ray.connect import connected
 from sparring.cluster.ray.head import ending_with_head
 from sparring.cluster.ray.limits import allow_open_files
 from sparring.cluster.ray.machines import can_grow, free_nodes, reserved_here
-from sparring.cpus import usable_cpus
-from sparring.games import get_game
 from sparring.monitoring.watchers import Watchers
 from sparring.run.events import Notice, warning_once
 from sparring.run.folder import State
@@ -23,11 +19,9 @@ from sparring.signals import stopping_on_signals
 
 
 def launch_on_ray(launch: Launch, sizing: Sizing, address: str | None) -> None:
-    run, stop, config, game = launch.run, launch.stop, launch.config, get_game(launch.config.game)
+    run, stop = launch.run, launch.stop
     allow_open_files()
-    if tables := config.recipe.table_bytes(config, game):  # which stay on this machine
-        check_memory(config, psutil.virtual_memory().available, 0, on_gpu=False)
-    config.recipe.prepare(config, game, usable_cpus(), warning_once(launch.observer))
+    tables = prepare_here(launch.config, warning_once(launch.observer))
     with ExitStack() as stack:
         stack.enter_context(stopping_on_signals(stop))
         stack.enter_context(connected(address, tables))

@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import psutil
+
 from sparring.cluster.footprint import check_memory
 from sparring.config.loading import override
 from sparring.config.schema import Config
+from sparring.cpus import usable_cpus
 from sparring.errors import UsageError
+from sparring.games import get_game
+from sparring.games.abstraction import Show
 
 MAX_LEARNER_THREADS = 8
 CPUS_FOR_A_SERVER = 8  # a machine with so many keeps one for each of its servers
@@ -46,6 +51,15 @@ def require_gpu(config: Config, why_none: str) -> None:
     for key, device in [("learner", config.learner.device), ("actors", config.actors.device)]:
         if device == "cuda":
             raise UsageError(f"{key}.device is cuda, but {why_none}")
+
+
+def prepare_here(config: Config, show: Show) -> int:
+    """Does what the recipe needs first, if this machine can hold its table. Returns those bytes."""
+    game = get_game(config.game)
+    if table := config.recipe.table_bytes(config, game):
+        check_memory(config, psutil.virtual_memory().available, 0, on_gpu=False)
+    config.recipe.prepare(config, game, usable_cpus(), show)
+    return table
 
 
 def learner_threads(config: Config, spare_cpus: int, *, on_gpu: bool = False) -> int:

@@ -8,12 +8,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from sparring.actors.base import new_actor
 from sparring.actors.timing import WARM_UP_SHARE, NoNetwork, self_play_pace
-from sparring.cluster.footprint import check_memory
-from sparring.cluster.placement import learner_threads
+from sparring.cluster.placement import learner_threads, prepare_here
 from sparring.config.loading import (
     DEFAULT_PRESET,
     PRESETS,
@@ -23,7 +21,6 @@ from sparring.config.loading import (
     resolve,
 )
 from sparring.config.schema import Config
-from sparring.cpus import usable_cpus
 from sparring.errors import UsageError
 from sparring.games import GameSpec, States, get_game
 from sparring.learner.base import new_learner
@@ -129,10 +126,7 @@ def config_and_weights(
             raise UsageError("a run is timed with its own network; time a preset to try another")
     else:
         config = load_config(source, overrides, game=game)
-    config, rules = resolve(config), get_game(config.game)
-    if config.recipe.table_bytes(config, rules):
-        check_memory(config, psutil.virtual_memory().available, 0, on_gpu=False)
-    config.recipe.prepare(config, rules, usable_cpus(), lambda _: None)
+    prepare_here(config := resolve(config), lambda _: None)
     learner = new_learner(override(config, {"learner.device": "cpu"}))
     if run:
         _, files = next(run.checkpoints.intact(lambda _: None), (None, None))
